@@ -1,0 +1,30 @@
+cmake_minimum_required(VERSION 3.22)
+include(cmake/version.cmake)
+project(Taktlab VERSION ${TAKTLAB_VERSION} LANGUAGES C CXX)
+
+option(TAKTLAB_BUILD_APP "Build takt and taktlab, which need Qt" ON)
+option(TAKTLAB_BUILD_TESTS "Build the tests and benchmarks" ON)
+option(TAKTLAB_SANITIZERS "Build the C++ code with ASan and UBSan" OFF)
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+
+find_program(CCACHE ccache)
+if(CCACHE)
+    set(CMAKE_C_COMPILER_LAUNCHER ${CCACHE})
+    set(CMAKE_CXX_COMPILER_LAUNCHER ${CCACHE})
+endif()
+
+include(GNUInstallDirs)
+include(cmake/warnings.cmake)
+include(cmake/targets.cmake)
+include(cmake/dependencies.cmake)
+
+add_subdirectory(probes)
+if(TAKTLAB_BUILD_TESTS)
+    enable_testing()
+    add_subdirectory(tests)
+endif()

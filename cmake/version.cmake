@@ -1,0 +1,1 @@
+set(TAKTLAB_VERSION 0.1.0)

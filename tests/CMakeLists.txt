@@ -1,0 +1,18 @@
+find_package(Catch2 REQUIRED)
+find_package(Qt6 REQUIRED COMPONENTS Core Test)
+include(Catch)
+
+add_subdirectory(support)
+
+# A Catch2 program whose cases each become a ctest test with the given label.
+function(taktlab_tests target)
+    cmake_parse_arguments(PARSE_ARGV 1 arg "" "LABEL" "SOURCES;LINK;PROPERTIES")
+    taktlab_program(${target} ${arg_SOURCES})
+    target_link_libraries(${target} PRIVATE takt_test_support ${arg_LINK})
+    set_target_properties(${target} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
+    catch_discover_tests(${target} TEST_PREFIX "${arg_LABEL}: "
+        PROPERTIES LABELS ${arg_LABEL} SKIP_REGULAR_EXPRESSION "SKIPPED:" ${arg_PROPERTIES})
+endfunction()
+
+add_subdirectory(probes)
+add_subdirectory(lab)
