@@ -1,0 +1,16 @@
+/* The key=value lines of a text record. Start from all zeros. */
+#ifndef TAKT_BASE_FACTS_H
+#define TAKT_BASE_FACTS_H
+
+#include <stddef.h>
+
+struct facts {
+    size_t length;
+    char text[8192];
+};
+
+/* A line break in the value becomes a space. A line that does not fit is left out whole. */
+void facts_add(struct facts* facts, const char* key, const char* format, ...)
+    __attribute__((format(printf, 3, 4)));
+
+#endif

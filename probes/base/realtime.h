@@ -1,0 +1,23 @@
+/* The scheduling of the thread that keeps time. */
+#ifndef TAKT_BASE_REALTIME_H
+#define TAKT_BASE_REALTIME_H
+
+#include "base/facts.h"
+#include "base/failure.h"
+
+#include <stdint.h>
+
+/* With OPTION_UNSET, the thread keeps what it inherited. */
+struct realtime_config {
+    int64_t fifo_priority;
+    int64_t cpu;
+    bool lock_memory;
+};
+
+/* Changes the calling thread only, so start ordinary threads first. Fails unless each setting
+ * reads back as asked. Adds scheduler, scheduler_priority, cpus, locked_memory_kb and
+ * timer_slack_ns, as read. */
+bool realtime_apply(const struct realtime_config* config, struct facts* facts,
+                    struct failure* failure);
+
+#endif

@@ -1,0 +1,63 @@
+#include "base/stop.h"
+
+#include "base/failure.h"
+#include "base/nanos.h"
+
+#include <signal.h>
+#include <stdatomic.h>
+#include <unistd.h>
+
+enum { GRACE_S = 5 };
+
+/* A request from another thread, or a signal just before the sleep, does not interrupt it. */
+static const int64_t slice_ns = 100 * NS_PER_MS;
+
+static atomic_int requested;
+static atomic_flag signalled = ATOMIC_FLAG_INIT;
+
+static void on_stop_signal(int number) {
+    (void)number;
+    stop_request();
+    if (!atomic_flag_test_and_set(&signalled)) {
+        alarm(GRACE_S);
+    }
+}
+
+static void on_grace_over(int number) {
+    (void)number;
+    static const char message[] =
+        "takt-probe: stopped while nothing was reading the output. The recording is partial.\n";
+    const ssize_t ignored = write(STDERR_FILENO, message, sizeof message - 1);
+    (void)ignored;
+    _exit(STATUS_SYSTEM_FAILED);
+}
+
+static void handle(int number, void (*handler)(int)) {
+    const struct sigaction action = {.sa_handler = handler, .sa_flags = SA_RESTART};
+    sigaction(number, &action, NULL);
+}
+
+void stop_on_signals(void) {
+    handle(SIGALRM, on_grace_over);
+    handle(SIGINT, on_stop_signal);
+    handle(SIGTERM, on_stop_signal);
+    handle(SIGPIPE, SIG_IGN);
+    handle(SIGXFSZ, SIG_IGN);
+}
+
+void stop_request(void) {
+    atomic_store(&requested, 1);
+}
+
+bool stop_or_sleep_until(int64_t tai_ns, int64_t* woke_tai_ns) {
+    while (!atomic_load(&requested)) {
+        const int64_t now_ns = nanos_now(CLOCK_TAI);
+        if (now_ns >= tai_ns) {
+            *woke_tai_ns = now_ns;
+            return true;
+        }
+        /* The last sleep is at least a slice long, so that no slice ends close to the target. */
+        nanos_sleep_until(CLOCK_TAI, tai_ns - now_ns > 2 * slice_ns ? now_ns + slice_ns : tai_ns);
+    }
+    return false;
+}

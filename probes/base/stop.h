@@ -1,0 +1,20 @@
+/* Ending a run early and cleanly. */
+#ifndef TAKT_BASE_STOP_H
+#define TAKT_BASE_STOP_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+/* From now on SIGINT and SIGTERM request a stop, and a closed pipe is a write error. If the
+ * process is still there five seconds after such a signal, its output is stuck, and it exits with
+ * STATUS_SYSTEM_FAILED. */
+void stop_on_signals(void);
+
+/* From any thread. */
+void stop_request(void);
+
+/* Sleeps until an absolute time on CLOCK_TAI, and not at all if that is past. Returns false,
+ * within a fraction of a second, once a stop has been requested. */
+bool stop_or_sleep_until(int64_t tai_ns, int64_t* woke_tai_ns);
+
+#endif

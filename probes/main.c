@@ -1,0 +1,50 @@
+#include "base/failure.h"
+#include "send/command.h"
+
+#include <stdio.h>
+#include <string.h>
+
+static const struct command {
+    const char* name;
+    const char* purpose;
+    enum exit_status (*run)(int argc, char** argv);
+} commands[] = {
+    {"send", "send periodic frames and record when each one left", send_command},
+};
+static const size_t command_count = sizeof commands / sizeof commands[0];
+
+static void print_help(FILE* to) {
+    fputs("Usage: takt-probe COMMAND [OPTION...]\n"
+          "       takt-probe --help | --version\n\n"
+          "The part of Taktlab that runs on the device under test.\n\n"
+          "Commands:\n",
+          to);
+    for (size_t i = 0; i < command_count; i++) {
+        fprintf(to, "  %-8s%s\n", commands[i].name, commands[i].purpose);
+    }
+    fputs("\n`takt-probe COMMAND --help` lists a command's options.\n", to);
+}
+
+int main(int argc, char** argv) {
+    if (argc < 2) {
+        print_help(stderr);
+        return STATUS_BAD_USAGE;
+    }
+    if (strcmp(argv[1], "--help") == 0 || strcmp(argv[1], "-h") == 0) {
+        print_help(stdout);
+        return STATUS_DONE;
+    }
+    if (strcmp(argv[1], "--version") == 0) {
+        puts("takt-probe " TAKT_VERSION);
+        return STATUS_DONE;
+    }
+    for (size_t i = 0; i < command_count; i++) {
+        if (strcmp(argv[1], commands[i].name) == 0) {
+            return (int)commands[i].run(argc - 1, argv + 1);
+        }
+    }
+    struct failure failure;
+    failure_set(&failure, "there is no command '%s'. Try `takt-probe --help`.", argv[1]);
+    failure_print(&failure);
+    return STATUS_BAD_USAGE;
+}

@@ -1,0 +1,78 @@
+#include "net/address.h"
+
+#include "base/quantity.h"
+
+#include <arpa/inet.h>
+#include <ctype.h>
+#include <net/ethernet.h>
+#include <stdlib.h>
+#include <string.h>
+
+static bool parse_host(const char* text, size_t length, uint16_t port, union address* address) {
+    const bool bracketed = length >= 2 && text[0] == '[' && text[length - 1] == ']';
+    char host[INET6_ADDRSTRLEN] = "";
+    if (length >= sizeof host) {
+        return false;
+    }
+    if (bracketed) {
+        memcpy(host, text + 1, length - 2);
+        address->ipv6 = (struct sockaddr_in6){.sin6_family = AF_INET6, .sin6_port = htons(port)};
+        /* A mapped address would send IPv4 from a socket whose options are all IPv6's. */
+        return inet_pton(AF_INET6, host, &address->ipv6.sin6_addr) == 1 &&
+               !IN6_IS_ADDR_V4MAPPED(&address->ipv6.sin6_addr);
+    }
+    memcpy(host, text, length);
+    address->ipv4 = (struct sockaddr_in){.sin_family = AF_INET, .sin_port = htons(port)};
+    return inet_pton(AF_INET, host, &address->ipv4.sin_addr) == 1;
+}
+
+bool address_parse_udp(const char* text, union address* address, struct failure* failure) {
+    const char* colon = strrchr(text, ':');
+    int64_t port = 0;
+    if (colon == NULL || !quantity_parse_integer(colon + 1, &port) || port < 1 ||
+        port > UINT16_MAX || !parse_host(text, (size_t)(colon - text), (uint16_t)port, address)) {
+        return failure_set(failure,
+                           "'%s' is not a numeric address and port, such as 192.0.2.1:7788 or "
+                           "[2001:db8::1]:7788. Host names are not looked up.",
+                           text);
+    }
+    return true;
+}
+
+bool address_parse_ethernet(const char* text, union address* address, struct failure* failure) {
+    address->ethernet = (struct sockaddr_ll){.sll_family = AF_PACKET, .sll_halen = ETH_ALEN};
+    for (size_t i = 0; i < ETH_ALEN; i++) {
+        const char* octet = text + 3 * i;
+        if (!isxdigit((unsigned char)octet[0]) || !isxdigit((unsigned char)octet[1]) ||
+            octet[2] != (i + 1 < ETH_ALEN ? ':' : '\0')) {
+            return failure_set(failure, "'%s' is not a MAC address, such as 02:00:00:00:00:01.",
+                               text);
+        }
+        address->ethernet.sll_addr[i] = (unsigned char)strtoul(octet, NULL, 16);
+    }
+    return true;
+}
+
+socklen_t address_length(const union address* address) {
+    switch (address->any.sa_family) {
+    case AF_INET:
+        return sizeof address->ipv4;
+    case AF_INET6:
+        return sizeof address->ipv6;
+    default:
+        return sizeof address->ethernet;
+    }
+}
+
+bool address_needs_interface(const union address* address) {
+    switch (address->any.sa_family) {
+    case AF_INET:
+        return IN_MULTICAST(ntohl(address->ipv4.sin_addr.s_addr)) ||
+               address->ipv4.sin_addr.s_addr == INADDR_BROADCAST;
+    case AF_INET6:
+        return IN6_IS_ADDR_MULTICAST(&address->ipv6.sin6_addr) ||
+               IN6_IS_ADDR_LINKLOCAL(&address->ipv6.sin6_addr);
+    default:
+        return true;
+    }
+}

@@ -1,0 +1,30 @@
+/* Where frames go. Numeric addresses only: a static program cannot look names up. */
+#ifndef TAKT_NET_ADDRESS_H
+#define TAKT_NET_ADDRESS_H
+
+#include "base/failure.h"
+
+#include <netinet/in.h>
+#include <netpacket/packet.h>
+#include <sys/socket.h>
+
+union address {
+    struct sockaddr any;
+    struct sockaddr_in ipv4;
+    struct sockaddr_in6 ipv6;
+    struct sockaddr_ll ethernet;
+};
+
+/* "192.0.2.1:7788" or "[2001:db8::1]:7788". */
+bool address_parse_udp(const char* text, union address* address, struct failure* failure);
+
+/* "02:00:00:00:00:01". */
+bool address_parse_ethernet(const char* text, union address* address, struct failure* failure);
+
+socklen_t address_length(const union address* address);
+
+/* Whether the address leaves open which link is meant: Ethernet, multicast, 255.255.255.255 and
+ * IPv6 link-local addresses do. */
+bool address_needs_interface(const union address* address);
+
+#endif

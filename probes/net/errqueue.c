@@ -1,0 +1,62 @@
+#include "net/errqueue.h"
+
+#include "base/nanos.h"
+
+#include <linux/errqueue.h>
+#include <netinet/in.h>
+#include <netpacket/packet.h>
+#include <stdalign.h>
+#include <string.h>
+#include <sys/socket.h>
+
+/* Enough for our header behind a tunnel's. The rest of the frame is cut off. */
+enum { FRAME_START_BYTES = 256, CONTROL_BYTES = 256 };
+
+static bool is_extended_error(const struct cmsghdr* part) {
+    return (part->cmsg_level == SOL_IP && part->cmsg_type == IP_RECVERR) ||
+           (part->cmsg_level == SOL_IPV6 && part->cmsg_type == IPV6_RECVERR) ||
+           (part->cmsg_level == SOL_PACKET && part->cmsg_type == PACKET_TX_TIMESTAMP);
+}
+
+static bool read_control(struct msghdr* message, struct report* report) {
+    struct sock_extended_err error = {.ee_origin = SO_EE_ORIGIN_NONE};
+    struct timespec software = {0};
+    for (struct cmsghdr* part = CMSG_FIRSTHDR(message); part != NULL;
+         part = CMSG_NXTHDR(message, part)) {
+        if (is_extended_error(part)) {
+            memcpy(&error, CMSG_DATA(part), sizeof error);
+        } else if (part->cmsg_level == SOL_SOCKET && part->cmsg_type == SO_TIMESTAMPING) {
+            memcpy(&software, CMSG_DATA(part), sizeof software);
+        }
+    }
+    if (error.ee_origin == SO_EE_ORIGIN_TXTIME) {
+        report->kind = REPORT_DROP;
+        report->reason =
+            error.ee_code == SO_EE_CODE_TXTIME_MISSED ? TAKT_DROP_MISSED : TAKT_DROP_INVALID_PARAM;
+        report->error = (int)error.ee_errno;
+        return true;
+    }
+    report->kind = REPORT_STAMP;
+    report->software_ns = nanos_from_timespec(software);
+    return error.ee_origin == SO_EE_ORIGIN_TIMESTAMPING && report->software_ns != 0;
+}
+
+bool errqueue_next(int fd, const struct stream* stream, struct report* report) {
+    for (;;) {
+        uint8_t frame[FRAME_START_BYTES];
+        alignas(struct cmsghdr) char control[CONTROL_BYTES];
+        struct iovec data = {.iov_base = frame, .iov_len = sizeof frame};
+        struct msghdr message = {.msg_iov = &data,
+                                 .msg_iovlen = 1,
+                                 .msg_control = control,
+                                 .msg_controllen = sizeof control};
+        const ssize_t length = recvmsg(fd, &message, MSG_ERRQUEUE | MSG_DONTWAIT);
+        if (length < 0) {
+            return false;
+        }
+        if (read_control(&message, report) &&
+            payload_find(frame, (size_t)length, stream, &report->cycle)) {
+            return true;
+        }
+    }
+}

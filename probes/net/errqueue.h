@@ -1,0 +1,22 @@
+/* What the kernel says about frames after sendmsg: transmit stamps, and etf's drops.
+ *
+ * A report is matched to its cycle by the copy of the frame that comes with it. The kernel's own
+ * counter (SOF_TIMESTAMPING_OPT_ID) advances for some failed sends and not for others. */
+#ifndef TAKT_NET_ERRQUEUE_H
+#define TAKT_NET_ERRQUEUE_H
+
+#include "net/payload.h"
+#include "wire/record.h"
+
+struct report {
+    enum { REPORT_STAMP, REPORT_DROP } kind;
+    struct cycle cycle;
+    int64_t software_ns;          /* of a stamp, on CLOCK_REALTIME */
+    enum takt_drop_reason reason; /* of a drop */
+    int error;                    /* of a drop */
+};
+
+/* Takes the next report about the stream, or returns false if there is none. Never waits. */
+bool errqueue_next(int fd, const struct stream* stream, struct report* report);
+
+#endif

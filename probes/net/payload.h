@@ -1,0 +1,36 @@
+/* Writes and recognises the frame header of wire/frame.h. */
+#ifndef TAKT_NET_PAYLOAD_H
+#define TAKT_NET_PAYLOAD_H
+
+#include "base/failure.h"
+#include "wire/frame.h"
+
+#include <stddef.h>
+#include <stdint.h>
+
+/* What all the frames of a run have in common. */
+struct stream {
+    uint64_t id;
+    enum takt_frame_kind kind;
+    uint8_t flags;
+    int tai_offset_s;
+};
+
+/* What sets one frame apart from the others. */
+struct cycle {
+    int64_t sequence;
+    int64_t intended_ns;
+};
+
+/* With a random id, and the kernel's present TAI offset. */
+bool payload_new_stream(enum takt_frame_kind kind, uint8_t flags, struct stream* stream,
+                        struct failure* failure);
+
+/* Writes TAKT_FRAME_HEADER_BYTES. */
+void payload_write(uint8_t* payload, const struct stream* stream, struct cycle cycle);
+
+/* Looks for the stream's header in a frame, behind whatever other headers it has. */
+bool payload_find(const uint8_t* frame, size_t length, const struct stream* stream,
+                  struct cycle* cycle);
+
+#endif

@@ -1,0 +1,77 @@
+#include "net/sockopt.h"
+
+#include <errno.h>
+#include <linux/net_tstamp.h>
+#include <net/if.h>
+#include <string.h>
+#include <sys/socket.h>
+#include <time.h>
+
+struct setting {
+    const char* name;
+    int option;
+    int option_to_read;
+    const void* value;
+    socklen_t length;
+    const char* remedy;
+};
+
+static bool apply(int fd, const struct setting* setting, struct failure* failure) {
+    if (setsockopt(fd, SOL_SOCKET, setting->option, setting->value, setting->length) != 0) {
+        return failure_set(failure, "cannot set %s: %s. %s", setting->name, strerror(errno),
+                           setting->remedy);
+    }
+    char in_force[IF_NAMESIZE] = {0};
+    socklen_t length = sizeof in_force;
+    if (getsockopt(fd, SOL_SOCKET, setting->option_to_read, in_force, &length) != 0 ||
+        memcmp(in_force, setting->value, setting->length) != 0) {
+        return failure_set(failure, "the kernel accepted %s, but it does not read back as set.",
+                           setting->name);
+    }
+    return true;
+}
+
+bool sockopt_bind_to_device(int fd, const char* name, struct failure* failure) {
+    const struct setting setting = {.name = "the interface (SO_BINDTODEVICE)",
+                                    .option = SO_BINDTODEVICE,
+                                    .option_to_read = SO_BINDTODEVICE,
+                                    .value = name,
+                                    .length = (socklen_t)strnlen(name, IF_NAMESIZE - 1) + 1,
+                                    .remedy = "Before Linux 5.7 it needs root or CAP_NET_RAW."};
+    return apply(fd, &setting, failure);
+}
+
+bool sockopt_set_priority(int fd, int priority, struct failure* failure) {
+    const struct setting setting = {.name = "the priority (SO_PRIORITY)",
+                                    .option = SO_PRIORITY,
+                                    .option_to_read = SO_PRIORITY,
+                                    .value = &priority,
+                                    .length = sizeof priority,
+                                    .remedy = "Above 6 it needs root or CAP_NET_ADMIN."};
+    return apply(fd, &setting, failure);
+}
+
+bool sockopt_enable_txtime(int fd, struct failure* failure) {
+    const struct sock_txtime txtime = {.clockid = CLOCK_TAI, .flags = SOF_TXTIME_REPORT_ERRORS};
+    const struct setting setting = {
+        .name = "launch times (SO_TXTIME)",
+        .option = SO_TXTIME,
+        .option_to_read = SO_TXTIME,
+        .value = &txtime,
+        .length = sizeof txtime,
+        .remedy = "They need root or CAP_NET_ADMIN, and Linux 4.19 or later."};
+    return apply(fd, &setting, failure);
+}
+
+bool sockopt_enable_stamps(int fd, struct failure* failure) {
+    const int flags = SOF_TIMESTAMPING_TX_SOFTWARE | SOF_TIMESTAMPING_SOFTWARE;
+    const struct setting setting = {
+        .name = "transmit stamps (SO_TIMESTAMPING)",
+        .option = SO_TIMESTAMPING,
+        /* On a 32-bit CPU the option is the _NEW one, which many kernels cannot read back. */
+        .option_to_read = SO_TIMESTAMPING_OLD,
+        .value = &flags,
+        .length = sizeof flags,
+        .remedy = "On a 32-bit CPU they need Linux 5.1 or later. Try --stamps none."};
+    return apply(fd, &setting, failure);
+}

@@ -1,0 +1,179 @@
+#include "record/recorder.h"
+
+#include "base/nanos.h"
+#include "base/stop.h"
+#include "record/output.h"
+
+#include <pthread.h>
+#include <signal.h>
+#include <stdatomic.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* The default stack of 8 MiB would alone fill the usual limit on locked memory. */
+enum { WRITER_STACK_BYTES = 256 * 1024, BATCH_SAMPLES = 1024 };
+
+static const int64_t flush_interval_ns = 50 * NS_PER_MS;
+
+struct batch {
+    size_t columns;
+    size_t count;
+    int64_t values[BATCH_SAMPLES * SAMPLE_MAX_COLUMNS];
+};
+
+struct recorder {
+    struct ring* ring;
+    pthread_t writer;
+    atomic_uint unwritten_overruns;
+    atomic_int recording;
+    atomic_int ending;
+    int64_t overruns;
+
+    /* These belong to the writer from when `recording` is set until it has been joined. */
+    struct output output;
+    struct batch batches[RECORDER_MAX_TRACKS];
+};
+
+/* Returns whether more samples may be waiting. */
+static bool write_batch(struct recorder* recorder) {
+    struct sample sample;
+    size_t taken = 0;
+    for (; taken < BATCH_SAMPLES && ring_pop(recorder->ring, &sample); taken++) {
+        struct batch* batch = &recorder->batches[sample.track];
+        memcpy(batch->values + batch->count, sample.values, batch->columns * sizeof(int64_t));
+        batch->count += batch->columns;
+    }
+    for (uint32_t track = 0; track < RECORDER_MAX_TRACKS; track++) {
+        struct batch* batch = &recorder->batches[track];
+        if (batch->count > 0) {
+            output_samples(&recorder->output, track, batch->values, batch->count);
+            batch->count = 0;
+        }
+    }
+    const unsigned overruns = atomic_exchange(&recorder->unwritten_overruns, 0);
+    if (overruns > 0) {
+        output_overrun(&recorder->output, overruns);
+    }
+    if (!output_flush(&recorder->output)) {
+        stop_request();
+    }
+    return taken == BATCH_SAMPLES;
+}
+
+static void* run_writer(void* argument) {
+    struct recorder* recorder = argument;
+    sigset_t every_signal;
+    sigfillset(&every_signal);
+    pthread_sigmask(SIG_BLOCK, &every_signal, NULL);
+
+    for (;;) {
+        /* Read first, so that the last round sees everything added before the end. */
+        const bool last_round = atomic_load(&recorder->ending);
+        while (atomic_load(&recorder->recording) && write_batch(recorder)) {
+        }
+        if (last_round) {
+            return NULL;
+        }
+        nanos_sleep_for(flush_interval_ns);
+    }
+}
+
+static int start_writer(struct recorder* recorder) {
+    pthread_attr_t attributes;
+    pthread_attr_init(&attributes);
+    pthread_attr_setstacksize(&attributes, WRITER_STACK_BYTES);
+    /* Ordinary even when the whole probe was started under chrt. */
+    pthread_attr_setinheritsched(&attributes, PTHREAD_EXPLICIT_SCHED);
+    pthread_attr_setschedpolicy(&attributes, SCHED_OTHER);
+    const int error = pthread_create(&recorder->writer, &attributes, run_writer, recorder);
+    pthread_attr_destroy(&attributes);
+    return error;
+}
+
+static void join_writer(struct recorder* recorder) {
+    if (!atomic_exchange(&recorder->ending, 1)) {
+        pthread_join(recorder->writer, NULL);
+    }
+}
+
+struct recorder* recorder_create(struct failure* failure) {
+    struct recorder* recorder = calloc(1, sizeof *recorder);
+    if (recorder != NULL) {
+        recorder->ring = ring_create();
+    }
+    if (recorder == NULL || recorder->ring == NULL) {
+        failure_set(failure, "there is not enough memory for the samples' buffer.");
+        free(recorder);
+        return NULL;
+    }
+    const int error = start_writer(recorder);
+    if (error != 0) {
+        failure_set(failure, "cannot start the recording thread: %s.", strerror(error));
+        ring_destroy(recorder->ring);
+        free(recorder);
+        return NULL;
+    }
+    return recorder;
+}
+
+static void declare_track(struct recorder* recorder, uint32_t id, const struct track* track) {
+    struct facts facts = {0};
+    facts_add(&facts, "name", "%s", track->name);
+    facts_add(&facts, "clock", "%s", track->clock);
+    facts_add(&facts, "columns", "%s", track->columns);
+    output_track(&recorder->output, id, &facts);
+
+    recorder->batches[id].columns = 1;
+    for (const char* at = track->columns; *at != '\0'; at++) {
+        recorder->batches[id].columns += *at == ',';
+    }
+}
+
+bool recorder_begin(struct recorder* recorder, const char* path, const struct facts* hello,
+                    const struct track tracks[RECORDER_MAX_TRACKS], struct failure* failure) {
+    if (path == NULL) {
+        return true;
+    }
+    if (!output_open(&recorder->output, path, failure)) {
+        return false;
+    }
+    output_text(&recorder->output, TAKT_RECORD_HELLO, hello);
+    for (uint32_t id = 0; id < RECORDER_MAX_TRACKS; id++) {
+        if (tracks[id].name != NULL) {
+            declare_track(recorder, id, &tracks[id]);
+        }
+    }
+    output_ready(&recorder->output);
+    if (!output_flush(&recorder->output)) {
+        return output_close(&recorder->output, failure);
+    }
+    atomic_store(&recorder->recording, 1);
+    return true;
+}
+
+void recorder_add(struct recorder* recorder, const struct sample* sample) {
+    if (atomic_load_explicit(&recorder->recording, memory_order_relaxed) &&
+        !ring_push(recorder->ring, sample)) {
+        recorder->overruns++;
+        atomic_fetch_add(&recorder->unwritten_overruns, 1);
+    }
+}
+
+int64_t recorder_overruns(const struct recorder* recorder) {
+    return recorder->overruns;
+}
+
+bool recorder_end(struct recorder* recorder, const struct facts* end, struct failure* failure) {
+    join_writer(recorder);
+    if (!atomic_load(&recorder->recording)) {
+        return true;
+    }
+    output_text(&recorder->output, TAKT_RECORD_END, end);
+    return output_close(&recorder->output, failure);
+}
+
+void recorder_destroy(struct recorder* recorder) {
+    join_writer(recorder);
+    ring_destroy(recorder->ring);
+    free(recorder);
+}

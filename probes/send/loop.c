@@ -1,0 +1,132 @@
+#include "send/loop.h"
+
+#include "base/nanos.h"
+#include "base/stop.h"
+#include "net/errqueue.h"
+
+enum { TRACK_SENDS, TRACK_STAMPS, TRACK_DROPS };
+
+/* Keeps the first cycle clear of the set-up's after-effects. */
+static const int64_t lead_in_ns = 20 * NS_PER_MS;
+
+/* How long after the last launch time a report may still come, and how often to look. */
+static const int64_t linger_ns = 250 * NS_PER_MS;
+static const int64_t linger_step_ns = 2 * NS_PER_MS;
+
+struct loop {
+    const struct send_config* config;
+    const struct stream* stream;
+    struct channel* channel;
+    struct recorder* recorder;
+    struct send_totals totals;
+};
+
+void send_loop_tracks(const struct send_config* config, struct track tracks[RECORDER_MAX_TRACKS]) {
+    tracks[TRACK_SENDS] = (struct track){"sends", "tai", "sequence,intended,wake_target,woke,sent"};
+    tracks[TRACK_DROPS] = (struct track){"drops", "tai", "sequence,intended,reason,errno"};
+    if (config->channel.stamps) {
+        tracks[TRACK_STAMPS] = (struct track){"stamps", "realtime", "sequence,intended,software"};
+    }
+}
+
+int64_t send_totals_dropped(const struct send_totals* totals) {
+    return totals->refused + totals->invalid_param + totals->missed;
+}
+
+int64_t send_totals_unaccounted(const struct send_totals* totals) {
+    const int64_t accounted = totals->launch_error.count + send_totals_dropped(totals);
+    return accounted < totals->cycles ? totals->cycles - accounted : 0;
+}
+
+static void note_drop(struct loop* loop, struct cycle cycle, enum takt_drop_reason reason,
+                      int error) {
+    const struct sample row = {TRACK_DROPS, {cycle.sequence, cycle.intended_ns, reason, error}};
+    recorder_add(loop->recorder, &row);
+    switch (reason) {
+    case TAKT_DROP_SEND_FAILED:
+        loop->totals.refused++;
+        loop->totals.last_refusal = error;
+        break;
+    case TAKT_DROP_INVALID_PARAM:
+        loop->totals.invalid_param++;
+        break;
+    case TAKT_DROP_MISSED:
+        loop->totals.missed++;
+        break;
+    }
+}
+
+static void note_stamp(struct loop* loop, struct cycle cycle, int64_t software_ns, bool at_once) {
+    const struct sample row = {TRACK_STAMPS, {cycle.sequence, cycle.intended_ns, software_ns}};
+    recorder_add(loop->recorder, &row);
+    const int64_t error_ns =
+        software_ns + loop->stream->tai_offset_s * NS_PER_S - cycle.intended_ns;
+    spread_add(&loop->totals.launch_error, error_ns);
+    loop->totals.unheld += at_once && error_ns < 0;
+}
+
+/* Empties the error queue. Returns whether etf dropped the frame just sent, if there is one. */
+static bool collect_reports(struct loop* loop, const struct cycle* just_sent) {
+    bool dropped = false;
+    struct report report;
+    while (errqueue_next(channel_fd(loop->channel), loop->stream, &report)) {
+        const bool at_once = just_sent != NULL && report.cycle.sequence == just_sent->sequence;
+        if (report.kind == REPORT_STAMP) {
+            note_stamp(loop, report.cycle, report.software_ns, at_once);
+        } else {
+            note_drop(loop, report.cycle, report.reason, report.error);
+            dropped = dropped || at_once;
+        }
+    }
+    return dropped;
+}
+
+/* Returns false, with nothing sent, if a stop comes first. */
+static bool run_cycle(struct loop* loop, struct cycle cycle) {
+    payload_write(channel_payload(loop->channel), loop->stream, cycle);
+    const int64_t wake_target_ns = cycle.intended_ns - loop->config->margin_ns;
+    int64_t woke_ns;
+    if (!stop_or_sleep_until(wake_target_ns, &woke_ns)) {
+        return false;
+    }
+    const int64_t sent_ns = nanos_now(CLOCK_TAI);
+    const int error = channel_send(loop->channel, cycle.intended_ns);
+
+    const struct sample row = {
+        TRACK_SENDS, {cycle.sequence, cycle.intended_ns, wake_target_ns, woke_ns, sent_ns}};
+    recorder_add(loop->recorder, &row);
+    spread_add(&loop->totals.wakeup_latency, woke_ns - wake_target_ns);
+    loop->totals.cycles++;
+
+    /* On a raw socket a frame that etf refuses also fails sendmsg. That is one drop, not two. */
+    if (!collect_reports(loop, &cycle) && error != 0) {
+        note_drop(loop, cycle, TAKT_DROP_SEND_FAILED, error);
+    }
+    return true;
+}
+
+static void collect_last_reports(struct loop* loop) {
+    if (!loop->config->channel.stamps && !loop->config->channel.txtime) {
+        return;
+    }
+    const int64_t until_ns = nanos_now(CLOCK_MONOTONIC) + loop->config->margin_ns + linger_ns;
+    while (send_totals_unaccounted(&loop->totals) > 0 && nanos_now(CLOCK_MONOTONIC) < until_ns) {
+        nanos_sleep_for(linger_step_ns);
+        collect_reports(loop, NULL);
+    }
+}
+
+struct send_totals send_loop_run(const struct send_config* config, const struct stream* stream,
+                                 struct channel* channel, struct recorder* recorder) {
+    struct loop loop = {
+        .config = config, .stream = stream, .channel = channel, .recorder = recorder};
+    struct tick tick = {.time_ns = nanos_now(CLOCK_TAI) + lead_in_ns + config->margin_ns};
+    for (int64_t sequence = 0; sequence < config->count; sequence++) {
+        if (!run_cycle(&loop, (struct cycle){sequence, tick.time_ns})) {
+            break;
+        }
+        tick = period_next_tick(&config->period, tick);
+    }
+    collect_last_reports(&loop);
+    return loop.totals;
+}

@@ -1,0 +1,14 @@
+/* A run's totals: for the end record, and in words for the person who started it. */
+#ifndef TAKT_SEND_SUMMARY_H
+#define TAKT_SEND_SUMMARY_H
+
+#include "send/loop.h"
+
+void send_summary_describe(const struct send_config* config, const struct send_totals* totals,
+                           int64_t overruns, struct facts* end);
+
+/* To standard error: the figures, then a warning with a remedy for each thing that went wrong. */
+void send_summary_print(const struct send_config* config, const struct send_totals* totals,
+                        int64_t overruns);
+
+#endif
