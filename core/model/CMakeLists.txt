@@ -1,0 +1,11 @@
+taktlab_library(takt_model
+    json.cpp
+    measurement.cpp
+    memory_track.cpp
+    packed_column.cpp
+    run.cpp
+    text.cpp
+    track.cpp
+    track_writer.cpp
+    units.cpp)
+target_link_libraries(takt_model PUBLIC fmt::fmt nlohmann_json::nlohmann_json)

@@ -1,0 +1,25 @@
+// Messages say what failed, where, and what to try. They are shown to the user as they are.
+#pragma once
+
+#include <stdexcept>
+
+namespace takt {
+
+/// The user's file, option or name is at fault.
+class InputError : public std::runtime_error {
+public:
+    using std::runtime_error::runtime_error;
+};
+
+/// A device or the system failed.
+class SystemError : public std::runtime_error {
+public:
+    using std::runtime_error::runtime_error;
+};
+
+class Cancelled : public std::runtime_error {
+public:
+    Cancelled() : std::runtime_error("Cancelled") {}
+};
+
+} // namespace takt

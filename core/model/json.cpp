@@ -1,0 +1,149 @@
+#include "core/model/json.h"
+
+#include <cmath>
+#include <concepts>
+
+namespace takt {
+namespace {
+
+template <typename Type, typename Wanted>
+concept Is = std::same_as<std::remove_const_t<Type>, Wanted>;
+
+// One list of fields for each type serves both writing and reading.
+
+void fields(Is<Statistics> auto& statistics, auto&& field) {
+    field("count", statistics.count);
+    field("min", statistics.min);
+    field("mean", statistics.mean);
+    field("max", statistics.max);
+    field("range", statistics.range);
+    field("stddev", statistics.stddev);
+    field("p50", statistics.p50);
+    field("p99", statistics.p99);
+    field("p99.9", statistics.p999);
+}
+
+void fields(Is<Summary> auto& summary, auto&& field) {
+    field("frames", summary.frames);
+    field("lost", summary.lost);
+    field("duplicates", summary.duplicates);
+    field("reordered", summary.reordered);
+    field("restarts", summary.restarts);
+    field("missed_deadlines", summary.missedDeadlines);
+    field("periodic", summary.periodic);
+    field("period_ns", summary.periodNs);
+    field("period_inferred", summary.periodInferred);
+    field("frames_per_cycle", summary.framesPerCycle);
+    field("fitted_period_ns", summary.fittedPeriodNs);
+    field("clock_offset_ppm", summary.clockOffsetPpm);
+    field("longest_interval_ns", summary.longestInterval);
+    field("pauses", summary.pauses);
+    field("resolution_ns", summary.resolution);
+    field("stats_ns", summary.statistics);
+    field("warnings", summary.warnings);
+}
+
+void fields(Is<Recipe> auto& recipe, auto&& field) {
+    field("track", recipe.track);
+    field("time_column", recipe.timeColumn);
+    field("period_ns", recipe.periodNs);
+    field("drop_track", recipe.dropTrack);
+    field("reference_column", recipe.referenceColumn);
+    field("reference_lead_ns", recipe.referenceLead);
+}
+
+void fields(Is<Counter> auto& counter, auto&& field) {
+    field("modulus", counter.modulus);
+    field("step", counter.step);
+}
+
+void fields(Is<StreamInfo> auto& stream, auto&& field) {
+    field("interface", stream.interface);
+    field("protocol", stream.protocol);
+    field("identity", stream.identity);
+    field("tick_ns", stream.tick);
+}
+
+void fields(Is<TrackInfo> auto& info, auto&& field) {
+    field("name", info.name);
+    field("clock", info.clock);
+    field("columns", info.columns);
+    field("counter", info.counter);
+    field("stream", info.stream);
+}
+
+template <typename Value>
+concept Optional = Is<Value, std::optional<typename Value::value_type>>;
+
+template <typename Value>
+Json write(const Value& value) {
+    if constexpr (Optional<Value>) {
+        return value ? write(*value) : Json();
+    } else if constexpr (std::is_aggregate_v<Value>) {
+        Json object;
+        fields(value, [&](const char* key, const auto& member) { object[key] = write(member); });
+        return object;
+    } else {
+        return value;
+    }
+}
+
+template <typename Value>
+Value read(const Json& json) {
+    if constexpr (Optional<Value>) {
+        return json.is_null() ? Value() : Value(read<typename Value::value_type>(json));
+    } else if constexpr (std::is_aggregate_v<Value>) {
+        Value value;
+        fields(value, [&]<typename Member>(const char* key, Member& member) {
+            if (const auto found = json.find(key); found != json.end()) {
+                member = read<Member>(*found);
+            }
+        });
+        return value;
+    } else {
+        return json.get<Value>();
+    }
+}
+
+} // namespace
+
+std::string jsonText(const Json& json, int indent) {
+    return json.dump(indent, ' ', false, Json::error_handler_t::replace);
+}
+
+Json toJson(const Summary& summary) {
+    Json json = write(summary);
+    // These are samples, so they are integers unless the period has a fraction.
+    for (const char* key : {"min", "max", "range", "p50", "p99", "p99.9"}) {
+        Json& sample = json["stats_ns"][key];
+        if (sample.is_number()) {
+            const double value = sample;
+            if (value == std::trunc(value) && std::abs(value) < 0x1p63) {
+                sample = static_cast<std::int64_t>(value);
+            }
+        }
+    }
+    return json;
+}
+
+Json toJson(const Recipe& recipe) {
+    return write(recipe);
+}
+
+Json toJson(const TrackInfo& info) {
+    return write(info);
+}
+
+Summary summaryFromJson(const Json& json) {
+    return read<Summary>(json);
+}
+
+Recipe recipeFromJson(const Json& json) {
+    return read<Recipe>(json);
+}
+
+TrackInfo trackInfoFromJson(const Json& json) {
+    return read<TrackInfo>(json);
+}
+
+} // namespace takt

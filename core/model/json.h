@@ -1,0 +1,29 @@
+// The model as JSON. Users' scripts read these keys and workspaces hold them: add, never rename.
+#pragma once
+
+#include "core/model/measurement.h"
+#include "core/model/track.h"
+
+#include <nlohmann/json.hpp>
+
+namespace takt {
+
+using Json = nlohmann::ordered_json;
+
+template <typename Value>
+Json orNull(const std::optional<Value>& value) {
+    return value ? Json(*value) : Json();
+}
+
+/// Bytes that are not UTF-8, as in some file names, become U+FFFD.
+std::string jsonText(const Json& json, int indent = -1);
+
+Json toJson(const Summary& summary);
+Json toJson(const Recipe& recipe);
+Json toJson(const TrackInfo& info);
+
+Summary summaryFromJson(const Json& json);
+Recipe recipeFromJson(const Json& json);
+TrackInfo trackInfoFromJson(const Json& json);
+
+} // namespace takt

@@ -1,0 +1,91 @@
+// docs/figures.md defines each of these.
+#pragma once
+
+#include "core/model/time.h"
+
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace takt {
+
+enum class Metric { periodDeviation, roundTrip, oneWayDelay, wakeupLatency, launchError };
+
+/// "period_deviation"
+std::string_view metricKey(Metric metric);
+/// "Period deviation"
+std::string_view metricTitle(Metric metric);
+/// Throws InputError for a key that is none of metricKey's.
+Metric parseMetric(std::string_view key);
+
+/// How to get a measurement's samples from a run's tracks.
+struct Recipe {
+    std::size_t track = 0;
+    /// The column of times that is measured.
+    std::string timeColumn;
+
+    /// Period deviation: the nominal period, if it was given.
+    std::optional<double> periodNs;
+    /// A track of the frames that the sender knows were dropped. If set, `lost` counts those,
+    /// because a hole in a sender's own track is a missing stamp, not a missing frame.
+    std::optional<std::size_t> dropTrack;
+
+    /// Other metrics: the column that is subtracted, and how far its clock is ahead.
+    std::optional<std::string> referenceColumn;
+    Nanos referenceLead = 0;
+};
+
+/// In ns. Doubles, because a fractional period leaves a fraction; whole values are exact.
+struct Statistics {
+    std::optional<std::int64_t> count;
+    std::optional<double> min;
+    std::optional<double> mean;
+    std::optional<double> max;
+    std::optional<double> stddev;
+    std::optional<double> p50;
+    std::optional<double> p99;
+    std::optional<double> p999;
+    /// max - min, taken before the period's fraction could round it.
+    std::optional<double> range;
+
+    bool operator==(const Statistics&) const = default;
+};
+
+/// A measurement's results. What is unknown, or does not apply, is empty.
+struct Summary {
+    std::optional<std::int64_t> frames;
+    std::optional<std::int64_t> lost;
+    std::optional<std::int64_t> duplicates;
+    std::optional<std::int64_t> reordered;
+    std::optional<std::int64_t> restarts;
+    std::optional<std::int64_t> missedDeadlines;
+    std::optional<bool> periodic;
+    std::optional<double> periodNs;
+    std::optional<bool> periodInferred;
+    std::optional<std::int64_t> framesPerCycle;
+    std::optional<double> fittedPeriodNs;
+    std::optional<double> clockOffsetPpm;
+    std::optional<Nanos> longestInterval;
+    std::optional<std::int64_t> pauses;
+    std::optional<Nanos> resolution;
+    Statistics statistics;
+    std::vector<std::string> warnings;
+
+    bool operator==(const Summary&) const = default;
+};
+
+struct Measurement {
+    std::string name;
+    Metric metric = Metric::periodDeviation;
+    std::optional<int> interface;
+    /// The protocol whose counter was used.
+    std::optional<std::string> protocol;
+    /// Empty if there are no samples behind the summary, as for a published table.
+    std::optional<Recipe> recipe;
+    /// With a recipe this is a cache, made by the analysis of that version.
+    Summary summary;
+    int analysisVersion = 0;
+};
+
+} // namespace takt

@@ -1,0 +1,54 @@
+#pragma once
+
+#include "core/model/error.h"
+
+#include <functional>
+#include <stop_token>
+#include <utility>
+
+namespace takt {
+
+/// How long work tells how far it is, and learns that it should stop.
+class Progress {
+public:
+    Progress() = default;
+    explicit Progress(std::stop_token stop, std::function<void(double)> listener = {})
+        : stop_(std::move(stop)), listener_(std::move(listener)) {}
+
+    void throwIfCancelled() const {
+        if (stop_.stop_requested()) {
+            throw Cancelled();
+        }
+    }
+
+    /// `done` and `total` are in any one unit. Throws Cancelled if a stop was asked for.
+    template <typename Count>
+    void report(Count done, Count total) const {
+        throwIfCancelled();
+        if (listener_ && total > 0) {
+            listener_(from_ + width_ * static_cast<double>(done) / static_cast<double>(total));
+        }
+    }
+
+    /// The progress of a step that takes this work from one fraction to another.
+    Progress part(double from, double to) const {
+        Progress step = *this;
+        step.from_ = from_ + width_ * from;
+        step.width_ = width_ * (to - from);
+        return step;
+    }
+
+    /// The progress of one of `count` equal steps.
+    Progress step(std::size_t index, std::size_t count) const {
+        const auto steps = static_cast<double>(count);
+        return part(static_cast<double>(index) / steps, static_cast<double>(index + 1) / steps);
+    }
+
+private:
+    std::stop_token stop_;
+    std::function<void(double)> listener_;
+    double from_ = 0;
+    double width_ = 1;
+};
+
+} // namespace takt

@@ -1,0 +1,108 @@
+#include "core/model/run.h"
+
+#include "core/model/error.h"
+#include "core/model/text.h"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <array>
+#include <set>
+
+namespace takt {
+namespace {
+
+using Keys = std::array<std::string_view, 4>;
+
+// In the order of the enums.
+constexpr Keys stateKeys{"running", "complete", "partial", "failed"};
+constexpr Keys originKeys{"measured", "emulated", "generated", "published"};
+
+template <typename Enum>
+Enum parseKey(const Keys& keys, std::string_view key) {
+    const auto* found = std::find(keys.begin(), keys.end(), key);
+    if (found == keys.end()) {
+        throw InputError(fmt::format("'{}' is not one of {}.", key, fmt::join(keys, ", ")));
+    }
+    return static_cast<Enum>(found - keys.begin());
+}
+
+} // namespace
+
+std::string_view stateKey(RunState state) {
+    return stateKeys.at(static_cast<std::size_t>(state));
+}
+
+std::string_view originKey(Origin origin) {
+    return originKeys.at(static_cast<std::size_t>(origin));
+}
+
+RunState parseState(std::string_view key) {
+    return parseKey<RunState>(stateKeys, key);
+}
+
+Origin parseOrigin(std::string_view key) {
+    return parseKey<Origin>(originKeys, key);
+}
+
+std::vector<OtherStream> otherStreams(const RunData& data) {
+    std::set<std::size_t> measured;
+    for (const Measurement& measurement : data.run.measurements) {
+        if (measurement.recipe) {
+            measured.insert(measurement.recipe->track);
+        }
+    }
+    std::vector<OtherStream> others;
+    for (std::size_t position = 0; position < data.tracks.size(); ++position) {
+        const TrackReader& track = *data.tracks[position];
+        if (track.info().stream && !measured.contains(position)) {
+            others.push_back({track.info().name, track.info().stream->interface, track.rowCount()});
+        }
+    }
+    std::stable_sort(others.begin(), others.end(),
+                     [](const auto& a, const auto& b) { return a.frames > b.frames; });
+    return others;
+}
+
+std::vector<std::string> allWarnings(const Run& run) {
+    std::vector<std::string> warnings = run.warnings;
+    for (const Measurement& measurement : run.measurements) {
+        for (const std::string& warning : measurement.summary.warnings) {
+            warnings.push_back(fmt::format("{}: {}", measurement.name, warning));
+        }
+    }
+    return warnings;
+}
+
+std::string runNotes(const Run& run) {
+    std::vector<std::string_view> notes;
+    if (run.origin != Origin::measured) {
+        notes.push_back(originKey(run.origin));
+    }
+    if (run.state != RunState::complete) {
+        notes.push_back(stateKey(run.state));
+    }
+    return fmt::format("{}", fmt::join(notes, ", "));
+}
+
+std::string runLabel(const Run& run) {
+    const std::string notes = runNotes(run);
+    return singleLine(run.name) + (notes.empty() ? "" : " (" + notes + ")");
+}
+
+std::string originCaveat(const Run& run) {
+    switch (run.origin) {
+    case Origin::emulated:
+        return "Emulated: recorded in a virtual machine. It shows behaviour, not real timing.";
+    case Origin::generated:
+        return "Generated: made by a program, not recorded.";
+    case Origin::published:
+        return fmt::format("Published: the authors' results on their hardware. {}.", run.source);
+    case Origin::measured:
+        break;
+    }
+    return {};
+}
+
+} // namespace takt

@@ -1,0 +1,85 @@
+#pragma once
+
+#include "core/model/measurement.h"
+#include "core/model/track.h"
+
+#include <map>
+
+namespace takt {
+
+/// Given by the workspace, and never given again.
+enum class RunId : std::int64_t {};
+
+constexpr std::int64_t number(RunId id) {
+    return static_cast<std::int64_t>(id);
+}
+
+enum class RunState { running, complete, partial, failed };
+
+/// Anything but `measured` is named wherever the run's figures are shown.
+enum class Origin { measured, emulated, generated, published };
+
+std::string_view stateKey(RunState state);
+std::string_view originKey(Origin origin);
+/// These throw InputError, naming the valid words.
+RunState parseState(std::string_view key);
+Origin parseOrigin(std::string_view key);
+
+using KeyValues = std::map<std::string, std::string>;
+
+/// Everything about a run but its samples.
+struct Run {
+    /// Empty until the run is stored.
+    std::optional<RunId> id;
+    std::string name;
+    RunState state = RunState::complete;
+    Origin origin = Origin::measured;
+    Nanos created = 0;
+    /// The file that it was read from, or the publication.
+    std::string source;
+    /// Every packet record in a capture, before any filter; every cycle in a probe's recording.
+    std::optional<std::int64_t> frames;
+    KeyValues tags;
+    /// How it was made: the filter, or the probe's settings as read back.
+    KeyValues setup;
+    /// About the source as a whole. Each measurement has its own besides.
+    std::vector<std::string> warnings;
+    /// The main measurement comes first.
+    std::vector<Measurement> measurements;
+};
+
+struct RunData {
+    Run run;
+    Tracks tracks;
+};
+
+/// One measurement, with the run that it belongs to.
+struct Picked {
+    Run run;
+    std::size_t index = 0;
+
+    const Measurement& measurement() const { return run.measurements.at(index); }
+};
+
+/// A captured stream that was not measured.
+struct OtherStream {
+    std::string name;
+    int interface = 0;
+    std::int64_t frames = 0;
+};
+
+/// Most frames first.
+std::vector<OtherStream> otherStreams(const RunData& data);
+
+/// The run's warnings, then each measurement's under its name.
+std::vector<std::string> allWarnings(const Run& run);
+
+/// The name with what a reader of its figures must know: "ETF (emulated, partial)".
+std::string runLabel(const Run& run);
+/// What its label says in brackets; empty for a complete, measured run.
+std::string runNotes(const Run& run);
+
+/// What figures of such an origin can be taken for; empty for measured ones.
+std::string originCaveat(const Run& run);
+
+} // namespace takt

@@ -1,0 +1,54 @@
+#include "core/model/text.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+namespace takt {
+namespace {
+
+std::string groupThousands(std::string number) {
+    const std::size_t firstDigit = number.starts_with('-') ? 1 : 0;
+    for (std::size_t at = std::min(number.find('.'), number.size()); at > firstDigit + 3;) {
+        at -= 3;
+        number.insert(at, 1, ',');
+    }
+    return number;
+}
+
+} // namespace
+
+std::string formatFixed(double value, int decimals) {
+    const std::string number = fmt::format("{:.{}f}", value, decimals);
+    const bool negativeZero =
+        number[0] == '-' && number.find_first_not_of("-0.") == std::string::npos;
+    return groupThousands(number.substr(negativeZero ? 1 : 0));
+}
+
+std::string formatNumber(double value, int decimals) {
+    std::string number = formatFixed(value, decimals);
+    if (decimals > 0) {
+        number.erase(number.find_last_not_of('0') + 1);
+        if (number.ends_with('.')) {
+            number.pop_back();
+        }
+    }
+    return number;
+}
+
+std::string formatCount(std::int64_t count) {
+    return groupThousands(std::to_string(count));
+}
+
+std::string formatCount(std::int64_t count, std::string_view noun) {
+    return fmt::format("{} {}{}", formatCount(count), noun, count == 1 ? "" : "s");
+}
+
+std::string singleLine(std::string_view text) {
+    std::string line(text);
+    std::replace_if(
+        line.begin(), line.end(), [](unsigned char c) { return c < 0x20 || c == 0x7f; }, ' ');
+    return line;
+}
+
+} // namespace takt

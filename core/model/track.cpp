@@ -1,0 +1,26 @@
+#include "core/model/track.h"
+
+#include "core/model/error.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+namespace takt {
+
+std::optional<std::size_t> TrackInfo::findColumn(std::string_view column) const {
+    const auto found = std::find(columns.begin(), columns.end(), column);
+    if (found == columns.end()) {
+        return std::nullopt;
+    }
+    return static_cast<std::size_t>(found - columns.begin());
+}
+
+std::size_t TrackInfo::columnIndex(std::string_view column) const {
+    if (const auto index = findColumn(column)) {
+        return *index;
+    }
+    throw InputError(fmt::format("The track '{}' has no column '{}'.", name, column));
+}
+
+} // namespace takt

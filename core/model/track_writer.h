@@ -1,0 +1,41 @@
+#pragma once
+
+#include "core/model/track.h"
+
+#include <initializer_list>
+#include <span>
+
+namespace takt {
+
+/// Gathers rows into chunks for a sink, which must outlive it.
+class TrackWriter {
+public:
+    TrackWriter(ChunkSink& sink, std::size_t columnCount)
+        : sink_(&sink), columnCount_(columnCount) {}
+
+    /// One value for each column.
+    void append(std::span<const std::int64_t> row) {
+        for (const std::int64_t value : row) {
+            pending_.push_back(value);
+        }
+        if (pending_.size() >= chunkRows * columnCount_) {
+            writeChunk();
+        }
+    }
+    void append(std::initializer_list<std::int64_t> row) {
+        append(std::span(row.begin(), row.size()));
+    }
+
+    /// Hands over the rows that have not yet filled a chunk.
+    void flush();
+
+private:
+    void writeChunk();
+
+    ChunkSink* sink_;
+    std::size_t columnCount_;
+    // Row after row, so that each of a thousand interleaved writers touches one cache line.
+    std::vector<std::int64_t> pending_;
+};
+
+} // namespace takt

@@ -1,0 +1,119 @@
+#include "core/model/units.h"
+
+#include "core/model/error.h"
+#include "core/model/text.h"
+
+#include <fmt/core.h>
+
+#include <array>
+#include <cctype>
+#include <charconv>
+#include <cmath>
+#include <ctime>
+#include <optional>
+
+namespace takt {
+namespace {
+
+struct TypedUnit {
+    std::string_view symbol;
+    int exponent;
+    bool isRate;
+};
+
+// Both the micro sign and the Greek mu turn up, depending on the keyboard.
+constexpr std::array<TypedUnit, 9> typedUnits{{{"ns", 0, false},
+                                               {"us", 3, false},
+                                               {"\u00b5s", 3, false},
+                                               {"\u03bcs", 3, false},
+                                               {"ms", 6, false},
+                                               {"s", 9, false},
+                                               {"hz", 0, true},
+                                               {"khz", 3, true},
+                                               {"mhz", 6, true}}};
+
+constexpr double dayNs = 86'400e9;
+
+std::optional<double> toNanoseconds(std::string_view text, bool allowRate) {
+    const std::size_t start = std::min(text.find_first_not_of(' '), text.size());
+    const std::size_t end = std::min(text.find_first_not_of("0123456789.", start), text.size());
+    std::string symbol;
+    for (const char c : text.substr(end)) {
+        if (c != ' ') {
+            symbol += static_cast<char>(std::tolower(static_cast<unsigned char>(c)));
+        }
+    }
+    for (const TypedUnit& unit : typedUnits) {
+        if (unit.symbol != symbol || (unit.isRate && !allowRate)) {
+            continue;
+        }
+        // Scaling in the text keeps 1.1 ms at exactly 1,100,000 ns; multiplying would not.
+        const auto number = fmt::format("{}e{}", text.substr(start, end - start), unit.exponent);
+        const char* last = number.data() + number.size();
+        double value = 0;
+        if (std::from_chars(number.data(), last, value).ptr != last) {
+            return std::nullopt;
+        }
+        return unit.isRate && value > 0 ? 1e9 / value : value;
+    }
+    return std::nullopt;
+}
+
+double parse(std::string_view text, bool allowRate) {
+    const std::optional<double> ns = toNanoseconds(text, allowRate);
+    if (!ns) {
+        throw InputError(fmt::format("'{}' is not a {}. Give a positive number, with a point for "
+                                     "any decimals, and a unit: 250ns, 125us, 0.5ms, 1s{}.",
+                                     singleLine(text), allowRate ? "period" : "duration",
+                                     allowRate ? ", 4800Hz or 8kHz" : ""));
+    }
+    if (*ns < 1 || *ns > dayNs) {
+        throw InputError(fmt::format("'{}' is not between 1 ns and one day.", text));
+    }
+    return *ns;
+}
+
+} // namespace
+
+double parseDuration(std::string_view text) {
+    return parse(text, false);
+}
+
+double parsePeriod(std::string_view text) {
+    return parse(text, true);
+}
+
+TimeUnit unitFor(double ns) {
+    for (const TimeUnit unit : {TimeUnit{"s", 1e9}, TimeUnit{"ms", 1e6}, TimeUnit{"µs", 1e3}}) {
+        if (std::abs(ns) >= unit.ns) {
+            return unit;
+        }
+    }
+    return {"ns", 1};
+}
+
+std::string formatDuration(double ns) {
+    const TimeUnit unit = unitFor(ns);
+    const double value = ns / unit.ns;
+    int decimals = 1;
+    if (unit.ns > 1 && std::abs(value) < 100) {
+        decimals = std::abs(value) < 10 ? 3 : 2;
+    }
+    return fmt::format("{} {}", formatNumber(value, decimals), unit.symbol);
+}
+
+std::string formatExactDuration(double ns) {
+    const TimeUnit unit = unitFor(ns);
+    const int decimals = 3 + static_cast<int>(std::lround(std::log10(unit.ns)));
+    return fmt::format("{} {}", formatNumber(ns / unit.ns, decimals), unit.symbol);
+}
+
+std::string formatDate(Nanos time) {
+    const std::time_t seconds = time / nanosPerSecond;
+    std::tm fields{};
+    gmtime_r(&seconds, &fields);
+    std::array<char, 32> text{};
+    return {text.data(), std::strftime(text.data(), text.size(), "%FT%TZ", &fields)};
+}
+
+} // namespace takt

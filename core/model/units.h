@@ -1,0 +1,31 @@
+// Durations as people type and read them.
+#pragma once
+
+#include "core/model/time.h"
+
+#include <string>
+#include <string_view>
+
+namespace takt {
+
+/// "400us", "0.5 ms", "1s", in ns. Throws InputError unless it is from 1 ns to a day.
+double parseDuration(std::string_view text);
+/// A duration or a rate ("4800Hz", "8 kHz"), in ns.
+double parsePeriod(std::string_view text);
+
+struct TimeUnit {
+    std::string_view symbol;
+    double ns = 1;
+};
+
+/// The largest of ns, µs, ms and s in which the magnitude is at least 1.
+TimeUnit unitFor(double ns);
+
+/// Rounded for a glance: "55 ns", "12.7 ns", "23.46 µs".
+std::string formatDuration(double ns);
+/// To a thousandth of a nanosecond: "1.000006 ms".
+std::string formatExactDuration(double ns);
+/// "2026-12-25T17:20:53Z"
+std::string formatDate(Nanos time);
+
+} // namespace takt
