@@ -1,0 +1,23 @@
+#pragma once
+
+#include "capture/frame_source.h"
+
+#include <memory>
+
+struct bpf_program;
+
+namespace takt {
+
+/// A BPF expression, as tcpdump takes it, for Ethernet frames.
+class Filter {
+public:
+    /// Throws InputError with libpcap's reason.
+    explicit Filter(const std::string& expression);
+
+    bool accepts(const Frame& ethernetFrame) const;
+
+private:
+    std::shared_ptr<const bpf_program> program_;
+};
+
+} // namespace takt

@@ -1,0 +1,157 @@
+#include "capture/flow.h"
+
+#include "capture/counter_trial.h"
+
+#include <algorithm>
+#include <map>
+#include <unordered_map>
+
+namespace takt {
+namespace {
+
+enum Column : std::size_t { timeColumn, sequenceColumn, intendedColumn, guessColumn, columnCount };
+using Row = std::array<std::int64_t, columnCount>;
+
+// Random payloads give a new guess with every frame; these bound the memory that they take.
+constexpr std::size_t maxGuesses = 65536;
+
+std::shared_ptr<MemoryTrack> newTrack() {
+    return std::make_shared<MemoryTrack>(
+        TrackInfo{.columns = {std::string(columns::time), std::string(columns::sequence),
+                              std::string(columns::intended), "guess"}});
+}
+
+template <typename Visit>
+void forEachRow(const MemoryTrack& track, Visit visit) {
+    std::array<std::vector<std::int64_t>, columnCount> values;
+    for (std::size_t chunk = 0; chunk < track.chunkCount(); ++chunk) {
+        for (std::size_t column = 0; column < columnCount; ++column) {
+            track.read(chunk, column, values[column]);
+        }
+        for (std::size_t row = 0; row < values[0].size(); ++row) {
+            visit(Row{values[0][row], values[1][row], values[2][row], values[3][row]});
+        }
+    }
+}
+
+std::shared_ptr<MemoryTrack> sortedByTime(const MemoryTrack& track) {
+    std::vector<std::pair<Nanos, Row>> rows;
+    rows.reserve(static_cast<std::size_t>(track.rowCount()));
+    Nanos place = 0;
+    forEachRow(track, [&](const Row& row) {
+        // A frame without a time stays behind the one that it followed.
+        place = row[timeColumn] == missing ? place : row[timeColumn];
+        rows.emplace_back(place, row);
+    });
+    std::stable_sort(rows.begin(), rows.end(),
+                     [](const auto& a, const auto& b) { return a.first < b.first; });
+    auto sorted = newTrack();
+    TrackWriter writer(*sorted, columnCount);
+    for (const auto& placed : rows) {
+        writer.append(placed.second);
+    }
+    writer.flush();
+    return sorted;
+}
+
+const Protocol* guessedProtocol(std::int64_t guess) {
+    return protocols()[static_cast<std::size_t>(guess >> 32)];
+}
+
+struct Verdicts {
+    /// The counter's step for each guess that proved right.
+    std::map<std::int64_t, std::int64_t> steps;
+    bool oneGuessForEveryFrame = false;
+};
+
+Verdicts judgeGuesses(const MemoryTrack& track) {
+    std::unordered_map<std::int64_t, CounterTrial> trials;
+    std::int64_t lastGuess = missing;
+    CounterTrial* trial = nullptr;
+    bool everyFrameGuessed = true;
+    std::vector<std::int64_t> guesses;
+    std::vector<std::int64_t> sequences;
+    for (std::size_t chunk = 0; chunk < track.chunkCount(); ++chunk) {
+        track.read(chunk, guessColumn, guesses);
+        track.read(chunk, sequenceColumn, sequences);
+        for (std::size_t row = 0; row < guesses.size(); ++row) {
+            const std::int64_t guess = guesses[row];
+            if (guess == missing || (trials.size() >= maxGuesses && !trials.contains(guess))) {
+                everyFrameGuessed = false;
+                continue;
+            }
+            if (trial == nullptr || guess != lastGuess) {
+                trial = &trials.try_emplace(guess, guessedProtocol(guess)->modulus).first->second;
+                lastGuess = guess;
+            }
+            trial->add(sequences[row]);
+        }
+    }
+    Verdicts verdicts{.oneGuessForEveryFrame = everyFrameGuessed && trials.size() == 1};
+    std::int64_t provenFrames = 0;
+    for (const auto& [guess, finished] : trials) {
+        if (const auto step = finished.usualStep()) {
+            verdicts.steps.emplace(guess, *step);
+            provenFrames += finished.values();
+        }
+    }
+    // A payload that resembles the protocol only now and then must not tear its stream apart.
+    return provenFrames * 2 >= track.rowCount() ? verdicts : Verdicts{};
+}
+
+Stream provenStream(FlowKey key, std::int64_t guess, std::int64_t step,
+                    std::shared_ptr<MemoryTrack> track) {
+    key.protocol = guessedProtocol(guess);
+    key.identity = static_cast<std::uint32_t>(guess);
+    return {key, Counter{key.protocol->modulus, step}, std::move(track)};
+}
+
+std::vector<Stream> split(const FlowKey& key, const MemoryTrack& track, const Verdicts& verdicts) {
+    std::vector<Stream> streams;
+    std::unordered_map<std::int64_t, TrackWriter> writers;
+    for (const auto& [guess, step] : verdicts.steps) {
+        streams.push_back(provenStream(key, guess, step, newTrack()));
+        writers.try_emplace(guess, *streams.back().track, columnCount);
+    }
+    const auto rest = newTrack();
+    TrackWriter restWriter(*rest, columnCount);
+    forEachRow(track, [&](const Row& row) {
+        const auto found = writers.find(row[guessColumn]);
+        (found != writers.end() ? found->second : restWriter).append(row);
+    });
+    for (auto& [guess, writer] : writers) {
+        writer.flush();
+    }
+    restWriter.flush();
+    if (rest->rowCount() > 0) {
+        streams.push_back({key, std::nullopt, rest});
+    }
+    return streams;
+}
+
+} // namespace
+
+Flow::Flow(const FlowKey& key) : key_(key), track_(newTrack()), writer_(*track_, columnCount) {}
+
+std::vector<Stream> Flow::finish() {
+    writer_.flush();
+    std::shared_ptr<MemoryTrack> track = std::move(track_);
+    if (outOfOrder_ > 0) {
+        track = sortedByTime(*track);
+    }
+    if (key_.protocol != nullptr) {
+        return {{key_, Counter{key_.protocol->modulus}, track}};
+    }
+    const Verdicts verdicts =
+        track->extent(guessColumn).empty() ? Verdicts{} : judgeGuesses(*track);
+    if (verdicts.steps.empty()) {
+        return {{key_, std::nullopt, track}};
+    }
+    if (verdicts.oneGuessForEveryFrame) {
+        const auto [guess, step] = *verdicts.steps.begin();
+        return {provenStream(key_, guess, step, track)};
+    }
+    return split(key_, *track, verdicts);
+}
+
+} // namespace takt

@@ -1,0 +1,51 @@
+#pragma once
+
+#include "capture/bytes.h"
+#include "core/model/time.h"
+
+#include <optional>
+#include <stdexcept>
+#include <string>
+#include <vector>
+
+namespace takt {
+
+/// A capture interface or tap port.
+struct Port {
+    /// As the file numbers it, in the first section that has it.
+    int number = 0;
+    std::string name;
+    /// The finest step that its stamps can hold, where the file says.
+    std::optional<Nanos> tick;
+};
+
+struct Frame {
+    /// `missing` if the record has no usable time.
+    Nanos time = missing;
+    /// An index into the source's ports.
+    std::uint32_t port = 0;
+    std::uint16_t linkType = 0;
+    /// Valid until the next frame is read. Shorter than `wireLength` if the frame was sliced.
+    Bytes bytes;
+    std::uint32_t wireLength = 0;
+};
+
+/// The file cannot be read any further. The message follows "The file ": "is cut off".
+class BrokenFile : public std::runtime_error {
+public:
+    using std::runtime_error::runtime_error;
+
+    static BrokenFile cutOff() { return BrokenFile{"is cut off in the middle of a record"}; }
+};
+
+class FrameSource {
+public:
+    virtual ~FrameSource() = default;
+
+    /// False at the end. Throws BrokenFile at a record that is cut off or damaged.
+    virtual bool next(Frame& frame) = 0;
+    /// Those seen so far.
+    virtual const std::vector<Port>& ports() const = 0;
+};
+
+} // namespace takt

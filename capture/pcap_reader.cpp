@@ -1,0 +1,77 @@
+#include "capture/pcap_reader.h"
+
+#include <fmt/core.h>
+#include <pcap/pcap.h>
+
+#include <algorithm>
+#include <array>
+
+namespace takt {
+namespace {
+
+class PcapReader final : public FrameSource {
+public:
+    explicit PcapReader(InputFile& file) : file_(file), pcap_(nullptr, pcap_close) {
+        std::array<char, PCAP_ERRBUF_SIZE> error{};
+        pcap_.reset(pcap_fopen_offline_with_tstamp_precision(
+            file.stream(), PCAP_TSTAMP_PRECISION_NANO, error.data()));
+        if (!pcap_) {
+            fail(error.data());
+        }
+        file.disown();
+        linkType_ = static_cast<std::uint16_t>(pcap_datalink(pcap_.get()));
+    }
+
+    bool next(Frame& frame) override {
+        pcap_pkthdr* header = nullptr;
+        const u_char* data = nullptr;
+        const int result = pcap_next_ex(pcap_.get(), &header, &data);
+        if (result == PCAP_ERROR_BREAK) {
+            return false;
+        }
+        if (result != 1) {
+            fail(pcap_geterr(pcap_.get()));
+        }
+        // The file's seconds are unsigned, but libpcap returns them negative from 2038 on.
+        const Nanos seconds = static_cast<std::uint32_t>(header->ts.tv_sec);
+        const Nanos fraction = header->ts.tv_usec;
+        const bool usable = fraction >= 0 && fraction < nanosPerSecond;
+        frame = {usable ? seconds * nanosPerSecond + fraction : missing, 0, linkType_,
+                 Bytes(data, header->caplen), header->len};
+        return true;
+    }
+
+    const std::vector<Port>& ports() const override { return ports_; }
+
+private:
+    [[noreturn]] void fail(const char* error) const {
+        file_.throwIfFailed();
+        if (std::feof(file_.stream()) != 0) {
+            throw BrokenFile::cutOff();
+        }
+        throw BrokenFile(fmt::format("is damaged ({})", error));
+    }
+
+    InputFile& file_;
+    std::unique_ptr<pcap_t, void (*)(pcap_t*)> pcap_;
+    std::uint16_t linkType_ = 0;
+    std::vector<Port> ports_{Port{}};
+};
+
+} // namespace
+
+bool isPcap(const InputFile& file) {
+    const std::string& magic = file.magic();
+    // Microseconds, nanoseconds, and the patched format of old Linux tcpdumps; in either order.
+    const std::array<std::string, 3> known{"\xa1\xb2\xc3\xd4", "\xa1\xb2\x3c\x4d",
+                                           "\xa1\xb2\xcd\x34"};
+    return std::any_of(known.begin(), known.end(), [&](const std::string& bigEndian) {
+        return magic == bigEndian || magic == std::string(bigEndian.rbegin(), bigEndian.rend());
+    });
+}
+
+std::unique_ptr<FrameSource> openPcap(InputFile& file) {
+    return std::make_unique<PcapReader>(file);
+}
+
+} // namespace takt

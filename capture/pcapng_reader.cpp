@@ -1,0 +1,270 @@
+#include "capture/pcapng_reader.h"
+
+#include "core/model/text.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+#include <map>
+
+namespace takt {
+namespace {
+
+constexpr std::uint32_t sectionBlock = 0x0A0D0D0A;
+constexpr std::uint32_t interfaceBlock = 1;
+constexpr std::uint32_t obsoletePacketBlock = 2;
+constexpr std::uint32_t simplePacketBlock = 3;
+constexpr std::uint32_t packetBlock = 6;
+constexpr std::uint32_t byteOrderMagic = 0x1A2B3C4D;
+
+constexpr std::uint16_t endOfOptions = 0;
+constexpr std::uint16_t nameOption = 2;
+constexpr std::uint16_t resolutionOption = 9;
+constexpr std::uint16_t offsetOption = 14;
+
+constexpr std::size_t blockFrameBytes = 12;
+constexpr std::size_t readBytes = std::size_t{256} * 1024;
+constexpr std::size_t maxBlockBytes = std::size_t{64} * 1024 * 1024;
+constexpr std::size_t maxPorts = 4096;
+constexpr std::size_t maxNameBytes = 256;
+
+/// An interface's stamps count ticks of 10^-n or 2^-n seconds from an offset.
+class TickClock {
+public:
+    TickClock(std::uint8_t resolution, std::int64_t offsetSeconds)
+        : offset_(Int128{offsetSeconds} * nanosPerSecond) {
+        const int exponent = resolution & 0x7F;
+        if ((resolution & 0x80) != 0) {
+            multiplier_ = nanosPerSecond;
+            shift_ = exponent;
+            return;
+        }
+        for (int digit = exponent; digit < 9; ++digit) {
+            multiplier_ *= 10;
+        }
+        // Any finer, and every 64-bit count is under a nanosecond anyway.
+        for (int digit = 9; digit < std::min(exponent, 30); ++digit) {
+            divisor_ *= 10;
+        }
+    }
+
+    Nanos time(std::uint64_t ticks) const {
+        const Int128 scaled = (Int128{ticks} * multiplier_) >> shift_;
+        return usableTime((divisor_ == 1 ? scaled : scaled / divisor_) + offset_);
+    }
+
+    Nanos tick() const {
+        const double ns = std::ldexp(static_cast<double>(multiplier_), -shift_);
+        return std::max<Nanos>(1, std::llround(ns));
+    }
+
+private:
+    Int128 offset_;
+    Int128 divisor_ = 1;
+    std::int64_t multiplier_ = 1;
+    int shift_ = 0;
+};
+
+struct Interface {
+    std::uint32_t port;
+    std::uint16_t linkType;
+    std::uint32_t snapLength;
+    TickClock clock;
+};
+
+class PcapngReader final : public FrameSource {
+public:
+    explicit PcapngReader(InputFile& file) : file_(file) {
+        nextBlock();
+        readSection();
+    }
+
+    bool next(Frame& frame) override {
+        while (nextBlock()) {
+            switch (type_) {
+            case packetBlock:
+            case obsoletePacketBlock:
+                readPacket(frame);
+                return true;
+            case simplePacketBlock:
+                readSimplePacket(frame);
+                return true;
+            case interfaceBlock:
+                readInterface();
+                break;
+            case sectionBlock:
+                readSection();
+                break;
+            default:
+                break;
+            }
+        }
+        return false;
+    }
+
+    const std::vector<Port>& ports() const override { return ports_; }
+
+private:
+    template <typename Unsigned>
+    Unsigned field(std::size_t offset) const {
+        return load<Unsigned>(body_, offset, order_);
+    }
+
+    void require(bool condition, const char* fault) const {
+        if (!condition) {
+            failAtBlock(fault);
+        }
+    }
+
+    [[noreturn]] void failAtBlock(const char* fault) const {
+        throw BrokenFile(
+            fmt::format("is damaged (the block at byte {} {})", formatCount(blockOffset_), fault));
+    }
+
+    /// Makes `unread_` at least so long, unless the file ends first.
+    bool fill(std::size_t wanted) {
+        if (unread_.size() < wanted) {
+            const std::size_t kept = unread_.size();
+            if (kept > 0) {
+                std::memmove(buffer_.data(), unread_.data(), kept);
+            }
+            buffer_.resize(std::max(wanted, kept + readBytes));
+            unread_ = Bytes(buffer_.data(), kept + file_.read(std::span(buffer_).subspan(kept)));
+        }
+        return unread_.size() >= wanted;
+    }
+
+    bool nextBlock() {
+        blockOffset_ = nextOffset_;
+        if (!fill(blockFrameBytes)) {
+            if (unread_.empty()) {
+                return false;
+            }
+            throw BrokenFile::cutOff();
+        }
+        type_ = load<std::uint32_t>(unread_, 0, order_);
+        if (type_ == sectionBlock) {
+            const bool big = loadBig<std::uint32_t>(unread_, 8) == byteOrderMagic;
+            order_ = big ? std::endian::big : std::endian::little;
+            require(load<std::uint32_t>(unread_, 8, order_) == byteOrderMagic,
+                    "has no byte-order mark");
+        }
+        const auto length = load<std::uint32_t>(unread_, 4, order_);
+        require(length >= blockFrameBytes && length % 4 == 0, "has an impossible length");
+        require(length <= maxBlockBytes, "is longer than the limit of 64 MiB");
+        if (!fill(length)) {
+            throw BrokenFile::cutOff();
+        }
+        require(load<std::uint32_t>(unread_, length - 4, order_) == length,
+                "has two lengths that disagree");
+        body_ = unread_.subspan(8, length - blockFrameBytes);
+        unread_ = unread_.subspan(length);
+        nextOffset_ += length;
+        return true;
+    }
+
+    void readSection() {
+        require(body_.size() >= 16, "is too short");
+        require(field<std::uint16_t>(4) == 1, "starts a section of an unknown pcapng version");
+        interfaces_.clear();
+        namesInSection_.clear();
+    }
+
+    void readInterface() {
+        require(body_.size() >= 8, "is too short");
+        std::string name;
+        std::uint8_t resolution = 6;
+        std::int64_t offsetSeconds = 0;
+        for (std::size_t at = 8; at + 4 <= body_.size();) {
+            const auto code = field<std::uint16_t>(at);
+            const std::size_t length = field<std::uint16_t>(at + 2);
+            at += 4;
+            if (code == endOfOptions) {
+                break;
+            }
+            require(at + length <= body_.size(), "has an option that runs past its end");
+            const Bytes value = body_.subspan(at, std::min(length, maxNameBytes));
+            if (code == nameOption) {
+                name.assign(value.begin(), std::find(value.begin(), value.end(), 0));
+            } else if (code == resolutionOption && length >= 1) {
+                resolution = value[0];
+            } else if (code == offsetOption && length >= 8) {
+                offsetSeconds = static_cast<std::int64_t>(field<std::uint64_t>(at));
+            }
+            at += (length + 3) / 4 * 4;
+        }
+        const TickClock clock(resolution, offsetSeconds);
+        const std::uint32_t port = portFor(name, clock.tick());
+        interfaces_.push_back({port, field<std::uint16_t>(0), field<std::uint32_t>(4), clock});
+    }
+
+    /// Each section numbers its interfaces anew, so that files can be joined with cat. A port
+    /// goes on in the interface of the same name, and unnamed ones go on in order.
+    std::uint32_t portFor(const std::string& name, Nanos tick) {
+        const auto [known, isNew] = portsByName_.try_emplace(
+            {name, namesInSection_[name]++}, static_cast<std::uint32_t>(ports_.size()));
+        if (isNew) {
+            require(ports_.size() < maxPorts, "passes the limit of 4,096 interfaces");
+            ports_.push_back({static_cast<int>(interfaces_.size()), singleLine(name), tick});
+        }
+        Port& port = ports_[known->second];
+        port.tick = std::min(tick, *port.tick);
+        return known->second;
+    }
+
+    const Interface& interface(std::uint32_t id) const {
+        require(id < interfaces_.size(), "names an interface that was never described");
+        return interfaces_[id];
+    }
+
+    void readPacket(Frame& frame) const {
+        constexpr std::size_t headBytes = 20;
+        require(body_.size() >= headBytes, "is too short");
+        const Interface& from =
+            interface(type_ == packetBlock ? field<std::uint32_t>(0) : field<std::uint16_t>(0));
+        const auto ticks = std::uint64_t{field<std::uint32_t>(4)} << 32 | field<std::uint32_t>(8);
+        const auto captured = field<std::uint32_t>(12);
+        require(captured <= body_.size() - headBytes, "is shorter than its packet");
+        frame = {from.clock.time(ticks), from.port, from.linkType,
+                 body_.subspan(headBytes, captured), field<std::uint32_t>(16)};
+    }
+
+    void readSimplePacket(Frame& frame) const {
+        require(body_.size() >= 4, "is too short");
+        const Interface& from = interface(0);
+        const auto length = field<std::uint32_t>(0);
+        std::size_t captured = std::min<std::size_t>(length, body_.size() - 4);
+        if (from.snapLength > 0) {
+            captured = std::min<std::size_t>(captured, from.snapLength);
+        }
+        frame = {missing, from.port, from.linkType, body_.subspan(4, captured), length};
+    }
+
+    InputFile& file_;
+    std::vector<std::uint8_t> buffer_;
+    Bytes unread_;
+    std::int64_t blockOffset_ = 0;
+    std::int64_t nextOffset_ = 0;
+    std::uint32_t type_ = 0;
+    Bytes body_;
+
+    std::endian order_ = std::endian::little;
+    std::vector<Interface> interfaces_;
+    std::map<std::string, int> namesInSection_;
+
+    std::vector<Port> ports_;
+    std::map<std::pair<std::string, int>, std::uint32_t> portsByName_;
+};
+
+} // namespace
+
+bool isPcapng(const InputFile& file) {
+    return file.magic() == "\n\r\r\n";
+}
+
+std::unique_ptr<FrameSource> openPcapng(InputFile& file) {
+    return std::make_unique<PcapngReader>(file);
+}
+
+} // namespace takt

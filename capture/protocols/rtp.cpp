@@ -1,0 +1,31 @@
+#include "capture/protocols/protocol.h"
+
+#include <fmt/core.h>
+
+namespace takt {
+namespace {
+
+bool read(const Packet& packet, Reading& reading) {
+    const Bytes header = packet.payload;
+    if (!packet.isUdp() || header.size() < 12 || header[0] >> 6 != 2) {
+        return false;
+    }
+    // RTCP may share the port; its packet types stand where RTP has marker and payload type.
+    if (header[1] >= 192 && header[1] <= 223) {
+        return false;
+    }
+    reading.identity = loadBig<std::uint32_t>(header, 8);
+    reading.sequence = loadBig<std::uint16_t>(header, 2);
+    return true;
+}
+
+std::string describe(std::uint64_t identity) {
+    return fmt::format("SSRC 0x{:08x}", identity);
+}
+
+} // namespace
+
+const Protocol rtpProtocol{
+    .name = "RTP", .modulus = 65536, .isGuess = true, .read = read, .describe = describe};
+
+} // namespace takt

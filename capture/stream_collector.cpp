@@ -1,0 +1,111 @@
+#include "capture/stream_collector.h"
+
+#include "capture/stream_names.h"
+#include "core/model/text.h"
+
+#include <fmt/core.h>
+
+namespace takt {
+namespace {
+
+static_assert(std::has_unique_object_representations_v<FlowKey>,
+              "keys are hashed and compared as bytes, so they must have no padding");
+
+TrackInfo describe(const Stream& stream, const Port& port, std::string name) {
+    TrackInfo info{.name = std::move(name),
+                   .clock = "capture",
+                   .columns = {std::string(columns::time)},
+                   .counter = stream.counter,
+                   .stream = StreamInfo{.interface = port.number, .tick = port.tick}};
+    if (stream.key.protocol != nullptr) {
+        info.stream->protocol = stream.key.protocol->name;
+        info.stream->identity = stream.key.identity;
+        info.columns.emplace_back(columns::sequence);
+        const MemoryTrack& track = *stream.track;
+        if (!track.extent(track.info().columnIndex(columns::intended)).empty()) {
+            info.columns.emplace_back(columns::intended);
+        }
+    }
+    return info;
+}
+
+} // namespace
+
+std::size_t StreamCollector::HashKey::operator()(const FlowKey& key) const {
+    return std::hash<std::string_view>()({reinterpret_cast<const char*>(&key), sizeof key});
+}
+
+bool StreamCollector::SameKey::operator()(const FlowKey& a, const FlowKey& b) const {
+    return std::memcmp(&a, &b, sizeof a) == 0;
+}
+
+void StreamCollector::add(const Frame& ethernetFrame) {
+    const Packet packet = dissect(ethernetFrame.bytes);
+    FlowKey key{.addresses = packet.addresses, .port = ethernetFrame.port};
+    Reading reading;
+    std::optional<std::size_t> protocolIndex;
+    const auto known = protocols();
+    for (std::size_t index = 0; index < known.size() && !protocolIndex; ++index) {
+        if (known[index]->read(packet, reading)) {
+            protocolIndex = index;
+            if (!known[index]->isGuess) {
+                key.protocol = known[index];
+                key.identity = reading.identity;
+            }
+        }
+    }
+    if (Flow* flow = flowFor(key)) {
+        flow->add(ethernetFrame.time, protocolIndex, reading);
+    } else {
+        ++framesLeftOut_;
+    }
+}
+
+Flow* StreamCollector::flowFor(const FlowKey& key) {
+    if (lastFlow_ != nullptr && SameKey()(lastFlow_->key(), key)) {
+        return lastFlow_;
+    }
+    if (const auto found = index_.find(key); found != index_.end()) {
+        return lastFlow_ = found->second;
+    }
+    if (flows_.size() >= maxFlows) {
+        return nullptr;
+    }
+    lastFlow_ = &flows_.emplace_back(key);
+    index_.emplace(key, lastFlow_);
+    return lastFlow_;
+}
+
+Tracks StreamCollector::finish(const std::vector<Port>& ports, std::vector<std::string>& warnings,
+                               const Progress& progress) {
+    std::vector<Stream> streams;
+    std::int64_t outOfOrder = 0;
+    for (Flow& flow : flows_) {
+        progress.throwIfCancelled();
+        outOfOrder += flow.outOfOrder();
+        for (Stream& stream : flow.finish()) {
+            streams.push_back(std::move(stream));
+        }
+    }
+    if (outOfOrder > 0) {
+        warnings.push_back(fmt::format("Sorted {} into time order. If the capture's clock stepped "
+                                       "back, the figures are wrong.",
+                                       formatCount(outOfOrder, "record")));
+    }
+    if (framesLeftOut_ > 0) {
+        warnings.push_back(fmt::format(
+            "Left out {} of streams that began after the first {}. Use a filter to reach them.",
+            formatCount(framesLeftOut_, "frame"), formatCount(maxFlows)));
+    }
+
+    std::vector<std::string> names = nameStreams(streams, ports);
+    Tracks tracks;
+    for (std::size_t index = 0; index < streams.size(); ++index) {
+        const Stream& stream = streams[index];
+        stream.track->narrowTo(describe(stream, ports[stream.key.port], std::move(names[index])));
+        tracks.push_back(stream.track);
+    }
+    return tracks;
+}
+
+} // namespace takt
