@@ -1,0 +1,72 @@
+#include "core/analysis/histogram.h"
+
+#include <cmath>
+#include <numeric>
+
+namespace takt {
+
+Nanos chooseBinWidth(std::span<const Samples* const> sets, int bins) {
+    double low = std::numeric_limits<double>::infinity();
+    double high = -low;
+    for (const Samples* samples : sets) {
+        if (samples->count() > 0) {
+            const Extent extent = samples->track.extent(Samples::value);
+            low = std::min(low, samples->sample(extent.min));
+            high = std::max(high, samples->sample(extent.max));
+        }
+    }
+    const double wanted = std::max(high - low, 1.0) / bins;
+
+    Nanos step = 1;
+    for (const Samples* samples : sets) {
+        const Int128 common = Int128{step / std::gcd(step, samples->step)} * samples->step;
+        step = static_cast<double>(common) <= 2 * wanted ? static_cast<Nanos>(common)
+                                                         : std::max(step, samples->step);
+    }
+    for (Nanos decade = step;; decade *= 10) {
+        for (const Nanos factor : {1, 2, 5}) {
+            if (static_cast<double>(decade * factor) >= wanted) {
+                return decade * factor;
+            }
+        }
+    }
+}
+
+Histogram histogram(const Samples& samples, Nanos binWidth, const Progress& progress) {
+    Histogram result{.binWidth = (binWidth + samples.step - 1) / samples.step * samples.step};
+    if (samples.count() == 0) {
+        return result;
+    }
+    const Extent extent = samples.track.extent(Samples::value);
+    const auto width = static_cast<std::uint64_t>(result.binWidth);
+    const auto step = static_cast<double>(samples.step);
+
+    // Edges fall between the values that stamps can take, and a bin is centred on zero as nearly
+    // as that allows, so that the bins of overlaid runs line up.
+    const double smallest = samples.sample(extent.min);
+    const auto widthNs = static_cast<double>(width);
+    const double intoBin = smallest + widthNs / 2 - std::floor(smallest / widthNs + 0.5) * widthNs;
+    const double lead = std::clamp(std::floor(intoBin / step) * step, 0.0, widthNs - step);
+    result.startNs = smallest - lead - step / 2;
+
+    const auto binOf = [&, first = static_cast<std::uint64_t>(lead)](std::int64_t value) {
+        return (static_cast<std::uint64_t>(wrappingDifference(value, extent.min)) + first) / width;
+    };
+    result.counts.resize(binOf(extent.max) + 1);
+    std::vector<std::int64_t> values;
+    for (const Chunk& chunk : samples.track.chunks()) {
+        progress.throwIfCancelled();
+        const PackedColumn& column = chunk[Samples::value];
+        if (binOf(column.extent.min) == binOf(column.extent.max)) {
+            result.counts.at(binOf(column.extent.min)) += static_cast<std::int64_t>(column.rows);
+            continue;
+        }
+        unpack(column, values);
+        for (const std::int64_t value : values) {
+            ++result.counts.at(binOf(value));
+        }
+    }
+    return result;
+}
+
+} // namespace takt

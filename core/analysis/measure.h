@@ -1,0 +1,21 @@
+#pragma once
+
+#include "core/analysis/samples.h"
+#include "core/model/measurement.h"
+#include "core/model/progress.h"
+
+namespace takt {
+
+/// Raise this with any change that could alter a result: stored summaries are then made again.
+inline constexpr int analysisVersion = 1;
+
+struct Measured {
+    Summary summary;
+    Samples samples;
+};
+
+/// Follows a recipe, chunk by chunk.
+Measured measure(const Tracks& tracks, Metric metric, const Recipe& recipe,
+                 const Progress& progress = {});
+
+} // namespace takt

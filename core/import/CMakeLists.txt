@@ -1,0 +1,2 @@
+taktlab_library(takt_import capture_import.cpp import_file.cpp recording.cpp recording_import.cpp)
+target_link_libraries(takt_import PUBLIC takt_capture takt_analysis PRIVATE takt_wire)

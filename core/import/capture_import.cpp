@@ -1,0 +1,74 @@
+#include "core/import/capture_import.h"
+
+#include "capture/protocols/protocol.h"
+#include "capture/read_capture.h"
+#include "core/analysis/cycle_shape.h"
+#include "core/analysis/measure.h"
+
+namespace takt {
+namespace {
+
+constexpr double readingShare = 0.7;
+
+std::optional<Measurement> measureStream(const Tracks& tracks, std::size_t position,
+                                         std::optional<double> periodNs, const Progress& progress) {
+    const TrackReader& track = *tracks[position];
+    if (track.rowCount() < (periodNs ? 2 : Regularity::fewestFrames)) {
+        return std::nullopt;
+    }
+    const StreamInfo& stream = *track.info().stream;
+    Measurement measurement{.name = track.info().name,
+                            .interface = stream.interface,
+                            .protocol = stream.protocol.empty() ? std::nullopt
+                                                                : std::optional(stream.protocol),
+                            .recipe = Recipe{.track = position,
+                                             .timeColumn = std::string(columns::time),
+                                             .periodNs = periodNs},
+                            .analysisVersion = analysisVersion};
+    measurement.summary =
+        measure(tracks, measurement.metric, *measurement.recipe, progress).summary;
+    const Summary& summary = measurement.summary;
+    const bool wanted = periodNs ? summary.longestInterval.has_value() : *summary.periodic;
+    return wanted ? std::optional(std::move(measurement)) : std::nullopt;
+}
+
+void putMainFirst(std::vector<Measurement>& measurements) {
+    const auto rank = [](const Measurement& measurement) {
+        return std::pair(measurement.protocol == probeProtocol.name, measurement.summary.frames);
+    };
+    std::stable_sort(measurements.begin(), measurements.end(),
+                     [&](const auto& a, const auto& b) { return rank(a) > rank(b); });
+}
+
+} // namespace
+
+RunData importCapture(InputFile& file, const ImportOptions& options, const Progress& progress) {
+    RunData data;
+    Run& run = data.run;
+    std::optional<Filter> filter;
+    if (options.filter) {
+        filter.emplace(*options.filter);
+        run.setup["filter"] = *options.filter;
+    }
+    Capture capture = readCapture(file, filter, progress.part(0, readingShare));
+    run.state = capture.whole ? RunState::complete : RunState::partial;
+    run.frames = capture.frames;
+    run.warnings = std::move(capture.warnings);
+    data.tracks = std::move(capture.streams);
+
+    const Progress measuring = progress.part(readingShare, 1);
+    const auto allFrames = static_cast<double>(capture.frames);
+    double done = 0;
+    for (std::size_t position = 0; position < data.tracks.size(); ++position) {
+        const double share = static_cast<double>(data.tracks[position]->rowCount()) / allFrames;
+        if (auto measurement = measureStream(data.tracks, position, options.periodNs,
+                                             measuring.part(done, done + share))) {
+            run.measurements.push_back(std::move(*measurement));
+        }
+        done += share;
+    }
+    putMainFirst(run.measurements);
+    return data;
+}
+
+} // namespace takt
