@@ -1,0 +1,2 @@
+taktlab_library(takt_store database.cpp schema.cpp stored_track.cpp workspace.cpp)
+target_link_libraries(takt_store PUBLIC takt_model PRIVATE SQLiteCpp SQLite::SQLite3 PkgConfig::zstd)

@@ -1,0 +1,113 @@
+#include "core/store/schema.h"
+
+#include "core/model/error.h"
+
+#include <fmt/core.h>
+#include <sqlite3.h>
+
+#include <array>
+
+namespace takt {
+namespace {
+
+constexpr int applicationId = 0x54414B54; // "TAKT"
+
+// Step n takes format n to n + 1. A released step is never edited: add another.
+constexpr std::array migrations{R"sql(
+CREATE TABLE runs (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    name TEXT NOT NULL,
+    state TEXT NOT NULL,
+    origin TEXT NOT NULL,
+    created_ns INTEGER NOT NULL,
+    source TEXT NOT NULL,
+    frames INTEGER,
+    setup TEXT NOT NULL,    -- JSON object
+    warnings TEXT NOT NULL  -- JSON array
+);
+CREATE TABLE tags (
+    run_id INTEGER NOT NULL REFERENCES runs ON DELETE CASCADE,
+    key TEXT NOT NULL,
+    value TEXT NOT NULL,
+    PRIMARY KEY (run_id, key)
+) WITHOUT ROWID;
+CREATE TABLE tracks (
+    id INTEGER PRIMARY KEY,
+    run_id INTEGER NOT NULL REFERENCES runs ON DELETE CASCADE,
+    position INTEGER NOT NULL,
+    info TEXT NOT NULL,     -- JSON: name, clock, columns, counter, stream
+    row_count INTEGER NOT NULL,
+    chunk_count INTEGER NOT NULL,
+    UNIQUE (run_id, position)
+);
+CREATE TABLE chunks (
+    track_id INTEGER NOT NULL REFERENCES tracks ON DELETE CASCADE,
+    chunk_index INTEGER NOT NULL,
+    column_index INTEGER NOT NULL,
+    row_count INTEGER NOT NULL,
+    min INTEGER,            -- null if every value is missing
+    max INTEGER,
+    data BLOB NOT NULL,     -- a packed column in one zstd frame, with its checksum
+    UNIQUE (track_id, chunk_index, column_index)
+);
+CREATE TABLE measurements (
+    run_id INTEGER NOT NULL REFERENCES runs ON DELETE CASCADE,
+    position INTEGER NOT NULL,
+    name TEXT NOT NULL,
+    metric TEXT NOT NULL,
+    interface INTEGER,
+    protocol TEXT,
+    recipe TEXT,            -- JSON; null if the summary is all there is
+    analysis_version INTEGER NOT NULL,
+    summary TEXT NOT NULL,  -- JSON
+    UNIQUE (run_id, position)
+);
+)sql"};
+
+constexpr int currentVersion = migrations.size();
+
+} // namespace
+
+int formatVersion(SQLite::Database& database) {
+    // One statement, so that another process's first commit cannot fall between the answers.
+    SQLite::Statement header(database, "SELECT (SELECT * FROM pragma_application_id), "
+                                       "(SELECT * FROM pragma_user_version), "
+                                       "(SELECT count(*) FROM sqlite_master)");
+    header.executeStep();
+    const int application = header.getColumn(0).getInt();
+    const int version = header.getColumn(1).getInt();
+    if (application == 0 && version == 0 && header.getColumn(2).getInt() == 0) {
+        return 0;
+    }
+    if (application != applicationId || version < 1) {
+        throw InputError(fmt::format("{} is another program's database, not a Taktlab workspace.",
+                                     database.getFilename()));
+    }
+    if (version > currentVersion) {
+        throw InputError(fmt::format("{} is a workspace of format {}, and this Taktlab reads up to "
+                                     "format {}. Use a newer Taktlab.",
+                                     database.getFilename(), version, currentVersion));
+    }
+    return version;
+}
+
+void migrate(SQLite::Database& database) {
+    if (formatVersion(database) == currentVersion) {
+        return;
+    }
+    // SQLite does not wait for a lock when it changes the journal mode.
+    for (int attempt = 0;
+         attempt < 100 && database.tryExec("PRAGMA journal_mode = WAL") == SQLITE_BUSY; ++attempt) {
+        sqlite3_sleep(10);
+    }
+    WriteTransaction transaction(database);
+    // Asked again, as another process may have done it while this one waited for the lock.
+    for (int version = formatVersion(database); version < currentVersion; ++version) {
+        database.exec(migrations.at(static_cast<std::size_t>(version)));
+    }
+    database.exec(fmt::format("PRAGMA application_id = {}; PRAGMA user_version = {}", applicationId,
+                              currentVersion));
+    transaction.commit();
+}
+
+} // namespace takt

@@ -1,0 +1,143 @@
+#include "core/store/stored_track.h"
+
+#include "core/model/json.h"
+
+#include <fmt/core.h>
+
+namespace takt {
+namespace {
+
+// The planes are mostly noise, so searching harder for matches gains nothing.
+constexpr int compressionLevel = 1;
+
+std::int64_t sqlInteger(std::size_t value) {
+    return static_cast<std::int64_t>(value);
+}
+
+/// Shared by a run's tracks, of which there can be tens of thousands.
+struct ChunkSource {
+    explicit ChunkSource(std::shared_ptr<SQLite::Database> connection)
+        : database(std::move(connection)),
+          select(*database, "SELECT row_count, data FROM chunks "
+                            "WHERE track_id = ? AND chunk_index = ? AND column_index = ?") {}
+
+    std::shared_ptr<SQLite::Database> database;
+    SQLite::Statement select;
+    std::unique_ptr<ZSTD_DCtx, std::size_t (*)(ZSTD_DCtx*)> decompressor{ZSTD_createDCtx(),
+                                                                         ZSTD_freeDCtx};
+};
+
+class StoredTrack final : public TrackReader {
+public:
+    StoredTrack(std::shared_ptr<ChunkSource> source, SQLite::Statement& row)
+        : source_(std::move(source)), id_(row.getColumn("id").getInt64()),
+          info_(trackInfoFromJson(Json::parse(row.getColumn("info").getString()))),
+          rows_(row.getColumn("row_count").getInt64()),
+          chunks_(static_cast<std::size_t>(row.getColumn("chunk_count").getInt64())) {}
+
+    const TrackInfo& info() const override { return info_; }
+    std::int64_t rowCount() const override { return rows_; }
+    std::size_t chunkCount() const override { return chunks_; }
+
+    void read(std::size_t chunk, std::size_t column,
+              std::vector<std::int64_t>& values) const override {
+        const std::string& path = source_->database->getFilename();
+        try {
+            unpack(withUserErrors(path, [&] { return fetch(chunk, column); }), values);
+        } catch (const std::invalid_argument& fault) {
+            throw InputError(fmt::format("The workspace {} is damaged in chunk {} of '{}': {}.",
+                                         path, chunk, info_.name, fault.what()));
+        }
+    }
+
+private:
+    PackedColumn fetch(std::size_t chunk, std::size_t column) const {
+        SQLite::Statement& select = source_->select;
+        select.tryReset();
+        select.bind(1, id_);
+        select.bind(2, sqlInteger(chunk));
+        select.bind(3, sqlInteger(column));
+        if (!select.executeStep()) {
+            throw std::invalid_argument("it is missing");
+        }
+        PackedColumn packed{.rows = static_cast<std::size_t>(select.getColumn(0).getInt64())};
+        packed.bytes.resize(packedSizeLimit(std::min(packed.rows, chunkRows)));
+        const SQLite::Column data = select.getColumn(1);
+        const void* blob = data.getBlob();
+        const std::size_t size = ZSTD_decompressDCtx(source_->decompressor.get(),
+                                                     packed.bytes.data(), packed.bytes.size(), blob,
+                                                     static_cast<std::size_t>(data.getBytes()));
+        // A statement left open would hold its snapshot, and keep the log from being emptied.
+        select.reset();
+        if (ZSTD_isError(size) != 0) {
+            throw std::invalid_argument(ZSTD_getErrorName(size));
+        }
+        if (packed.rows > chunkRows) {
+            throw std::invalid_argument("it has too many rows");
+        }
+        packed.bytes.resize(size);
+        return packed;
+    }
+
+    std::shared_ptr<ChunkSource> source_;
+    std::int64_t id_;
+    TrackInfo info_;
+    std::int64_t rows_;
+    std::size_t chunks_;
+};
+
+} // namespace
+
+Tracks loadTracks(const std::shared_ptr<SQLite::Database>& database, RunId run) {
+    const auto source = std::make_shared<ChunkSource>(database);
+    SQLite::Statement select(*database, "SELECT * FROM tracks WHERE run_id = ? ORDER BY position");
+    select.bind(1, number(run));
+    Tracks tracks;
+    while (select.executeStep()) {
+        tracks.push_back(std::make_shared<StoredTrack>(source, select));
+    }
+    return tracks;
+}
+
+TrackStorer::TrackStorer(SQLite::Database& database)
+    : database_(database),
+      insertTrack_(database, "INSERT INTO tracks (run_id, position, info, row_count, chunk_count) "
+                             "VALUES (?, ?, ?, ?, ?)"),
+      insertColumn_(database, "INSERT INTO chunks VALUES (?, ?, ?, ?, ?, ?, ?)"),
+      compressor_(ZSTD_createCCtx(), ZSTD_freeCCtx),
+      compressed_(ZSTD_compressBound(packedSizeLimit(chunkRows))) {
+    ZSTD_CCtx_setParameter(compressor_.get(), ZSTD_c_compressionLevel, compressionLevel);
+    ZSTD_CCtx_setParameter(compressor_.get(), ZSTD_c_checksumFlag, 1);
+}
+
+void TrackStorer::store(RunId run, std::size_t position, const TrackReader& track,
+                        const Progress& progress) {
+    execute(insertTrack_, number(run), sqlInteger(position), jsonText(toJson(track.info())),
+            track.rowCount(), sqlInteger(track.chunkCount()));
+    const std::int64_t id = database_.getLastInsertRowid();
+    std::vector<std::int64_t> values;
+    for (std::size_t chunk = 0; chunk < track.chunkCount(); ++chunk) {
+        progress.report(chunk, track.chunkCount());
+        for (std::size_t column = 0; column < track.info().columns.size(); ++column) {
+            track.read(chunk, column, values);
+            storeColumn(id, chunk, column, pack(values));
+        }
+    }
+}
+
+void TrackStorer::storeColumn(std::int64_t trackId, std::size_t chunk, std::size_t column,
+                              const PackedColumn& packed) {
+    const std::size_t size =
+        ZSTD_compress2(compressor_.get(), compressed_.data(), compressed_.size(),
+                       packed.bytes.data(), packed.bytes.size());
+    if (ZSTD_isError(size) != 0) {
+        throw SystemError(fmt::format("Cannot compress samples: {}.", ZSTD_getErrorName(size)));
+    }
+    const auto bound = [&](std::int64_t value) {
+        return packed.extent.empty() ? std::nullopt : std::optional(value);
+    };
+    execute(insertColumn_, trackId, sqlInteger(chunk), sqlInteger(column), sqlInteger(packed.rows),
+            bound(packed.extent.min), bound(packed.extent.max), Blob(compressed_.data(), size));
+}
+
+} // namespace takt

@@ -1,0 +1,194 @@
+#include "core/store/workspace.h"
+
+#include "core/model/json.h"
+#include "core/store/schema.h"
+#include "core/store/stored_track.h"
+
+#include <unistd.h>
+
+#include <cerrno>
+#include <filesystem>
+
+namespace takt {
+namespace {
+
+constexpr int busyTimeoutMs = 60'000;
+
+Json jsonIn(const SQLite::Column& column) {
+    return Json::parse(column.getString());
+}
+
+Run readRun(SQLite::Statement& row) {
+    const SQLite::Column frames = row.getColumn("frames");
+    return {.id = RunId{row.getColumn("id").getInt64()},
+            .name = row.getColumn("name").getString(),
+            .state = parseState(row.getColumn("state").getString()),
+            .origin = parseOrigin(row.getColumn("origin").getString()),
+            .created = row.getColumn("created_ns").getInt64(),
+            .source = row.getColumn("source").getString(),
+            .frames =
+                frames.isNull() ? std::nullopt : std::optional<std::int64_t>(frames.getInt64()),
+            .setup = jsonIn(row.getColumn("setup")).get<KeyValues>(),
+            .warnings = jsonIn(row.getColumn("warnings")).get<std::vector<std::string>>()};
+}
+
+Measurement readMeasurement(SQLite::Statement& row) {
+    const SQLite::Column interface = row.getColumn("interface");
+    const SQLite::Column protocol = row.getColumn("protocol");
+    const SQLite::Column recipe = row.getColumn("recipe");
+    return {.name = row.getColumn("name").getString(),
+            .metric = parseMetric(row.getColumn("metric").getString()),
+            .interface = interface.isNull() ? std::nullopt : std::optional(interface.getInt()),
+            .protocol = protocol.isNull() ? std::nullopt : std::optional(protocol.getString()),
+            .recipe =
+                recipe.isNull() ? std::nullopt : std::optional(recipeFromJson(jsonIn(recipe))),
+            .summary = summaryFromJson(jsonIn(row.getColumn("summary"))),
+            .analysisVersion = row.getColumn("analysis_version").getInt()};
+}
+
+RunId insertRun(SQLite::Database& database, const Run& run) {
+    SQLite::Statement insert(database, "INSERT INTO runs (name, state, origin, created_ns, source, "
+                                       "frames, setup, warnings) VALUES (?, ?, ?, ?, ?, ?, ?, ?)");
+    execute(insert, run.name, std::string(stateKey(run.state)), std::string(originKey(run.origin)),
+            run.created, run.source, run.frames, jsonText(run.setup), jsonText(run.warnings));
+    const std::int64_t id = database.getLastInsertRowid();
+
+    SQLite::Statement insertTag(database, "INSERT INTO tags VALUES (?, ?, ?)");
+    for (const auto& [key, value] : run.tags) {
+        execute(insertTag, id, key, value);
+    }
+    SQLite::Statement insertMeasurement(
+        database, "INSERT INTO measurements VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)");
+    int position = 0;
+    for (const Measurement& each : run.measurements) {
+        execute(insertMeasurement, id, position++, each.name, std::string(metricKey(each.metric)),
+                each.interface, each.protocol,
+                each.recipe ? std::optional(jsonText(toJson(*each.recipe))) : std::nullopt,
+                each.analysisVersion, jsonText(toJson(each.summary)));
+    }
+    return RunId{id};
+}
+
+} // namespace
+
+// An absolute path, because SQLite gives names such as ":memory:" and "file:x" other meanings.
+Workspace::Workspace(const std::string& path, int flags)
+    : path_(std::filesystem::absolute(path).string()), database_(withUserErrors(path_, [&] {
+          return std::make_shared<SQLite::Database>(path_, flags, busyTimeoutMs);
+      })) {}
+
+Workspace Workspace::openOrCreate(const std::string& path) {
+    Workspace workspace(path, SQLite::OPEN_READWRITE | SQLite::OPEN_CREATE);
+    workspace.prepare();
+    return workspace;
+}
+
+std::optional<Workspace> Workspace::openExisting(const std::string& path) {
+    if (access(path.c_str(), F_OK) != 0 && errno == ENOENT) {
+        return std::nullopt;
+    }
+    Workspace workspace(path, SQLite::OPEN_READWRITE);
+    if (withUserErrors(path, [&] { return formatVersion(*workspace.database_); }) == 0) {
+        return std::nullopt;
+    }
+    workspace.prepare();
+    return workspace;
+}
+
+void Workspace::prepare() {
+    withUserErrors(path_, [&] {
+        migrate(*database_);
+        database_->exec("PRAGMA foreign_keys = ON");
+    });
+}
+
+void Workspace::add(std::span<RunData> runs, const Progress& progress) {
+    withUserErrors(path_, [&] {
+        WriteTransaction transaction(*database_);
+        TrackStorer storer(*database_);
+        for (std::size_t index = 0; index < runs.size(); ++index) {
+            const Tracks& tracks = runs[index].tracks;
+            const RunId id = insertRun(*database_, runs[index].run);
+            runs[index].run.id = id;
+            for (std::size_t position = 0; position < tracks.size(); ++position) {
+                storer.store(id, position, *tracks[position],
+                             progress.step(index, runs.size()).step(position, tracks.size()));
+            }
+        }
+        transaction.commit();
+    });
+}
+
+std::vector<Run> Workspace::runsBetween(std::int64_t firstId, std::int64_t lastId) const {
+    return withUserErrors(path_, [&] {
+        const SQLite::Transaction snapshot(*database_);
+        const auto forEachRow = [&](const char* query, auto visit) {
+            SQLite::Statement row(*database_, query);
+            row.bind(1, firstId);
+            row.bind(2, lastId);
+            while (row.executeStep()) {
+                visit(row.getColumn(0).getInt64(), row);
+            }
+        };
+        std::map<std::int64_t, Run> byId;
+        forEachRow("SELECT * FROM runs WHERE id BETWEEN ? AND ?",
+                   [&](std::int64_t id, SQLite::Statement& row) { byId[id] = readRun(row); });
+        // Joined, because a run that was deleted by hand may have left its rows behind.
+        forEachRow("SELECT tags.* FROM tags JOIN runs ON id = run_id WHERE id BETWEEN ? AND ?",
+                   [&](std::int64_t id, SQLite::Statement& row) {
+                       byId[id].tags[row.getColumn(1).getString()] = row.getColumn(2).getString();
+                   });
+        forEachRow("SELECT measurements.* FROM measurements JOIN runs ON id = run_id "
+                   "WHERE run_id BETWEEN ? AND ? ORDER BY run_id, position",
+                   [&](std::int64_t id, SQLite::Statement& row) {
+                       byId[id].measurements.push_back(readMeasurement(row));
+                   });
+        std::vector<Run> runs;
+        runs.reserve(byId.size());
+        for (auto& [id, run] : byId) {
+            runs.push_back(std::move(run));
+        }
+        return runs;
+    });
+}
+
+std::vector<Run> Workspace::runs() const {
+    return runsBetween(0, std::numeric_limits<std::int64_t>::max());
+}
+
+std::optional<Run> Workspace::run(RunId id) const {
+    std::vector<Run> found = runsBetween(number(id), number(id));
+    return found.empty() ? std::nullopt : std::optional(std::move(found.front()));
+}
+
+std::vector<RunId> Workspace::runsNamed(const std::string& name) const {
+    return withUserErrors(path_, [&] {
+        SQLite::Statement select(*database_, "SELECT id FROM runs WHERE name = ? ORDER BY id");
+        select.bind(1, name);
+        std::vector<RunId> ids;
+        while (select.executeStep()) {
+            ids.push_back(RunId{select.getColumn(0).getInt64()});
+        }
+        return ids;
+    });
+}
+
+Tracks Workspace::tracks(RunId id) const {
+    return withUserErrors(path_, [&] { return loadTracks(database_, id); });
+}
+
+void Workspace::updateSummaries(const Run& run) {
+    withUserErrors(path_, [&] {
+        WriteTransaction transaction(*database_);
+        SQLite::Statement update(*database_, "UPDATE measurements SET analysis_version = ?, "
+                                             "summary = ? WHERE run_id = ? AND position = ?");
+        int position = 0;
+        for (const Measurement& each : run.measurements) {
+            execute(update, each.analysisVersion, jsonText(toJson(each.summary)),
+                    number(run.id.value()), position++);
+        }
+        transaction.commit();
+    });
+}
+
+} // namespace takt

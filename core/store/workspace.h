@@ -1,0 +1,45 @@
+#pragma once
+
+#include "core/model/progress.h"
+#include "core/model/run.h"
+
+#include <span>
+
+namespace SQLite {
+class Database;
+}
+
+namespace takt {
+
+/// One connection to a workspace file. It, and the tracks that it opens, belong to one thread.
+/// Every function throws InputError or SystemError with a message for the user.
+class Workspace {
+public:
+    /// Makes the file if there is none. Refuses, untouched, anything that is not a workspace.
+    static Workspace openOrCreate(const std::string& path);
+    /// Empty if the file does not exist or has nothing in it; it is then left as it is.
+    static std::optional<Workspace> openExisting(const std::string& path);
+
+    /// Stores all the runs or none, and gives each its id.
+    void add(std::span<RunData> runs, const Progress& progress = {});
+
+    /// Oldest first.
+    std::vector<Run> runs() const;
+    std::optional<Run> run(RunId id) const;
+    std::vector<RunId> runsNamed(const std::string& name) const;
+    Tracks tracks(RunId id) const;
+
+    /// Replaces the cached summaries of a stored run. Its samples never change.
+    void updateSummaries(const Run& run);
+
+private:
+    Workspace(const std::string& path, int flags);
+
+    void prepare();
+    std::vector<Run> runsBetween(std::int64_t firstId, std::int64_t lastId) const;
+
+    std::string path_;
+    std::shared_ptr<SQLite::Database> database_;
+};
+
+} // namespace takt
