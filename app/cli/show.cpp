@@ -1,0 +1,28 @@
+#include "app/cli/text_output.h"
+
+namespace takt::cli {
+namespace {
+
+class Show final : public Command {
+public:
+    void declare(Arguments& arguments) override {
+        arguments.positional("RUN", run_, "An id or a name");
+    }
+
+    void run(const Common& common) override {
+        const Workbench workbench = common.workbench();
+        const Run found = workbench.find(run_);
+        printRun(common, found, workbench.otherStreams(found));
+    }
+
+private:
+    std::string run_;
+};
+
+} // namespace
+
+CommandEntry showCommand() {
+    return {"show", "Print a stored run's figures", std::make_unique<Show>()};
+}
+
+} // namespace takt::cli

@@ -1,0 +1,151 @@
+#include "app/cli/text_output.h"
+
+#include "app/cli/json_output.h"
+#include "core/model/text.h"
+#include "core/model/units.h"
+#include "core/tables/comparison.h"
+#include "core/tables/facts.h"
+
+#include <fmt/core.h>
+
+#include <unistd.h>
+
+namespace takt::cli {
+namespace {
+
+constexpr std::size_t screenful = 20;
+
+void printPair(std::string_view label, const std::string& value) {
+    fmt::print("  {:<19} {}\n", singleLine(label), singleLine(value));
+}
+
+void printMeasurement(std::size_t index, const Measurement& measurement) {
+    fmt::print("\n[{}] {}: {}\n", index, metricTitle(measurement.metric), measurement.name);
+    for (const auto& facts : {headlineFacts(measurement), detailFacts(measurement)}) {
+        for (const Fact& fact : facts) {
+            printPair(fact.label, fact.exact);
+        }
+    }
+}
+
+void printOtherStreams(std::span<const OtherStream> streams) {
+    if (streams.empty()) {
+        return;
+    }
+    fmt::print("\nOther streams, not periodic:\n");
+    for (const OtherStream& stream : streams.first(std::min(streams.size(), screenful))) {
+        fmt::print("  {:>16}  {}\n", formatCount(stream.frames, "frame"), stream.name);
+    }
+    if (streams.size() > screenful) {
+        fmt::print("  and {} more; --json lists them all\n", streams.size() - screenful);
+    }
+}
+
+std::vector<Cell> listRow(const Run& run) {
+    const Summary none;
+    const Summary& main = run.measurements.empty() ? none : run.measurements[0].summary;
+    const auto count = [](std::optional<std::int64_t> value) {
+        return value ? Cell::number(static_cast<double>(*value), formatCount(*value))
+                     : Cell::unknown();
+    };
+    const auto duration = [](std::optional<double> ns) {
+        return ns ? Cell::number(*ns, formatDuration(*ns)) : Cell::unknown();
+    };
+    std::string tags;
+    for (const auto& [key, value] : run.tags) {
+        tags += fmt::format("{}{}={}", tags.empty() ? "" : " ", key, value);
+    }
+    const std::int64_t id = number(run.id.value());
+    return {Cell::number(static_cast<double>(id), std::to_string(id)),
+            {run.name},
+            {std::string(stateKey(run.state))},
+            {std::string(originKey(run.origin))},
+            count(main.frames),
+            count(main.lost),
+            duration(main.statistics.range),
+            duration(main.statistics.stddev),
+            {formatDate(run.created)},
+            {tags}};
+}
+
+} // namespace
+
+void printWarnings(const std::vector<std::string>& warnings) {
+    for (std::size_t index = 0; index < std::min(warnings.size(), screenful); ++index) {
+        fmt::print(stderr, "takt: warning: {}\n", singleLine(warnings[index]));
+    }
+    if (warnings.size() > screenful) {
+        fmt::print(stderr, "takt: and {} more warnings; --json lists them all\n",
+                   warnings.size() - screenful);
+    }
+}
+
+void printRun(const Common& common, const Run& run, std::span<const OtherStream> otherStreams) {
+    printWarnings(allWarnings(run));
+    if (run.measurements.empty()) {
+        fmt::print(common.json ? stderr : stdout, "No periodic stream was found{}.\n",
+                   otherStreams.empty() ? ""
+                                        : "; give --period to measure the streams all the same");
+    }
+    if (common.json) {
+        printRunJson(run, otherStreams);
+        return;
+    }
+    fmt::print("{}{}{}\n", run.id ? fmt::format("Run {}: ", number(*run.id)) : "", runLabel(run),
+               run.frames ? ", " + formatCount(*run.frames, "frame") : "");
+    if (const std::string caveat = originCaveat(run); !caveat.empty()) {
+        fmt::print("{}\n", caveat);
+    }
+    for (const KeyValues* pairs : {&run.tags, &run.setup}) {
+        for (const auto& [key, value] : *pairs) {
+            printPair(key, value);
+        }
+    }
+    for (std::size_t index = 0; index < run.measurements.size(); ++index) {
+        printMeasurement(index, run.measurements[index]);
+    }
+    printOtherStreams(otherStreams);
+}
+
+void printRunList(const Common& common, std::span<const Run> runs) {
+    if (common.json) {
+        printRunListJson(runs);
+        return;
+    }
+    Table table{.header = {"Id", "Name", "State", "Origin", "Frames", "Lost", "Max − min",
+                           "Std. dev.", "Stored", "Tags"}};
+    for (const Run& run : runs) {
+        table.rows.push_back(listRow(run));
+    }
+    if (!runs.empty()) {
+        fmt::print("{}", tableText(table, TableFormat::text));
+    }
+}
+
+void printComparison(const Common& common, std::span<const Picked> runs, TableFormat format) {
+    if (common.json) {
+        printComparisonJson(runs);
+    } else {
+        fmt::print("{}", tableText(comparisonTable(runs), format));
+    }
+}
+
+ProgressLine::~ProgressLine() {
+    if (percent_) {
+        std::fputs("\r     \r", stderr);
+    }
+}
+
+Progress ProgressLine::progress() {
+    if (isatty(STDERR_FILENO) == 0) {
+        return {};
+    }
+    return Progress({}, [this](double done) {
+        if (const auto percent = static_cast<int>(done * 100); percent != percent_) {
+            percent_ = percent;
+            std::fprintf(stderr, "\r%3d %%", percent);
+        }
+    });
+}
+
+} // namespace takt::cli

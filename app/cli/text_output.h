@@ -1,0 +1,30 @@
+#pragma once
+
+#include "app/cli/command.h"
+#include "core/tables/table_text.h"
+
+namespace takt::cli {
+
+/// To stderr. Past a screenful it says how many more there are.
+void printWarnings(const std::vector<std::string>& warnings);
+
+/// These print JSON or text, as was asked.
+void printRun(const Common& common, const Run& run, std::span<const OtherStream> otherStreams);
+void printRunList(const Common& common, std::span<const Run> runs);
+void printComparison(const Common& common, std::span<const Picked> runs, TableFormat format);
+
+/// Shows a percentage on stderr while it lives, if that is a terminal.
+class ProgressLine {
+public:
+    ProgressLine() = default;
+    ~ProgressLine();
+    ProgressLine(const ProgressLine&) = delete;
+    ProgressLine& operator=(const ProgressLine&) = delete;
+
+    Progress progress();
+
+private:
+    std::optional<int> percent_;
+};
+
+} // namespace takt::cli

@@ -1,0 +1,20 @@
+#pragma once
+
+#include "core/model/run.h"
+
+#include <QColor>
+
+namespace takt {
+
+/// A run keeps its colour everywhere. The colours are safe for colour-blind readers.
+QColor runColour(RunId run);
+
+struct Theme {
+    QColor paper = Qt::white;
+    QColor ink{0x22, 0x26, 0x2b};
+
+    /// Between paper (0) and ink (1).
+    QColor shade(float strength) const;
+};
+
+} // namespace takt

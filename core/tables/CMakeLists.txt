@@ -1,0 +1,2 @@
+taktlab_library(takt_tables comparison.cpp facts.cpp table_text.cpp)
+target_link_libraries(takt_tables PUBLIC takt_analysis)

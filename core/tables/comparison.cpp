@@ -1,0 +1,136 @@
+#include "core/tables/comparison.h"
+
+#include "core/model/text.h"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+
+namespace takt {
+namespace {
+
+template <typename Text>
+void addOnce(std::vector<Text>& texts, Text text) {
+    if (!text.empty() && std::find(texts.begin(), texts.end(), text) == texts.end()) {
+        texts.push_back(std::move(text));
+    }
+}
+
+std::vector<std::string_view> metricsOf(std::span<const Picked> runs) {
+    std::vector<std::string_view> titles;
+    for (const Picked& picked : runs) {
+        addOnce(titles, metricTitle(picked.measurement().metric));
+    }
+    return titles;
+}
+
+/// Whole, unless a fractional period left a fraction.
+template <typename Value>
+Cell exact(const std::optional<Value>& value) {
+    if (!value) {
+        return Cell::unknown();
+    }
+    const auto number = static_cast<double>(*value);
+    return Cell::number(number, formatNumber(number, 1));
+}
+
+Cell oneDecimal(const std::optional<double>& value) {
+    return value ? Cell::number(*value, formatFixed(*value, 1)) : Cell::unknown();
+}
+
+struct Row {
+    const char* label;
+    Cell (*cell)(const Summary&);
+    /// Otherwise the row is left out when no run has a value for it.
+    bool always = false;
+};
+
+using S = const Summary&;
+
+const std::vector<Row> rows{
+    {"Mean (ns)", [](S s) { return oneDecimal(s.statistics.mean); }, true},
+    {"Max (ns)", [](S s) { return exact(s.statistics.max); }, true},
+    {"Min (ns)", [](S s) { return exact(s.statistics.min); }, true},
+    {"Max − min (ns)", [](S s) { return exact(s.statistics.range); }, true},
+    {"Standard deviation (ns)", [](S s) { return oneDecimal(s.statistics.stddev); }, true},
+    {"p50 (ns)", [](S s) { return exact(s.statistics.p50); }},
+    {"p99 (ns)", [](S s) { return exact(s.statistics.p99); }},
+    {"p99.9 (ns)", [](S s) { return exact(s.statistics.p999); }},
+    {"Frames", [](S s) { return exact(s.frames); }, true},
+    {"Lost", [](S s) { return exact(s.lost); }, true},
+    {"Duplicates", [](S s) { return exact(s.duplicates); }},
+    {"Reordered", [](S s) { return exact(s.reordered); }},
+    {"Period (ns)", [](S s) { return exact(s.periodNs); }},
+    {"Longest interval (ns)", [](S s) { return exact(s.longestInterval); }},
+    {"Clock offset (ppm)", [](S s) { return oneDecimal(s.clockOffsetPpm); }},
+    {"Stamps' step (ns)", [](S s) { return exact(s.resolution); }},
+};
+
+} // namespace
+
+std::vector<std::string> distinctLabels(std::span<const Picked> runs) {
+    std::vector<std::string> plain;
+    for (const Picked& picked : runs) {
+        plain.push_back(runLabel(picked.run));
+    }
+    std::vector<std::string> labels = plain;
+    for (std::size_t index = 0; index < runs.size(); ++index) {
+        if (runs[index].run.id && std::count(plain.begin(), plain.end(), plain[index]) > 1) {
+            labels[index] += fmt::format(" #{}", number(*runs[index].run.id));
+        }
+    }
+    return labels;
+}
+
+std::string metricTitles(std::span<const Picked> runs) {
+    return fmt::format("{}", fmt::join(metricsOf(runs), " / "));
+}
+
+std::vector<std::string> comparisonNotes(std::span<const Picked> runs) {
+    std::vector<std::string> notes;
+    if (metricsOf(runs).size() > 1) {
+        notes.emplace_back("These runs measure different things.");
+    }
+    for (const Picked& picked : runs) {
+        addOnce(notes, originCaveat(picked.run));
+    }
+    return notes;
+}
+
+std::vector<std::string> warningsAbout(std::span<const Picked> runs) {
+    std::vector<std::string> warnings;
+    for (const Picked& picked : runs) {
+        for (const auto* list : {&picked.run.warnings, &picked.measurement().summary.warnings}) {
+            for (const std::string& warning : *list) {
+                warnings.push_back(fmt::format("{}: {}", picked.run.name, warning));
+            }
+        }
+    }
+    return warnings;
+}
+
+Table comparisonTable(std::span<const Picked> runs) {
+    Table table{.header = distinctLabels(runs), .notes = comparisonNotes(runs)};
+    table.header.insert(table.header.begin(), metricTitles(runs));
+    if (metricsOf(runs).size() > 1) {
+        std::vector<Cell>& cells = table.rows.emplace_back(1, Cell{"Metric"});
+        for (const Picked& picked : runs) {
+            cells.push_back({std::string(metricTitle(picked.measurement().metric))});
+        }
+    }
+    for (const Row& row : rows) {
+        std::vector<Cell> cells{Cell{row.label}};
+        bool known = false;
+        for (const Picked& picked : runs) {
+            cells.push_back(row.cell(picked.measurement().summary));
+            known = known || cells.back().kind != Cell::Kind::unknown;
+        }
+        if (known || row.always) {
+            table.rows.push_back(std::move(cells));
+        }
+    }
+    return table;
+}
+
+} // namespace takt

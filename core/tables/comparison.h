@@ -1,0 +1,26 @@
+#pragma once
+
+#include "core/model/run.h"
+#include "core/tables/table.h"
+
+#include <span>
+
+namespace takt {
+
+/// A column for each run. The first five rows are those of study A's table; loss stands below
+/// them, because dropped frames flatter the statistics.
+Table comparisonTable(std::span<const Picked> runs);
+
+/// Each run's label, with its id added where two would read the same.
+std::vector<std::string> distinctLabels(std::span<const Picked> runs);
+
+/// "Period deviation", or "Period deviation / Wake-up latency" if the runs' metrics differ.
+std::string metricTitles(std::span<const Picked> runs);
+
+/// Each origin's caveat once, and a warning if the metrics differ.
+std::vector<std::string> comparisonNotes(std::span<const Picked> runs);
+
+/// The warnings of each run and of its picked measurement, under the run's name.
+std::vector<std::string> warningsAbout(std::span<const Picked> runs);
+
+} // namespace takt

@@ -1,0 +1,114 @@
+#include "core/tables/facts.h"
+
+#include "core/model/text.h"
+#include "core/model/units.h"
+
+#include <fmt/core.h>
+
+namespace takt {
+namespace {
+
+Fact text(std::string label, const std::string& value, std::string definition) {
+    return {std::move(label), value, value, std::move(definition)};
+}
+
+template <typename Value>
+Fact duration(std::string label, const std::optional<Value>& ns, std::string definition) {
+    if (!ns) {
+        return text(std::move(label), "unknown", std::move(definition));
+    }
+    const auto value = static_cast<double>(*ns);
+    return {std::move(label), formatDuration(value), formatNumber(value, 3) + " ns",
+            std::move(definition)};
+}
+
+Fact count(std::string label, std::optional<std::int64_t> value, std::string definition) {
+    return text(std::move(label), value ? formatCount(*value) : "unknown", std::move(definition));
+}
+
+Fact trouble(std::string label, std::optional<std::int64_t> value, std::string definition) {
+    Fact fact = count(std::move(label), value, std::move(definition));
+    fact.alarming = value.value_or(0) > 0;
+    return fact;
+}
+
+std::vector<Fact> periodFacts(const Summary& summary) {
+    const auto exactly = [](const std::optional<double>& ns) {
+        return ns ? formatExactDuration(*ns) : "unknown";
+    };
+    const bool inferred = summary.periodInferred.value_or(false);
+    const std::optional<double> ppm = summary.clockOffsetPpm;
+    return {
+        text("Period", exactly(summary.periodNs) + (inferred ? " (inferred)" : ""),
+             "The nominal period. If inferred, it is the nearest round value within 500 ppm of the "
+             "fitted period, or else the fitted period."),
+        text("Fitted period", exactly(summary.fittedPeriodNs),
+             "Least squares of time on cycle number."),
+        text("Clock offset", ppm ? formatFixed(*ppm, 2) + " ppm" : "unknown",
+             "How far the fitted period is from the nominal one: the rate difference between the "
+             "sender's clock and the one that made the stamps."),
+        count("Frames per cycle", summary.framesPerCycle,
+              "The median number of frames in a burst."),
+        duration("Longest interval", summary.longestInterval,
+                 "The longest time between successive frames, whatever the counter says."),
+        trouble("Pauses", summary.pauses, "Intervals of over 10 periods."),
+        trouble("Duplicates", summary.duplicates,
+                "Frames whose counter value had been seen before. Unknown without a counter."),
+        trouble("Reordered", summary.reordered,
+                "Frames that came after one with a higher counter. Unknown without a counter."),
+    };
+}
+
+} // namespace
+
+std::vector<Fact> headlineFacts(const Measurement& measurement) {
+    const Summary& summary = measurement.summary;
+    const Statistics& statistics = summary.statistics;
+    std::vector<Fact> facts{
+        duration("Max − min", statistics.range, "The largest sample minus the smallest."),
+        duration("Standard deviation", statistics.stddev, "Of the population, from every sample."),
+        duration("Min", statistics.min, "The smallest sample."),
+        duration("Mean", statistics.mean, "The mean of every sample."),
+        duration("Max", statistics.max, "The largest sample."),
+        count("Frames", summary.frames, "Every frame of the stream, with any duplicates."),
+    };
+    if (measurement.metric != Metric::wakeupLatency) {
+        facts.push_back(trouble("Lost", summary.lost,
+                                "Counter values never seen; in a probe's recording, the frames "
+                                "that its kernel dropped. Unknown without a counter."));
+    }
+    return facts;
+}
+
+std::vector<Fact> detailFacts(const Measurement& measurement) {
+    const Summary& summary = measurement.summary;
+    const Statistics& statistics = summary.statistics;
+    const auto percentile = [](const char* share, const std::optional<double>& ns) {
+        return duration(fmt::format("p{}", share), ns,
+                        fmt::format("{} % of the samples are at or below it.", share));
+    };
+    std::vector<Fact> facts{
+        percentile("50", statistics.p50),
+        percentile("99", statistics.p99),
+        percentile("99.9", statistics.p999),
+        count("Samples", statistics.count,
+              "With a counter, an interval across a lost or reordered frame gives no sample."),
+    };
+    if (measurement.metric == Metric::periodDeviation) {
+        const std::vector<Fact> period = periodFacts(summary);
+        facts.insert(facts.end(), period.begin(), period.end());
+    }
+    facts.push_back(duration("Stamps' step", summary.resolution,
+                             "The step that the stamps really show. Unknown if they hardly vary."));
+    if (measurement.recipe) {
+        facts.push_back(text("Counter", measurement.protocol.value_or("none"),
+                             "The protocol whose sequence numbers show loss and order."));
+    }
+    if (measurement.interface) {
+        facts.push_back(count("Interface", measurement.interface,
+                              "The capture interface or tap port, as the file numbers it."));
+    }
+    return facts;
+}
+
+} // namespace takt

@@ -1,0 +1,47 @@
+#include "core/workbench/example.h"
+
+#include "core/import/import_file.h"
+#include "core/model/json.h"
+#include "core/workbench/locations.h"
+
+#include <fmt/core.h>
+
+#include <fstream>
+
+namespace takt {
+
+std::vector<RunData> exampleRuns(const Progress& progress) {
+    const std::filesystem::path path = resourceDir() / "studies/study-a.json";
+    std::ifstream file(path);
+    if (!file) {
+        throw SystemError(
+            fmt::format("The example is not installed: cannot read {}.", path.string()));
+    }
+    const Json study = Json::parse(file);
+
+    std::vector<RunData> runs;
+    const Json& recordings = study.at("emulated");
+    for (const Json& recording : recordings) {
+        const auto capture = resourceDir() / recording.at("file").get<std::string>();
+        RunData& data = runs.emplace_back(
+            importFile(capture, {}, progress.step(runs.size(), recordings.size())));
+        data.run.name = recording.at("name");
+        data.run.origin = Origin::emulated;
+        data.run.setup = recording.at("setup").get<KeyValues>();
+    }
+    for (const Json& result : study.at("published")) {
+        runs.push_back(
+            {.run = {.name = result.at("name"),
+                     .origin = Origin::published,
+                     .source = study.at("publication"),
+                     .setup = result.at("setup").get<KeyValues>(),
+                     .measurements = {{.name = "Frames on the wire",
+                                       .summary = summaryFromJson(result.at("summary"))}}}});
+    }
+    for (RunData& data : runs) {
+        data.run.tags.insert(exampleTag);
+    }
+    return runs;
+}
+
+} // namespace takt

@@ -1,0 +1,13 @@
+#pragma once
+
+#include <filesystem>
+
+namespace takt {
+
+/// Under the XDG data folder.
+std::filesystem::path defaultWorkspacePath();
+
+/// Where the examples are: found from the program's own place, so that an install can be moved.
+std::filesystem::path resourceDir();
+
+} // namespace takt

@@ -1,0 +1,72 @@
+#include "core/workbench/pick.h"
+
+#include "core/model/error.h"
+
+#include <fmt/core.h>
+
+#include <charconv>
+
+namespace takt {
+namespace {
+
+constexpr std::size_t mostChoicesListed = 8;
+
+template <typename Test>
+std::vector<std::size_t> positionsWhere(const Run& run, Test test) {
+    std::vector<std::size_t> positions;
+    for (std::size_t index = 0; index < run.measurements.size(); ++index) {
+        if (test(run.measurements[index])) {
+            positions.push_back(index);
+        }
+    }
+    return positions;
+}
+
+std::vector<std::size_t> matches(const Run& run, const std::string& wanted) {
+    const std::optional<std::int64_t> position = wholeNumber(wanted);
+    auto found = positionsWhere(run, [&](const Measurement& each) {
+        return position ? &each - run.measurements.data() == *position : each.name == wanted;
+    });
+    // A number out of range is a mistake, not a part of some address.
+    if (found.empty() && !position) {
+        found = positionsWhere(run, [&](const Measurement& each) {
+            return metricKey(each.metric) == wanted || each.name.find(wanted) != std::string::npos;
+        });
+    }
+    return found;
+}
+
+std::string choices(const Run& run) {
+    std::string list;
+    for (std::size_t index = 0; index < std::min(run.measurements.size(), mostChoicesListed);
+         ++index) {
+        list +=
+            fmt::format("{}{} '{}'", index > 0 ? ", " : "", index, run.measurements[index].name);
+    }
+    return run.measurements.size() > mostChoicesListed ? list + " and more" : list;
+}
+
+} // namespace
+
+std::optional<std::int64_t> wholeNumber(std::string_view text) {
+    std::int64_t value = 0;
+    const auto [end, error] = std::from_chars(text.begin(), text.end(), value);
+    return error == std::errc() && end == text.end() ? std::optional(value) : std::nullopt;
+}
+
+Picked pick(Run run, const std::optional<std::string>& wanted) {
+    if (run.measurements.empty()) {
+        throw InputError(fmt::format("The run '{}' has no measurements, as no periodic stream was "
+                                     "found in it. Import it with a period to measure any stream.",
+                                     run.name));
+    }
+    const std::vector<std::size_t> found = matches(run, wanted.value_or("0"));
+    if (found.size() != 1) {
+        throw InputError(fmt::format("The run '{}' has {} measurement '{}'. It has {}.", run.name,
+                                     found.empty() ? "no" : "more than one", *wanted,
+                                     choices(run)));
+    }
+    return {std::move(run), found.front()};
+}
+
+} // namespace takt

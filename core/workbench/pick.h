@@ -1,0 +1,14 @@
+#pragma once
+
+#include "core/model/run.h"
+
+namespace takt {
+
+/// One of a run's measurements: the main one, or the one that `wanted` names by its position
+/// (from 0), its name, its metric or a part of its name. Throws InputError, listing the choices.
+Picked pick(Run run, const std::optional<std::string>& wanted);
+
+/// The number, if the text is nothing else.
+std::optional<std::int64_t> wholeNumber(std::string_view text);
+
+} // namespace takt

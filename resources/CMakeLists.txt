@@ -1,0 +1,6 @@
+# The programs look in ../share/taktlab from where they are, in the build as in an install.
+foreach(file examples/etf.pcap examples/normal.pcap studies/study-a.json)
+    configure_file(${file} ${PROJECT_BINARY_DIR}/share/taktlab/${file} COPYONLY)
+    cmake_path(GET file PARENT_PATH folder)
+    install(FILES ${file} DESTINATION share/taktlab/${folder})
+endforeach()
