@@ -1,6 +1,6 @@
 # shellcheck shell=sh
 # The runs that the guest tests examine. Unless an option says otherwise, the period is 1 ms and
-# the margin 400 µs.
+# the margin 400 µs. Where a test reads etf's counters, the qdisc is made anew.
 
 # The probe is frozen from just after frame 19 until half a period after frame 119 was due. The
 # period is long, so that this script's own delays are small beside it.
@@ -28,6 +28,7 @@ record_run no-etf --udp "$PEER_UDP" --txtime --priority 3 --count 200
 
 use_etf 150000
 record_run udp-etf --udp "$PEER_UDP" --txtime --priority 3 --count 3000
+use_etf 150000
 record_run ethernet-etf --ethernet "$PEER_MAC" -i v0 --txtime --priority 3 --count 3000
 record_run udp6-etf --udp "$PEER_UDP6" --txtime --priority 3 --count 200
 record_run wrong-priority --udp "$PEER_UDP" --txtime --priority 0 --count 200
