@@ -4,6 +4,7 @@
 #include "app/figures/export.h"
 
 #include <QApplication>
+#include <QLoggingCategory>
 
 #include <array>
 
@@ -58,6 +59,8 @@ private:
     void write(const Figure& figure) const {
         qputenv("QT_QPA_PLATFORM", "offscreen");
         qunsetenv("QT_QPA_PLATFORMTHEME");
+        // Qt warns of a desktop session's missing parts, none of which a file needs.
+        QLoggingCategory::setFilterRules("*.warning=false");
         std::string name = "takt";
         std::array<char*, 2> argv{name.data(), nullptr};
         int argc = 1;

@@ -1,11 +1,13 @@
 #include "app/figures/draw.h"
 
+#include "core/model/text.h"
+
 #include <qcustomplot.h>
 
 namespace takt {
 namespace {
 
-/// Labels ticks in full, however deep the zoom: "10799.99995", never "1.08e+04".
+/// Labels ticks in full, however deep the zoom: "10,799.99995", never "1.08e+04".
 class PlainTicker final : public QCPAxisTicker {
 public:
     PlainTicker() { setTickStepStrategy(tssReadability); }
@@ -17,7 +19,7 @@ protected:
         return magnitude * pickClosest(mantissa, {1, 2, 5, 10});
     }
     QString getTickLabel(double tick, const QLocale&, QChar, int) override {
-        return QString::number(tick, 'g', 14).replace('-', QChar(0x2212));
+        return QString::fromStdString(formatNumber(tick, 9)).replace('-', QChar(0x2212));
     }
 };
 
@@ -40,13 +42,14 @@ public:
         plot_.plotLayout()->setMargins({4, 6, 8, 6});
         plot_.setAutoAddPlottableToLegend(false);
         plot_.setBackground(theme.paper);
+        plot_.setLocale(QLocale(QLocale::English));
         leftEdges_ = new QCPMarginGroup(&plot_);
     }
 
     void addPanel(const Panel& panel) {
         if (!panel.title.empty()) {
             const QFont font = fontOf(13, QFont::DemiBold);
-            addText(elided(panel.title, font), font, theme_.ink);
+            addText(elided(panel.title, font), font, theme_.ink, rows_ > 0 ? 12 : 2);
         }
         QCPLegend* legend = panel.curves.size() > 1 ? addLegend(panel) : nullptr;
         auto* area = new QCPAxisRect(&plot_);
@@ -90,18 +93,24 @@ private:
         grid.setRowStretchFactor(rows_++, stretch);
     }
 
-    void addText(const QString& text, const QFont& font, const QColor& colour) {
+    void addText(const QString& text, const QFont& font, const QColor& colour, int above = 2) {
         auto* element = new QCPTextElement(&plot_, text, font);
         element->setTextColor(colour);
         element->setTextFlags(Qt::AlignLeft | Qt::AlignVCenter);
-        element->setMargins({8, 2, 2, 2});
+        element->setMargins({8, above, 2, 2});
         addRow(element, 1e-6);
     }
 
     /// Above the plot, because inside it could cover the very sample that matters.
     QCPLegend* addLegend(const Panel& panel) {
         auto* legend = new QCPLegend;
-        addRow(legend, 1e-6);
+        // Beside an empty cell that takes the rest of the row, so that its entries stay together.
+        auto* row = new QCPLayoutGrid;
+        addRow(row, 1e-6);
+        row->addElement(0, 0, legend);
+        row->addElement(0, 1, new QCPLayoutElement(&plot_));
+        row->setColumnStretchFactor(0, 1e-6);
+        legend->setColumnSpacing(18);
         legend->setFont(fontOf(12));
         legend->setTextColor(theme_.ink);
         legend->setBorderPen(Qt::NoPen);

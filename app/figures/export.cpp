@@ -35,7 +35,6 @@ void paintVectors(QCustomPlot& plot, QPaintDevice& device, QSize size) {
 QByteArray render(const Figure& figure, FigureFormat format) {
     const QSize size = sizeOf(figure);
     QCustomPlot plot;
-    plot.setLocale(QLocale(QLocale::English));
     drawFigure(plot, figure, Theme{}, size.width());
 
     QBuffer buffer;

@@ -29,6 +29,10 @@ RunData importByContent(InputFile& file, const ImportOptions& options, const Pro
 
 } // namespace
 
+void checkFilter(const std::string& expression) {
+    const Filter compiled(expression);
+}
+
 RunData importFile(const std::string& path, const ImportOptions& options,
                    const Progress& progress) {
     InputFile file(path);

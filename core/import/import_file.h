@@ -13,6 +13,9 @@ struct ImportOptions {
     std::optional<double> deadlineNs;
 };
 
+/// Throws InputError if it is not a BPF expression.
+void checkFilter(const std::string& expression);
+
 /// Reads and measures a file, whose kind is told from its content. The run is named after the
 /// file and is not stored. Throws InputError.
 RunData importFile(const std::string& path, const ImportOptions& options,

@@ -8,7 +8,7 @@
 namespace takt {
 
 /// Given by the workspace, and never given again.
-enum class RunId : std::int64_t {};
+enum class RunId : long long {}; // not int64_t, which Qt 6.4 cannot carry in a signal
 
 constexpr std::int64_t number(RunId id) {
     return static_cast<std::int64_t>(id);

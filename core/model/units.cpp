@@ -103,7 +103,7 @@ std::string formatDuration(double ns) {
 }
 
 std::string formatExactDuration(double ns) {
-    const TimeUnit unit = unitFor(ns);
+    const TimeUnit unit = unitFor(std::round(ns * 1000) / 1000);
     const int decimals = 3 + static_cast<int>(std::lround(std::log10(unit.ns)));
     return fmt::format("{} {}", formatNumber(ns / unit.ns, decimals), unit.symbol);
 }

@@ -1,0 +1,188 @@
+#include "app/gui/compare/compare_page.h"
+
+#include "app/figures/palette.h"
+#include "app/gui/compare/table_model.h"
+#include "app/gui/shared/banner.h"
+#include "app/gui/shared/figure_view.h"
+#include "app/gui/shared/labels.h"
+#include "core/tables/comparison.h"
+#include "core/tables/table_text.h"
+
+#include <QBoxLayout>
+#include <QClipboard>
+#include <QComboBox>
+#include <QGuiApplication>
+#include <QHeaderView>
+#include <QMenu>
+#include <QPushButton>
+#include <QScrollArea>
+#include <QSplitter>
+#include <QTableView>
+
+namespace takt::gui {
+namespace {
+
+struct FigureChoice {
+    const char* name;
+    FigureRequest request;
+};
+
+const std::array<FigureChoice, 4> figureChoices{{
+    {"Histograms, overlaid", {}},
+    {"Histograms, one each", {.separate = true}},
+    {"Against time", {.kind = FigureKind::time}},
+    {"Against frame number", {.kind = FigureKind::time, .along = Along::frame}},
+}};
+
+/// Reads only what `known` does not already hold.
+std::vector<Series> loadAll(const Workbench& workbench, const std::vector<Picked>& runs,
+                            const std::vector<Series>& known, const Progress& progress) {
+    std::vector<Series> series;
+    for (const Picked& picked : runs) {
+        const auto found = std::find_if(known.begin(), known.end(), [&](const Series& each) {
+            return each.picked.run.id == picked.run.id && each.picked.index == picked.index;
+        });
+        series.push_back(found != known.end()
+                             ? *found
+                             : workbench.load(picked, progress.step(series.size(), runs.size())));
+    }
+    return series;
+}
+
+} // namespace
+
+ComparePage::ComparePage(Workbench workbench)
+    : workbench_(std::move(workbench)), title_(plainLabel({}, 1.35, QFont::DemiBold)),
+      kind_(new QComboBox), export_(new QPushButton(tr("Export figure…"))),
+      copy_(new QPushButton(tr("Copy table"))), notes_(new Banner(Banner::Tone::note)),
+      warnings_(new Banner(Banner::Tone::warning)), figure_(new FigureView),
+      table_(new TableModel(this)), tableView_(new QTableView) {
+    notes_->setAccessibleName(tr("Notes"));
+    figure_->setAccessibleName(tr("Comparison figure"));
+    auto* scroll = new QScrollArea;
+    scroll->setWidget(figure_);
+    scroll->setWidgetResizable(true);
+    scroll->setFrameShape(QFrame::NoFrame);
+
+    tableView_->setAccessibleName(tr("Comparison table"));
+    tableView_->setModel(table_);
+    tableView_->setAlternatingRowColors(true);
+    tableView_->setShowGrid(false);
+    tableView_->setHorizontalScrollMode(QAbstractItemView::ScrollPerPixel);
+    tableView_->horizontalHeader()->setSectionResizeMode(QHeaderView::ResizeToContents);
+    tableView_->horizontalHeader()->setHighlightSections(false);
+    tableView_->verticalHeader()->setSectionResizeMode(QHeaderView::Fixed);
+    tableView_->verticalHeader()->setHighlightSections(false);
+
+    auto* splitter = new QSplitter;
+    splitter->setChildrenCollapsible(false);
+    splitter->addWidget(scroll);
+    splitter->addWidget(tableView_);
+    splitter->setStretchFactor(0, 1);
+
+    auto* layout = new QVBoxLayout(this);
+    layout->setContentsMargins(14, 10, 14, 12);
+    layout->setSpacing(10);
+    layout->addLayout(makeHeading());
+    layout->addWidget(notes_);
+    layout->addWidget(warnings_);
+    layout->addWidget(splitter, 1);
+
+    connect(figure_, &FigureView::changed, this,
+            [this] { export_->setEnabled(figure_->figure() != nullptr); });
+    connect(&loading_, &LatestJob::failed, figure_, &FigureView::showMessage);
+    connect(&loading_, &LatestJob::progressed, this, [this](int percent) {
+        figure_->showMessage(tr("Reading the samples… %1 %").arg(percent));
+    });
+    compare({});
+}
+
+QLayout* ComparePage::makeHeading() {
+    kind_->setAccessibleName(tr("Kind of figure"));
+    for (const FigureChoice& choice : figureChoices) {
+        kind_->addItem(tr(choice.name));
+    }
+    connect(kind_, &QComboBox::activated, this, &ComparePage::showFigure);
+    connect(export_, &QPushButton::clicked, this, &ComparePage::offerExport);
+
+    auto* formats = new QMenu(copy_);
+    for (const auto& choice :
+         {std::pair("As &text", TableFormat::text), std::pair("As &CSV", TableFormat::csv),
+          std::pair("As &Markdown", TableFormat::markdown),
+          std::pair("As &LaTeX", TableFormat::latex)}) {
+        formats->addAction(tr(choice.first), this, [this, format = choice.second] {
+            QGuiApplication::clipboard()->setText(text(tableText(table_->table(), format)));
+            emit tableCopied();
+        });
+    }
+    copy_->setMenu(formats);
+
+    auto* heading = new QHBoxLayout;
+    heading->addWidget(title_, 1);
+    heading->addWidget(kind_);
+    heading->addWidget(export_);
+    heading->addWidget(copy_);
+    return heading;
+}
+
+void ComparePage::compare(std::vector<Picked> runs) {
+    runs_ = std::move(runs);
+    std::vector<QColor> colours;
+    for (const Picked& picked : runs_) {
+        colours.push_back(runColour(picked.run.id.value()));
+    }
+    table_->setTable(comparisonTable(runs_), std::move(colours));
+    title_->setText(text(metricTitles(runs_)));
+    notes_->setMessages(table_->table().notes);
+    warnings_->setMessages(warningsAbout(runs_));
+    tableView_->setVisible(!runs_.empty());
+    copy_->setEnabled(!runs_.empty());
+    kind_->setEnabled(!runs_.empty());
+
+    loading_.abandon();
+    figure_->showMessage(runs_.empty() ? tr("Tick runs in the list to compare them.") : QString());
+    stale_ = true;
+    if (isVisible()) {
+        loadSamples();
+    }
+}
+
+void ComparePage::showEvent(QShowEvent*) {
+    if (stale_) {
+        loadSamples();
+    }
+}
+
+void ComparePage::loadSamples() {
+    // The table gets the room that it needs, up to the larger half.
+    const int tableWidth = std::min(tableView_->horizontalHeader()->length() +
+                                        tableView_->verticalHeader()->sizeHint().width() + 4,
+                                    width() * 3 / 5);
+    auto* splitter = static_cast<QSplitter*>(tableView_->parentWidget());
+    splitter->setSizes({splitter->width() - splitter->handleWidth() - tableWidth, tableWidth});
+
+    loading_.start(
+        [workbench = workbench_, runs = runs_, known = series_](const Progress& progress) {
+            return loadAll(workbench, runs, known, progress);
+        },
+        [this](std::vector<Series> series) {
+            series_ = std::move(series);
+            stale_ = false;
+            showFigure();
+        });
+}
+
+void ComparePage::showFigure() {
+    if (!stale_ && !series_.empty()) {
+        figure_->showSeries(
+            series_, figureChoices.at(static_cast<std::size_t>(kind_->currentIndex())).request);
+    }
+}
+
+void ComparePage::offerExport() {
+    if (export_->isEnabled()) {
+        figure_->askAndExport(tr("comparison"));
+    }
+}
+
+} // namespace takt::gui

@@ -1,0 +1,72 @@
+#include "app/gui/compare/table_model.h"
+
+#include "app/gui/shared/labels.h"
+
+#include <QApplication>
+
+namespace takt::gui {
+namespace {
+
+constexpr int widestHeader = 190;
+
+/// On two lines, "ETF" over "(emulated)", so that a long name never pushes its label out of sight.
+QString headerText(const QString& label) {
+    const qsizetype notes = label.lastIndexOf(" (");
+    const auto fitted = [](const QString& line) {
+        return QFontMetrics(QApplication::font()).elidedText(line, Qt::ElideMiddle, widestHeader);
+    };
+    return notes > 0 ? fitted(label.first(notes)) + '\n' + fitted(label.mid(notes + 1))
+                     : fitted(label);
+}
+
+} // namespace
+
+void TableModel::setTable(Table table, std::vector<QColor> colours) {
+    beginResetModel();
+    table_ = std::move(table);
+    colours_ = std::move(colours);
+    endResetModel();
+}
+
+int TableModel::rowCount(const QModelIndex& parent) const {
+    return parent.isValid() ? 0 : static_cast<int>(table_.rows.size());
+}
+
+int TableModel::columnCount(const QModelIndex& parent) const {
+    return parent.isValid() ? 0 : static_cast<int>(colours_.size());
+}
+
+QVariant TableModel::data(const QModelIndex& index, int role) const {
+    if (index.isValid() && role == Qt::DisplayRole) {
+        const auto& row = table_.rows.at(static_cast<std::size_t>(index.row()));
+        return text(row.at(static_cast<std::size_t>(index.column()) + 1).text);
+    }
+    return role == Qt::TextAlignmentRole ? QVariant(Qt::AlignRight | Qt::AlignVCenter) : QVariant();
+}
+
+QVariant TableModel::headerData(int section, Qt::Orientation orientation, int role) const {
+    const auto place = static_cast<std::size_t>(section);
+    if (orientation == Qt::Vertical) {
+        const bool shown = role == Qt::DisplayRole && place < table_.rows.size();
+        return shown ? text(table_.rows[place].at(0).text) : QVariant();
+    }
+    if (place >= colours_.size()) {
+        return {};
+    }
+    const QString label = text(table_.header.at(place + 1));
+    switch (role) {
+    case Qt::DisplayRole:
+        return headerText(label);
+    case Qt::ToolTipRole:
+        return plainToolTip(label);
+    case Qt::DecorationRole: {
+        QPixmap swatch(10, 10);
+        swatch.fill(colours_[place]);
+        return swatch;
+    }
+    default:
+        return {};
+    }
+}
+
+} // namespace takt::gui

@@ -1,0 +1,190 @@
+#include "app/gui/run/run_page.h"
+
+#include "app/gui/run/fact_view.h"
+#include "app/gui/shared/banner.h"
+#include "app/gui/shared/figure_view.h"
+#include "app/gui/shared/labels.h"
+#include "core/model/text.h"
+
+#include <QBoxLayout>
+#include <QComboBox>
+#include <QMenu>
+#include <QPushButton>
+#include <QSplitter>
+
+namespace takt::gui {
+namespace {
+
+constexpr std::size_t mostStreamsListed = 12;
+
+QString describeUnmeasured(const std::vector<OtherStream>& streams) {
+    QString words = RunPage::tr("No periodic stream was found in this file.");
+    if (!streams.empty()) {
+        words += RunPage::tr("\nTo measure its streams all the same, give a period in "
+                             "File > Open with options.\n");
+    }
+    for (std::size_t index = 0; index < std::min(streams.size(), mostStreamsListed); ++index) {
+        words +=
+            text("\n" + streams[index].name + ": " + formatCount(streams[index].frames, "frame"));
+    }
+    if (streams.size() > mostStreamsListed) {
+        words += RunPage::tr("\nand %1 more").arg(streams.size() - mostStreamsListed);
+    }
+    return words;
+}
+
+} // namespace
+
+RunPage::RunPage(Workbench workbench)
+    : workbench_(std::move(workbench)), title_(plainLabel({}, 1.35, QFont::DemiBold)),
+      measurements_(new QComboBox), along_(new QComboBox), export_(new QPushButton(tr("Export"))),
+      caveat_(new Banner(Banner::Tone::note)), warnings_(new Banner(Banner::Tone::warning)),
+      headline_(new FactView(FactView::Style::headline)),
+      details_(new FactView(FactView::Style::details)), timePlot_(new FigureView),
+      histogram_(new FigureView) {
+    caveat_->setAccessibleName(tr("Origin"));
+    warnings_->setAccessibleName(tr("Warnings"));
+    timePlot_->setAccessibleName(tr("Time plot"));
+    timePlot_->setStatusTip(tr("The wheel zooms, dragging pans, and a double click shows the whole "
+                               "run. Rings mark the highest and lowest sample in view."));
+    histogram_->setAccessibleName(tr("Histogram"));
+
+    auto* plots = new QSplitter;
+    plots->setChildrenCollapsible(false);
+    for (FigureView* view : {timePlot_, histogram_}) {
+        view->hideCaptions();
+        plots->addWidget(view);
+        connect(view, &FigureView::changed, this, [this] {
+            export_->setEnabled(timePlot_->figure() != nullptr && histogram_->figure() != nullptr);
+        });
+    }
+    plots->setSizes({6000, 4000});
+
+    auto* layout = new QVBoxLayout(this);
+    layout->setContentsMargins(14, 10, 14, 12);
+    layout->setSpacing(10);
+    layout->addLayout(makeHeading());
+    layout->addWidget(caveat_);
+    layout->addWidget(warnings_);
+    layout->addWidget(headline_);
+    layout->addWidget(plots, 1);
+    layout->addWidget(details_);
+
+    connect(&loading_, &LatestJob::failed, this, &RunPage::showInsteadOfPlots);
+    connect(&loading_, &LatestJob::progressed, this, [this](int percent) {
+        timePlot_->showMessage(tr("Reading the samples… %1 %").arg(percent));
+    });
+}
+
+QLayout* RunPage::makeHeading() {
+    title_->setAccessibleName(tr("Run name"));
+    title_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
+    measurements_->setAccessibleName(tr("Measurement"));
+    measurements_->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
+    measurements_->setMinimumContentsLength(20);
+    connect(measurements_, &QComboBox::activated, this, [this](int index) {
+        series_.picked.index = static_cast<std::size_t>(index);
+        showMeasurement();
+        emit measurementChosen(*series_.picked.run.id, series_.picked.index);
+    });
+
+    along_->setAccessibleName(tr("Horizontal axis"));
+    along_->addItems({tr("Against time"), tr("Against frame number")});
+    connect(along_, &QComboBox::activated, this, &RunPage::showTimePlot);
+
+    auto* menu = new QMenu(export_);
+    menu->addAction(tr("&Time plot…"), this,
+                    [this] { timePlot_->askAndExport(title_->text() + " time"); });
+    menu->addAction(tr("&Histogram…"), this,
+                    [this] { histogram_->askAndExport(title_->text() + " histogram"); });
+    export_->setMenu(menu);
+
+    auto* heading = new QHBoxLayout;
+    heading->addWidget(title_, 2);
+    heading->addWidget(measurements_, 3);
+    heading->addWidget(along_);
+    heading->addWidget(export_);
+    return heading;
+}
+
+void RunPage::showRun(const Picked& picked) {
+    series_ = {picked};
+    const Run& run = picked.run;
+    title_->setText(text(runLabel(run)));
+    caveat_->setMessages({originCaveat(run)});
+    measurements_->clear();
+    for (const Measurement& each : run.measurements) {
+        measurements_->addItem(text(std::string(metricTitle(each.metric)) + ": " + each.name));
+    }
+    measurements_->setCurrentIndex(static_cast<int>(picked.index));
+    for (QWidget* part : std::initializer_list<QWidget*>{measurements_, headline_, details_}) {
+        part->setVisible(!run.measurements.empty());
+    }
+    if (run.measurements.empty()) {
+        showUnmeasured();
+    } else {
+        showMeasurement();
+    }
+}
+
+void RunPage::offerExport() {
+    if (export_->isEnabled()) {
+        export_->menu()->popup(export_->mapToGlobal(export_->rect().bottomLeft()));
+    }
+}
+
+void RunPage::showUnmeasured() {
+    warnings_->setMessages(series_.picked.run.warnings);
+    showInsteadOfPlots(describeUnmeasured({}));
+    loading_.start(
+        [workbench = workbench_, run = series_.picked.run](const Progress&) {
+            return workbench.otherStreams(run);
+        },
+        [this](const auto& streams) { showInsteadOfPlots(describeUnmeasured(streams)); });
+}
+
+void RunPage::showMeasurement() {
+    const Measurement& measurement = series_.picked.measurement();
+    std::vector<std::string> warnings = series_.picked.run.warnings;
+    warnings.insert(warnings.end(), measurement.summary.warnings.begin(),
+                    measurement.summary.warnings.end());
+    warnings_->setMessages(warnings);
+    headline_->setFacts(headlineFacts(measurement));
+    details_->setFacts(detailFacts(measurement));
+
+    series_.samples.reset();
+    if (!measurement.recipe) {
+        loading_.abandon();
+        showInsteadOfPlots(
+            tr("This run is a summary without samples, so there is nothing to plot."));
+        return;
+    }
+    timePlot_->showMessage({});
+    histogram_->showMessage({});
+    histogram_->show();
+    along_->setEnabled(true);
+    loading_.start([workbench = workbench_, picked = series_.picked](
+                       const Progress& progress) { return workbench.load(picked, progress); },
+                   [this](Series series) {
+                       series_ = std::move(series);
+                       showTimePlot();
+                       histogram_->showSeries({series_}, {.kind = FigureKind::histogram});
+                   });
+}
+
+void RunPage::showTimePlot() {
+    if (series_.samples) {
+        timePlot_->showSeries({series_},
+                              {.kind = FigureKind::time,
+                               .along = along_->currentIndex() == 0 ? Along::time : Along::frame});
+    }
+}
+
+void RunPage::showInsteadOfPlots(const QString& message) {
+    timePlot_->showMessage(message);
+    histogram_->showMessage({});
+    histogram_->hide();
+    along_->setEnabled(false);
+}
+
+} // namespace takt::gui

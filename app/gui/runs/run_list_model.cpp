@@ -1,0 +1,144 @@
+#include "app/gui/runs/run_list_model.h"
+
+#include "app/figures/palette.h"
+#include "app/gui/shared/labels.h"
+#include "core/model/text.h"
+#include "core/model/units.h"
+
+namespace takt::gui {
+namespace {
+
+QString detailOf(const Picked& picked) {
+    QStringList parts{text(runNotes(picked.run))};
+    if (picked.run.measurements.empty()) {
+        parts << RunListModel::tr("no periodic stream");
+    } else {
+        const Summary& summary = picked.measurement().summary;
+        if (summary.lost.value_or(0) > 0) {
+            parts << RunListModel::tr("%1 lost").arg(text(formatCount(*summary.lost)));
+        }
+        if (summary.frames) {
+            parts << text(formatCount(*summary.frames, "frame"));
+        }
+    }
+    parts.removeAll(QString());
+    return parts.join(" · ");
+}
+
+QString rangeOf(const Picked& picked) {
+    if (picked.run.measurements.empty()) {
+        return {};
+    }
+    const std::optional<double> range = picked.measurement().summary.statistics.range;
+    return range ? text(formatDuration(*range)) : QString();
+}
+
+} // namespace
+
+int RunListModel::rowCount(const QModelIndex& parent) const {
+    return parent.isValid() ? 0 : static_cast<int>(runs_.size());
+}
+
+const Picked& RunListModel::at(const QModelIndex& index) const {
+    return runs_.at(static_cast<std::size_t>(index.row()));
+}
+
+QVariant RunListModel::data(const QModelIndex& index, int role) const {
+    if (!index.isValid()) {
+        return {};
+    }
+    const Run& run = at(index).run;
+    switch (role) {
+    case Qt::DisplayRole:
+        return text(singleLine(run.name));
+    case Qt::CheckStateRole:
+        return ticked_.contains(*run.id) ? Qt::Checked : Qt::Unchecked;
+    case Qt::ToolTipRole:
+        return plainToolTip(tr("Run %1: %2\n%3\nStored %4")
+                                .arg(QString::number(number(*run.id)), text(runLabel(run)),
+                                     text(run.source), text(formatDate(run.created))));
+    case detailRole:
+        return detailOf(at(index));
+    case rangeRole:
+        return rangeOf(at(index));
+    case colourRole:
+        return runColour(*run.id);
+    default:
+        return {};
+    }
+}
+
+bool RunListModel::setData(const QModelIndex& index, const QVariant& value, int role) {
+    if (role != Qt::CheckStateRole || !flags(index).testFlag(Qt::ItemIsUserCheckable)) {
+        return false;
+    }
+    if (value.toInt() == Qt::Checked) {
+        ticked_.insert(*at(index).run.id);
+    } else {
+        ticked_.erase(*at(index).run.id);
+    }
+    emit dataChanged(index, index, {role});
+    emit tickedChanged();
+    return true;
+}
+
+Qt::ItemFlags RunListModel::flags(const QModelIndex& index) const {
+    const bool comparable = index.isValid() && !at(index).run.measurements.empty();
+    return QAbstractListModel::flags(index).setFlag(Qt::ItemIsUserCheckable, comparable);
+}
+
+std::vector<Picked>::const_iterator RunListModel::placeOf(RunId id) const {
+    return std::partition_point(runs_.begin(), runs_.end(),
+                                [&](const Picked& each) { return *each.run.id < id; });
+}
+
+void RunListModel::merge(const std::vector<Run>& runs) {
+    for (const Run& run : runs) {
+        if (!indexOf(run.id.value()).isValid()) {
+            const auto row = static_cast<int>(placeOf(*run.id) - runs_.begin());
+            beginInsertRows({}, row, row);
+            runs_.insert(runs_.begin() + row, Picked{run});
+            endInsertRows();
+        }
+    }
+}
+
+QModelIndex RunListModel::indexOf(RunId id) const {
+    const auto place = placeOf(id);
+    const bool found = place != runs_.end() && place->run.id == id;
+    return found ? index(static_cast<int>(place - runs_.begin())) : QModelIndex();
+}
+
+void RunListModel::pick(RunId id, std::size_t measurement) {
+    const QModelIndex row = indexOf(id);
+    runs_.at(static_cast<std::size_t>(row.row())).index = measurement;
+    emit dataChanged(row, row);
+    if (ticked_.contains(id)) {
+        emit tickedChanged();
+    }
+}
+
+void RunListModel::setTicked(const std::vector<Run>& runs, bool untickOthers) {
+    if (untickOthers) {
+        ticked_.clear();
+    }
+    for (const Run& run : runs) {
+        if (!run.measurements.empty()) {
+            ticked_.insert(run.id.value());
+        }
+    }
+    if (!runs_.empty()) {
+        emit dataChanged(index(0), index(rowCount() - 1), {Qt::CheckStateRole});
+    }
+    emit tickedChanged();
+}
+
+std::vector<Picked> RunListModel::ticked() const {
+    std::vector<Picked> runs;
+    for (const RunId id : ticked_) {
+        runs.push_back(at(indexOf(id)));
+    }
+    return runs;
+}
+
+} // namespace takt::gui

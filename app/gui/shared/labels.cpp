@@ -1,0 +1,42 @@
+#include "app/gui/shared/labels.h"
+
+#include "app/figures/palette.h"
+
+namespace takt::gui {
+
+QLabel* plainLabel(const QString& words, double scale, QFont::Weight weight) {
+    auto* label = new QLabel;
+    label->setTextFormat(Qt::PlainText);
+    label->setText(words);
+    QFont font = label->font();
+    font.setPointSizeF(font.pointSizeF() * scale);
+    font.setWeight(weight);
+    label->setFont(font);
+    return label;
+}
+
+QLabel* quietLabel(const QString& words, double scale) {
+    QLabel* label = plainLabel(words, scale);
+    setTextColour(*label, quietColour(label->palette()));
+    return label;
+}
+
+QString plainToolTip(const QString& words) {
+    return "<qt>" + words.toHtmlEscaped().replace('\n', "<br>") + "</qt>";
+}
+
+QColor quietColour(const QPalette& palette) {
+    return Theme{palette.color(QPalette::Base), palette.color(QPalette::Text)}.shade(0.62F);
+}
+
+QColor alarmColour(const QPalette& palette) {
+    return palette.color(QPalette::Base).lightness() < 128 ? QColor(0xFF8A65) : QColor(0xB3261E);
+}
+
+void setTextColour(QWidget& widget, const QColor& colour) {
+    QPalette palette = widget.palette();
+    palette.setColor(QPalette::WindowText, colour);
+    widget.setPalette(palette);
+}
+
+} // namespace takt::gui

@@ -1,0 +1,61 @@
+#include "app/gui/welcome/welcome_page.h"
+
+#include "app/gui/shared/labels.h"
+
+#include <QBoxLayout>
+#include <QPushButton>
+
+namespace takt::gui {
+namespace {
+
+QWidget* offer(const QString& title, const QString& words, QPushButton* button) {
+    auto* card = new QFrame;
+    card->setFrameShape(QFrame::StyledPanel);
+    card->setBackgroundRole(QPalette::Base);
+    card->setAutoFillBackground(true);
+    QLabel* explanation = plainLabel(words);
+    explanation->setWordWrap(true);
+    explanation->setFixedWidth(explanation->fontMetrics().averageCharWidth() * 46);
+    auto* layout = new QVBoxLayout(card);
+    layout->setContentsMargins(22, 20, 22, 20);
+    layout->setSpacing(12);
+    layout->addWidget(plainLabel(title, 1.3, QFont::DemiBold));
+    layout->addWidget(explanation, 1, Qt::AlignTop);
+    layout->addWidget(button, 0, Qt::AlignLeft);
+    return card;
+}
+
+} // namespace
+
+WelcomePage::WelcomePage() {
+    auto* open = new QPushButton(tr("&Open files…"));
+    auto* example = new QPushButton(tr("Show the &example"));
+    connect(open, &QPushButton::clicked, this, &WelcomePage::openWanted);
+    connect(example, &QPushButton::clicked, this, &WelcomePage::exampleWanted);
+
+    auto* offers = new QHBoxLayout;
+    offers->setSpacing(20);
+    offers->addStretch();
+    offers->addWidget(
+        offer(tr("Measure a capture"),
+              tr("Open a pcap or pcapng file or a takt-probe recording, or drop it on "
+                 "this window. Its periodic streams are found for you."),
+              open));
+    offers->addWidget(offer(tr("ETF against normal send"),
+                            tr("Two emulated recordings from a PREEMPT_RT virtual machine, beside "
+                               "the results that a study published for real hardware. It needs no "
+                               "hardware and no root."),
+                            example));
+    offers->addStretch();
+
+    auto* layout = new QVBoxLayout(this);
+    layout->addStretch(2);
+    layout->addWidget(plainLabel("Taktlab", 2.6, QFont::DemiBold), 0, Qt::AlignHCenter);
+    layout->addWidget(quietLabel(tr("When did your frames really leave?"), 1.2), 0,
+                      Qt::AlignHCenter);
+    layout->addSpacing(28);
+    layout->addLayout(offers);
+    layout->addStretch(3);
+}
+
+} // namespace takt::gui
