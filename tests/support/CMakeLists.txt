@@ -1,4 +1,4 @@
-taktlab_library(takt_test_support main.cpp files.cpp process.cpp)
+taktlab_library(takt_test_support captures.cpp files.cpp main.cpp process.cpp takt.cpp)
 target_link_libraries(takt_test_support
     PUBLIC Catch2::Catch2 nlohmann_json::nlohmann_json
     PRIVATE Qt6::Core)

@@ -1,0 +1,44 @@
+#pragma once
+
+#include "app/gui/main_window.h"
+#include "app/gui/shared/figure_view.h"
+#include "tests/support/files.h"
+
+#include <functional>
+
+class QAbstractButton;
+
+namespace takt::test {
+
+/// The real window, off screen, on a workspace of its own. Parts are found by what a user sees or
+/// a screen reader says.
+class Window {
+public:
+    Window();
+
+    /// Throws if the condition is still false after a minute of events.
+    static void waitUntil(const std::function<bool()>& condition);
+
+    /// The visible widget of that accessible name, once there is one.
+    template <typename Widget>
+    Widget& part(const QString& name) {
+        return dynamic_cast<Widget&>(visible([&](const QWidget& each) {
+            return each.accessibleName() == name && dynamic_cast<const Widget*>(&each) != nullptr;
+        }));
+    }
+    QAbstractButton& button(const QString& text);
+    void click(const QString& buttonText);
+    void drop(const std::vector<std::string>& files);
+    /// Types the name into the file dialog that is open.
+    void chooseFile(const std::string& path);
+    const Figure& figure(const QString& name);
+
+    TempDir folder;
+    Workbench workbench{folder / "runs.taktlab"};
+    std::unique_ptr<gui::MainWindow> window;
+
+private:
+    QWidget& visible(const std::function<bool(const QWidget&)>& wanted);
+};
+
+} // namespace takt::test

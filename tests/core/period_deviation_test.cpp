@@ -1,0 +1,202 @@
+#include "core/analysis/measure.h"
+#include "core/analysis/round_period.h"
+#include "tests/support/captures.h"
+#include "tests/support/catch.h"
+
+#include <random>
+
+using namespace takt;
+using namespace takt::test;
+
+namespace {
+
+struct Seen {
+    Nanos time;
+    std::int64_t sequence;
+};
+using Frames = std::vector<Seen>;
+
+constexpr Counter rtp{.modulus = 65536};
+
+/// Frames `first` up to `end`, each on its millisecond.
+Frames steady(std::int64_t first, std::int64_t end) {
+    Frames frames;
+    for (std::int64_t n = first; n < end; ++n) {
+        frames.push_back({today + n * millisecond, n});
+    }
+    return frames;
+}
+
+Frames joined(Frames first, const Frames& second) {
+    first.insert(first.end(), second.begin(), second.end());
+    return first;
+}
+
+Summary summarise(const Frames& frames, std::optional<Counter> counter,
+                  std::optional<double> periodNs = {}) {
+    const auto track = std::make_shared<MemoryTrack>(
+        TrackInfo{.columns = {"time", "sequence"}, .counter = counter});
+    TrackWriter writer(*track, 2);
+    const std::int64_t modulus = counter.value_or(Counter{}).modulus.value_or(INT64_MAX);
+    for (const Seen& frame : frames) {
+        writer.append({frame.time, frame.sequence % modulus});
+    }
+    writer.flush();
+    return measure({track}, Metric::periodDeviation, {.timeColumn = "time", .periodNs = periodNs})
+        .summary;
+}
+
+} // namespace
+
+TEST_CASE("a rate difference of 6 ppm shows as the mean and the clock offset") {
+    Frames frames = steady(0, 60'000);
+    for (Seen& frame : frames) {
+        frame.time += 6 * frame.sequence;
+    }
+    const Summary summary = summarise(frames, Counter{});
+    CHECK(summary.periodNs == 1e6);
+    CHECK(summary.periodInferred == true);
+    CHECK(summary.statistics.mean == 6);
+    CHECK(summary.statistics.stddev == 0);
+    CHECK_THAT(summary.fittedPeriodNs.value(), near(1'000'006, 1e-6));
+    CHECK_THAT(summary.clockOffsetPpm.value(), near(6, 1e-6));
+}
+
+TEST_CASE("a period that is not round is the fitted one, and has no clock offset") {
+    Frames frames = steady(0, 100);
+    for (Seen& frame : frames) {
+        frame.time += 234'567 * frame.sequence - 3000 * frame.sequence;
+    }
+    const Summary summary = summarise(frames, std::nullopt);
+    CHECK_THAT(summary.periodNs.value(), near(1'231'567, 1e-6));
+    CHECK_FALSE(summary.clockOffsetPpm.has_value());
+}
+
+TEST_CASE("round periods are two digits as a time or a rate, PROFINET's, and video's") {
+    CHECK(roundPeriod(1'000'400) == 1e6);
+    CHECK(roundPeriod(208'340) == 1e9 / 4800);
+    CHECK(roundPeriod(31'255) == 31'250);
+    CHECK(roundPeriod(16'683'000) == 1.001e9 / 60);
+    CHECK_FALSE(roundPeriod(1'000'600).has_value());
+}
+
+TEST_CASE("a deviation keeps the fraction of its period") {
+    Frames frames;
+    for (std::int64_t n = 0; n <= 300; ++n) {
+        frames.push_back({today + n * 1'000'000'000 / 4800, n});
+    }
+    const Statistics statistics = summarise(frames, rtp).statistics;
+    CHECK_THAT(statistics.min.value(), near(-1.0 / 3, 1e-9));
+    CHECK_THAT(statistics.max.value(), near(2.0 / 3, 1e-9));
+    CHECK(statistics.range == 1);
+}
+
+TEST_CASE("a counter tells loss, copies and reordering apart, and keeps them out of the figures") {
+    Frames frames = steady(0, 1000);
+    std::swap(frames[500].sequence, frames[501].sequence);
+    frames.insert(frames.begin() + 301, {frames[300].time + 10, 300});
+    frames.erase(frames.begin() + 100, frames.begin() + 103);
+    const Summary summary = summarise(frames, rtp);
+    CHECK(summary.frames == 998);
+    CHECK(summary.lost == 3);
+    CHECK(summary.duplicates == 1);
+    CHECK(summary.reordered == 1);
+    // Four intervals touch the lost frames, and three the swapped pair.
+    CHECK(summary.statistics.count == 999 - 4 - 3);
+    CHECK(summary.statistics.range == 0);
+    CHECK(summary.longestInterval == 4 * millisecond);
+    CHECK(summary.pauses == 0);
+}
+
+TEST_CASE("without a counter a gap is a sample, and loss is unknown") {
+    const Summary summary = summarise(joined(steady(0, 100), steady(103, 200)), std::nullopt);
+    CHECK(summary.statistics.max == 3e6);
+    CHECK(summary.fittedPeriodNs == 1e6);
+    CHECK_FALSE(summary.lost.has_value());
+    CHECK_FALSE(summary.duplicates.has_value());
+    CHECK_FALSE(summary.reordered.has_value());
+}
+
+TEST_CASE("elapsed time decides how often a counter wrapped") {
+    const Summary summary =
+        summarise(joined(steady(65'000, 66'000), steady(200'000, 201'000)), rtp);
+    CHECK(summary.lost == 134'000);
+    CHECK(summary.restarts == 0);
+    CHECK(summary.pauses == 1);
+}
+
+TEST_CASE("a jump that time cannot explain is a restart, and neither loss nor copies") {
+    Frames frames = steady(0, 2000);
+    const std::int64_t jump = GENERATE(-1000, 20'000);
+    for (std::size_t n = 1000; n < frames.size(); ++n) {
+        frames[n].sequence += jump;
+    }
+    const Summary summary = summarise(frames, rtp);
+    CHECK(summary.restarts == 1);
+    CHECK(summary.lost == 0);
+    CHECK(summary.duplicates == 0);
+    CHECK_THAT(summary.warnings.at(0), contains("1 restart"));
+}
+
+TEST_CASE("loss is counted in frames, whatever the counter's step") {
+    Frames frames = joined(steady(0, 100), steady(102, 3000));
+    for (Seen& frame : frames) {
+        frame.sequence *= 32;
+    }
+    CHECK(summarise(frames, Counter{65536, 32}).lost == 2);
+}
+
+TEST_CASE("a pause is warned of, stays the worst sample, and does not bend the fit") {
+    Frames frames = steady(0, 200);
+    for (std::size_t n = 100; n < frames.size(); ++n) {
+        frames[n].time += 50'300'000;
+    }
+    const Summary summary = summarise(frames, GENERATE(std::optional<Counter>(), rtp));
+    CHECK(summary.pauses == 1);
+    CHECK(summary.statistics.max == 50'300'000);
+    CHECK(summary.fittedPeriodNs == 1e6);
+    CHECK_THAT(summary.warnings.at(0), contains("1 pause") && contains("51.3 ms"));
+}
+
+TEST_CASE("a burst is one cycle, and a partial first burst is left out") {
+    Frames frames;
+    for (std::int64_t n = 2; n < 400; ++n) {
+        frames.push_back({today + n / 4 * millisecond + n % 4 * 12'000, n});
+    }
+    const Summary summary = summarise(frames, GENERATE(std::optional<Counter>(), rtp));
+    CHECK(summary.framesPerCycle == 4);
+    CHECK(summary.periodNs == 1e6);
+    CHECK(summary.statistics.count == 98);
+    CHECK(summary.statistics.range == 0);
+}
+
+TEST_CASE("periodic takes ten frames and regular intervals") {
+    CHECK(summarise(steady(0, 10), std::nullopt).periodic == true);
+    CHECK(summarise(steady(0, 9), std::nullopt).periodic == false);
+
+    std::mt19937 random(1);
+    std::exponential_distribution<double> gap(1e-6);
+    Frames events{{today, 0}};
+    for (std::int64_t n = 1; n < 1000; ++n) {
+        events.push_back({events.back().time + Nanos(gap(random)), n});
+    }
+    CHECK(summarise(events, std::nullopt).periodic == false);
+    CHECK_THAT(summarise(events, std::nullopt, 1e6).warnings.at(0), contains("not periodic"));
+}
+
+TEST_CASE("the stamps' step is the one that they show, or unknown") {
+    std::mt19937 random(1);
+    Frames frames = steady(0, 100);
+    CHECK_FALSE(summarise(frames, rtp).resolution.has_value());
+    for (Seen& frame : frames) {
+        frame.time += 3 + 8 * Nanos(random() % 9);
+    }
+    CHECK(summarise(frames, rtp).resolution == 8);
+}
+
+TEST_CASE("a given period that the stream does not have is warned of") {
+    const Summary summary = summarise(steady(0, 100), rtp, 2e6);
+    CHECK(summary.periodInferred == false);
+    CHECK(summary.statistics.max == -1e6);
+    CHECK_THAT(summary.warnings.at(0), contains("Its own period is 1 ms, not the 2 ms given"));
+}

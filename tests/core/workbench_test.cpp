@@ -1,0 +1,128 @@
+#include "core/analysis/statistics.h"
+#include "core/model/error.h"
+#include "core/workbench/pick.h"
+#include "core/workbench/workbench.h"
+#include "tests/support/captures.h"
+#include "tests/support/catch.h"
+#include "tests/support/files.h"
+
+#include <SQLiteCpp/Database.h>
+
+#include <future>
+
+using namespace takt;
+using namespace takt::test;
+
+namespace {
+
+struct Bench {
+    Bench() { writeFile(capture, pcapFile(narrowRecords(10'001))); }
+
+    Run import(const Labels& labels = {}, const Progress& progress = {}) const {
+        return workbench.import({&capture, 1}, {}, labels, progress).at(0);
+    }
+    void sql(const char* statement) const {
+        SQLite::Database(path, SQLite::OPEN_READWRITE | SQLite::OPEN_CREATE).exec(statement);
+    }
+
+    TempDir folder;
+    std::string capture = folder / "etf.pcap";
+    std::string path = folder / "runs.taktlab";
+    Workbench workbench{path};
+};
+
+} // namespace
+
+TEST_CASE_METHOD(Bench, "a run opens whole after its capture has been deleted") {
+    const std::string name = "x'); DROP TABLE runs; -- 試験";
+    const Run stored = import({.name = name, .tags = {{"k'", "\"v"}}, .origin = Origin::generated});
+    std::filesystem::remove(capture);
+
+    const Run found = Workbench(path).find(name);
+    CHECK(found.id == stored.id);
+    CHECK(found.tags == KeyValues{{"k'", "\"v"}});
+    CHECK(found.origin == Origin::generated);
+    CHECK(found.measurements.at(0).summary == stored.measurements.at(0).summary);
+    const Statistics again = statistics(*workbench.load({found}).samples);
+    CHECK(again == stored.measurements[0].summary.statistics);
+    CHECK(again.range == 55);
+}
+
+TEST_CASE_METHOD(Bench, "a summary from an older analysis is made again from the samples") {
+    const Run stored = import();
+    sql("UPDATE measurements SET analysis_version = 0, summary = '{}'");
+    CHECK(workbench.runs().at(0).measurements.at(0).summary == stored.measurements.at(0).summary);
+}
+
+TEST_CASE_METHOD(Bench, "an import that fails or is cancelled stores nothing") {
+    import();
+    const std::vector<std::string> files{capture, folder / "absent.pcap"};
+    CHECK_THROWS_AS(workbench.import(files, {}, {}), InputError);
+
+    // The last share of the work is the storing.
+    std::stop_source stop;
+    const Progress cancelling(stop.get_token(), [&, at = GENERATE(0.0, 0.87)](double done) {
+        if (done >= at) {
+            stop.request_stop();
+        }
+    });
+    CHECK_THROWS_AS(import({}, cancelling), Cancelled);
+    CHECK(workbench.runs().size() == 1);
+}
+
+TEST_CASE_METHOD(Bench, "reading does not make a workspace") {
+    CHECK(workbench.runs().empty());
+    CHECK_THROWS_AS(workbench.find("1"), InputError);
+    CHECK_FALSE(std::filesystem::exists(path));
+}
+
+TEST_CASE_METHOD(Bench, "a file that is not a workspace of ours is refused untouched") {
+    std::string reason;
+    SECTION("text") {
+        writeFile(path, std::string(200, 'x'));
+        reason = "not a Taktlab workspace";
+    }
+    SECTION("another database") {
+        sql("CREATE TABLE runs (x)");
+        reason = "another program's database";
+    }
+    SECTION("a later format") {
+        import();
+        sql("PRAGMA user_version = 999");
+        reason = "Use a newer Taktlab";
+    }
+    const std::string before = readFile(path);
+    CHECK_THROWS_WITH(import(), contains(reason));
+    CHECK(readFile(path) == before);
+}
+
+TEST_CASE_METHOD(Bench, "a damaged chunk is named, never read as samples") {
+    const Run stored = import();
+    sql("UPDATE chunks SET data = CAST(substr(data, 1, length(data) - 1) || 'x' AS BLOB) "
+        "WHERE chunk_index = 1");
+    CHECK_THROWS_WITH(workbench.load({stored}), contains("damaged in chunk 1"));
+}
+
+TEST_CASE_METHOD(Bench, "writers that start together all get their runs stored") {
+    std::array<std::future<Run>, 4> writers;
+    for (auto& writer : writers) {
+        writer = std::async(std::launch::async, [this] { return import(); });
+    }
+    for (auto& writer : writers) {
+        writer.get();
+    }
+    CHECK(workbench.runs().size() == 4);
+    CHECK_THROWS_WITH(workbench.find("etf"), contains("Give one's id: 1, 2, 3, 4"));
+}
+
+TEST_CASE("a measurement is picked by position, name, metric or a part of its name") {
+    const Run run{.measurements = {{.name = "UDP a > b"},
+                                   {.name = "UDP a > c"},
+                                   {.name = "Woke", .metric = Metric::wakeupLatency}}};
+    CHECK(pick(run, std::nullopt).index == 0);
+    CHECK(pick(run, "1").index == 1);
+    CHECK(pick(run, "> c").index == 1);
+    CHECK(pick(run, "wakeup_latency").index == 2);
+    CHECK_THROWS_WITH(pick(run, "UDP"), contains("more than one"));
+    CHECK_THROWS_WITH(pick(run, "3"), contains("2 'Woke'"));
+}
