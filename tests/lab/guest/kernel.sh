@@ -1,7 +1,9 @@
 # shellcheck shell=bash
 # The guest's kernel: the distribution's own, downloaded once and kept in the user's cache.
 
-GUEST_MODULES=(virtio_pci virtio_blk veth 8021q sch_mqprio sch_etf)
+# sch_netem is left out, so that tests have a real qdisc that the device lacks.
+GUEST_MODULES=(virtio_pci virtio_blk virtio_net e1000e veth 8021q
+    sch_mqprio sch_etf sch_prio sch_taprio sch_cbs sch_tbf)
 
 # The packages with a kernel version in their name that the given ones depend on.
 versioned_dependencies() {
@@ -63,13 +65,8 @@ download_kernel() {
 
 # Sets KERNEL to a folder that holds vmlinuz, release and modules/.
 provide_kernel() {
-    local cache=${XDG_CACHE_HOME:-$HOME/.cache}/taktlab/guest lock
-    KERNEL=$cache/kernel-$(sha256sum <<<"${GUEST_MODULES[*]}" | cut -c 1-12)
-    mkdir -p "$cache"
-    exec {lock}>"$cache/lock"
-    flock "$lock"
-    [[ -d $KERNEL ]] || download_kernel "$KERNEL"
-    exec {lock}>&-
+    KERNEL=$(cache_folder kernel "${GUEST_MODULES[@]}")
+    fill_once "$KERNEL" download_kernel
     if ! grep -q -- '-rt-' "$KERNEL/release"; then
         echo "This distribution has no linux-image-rt-amd64, so the guest is not PREEMPT_RT."
     fi

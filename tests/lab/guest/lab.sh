@@ -2,19 +2,16 @@
 # What a scenario can use inside the guest: a link from v0 to v1, which is in a namespace of its
 # own, the qdiscs of study A on v0, and recorded runs of the probe.
 
-# busybox's shell prefers its own ip and tc to any on the PATH.
-ip() { /opt/bin/ip "$@"; }
-tc() { /opt/bin/tc "$@"; }
-
+OWN_MAC=02:00:00:00:00:01
 PEER_MAC=02:00:00:00:00:02
 # shellcheck disable=SC2034 # for the scenarios
 PEER_UDP=192.0.2.2:7788 PEER_UDP6='[2001:db8::2]:7788'
 
 # Neighbours are fixed, so that no frame waits for ARP.
-make_link() {
+add_link() {
     ip netns add peer
-    ip link add v0 address 02:00:00:00:00:01 numtxqueues 4 numrxqueues 4 type veth \
-        peer name v1 address "$PEER_MAC" netns peer
+    ip link add v0 address "$OWN_MAC" numtxqueues 4 numrxqueues 4 type veth \
+        peer name v1 address "$PEER_MAC" numtxqueues 4 numrxqueues 4 netns peer
     ip address add 192.0.2.1/24 dev v0
     ip address add 2001:db8::1/64 dev v0 nodad
     ip -n peer address add 192.0.2.2/24 dev v1
@@ -22,6 +19,11 @@ make_link() {
     ip link set v0 up
     ip neighbour add 192.0.2.2 lladdr "$PEER_MAC" dev v0
     ip neighbour add 2001:db8::2 lladdr "$PEER_MAC" dev v0
+    ip -n peer neighbour add 192.0.2.1 lladdr "$OWN_MAC" dev v1
+}
+
+make_link() {
+    add_link
     # Until IPv6 has finished announcing itself.
     sleep 10
 }
@@ -45,7 +47,7 @@ listen() {
     file=$1
     shift
     : >"$file.log"
-    /opt/bin/ip netns exec peer tcpdump -Z root -n -i v1 -s 256 -B 8192 \
+    ip netns exec peer tcpdump -Z root -n -i v1 -s 256 -B 8192 \
         --time-stamp-precision=nano -w "$file" "$@" \
         'udp dst port 7788 or ether proto 0x88b5' 2>"$file.log" &
     listener=$!
