@@ -1,4 +1,5 @@
 # shellcheck shell=sh
+# shellcheck disable=SC2154 # lab.sh sets listener and probe
 # The runs that the guest tests examine. Unless an option says otherwise, the period is 1 ms and
 # the margin 400 µs. Where a test reads etf's counters, the qdisc is made anew.
 
