@@ -20,23 +20,52 @@ add_executable(takt-probe
     base/host.c
     base/nanos.c
     base/options.c
+    base/period.c
     base/quantity.c
     base/realtime.c
+    base/schedule.c
+    base/spread.c
+    base/start.c
     base/stop.c
+    base/thread.c
+    guard/child.c
+    guard/claim.c
+    guard/command.c
+    guard/events.c
+    guard/journal.c
+    guard/link.c
+    guard/process.c
+    guard/queue.c
+    guard/requests.c
+    guard/step.c
+    guard/undo.c
     net/address.c
     net/channel.c
     net/errqueue.c
+    net/hwstamps.c
     net/interface.c
+    net/listener.c
+    net/nic.c
     net/payload.c
     net/sockopt.c
+    net/stamps.c
     net/vlan.c
+    net/warmup.c
+    receive/command.c
+    receive/config.c
     record/output.c
     record/recorder.c
     record/ring.c
+    record/session.c
     send/command.c
     send/config.c
     send/loop.c
-    send/summary.c)
+    send/summary.c
+    tune/clocks.c
+    tune/cpu_latency.c
+    tune/discipline.c
+    tune/phc.c
+    wakeup/command.c)
 set_target_properties(takt-probe PROPERTIES C_STANDARD 11 C_STANDARD_REQUIRED ON C_EXTENSIONS OFF)
 target_compile_definitions(takt-probe PRIVATE
     _GNU_SOURCE _FILE_OFFSET_BITS=64 _TIME_BITS=64 TAKT_VERSION="${TAKTLAB_VERSION}")

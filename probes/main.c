@@ -1,5 +1,10 @@
 #include "base/failure.h"
+#include "guard/command.h"
+#include "receive/command.h"
 #include "send/command.h"
+#include "tune/clocks.h"
+#include "tune/cpu_latency.h"
+#include "wakeup/command.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -10,6 +15,11 @@ static const struct command {
     enum exit_status (*run)(int argc, char** argv);
 } commands[] = {
     {"send", "send periodic frames and record when each one left", send_command},
+    {"receive", "record when each of those frames arrived", receive_command},
+    {"wakeup", "record how late a periodic thread wakes", wakeup_command},
+    {"clocks", "show the state of the clocks, or put it back", clocks_command},
+    {"cpu-latency", "show or hold the limit on CPU wake-up latency", cpu_latency_command},
+    {"guard", "run programs for the workbench, and undo its changes", guard_command},
 };
 static const size_t command_count = sizeof commands / sizeof commands[0];
 
@@ -20,7 +30,7 @@ static void print_help(FILE* to) {
           "Commands:\n",
           to);
     for (size_t i = 0; i < command_count; i++) {
-        fprintf(to, "  %-8s%s\n", commands[i].name, commands[i].purpose);
+        fprintf(to, "  %-13s%s\n", commands[i].name, commands[i].purpose);
     }
     fputs("\n`takt-probe COMMAND --help` lists a command's options.\n", to);
 }
@@ -45,6 +55,5 @@ int main(int argc, char** argv) {
     }
     struct failure failure;
     failure_set(&failure, "there is no command '%s'. Try `takt-probe --help`.", argv[1]);
-    failure_print(&failure);
-    return STATUS_BAD_USAGE;
+    return (int)failure_exit(&failure, STATUS_BAD_USAGE);
 }

@@ -1,5 +1,6 @@
 #include "base/facts.h"
 
+#include <errno.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
@@ -19,4 +20,11 @@ void facts_add(struct facts* facts, const char* key, const char* format, ...) {
     if (length > 0 && (size_t)length < room) {
         facts->length += (size_t)length;
     }
+}
+
+bool facts_print(const struct facts* facts, struct failure* failure) {
+    if (fwrite(facts->text, 1, facts->length, stdout) != facts->length || fflush(stdout) != 0) {
+        return failure_set(failure, "cannot write to standard output: %s.", strerror(errno));
+    }
+    return true;
 }

@@ -11,6 +11,7 @@ bool failure_set(struct failure* failure, const char* format, ...) {
     return false;
 }
 
-void failure_print(const struct failure* failure) {
+enum exit_status failure_exit(const struct failure* failure, enum exit_status status) {
     fprintf(stderr, "takt-probe: %s\n", failure->text);
+    return status;
 }

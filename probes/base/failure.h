@@ -14,6 +14,7 @@ struct failure {
 bool failure_set(struct failure* failure, const char* format, ...)
     __attribute__((format(printf, 2, 3)));
 
-void failure_print(const struct failure* failure);
+/* Prints the failure, and returns the status. */
+enum exit_status failure_exit(const struct failure* failure, enum exit_status status);
 
 #endif

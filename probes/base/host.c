@@ -1,17 +1,29 @@
 #include "base/host.h"
 
-#include <stdbool.h>
 #include <stdio.h>
 #include <sys/utsname.h>
 
-static void describe_clocksource(struct facts* facts) {
-    char name[64];
-    FILE* file = fopen("/sys/devices/system/clocksource/clocksource0/current_clocksource", "re");
-    const bool known = file != NULL && fscanf(file, "%63s", name) == 1;
-    facts_add(facts, "clocksource", "%s", known ? name : "unknown");
+struct word {
+    char text[64];
+};
+
+/* Empty if the file cannot be read. */
+static struct word read_word(const char* path) {
+    struct word word = {""};
+    FILE* file = fopen(path, "re");
     if (file != NULL) {
+        if (fscanf(file, "%63s", word.text) != 1) {
+            word.text[0] = '\0';
+        }
         fclose(file);
     }
+    return word;
+}
+
+void host_describe_clocksource(struct facts* facts) {
+    const struct word name =
+        read_word("/sys/devices/system/clocksource/clocksource0/current_clocksource");
+    facts_add(facts, "clocksource", "%s", name.text[0] != '\0' ? name.text : "unknown");
 }
 
 void host_describe(struct facts* facts) {
@@ -20,5 +32,10 @@ void host_describe(struct facts* facts) {
     facts_add(facts, "kernel", "%s", system.release);
     facts_add(facts, "kernel_build", "%s", system.version);
     facts_add(facts, "machine", "%s", system.machine);
-    describe_clocksource(facts);
+    host_describe_clocksource(facts);
+    /* Left out if unknown: two unknowns must not pass for one machine. */
+    const struct word boot = read_word("/proc/sys/kernel/random/boot_id");
+    if (boot.text[0] != '\0') {
+        facts_add(facts, "boot_id", "%s", boot.text);
+    }
 }

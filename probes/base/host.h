@@ -4,7 +4,10 @@
 
 #include "base/facts.h"
 
-/* Adds kernel, kernel_build, machine and clocksource. */
+/* Adds kernel, kernel_build, machine, clocksource and boot_id. Recordings with one boot_id share
+ * their clocks. */
 void host_describe(struct facts* facts);
+
+void host_describe_clocksource(struct facts* facts);
 
 #endif

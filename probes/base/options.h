@@ -29,6 +29,9 @@ struct option_spec {
     int64_t max;
 };
 
+#define OPTION_HELP(target)                                                                        \
+    { "help", 'h', NULL, "show this text", .flag = (target) }
+
 /* argv[0] is the command's name. The target of an option that is not given keeps its value. */
 bool options_parse(const struct option_spec* table, int argc, char** argv, struct failure* failure);
 

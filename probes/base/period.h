@@ -27,4 +27,8 @@ static inline struct tick period_next_tick(const struct period* period, struct t
     return tick;
 }
 
+/* The first tick that is not before `earliest_ns`, of those that lie a whole number of periods
+ * before or after the anchor. Neither time is negative. */
+struct tick period_first_tick(const struct period* period, int64_t anchor_ns, int64_t earliest_ns);
+
 #endif

@@ -32,7 +32,7 @@ static const char* read_decimal(const char* text, struct decimal* number) {
     bool in_fraction = false;
     const char* at = text;
     for (; isdigit((unsigned char)*at); at++) {
-        if (number->digits >= INT64_MAX / 20 || number->scale == NS_PER_S) {
+        if (number->digits > INT64_MAX / 20 || number->scale == NS_PER_S) {
             return NULL;
         }
         number->digits = number->digits * 10 + (*at - '0');
@@ -66,6 +66,14 @@ bool quantity_parse_integer(const char* text, int64_t* value) {
     const char* rest = read_decimal(text, &number);
     *value = number.digits;
     return rest != NULL && *rest == '\0' && number.scale == 1;
+}
+
+const char* quantity_read_signed(const char* text, int64_t* value) {
+    const bool negative = *text == '-';
+    struct decimal number;
+    const char* rest = read_decimal(text + negative, &number);
+    *value = negative ? -number.digits : number.digits;
+    return number.scale == 1 ? rest : NULL;
 }
 
 bool quantity_parse_duration(const char* text, int64_t* duration_ns) {

@@ -15,6 +15,9 @@ struct quantity_text {
 /* Decimal digits only. */
 bool quantity_parse_integer(const char* text, int64_t* value);
 
+/* Decimal digits, perhaps after a minus sign. Returns the rest of the text, or NULL. */
+const char* quantity_read_signed(const char* text, int64_t* value);
+
 /* "400us", "400µs", "0.5 ms": a number and one of ns, us, ms, s. */
 bool quantity_parse_duration(const char* text, int64_t* duration_ns);
 

@@ -49,8 +49,12 @@ void stop_request(void) {
     atomic_store(&requested, 1);
 }
 
+bool stop_requested(void) {
+    return atomic_load(&requested);
+}
+
 bool stop_or_sleep_until(int64_t tai_ns, int64_t* woke_tai_ns) {
-    while (!atomic_load(&requested)) {
+    while (!stop_requested()) {
         const int64_t now_ns = nanos_now(CLOCK_TAI);
         if (now_ns >= tai_ns) {
             *woke_tai_ns = now_ns;

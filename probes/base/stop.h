@@ -12,6 +12,7 @@ void stop_on_signals(void);
 
 /* From any thread. */
 void stop_request(void);
+bool stop_requested(void);
 
 /* Sleeps until an absolute time on CLOCK_TAI, and not at all if that is past. Returns false,
  * within a fraction of a second, once a stop has been requested. */

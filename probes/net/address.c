@@ -67,12 +67,20 @@ socklen_t address_length(const union address* address) {
 bool address_needs_interface(const union address* address) {
     switch (address->any.sa_family) {
     case AF_INET:
-        return IN_MULTICAST(ntohl(address->ipv4.sin_addr.s_addr)) ||
-               address->ipv4.sin_addr.s_addr == INADDR_BROADCAST;
+        return address_is_multicast(address) || address->ipv4.sin_addr.s_addr == INADDR_BROADCAST;
     case AF_INET6:
-        return IN6_IS_ADDR_MULTICAST(&address->ipv6.sin6_addr) ||
-               IN6_IS_ADDR_LINKLOCAL(&address->ipv6.sin6_addr);
+        return address_is_multicast(address) || IN6_IS_ADDR_LINKLOCAL(&address->ipv6.sin6_addr);
     default:
         return true;
     }
+}
+
+bool address_is_multicast(const union address* address) {
+    return address->any.sa_family == AF_INET6 ? IN6_IS_ADDR_MULTICAST(&address->ipv6.sin6_addr)
+                                              : IN_MULTICAST(ntohl(address->ipv4.sin_addr.s_addr));
+}
+
+bool address_is_wildcard(const union address* address) {
+    return address->any.sa_family == AF_INET6 ? IN6_IS_ADDR_UNSPECIFIED(&address->ipv6.sin6_addr)
+                                              : address->ipv4.sin_addr.s_addr == INADDR_ANY;
 }

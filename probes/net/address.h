@@ -27,4 +27,9 @@ socklen_t address_length(const union address* address);
  * IPv6 link-local addresses do. */
 bool address_needs_interface(const union address* address);
 
+bool address_is_multicast(const union address* address);
+
+/* 0.0.0.0 or [::]. */
+bool address_is_wildcard(const union address* address);
+
 #endif

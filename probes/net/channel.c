@@ -1,6 +1,7 @@
 #include "net/channel.h"
 
 #include "base/options.h"
+#include "net/hwstamps.h"
 #include "net/interface.h"
 #include "net/sockopt.h"
 #include "net/vlan.h"
@@ -22,6 +23,7 @@ enum {
 struct channel {
     int fd;
     bool txtime;
+    struct hwstamps hardware;
     union address destination;
     size_t header_bytes;
     size_t payload_bytes;
@@ -124,8 +126,16 @@ static bool open_udp(struct channel* channel, const struct channel_config* confi
         facts_add(facts, "vlan_device", "%s", device);
         facts_add(facts, "pcp", "%d", vlan.pcp);
     }
-    return check_route(channel, device, facts, failure) &&
-           open_udp_socket(&channel->fd, channel->destination.any.sa_family, device, failure);
+    const int family = channel->destination.any.sa_family;
+    if (!check_route(channel, device, facts, failure) ||
+        !open_udp_socket(&channel->fd, family, device, failure)) {
+        return false;
+    }
+    if (config->dscp == OPTION_UNSET) {
+        return true;
+    }
+    facts_add(facts, "dscp", "%d", (int)config->dscp);
+    return sockopt_set_dscp(channel->fd, family == AF_INET6, (int)config->dscp, failure);
 }
 
 static bool set_up(struct channel* channel, const struct channel_config* config,
@@ -142,13 +152,17 @@ static bool set_up(struct channel* channel, const struct channel_config* config,
     if (config->vlan != OPTION_UNSET) {
         facts_add(facts, "vlan", "%d", (int)config->vlan);
     }
+    /* The priority comes after the DSCP, which would overwrite it. */
     if (!(raw ? open_ethernet : open_udp)(channel, config, &interface, facts, failure) ||
         !sockopt_set_priority(channel->fd, (int)config->priority, failure)) {
         return false;
     }
     facts_add(facts, "priority", "%d", (int)config->priority);
     return (!config->txtime || sockopt_enable_txtime(channel->fd, failure)) &&
-           (!config->stamps || sockopt_enable_stamps(channel->fd, failure));
+           (!config->stamps || sockopt_enable_transmit_stamps(channel->fd, config->hardware_stamps,
+                                                              config->stage_stamps, failure)) &&
+           (!config->hardware_stamps || hwstamps_enable(&channel->hardware, config->interface,
+                                                        HWSTAMPS_TRANSMIT, facts, failure));
 }
 
 struct channel* channel_open(const struct channel_config* config, struct facts* facts,
@@ -170,6 +184,7 @@ struct channel* channel_open(const struct channel_config* config, struct facts* 
 }
 
 void channel_close(struct channel* channel) {
+    hwstamps_restore(&channel->hardware);
     if (channel->fd >= 0) {
         close(channel->fd);
     }

@@ -17,14 +17,19 @@ struct channel_config {
     int64_t priority;
     int64_t vlan; /* or OPTION_UNSET */
     int64_t pcp;  /* or OPTION_UNSET */
+    int64_t dscp; /* or OPTION_UNSET */
     bool txtime;
     bool stamps;
+    /* These two need `stamps`, and the first an interface. */
+    bool hardware_stamps;
+    bool stage_stamps;
 };
 
 struct channel;
 
 /* Fails if a setting does not take effect, or the payload does not fit one frame. Adds transport,
- * interface, vlan, pcp, vlan_device, mtu, payload_bytes and priority, where they apply. */
+ * interface, vlan, pcp, vlan_device, mtu, payload_bytes, dscp, priority and phc, where they apply.
+ */
 struct channel* channel_open(const struct channel_config* config, struct facts* facts,
                              struct failure* failure);
 void channel_close(struct channel* channel);

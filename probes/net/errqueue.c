@@ -1,6 +1,8 @@
 #include "net/errqueue.h"
 
-#include "base/nanos.h"
+#include "net/stamps.h"
+
+#include <time.h> /* before linux/errqueue.h, which needs struct timespec */
 
 #include <linux/errqueue.h>
 #include <netinet/in.h>
@@ -20,13 +22,10 @@ static bool is_extended_error(const struct cmsghdr* part) {
 
 static bool read_control(struct msghdr* message, struct report* report) {
     struct sock_extended_err error = {.ee_origin = SO_EE_ORIGIN_NONE};
-    struct timespec software = {0};
     for (struct cmsghdr* part = CMSG_FIRSTHDR(message); part != NULL;
          part = CMSG_NXTHDR(message, part)) {
         if (is_extended_error(part)) {
             memcpy(&error, CMSG_DATA(part), sizeof error);
-        } else if (part->cmsg_level == SOL_SOCKET && part->cmsg_type == SO_TIMESTAMPING) {
-            memcpy(&software, CMSG_DATA(part), sizeof software);
         }
     }
     if (error.ee_origin == SO_EE_ORIGIN_TXTIME) {
@@ -36,9 +35,15 @@ static bool read_control(struct msghdr* message, struct report* report) {
         report->error = (int)error.ee_errno;
         return true;
     }
-    report->kind = REPORT_STAMP;
-    report->software_ns = nanos_from_timespec(software);
-    return error.ee_origin == SO_EE_ORIGIN_TIMESTAMPING && report->software_ns != 0;
+    const struct stamps stamps = stamps_read(message);
+    if (stamps.hardware_ns != TAKT_SAMPLE_MISSING) {
+        report->kind = REPORT_HARDWARE;
+        report->time_ns = stamps.hardware_ns;
+    } else {
+        report->kind = error.ee_info == SCM_TSTAMP_SCHED ? REPORT_QUEUED : REPORT_STAMP;
+        report->time_ns = stamps.software_ns;
+    }
+    return error.ee_origin == SO_EE_ORIGIN_TIMESTAMPING && report->time_ns != TAKT_SAMPLE_MISSING;
 }
 
 bool errqueue_next(int fd, const struct stream* stream, struct report* report) {

@@ -9,9 +9,9 @@
 #include "wire/record.h"
 
 struct report {
-    enum { REPORT_STAMP, REPORT_DROP } kind;
+    enum { REPORT_QUEUED, REPORT_STAMP, REPORT_HARDWARE, REPORT_DROP } kind;
     struct cycle cycle;
-    int64_t software_ns;          /* of a stamp, on CLOCK_REALTIME */
+    int64_t time_ns;              /* of a stamp: on CLOCK_REALTIME, or the NIC's clock */
     enum takt_drop_reason reason; /* of a drop */
     int error;                    /* of a drop */
 };

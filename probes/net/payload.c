@@ -44,10 +44,19 @@ bool payload_find(const uint8_t* frame, size_t length, const struct stream* stre
     uint8_t expected[TAKT_FRAME_HEADER_BYTES];
     payload_write(expected, stream, (struct cycle){0});
     const uint8_t* header = memmem(frame, length, expected, TAKT_FRAME_AT_SEQUENCE);
-    if (header == NULL || (size_t)(header - frame) + TAKT_FRAME_HEADER_BYTES > length) {
+    int64_t id;
+    return header != NULL && payload_read(header, length - (size_t)(header - frame), &id, cycle);
+}
+
+bool payload_read(const uint8_t* payload, size_t length, int64_t* stream_id, struct cycle* cycle) {
+    const uint32_t magic = htobe32(TAKT_FRAME_MAGIC);
+    if (length < TAKT_FRAME_HEADER_BYTES ||
+        memcmp(payload + TAKT_FRAME_AT_MAGIC, &magic, sizeof magic) != 0 ||
+        payload[TAKT_FRAME_AT_VERSION] != TAKT_FRAME_VERSION) {
         return false;
     }
-    cycle->sequence = get_i64(header + TAKT_FRAME_AT_SEQUENCE);
-    cycle->intended_ns = get_i64(header + TAKT_FRAME_AT_INTENDED);
+    *stream_id = get_i64(payload + TAKT_FRAME_AT_STREAM);
+    cycle->sequence = get_i64(payload + TAKT_FRAME_AT_SEQUENCE);
+    cycle->intended_ns = get_i64(payload + TAKT_FRAME_AT_INTENDED);
     return true;
 }

@@ -33,4 +33,7 @@ void payload_write(uint8_t* payload, const struct stream* stream, struct cycle c
 bool payload_find(const uint8_t* frame, size_t length, const struct stream* stream,
                   struct cycle* cycle);
 
+/* Reads the header of any stream, at the start of a payload. The id comes as its 64 bits. */
+bool payload_read(const uint8_t* payload, size_t length, int64_t* stream_id, struct cycle* cycle);
+
 #endif

@@ -3,12 +3,14 @@
 #include <errno.h>
 #include <linux/net_tstamp.h>
 #include <net/if.h>
+#include <netinet/in.h>
 #include <string.h>
 #include <sys/socket.h>
 #include <time.h>
 
 struct setting {
     const char* name;
+    int level;
     int option;
     int option_to_read;
     const void* value;
@@ -17,13 +19,13 @@ struct setting {
 };
 
 static bool apply(int fd, const struct setting* setting, struct failure* failure) {
-    if (setsockopt(fd, SOL_SOCKET, setting->option, setting->value, setting->length) != 0) {
+    if (setsockopt(fd, setting->level, setting->option, setting->value, setting->length) != 0) {
         return failure_set(failure, "cannot set %s: %s. %s", setting->name, strerror(errno),
                            setting->remedy);
     }
     char in_force[IF_NAMESIZE] = {0};
     socklen_t length = sizeof in_force;
-    if (getsockopt(fd, SOL_SOCKET, setting->option_to_read, in_force, &length) != 0 ||
+    if (getsockopt(fd, setting->level, setting->option_to_read, in_force, &length) != 0 ||
         memcmp(in_force, setting->value, setting->length) != 0) {
         return failure_set(failure, "the kernel accepted %s, but it does not read back as set.",
                            setting->name);
@@ -33,6 +35,7 @@ static bool apply(int fd, const struct setting* setting, struct failure* failure
 
 bool sockopt_bind_to_device(int fd, const char* name, struct failure* failure) {
     const struct setting setting = {.name = "the interface (SO_BINDTODEVICE)",
+                                    .level = SOL_SOCKET,
                                     .option = SO_BINDTODEVICE,
                                     .option_to_read = SO_BINDTODEVICE,
                                     .value = name,
@@ -41,8 +44,22 @@ bool sockopt_bind_to_device(int fd, const char* name, struct failure* failure) {
     return apply(fd, &setting, failure);
 }
 
+bool sockopt_set_dscp(int fd, bool ipv6, int dscp, struct failure* failure) {
+    const int traffic_class = dscp << 2; /* The low two bits are ECN's. */
+    const int option = ipv6 ? IPV6_TCLASS : IP_TOS;
+    const struct setting setting = {.name = ipv6 ? "the DSCP (IPV6_TCLASS)" : "the DSCP (IP_TOS)",
+                                    .level = ipv6 ? SOL_IPV6 : SOL_IP,
+                                    .option = option,
+                                    .option_to_read = option,
+                                    .value = &traffic_class,
+                                    .length = sizeof traffic_class,
+                                    .remedy = "Try without --dscp."};
+    return apply(fd, &setting, failure);
+}
+
 bool sockopt_set_priority(int fd, int priority, struct failure* failure) {
     const struct setting setting = {.name = "the priority (SO_PRIORITY)",
+                                    .level = SOL_SOCKET,
                                     .option = SO_PRIORITY,
                                     .option_to_read = SO_PRIORITY,
                                     .value = &priority,
@@ -55,6 +72,7 @@ bool sockopt_enable_txtime(int fd, struct failure* failure) {
     const struct sock_txtime txtime = {.clockid = CLOCK_TAI, .flags = SOF_TXTIME_REPORT_ERRORS};
     const struct setting setting = {
         .name = "launch times (SO_TXTIME)",
+        .level = SOL_SOCKET,
         .option = SO_TXTIME,
         .option_to_read = SO_TXTIME,
         .value = &txtime,
@@ -63,15 +81,37 @@ bool sockopt_enable_txtime(int fd, struct failure* failure) {
     return apply(fd, &setting, failure);
 }
 
-bool sockopt_enable_stamps(int fd, struct failure* failure) {
-    const int flags = SOF_TIMESTAMPING_TX_SOFTWARE | SOF_TIMESTAMPING_SOFTWARE;
+static bool enable_stamps(int fd, int flags, const char* name, const char* remedy,
+                          struct failure* failure) {
     const struct setting setting = {
-        .name = "transmit stamps (SO_TIMESTAMPING)",
+        .name = name,
+        .level = SOL_SOCKET,
         .option = SO_TIMESTAMPING,
         /* On a 32-bit CPU the option is the _NEW one, which many kernels cannot read back. */
         .option_to_read = SO_TIMESTAMPING_OLD,
         .value = &flags,
         .length = sizeof flags,
-        .remedy = "On a 32-bit CPU they need Linux 5.1 or later. Try --stamps none."};
+        .remedy = remedy};
     return apply(fd, &setting, failure);
+}
+
+bool sockopt_enable_transmit_stamps(int fd, bool hardware, bool stages, struct failure* failure) {
+    int flags = SOF_TIMESTAMPING_TX_SOFTWARE | SOF_TIMESTAMPING_SOFTWARE;
+    if (hardware) {
+        flags |= SOF_TIMESTAMPING_TX_HARDWARE | SOF_TIMESTAMPING_RAW_HARDWARE |
+                 SOF_TIMESTAMPING_OPT_TX_SWHW;
+    }
+    if (stages) {
+        flags |= SOF_TIMESTAMPING_TX_SCHED;
+    }
+    return enable_stamps(fd, flags, "transmit stamps (SO_TIMESTAMPING)",
+                         "On a 32-bit CPU they need Linux 5.1 or later. Try --stamps none.",
+                         failure);
+}
+
+bool sockopt_enable_receive_stamps(int fd, bool hardware, struct failure* failure) {
+    const int flags = hardware ? SOF_TIMESTAMPING_RX_HARDWARE | SOF_TIMESTAMPING_RAW_HARDWARE
+                               : SOF_TIMESTAMPING_RX_SOFTWARE | SOF_TIMESTAMPING_SOFTWARE;
+    return enable_stamps(fd, flags, "receive stamps (SO_TIMESTAMPING)",
+                         "On a 32-bit CPU they need Linux 5.1 or later.", failure);
 }

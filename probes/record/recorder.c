@@ -2,16 +2,14 @@
 
 #include "base/nanos.h"
 #include "base/stop.h"
+#include "base/thread.h"
 #include "record/output.h"
 
-#include <pthread.h>
-#include <signal.h>
 #include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
 
-/* The default stack of 8 MiB would alone fill the usual limit on locked memory. */
-enum { WRITER_STACK_BYTES = 256 * 1024, BATCH_SAMPLES = 1024 };
+enum { BATCH_SAMPLES = 1024 };
 
 static const int64_t flush_interval_ns = 50 * NS_PER_MS;
 
@@ -62,10 +60,6 @@ static bool write_batch(struct recorder* recorder) {
 
 static void* run_writer(void* argument) {
     struct recorder* recorder = argument;
-    sigset_t every_signal;
-    sigfillset(&every_signal);
-    pthread_sigmask(SIG_BLOCK, &every_signal, NULL);
-
     for (;;) {
         /* Read first, so that the last round sees everything added before the end. */
         const bool last_round = atomic_load(&recorder->ending);
@@ -76,18 +70,6 @@ static void* run_writer(void* argument) {
         }
         nanos_sleep_for(flush_interval_ns);
     }
-}
-
-static int start_writer(struct recorder* recorder) {
-    pthread_attr_t attributes;
-    pthread_attr_init(&attributes);
-    pthread_attr_setstacksize(&attributes, WRITER_STACK_BYTES);
-    /* Ordinary even when the whole probe was started under chrt. */
-    pthread_attr_setinheritsched(&attributes, PTHREAD_EXPLICIT_SCHED);
-    pthread_attr_setschedpolicy(&attributes, SCHED_OTHER);
-    const int error = pthread_create(&recorder->writer, &attributes, run_writer, recorder);
-    pthread_attr_destroy(&attributes);
-    return error;
 }
 
 static void join_writer(struct recorder* recorder) {
@@ -106,7 +88,7 @@ struct recorder* recorder_create(struct failure* failure) {
         free(recorder);
         return NULL;
     }
-    const int error = start_writer(recorder);
+    const int error = thread_start_ordinary(&recorder->writer, run_writer, recorder);
     if (error != 0) {
         failure_set(failure, "cannot start the recording thread: %s.", strerror(error));
         ring_destroy(recorder->ring);

@@ -8,7 +8,7 @@
 #include "base/failure.h"
 #include "record/ring.h"
 
-enum { RECORDER_MAX_TRACKS = 4 };
+enum { RECORDER_MAX_TRACKS = 5 };
 
 struct track {
     const char* name; /* NULL for a track that this run does not have */

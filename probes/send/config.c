@@ -1,16 +1,11 @@
 #include "send/config.h"
 
-#include "base/nanos.h"
-#include "base/options.h"
 #include "wire/frame.h"
 
-#include <sched.h>
 #include <stdio.h>
 #include <string.h>
-#include <unistd.h>
 
 static const int64_t default_margin_ns = 400 * NS_PER_US;
-static const int64_t longest_run_ns = NS_PER_S * 3600 * 24 * 365 * 10;
 
 static void print_help(const struct option_spec* table) {
     puts("Usage: takt-probe send --udp ADDRESS:PORT [OPTION...]\n"
@@ -46,6 +41,9 @@ static bool resolve_destination(struct send_config* config, const char* udp, con
     if (channel->pcp != OPTION_UNSET && channel->vlan == OPTION_UNSET) {
         return failure_set(failure, "--pcp is part of the VLAN tag. Add --vlan ID.");
     }
+    if (channel->dscp != OPTION_UNSET && udp == NULL) {
+        return failure_set(failure, "--dscp is part of the IP header. Use --udp, or --pcp.");
+    }
     return true;
 }
 
@@ -55,32 +53,34 @@ static bool resolve_timing(struct send_config* config, struct failure* failure) 
     } else if (!config->channel.txtime) {
         return failure_set(failure, "--margin applies only to launch times. Add --txtime.");
     }
-    if (config->count > longest_run_ns / config->period.whole_ns) {
-        return failure_set(failure, "this --count and --period would take over ten years.");
-    }
-    return true;
+    return schedule_resolve(&config->schedule, failure);
 }
 
 static bool resolve_recording(struct send_config* config, const char* stamps,
                               struct failure* failure) {
-    config->channel.stamps = strcmp(stamps, "software") == 0;
-    if (!config->channel.stamps && strcmp(stamps, "none") != 0) {
-        return failure_set(failure, "--stamps takes software or none, not '%s'.", stamps);
+    struct channel_config* channel = &config->channel;
+    channel->hardware_stamps = strcmp(stamps, "hardware") == 0;
+    channel->stamps = channel->hardware_stamps || strcmp(stamps, "software") == 0;
+    if (!channel->stamps && strcmp(stamps, "none") != 0) {
+        return failure_set(failure, "--stamps takes software, hardware or none, not '%s'.", stamps);
     }
-    if (config->output != NULL && strcmp(config->output, "-") == 0 && isatty(STDOUT_FILENO)) {
-        return failure_set(failure, "a recording is binary, and standard output is a terminal. "
-                                    "Redirect it, or give --output a file.");
+    if (channel->hardware_stamps && channel->interface == NULL) {
+        return failure_set(failure, "--stamps hardware needs --interface, to name the NIC.");
     }
-    return true;
+    if (channel->stage_stamps && !channel->stamps) {
+        return failure_set(failure, "--stages adds to the stamps. Leave out --stamps none.");
+    }
+    return session_check(&config->session, failure);
 }
 
 bool send_config_parse(int argc, char** argv, struct send_config* config, struct failure* failure) {
-    *config = (struct send_config){
-        .channel = {.payload_bytes = 64, .vlan = OPTION_UNSET, .pcp = OPTION_UNSET},
-        .realtime = {.fifo_priority = OPTION_UNSET, .cpu = OPTION_UNSET},
-        .period = {.whole_ns = NS_PER_MS, .divisor = 1},
-        .count = 1000,
-        .margin_ns = OPTION_UNSET};
+    *config = (struct send_config){.channel = {.payload_bytes = 64,
+                                               .vlan = OPTION_UNSET,
+                                               .pcp = OPTION_UNSET,
+                                               .dscp = OPTION_UNSET},
+                                   .schedule = schedule_default(),
+                                   .session = session_default(),
+                                   .margin_ns = OPTION_UNSET};
     struct channel_config* channel = &config->channel;
     const char* udp = NULL;
     const char* ethernet = NULL;
@@ -91,10 +91,11 @@ bool send_config_parse(int argc, char** argv, struct send_config* config, struct
          .text = &udp},
         {"ethernet", 0, "MAC", "send raw Ethernet, of EtherType 0x88B5", .text = &ethernet},
         {"interface", 'i', "NAME", "send on this interface", .text = &channel->interface},
-        {"period", 0, "TIME", "time between frames, or a rate: 4800Hz (default 1ms)",
-         .period = &config->period, .min = NS_PER_US, .max = 3600 * NS_PER_S},
-        {"count", 0, "N", "frames to send (default 1000)", .integer = &config->count, .min = 1,
-         .max = INT64_C(1000000000000)},
+        SCHEDULE_OPTIONS(&config->schedule),
+        {"base-time", 0, "NS", "put ticks whole periods from this time on CLOCK_TAI",
+         .integer = &config->schedule.base_time_ns, .max = INT64_MAX / 2},
+        {"offset", 0, "TIME", "and this much later; either alone makes the other 0",
+         .duration_ns = &config->schedule.offset_ns, .max = 3600 * NS_PER_S},
         {"size", 0, "BYTES", "payload of each frame, at least 32 (default 64)",
          .integer = &channel->payload_bytes, .min = TAKT_FRAME_HEADER_BYTES,
          .max = CHANNEL_MAX_PAYLOAD_BYTES},
@@ -108,15 +109,13 @@ bool send_config_parse(int argc, char** argv, struct send_config* config, struct
          .integer = &channel->vlan, .max = 4094},
         {"pcp", 0, "N", "the tag's priority; for UDP, checked, not set", .integer = &channel->pcp,
          .max = 7},
-        {"fifo", 0, "PRIORITY", "send from a SCHED_FIFO thread",
-         .integer = &config->realtime.fifo_priority, .min = 1, .max = 99},
-        {"cpu", 0, "N", "send from this CPU", .integer = &config->realtime.cpu,
-         .max = CPU_SETSIZE - 1},
-        {"lock-memory", 0, NULL, "keep the probe in RAM", .flag = &config->realtime.lock_memory},
-        {"stamps", 0, "KIND", "transmit stamps: software (default) or none", .text = &stamps},
-        {"output", 'o', "FILE", "record for `takt import`; - is standard output",
-         .text = &config->output},
-        {"help", 'h', NULL, "show this text", .flag = &config->help},
+        {"dscp", 0, "N", "the IP header's DSCP, for UDP", .integer = &channel->dscp, .max = 63},
+        {"stamps", 0, "KIND", "software (default), hardware (both kinds) or none", .text = &stamps},
+        {"stages", 0, NULL, "also stamp each frame ahead of the qdisc",
+         .flag = &channel->stage_stamps},
+        SESSION_OPTION_AWAIT_START(&config->session),
+        SESSION_OPTIONS(&config->session),
+        OPTION_HELP(&config->help),
         {0}};
 
     if (!options_parse(table, argc, argv, failure)) {

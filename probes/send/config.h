@@ -2,18 +2,16 @@
 #ifndef TAKT_SEND_CONFIG_H
 #define TAKT_SEND_CONFIG_H
 
-#include "base/period.h"
-#include "base/realtime.h"
+#include "base/schedule.h"
 #include "net/channel.h"
+#include "record/session.h"
 
 struct send_config {
     struct channel_config channel;
-    struct realtime_config realtime;
+    struct schedule schedule;
+    struct session_config session;
     const char* destination; /* as typed */
-    struct period period;
-    int64_t count;
-    int64_t margin_ns;  /* 0 without txtime */
-    const char* output; /* NULL for no recording */
+    int64_t margin_ns;       /* 0 without txtime */
     bool help;
 };
 

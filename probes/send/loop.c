@@ -4,10 +4,7 @@
 #include "base/stop.h"
 #include "net/errqueue.h"
 
-enum { TRACK_SENDS, TRACK_STAMPS, TRACK_DROPS };
-
-/* Keeps the first cycle clear of the set-up's after-effects. */
-static const int64_t lead_in_ns = 20 * NS_PER_MS;
+enum { TRACK_SENDS, TRACK_STAMPS, TRACK_DROPS, TRACK_HARDWARE, TRACK_QUEUED };
 
 /* How long after the last launch time a report may still come, and how often to look. */
 static const int64_t linger_ns = 250 * NS_PER_MS;
@@ -19,6 +16,7 @@ struct loop {
     struct channel* channel;
     struct recorder* recorder;
     struct send_totals totals;
+    int64_t last_queued;
 };
 
 void send_loop_tracks(const struct send_config* config, struct track tracks[RECORDER_MAX_TRACKS]) {
@@ -26,6 +24,12 @@ void send_loop_tracks(const struct send_config* config, struct track tracks[RECO
     tracks[TRACK_DROPS] = (struct track){"drops", "tai", "sequence,intended,reason,errno"};
     if (config->channel.stamps) {
         tracks[TRACK_STAMPS] = (struct track){"stamps", "realtime", "sequence,intended,software"};
+    }
+    if (config->channel.hardware_stamps) {
+        tracks[TRACK_HARDWARE] = (struct track){"hardware", "phc", "sequence,intended,hardware"};
+    }
+    if (config->channel.stage_stamps) {
+        tracks[TRACK_QUEUED] = (struct track){"queued", "realtime", "sequence,intended,software"};
     }
 }
 
@@ -56,13 +60,26 @@ static void note_drop(struct loop* loop, struct cycle cycle, enum takt_drop_reas
     }
 }
 
-static void note_stamp(struct loop* loop, struct cycle cycle, int64_t software_ns, bool at_once) {
-    const struct sample row = {TRACK_STAMPS, {cycle.sequence, cycle.intended_ns, software_ns}};
+static void record_stamp(struct loop* loop, uint32_t track, const struct report* report) {
+    const struct sample row = {
+        track, {report->cycle.sequence, report->cycle.intended_ns, report->time_ns}};
     recorder_add(loop->recorder, &row);
+}
+
+static void note_stamp(struct loop* loop, const struct report* report, bool at_once) {
+    record_stamp(loop, TRACK_STAMPS, report);
     const int64_t error_ns =
-        software_ns + loop->stream->tai_offset_s * NS_PER_S - cycle.intended_ns;
+        report->time_ns + loop->stream->tai_offset_s * NS_PER_S - report->cycle.intended_ns;
     spread_add(&loop->totals.launch_error, error_ns);
     loop->totals.unheld += at_once && error_ns < 0;
+}
+
+/* A frame gets one such stamp from each device that it passes, such as a VLAN's and its parent. */
+static void note_queued(struct loop* loop, const struct report* report) {
+    if (report->cycle.sequence != loop->last_queued) {
+        loop->last_queued = report->cycle.sequence;
+        record_stamp(loop, TRACK_QUEUED, report);
+    }
 }
 
 /* Empties the error queue. Returns whether etf dropped the frame just sent, if there is one. */
@@ -71,11 +88,21 @@ static bool collect_reports(struct loop* loop, const struct cycle* just_sent) {
     struct report report;
     while (errqueue_next(channel_fd(loop->channel), loop->stream, &report)) {
         const bool at_once = just_sent != NULL && report.cycle.sequence == just_sent->sequence;
-        if (report.kind == REPORT_STAMP) {
-            note_stamp(loop, report.cycle, report.software_ns, at_once);
-        } else {
+        switch (report.kind) {
+        case REPORT_QUEUED:
+            note_queued(loop, &report);
+            break;
+        case REPORT_STAMP:
+            note_stamp(loop, &report, at_once);
+            break;
+        case REPORT_HARDWARE:
+            record_stamp(loop, TRACK_HARDWARE, &report);
+            loop->totals.hardware_stamped++;
+            break;
+        case REPORT_DROP:
             note_drop(loop, report.cycle, report.reason, report.error);
             dropped = dropped || at_once;
+            break;
         }
     }
     return dropped;
@@ -105,12 +132,19 @@ static bool run_cycle(struct loop* loop, struct cycle cycle) {
     return true;
 }
 
+static bool reports_due(const struct loop* loop) {
+    const struct send_totals* totals = &loop->totals;
+    return send_totals_unaccounted(totals) > 0 ||
+           (loop->config->channel.hardware_stamps &&
+            totals->hardware_stamped < totals->launch_error.count);
+}
+
 static void collect_last_reports(struct loop* loop) {
     if (!loop->config->channel.stamps && !loop->config->channel.txtime) {
         return;
     }
     const int64_t until_ns = nanos_now(CLOCK_MONOTONIC) + loop->config->margin_ns + linger_ns;
-    while (send_totals_unaccounted(&loop->totals) > 0 && nanos_now(CLOCK_MONOTONIC) < until_ns) {
+    while (reports_due(loop) && nanos_now(CLOCK_MONOTONIC) < until_ns) {
         nanos_sleep_for(linger_step_ns);
         collect_reports(loop, NULL);
     }
@@ -118,14 +152,17 @@ static void collect_last_reports(struct loop* loop) {
 
 struct send_totals send_loop_run(const struct send_config* config, const struct stream* stream,
                                  struct channel* channel, struct recorder* recorder) {
-    struct loop loop = {
-        .config = config, .stream = stream, .channel = channel, .recorder = recorder};
-    struct tick tick = {.time_ns = nanos_now(CLOCK_TAI) + lead_in_ns + config->margin_ns};
-    for (int64_t sequence = 0; sequence < config->count; sequence++) {
+    struct loop loop = {.config = config,
+                        .stream = stream,
+                        .channel = channel,
+                        .recorder = recorder,
+                        .last_queued = -1};
+    struct tick tick = schedule_first_tick(&config->schedule, config->margin_ns);
+    for (int64_t sequence = 0; sequence < config->schedule.count; sequence++) {
         if (!run_cycle(&loop, (struct cycle){sequence, tick.time_ns})) {
             break;
         }
-        tick = period_next_tick(&config->period, tick);
+        tick = period_next_tick(&config->schedule.period, tick);
     }
     collect_last_reports(&loop);
     return loop.totals;

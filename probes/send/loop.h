@@ -15,8 +15,9 @@ struct send_totals {
     int64_t invalid_param;
     int64_t missed;
     int64_t unheld; /* frames that left during sendmsg, ahead of their launch time */
+    int64_t hardware_stamped;
     struct spread wakeup_latency;
-    struct spread launch_error; /* one for each stamp */
+    struct spread launch_error; /* one for each of the driver's software stamps */
 };
 
 /* The tracks that the loop fills, for recorder_begin. */

@@ -8,28 +8,21 @@
 #include <string.h>
 
 void send_summary_describe(const struct send_config* config, const struct send_totals* totals,
-                           int64_t overruns, struct facts* end) {
+                           struct facts* end) {
     facts_add(end, "cycles", "%" PRId64, totals->cycles);
     facts_add(end, "dropped", "%" PRId64, send_totals_dropped(totals));
     facts_add(end, "send_failed", "%" PRId64, totals->refused);
     facts_add(end, "invalid_param", "%" PRId64, totals->invalid_param);
     facts_add(end, "missed", "%" PRId64, totals->missed);
-    facts_add(end, "overruns", "%" PRId64, overruns);
     if (config->channel.stamps) {
         facts_add(end, "stamped", "%" PRId64, totals->launch_error.count);
         facts_add(end, "unaccounted", "%" PRId64, send_totals_unaccounted(totals));
     }
+    if (config->channel.hardware_stamps) {
+        facts_add(end, "hardware_stamped", "%" PRId64, totals->hardware_stamped);
+    }
     if (config->channel.stamps && config->channel.txtime) {
         facts_add(end, "unheld", "%" PRId64, totals->unheld);
-    }
-}
-
-static void print_spread(const char* name, const struct spread* spread) {
-    if (spread->count > 0) {
-        fprintf(stderr, "  %-17smin %s, mean %s, max %s\n", name,
-                quantity_format_duration(spread->min_ns).text,
-                quantity_format_duration(spread_mean_ns(spread)).text,
-                quantity_format_duration(spread->max_ns).text);
     }
 }
 
@@ -76,6 +69,13 @@ static void explain_stamps(const struct send_config* config, const struct send_t
                 totals->unheld, config->channel.priority,
                 quantity_format_duration(config->margin_ns).text);
     }
+    if (config->channel.hardware_stamps && totals->hardware_stamped < totals->launch_error.count) {
+        fprintf(stderr,
+                "warning: %" PRId64
+                " frames have no hardware stamp. Many NICs stamp one frame at a time, ptp4l's "
+                "included: see `ethtool -S`, and try a longer period.\n",
+                totals->launch_error.count - totals->hardware_stamped);
+    }
     if (send_totals_unaccounted(totals) > 0) {
         fprintf(stderr,
                 "warning: %" PRId64 " frames have neither a stamp nor a drop report, and may not "
@@ -86,26 +86,21 @@ static void explain_stamps(const struct send_config* config, const struct send_t
     }
 }
 
-void send_summary_print(const struct send_config* config, const struct send_totals* totals,
-                        int64_t overruns) {
+void send_summary_print(const struct send_config* config, const struct send_totals* totals) {
     fprintf(stderr, "%" PRId64 " of %" PRId64 " cycles to %s, one each %s, %s\n", totals->cycles,
-            config->count, config->destination,
-            quantity_format_duration(config->period.whole_ns).text,
+            config->schedule.count, config->destination,
+            quantity_format_duration(config->schedule.period.whole_ns).text,
             config->channel.txtime ? "with launch times" : "by normal send");
     fprintf(stderr, "  %-17s%" PRId64 "\n", "dropped", send_totals_dropped(totals));
     if (config->channel.stamps) {
         fprintf(stderr, "  %-17s%" PRId64 "\n", "stamped", totals->launch_error.count);
     }
-    print_spread("wake-up latency", &totals->wakeup_latency);
-    print_spread("launch error", &totals->launch_error);
+    if (config->channel.hardware_stamps) {
+        fprintf(stderr, "  %-17s%" PRId64 "\n", "by hardware", totals->hardware_stamped);
+    }
+    spread_print("wake-up latency", &totals->wakeup_latency);
+    spread_print("launch error", &totals->launch_error);
 
     explain_drops(config, totals);
     explain_stamps(config, totals);
-    if (overruns > 0) {
-        fprintf(stderr,
-                "warning: %" PRId64 " samples are missing from the recording, because the output "
-                "was too slow. Their frames were still sent. Record to a faster place, such as "
-                "/dev/shm.\n",
-                overruns);
-    }
 }

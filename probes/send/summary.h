@@ -5,10 +5,9 @@
 #include "send/loop.h"
 
 void send_summary_describe(const struct send_config* config, const struct send_totals* totals,
-                           int64_t overruns, struct facts* end);
+                           struct facts* end);
 
 /* To standard error: the figures, then a warning with a remedy for each thing that went wrong. */
-void send_summary_print(const struct send_config* config, const struct send_totals* totals,
-                        int64_t overruns);
+void send_summary_print(const struct send_config* config, const struct send_totals* totals);
 
 #endif

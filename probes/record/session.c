@@ -1,0 +1,66 @@
+#include "record/session.h"
+
+#include "base/host.h"
+#include "base/start.h"
+#include "wire/record.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+#include <string.h>
+#include <unistd.h>
+
+struct session_config session_default(void) {
+    return (struct session_config){
+        .realtime = {.fifo_priority = OPTION_UNSET, .cpu = OPTION_UNSET}};
+}
+
+bool session_check(const struct session_config* config, struct failure* failure) {
+    if (config->output != NULL && strcmp(config->output, "-") == 0 && isatty(STDOUT_FILENO)) {
+        return failure_set(failure, "a recording is binary, and standard output is a terminal. "
+                                    "Redirect it, or give --output a file.");
+    }
+    return true;
+}
+
+void session_describe(const char* command, int tai_offset_s, struct facts* hello) {
+    facts_add(hello, "format", "%d", TAKT_RECORDING_FORMAT);
+    facts_add(hello, "version", "%s", TAKT_VERSION);
+    facts_add(hello, "command", "%s", command);
+    facts_add(hello, "tai_offset_s", "%d", tai_offset_s);
+    host_describe(hello);
+}
+
+struct recorder* session_begin(const struct session_config* config, struct facts* hello,
+                               const struct track tracks[RECORDER_MAX_TRACKS],
+                               struct failure* failure) {
+    struct recorder* recorder = recorder_create(failure);
+    if (recorder == NULL) {
+        return NULL;
+    }
+    /* The output is opened last, so that a failed set-up leaves an earlier recording alone. */
+    if ((config->await_start && !start_watch_input(failure)) ||
+        !realtime_apply(&config->realtime, hello, failure) ||
+        !recorder_begin(recorder, config->output, hello, tracks, failure)) {
+        recorder_destroy(recorder);
+        return NULL;
+    }
+    if (config->await_start) {
+        start_await();
+    }
+    return recorder;
+}
+
+bool session_end(struct recorder* recorder, struct facts* end, struct failure* failure) {
+    const int64_t overruns = recorder_overruns(recorder);
+    facts_add(end, "overruns", "%" PRId64, overruns);
+    if (overruns > 0) {
+        fprintf(stderr,
+                "warning: %" PRId64 " samples are missing from the recording, because the output "
+                "was too slow. The run itself was not held up. Record to a faster place, such as "
+                "/dev/shm.\n",
+                overruns);
+    }
+    const bool done = recorder_end(recorder, end, failure);
+    recorder_destroy(recorder);
+    return done;
+}

@@ -1,0 +1,124 @@
+#include "tune/clocks.h"
+
+#include "base/host.h"
+#include "base/nanos.h"
+#include "base/options.h"
+#include "base/quantity.h"
+#include "net/nic.h"
+#include "tune/discipline.h"
+#include "tune/phc.h"
+
+#include <inttypes.h>
+#include <linux/net_tstamp.h>
+#include <stdio.h>
+
+struct config {
+    const char* interface;
+    const char* restore;
+    const char* restore_phc;
+    struct discipline discipline;
+    int64_t phc_frequency;
+};
+
+static const char* stamp_kinds(uint32_t offered, uint32_t software, uint32_t hardware) {
+    if ((offered & hardware) != 0) {
+        return (offered & software) != 0 ? "software,hardware" : "hardware";
+    }
+    return (offered & software) != 0 ? "software" : "none";
+}
+
+static bool describe_nic(const char* name, struct facts* facts, struct failure* failure) {
+    struct ethtool_ts_info stamping;
+    if (!nic_read_stamping(name, &stamping, failure)) {
+        return false;
+    }
+    struct ethtool_drvinfo driver;
+    if (nic_read_driver(name, &driver)) {
+        facts_add(facts, "driver", "%.32s", driver.driver);
+        facts_add(facts, "driver_version", "%.32s", driver.version);
+        facts_add(facts, "firmware", "%.32s", driver.fw_version);
+        facts_add(facts, "bus", "%.32s", driver.bus_info);
+    }
+    facts_add(facts, "tx_stamps", "%s",
+              stamp_kinds(stamping.so_timestamping, SOF_TIMESTAMPING_TX_SOFTWARE,
+                          SOF_TIMESTAMPING_TX_HARDWARE));
+    facts_add(facts, "rx_stamps", "%s",
+              stamp_kinds(stamping.so_timestamping, SOF_TIMESTAMPING_RX_SOFTWARE,
+                          SOF_TIMESTAMPING_RX_HARDWARE));
+    if (stamping.phc_index < 0) {
+        facts_add(facts, "phc", "none");
+    } else {
+        facts_add(facts, "phc", "%d", stamping.phc_index);
+        phc_describe(stamping.phc_index, facts);
+    }
+    return true;
+}
+
+static bool describe(const struct config* config, struct failure* failure) {
+    struct facts facts = {0};
+    facts_add(&facts, "realtime_ns", "%" PRId64, nanos_now(CLOCK_REALTIME));
+    host_describe_clocksource(&facts);
+    return discipline_describe(&facts, failure) &&
+           (config->interface == NULL || describe_nic(config->interface, &facts, failure)) &&
+           facts_print(&facts, failure);
+}
+
+static bool restore_phc(const struct config* config, struct failure* failure) {
+    struct ethtool_ts_info stamping;
+    if (!nic_read_stamping(config->interface, &stamping, failure)) {
+        return false;
+    }
+    if (stamping.phc_index < 0) {
+        return failure_set(failure, "%s has no clock of its own: see `ethtool -T %s`.",
+                           config->interface, config->interface);
+    }
+    return phc_set_frequency(stamping.phc_index, config->phc_frequency, failure);
+}
+
+static bool run(const struct config* config, struct failure* failure) {
+    if (config->restore == NULL && config->restore_phc == NULL) {
+        return describe(config, failure);
+    }
+    return (config->restore == NULL || discipline_restore(&config->discipline, failure)) &&
+           (config->restore_phc == NULL || restore_phc(config, failure));
+}
+
+static bool resolve(struct config* config, struct failure* failure) {
+    if (config->restore_phc != NULL) {
+        const char* rest = quantity_read_signed(config->restore_phc, &config->phc_frequency);
+        if (rest == NULL || *rest != '\0' || config->phc_frequency != (long)config->phc_frequency) {
+            return failure_set(failure, "--restore-phc takes a whole number, not '%s'.",
+                               config->restore_phc);
+        }
+        if (config->interface == NULL) {
+            return failure_set(failure, "--restore-phc needs --interface, to name the NIC.");
+        }
+    }
+    return config->restore == NULL ||
+           discipline_parse(config->restore, &config->discipline, failure);
+}
+
+enum exit_status clocks_command(int argc, char** argv) {
+    struct config config = {0};
+    bool help = false;
+    const struct option_spec table[] = {
+        {"interface", 'i', "NAME", "also this NIC's driver, stamps and clock",
+         .text = &config.interface},
+        {"restore", 0, "VALUES", "put back a `discipline` that was printed earlier",
+         .text = &config.restore},
+        {"restore-phc", 0, "FREQ", "put back the interface's `phc_frequency`",
+         .text = &config.restore_phc},
+        OPTION_HELP(&help),
+        {0}};
+    struct failure failure;
+    if (!options_parse(table, argc, argv, &failure) || !resolve(&config, &failure)) {
+        return failure_exit(&failure, STATUS_BAD_USAGE);
+    }
+    if (help) {
+        puts("Usage: takt-probe clocks [OPTION...]\n\n"
+             "Prints the state of the clocks as key=value lines, or puts part of it back.\n");
+        options_print_help(table);
+        return STATUS_DONE;
+    }
+    return run(&config, &failure) ? STATUS_DONE : failure_exit(&failure, STATUS_SYSTEM_FAILED);
+}

@@ -1,0 +1,84 @@
+#include "tune/phc.h"
+
+#include "base/nanos.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <inttypes.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/timex.h>
+#include <unistd.h>
+
+enum { READINGS = 25 };
+
+static int open_clock(int index, int flags) {
+    char path[32];
+    snprintf(path, sizeof path, "/dev/ptp%d", index);
+    return open(path, flags | O_CLOEXEC);
+}
+
+/* The kernel's FD_TO_CLOCKID, which no header exports. */
+static clockid_t clock_of(int fd) {
+    return (clockid_t)(~(unsigned)fd << 3 | 3U);
+}
+
+/* Each reading lies between two of CLOCK_TAI. The quickest was disturbed least. */
+static void describe_offset(clockid_t clock, struct facts* facts) {
+    int64_t quickest_ns = INT64_MAX;
+    int64_t offset_ns = 0;
+    for (int i = 0; i < READINGS; i++) {
+        struct timespec reading;
+        const int64_t before_ns = nanos_now(CLOCK_TAI);
+        if (clock_gettime(clock, &reading) != 0) {
+            return;
+        }
+        const int64_t took_ns = nanos_now(CLOCK_TAI) - before_ns;
+        if (took_ns < quickest_ns) {
+            quickest_ns = took_ns;
+            offset_ns = nanos_from_timespec(reading) - (before_ns + took_ns / 2);
+        }
+    }
+    facts_add(facts, "phc_minus_tai_ns", "%" PRId64, offset_ns);
+}
+
+void phc_describe(int index, struct facts* facts) {
+    /* Most kernels give the frequency only to one who could also set it. */
+    int fd = open_clock(index, O_RDWR);
+    if (fd < 0) {
+        fd = open_clock(index, O_RDONLY);
+    }
+    if (fd < 0) {
+        return;
+    }
+    describe_offset(clock_of(fd), facts);
+    struct timex state = {.modes = 0};
+    if (clock_adjtime(clock_of(fd), &state) >= 0) {
+        facts_add(facts, "phc_frequency", "%" PRId64, (int64_t)state.freq);
+    }
+    close(fd);
+}
+
+bool phc_set_frequency(int index, int64_t frequency, struct failure* failure) {
+    const int fd = open_clock(index, O_RDWR);
+    if (fd < 0) {
+        return failure_set(failure, "cannot open /dev/ptp%d: %s. It needs root.", index,
+                           strerror(errno));
+    }
+    struct timex wanted = {.modes = ADJ_FREQUENCY, .freq = (long)frequency};
+    struct timex in_force = {.modes = 0};
+    bool done = true;
+    if (clock_adjtime(clock_of(fd), &wanted) < 0 || clock_adjtime(clock_of(fd), &in_force) < 0) {
+        done = failure_set(failure,
+                           "cannot set the frequency of /dev/ptp%d: %s. Give the phc_frequency "
+                           "that `takt-probe clocks` printed.",
+                           index, strerror(errno));
+    } else if (in_force.freq != frequency) {
+        done = failure_set(failure,
+                           "the frequency of /dev/ptp%d does not read back as set. Is ptp4l or "
+                           "phc2sys steering it?",
+                           index);
+    }
+    close(fd);
+    return done;
+}
