@@ -40,6 +40,8 @@ TEST_CASE("a recording declares its run and its tracks") {
         CHECK(recording.hello.at(key) == value);
     }
     CHECK_FALSE(recording.hello.at("clocksource").empty());
+    CHECK(recording.hello.at("boot_id") + "\n" == readFile("/proc/sys/kernel/random/boot_id"));
+    CHECK_FALSE(recording.hello.contains("base_time_ns"));
     CHECK_FALSE(recording.hello.contains("margin_ns"));
     CHECK_FALSE(recording.hello.contains("interface"));
 
@@ -89,6 +91,16 @@ TEST_CASE("a rate whose period has a fraction does not drift") {
         expected.push_back(intended.front() + n * 1'000'000'000 / 4800);
     }
     CHECK(intended == expected);
+}
+
+TEST_CASE("stage stamps have a track of their own, and do not count as the driver's") {
+    const Receiver receiver = Receiver::udp();
+    const Recording recording = recordSend({"--udp", receiver.address(), "--count=20", "--stages"});
+    CHECK(recording.tracks.at("queued").facts.at("clock") == "realtime");
+    CHECK(recording.end.at("stamped") == "20");
+    REQUIRE(recording.column("queued", "sequence") == sequenceRange(0, 20));
+    REQUIRE(recording.column("stamps", "sequence") == sequenceRange(0, 20));
+    CHECK(recording.column("queued", "software") < recording.column("stamps", "software"));
 }
 
 TEST_CASE("without stamps there is no stamps track and no count of them") {

@@ -135,3 +135,27 @@ TEST_CASE("failed sends are recorded, and later stamps keep their sequence numbe
     CHECK(recording.column("drops", "reason") == Column(dropped.size(), TAKT_DROP_SEND_FAILED));
     CHECK(recording.column("drops", "errno") == Column(dropped.size(), EACCES));
 }
+
+TEST_CASE("the DSCP is in the IP header, and leaves the priority as asked") {
+    SKIP_UNLESS(enterPrivateNetwork(), noPrivateNetwork);
+    {
+        const Receiver wire = Receiver::ethernet("lo");
+        const Facts hello =
+            recordSend({"--udp=127.0.0.1:7788", "--dscp=46", "--priority=3", "--count=1"}).hello;
+        CHECK(hex(wire.next().substr(14, 2)) == "45b8");
+        CHECK(hello.at("dscp") == "46");
+        CHECK(hello.at("priority") == "3");
+    }
+    if (std::filesystem::exists("/proc/net/if_inet6")) {
+        const Receiver wire = Receiver::ethernet("lo");
+        recordSend({"--udp=[::1]:7788", "--dscp=46", "--count=1"});
+        CHECK(hex(wire.next().substr(14, 2)).starts_with("6b8"));
+    }
+    // ss shows a socket's priority as its class_id.
+    Background probe({programPath("takt-probe"), "send", "--udp=127.0.0.1:7788", "--dscp=46",
+                      "--priority=3", "--period=600s", "--count=2", "-o", "-"});
+    probe.awaitReady();
+    std::string sockets;
+    waitUntil([&] { return !(sockets = runProgram("ss", {"-uanH", "--tos"}).out).empty(); });
+    CHECK_THAT(sockets, contains("tos:0xb8") && contains("class_id:0x3"));
+}

@@ -71,7 +71,12 @@ TEST_CASE("a bad option gets one line and status 2") {
         {{"--vlan", "4095", "-i", "lo"}, "from 0 to 4094"},
         {{"--vlan", "5"}, "needs --interface"},
         {{"--pcp", "3"}, "Add --vlan"},
-        {{"--stamps", "hardware"}, "software or none"},
+        {{"--stamps", "tap"}, "software, hardware or none"},
+        {{"--stamps", "hardware"}, "needs --interface"},
+        {{"--stamps", "none", "--stages"}, "Leave out --stamps none"},
+        {{"--dscp", "64"}, "from 0 to 63"},
+        {{"--base-time", "4611686018427387904"}, "from 0 to 4611686018427387903"},
+        {{"--offset", "100"}, "with a unit"},
         {{"--ethernet", "02:00:00:00:00:02"}, "one destination"},
         {{"--per", "1ms"}, "no option '--per'"},
         {{"stray"}, "no option 'stray'"},
@@ -98,6 +103,38 @@ TEST_CASE("a bad destination gets one line and status 2") {
         checkRefused({"--ethernet", mac, "-i", "lo"}, "not a MAC address");
     }
     checkRefused({"--ethernet", "02:00:00:00:00:02"}, "Add --interface");
+    checkRefused({"--ethernet", "02:00:00:00:00:02", "-i", "lo", "--dscp", "1"}, "Use --udp");
+}
+
+TEST_CASE("the other commands have help, and refuse bad usage") {
+    const std::string probe = programPath("takt-probe");
+    for (const std::string command : {"receive", "wakeup", "clocks", "cpu-latency", "guard"}) {
+        CHECK(
+            runProgram(probe, {command, "--help"}).out.starts_with("Usage: takt-probe " + command));
+    }
+    // With no rights over this machine, should one of them be accepted.
+    SKIP_UNLESS(enterPrivateNetwork(), noPrivateNetwork);
+    const std::vector<std::pair<Words, std::string>> cases{
+        {{"receive", "-o", "-"}, "either --udp"},
+        {{"receive", "--ethernet", "--udp=127.0.0.1:7788", "-o", "-"}, "either --udp"},
+        {{"receive", "--ethernet"}, "Add --output"},
+        {{"receive", "--udp=239.1.2.3:7788", "-o", "-"}, "Add --interface"},
+        {{"receive", "--ethernet", "--stamps=none", "-o", "-"}, "software or hardware"},
+        {{"receive", "--ethernet", "--stamps=hardware", "-o", "-"}, "needs --interface"},
+        {{"wakeup", "--period=3600s", "--count=1000000000000"}, "ten years"},
+        {{"clocks", "--restore", "0,10000,64"}, "FREQ,TICK,STATUS,TAI"},
+        {{"clocks", "--restore", "0,10000,64,0,1"}, "FREQ,TICK,STATUS,TAI"},
+        {{"clocks", "--restore", "0.5,10000,64,0"}, "FREQ,TICK,STATUS,TAI"},
+        {{"clocks", "--restore-phc", "-5"}, "needs --interface"},
+        {{"clocks", "-i", "lo", "--restore-phc", "5ppm"}, "whole number"},
+        {{"cpu-latency", "--hold", "1999999999500ns"}, "whole microseconds"},
+        {{"guard", "--lease", "0s"}, "from 1 ms"},
+    };
+    for (const auto& [words, message] : cases) {
+        const Finished finished = runProgram(probe, words);
+        CHECK(finished.status == 2);
+        CHECK_THAT(finished.err, contains(message));
+    }
 }
 
 TEST_CASE("a period may be typed in any unit, or as a rate") {

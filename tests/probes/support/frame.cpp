@@ -14,6 +14,10 @@ std::uint64_t bigEndian(std::string_view bytes) {
     return value;
 }
 
+std::uint64_t littleEndian(std::string_view bytes) {
+    return bigEndian(std::string(bytes.rbegin(), bytes.rend()));
+}
+
 std::string hex(std::string_view bytes) {
     constexpr std::string_view digits = "0123456789abcdef";
     std::string text;

@@ -20,6 +20,7 @@ struct ProbeHeader {
 ProbeHeader parseProbePayload(std::string_view payload);
 
 std::uint64_t bigEndian(std::string_view bytes);
+std::uint64_t littleEndian(std::string_view bytes);
 std::string hex(std::string_view bytes);
 
 } // namespace takt::test

@@ -24,8 +24,7 @@ std::string_view take(std::string_view& bytes, std::size_t count) {
 }
 
 std::uint64_t takeNumber(std::string_view& bytes, std::size_t count) {
-    const std::string_view little = take(bytes, count);
-    return bigEndian(std::string(little.rbegin(), little.rend()));
+    return littleEndian(take(bytes, count));
 }
 
 std::vector<std::string> split(std::string_view text, char separator) {
@@ -35,18 +34,6 @@ std::vector<std::string> split(std::string_view text, char separator) {
         parts.push_back(part);
     }
     return parts;
-}
-
-Facts parseFacts(std::string_view text) {
-    expect(text.ends_with('\n'), "each line is ended");
-    Facts facts;
-    for (const std::string& line : split(text, '\n')) {
-        const std::size_t equals = line.find('=');
-        expect(equals != std::string::npos, "each line is key=value");
-        expect(facts.emplace(line.substr(0, equals), line.substr(equals + 1)).second,
-               "no key is repeated");
-    }
-    return facts;
 }
 
 class Parser {
@@ -109,6 +96,18 @@ private:
 
 } // namespace
 
+Facts parseFacts(std::string_view text) {
+    expect(text.ends_with('\n'), "each line is ended");
+    Facts facts;
+    for (const std::string& line : split(text, '\n')) {
+        const std::size_t equals = line.find('=');
+        expect(equals != std::string::npos, "each line is key=value");
+        expect(facts.emplace(line.substr(0, equals), line.substr(equals + 1)).second,
+               "no key is repeated");
+    }
+    return facts;
+}
+
 Recording parseRecording(std::string_view bytes) {
     expect(take(bytes, TAKT_RECORDING_MAGIC_BYTES) == TAKT_RECORDING_MAGIC, "the magic is first");
     Parser parser;
@@ -125,6 +124,18 @@ Column sequenceRange(std::int64_t first, std::int64_t last) {
     Column sequences(static_cast<std::size_t>(last - first));
     std::iota(sequences.begin(), sequences.end(), first);
     return sequences;
+}
+
+Column ticksFrom(std::int64_t start, int count, std::int64_t anchor, std::int64_t dividend,
+                 std::int64_t divisor) {
+    __extension__ using Wide = __int128;
+    const auto floorOf = [](Wide a, Wide b) { return a / b - (a % b < 0 ? 1 : 0); };
+    const Wide first = -floorOf((Wide{anchor} - start) * divisor, dividend);
+    Column ticks;
+    for (Wide k = first; k < first + count; k++) {
+        ticks.push_back(static_cast<std::int64_t>(anchor + floorOf(k * dividend, divisor)));
+    }
+    return ticks;
 }
 
 } // namespace takt::test
