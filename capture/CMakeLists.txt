@@ -4,8 +4,10 @@ taktlab_library(takt_capture
     flow.cpp
     input_file.cpp
     link_layer.cpp
+    live_interface.cpp
     packet.cpp
     pcap_reader.cpp
+    pcap_stream.cpp
     pcapng_reader.cpp
     protocols/probe.cpp
     protocols/protocol.cpp

@@ -12,7 +12,12 @@ struct FlowKey {
     /// Set only for a protocol that is certain; a guess must not split a flow.
     const Protocol* protocol = nullptr;
     std::uint64_t identity = 0;
-    std::uint64_t port = 0;
+    std::uint32_t port = 0;
+    std::uint16_t tapPort = 0;
+    std::uint16_t linkType = 0;
+
+    /// As users know it: the tap's own number for the port, or else the file's.
+    int interface(int numberInFile) const { return tapPort != 0 ? tapPort - 1 : numberInFile; }
 };
 
 /// Frames of one stream in time order, with the columns `time`, `sequence` and `intended`.

@@ -28,6 +28,8 @@ struct Frame {
     /// Valid until the next frame is read. Shorter than `wireLength` if the frame was sliced.
     Bytes bytes;
     std::uint32_t wireLength = 0;
+    /// The tap's own number for its port, plus one, if the record had a prefix that says.
+    std::uint16_t tapPort = 0;
 };
 
 /// The file cannot be read any further. The message follows "The file ": "is cut off".

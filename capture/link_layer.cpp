@@ -35,11 +35,38 @@ bool unwrapFullFrame(Frame& frame) {
     return true;
 }
 
+/// ProfiShark in live mode puts what looks like the head of a pcapng packet block before each
+/// frame. That is undocumented, so it is believed only where its type and lengths all agree, and
+/// its time, whose unit is not known, is not used.
+void takeOffLivePrefix(Frame& frame) {
+    constexpr std::size_t prefixBytes = 28;
+    constexpr std::uint32_t packetBlock = 6;
+    constexpr std::size_t mostTrailingBytes = 64;
+    if (frame.bytes.size() < prefixBytes + ethernetHeaderBytes ||
+        loadLittle<std::uint32_t>(frame.bytes, 0) != packetBlock) {
+        return;
+    }
+    const auto port = loadLittle<std::uint32_t>(frame.bytes, 8);
+    const std::size_t captured = loadLittle<std::uint32_t>(frame.bytes, 20);
+    const auto onWire = loadLittle<std::uint32_t>(frame.bytes, 24);
+    const auto fits = [end = prefixBytes + captured](std::size_t length) {
+        return length >= end && length <= end + mostTrailingBytes;
+    };
+    if (port < 256 && captured >= ethernetHeaderBytes && captured <= onWire &&
+        fits(loadLittle<std::uint32_t>(frame.bytes, 4)) && fits(frame.wireLength)) {
+        frame.bytes =
+            frame.bytes.subspan(prefixBytes, std::min(captured, frame.bytes.size() - prefixBytes));
+        frame.wireLength = onWire;
+        frame.tapPort = static_cast<std::uint16_t>(port + 1);
+    }
+}
+
 } // namespace
 
 bool unwrapEthernet(Frame& frame) {
     switch (frame.linkType) {
     case ethernetLink:
+        takeOffLivePrefix(frame);
         return frame.bytes.size() >= ethernetHeaderBytes;
     case fullFrameLink:
         return unwrapFullFrame(frame);

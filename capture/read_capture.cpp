@@ -71,14 +71,19 @@ bool isCapture(const InputFile& file) {
 
 Capture readCapture(InputFile& file, const std::optional<Filter>& filter,
                     const Progress& progress) {
-    const std::unique_ptr<FrameSource> source = open(file);
+    return readCapture(
+        *open(file), filter, [&] { file.reportPosition(progress); }, progress);
+}
+
+Capture readCapture(FrameSource& source, const std::optional<Filter>& filter,
+                    const std::function<void()>& report, const Progress& progress) {
     Capture capture;
     StreamCollector collector;
     Unmeasured unmeasured;
     try {
-        for (Frame frame; source->next(frame);) {
+        for (Frame frame; source.next(frame);) {
             if (++capture.frames % framesBetweenReports == 0) {
-                file.reportPosition(progress);
+                report();
             }
             if (!unwrapEthernet(frame)) {
                 ++unmeasured.undecoded[frame.linkType];
@@ -97,7 +102,7 @@ Capture readCapture(InputFile& file, const std::optional<Filter>& filter,
                                                formatCount(capture.frames, "whole record")));
     }
     explain(unmeasured, filter.has_value(), capture);
-    capture.streams = collector.finish(source->ports(), capture.warnings, progress);
+    capture.streams = collector.finish(source.ports(), capture.warnings, progress);
     return capture;
 }
 

@@ -19,5 +19,8 @@ bool isCapture(const InputFile& file);
 
 /// Reads a pcap or pcapng file into streams. Throws InputError if not even its header is whole.
 Capture readCapture(InputFile& file, const std::optional<Filter>& filter, const Progress& progress);
+/// `report` is called now and then.
+Capture readCapture(FrameSource& source, const std::optional<Filter>& filter,
+                    const std::function<void()>& report, const Progress& progress);
 
 } // namespace takt

@@ -1,5 +1,6 @@
 #include "capture/stream_collector.h"
 
+#include "capture/link_layer.h"
 #include "capture/stream_names.h"
 #include "core/model/text.h"
 
@@ -16,7 +17,9 @@ TrackInfo describe(const Stream& stream, const Port& port, std::string name) {
                    .clock = "capture",
                    .columns = {std::string(columns::time)},
                    .counter = stream.counter,
-                   .stream = StreamInfo{.interface = port.number, .tick = port.tick}};
+                   .stream = StreamInfo{.interface = stream.key.interface(port.number),
+                                        .tick = port.tick,
+                                        .tapStamped = stream.key.linkType == fullFrameLink}};
     if (stream.key.protocol != nullptr) {
         info.stream->protocol = stream.key.protocol->name;
         info.stream->identity = stream.key.identity;
@@ -41,7 +44,10 @@ bool StreamCollector::SameKey::operator()(const FlowKey& a, const FlowKey& b) co
 
 void StreamCollector::add(const Frame& ethernetFrame) {
     const Packet packet = dissect(ethernetFrame.bytes);
-    FlowKey key{.addresses = packet.addresses, .port = ethernetFrame.port};
+    FlowKey key{.addresses = packet.addresses,
+                .port = ethernetFrame.port,
+                .tapPort = ethernetFrame.tapPort,
+                .linkType = ethernetFrame.linkType};
     Reading reading;
     std::optional<std::size_t> protocolIndex;
     const auto known = protocols();

@@ -97,7 +97,7 @@ std::vector<std::string> nameStreams(const std::vector<Stream>& streams,
     }
     tellApart(names, [&](std::size_t index) {
         const Port& port = ports[streams[index].key.port];
-        return fmt::format(" on interface {}{}", port.number,
+        return fmt::format(" on interface {}{}", streams[index].key.interface(port.number),
                            port.name.empty() ? "" : " (" + port.name + ")");
     });
     tellApart(names, [&](std::size_t index) {

@@ -6,6 +6,8 @@ find_package(fmt REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_package(SQLite3 REQUIRED)
 find_package(SQLiteCpp REQUIRED)
+find_package(tomlplusplus REQUIRED)
+find_package(Qt6 REQUIRED COMPONENTS Core)
 
 if(TAKTLAB_BUILD_APP)
     find_package(Qt6 REQUIRED COMPONENTS Widgets Svg PrintSupport)

@@ -150,6 +150,16 @@ private:
             axis.ticker()->setTickCount(10);
             axis.setNumberFormat("g");
             axis.setNumberPrecision(12);
+            if (description.zeroAt) {
+                const auto ticker = QSharedPointer<QCPAxisTickerText>::create();
+                ticker->addTick(*description.zeroAt, "0");
+                for (std::int64_t count = 1; static_cast<double>(count) < description.range.to;
+                     count *= 10) {
+                    ticker->addTick(static_cast<double>(count),
+                                    QString::fromStdString(formatCount(count)));
+                }
+                axis.setTicker(ticker);
+            }
         } else {
             axis.setTicker(QSharedPointer<PlainTicker>::create());
             axis.ticker()->setTickCount(ticks);
@@ -182,6 +192,10 @@ private:
             break;
         case Curve::Shape::line:
             graph->setPen(QPen(colour, 1));
+            break;
+        case Curve::Shape::markers:
+            graph->setPen(QPen(colour, 1));
+            graph->setScatterStyle({QCPScatterStyle::ssDisc, colour, 5});
             break;
         case Curve::Shape::dots:
             graph->setPen(QPen(faint, 1));

@@ -21,8 +21,12 @@ constexpr int pngDpi = 288;
 QSize sizeOf(const Figure& figure) {
     const auto panels = static_cast<int>(figure.panels.size());
     const auto curves = static_cast<int>(figure.panels.at(0).curves.size());
-    return {figureWidth, (panels == 1 ? 400 : 250 * panels) + 20 * std::max(0, curves - 4) +
-                             18 * static_cast<int>(figure.notes.size())};
+    int noteLines = 0;
+    for (const std::string& note : figure.notes) {
+        noteLines += 1 + static_cast<int>(note.size()) / 115;
+    }
+    return {figureWidth,
+            (panels == 1 ? 400 : 250 * panels) + 20 * std::max(0, curves - 4) + 18 * noteLines};
 }
 
 void paintVectors(QCustomPlot& plot, QPaintDevice& device, QSize size) {

@@ -1,5 +1,6 @@
 #include "app/figures/figure.h"
 
+#include "app/figures/drops_figure.h"
 #include "core/analysis/cycle_shape.h"
 #include "core/analysis/histogram.h"
 #include "core/model/text.h"
@@ -31,16 +32,6 @@ Span widened(Span span, double value) {
 
 constexpr Span noSpan{std::numeric_limits<double>::infinity(),
                       -std::numeric_limits<double>::infinity()};
-
-/// With room at both ends, because a point on the very edge of a plot is not drawn.
-FigureAxis durationAxis(std::string_view quantity, Span ns, double margin) {
-    const double room = ns.width() > 0 ? ns.width() * margin : 1;
-    // Halved, so that ±1,500 ns is not shown as a few decimals of a µs.
-    const TimeUnit unit = unitFor(std::max(std::abs(ns.from), std::abs(ns.to)) / 2);
-    return {fmt::format("{} ({})", quantity, unit.symbol),
-            {(ns.from - room) / unit.ns, (ns.to + room) / unit.ns},
-            unit.ns};
-}
 
 double edge(const Histogram& bins, std::size_t index) {
     return bins.startNs + static_cast<double>(index) * static_cast<double>(bins.binWidth);
@@ -148,8 +139,23 @@ Panel timePanel(const Plotted& plotted, const FigureRequest& request, const Prog
 
 } // namespace
 
+FigureAxis durationAxis(std::string_view quantity, Span ns, double margin) {
+    const double room = ns.width() > 0 ? ns.width() * margin : 1;
+    // Halved, so that ±1,500 ns is not shown as a few decimals of a µs.
+    const TimeUnit unit = unitFor(std::max(std::abs(ns.from), std::abs(ns.to)) / 2);
+    return {fmt::format("{} ({})", quantity, unit.symbol),
+            {(ns.from - room) / unit.ns, (ns.to + room) / unit.ns},
+            unit.ns};
+}
+
 Figure makeFigure(std::span<const Series> series, const FigureRequest& request,
                   const Progress& progress) {
+    if (request.kind == FigureKind::drops) {
+        std::vector<Run> runs;
+        std::ranges::transform(series, std::back_inserter(runs),
+                               [](const Series& each) { return each.picked.run; });
+        return makeDropsFigure(runs);
+    }
     std::vector<Picked> all;
     for (const Series& each : series) {
         all.push_back(each.picked);

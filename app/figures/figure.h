@@ -13,7 +13,7 @@ struct Point {
 };
 
 struct Curve {
-    enum class Shape { filled, line, dots };
+    enum class Shape { filled, line, dots, markers };
 
     std::string label;
     RunId run{};
@@ -29,6 +29,8 @@ struct FigureAxis {
     /// How many ns, or frames, one unit of the axis is.
     double unit = 1;
     bool logarithmic = false;
+    /// On a logarithmic axis, the place below 1 that stands for zero.
+    std::optional<double> zeroAt;
 };
 
 struct Panel {
@@ -45,7 +47,7 @@ struct Figure {
     std::vector<std::string> notes;
 };
 
-enum class FigureKind { histogram, time };
+enum class FigureKind { histogram, time, drops };
 
 struct FigureRequest {
     static constexpr std::size_t mostPanels = 16;
@@ -60,7 +62,11 @@ struct FigureRequest {
     int columns = 1600;
 };
 
-/// Series that have no samples are left out, with a note. Throws InputError if that is all of them.
+/// With room at both ends, because a point on the very edge of a plot is not drawn.
+FigureAxis durationAxis(std::string_view quantity, Span ns, double margin);
+
+/// Drops need no samples. Otherwise, series that have no samples are left out, with a note. Throws
+/// InputError if that is all of them.
 Figure makeFigure(std::span<const Series> series, const FigureRequest& request,
                   const Progress& progress = {});
 

@@ -4,8 +4,7 @@
 
 namespace takt {
 
-/// One time minus another in the same row, for each row that has both.
-Measured measureDifference(const TrackReader& track, const Recipe& recipe,
-                           const Progress& progress);
+/// One time minus another of the same frame, for each frame that has both.
+Measured measureDifference(const Tracks& tracks, const Recipe& recipe, const Progress& progress);
 
 } // namespace takt

@@ -1,35 +1,48 @@
 #include "core/analysis/measure.h"
 
 #include "core/analysis/difference.h"
+#include "core/analysis/fates.h"
 #include "core/analysis/period_deviation.h"
+
+#include <algorithm>
 
 namespace takt {
 namespace {
 
-/// A frame can be reported twice: by the qdisc, and by the call that sent it.
-std::int64_t droppedFrames(const TrackReader& drops) {
-    const std::size_t column = drops.info().columnIndex(columns::sequence);
-    std::vector<std::int64_t> all;
-    std::vector<std::int64_t> values;
-    for (std::size_t chunk = 0; chunk < drops.chunkCount(); ++chunk) {
-        drops.read(chunk, column, values);
-        all.insert(all.end(), values.begin(), values.end());
+/// A counter sees only the holes between frames, and a hole in a sender's own track is a missing
+/// stamp. So where the sender's records are at hand, loss comes from them.
+void accountForCycles(const Tracks& tracks, Metric metric, const Recipe& recipe, Summary& summary) {
+    const std::vector<StreamTracks> streams = probeStreams(tracks);
+    const auto own =
+        std::ranges::find(streams, recipe.stream, [](const auto& each) { return each.stream.id; });
+    if (own == streams.end() || !own->sends) {
+        return;
     }
-    std::sort(all.begin(), all.end());
-    const auto known = std::upper_bound(all.begin(), all.end(), missing);
-    return (known - all.begin()) + (std::unique(known, all.end()) - known);
+    const std::optional<Observer>& observer = tracks[recipe.track]->info().observer;
+    std::optional<std::size_t> observation;
+    if (!own->observations.empty()) {
+        observation = observer ? recipe.track : own->observations.front();
+    }
+    const Fates fates = fatesOf(tracks, *own, observation);
+    summary.lost =
+        std::max(fates.dropped() + fates.notSeen, observer ? summary.lost.value_or(0) : 0);
+    if (metric == Metric::periodDeviation) {
+        summary.fates = fates;
+        summary.stampSource = observer ? observer->stamps : std::string(stamp_sources::sender);
+        const std::vector<std::string> warnings = warningsAbout(fates);
+        summary.warnings.insert(summary.warnings.begin(), warnings.begin(), warnings.end());
+    }
 }
 
 } // namespace
 
 Measured measure(const Tracks& tracks, Metric metric, const Recipe& recipe,
                  const Progress& progress) {
-    const TrackReader& track = *tracks.at(recipe.track);
     Measured measured = metric == Metric::periodDeviation
-                            ? measurePeriodDeviation(track, recipe, progress)
-                            : measureDifference(track, recipe, progress);
-    if (recipe.dropTrack) {
-        measured.summary.lost = droppedFrames(*tracks.at(*recipe.dropTrack));
+                            ? measurePeriodDeviation(*tracks.at(recipe.track), recipe, progress)
+                            : measureDifference(tracks, recipe, progress);
+    if (recipe.stream && metric != Metric::wakeupLatency) {
+        accountForCycles(tracks, metric, recipe, measured.summary);
     }
     return measured;
 }

@@ -42,7 +42,9 @@ bool isPeriodic(const Summary& summary, const Samples& samples) {
 
 void addWarnings(Summary& summary, std::int64_t stepsBack) {
     std::vector<std::string>& warnings = summary.warnings;
-    if (!*summary.periodic) {
+    if (*summary.frames < Regularity::fewestFrames) {
+        warnings.emplace_back("It has too few frames to tell whether it is periodic.");
+    } else if (!*summary.periodic) {
         warnings.emplace_back("It is not periodic, and is measured against the period given.");
     } else if (std::abs(summary.clockOffsetPpm.value_or(0)) > suspectOffsetPpm) {
         warnings.push_back(fmt::format("Its own period is {}, not the {} given.",

@@ -42,33 +42,35 @@ void putMainFirst(std::vector<Measurement>& measurements) {
 
 } // namespace
 
-RunData importCapture(InputFile& file, const ImportOptions& options, const Progress& progress) {
-    RunData data;
-    Run& run = data.run;
-    std::optional<Filter> filter;
+RunData measureCapture(Capture capture, const ImportOptions& options, const Progress& progress) {
+    RunData data{.run = {.state = capture.whole ? RunState::complete : RunState::partial,
+                         .frames = capture.frames,
+                         .warnings = std::move(capture.warnings)},
+                 .tracks = std::move(capture.streams)};
     if (options.filter) {
-        filter.emplace(*options.filter);
-        run.setup["filter"] = *options.filter;
+        data.run.setup["filter"] = *options.filter;
     }
-    Capture capture = readCapture(file, filter, progress.part(0, readingShare));
-    run.state = capture.whole ? RunState::complete : RunState::partial;
-    run.frames = capture.frames;
-    run.warnings = std::move(capture.warnings);
-    data.tracks = std::move(capture.streams);
-
-    const Progress measuring = progress.part(readingShare, 1);
     const auto allFrames = static_cast<double>(capture.frames);
     double done = 0;
     for (std::size_t position = 0; position < data.tracks.size(); ++position) {
         const double share = static_cast<double>(data.tracks[position]->rowCount()) / allFrames;
         if (auto measurement = measureStream(data.tracks, position, options.periodNs,
-                                             measuring.part(done, done + share))) {
-            run.measurements.push_back(std::move(*measurement));
+                                             progress.part(done, done + share))) {
+            data.run.measurements.push_back(std::move(*measurement));
         }
         done += share;
     }
-    putMainFirst(run.measurements);
+    putMainFirst(data.run.measurements);
     return data;
+}
+
+std::optional<Filter> filterOf(const ImportOptions& options) {
+    return options.filter ? std::optional(Filter(*options.filter)) : std::nullopt;
+}
+
+RunData importCapture(InputFile& file, const ImportOptions& options, const Progress& progress) {
+    return measureCapture(readCapture(file, filterOf(options), progress.part(0, readingShare)),
+                          options, progress.part(readingShare, 1));
 }
 
 } // namespace takt

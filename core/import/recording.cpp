@@ -1,14 +1,13 @@
 #include "core/import/recording.h"
 
-#include "capture/frame_source.h"
 #include "core/model/text.h"
-#include "core/model/track_writer.h"
 
 #include <wire/record.h>
 
 #include <fmt/core.h>
 
-#include <array>
+#include <algorithm>
+#include <charconv>
 #include <sstream>
 
 namespace takt {
@@ -22,15 +21,8 @@ constexpr std::size_t maxColumns = 64;
 constexpr std::size_t idBytes = 4;
 constexpr std::size_t valueBytes = 8;
 
-KeyValues parseText(Bytes body) {
-    KeyValues values;
-    std::istringstream lines(std::string(body.begin(), body.end()));
-    for (std::string line; std::getline(lines, line);) {
-        if (const std::size_t equals = line.find('='); equals != std::string::npos) {
-            values[singleLine(line.substr(0, equals))] = singleLine(line.substr(equals + 1));
-        }
-    }
-    return values;
+std::string_view textOf(Bytes bytes) {
+    return {reinterpret_cast<const char*>(bytes.data()), bytes.size()};
 }
 
 void require(bool condition, std::string_view fault) {
@@ -39,151 +31,176 @@ void require(bool condition, std::string_view fault) {
     }
 }
 
-class RecordingReader {
-public:
-    explicit RecordingReader(InputFile& file) : file_(file) {}
+template <typename Number, typename... Base>
+std::optional<Number> numberIn(const KeyValues& values, const std::string& key, Base... base) {
+    const std::string text = values.contains(key) ? values.at(key) : "";
+    const char* last = text.data() + text.size();
+    Number value{};
+    const auto [end, error] = std::from_chars(text.data(), last, value, base...);
+    return error == std::errc() && end == last ? std::optional(value) : std::nullopt;
+}
 
-    void readHello() {
-        readBody(magic.size());
-        require(std::equal(body_.begin(), body_.end(), magic.begin(),
-                           [](std::uint8_t a, char b) { return static_cast<char>(a) == b; }),
-                "its first bytes were altered, as by a transfer in text mode");
-        const std::optional<std::uint32_t> type = nextRecord();
-        if (!type) {
-            throw BrokenFile::cutOff();
-        }
-        require(type == TAKT_RECORD_HELLO, "it does not start with a hello record");
-        recording_.hello = parseText(body_);
-    }
+ProbeStream streamOf(const KeyValues& hello) {
+    const auto id = numberIn<std::uint64_t>(hello, "stream", 16);
+    const auto count = numberIn<std::int64_t>(hello, "count");
+    const auto period = numberIn<double>(hello, "period_ns");
+    const auto taiOffset = numberIn<std::int16_t>(hello, "tai_offset_s");
+    require(id && count > 0 && period >= 1 && period <= 1e15,
+            "its stream, count or period is not valid");
+    return {.id = *id,
+            .count = *count,
+            .periodNs = *period,
+            .launchTime = hello.contains("mode") && hello.at("mode") == "txtime",
+            .taiOffset = taiOffset.value_or(0) * nanosPerSecond};
+}
 
-    void readRest(const Progress& progress) {
-        while (const std::optional<std::uint32_t> type = nextRecord()) {
-            file_.reportPosition(progress);
-            require(!recording_.end, "more follows its end record");
-            if (type == TAKT_RECORD_TRACK) {
-                declareTrack();
-            } else if (type == TAKT_RECORD_SAMPLES) {
-                addSamples();
-            } else if (type == TAKT_RECORD_OVERRUN) {
-                require(body_.size() >= valueBytes, "an overrun record is too short");
-                recording_.overruns += loadLittle<std::uint64_t>(body_, 0);
-            } else if (type == TAKT_RECORD_END) {
-                recording_.end = parseText(body_);
-            }
-        }
-    }
+std::uint32_t trackId(Bytes body) {
+    require(body.size() >= idBytes, "a record is too short to name its track");
+    return loadLittle<std::uint32_t>(body, 0);
+}
 
-    Recording& recording() { return recording_; }
-
-    void flush() {
-        for (auto& [id, track] : open_) {
-            track.writer.flush();
-        }
-    }
-
-private:
-    struct OpenTrack {
-        TrackWriter writer;
-        std::size_t columnCount;
-    };
-
-    void readBody(std::size_t bytes) {
-        body_.resize(bytes);
-        if (file_.read(body_) < bytes) {
-            throw BrokenFile::cutOff();
-        }
-    }
-
-    std::optional<std::uint32_t> nextRecord() {
-        std::array<std::uint8_t, TAKT_RECORD_HEAD_BYTES> head{};
-        const std::size_t got = file_.read(head);
-        if (got == 0) {
-            return std::nullopt;
-        }
-        if (got < head.size()) {
-            throw BrokenFile::cutOff();
-        }
-        const auto length = loadLittle<std::uint32_t>(head, 4);
-        require(length <= TAKT_RECORD_MAX_BODY_BYTES, "a record is longer than the limit of 1 MiB");
-        readBody(length);
-        return loadLittle<std::uint32_t>(head, 0);
-    }
-
-    std::uint32_t trackId() const {
-        require(body_.size() >= idBytes, "a record is too short to name its track");
-        return loadLittle<std::uint32_t>(body_, 0);
-    }
-
-    void declareTrack() {
-        const std::uint32_t id = trackId();
-        KeyValues text = parseText(Bytes(body_).subspan(idBytes));
-        TrackInfo info{.name = text["name"], .clock = text["clock"]};
-        std::istringstream names(text["columns"]);
-        for (std::string name; std::getline(names, name, ',');) {
-            info.columns.push_back(name);
-        }
-        if (info.findColumn(columns::sequence)) {
-            info.counter = Counter{};
-        }
-        const std::size_t columnCount = info.columns.size();
-        require(columnCount > 0 && columnCount <= maxColumns, "a track has not 1 to 64 columns");
-        require(open_.size() < maxTracks, "it passes the limit of 1,024 tracks");
-        require(!open_.contains(id), "a track is declared twice");
-        const auto track = std::make_shared<MemoryTrack>(std::move(info));
-        open_.emplace(id, OpenTrack{TrackWriter(*track, columnCount), columnCount});
-        recording_.tracks.push_back(track);
-    }
-
-    void addSamples() {
-        const auto found = open_.find(trackId());
-        require(found != open_.end(), "samples belong to a track that was never declared");
-        OpenTrack& track = found->second;
-        require((body_.size() - idBytes) % (track.columnCount * valueBytes) == 0,
-                "a record of samples does not hold whole rows");
-        std::vector<std::int64_t> row(track.columnCount);
-        for (std::size_t at = idBytes; at < body_.size();) {
-            for (std::int64_t& value : row) {
-                value = static_cast<std::int64_t>(loadLittle<std::uint64_t>(body_, at));
-                at += valueBytes;
-            }
-            track.writer.append(row);
-        }
-    }
-
-    InputFile& file_;
-    std::vector<std::uint8_t> body_;
-    Recording recording_;
-    std::map<std::uint32_t, OpenTrack> open_;
-};
+/// Analysis subtracts times freely, so none may be negative.
+bool holdsTimes(const std::string& column) {
+    constexpr std::array<std::string_view, 7> names{"intended", "wake_target", "woke", "sent",
+                                                    "software", "hardware",    "time"};
+    return std::ranges::find(names, column) != names.end();
+}
 
 } // namespace
+
+KeyValues parseKeyValues(std::string_view text) {
+    KeyValues values;
+    std::istringstream lines{std::string(text)};
+    for (std::string line; std::getline(lines, line);) {
+        if (const std::size_t equals = line.find('='); equals != std::string::npos) {
+            values[singleLine(line.substr(0, equals))] = singleLine(line.substr(equals + 1));
+        }
+    }
+    return values;
+}
 
 bool isRecording(const InputFile& file) {
     return file.magic() == magic.substr(0, 4);
 }
 
-Recording readRecording(InputFile& file, const Progress& progress) {
-    RecordingReader reader(file);
-    try {
-        reader.readHello();
-    } catch (const BrokenFile& broken) {
-        throw InputError(
-            fmt::format("{} has no whole header: the file {}.", file.path(), broken.what()));
+std::optional<std::int64_t> Recording::total(const std::string& key) const {
+    return end ? numberIn<std::int64_t>(*end, key) : std::nullopt;
+}
+
+void Recording::feed(Bytes bytes) {
+    unread_.insert(unread_.end(), bytes.begin(), bytes.end());
+    Bytes rest = unread_;
+    if (!begun_ && rest.size() >= magic.size()) {
+        require(textOf(rest).starts_with(magic),
+                "its first bytes were altered, as by a transfer in text mode");
+        rest = rest.subspan(magic.size());
+        begun_ = true;
     }
-    Recording& recording = reader.recording();
-    if (recording.hello["format"] != std::to_string(TAKT_RECORDING_FORMAT)) {
-        throw InputError(fmt::format("{} is a recording of format '{}', and this Taktlab reads "
-                                     "format {}. Use a newer Taktlab.",
-                                     file.path(), recording.hello["format"],
-                                     int{TAKT_RECORDING_FORMAT}));
+    while (begun_ && rest.size() >= TAKT_RECORD_HEAD_BYTES) {
+        const std::size_t length = loadLittle<std::uint32_t>(rest, 4);
+        require(length <= TAKT_RECORD_MAX_BODY_BYTES, "a record is longer than the limit of 1 MiB");
+        if (rest.size() < TAKT_RECORD_HEAD_BYTES + length) {
+            break;
+        }
+        take(loadLittle<std::uint32_t>(rest, 0), rest.subspan(TAKT_RECORD_HEAD_BYTES, length));
+        rest = rest.subspan(TAKT_RECORD_HEAD_BYTES + length);
     }
-    try {
-        reader.readRest(progress);
-    } catch (const BrokenFile& broken) {
-        recording.fault = broken.what();
+    unread_.erase(unread_.begin(), unread_.end() - std::ssize(rest));
+}
+
+void Recording::take(std::uint32_t type, Bytes body) {
+    require(hello.empty() == (type == TAKT_RECORD_HELLO),
+            "it does not start with its one hello record");
+    require(!end, "more follows its end record");
+    if (type == TAKT_RECORD_HELLO) {
+        takeHello(body);
+    } else if (type == TAKT_RECORD_TRACK) {
+        declareTrack(body);
+    } else if (type == TAKT_RECORD_READY) {
+        ready = true;
+    } else if (type == TAKT_RECORD_SAMPLES) {
+        addSamples(body);
+    } else if (type == TAKT_RECORD_OVERRUN) {
+        require(body.size() >= valueBytes, "an overrun record is too short");
+        overruns += loadLittle<std::uint64_t>(body, 0);
+    } else if (type == TAKT_RECORD_END) {
+        takeEnd(body);
     }
-    reader.flush();
-    return std::move(recording);
+}
+
+void Recording::takeHello(Bytes body) {
+    KeyValues said = parseKeyValues(textOf(body));
+    const std::string& command = said["command"];
+    if (said["format"] != std::to_string(TAKT_RECORDING_FORMAT) ||
+        (command != "send" && command != "wakeup" && command != "receive")) {
+        throw InputError(fmt::format("is a recording of 'takt-probe {}' in format '{}', which this "
+                                     "Taktlab does not read. Use a newer Taktlab.",
+                                     command, said["format"]));
+    }
+    if (command == "receive") {
+        received = Sightings(said["stamps"] == "hardware" ? "phc" : "realtime");
+    } else {
+        stream_ = streamOf(said);
+    }
+    hello = std::move(said);
+}
+
+void Recording::takeEnd(Bytes body) {
+    end = parseKeyValues(textOf(body));
+    if (const auto cycles = total("cycles"); cycles && stream_) {
+        for (const auto& track : tracks) {
+            track->describe().sender->attempted =
+                std::clamp<std::int64_t>(*cycles, 0, stream_->count);
+        }
+    }
+}
+
+void Recording::declareTrack(Bytes body) {
+    const std::uint32_t id = trackId(body);
+    KeyValues text = parseKeyValues(textOf(body.subspan(idBytes)));
+    TrackInfo info{.name = text["name"], .clock = text["clock"], .sender = stream_};
+    std::istringstream names(text["columns"]);
+    for (std::string name; std::getline(names, name, ',');) {
+        info.columns.push_back(name);
+    }
+    if (info.findColumn(columns::sequence)) {
+        info.counter = Counter{};
+    }
+    require(!info.columns.empty() && info.columns.size() <= maxColumns,
+            "a track has not 1 to 64 columns");
+    require(declared_.size() < maxTracks, "it passes the limit of 1,024 tracks");
+    require(!declared_.contains(id), "a track is declared twice");
+    declared_[id] = std::make_shared<GrowingTrack>(std::move(info));
+    if (stream_) {
+        tracks.push_back(declared_[id]);
+    }
+}
+
+void Recording::addSamples(Bytes body) {
+    const auto found = declared_.find(trackId(body));
+    require(found != declared_.end(), "samples belong to a track that was never declared");
+    GrowingTrack& track = *found->second;
+    const TrackInfo& info = track.info();
+    std::vector<std::int64_t> row(info.columns.size());
+    require((body.size() - idBytes) % (row.size() * valueBytes) == 0,
+            "a record of samples does not hold whole rows");
+    std::vector<bool> isTime;
+    std::ranges::transform(info.columns, std::back_inserter(isTime), holdsTimes);
+    for (std::size_t at = idBytes; at < body.size();) {
+        for (std::size_t column = 0; column < row.size(); ++column, at += valueBytes) {
+            const auto value = static_cast<std::int64_t>(loadLittle<std::uint64_t>(body, at));
+            row[column] = isTime[column] ? usableTime(value) : value;
+        }
+        if (stream_) {
+            track.append(row);
+        } else if (info.name == "received") {
+            const auto value = [&](std::string_view column) {
+                return row[info.columnIndex(column)];
+            };
+            received.add(static_cast<std::uint64_t>(value("stream")), 0, value(columns::time),
+                         value(columns::sequence), value(columns::intended));
+        }
+    }
 }
 
 } // namespace takt

@@ -2,25 +2,49 @@
 #pragma once
 
 #include "capture/input_file.h"
-#include "core/model/memory_track.h"
+#include "core/import/sightings.h"
 #include "core/model/run.h"
 
 namespace takt {
 
-struct Recording {
+/// A probe's output so far. It can be fed in pieces of any size, from a file or a running probe.
+class Recording {
+public:
+    /// Throws BrokenFile at damage, and InputError for a later format.
+    void feed(Bytes bytes);
+    /// What was fed ends in the middle of a record.
+    bool cutOff() const { return !unread_.empty(); }
+
+    /// Empty until it has come.
     KeyValues hello;
-    /// Empty if the probe never wrote its end record.
+    bool ready = false;
     std::optional<KeyValues> end;
-    std::vector<std::shared_ptr<const MemoryTrack>> tracks;
+    /// Those of a sender or a wake-up test, each of which knows its stream.
+    std::vector<std::shared_ptr<GrowingTrack>> tracks;
+    /// What a receiver saw.
+    Sightings received;
     /// Samples that the probe threw away because its output was read too slowly.
     std::uint64_t overruns = 0;
-    /// Why the file could not be read to its end, to follow "The file ".
-    std::optional<std::string> fault;
+
+    /// One of the end record's totals.
+    std::optional<std::int64_t> total(const std::string& key) const;
+
+private:
+    void take(std::uint32_t type, Bytes body);
+    void takeHello(Bytes body);
+    void takeEnd(Bytes body);
+    void declareTrack(Bytes body);
+    void addSamples(Bytes body);
+
+    std::vector<std::uint8_t> unread_;
+    bool begun_ = false;
+    std::optional<ProbeStream> stream_;
+    std::map<std::uint32_t, std::shared_ptr<GrowingTrack>> declared_;
 };
 
-bool isRecording(const InputFile& file);
+/// Lines of key=value.
+KeyValues parseKeyValues(std::string_view text);
 
-/// Throws InputError if the hello record is not whole, or is of a later format.
-Recording readRecording(InputFile& file, const Progress& progress);
+bool isRecording(const InputFile& file);
 
 } // namespace takt

@@ -1,11 +1,17 @@
 #pragma once
 
-#include "capture/input_file.h"
 #include "core/import/import_file.h"
+#include "core/import/recording.h"
 
 namespace takt {
 
-/// Measures a recording of `takt-probe send`, which is the sender's own view of a run.
 RunData importRecording(InputFile& file, const ImportOptions& options, const Progress& progress);
+
+/// Marks the run partial or failed, with the reason, if the probe did not end as it should.
+/// `who` is such as "The probe".
+void judgeEnding(const Recording& recording, const std::string& who, Run& run);
+
+/// A state only ever gets worse, and the first warning is the reason for it.
+void worsen(Run& run, RunState state, std::string reason);
 
 } // namespace takt

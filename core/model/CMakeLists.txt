@@ -1,4 +1,5 @@
 taktlab_library(takt_model
+    growing_track.cpp
     json.cpp
     measurement.cpp
     memory_track.cpp

@@ -23,6 +23,20 @@ void fields(Is<Statistics> auto& statistics, auto&& field) {
     field("p99.9", statistics.p999);
 }
 
+void fields(Is<Fates> auto& fates, auto&& field) {
+    field("on_wire", fates.onWire);
+    field("dropped_late", fates.droppedLate);
+    field("dropped_expired", fates.droppedExpired);
+    field("refused", fates.refused);
+    field("not_seen", fates.notSeen);
+    field("not_attempted", fates.notAttempted);
+    field("unknown", fates.unknown);
+    field("never_left", fates.neverLeft);
+    field("capture_drops", fates.captureDrops);
+    field("lost_on_wire", fates.lostOnWire);
+    field("outside_gate", fates.outsideGate);
+}
+
 void fields(Is<Summary> auto& summary, auto&& field) {
     field("frames", summary.frames);
     field("lost", summary.lost);
@@ -40,6 +54,8 @@ void fields(Is<Summary> auto& summary, auto&& field) {
     field("pauses", summary.pauses);
     field("resolution_ns", summary.resolution);
     field("stats_ns", summary.statistics);
+    field("stamp_source", summary.stampSource);
+    field("fates", summary.fates);
     field("warnings", summary.warnings);
 }
 
@@ -47,9 +63,11 @@ void fields(Is<Recipe> auto& recipe, auto&& field) {
     field("track", recipe.track);
     field("time_column", recipe.timeColumn);
     field("period_ns", recipe.periodNs);
-    field("drop_track", recipe.dropTrack);
+    field("stream", recipe.stream);
     field("reference_column", recipe.referenceColumn);
     field("reference_lead_ns", recipe.referenceLead);
+    field("reference_track", recipe.referenceTrack);
+    field("stage", recipe.stage);
 }
 
 void fields(Is<Counter> auto& counter, auto&& field) {
@@ -62,6 +80,34 @@ void fields(Is<StreamInfo> auto& stream, auto&& field) {
     field("protocol", stream.protocol);
     field("identity", stream.identity);
     field("tick_ns", stream.tick);
+    field("tap_stamped", stream.tapStamped);
+}
+
+void fields(Is<Gate> auto& gate, auto&& field) {
+    field("base_ns", gate.base);
+    field("cycle_ns", gate.cycle);
+    field("windows_ns", gate.windows);
+    field("offloaded", gate.offloaded);
+}
+
+void fields(Is<ProbeStream> auto& stream, auto&& field) {
+    field("id", stream.id);
+    field("name", stream.name);
+    field("count", stream.count);
+    field("attempted", stream.attempted);
+    field("period_ns", stream.periodNs);
+    field("launch_time", stream.launchTime);
+    field("tai_offset_ns", stream.taiOffset);
+    field("nic_synchronised", stream.nicSynchronised);
+    field("gate", stream.gate);
+}
+
+void fields(Is<Observer> auto& observer, auto&& field) {
+    field("name", observer.name);
+    field("stamps", observer.stamps);
+    field("synchronised", observer.synchronised);
+    field("drops", observer.drops);
+    field("throughout", observer.throughout);
 }
 
 void fields(Is<TrackInfo> auto& info, auto&& field) {
@@ -70,6 +116,8 @@ void fields(Is<TrackInfo> auto& info, auto&& field) {
     field("columns", info.columns);
     field("counter", info.counter);
     field("stream", info.stream);
+    field("sender", info.sender);
+    field("observer", info.observer);
 }
 
 template <typename Value>

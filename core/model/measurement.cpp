@@ -15,11 +15,12 @@ struct MetricNames {
 };
 
 // In the order of the enum.
-constexpr std::array<MetricNames, 5> metrics{{{"period_deviation", "Period deviation"},
+constexpr std::array<MetricNames, 6> metrics{{{"period_deviation", "Period deviation"},
                                               {"round_trip", "Round trip"},
                                               {"one_way_delay", "One-way delay"},
                                               {"wakeup_latency", "Wake-up latency"},
-                                              {"launch_error", "Launch error"}}};
+                                              {"launch_error", "Launch error"},
+                                              {"stage_time", "Time in stage"}}};
 
 } // namespace
 

@@ -10,7 +10,14 @@
 
 namespace takt {
 
-enum class Metric { periodDeviation, roundTrip, oneWayDelay, wakeupLatency, launchError };
+enum class Metric {
+    periodDeviation,
+    roundTrip,
+    oneWayDelay,
+    wakeupLatency,
+    launchError,
+    stageTime
+};
 
 /// "period_deviation"
 std::string_view metricKey(Metric metric);
@@ -27,13 +34,16 @@ struct Recipe {
 
     /// Period deviation: the nominal period, if it was given.
     std::optional<double> periodNs;
-    /// A track of the frames that the sender knows were dropped. If set, `lost` counts those,
-    /// because a hole in a sender's own track is a missing stamp, not a missing frame.
-    std::optional<std::size_t> dropTrack;
+    /// The probe's stream, if the run has its sender's tracks. Loss then comes from its fates.
+    std::optional<std::uint64_t> stream;
 
     /// Other metrics: the column that is subtracted, and how far its clock is ahead.
     std::optional<std::string> referenceColumn;
     Nanos referenceLead = 0;
+    /// The track that has that column, joined on the sequence number, if it is another.
+    std::optional<std::size_t> referenceTrack;
+    /// Which part of a frame's way it is: "wakeup", "system_call", "qdisc", "driver" or "wire".
+    std::optional<std::string> stage;
 };
 
 /// In ns. Doubles, because a fractional period leaves a fraction; whole values are exact.
@@ -50,6 +60,28 @@ struct Statistics {
     std::optional<double> range;
 
     bool operator==(const Statistics&) const = default;
+};
+
+/// How the cycles of a probe's stream ended. Each is in exactly one of the first seven.
+struct Fates {
+    std::int64_t onWire = 0;
+    std::int64_t droppedLate = 0;
+    std::int64_t droppedExpired = 0;
+    std::int64_t refused = 0;
+    std::int64_t notSeen = 0;
+    std::int64_t notAttempted = 0;
+    std::int64_t unknown = 0;
+
+    /// Of those not seen: how many never reached the driver, how many frames the capture itself
+    /// dropped, and how many at least were lost in between.
+    std::optional<std::int64_t> neverLeft;
+    std::optional<std::int64_t> captureDrops;
+    std::optional<std::int64_t> lostOnWire;
+    std::optional<std::int64_t> outsideGate;
+
+    std::int64_t dropped() const { return droppedLate + droppedExpired + refused; }
+    std::int64_t attempted() const { return onWire + dropped() + notSeen + unknown; }
+    bool operator==(const Fates&) const = default;
 };
 
 /// A measurement's results. What is unknown, or does not apply, is empty.
@@ -70,6 +102,9 @@ struct Summary {
     std::optional<std::int64_t> pauses;
     std::optional<Nanos> resolution;
     Statistics statistics;
+    /// These two are set in the period deviation of a stream whose sender is in the run.
+    std::optional<std::string> stampSource;
+    std::optional<Fates> fates;
     std::vector<std::string> warnings;
 
     bool operator==(const Summary&) const = default;

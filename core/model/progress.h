@@ -15,8 +15,11 @@ public:
     explicit Progress(std::stop_token stop, std::function<void(double)> listener = {})
         : stop_(std::move(stop)), listener_(std::move(listener)) {}
 
+    /// For work that ends in good order instead of throwing.
+    bool stopRequested() const { return stop_.stop_requested(); }
+
     void throwIfCancelled() const {
-        if (stop_.stop_requested()) {
+        if (stopRequested()) {
             throw Cancelled();
         }
     }

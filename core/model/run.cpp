@@ -75,6 +75,18 @@ std::vector<std::string> allWarnings(const Run& run) {
     return warnings;
 }
 
+std::optional<std::string> stampSourceOf(const Run& run) {
+    if (const auto found = run.setup.find("stamp_source"); found != run.setup.end()) {
+        return found->second;
+    }
+    return run.measurements.empty() ? std::nullopt : run.measurements[0].summary.stampSource;
+}
+
+bool isHostStamped(const Run& run) {
+    const std::optional<std::string> source = stampSourceOf(run);
+    return source && source != stamp_sources::tap;
+}
+
 std::string runNotes(const Run& run) {
     std::vector<std::string_view> notes;
     if (run.origin != Origin::measured) {
@@ -82,6 +94,9 @@ std::string runNotes(const Run& run) {
     }
     if (run.state != RunState::complete) {
         notes.push_back(stateKey(run.state));
+    }
+    if (isHostStamped(run)) {
+        notes.emplace_back("host-stamped");
     }
     return fmt::format("{}", fmt::join(notes, ", "));
 }

@@ -27,6 +27,9 @@ Origin parseOrigin(std::string_view key);
 
 using KeyValues = std::map<std::string, std::string>;
 
+/// Ends the key of a set-up entry that was read again after the run.
+inline constexpr std::string_view afterRunSuffix = ".after";
+
 /// Everything about a run but its samples.
 struct Run {
     /// Empty until the run is stored.
@@ -53,6 +56,15 @@ struct RunData {
     Tracks tracks;
 };
 
+/// Where a run is kept while it is being made.
+class RunStore {
+public:
+    virtual ~RunStore() = default;
+    /// Stores the run as it is now, and gives it its id the first time. Tracks may only have been
+    /// added, or have grown at their ends.
+    virtual void save(RunData& data) = 0;
+};
+
 /// One measurement, with the run that it belongs to.
 struct Picked {
     Run run;
@@ -76,6 +88,11 @@ std::vector<std::string> allWarnings(const Run& run);
 
 /// The name with what a reader of its figures must know: "ETF (emulated, partial)".
 std::string runLabel(const Run& run);
+/// One of `stamp_sources`. Unknown for a capture file that was imported by itself.
+std::optional<std::string> stampSourceOf(const Run& run);
+/// Its frames are known to have been stamped by a computer, and not by a tap.
+bool isHostStamped(const Run& run);
+
 /// What its label says in brackets; empty for a complete, measured run.
 std::string runNotes(const Run& run);
 

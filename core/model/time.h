@@ -1,5 +1,6 @@
 #pragma once
 
+#include <chrono>
 #include <cstdint>
 #include <limits>
 
@@ -20,6 +21,10 @@ __extension__ using Int128 = __int128;
 constexpr Nanos usableTime(Int128 time) {
     return time < 0 || time > std::numeric_limits<Nanos>::max() ? missing
                                                                 : static_cast<Nanos>(time);
+}
+
+inline Nanos timeNow() {
+    return std::chrono::nanoseconds(std::chrono::system_clock::now().time_since_epoch()).count();
 }
 
 /// a - b modulo 2^64, for values that may be anything.

@@ -53,7 +53,60 @@ struct StreamInfo {
     std::optional<std::uint64_t> identity;
     /// The finest step that the file can hold, where it says.
     std::optional<Nanos> tick;
+    /// The frames came in a form that only a tap records, with its own stamps.
+    bool tapStamped = false;
 };
+
+/// When a taprio schedule lets a stream's frames pass.
+struct Gate {
+    /// On the sender's CLOCK_TAI.
+    Nanos base = 0;
+    Nanos cycle = 1;
+    /// From and up to, within the cycle.
+    std::vector<std::pair<Nanos, Nanos>> windows;
+    bool offloaded = false;
+
+    bool isOpen(Nanos tai) const;
+};
+
+/// What every track that a probe made about one stream knows of it.
+struct ProbeStream {
+    std::uint64_t id = 0;
+    /// Empty if it is the run's only one.
+    std::string name;
+    std::int64_t count = 0;
+    /// How many cycles the probe got to. Empty if it never said.
+    std::optional<std::int64_t> attempted;
+    double periodNs = 1;
+    bool launchTime = false;
+    /// The sender's CLOCK_TAI minus its CLOCK_REALTIME.
+    Nanos taiOffset = 0;
+    /// The sender's NIC keeps the sender's time.
+    bool nicSynchronised = false;
+    std::optional<Gate> gate;
+};
+
+/// Where a probe's frames were seen after they had left.
+struct Observer {
+    /// Such as "Captured on listener".
+    std::string name;
+    /// One of `stamp_sources`.
+    std::string stamps;
+    /// It keeps the sender's time, give or take the seconds between TAI and UTC.
+    bool synchronised = false;
+    /// Frames of any stream that it knows that it failed to keep.
+    std::optional<std::int64_t> drops;
+    /// It was listening from before the first frame until after the last.
+    bool throughout = false;
+};
+
+namespace stamp_sources {
+inline constexpr std::string_view tap = "tap";
+inline constexpr std::string_view nic = "nic";
+inline constexpr std::string_view host = "host";
+/// No one saw the frames but the sender itself.
+inline constexpr std::string_view sender = "sender";
+} // namespace stamp_sources
 
 struct TrackInfo {
     std::string name;
@@ -62,6 +115,9 @@ struct TrackInfo {
     std::vector<std::string> columns;
     std::optional<Counter> counter;
     std::optional<StreamInfo> stream;
+    std::optional<ProbeStream> sender;
+    /// With `stream`, if the frames are those of a sender in the same run.
+    std::optional<Observer> observer;
 
     std::optional<std::size_t> findColumn(std::string_view column) const;
     /// Throws InputError if there is no such column.

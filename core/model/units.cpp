@@ -59,7 +59,7 @@ std::optional<double> toNanoseconds(std::string_view text, bool allowRate) {
     return std::nullopt;
 }
 
-double parse(std::string_view text, bool allowRate) {
+double parse(std::string_view text, bool allowRate, double leastNs) {
     const std::optional<double> ns = toNanoseconds(text, allowRate);
     if (!ns) {
         throw InputError(fmt::format("'{}' is not a {}. Give a positive number, with a point for "
@@ -67,20 +67,20 @@ double parse(std::string_view text, bool allowRate) {
                                      singleLine(text), allowRate ? "period" : "duration",
                                      allowRate ? ", 4800Hz or 8kHz" : ""));
     }
-    if (*ns < 1 || *ns > dayNs) {
-        throw InputError(fmt::format("'{}' is not between 1 ns and one day.", text));
+    if (*ns < leastNs || *ns > dayNs) {
+        throw InputError(fmt::format("'{}' is not between {} ns and one day.", text, leastNs));
     }
     return *ns;
 }
 
 } // namespace
 
-double parseDuration(std::string_view text) {
-    return parse(text, false);
+double parseDuration(std::string_view text, double leastNs) {
+    return parse(text, false, leastNs);
 }
 
 double parsePeriod(std::string_view text) {
-    return parse(text, true);
+    return parse(text, true, 1);
 }
 
 TimeUnit unitFor(double ns) {

@@ -8,8 +8,8 @@
 
 namespace takt {
 
-/// "400us", "0.5 ms", "1s", in ns. Throws InputError unless it is from 1 ns to a day.
-double parseDuration(std::string_view text);
+/// "400us", "0.5 ms", "1s", in ns. Throws InputError unless it is from the least to a day.
+double parseDuration(std::string_view text, double leastNs = 1);
 /// A duration or a rate ("4800Hz", "8 kHz"), in ns.
 double parsePeriod(std::string_view text);
 

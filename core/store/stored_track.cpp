@@ -101,9 +101,12 @@ Tracks loadTracks(const std::shared_ptr<SQLite::Database>& database, RunId run) 
 
 TrackStorer::TrackStorer(SQLite::Database& database)
     : database_(database),
-      insertTrack_(database, "INSERT INTO tracks (run_id, position, info, row_count, chunk_count) "
-                             "VALUES (?, ?, ?, ?, ?)"),
-      insertColumn_(database, "INSERT INTO chunks VALUES (?, ?, ?, ?, ?, ?, ?)"),
+      findTrack_(database,
+                 "SELECT id, row_count, chunk_count FROM tracks WHERE run_id = ? AND position = ?"),
+      writeTrack_(database, "INSERT INTO tracks (run_id, position, info, row_count, chunk_count) "
+                            "VALUES (?1, ?2, ?3, ?4, ?5) ON CONFLICT (run_id, position) "
+                            "DO UPDATE SET info = ?3, row_count = ?4, chunk_count = ?5"),
+      insertColumn_(database, "INSERT OR REPLACE INTO chunks VALUES (?, ?, ?, ?, ?, ?, ?)"),
       compressor_(ZSTD_createCCtx(), ZSTD_freeCCtx),
       compressed_(ZSTD_compressBound(packedSizeLimit(chunkRows))) {
     ZSTD_CCtx_setParameter(compressor_.get(), ZSTD_c_compressionLevel, compressionLevel);
@@ -112,11 +115,23 @@ TrackStorer::TrackStorer(SQLite::Database& database)
 
 void TrackStorer::store(RunId run, std::size_t position, const TrackReader& track,
                         const Progress& progress) {
-    execute(insertTrack_, number(run), sqlInteger(position), jsonText(toJson(track.info())),
+    findTrack_.bind(1, number(run));
+    findTrack_.bind(2, sqlInteger(position));
+    std::optional<std::int64_t> known;
+    std::size_t firstNew = 0;
+    if (findTrack_.executeStep()) {
+        known = findTrack_.getColumn(0).getInt64();
+        firstNew = static_cast<std::size_t>(findTrack_.getColumn(2).getInt64());
+        // The last chunk is written again as it fills, so a run never needs compacting.
+        firstNew -=
+            firstNew > 0 && findTrack_.getColumn(1).getInt64() != track.rowCount() ? 1U : 0U;
+    }
+    findTrack_.reset();
+    execute(writeTrack_, number(run), sqlInteger(position), jsonText(toJson(track.info())),
             track.rowCount(), sqlInteger(track.chunkCount()));
-    const std::int64_t id = database_.getLastInsertRowid();
+    const std::int64_t id = known.value_or(database_.getLastInsertRowid());
     std::vector<std::int64_t> values;
-    for (std::size_t chunk = 0; chunk < track.chunkCount(); ++chunk) {
+    for (std::size_t chunk = firstNew; chunk < track.chunkCount(); ++chunk) {
         progress.report(chunk, track.chunkCount());
         for (std::size_t column = 0; column < track.info().columns.size(); ++column) {
             track.read(chunk, column, values);

@@ -11,7 +11,7 @@ namespace takt {
 /// Readers that fetch chunks as they are asked for. They keep the connection open.
 Tracks loadTracks(const std::shared_ptr<SQLite::Database>& database, RunId run);
 
-/// Adds tracks and their chunks, within the caller's transaction.
+/// Adds tracks, or what they have grown by, within the caller's transaction.
 class TrackStorer {
 public:
     explicit TrackStorer(SQLite::Database& database);
@@ -23,7 +23,8 @@ private:
                      const PackedColumn& packed);
 
     SQLite::Database& database_;
-    SQLite::Statement insertTrack_;
+    SQLite::Statement findTrack_;
+    SQLite::Statement writeTrack_;
     SQLite::Statement insertColumn_;
     std::unique_ptr<ZSTD_CCtx, std::size_t (*)(ZSTD_CCtx*)> compressor_;
     std::vector<std::uint8_t> compressed_;

@@ -1,6 +1,7 @@
 #include "core/store/workspace.h"
 
 #include "core/model/json.h"
+#include "core/store/run_lock.h"
 #include "core/store/schema.h"
 #include "core/store/stored_track.h"
 
@@ -46,16 +47,30 @@ Measurement readMeasurement(SQLite::Statement& row) {
             .analysisVersion = row.getColumn("analysis_version").getInt()};
 }
 
-RunId insertRun(SQLite::Database& database, const Run& run) {
-    SQLite::Statement insert(database, "INSERT INTO runs (name, state, origin, created_ns, source, "
-                                       "frames, setup, warnings) VALUES (?, ?, ?, ?, ?, ?, ?, ?)");
-    execute(insert, run.name, std::string(stateKey(run.state)), std::string(originKey(run.origin)),
-            run.created, run.source, run.frames, jsonText(run.setup), jsonText(run.warnings));
-    const std::int64_t id = database.getLastInsertRowid();
-
-    SQLite::Statement insertTag(database, "INSERT INTO tags VALUES (?, ?, ?)");
-    for (const auto& [key, value] : run.tags) {
-        execute(insertTag, id, key, value);
+RunId writeRun(SQLite::Database& database, const Run& run) {
+    std::int64_t id = 0;
+    if (run.id) {
+        // Not the name or the tags, which are the user's to change meanwhile.
+        id = number(*run.id);
+        SQLite::Statement update(
+            database,
+            "UPDATE runs SET state = ?, frames = ?, setup = ?, warnings = ? WHERE id = ?");
+        execute(update, std::string(stateKey(run.state)), run.frames, jsonText(run.setup),
+                jsonText(run.warnings), id);
+        SQLite::Statement forget(database, "DELETE FROM measurements WHERE run_id = ?");
+        execute(forget, id);
+    } else {
+        SQLite::Statement insert(database,
+                                 "INSERT INTO runs (name, state, origin, created_ns, source, "
+                                 "frames, setup, warnings) VALUES (?, ?, ?, ?, ?, ?, ?, ?)");
+        execute(insert, run.name, std::string(stateKey(run.state)),
+                std::string(originKey(run.origin)), run.created, run.source, run.frames,
+                jsonText(run.setup), jsonText(run.warnings));
+        id = database.getLastInsertRowid();
+        SQLite::Statement insertTag(database, "INSERT INTO tags VALUES (?, ?, ?)");
+        for (const auto& [key, value] : run.tags) {
+            execute(insertTag, id, key, value);
+        }
     }
     SQLite::Statement insertMeasurement(
         database, "INSERT INTO measurements VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)");
@@ -102,20 +117,30 @@ void Workspace::prepare() {
     });
 }
 
-void Workspace::add(std::span<RunData> runs, const Progress& progress) {
+void Workspace::save(std::span<RunData> runs, const Progress& progress) {
     withUserErrors(path_, [&] {
         WriteTransaction transaction(*database_);
         TrackStorer storer(*database_);
+        std::vector<RunId> ids;
         for (std::size_t index = 0; index < runs.size(); ++index) {
             const Tracks& tracks = runs[index].tracks;
-            const RunId id = insertRun(*database_, runs[index].run);
-            runs[index].run.id = id;
+            const RunId id = ids.emplace_back(writeRun(*database_, runs[index].run));
+            // Before the commit, so that no one sees it running without its lock.
+            if (runs[index].run.state == RunState::running && !runs[index].run.id) {
+                live_[id] = std::make_shared<RunLock>(path_, id);
+            }
             for (std::size_t position = 0; position < tracks.size(); ++position) {
                 storer.store(id, position, *tracks[position],
                              progress.step(index, runs.size()).step(position, tracks.size()));
             }
         }
         transaction.commit();
+        for (std::size_t index = 0; index < runs.size(); ++index) {
+            runs[index].run.id = ids[index];
+            if (runs[index].run.state != RunState::running) {
+                live_.erase(ids[index]);
+            }
+        }
     });
 }
 
@@ -177,18 +202,8 @@ Tracks Workspace::tracks(RunId id) const {
     return withUserErrors(path_, [&] { return loadTracks(database_, id); });
 }
 
-void Workspace::updateSummaries(const Run& run) {
-    withUserErrors(path_, [&] {
-        WriteTransaction transaction(*database_);
-        SQLite::Statement update(*database_, "UPDATE measurements SET analysis_version = ?, "
-                                             "summary = ? WHERE run_id = ? AND position = ?");
-        int position = 0;
-        for (const Measurement& each : run.measurements) {
-            execute(update, each.analysisVersion, jsonText(toJson(each.summary)),
-                    number(run.id.value()), position++);
-        }
-        transaction.commit();
-    });
+bool Workspace::isLive(RunId id) const {
+    return RunLock::isHeld(path_, id);
 }
 
 } // namespace takt

@@ -11,6 +11,8 @@ class Database;
 
 namespace takt {
 
+class RunLock;
+
 /// One connection to a workspace file. It, and the tracks that it opens, belong to one thread.
 /// Every function throws InputError or SystemError with a message for the user.
 class Workspace {
@@ -20,8 +22,9 @@ public:
     /// Empty if the file does not exist or has nothing in it; it is then left as it is.
     static std::optional<Workspace> openExisting(const std::string& path);
 
-    /// Stores all the runs or none, and gives each its id.
-    void add(std::span<RunData> runs, const Progress& progress = {});
+    /// Stores all the runs or none, as RunStore::save does one. A run that is running is locked
+    /// until it is saved in another state, or this goes.
+    void save(std::span<RunData> runs, const Progress& progress = {});
 
     /// Oldest first.
     std::vector<Run> runs() const;
@@ -29,8 +32,8 @@ public:
     std::vector<RunId> runsNamed(const std::string& name) const;
     Tracks tracks(RunId id) const;
 
-    /// Replaces the cached summaries of a stored run. Its samples never change.
-    void updateSummaries(const Run& run);
+    /// Some process is still making the run. If it is running and not live, that process died.
+    bool isLive(RunId id) const;
 
 private:
     Workspace(const std::string& path, int flags);
@@ -40,6 +43,7 @@ private:
 
     std::string path_;
     std::shared_ptr<SQLite::Database> database_;
+    std::map<RunId, std::shared_ptr<RunLock>> live_;
 };
 
 } // namespace takt

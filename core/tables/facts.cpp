@@ -73,9 +73,29 @@ std::vector<Fact> headlineFacts(const Measurement& measurement) {
         count("Frames", summary.frames, "Every frame of the stream, with any duplicates."),
     };
     if (measurement.metric != Metric::wakeupLatency) {
-        facts.push_back(trouble("Lost", summary.lost,
-                                "Counter values never seen; in a probe's recording, the frames "
-                                "that its kernel dropped. Unknown without a counter."));
+        facts.push_back(trouble(
+            "Lost", summary.lost,
+            "Counter values never seen. With the sender's records: the frames that its kernel "
+            "dropped, and those that the capture should have seen and did not. Unknown without a "
+            "counter."));
+    }
+    return facts;
+}
+
+std::vector<Fact> setupFacts(const Run& run) {
+    std::vector<Fact> facts;
+    for (const auto& [key, value] : run.setup) {
+        if (key.ends_with(afterRunSuffix) &&
+            run.setup.contains(key.substr(0, key.size() - afterRunSuffix.size()))) {
+            continue;
+        }
+        const auto after = run.setup.find(key + std::string(afterRunSuffix));
+        const bool changed = after != run.setup.end() && after->second != value;
+        facts.push_back(
+            text(key, changed ? fmt::format("{}; after the run: {}", value, after->second) : value,
+                 after != run.setup.end() ? "Read back before and after the run."
+                                          : "As read for the run."));
+        facts.back().alarming = changed;
     }
     return facts;
 }
@@ -100,6 +120,11 @@ std::vector<Fact> detailFacts(const Measurement& measurement) {
     }
     facts.push_back(duration("Stamps' step", summary.resolution,
                              "The step that the stamps really show. Unknown if they hardly vary."));
+    if (summary.stampSource) {
+        facts.push_back(text("Stamps", *summary.stampSource,
+                             "What stamped the frames: a tap, the receiving NIC, the "
+                             "receiving host's kernel, or only the sender."));
+    }
     if (measurement.recipe) {
         facts.push_back(text("Counter", measurement.protocol.value_or("none"),
                              "The protocol whose sequence numbers show loss and order."));

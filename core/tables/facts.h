@@ -1,7 +1,7 @@
 // A measurement's results in words, for the Run page and the terminal alike.
 #pragma once
 
-#include "core/model/measurement.h"
+#include "core/model/run.h"
 
 namespace takt {
 
@@ -18,6 +18,8 @@ struct Fact {
 
 /// The few that answer "was it on time?".
 std::vector<Fact> headlineFacts(const Measurement& measurement);
+/// How the run was made, as read back. A setting that read otherwise afterwards is alarming.
+std::vector<Fact> setupFacts(const Run& run);
 /// The rest, as far as they apply to its metric.
 std::vector<Fact> detailFacts(const Measurement& measurement);
 

@@ -1,5 +1,9 @@
 #pragma once
 
+#include "core/model/text.h"
+#include "core/model/units.h"
+
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -16,6 +20,12 @@ struct Cell {
 
     static Cell number(double value, std::string text) {
         return {std::move(text), Kind::number, value};
+    }
+    static Cell count(std::optional<std::int64_t> value) {
+        return value ? number(static_cast<double>(*value), formatCount(*value)) : unknown();
+    }
+    static Cell duration(std::optional<double> ns) {
+        return ns ? number(*ns, formatDuration(*ns)) : unknown();
     }
     static Cell unknown() { return {"–", Kind::unknown}; }
 };

@@ -18,9 +18,13 @@ std::filesystem::path defaultWorkspacePath() {
     throw InputError("HOME is not set, so there is no default workspace. Give --workspace FILE.");
 }
 
+std::filesystem::path programDir() {
+    // By way of the prefix, so that the tests, which are in a folder beside it, find it too.
+    return std::filesystem::read_symlink("/proc/self/exe").parent_path().parent_path() / "bin";
+}
+
 std::filesystem::path resourceDir() {
-    return std::filesystem::read_symlink("/proc/self/exe").parent_path().parent_path() /
-           "share/taktlab";
+    return programDir().parent_path() / "share/taktlab";
 }
 
 } // namespace takt

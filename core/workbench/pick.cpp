@@ -55,6 +55,9 @@ std::optional<std::int64_t> wholeNumber(std::string_view text) {
 }
 
 Picked pick(Run run, const std::optional<std::string>& wanted) {
+    if (run.state == RunState::running) {
+        throw InputError(fmt::format("The run '{}' is still running.", run.name));
+    }
     if (run.measurements.empty()) {
         throw InputError(fmt::format("The run '{}' has no measurements, as no periodic stream was "
                                      "found in it. Import it with a period to measure any stream.",

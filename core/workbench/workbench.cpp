@@ -1,6 +1,8 @@
 #include "core/workbench/workbench.h"
 
 #include "core/analysis/measure.h"
+#include "core/import/probe_measurements.h"
+#include "core/import/recording_import.h"
 #include "core/store/workspace.h"
 #include "core/workbench/example.h"
 #include "core/workbench/locations.h"
@@ -9,7 +11,10 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
-#include <chrono>
+#include <unistd.h>
+
+#include <algorithm>
+#include <cstring>
 
 namespace takt {
 namespace {
@@ -25,26 +30,64 @@ Workspace existing(const std::string& path) {
     return std::move(*workspace);
 }
 
-/// Makes the summaries again that an older analysis left.
+/// Finishes a run whose process died, and makes summaries again that an older analysis left.
 void bringUpToDate(Workspace& workspace, Run& run) {
-    std::optional<Tracks> tracks;
-    for (Measurement& each : run.measurements) {
-        if (each.recipe && each.analysisVersion < analysisVersion) {
-            if (!tracks) {
-                tracks = workspace.tracks(run.id.value());
-            }
-            each.summary = measure(*tracks, each.metric, *each.recipe).summary;
+    bool died = run.state == RunState::running && !workspace.isLive(*run.id);
+    if (died) {
+        // It may have ended properly since it was read.
+        run = workspace.run(*run.id).value_or(run);
+        died = run.state == RunState::running;
+    }
+    const auto isStale = [](const Measurement& each) {
+        return each.recipe && each.analysisVersion < analysisVersion;
+    };
+    if (!died && std::ranges::none_of(run.measurements, isStale)) {
+        return;
+    }
+    RunData data{run, workspace.tracks(*run.id)};
+    if (died) {
+        worsen(data.run, RunState::partial,
+               "The workbench ended before this run did. It has what was saved until then.");
+    }
+    if (died || !probeStreams(data.tracks).empty()) {
+        measureProbeStreams(data);
+    }
+    for (Measurement& each : data.run.measurements) {
+        if (isStale(each)) {
+            each.summary = measure(data.tracks, each.metric, *each.recipe).summary;
             each.analysisVersion = analysisVersion;
         }
     }
-    if (tracks) {
-        try {
-            workspace.updateSummaries(run);
-        } catch (const SystemError&) {
-            // Only a cache: a read-only workspace still gives the right figures, more slowly.
-            return;
-        }
+    run = data.run;
+    try {
+        workspace.save({&data, 1});
+    } catch (const SystemError&) {
+        // Only a cache: a read-only workspace still gives the right figures, more slowly.
+        return;
     }
+}
+
+/// Makes the workspace only once there is a run to keep.
+class LazyStore final : public RunStore {
+public:
+    explicit LazyStore(std::function<Workspace()> open) : open_(std::move(open)) {}
+
+    void save(RunData& data) override {
+        if (!workspace_) {
+            workspace_ = open_();
+        }
+        workspace_->save({&data, 1});
+    }
+
+private:
+    std::function<Workspace()> open_;
+    std::optional<Workspace> workspace_;
+};
+
+void label(Run& run, const Labels& labels) {
+    run.name = labels.name.value_or(run.name);
+    run.tags = labels.tags;
+    run.origin = labels.origin;
 }
 
 } // namespace
@@ -58,18 +101,14 @@ Workbench::Workbench(const std::optional<std::string>& path)
 
 std::vector<Run> Workbench::import(std::span<const std::string> files, const ImportOptions& options,
                                    const Labels& labels, const Progress& progress) const {
-    // A wrong workspace is refused now, not after a long read.
-    Workspace::openExisting(path_);
+    refuseIfUnusable();
     std::vector<RunData> runs;
     for (const std::string& file : files) {
         const Progress step = progress.part(0, measuringShare).step(runs.size(), files.size());
         Run& run = runs.emplace_back(importFile(file, options, step)).run;
-        if (labels.name) {
-            run.name =
-                files.size() == 1 ? *labels.name : fmt::format("{} {}", *labels.name, run.name);
-        }
-        run.tags = labels.tags;
-        run.origin = labels.origin;
+        const std::string stem = run.name;
+        label(run, labels);
+        run.name += labels.name && files.size() > 1 ? " " + stem : "";
     }
     return store(std::move(runs), progress.part(measuringShare, 1));
 }
@@ -85,18 +124,50 @@ std::vector<Run> Workbench::example(const Progress& progress) const {
     return store(exampleRuns(progress.part(0, measuringShare)), progress.part(measuringShare, 1));
 }
 
-std::vector<Run> Workbench::store(std::vector<RunData> runs, const Progress& progress) const {
-    progress.throwIfCancelled();
+lab::Outcome Workbench::runPlan(const lab::Plan& plan, const lab::Listener& listener,
+                                const Progress& progress) const {
+    refuseIfUnusable();
+    LazyStore store([this] { return create(); });
+    return lab::runPlan(plan, store, programDir(), listener, progress);
+}
+
+Run Workbench::watch(const lab::WatchOptions& options, const Labels& labels,
+                     const lab::Listener& listener, const Progress& progress) const {
+    refuseIfUnusable();
+    std::vector<RunData> runs{lab::watch(options, listener, progress)};
+    label(runs[0].run, labels);
+    return store(std::move(runs), {}).front();
+}
+
+Attachment Workbench::attach(std::span<const std::string> files, const AttachOptions& options,
+                             const Progress& progress) const {
+    Workspace workspace = existing(path_);
+    return attachFiles(workspace, runs(), files, options, progress);
+}
+
+void Workbench::refuseIfUnusable() const {
+    const std::filesystem::path folder = std::filesystem::absolute(path_).parent_path();
+    if (!Workspace::openExisting(path_) && !isDefault_ && access(folder.c_str(), W_OK) != 0) {
+        throw InputError(
+            fmt::format("Cannot make the workspace {}: {}.", path_, std::strerror(errno)));
+    }
+}
+
+Workspace Workbench::create() const {
     if (isDefault_) {
         // If this fails, opening the workspace says so.
         std::error_code ignored;
         std::filesystem::create_directories(std::filesystem::path(path_).parent_path(), ignored);
     }
-    const std::chrono::nanoseconds now = std::chrono::system_clock::now().time_since_epoch();
+    return Workspace::openOrCreate(path_);
+}
+
+std::vector<Run> Workbench::store(std::vector<RunData> runs, const Progress& progress) const {
+    progress.throwIfCancelled();
     for (RunData& data : runs) {
-        data.run.created = now.count();
+        data.run.created = timeNow();
     }
-    Workspace::openOrCreate(path_).add(runs, progress);
+    create().save(runs, progress);
     std::vector<Run> stored;
     stored.reserve(runs.size());
     for (RunData& data : runs) {

@@ -1,7 +1,9 @@
 #pragma once
 
 #include "core/analysis/samples.h"
-#include "core/import/import_file.h"
+#include "core/lab/run/runner.h"
+#include "core/lab/watch.h"
+#include "core/workbench/attach.h"
 
 #include <span>
 
@@ -37,7 +39,17 @@ public:
     /// The runs of the ETF against normal example, which are added unless they are there.
     std::vector<Run> example(const Progress& progress = {}) const;
 
-    /// Oldest first.
+    /// See lab::runPlan. Each run is in the workspace from its start, and is saved each second.
+    lab::Outcome runPlan(const lab::Plan& plan, const lab::Listener& listener,
+                         const Progress& progress) const;
+    /// See lab::watch. The run is stored at its end.
+    Run watch(const lab::WatchOptions& options, const Labels& labels, const lab::Listener& listener,
+              const Progress& progress) const;
+    /// See attachFiles.
+    Attachment attach(std::span<const std::string> files, const AttachOptions& options,
+                      const Progress& progress = {}) const;
+
+    /// Oldest first. One whose process died while making it becomes partial.
     std::vector<Run> runs() const;
     /// Throws InputError unless exactly one run has that id or name.
     Run find(const std::string& idOrName) const;
@@ -46,6 +58,9 @@ public:
     Series load(Picked picked, const Progress& progress = {}) const;
 
 private:
+    /// Now, and not after a long read or a run that cannot be had again.
+    void refuseIfUnusable() const;
+    Workspace create() const;
     std::vector<Run> store(std::vector<RunData> runs, const Progress& progress) const;
 
     std::string path_;

@@ -1,0 +1,100 @@
+#include "capture/live_interface.h"
+
+#include "core/model/error.h"
+
+#include <fmt/ranges.h>
+#include <net/if.h>
+#include <pcap/pcap.h>
+#include <poll.h>
+
+#include <array>
+
+namespace takt {
+namespace {
+
+constexpr int bufferBytes = 64 << 20;
+constexpr int momentMs = 50;
+
+} // namespace
+
+LiveInterface::LiveInterface(const std::string& name, bool hardwareStamps)
+    : name_(name), pcap_(nullptr, pcap_close) {
+    if (if_nametoindex(name.c_str()) == 0) {
+        throw InputError(fmt::format("This machine has no interface '{}'. It has {}.", name,
+                                     fmt::join(names(), ", ")));
+    }
+    std::array<char, PCAP_ERRBUF_SIZE> error{};
+    pcap_.reset(pcap_create(name.c_str(), error.data()));
+    if (!pcap_) {
+        throw SystemError(fmt::format("Cannot capture on {}: {}.", name, error.data()));
+    }
+    pcap_set_snaplen(pcap_.get(), liveSnapBytes);
+    pcap_set_promisc(pcap_.get(), 1);
+    pcap_set_buffer_size(pcap_.get(), bufferBytes);
+    // Otherwise the last frames of a run would still be in the kernel when it ends.
+    pcap_set_immediate_mode(pcap_.get(), 1);
+    pcap_set_tstamp_precision(pcap_.get(), PCAP_TSTAMP_PRECISION_NANO);
+    int status =
+        hardwareStamps ? pcap_set_tstamp_type(pcap_.get(), PCAP_TSTAMP_ADAPTER_UNSYNCED) : 0;
+    status = status != 0 ? status : pcap_activate(pcap_.get());
+    if (status == PCAP_WARNING_TSTAMP_TYPE_NOTSUP || status == PCAP_ERROR_CANTSET_TSTAMP_TYPE) {
+        throw SystemError(fmt::format("{0} cannot stamp every frame in hardware (see `ethtool -T "
+                                      "{0}`). Ask for software stamps instead.",
+                                      name));
+    }
+    if (status == PCAP_ERROR_PERM_DENIED || status == PCAP_ERROR_PROMISC_PERM_DENIED) {
+        throw SystemError(
+            fmt::format("You may not capture on {}. Allow this program to, with `sudo setcap "
+                        "cap_net_raw,cap_net_admin=ep PROGRAM`, or run it as root.",
+                        name));
+    }
+    if (status < 0 || pcap_setnonblock(pcap_.get(), 1, error.data()) != 0) {
+        throw SystemError(fmt::format("Cannot capture on {}: {} {}.", name,
+                                      pcap_statustostr(status), pcap_geterr(pcap_.get())));
+    }
+    linkType_ = static_cast<std::uint16_t>(pcap_datalink(pcap_.get()));
+}
+
+bool LiveInterface::next(Frame& frame) {
+    pcap_pkthdr* header = nullptr;
+    const u_char* data = nullptr;
+    const int result = pcap_next_ex(pcap_.get(), &header, &data);
+    if (result < 0) {
+        throw SystemError(
+            fmt::format("The capture on {} failed: {}.", name_, pcap_geterr(pcap_.get())));
+    }
+    if (result == 1) {
+        frame = {usableTime(Int128{header->ts.tv_sec} * nanosPerSecond + header->ts.tv_usec), 0,
+                 linkType_, Bytes(data, header->caplen), header->len};
+    }
+    return result == 1;
+}
+
+void LiveInterface::wait() const {
+    pollfd watched{pcap_get_selectable_fd(pcap_.get()), POLLIN, 0};
+    poll(&watched, 1, momentMs);
+}
+
+std::int64_t LiveInterface::drops() const {
+    pcap_stat counts{};
+    if (pcap_stats(pcap_.get(), &counts) != 0) {
+        throw SystemError(
+            fmt::format("The capture on {} failed: {}.", name_, pcap_geterr(pcap_.get())));
+    }
+    return std::int64_t{counts.ps_drop} + counts.ps_ifdrop;
+}
+
+std::vector<std::string> LiveInterface::names() {
+    std::vector<std::string> all;
+    struct if_nameindex* list = if_nameindex();
+    for (const struct if_nameindex* each = list; each != nullptr && each->if_name != nullptr;
+         ++each) {
+        all.emplace_back(each->if_name);
+    }
+    if (list != nullptr) {
+        if_freenameindex(list);
+    }
+    return all;
+}
+
+} // namespace takt

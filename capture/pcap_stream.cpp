@@ -1,0 +1,41 @@
+#include "capture/pcap_stream.h"
+
+namespace takt {
+namespace {
+
+constexpr std::uint32_t nanosecondMagic = 0xA1B23C4D;
+constexpr std::size_t fileHeadBytes = 24;
+constexpr std::size_t recordHeadBytes = 16;
+constexpr std::size_t mostFrameBytes = 262'144;
+
+} // namespace
+
+void PcapStream::feed(std::string_view bytes, const std::function<void(Frame&)>& visit) {
+    unread_.insert(unread_.end(), bytes.begin(), bytes.end());
+    Bytes rest = unread_;
+    const auto word = [&](std::size_t offset) { return load<std::uint32_t>(rest, offset, order_); };
+    if (!linkType_ && rest.size() >= fileHeadBytes) {
+        order_ = word(0) == nanosecondMagic ? order_ : std::endian::big;
+        if (word(0) != nanosecondMagic) {
+            throw BrokenFile("is not a pcap stream with nanosecond stamps");
+        }
+        linkType_ = static_cast<std::uint16_t>(word(20));
+        rest = rest.subspan(fileHeadBytes);
+    }
+    while (linkType_ && rest.size() >= recordHeadBytes) {
+        const std::size_t captured = word(8);
+        if (captured > mostFrameBytes) {
+            throw BrokenFile("has a record of an impossible length");
+        }
+        if (rest.size() < recordHeadBytes + captured) {
+            break;
+        }
+        Frame frame{Nanos{word(0)} * nanosPerSecond + word(4), 0, *linkType_,
+                    rest.subspan(recordHeadBytes, captured), word(12)};
+        visit(frame);
+        rest = rest.subspan(recordHeadBytes + captured);
+    }
+    unread_.erase(unread_.begin(), unread_.end() - std::ssize(rest));
+}
+
+} // namespace takt

@@ -1,0 +1,150 @@
+#include "core/analysis/fates.h"
+
+#include "core/analysis/sequence_set.h"
+#include "core/model/text.h"
+
+#include <fmt/format.h>
+
+#include <cmath>
+
+namespace takt {
+namespace {
+
+// The `reason` column of a probe's drops.
+constexpr std::int64_t invalidParam = 1;
+constexpr std::int64_t missed = 2;
+
+template <typename Visit>
+void forEachPair(const TrackReader& track, std::string_view first, std::string_view second,
+                 Visit visit) {
+    std::vector<std::int64_t> firsts;
+    std::vector<std::int64_t> seconds;
+    for (std::size_t chunk = 0; chunk < track.chunkCount(); ++chunk) {
+        track.read(chunk, track.info().columnIndex(first), firsts);
+        track.read(chunk, track.info().columnIndex(second), seconds);
+        for (std::size_t row = 0; row < firsts.size(); ++row) {
+            visit(firsts[row], seconds[row]);
+        }
+    }
+}
+
+SequenceSet cyclesIn(const Tracks& tracks, std::optional<std::size_t> position, std::int64_t count,
+                     std::optional<std::int64_t> reason = {}) {
+    std::vector<SequenceSet::Range> ranges;
+    if (position) {
+        forEachPair(*tracks[*position], columns::sequence, reason ? "reason" : columns::sequence,
+                    [&](std::int64_t sequence, std::int64_t found) {
+                        if (sequence < 0 || sequence >= count || reason.value_or(found) != found) {
+                            return;
+                        }
+                        if (ranges.empty() || ranges.back().end != sequence) {
+                            ranges.push_back({sequence, sequence});
+                        }
+                        ++ranges.back().end;
+                    });
+    }
+    return SequenceSet(std::move(ranges));
+}
+
+/// Judged by the stamp that is nearest to the gate, among those that are on the schedule's clock.
+std::optional<std::int64_t> outsideGate(const Tracks& tracks, const StreamTracks& own,
+                                        std::optional<std::size_t> observation) {
+    const ProbeStream& stream = own.stream;
+    const auto hasRows = [&](std::optional<std::size_t> at) {
+        return at && tracks[*at]->rowCount() > 0;
+    };
+    std::pair<std::optional<std::size_t>, std::string_view> source;
+    if (hasRows(own.hardware) && (stream.nicSynchronised || stream.gate->offloaded)) {
+        source = {own.hardware, "hardware"};
+    } else if (hasRows(own.stamps) && !stream.gate->offloaded) {
+        source = {own.stamps, "software"};
+    } else if (hasRows(observation) && tracks[*observation]->info().observer->synchronised) {
+        source = {observation, columns::time};
+    } else {
+        return std::nullopt;
+    }
+    std::optional<Nanos> lead;
+    std::int64_t outside = 0;
+    forEachPair(
+        *tracks[*source.first], source.second, columns::intended, [&](Nanos time, Nanos intended) {
+            if (time != missing && intended != missing) {
+                lead = lead ? lead : timescaleLead(static_cast<double>(time - intended), stream);
+                outside += lead && !stream.gate->isOpen(wrappingDifference(time, -*lead)) ? 1 : 0;
+            }
+        });
+    return lead ? std::optional(outside) : std::nullopt;
+}
+
+} // namespace
+
+std::optional<Nanos> timescaleLead(double usualDifferenceNs, const ProbeStream& stream) {
+    constexpr Nanos leapSeconds = 37 * nanosPerSecond;
+    for (const Nanos lead :
+         {Nanos{0}, stream.taiOffset, -stream.taiOffset, leapSeconds, -leapSeconds}) {
+        if (std::abs(usualDifferenceNs + static_cast<double>(lead)) < 0.5 * nanosPerSecond) {
+            return lead;
+        }
+    }
+    return std::nullopt;
+}
+
+Fates fatesOf(const Tracks& tracks, const StreamTracks& own,
+              std::optional<std::size_t> observation) {
+    const std::int64_t count = own.stream.count;
+    const SequenceSet seen = cyclesIn(tracks, observation, count);
+    // A frame can be reported twice: by the qdisc, and by the call that sent it.
+    const SequenceSet dropped = cyclesIn(tracks, own.drops, count) - seen;
+    const SequenceSet late = cyclesIn(tracks, own.drops, count, invalidParam) - seen;
+    const SequenceSet expired = cyclesIn(tracks, own.drops, count, missed) - seen - late;
+    Fates fates{.onWire = seen.size(),
+                .droppedLate = late.size(),
+                .droppedExpired = expired.size(),
+                .refused = dropped.size() - late.size() - expired.size(),
+                .notAttempted = count - own.stream.attempted.value_or(count)};
+    if (observation) {
+        const Observer& observer = *tracks[*observation]->info().observer;
+        SequenceSet unseen = cyclesIn(tracks, own.sends, count) - seen - dropped;
+        unseen = observer.throughout ? unseen : unseen & seen.hull();
+        fates.notSeen = unseen.size();
+        fates.captureDrops = observer.drops;
+        // Frames that arrived without a stamp show a driver that makes none.
+        const SequenceSet stamped = cyclesIn(tracks, own.stamps, count);
+        if (own.stamps && (seen - stamped).size() == 0) {
+            fates.neverLeft = (unseen - stamped).size();
+        }
+        const std::int64_t left = fates.notSeen - fates.neverLeft.value_or(0);
+        if (observer.drops || left == 0) {
+            fates.lostOnWire = std::max<std::int64_t>(0, left - observer.drops.value_or(0));
+        }
+    }
+    fates.unknown = count - fates.notAttempted - fates.attempted();
+    if (own.stream.gate) {
+        fates.outsideGate = outsideGate(tracks, own, observation);
+    }
+    return fates;
+}
+
+std::vector<std::string> warningsAbout(const Fates& fates) {
+    std::vector<std::string> warnings;
+    const auto warn = [&](std::optional<std::int64_t> count, std::string_view words) {
+        if (count.value_or(0) > 0) {
+            warnings.push_back(fmt::format("{} {}", formatCount(*count, "frame"), words));
+        }
+    };
+    warn(fates.droppedLate, "refused by etf: the launch time was already past. Raise the margin.");
+    warn(fates.droppedExpired, "expired while queued in etf. Raise its delta.");
+    warn(fates.refused, "refused by the socket: the queue was full, or the link was down.");
+    warn(fates.neverLeft, "never reached the driver, with no drop reported: a qdisc discarded them "
+                          "(`tc -s qdisc`), or the neighbour did not answer (`ip neigh`).");
+    warn(fates.captureDrops, "dropped by the capture itself, which could not keep up.");
+    warn(fates.lostOnWire,
+         fates.captureDrops > 0 ? "or more lost on the wire." : "lost on the wire.");
+    if (!fates.lostOnWire) {
+        warn(fates.notSeen - fates.neverLeft.value_or(0),
+             "sent but not seen. The capture does not say whether it dropped any itself.");
+    }
+    warn(fates.outsideGate, "left outside the gate of the schedule.");
+    return warnings;
+}
+
+} // namespace takt

@@ -1,0 +1,21 @@
+#pragma once
+
+#include "core/analysis/stream_tracks.h"
+#include "core/model/measurement.h"
+
+namespace takt {
+
+/// Joins what the sender recorded, what its kernel reported, and what one observer saw. Without an
+/// observer, no frame is known to have reached the wire.
+Fates fatesOf(const Tracks& tracks, const StreamTracks& own,
+              std::optional<std::size_t> observation);
+
+/// What a user must be told of them, each with its remedy.
+std::vector<std::string> warningsAbout(const Fates& fates);
+
+/// What to add to a clock's times to get the sender's CLOCK_TAI, given how far ahead of that they
+/// usually are. Clocks that are synchronised differ by nothing, or by the offset of UTC from TAI.
+/// Empty if these are evidently not.
+std::optional<Nanos> timescaleLead(double usualDifferenceNs, const ProbeStream& stream);
+
+} // namespace takt

@@ -1,0 +1,30 @@
+#pragma once
+
+#include "core/model/run.h"
+
+namespace takt {
+
+/// What a run's measurements say about one of its probe's streams, gathered in one place.
+struct FrameAccount {
+    struct Stage {
+        /// As in Recipe.
+        std::string key;
+        std::string title;
+        Statistics statistics;
+    };
+
+    /// Of its main measurement.
+    std::string name;
+    std::uint64_t stream = 0;
+    std::string stampSource;
+    Fates fates;
+    /// Empty without launch times, or without synchronised clocks.
+    std::optional<Statistics> launchError;
+    /// In the order in which a frame passes them. Those that were not stamped are absent.
+    std::vector<Stage> stages;
+};
+
+/// One for each stream whose sender's records the run has.
+std::vector<FrameAccount> frameAccounts(const Run& run);
+
+} // namespace takt

@@ -1,0 +1,41 @@
+#include "core/analysis/stream_tracks.h"
+
+#include <algorithm>
+#include <map>
+
+namespace takt {
+
+std::vector<StreamTracks> probeStreams(const Tracks& tracks) {
+    static const std::map<std::string, std::optional<std::size_t> StreamTracks::*> roles{
+        {"sends", &StreamTracks::sends},   {"queued", &StreamTracks::queued},
+        {"stamps", &StreamTracks::stamps}, {"hardware", &StreamTracks::hardware},
+        {"drops", &StreamTracks::drops},   {"wakeups", &StreamTracks::wakeups}};
+    std::vector<StreamTracks> streams;
+    for (std::size_t position = 0; position < tracks.size(); ++position) {
+        const TrackInfo& info = tracks[position]->info();
+        if (const auto role = roles.find(info.name); info.sender && role != roles.end()) {
+            auto found = std::ranges::find(streams, info.sender->id,
+                                           [](const auto& each) { return each.stream.id; });
+            StreamTracks& own =
+                found != streams.end() ? *found : streams.emplace_back(StreamTracks{*info.sender});
+            own.*role->second = position;
+        }
+    }
+    for (StreamTracks& own : streams) {
+        for (std::size_t position = 0; position < tracks.size(); ++position) {
+            const TrackInfo& info = tracks[position]->info();
+            if (info.observer && info.stream && info.stream->identity == own.stream.id) {
+                own.observations.push_back(position);
+            }
+        }
+        std::ranges::stable_sort(own.observations, std::greater(), [&](std::size_t position) {
+            const TrackReader& track = *tracks[position];
+            const std::string& stamps = track.info().observer->stamps;
+            return std::tuple(track.rowCount() > 0, stamps == stamp_sources::tap,
+                              stamps == stamp_sources::nic, track.rowCount());
+        });
+    }
+    return streams;
+}
+
+} // namespace takt

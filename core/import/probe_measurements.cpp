@@ -1,0 +1,223 @@
+#include "core/import/probe_measurements.h"
+
+#include "capture/protocols/protocol.h"
+#include "core/analysis/fates.h"
+#include "core/analysis/measure.h"
+#include "core/model/text.h"
+#include "core/model/units.h"
+
+#include <fmt/format.h>
+
+namespace takt {
+namespace {
+
+/// A moment in a frame's life.
+struct Stamp {
+    std::size_t track;
+    std::string column;
+};
+
+std::int64_t rowsOf(const Tracks& tracks, std::optional<std::size_t> track) {
+    return track ? tracks[*track]->rowCount() : 0;
+}
+
+Measurement unmeasured(const StreamTracks& own, const std::string& name, Metric metric,
+                       Recipe recipe) {
+    recipe.stream = own.stream.id;
+    return {.name = own.stream.name.empty() ? name : own.stream.name + ": " + name,
+            .metric = metric,
+            .protocol = std::string(probeProtocol.name),
+            .recipe = std::move(recipe),
+            .analysisVersion = analysisVersion};
+}
+
+Measurement observed(const Tracks& tracks, const StreamTracks& own, std::size_t position) {
+    const TrackInfo& info = tracks[position]->info();
+    Measurement measurement = unmeasured(own, info.observer->name, Metric::periodDeviation,
+                                         {.track = position,
+                                          .timeColumn = std::string(columns::time),
+                                          .periodNs = own.stream.periodNs});
+    measurement.interface = info.stream->interface;
+    return measurement;
+}
+
+Measurement wakeUp(const StreamTracks& own) {
+    return unmeasured(own, "Wake-up latency", Metric::wakeupLatency,
+                      {.track = own.sends ? *own.sends : own.wakeups.value(),
+                       .timeColumn = "woke",
+                       .referenceColumn = "wake_target",
+                       .stage = "wakeup"});
+}
+
+class StreamMeasurer {
+public:
+    StreamMeasurer(const Tracks& tracks, const StreamTracks& own, const Progress& progress)
+        : tracks_(tracks), own_(own), progress_(progress) {}
+
+    /// The main one first.
+    std::vector<Measurement> all() {
+        add(mainMeasurement(tracks_, own_));
+        if (!own_.sends) {
+            return std::move(made_);
+        }
+        for (std::size_t index = 1; index < own_.observations.size(); ++index) {
+            add(observed(tracks_, own_, own_.observations[index]));
+        }
+        if (own_.observations.empty()) {
+            explainSendersView();
+        }
+        addLaunchError();
+        add(wakeUp(own_));
+        addStages();
+        return std::move(made_);
+    }
+
+private:
+    void add(Measurement measurement) {
+        measurement.summary =
+            measure(tracks_, measurement.metric, *measurement.recipe, progress_).summary;
+        made_.push_back(std::move(measurement));
+    }
+
+    void warn(std::string warning) { made_.front().summary.warnings.push_back(std::move(warning)); }
+
+    std::optional<Stamp> stamp(std::optional<std::size_t> track, const char* column) const {
+        return rowsOf(tracks_, track) > 0 ? std::optional(Stamp{*track, column}) : std::nullopt;
+    }
+    std::optional<Stamp> atNic() const {
+        return own_.stream.nicSynchronised ? stamp(own_.hardware, "hardware") : std::nullopt;
+    }
+    std::optional<Stamp> atObserver() const {
+        const bool usable = !own_.observations.empty() &&
+                            tracks_[own_.observations[0]]->info().observer->synchronised;
+        return usable ? stamp(own_.observations[0], "time") : std::nullopt;
+    }
+
+    /// Adds one stamp minus another, on whichever timescales the two turn out to be. False if
+    /// their clocks evidently differ.
+    bool addDifference(const std::string& name, Metric metric, std::optional<std::string> stage,
+                       const std::optional<Stamp>& later, const std::optional<Stamp>& earlier) {
+        if (!later || !earlier) {
+            return true;
+        }
+        const std::string& laterClock = tracks_[later->track]->info().clock;
+        const std::string& earlierClock =
+            earlier->column == columns::intended ? "tai" : tracks_[earlier->track]->info().clock;
+        // The sender's own two clocks differ by a known amount, however late a frame is.
+        const bool known = tracks_[later->track]->info().sender && laterClock == "realtime";
+        Recipe recipe{.track = later->track,
+                      .timeColumn = later->column,
+                      .referenceColumn = earlier->column,
+                      .referenceLead = known && earlierClock == "tai" ? own_.stream.taiOffset : 0,
+                      .referenceTrack = earlier->track != later->track
+                                            ? std::optional(earlier->track)
+                                            : std::nullopt,
+                      .stage = std::move(stage)};
+        if (!known) {
+            const std::optional<double> usual =
+                measure(tracks_, metric, recipe, progress_).summary.statistics.p50;
+            const std::optional<Nanos> lead = timescaleLead(usual.value_or(0), own_.stream);
+            if (!lead) {
+                warn(fmt::format("{} is unknown: the two clocks are evidently not synchronised, as "
+                                 "they differ by {}.",
+                                 name, formatDuration(*usual)));
+                return false;
+            }
+            recipe.referenceLead = *lead;
+        }
+        add(unmeasured(own_, name, metric, std::move(recipe)));
+        return true;
+    }
+
+    void addLaunchError() {
+        std::string name = "Launch error";
+        std::optional<Stamp> left = atObserver();
+        if (own_.observations.empty()) {
+            name += atNic() ? " at the NIC" : " at the driver";
+            left = atNic() ? atNic() : stamp(own_.stamps, "software");
+        }
+        if (left && own_.stream.launchTime) {
+            clocksAgree_ = addDifference(name, Metric::launchError, {}, left,
+                                         Stamp{left->track, std::string(columns::intended)});
+        }
+    }
+
+    void addStages() {
+        const std::optional<Stamp> queued = stamp(own_.queued, "software");
+        const std::optional<Stamp> atDriver = stamp(own_.stamps, "software");
+        addDifference("System call", Metric::stageTime, "system_call", queued,
+                      stamp(own_.sends, "woke"));
+        addDifference("Qdisc", Metric::stageTime, "qdisc", atDriver, queued);
+        const bool nic =
+            atNic() && addDifference("Driver", Metric::stageTime, "driver", atNic(), atDriver);
+        if (clocksAgree_) {
+            addDifference(nic ? "Wire" : "Driver and wire", Metric::stageTime, "wire", atObserver(),
+                          nic ? atNic() : atDriver);
+        }
+    }
+
+    void explainSendersView() {
+        const Measurement& main = made_.front();
+        const std::int64_t silent =
+            rowsOf(tracks_, own_.sends) - *main.summary.frames - main.summary.lost.value_or(0);
+        if (main.recipe->track == own_.sends) {
+            warn(
+                fmt::format("There are no kernel send stamps, so this is the deviation of the send "
+                            "calls{}. Only a capture can tell whether the frames left.",
+                            own_.stream.launchTime ? ", which launch time does not affect" : ""));
+        } else if (silent > 0) {
+            warn(fmt::format("Of the frames sent, {} had neither a send stamp nor a drop report. "
+                             "Only a capture can tell whether they left.",
+                             formatCount(silent)));
+        }
+    }
+
+    const Tracks& tracks_;
+    const StreamTracks& own_;
+    const Progress& progress_;
+    std::vector<Measurement> made_;
+    bool clocksAgree_ = true;
+};
+
+} // namespace
+
+Measurement mainMeasurement(const Tracks& tracks, const StreamTracks& own) {
+    Measurement main;
+    const auto sendersView = [&](const char* name, std::size_t track, const char* column) {
+        return unmeasured(own, name, Metric::periodDeviation,
+                          {.track = track, .timeColumn = column, .periodNs = own.stream.periodNs});
+    };
+    if (!own.sends) {
+        main = wakeUp(own);
+    } else if (!own.observations.empty()) {
+        main = observed(tracks, own, own.observations[0]);
+    } else if (rowsOf(tracks, own.hardware) > 0) {
+        main = sendersView("NIC send stamps", *own.hardware, "hardware");
+    } else if (own.stamps && (rowsOf(tracks, own.stamps) > 0 ||
+                              rowsOf(tracks, own.drops) >= rowsOf(tracks, own.sends))) {
+        // No stamps at all is the right record of a run in which every frame was dropped.
+        main = sendersView("Kernel send stamps", *own.stamps, "software");
+    } else {
+        main = sendersView("Send calls", *own.sends, "sent");
+    }
+    main.name = own.stream.name.empty() ? main.name : own.stream.name;
+    return main;
+}
+
+void measureProbeStreams(RunData& data, const Progress& progress) {
+    std::vector<StreamTracks> streams = probeStreams(data.tracks);
+    std::erase_if(streams, [](const StreamTracks& own) { return !own.sends && !own.wakeups; });
+    std::vector<Measurement> all;
+    data.run.frames = 0;
+    for (std::size_t index = 0; index < streams.size(); ++index) {
+        const StreamTracks& own = streams[index];
+        const std::vector<Measurement> made =
+            StreamMeasurer(data.tracks, own, progress.step(index, streams.size())).all();
+        all.insert(all.begin() + static_cast<std::ptrdiff_t>(index), made.front());
+        all.insert(all.end(), made.begin() + 1, made.end());
+        *data.run.frames += rowsOf(data.tracks, own.sends ? own.sends : own.wakeups);
+    }
+    data.run.measurements = std::move(all);
+}
+
+} // namespace takt

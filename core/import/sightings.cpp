@@ -1,0 +1,37 @@
+#include "core/import/sightings.h"
+
+#include "capture/link_layer.h"
+#include "capture/protocols/protocol.h"
+
+namespace takt {
+
+std::shared_ptr<GrowingTrack> Sightings::trackOf(std::uint64_t stream, int interface) {
+    std::shared_ptr<GrowingTrack>& track = index_[{stream, interface}];
+    if (!track) {
+        track = tracks_.emplace_back(std::make_shared<GrowingTrack>(
+            TrackInfo{.name = probeProtocol.describe(stream),
+                      .clock = clock_,
+                      .columns = {std::string(columns::time), std::string(columns::sequence),
+                                  std::string(columns::intended)},
+                      .counter = Counter{},
+                      .stream = StreamInfo{interface, std::string(probeProtocol.name), stream}}));
+    }
+    return track;
+}
+
+void Sightings::add(std::uint64_t stream, int interface, Nanos time, std::int64_t sequence,
+                    Nanos intended) {
+    if (tracks_.size() < mostTracks || index_.contains({stream, interface})) {
+        trackOf(stream, interface)->append({usableTime(time), sequence, usableTime(intended)});
+    }
+}
+
+void Sightings::add(Frame& frame) {
+    Reading reading;
+    if (unwrapEthernet(frame) && probeProtocol.read(dissect(frame.bytes), reading)) {
+        add(reading.identity, std::max(frame.tapPort - 1, 0), frame.time, reading.sequence,
+            reading.intended);
+    }
+}
+
+} // namespace takt

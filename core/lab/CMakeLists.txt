@@ -1,0 +1,30 @@
+taktlab_library(takt_lab
+    device/command.cpp
+    device/device.cpp
+    device/guard_link.cpp
+    device/login.cpp
+    device/process.cpp
+    doctor/doctor.cpp
+    doctor/reading.cpp
+    plan/plan.cpp
+    plan/read_tuning.cpp
+    plan/section.cpp
+    run/bench.cpp
+    run/lookout.cpp
+    run/review.cpp
+    run/runner.cpp
+    run/running_probe.cpp
+    run/setup.cpp
+    run/traffic.cpp
+    tuning/clock_sync.cpp
+    tuning/cpus.cpp
+    tuning/irqs.cpp
+    tuning/nic.cpp
+    tuning/qdisc_tree.cpp
+    tuning/qdiscs.cpp
+    tuning/ssh_safety.cpp
+    tuning/tuner.cpp
+    watch.cpp)
+target_link_libraries(takt_lab
+    PUBLIC takt_import takt_wire
+    PRIVATE Qt6::Core Threads::Threads tomlplusplus::tomlplusplus)

@@ -1,0 +1,167 @@
+#include "core/lab/device/guard_link.h"
+
+#include "core/model/units.h"
+
+#include <endian.h>
+#include <fmt/format.h>
+
+#include <cstring>
+#include <utility>
+
+namespace takt::lab {
+namespace {
+
+constexpr std::size_t wordBytes = 4;
+constexpr std::size_t mostErrorBytes = 4096;
+// Long enough for its children to stop, and for its undo steps.
+constexpr std::chrono::seconds guardsGrace(40);
+
+std::string word(std::size_t value) {
+    const std::uint32_t little = htole32(static_cast<std::uint32_t>(value));
+    return {reinterpret_cast<const char*>(&little), wordBytes};
+}
+
+std::uint32_t wordAt(std::string_view bytes, std::size_t index) {
+    std::uint32_t little = 0;
+    std::memcpy(&little, bytes.data() + index * wordBytes, wordBytes);
+    return le32toh(little);
+}
+
+std::string record(takt_guard_request request, RequestId id, const std::string& bytes) {
+    return word(request) + word(wordBytes + bytes.size()) + word(static_cast<std::size_t>(id)) +
+           bytes;
+}
+
+} // namespace
+
+GuardLink::GuardLink(DevicePlan device, Login login)
+    : device_(std::move(device)), login_(std::move(login)) {
+    login_.process->setGrace(guardsGrace);
+    thread_ = std::jthread([this](const std::stop_token& stop) { converse(stop); });
+}
+
+void GuardLink::converse(const std::stop_token& stop) {
+    const std::stop_callback onStop(stop, [this] { login_.process->interrupt(); });
+    const auto interval = std::chrono::nanoseconds(std::min(device_.lease / 5, nanosPerSecond));
+    Clock::time_point nextBeat;
+    std::string input;
+    std::string errors;
+    for (bool open = true; !stop.stop_requested();) {
+        {
+            const std::scoped_lock lock(mutex_);
+            takeReplies(login_.output);
+            if (!open && !lost_) {
+                const std::vector<std::string> said = linesOf(errors);
+                lost_ = said.empty() ? "the connection ended"
+                                     : "the connection ended (" + said.back() + ")";
+            }
+            changed_.notify_all();
+            if (lost_) {
+                return;
+            }
+            input += std::exchange(unsent_, {});
+        }
+        if (Clock::now() >= nextBeat) {
+            input += record(TAKT_ASK_HEARTBEAT, {}, {});
+            nextBeat = Clock::now() + interval;
+        }
+        open = login_.process->exchange(input, login_.output, errors);
+        errors.erase(0, errors.size() - std::min(errors.size(), mostErrorBytes));
+    }
+}
+
+void GuardLink::takeReplies(std::string& output) {
+    std::string_view rest = output;
+    while (rest.size() >= 3 * wordBytes) {
+        const std::uint32_t type = wordAt(rest, 0);
+        const std::size_t length = wordAt(rest, 1);
+        if (length < (type == TAKT_TELL_DONE ? 2 : 1) * wordBytes ||
+            length > TAKT_GUARD_MAX_BODY_BYTES + wordBytes) {
+            lost_ = "its guard sent something unreadable";
+            return;
+        }
+        if (rest.size() < 2 * wordBytes + length) {
+            break;
+        }
+        News& news = news_[RequestId{wordAt(rest, 2)}];
+        const std::string_view body = rest.substr(3 * wordBytes, length - wordBytes);
+        if (type == TAKT_TELL_DONE) {
+            news.status = static_cast<int>(wordAt(body, 0));
+        } else if (type == TAKT_TELL_HELLO) {
+            news = {std::string(body), {}, 0};
+        } else {
+            (type == TAKT_TELL_OUTPUT ? news.out : news.err) += body;
+        }
+        rest.remove_prefix(2 * wordBytes + length);
+    }
+    output.erase(0, output.size() - rest.size());
+}
+
+RequestId GuardLink::ask(takt_guard_request request, const Words& words) {
+    std::string bytes;
+    for (const std::string& each : words) {
+        bytes += each + '\0';
+    }
+    if (bytes.size() + wordBytes > TAKT_GUARD_MAX_BODY_BYTES) {
+        throw InputError(
+            fmt::format("{}: a command is longer than the limit of 64 KiB.", device_.name));
+    }
+    const RequestId id{++lastId_};
+    tell(request, id, bytes);
+    return id;
+}
+
+void GuardLink::tell(takt_guard_request request, RequestId child, const std::string& bytes) {
+    const std::scoped_lock lock(mutex_);
+    unsent_ += record(request, child, bytes);
+    login_.process->interrupt();
+}
+
+News GuardLink::take(RequestId id) {
+    std::unique_lock lock(mutex_);
+    News news = std::move(news_[id]);
+    news_.erase(id);
+    if (lost_ && !news.status && news.out.empty() && news.err.empty()) {
+        const std::string how = *lost_;
+        lock.unlock();
+        lose(how);
+    }
+    return news;
+}
+
+Result GuardLink::await(RequestId id, Clock::duration limit, const Progress& progress) {
+    const Clock::time_point deadline = Clock::now() + limit;
+    Result result;
+    for (;;) {
+        const News news = take(id);
+        result.out += news.out;
+        result.err += news.err;
+        if (news.status) {
+            result.status = *news.status;
+            return result;
+        }
+        progress.throwIfCancelled();
+        if (Clock::now() > deadline) {
+            lose("it stopped answering");
+        }
+        std::unique_lock lock(mutex_);
+        changed_.wait_for(lock, std::chrono::milliseconds(100),
+                          [&] { return lost_ || news_.contains(id); });
+    }
+}
+
+void GuardLink::lose(const std::string& how) {
+    const std::scoped_lock lock(mutex_);
+    lost_ = lost_.value_or(how);
+    // A local guard can still hear that its input has ended, and is best left to finish.
+    if (device_.ssh) {
+        login_.process->setGrace({});
+    }
+    throw LinkLost(fmt::format(
+        "{}: {}. Its guard undoes every change by itself within {}. If the guard was killed, run "
+        "`takt restore {}`.",
+        device_.name, *lost_, formatDuration(static_cast<double>(device_.lease)),
+        device_.netns ? "PLAN" : device_.ssh.value_or("local")));
+}
+
+} // namespace takt::lab

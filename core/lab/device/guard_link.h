@@ -1,0 +1,62 @@
+#pragma once
+
+#include "core/lab/device/login.h"
+#include <wire/control.h>
+
+#include <condition_variable>
+#include <mutex>
+#include <thread>
+
+namespace takt::lab {
+
+/// The device can no longer be reached, so no later run can be made either.
+class LinkLost : public SystemError {
+public:
+    using SystemError::SystemError;
+};
+
+enum class RequestId : std::uint32_t {};
+
+/// What has come about a request since it was last asked for.
+struct News {
+    std::string out;
+    std::string err;
+    /// Once it is done.
+    std::optional<int> status;
+};
+
+/// The conversation of wire/control.h. A thread of its own keeps the lease renewed, so that slow
+/// work on the workbench is not taken for a cut link.
+class GuardLink {
+public:
+    GuardLink(DevicePlan device, Login login);
+
+    /// The guard's first words have this id.
+    static constexpr RequestId hello{0};
+
+    RequestId ask(takt_guard_request request, const Words& words = {});
+    /// About a child that an earlier request started.
+    void tell(takt_guard_request request, RequestId child, const std::string& bytes = {});
+    /// Does not wait. Throws LinkLost if there will be no more.
+    News take(RequestId id);
+    /// Until it is done. Throws LinkLost if the device is silent for longer than the limit.
+    Result await(RequestId id, Clock::duration limit, const Progress& progress = {});
+    /// Gives the device up, and throws LinkLost.
+    [[noreturn]] void lose(const std::string& how);
+
+private:
+    void converse(const std::stop_token& stop);
+    void takeReplies(std::string& output);
+
+    const DevicePlan device_;
+    Login login_;
+    std::mutex mutex_;
+    std::condition_variable changed_;
+    std::string unsent_;
+    std::map<RequestId, News> news_;
+    std::uint32_t lastId_ = 0;
+    std::optional<std::string> lost_;
+    std::jthread thread_;
+};
+
+} // namespace takt::lab

@@ -1,0 +1,253 @@
+#include "core/lab/doctor/doctor.h"
+
+#include "core/analysis/frame_account.h"
+#include "core/import/probe_measurements.h"
+#include "core/import/recording_import.h"
+#include "core/lab/doctor/reading.h"
+#include "core/lab/run/bench.h"
+#include "core/lab/run/runner.h"
+#include "core/model/text.h"
+#include "core/model/units.h"
+
+#include <fmt/ranges.h>
+
+#include <algorithm>
+
+namespace takt::lab {
+namespace {
+
+using Level = Finding::Level;
+
+constexpr std::int64_t trialFrames = 100;
+constexpr std::int64_t fewestTrialFrames = 5;
+constexpr double longestTrialNs = 2e9;
+
+class Unkept final : public RunStore {
+public:
+    void save(RunData& data) override { data.run.id = RunId{1}; }
+};
+
+/// An error says what failed and then what to try, as sentences.
+Finding failure(const std::string& subject, const char* check, const std::string& title,
+                const std::string& message) {
+    const std::size_t end = message.find(". ");
+    return {Level::failure,
+            subject,
+            check,
+            title,
+            message.substr(0, end == std::string::npos ? end : end + 1),
+            end == std::string::npos ? "Mend that, and check again." : message.substr(end + 2)};
+}
+
+void judgeLaunchTime(const std::string& subject, const FrameAccount& account,
+                     std::vector<Finding>& findings) {
+    const Fates& fates = account.fates;
+    const auto held = std::ranges::find(account.stages, "qdisc", &FrameAccount::Stage::key);
+    std::string evidence =
+        fmt::format("etf dropped {} of {}", fates.droppedLate + fates.droppedExpired,
+                    formatCount(fates.attempted(), "frame"));
+    if (held != account.stages.end() && held->statistics.p50) {
+        evidence += "; it held the others for a median of " + formatDuration(*held->statistics.p50);
+    }
+    if (fates.droppedLate + fates.droppedExpired == 0) {
+        findings.push_back(
+            {Level::ok, subject, "launch_time", "Launch time is honoured", evidence});
+        return;
+    }
+    findings.push_back(
+        {fates.dropped() == fates.attempted() ? Level::failure : Level::warning, subject,
+         "launch_time", "etf drops frames that come too late", evidence,
+         fmt::format("Raise the {}. The margin finder's plan measures how far.",
+                     fates.droppedLate >= fates.droppedExpired ? "margin" : "delta")});
+}
+
+void judgeStream(const std::string& subject, const StreamPlan& plan, const FrameAccount& account,
+                 bool tapFile, std::vector<Finding>& findings) {
+    const auto add = [&](const char* check, bool good, const char* ifGood, const char* ifBad,
+                         const std::string& evidence, const char* fix) {
+        findings.push_back({good ? Level::ok : Level::warning, subject, check,
+                            good ? ifGood : ifBad, evidence, good ? "" : fix});
+    };
+    const Fates& fates = account.fates;
+    const std::int64_t left = fates.attempted() - fates.dropped();
+    const auto stage = [&](const char* key) {
+        const auto found = std::ranges::find(account.stages, key, &FrameAccount::Stage::key);
+        return found != account.stages.end() ? found->statistics : Statistics{};
+    };
+    const std::int64_t stamped = stage("qdisc").count.value_or(0);
+    if (plan.margin && stamped + fates.dropped() > 0) {
+        judgeLaunchTime(subject, account, findings);
+    }
+    if (plan.stamps != "none" && left > 0) {
+        add("stamps", stamped == left, "Send stamps arrive", "Send stamps are missing",
+            fmt::format("{} of {} that left were stamped", stamped, formatCount(left, "frame")),
+            "Nothing but a capture then shows when a frame left, or that its launch time was "
+            "honoured. See `ethtool -T`.");
+    }
+    if (account.stampSource == stamp_sources::sender) {
+        if (!tapFile) {
+            add("frames", false, "", "Nothing watches the far end",
+                "the stream has no capture and no receiver",
+                "Add [capture] or a receiver, or loss on the wire stays unknown.");
+        }
+    } else if (left > 0) {
+        add("frames", fates.notSeen == 0, "Frames arrive", "Frames go missing",
+            fmt::format("{} of {} that left were seen, with {} stamps", fates.onWire,
+                        formatCount(left, "frame"), account.stampSource),
+            "Check the cable, and the counters in `ip -s link`.");
+        const std::optional<double> transit = stage("wire").p50;
+        // A frame cannot arrive before it left, and no bench link takes this long.
+        add("clocks", transit && *transit >= 0 && *transit < 5e6, "The clocks at both ends agree",
+            "The clocks at the two ends are not known to agree",
+            transit
+                ? "frames took a median of " + formatDuration(*transit) + " from one to the other"
+                : "nothing in the plan synchronises them, or they differ by seconds",
+            "Period deviation does not need it, but launch error does. Add ptp4l to both tunings, "
+            "or synchronised = true if something else keeps them together.");
+    }
+}
+
+/// Each configuration once, short, and at the end of its sweep.
+std::vector<Cell> trialsOf(const Plan& plan) {
+    std::vector<Cell> trials;
+    for (const Cell& cell : plan.cells) {
+        if (!trials.empty() && trials.back().configuration == cell.configuration) {
+            trials.pop_back();
+        }
+        for (StreamPlan& stream : trials.emplace_back(cell).streams) {
+            stream.count = std::clamp(static_cast<std::int64_t>(longestTrialNs / stream.periodNs),
+                                      fewestTrialFrames, trialFrames);
+        }
+    }
+    return trials;
+}
+
+void tryCell(Bench& bench, const Cell& cell, const Progress& progress,
+             std::vector<Finding>& findings) {
+    Unkept nowhere;
+    const Outcome outcome = runCells(bench, {&cell, 1}, nowhere, {}, progress);
+    progress.throwIfCancelled();
+    for (const std::string& problem : outcome.problems) {
+        findings.push_back(failure(cell.name, "trial", "A short trial failed",
+                                   problem.starts_with(cell.name + ": ")
+                                       ? problem.substr(cell.name.size() + 2)
+                                       : problem));
+    }
+    if (!outcome.problems.empty()) {
+        return;
+    }
+    const Run& run = outcome.runs.at(0);
+    const auto readBack = std::ranges::count_if(
+        run.setup, [](const auto& entry) { return entry.first.ends_with(afterRunSuffix); });
+    findings.push_back(
+        {Level::ok, cell.name, "trial", "Its settings take effect, and are undone",
+         fmt::format("{} read back before and after {}", formatCount(readBack, "setting"),
+                     formatCount(*run.frames, "cycle"))});
+    const std::vector<FrameAccount> accounts = frameAccounts(run);
+    for (std::size_t index = 0; index < accounts.size(); ++index) {
+        const StreamPlan& stream = cell.streams.at(index);
+        judgeStream(stream.name.empty() ? cell.name : cell.name + ", " + stream.name, stream,
+                    accounts[index], bench.plan().capture && bench.plan().capture->tapFile,
+                    findings);
+    }
+}
+
+void tryLoopback(Device& device, std::vector<Finding>& findings) {
+    const StreamPlan plan{.margin =
+                              device.isRoot() ? std::optional<Nanos>(4'000'000) : std::nullopt,
+                          .stamps = "software"};
+    const Words send =
+        device.probe(wordsOf("send --udp 127.0.0.1:9 --period 10ms --count 50 --stages -o -"));
+    constexpr const char* withEtf =
+        R"(ip link set lo up && tc qdisc add dev lo root etf clockid CLOCK_TAI delta 2000000 && exec "$@" --txtime --margin 4ms)";
+    Result result = plan.margin ? device.attempt(Words{"unshare", "-n"} + script(withEtf, send))
+                                : Result{.status = 1};
+    const bool launchTime = result.status == 0;
+    if (!launchTime) {
+        findings.push_back(
+            {Level::warning, device.name(), "launch_time",
+             plan.margin ? "Launch time does not work" : "Launch time was not tried",
+             plan.margin ? squeezed(result.err)
+                         : "this user is not root, and has no passwordless sudo",
+             plan.margin ? "It needs tc and unshare, and a kernel with etf: try `modprobe sch_etf`."
+                         : "Check as root: launch times and tuning need it too."});
+        result.out = device.run(send);
+    }
+    Recording recording;
+    recording.feed({reinterpret_cast<const std::uint8_t*>(result.out.data()), result.out.size()});
+    RunData data{.tracks = {recording.tracks.begin(), recording.tracks.end()}};
+    judgeEnding(recording, "The probe", data.run);
+    if (data.run.state != RunState::complete) {
+        device.fail(data.run.warnings.front());
+    }
+    measureProbeStreams(data);
+    judgeStream(device.name() + ", on loopback",
+                launchTime ? plan : StreamPlan{.stamps = "software"}, frameAccounts(data.run).at(0),
+                true, findings);
+}
+
+Finding reached(const Device& device) {
+    return {Level::ok, device.name(), "reach", "The probe runs there",
+            fmt::format("{}, {}", device.plan().ssh ? "over ssh" : "on this machine",
+                        device.isRoot() ? "as root" : "without root")};
+}
+
+} // namespace
+
+std::string_view levelKey(Finding::Level level) {
+    return std::array{"ok", "warning", "failure"}.at(static_cast<std::size_t>(level));
+}
+
+bool isFit(const std::vector<Finding>& findings) {
+    return std::ranges::count(findings, Level::failure, &Finding::level) == 0;
+}
+
+std::vector<Finding> examine(const Plan& plan, const std::filesystem::path& programs,
+                             const Listener& listener, const Progress& progress) {
+    std::vector<Finding> findings;
+    try {
+        Bench bench(plan, false, programs, listener, progress);
+        for (auto& [name, device] : bench.devices()) {
+            listener.step(name + ": reading");
+            std::vector<const Tuning*> tunings;
+            for (const Cell& cell : plan.cells) {
+                tunings.push_back(&cell.tuningOf(name));
+            }
+            findings.push_back(reached(device));
+            readDevice(device, tunings, findings);
+        }
+        for (const Cell& trial : trialsOf(plan)) {
+            listener.step("Trying " + trial.name);
+            tryCell(bench, trial, progress, findings);
+        }
+    } catch (const SystemError& error) {
+        findings.push_back(failure(plan.name, "reach", "A device is not ready", error.what()));
+    }
+    return findings;
+}
+
+std::vector<Finding> examine(const DevicePlan& plan, const std::filesystem::path& programs,
+                             const Listener& listener, const Progress& progress) {
+    std::vector<Finding> findings;
+    try {
+        listener.step(plan.name + ": connecting");
+        Device device(plan, {.ifAvailable = true}, programs, progress);
+        findings.push_back(reached(device));
+        if (device.leftoverSteps() > 0) {
+            findings.push_back({Level::failure, plan.name, "leftover",
+                                "An earlier run was not undone",
+                                formatCount(device.leftoverSteps(), "step") + " in its journal",
+                                fmt::format("Run `takt restore {}`.", plan.ssh.value_or("local"))});
+        }
+        listener.step(plan.name + ": reading");
+        readDevice(device, {}, findings);
+        progress.throwIfCancelled();
+        listener.step(plan.name + ": sending a few frames");
+        tryLoopback(device, findings);
+    } catch (const SystemError& error) {
+        findings.push_back(failure(plan.name, "reach", "The device is not ready", error.what()));
+    }
+    return findings;
+}
+
+} // namespace takt::lab

@@ -1,0 +1,39 @@
+#pragma once
+
+#include "core/lab/plan/plan.h"
+#include "core/lab/run/listener.h"
+#include "core/model/progress.h"
+
+#include <filesystem>
+
+namespace takt::lab {
+
+struct Finding {
+    /// A warning makes results worse or less sure. A failure means that the plan cannot be run.
+    enum class Level { ok, warning, failure };
+
+    Level level = Level::ok;
+    /// A device, or a configuration that was tried.
+    std::string subject;
+    /// The same for every outcome of one check: "kernel", "launch_time".
+    std::string check;
+    std::string title;
+    std::string evidence;
+    /// Empty if there is nothing to mend.
+    std::string fix;
+};
+
+std::string_view levelKey(Finding::Level level);
+bool isFit(const std::vector<Finding>& findings);
+
+/// Reads each device, then applies each configuration, sends a few frames and puts it back.
+/// Nothing is stored. What would be an error in a run is a finding. Throws only Cancelled.
+std::vector<Finding> examine(const Plan& plan, const std::filesystem::path& programs,
+                             const Listener& listener = {}, const Progress& progress = {});
+
+/// A device without a plan. Its test frames stay on loopback, and launch time is tried in a
+/// network namespace of its own, so nothing on it changes.
+std::vector<Finding> examine(const DevicePlan& device, const std::filesystem::path& programs,
+                             const Listener& listener = {}, const Progress& progress = {});
+
+} // namespace takt::lab

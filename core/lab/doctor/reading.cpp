@@ -1,0 +1,195 @@
+#include "core/lab/doctor/reading.h"
+
+#include "core/lab/tuning/qdisc_tree.h"
+#include "core/lab/tuning/steps.h"
+#include "core/model/text.h"
+#include "core/model/units.h"
+
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <cmath>
+
+namespace takt::lab {
+namespace {
+
+constexpr std::size_t mostInterfaces = 16;
+
+class Reading {
+public:
+    Reading(Device& device, const std::vector<const Tuning*>& tunings,
+            std::vector<Finding>& findings)
+        : device_(device), tunings_(tunings), findings_(findings) {}
+
+    void all() {
+        kernel();
+        cpus();
+        clocks();
+        Words interfaces = wordsOf(
+            device_
+                .attempt(script(
+                    R"(cd /sys/class/net && for name in *; do [ ! -e "$name/device" ] || echo "$name"; done)"))
+                .out);
+        interfaces.resize(std::min(interfaces.size(), mostInterfaces));
+        for (const std::string& interface :
+             device_.plan().interface ? Words{*device_.plan().interface} : interfaces) {
+            nic(interface);
+        }
+    }
+
+private:
+    /// A warning with its fix, unless it is good.
+    void judge(const char* check, bool good, const std::string& ifGood, const std::string& ifBad,
+               const std::string& evidence, const std::string& fix) {
+        findings_.push_back({good ? Finding::Level::ok : Finding::Level::warning, device_.name(),
+                             check, good ? ifGood : ifBad, evidence, good ? "" : fix});
+    }
+
+    template <typename Test>
+    bool planAlways(Test test) const {
+        return !tunings_.empty() &&
+               std::ranges::all_of(tunings_, [&](const Tuning* each) { return test(*each); });
+    }
+
+    void kernel() {
+        const std::string version = trimmed(device_.run({"uname", "-r", "-v", "-m"}));
+        judge("kernel",
+              version.find("PREEMPT_RT") != std::string::npos ||
+                  version.find("PREEMPT RT") != std::string::npos,
+              "The kernel is PREEMPT_RT", "The kernel is not PREEMPT_RT", version,
+              "Wake-ups can be milliseconds late. Boot a real-time kernel, or allow for that in "
+              "the margin.");
+        if (device_.attempt({"grep", "-qw", "hypervisor", "/proc/cpuinfo"}).status == 0) {
+            judge(
+                "virtual_machine", false, "", "It is a virtual machine",
+                "/proc/cpuinfo has the flag 'hypervisor'",
+                R"(Its timing is its host's. Measure on real hardware, or label the runs: origin = "emulated".)");
+        }
+        if (const auto runtime = device_.read("/proc/sys/kernel/sched_rt_runtime_us")) {
+            judge("rt_throttling", runtime == "-1", "Real-time tasks are not throttled",
+                  "Real-time tasks are throttled", "sched_rt_runtime_us is " + *runtime,
+                  "It stalls a thread only if real-time work fills a CPU. To rule it out: `sysctl "
+                  "kernel.sched_rt_runtime_us=-1`.");
+        }
+    }
+
+    void cpus() {
+        if (const Words files = governorFiles(device_);
+            !files.empty() &&
+            !planAlways([](const Tuning& each) { return each.governor.has_value(); })) {
+            const Words found = wordsOf(device_.attempt(Words{"cat"} + files).out);
+            const std::set<std::string> governors(found.begin(), found.end());
+            judge("governor", governors == std::set<std::string>{"performance"},
+                  "The CPUs run at a steady speed", "The CPUs change their speed",
+                  fmt::format("scaling_governor is {}", fmt::join(governors, ", ")),
+                  R"(Add governor = "performance" to the tuning.)");
+        }
+        const Words exits = wordsOf(
+            device_.attempt(script("cat /sys/devices/system/cpu/cpu0/cpuidle/state*/latency")).out);
+        if (!exits.empty() &&
+            !planAlways([](const Tuning& each) { return each.cpuLatency.has_value(); })) {
+            judge("cpu_latency", std::atoi(exits.back().c_str()) <= 2,
+                  "The CPUs do not sleep deeply", "The CPUs sleep deeply",
+                  fmt::format("the deepest idle state takes {} µs to leave", exits.back()),
+                  R"(Add cpu_latency = "0us" to the tuning.)");
+        }
+        if (!planAlways([](const Tuning& each) { return each.pauseIrqbalance; })) {
+            const Words pids = processesNamed(device_, "irqbalance");
+            judge("irqbalance", pids.empty(), "Nothing moves its interrupts",
+                  "irqbalance moves its interrupts",
+                  pids.empty() ? "irqbalance is not running"
+                               : "irqbalance runs as process " + pids[0],
+                  "Add irqbalance = false to the tuning.");
+        }
+    }
+
+    void clocks() {
+        const Nanos before = timeNow();
+        KeyValues said = device_.clocks(std::nullopt);
+        const double doubt = static_cast<double>(timeNow() - before) / 2;
+        const std::string& source = said["clocksource"];
+        judge("clocksource", source != "hpet" && source != "acpi_pm" && source != "jiffies",
+              "Its clock is quick to read", "Its clock is slow to read",
+              fmt::format("the clocksource is {}; CLOCK_TAI is {} s ahead of UTC", source,
+                          said["tai_offset_s"]),
+              "Each stamp then costs microseconds. See in `dmesg` why the kernel gave up the CPU's "
+              "own counter.");
+        if (device_.plan().ssh) {
+            const double ahead = static_cast<double>(wrappingDifference(
+                                     std::atoll(said["realtime_ns"].c_str()), before)) -
+                                 doubt;
+            judge("wall_clock", std::abs(ahead) < doubt + nanosPerSecond,
+                  "Its date agrees with this machine's", "Its date differs from this machine's",
+                  fmt::format("it is {} ahead, give or take {}", formatDuration(ahead),
+                              formatDuration(doubt)),
+                  "Period deviation does not need it, but launch error does. Set its clock, or add "
+                  "ptp4l to the tuning.");
+        }
+        if (std::ranges::any_of(tunings_, [](const Tuning* each) {
+                return (each->phc2sys && each->phc2sys->steersSystem) ||
+                       (each->ptp4l && !each->ptp4l->hardwareStamps && !each->ptp4l->master);
+            })) {
+            for (const char* daemon : {"chronyd", "ntpd", "systemd-timesyn"}) {
+                if (!processesNamed(device_, daemon).empty()) {
+                    judge("time_daemon", false, "", "Two programs would steer its clock",
+                          fmt::format("{} is running", daemon),
+                          "Stop it for the run, with commands = [{ run = ..., undo = ... }] in the "
+                          "tuning.");
+                }
+            }
+        }
+    }
+
+    void nic(const std::string& name) {
+        KeyValues said = device_.clocks(name);
+        const std::string facts = fmt::format(
+            "{}: driver {}, {}, send stamps: {}, receive stamps: {}, PTP clock: {}", name,
+            said["driver"], formatCount(transmitQueues(device_, name), "transmit queue"),
+            said["tx_stamps"], said["rx_stamps"], said["phc"]);
+        judge("nic", said["tx_stamps"].find("software") != std::string::npos,
+              name + " can stamp the frames that it sends",
+              "The driver of " + name + " makes no send stamps", facts,
+              "Only a capture or a receiver can then tell when frames left. Add one to the plan.");
+        if (said.contains("phc_minus_tai_ns") &&
+            !planAlways([](const Tuning& each) { return each.phc2sys.has_value(); })) {
+            const auto apart = static_cast<double>(std::atoll(said["phc_minus_tai_ns"].c_str()));
+            judge(
+                "nic_clock", std::abs(apart) < 10'000,
+                "The clock of " + name + " agrees with CLOCK_TAI",
+                "The clock of " + name + " is not on CLOCK_TAI",
+                "it is " + formatDuration(apart) + " ahead",
+                R"(Offload and hardware stamps need them equal. Add phc2sys = { steer = "nic" } to the tuning.)");
+        }
+        if (const auto eee =
+                afterLabel(device_.attempt({"ethtool", "--show-eee", name}).out, "EEE status:");
+            eee && eee->starts_with("enabled") &&
+            !planAlways([](const Tuning& each) { return each.nic.eee == false; })) {
+            judge("eee", false, "", "The link of " + name + " may sleep between frames",
+                  "EEE is " + *eee, "Add eee = false to the tuning.");
+        }
+        if (const Result shown = device_.attempt({"tc", "qdisc", "show", "dev", name});
+            shown.status == 0) {
+            const QdiscTree tree(shown.out);
+            judge("qdisc", tree.isDefault() || planAlways([](const Tuning& each) {
+                               return !each.restoreQdisc.empty();
+                           }),
+                  "The qdisc of " + name + " can be put back", name + " has a qdisc of its own",
+                  tree.text(),
+                  "A plan can use it as it is. One that changes qdiscs needs restore_qdisc in its "
+                  "tuning.");
+        }
+    }
+
+    Device& device_;
+    const std::vector<const Tuning*>& tunings_;
+    std::vector<Finding>& findings_;
+};
+
+} // namespace
+
+void readDevice(Device& device, const std::vector<const Tuning*>& tunings,
+                std::vector<Finding>& findings) {
+    Reading(device, tunings, findings).all();
+}
+
+} // namespace takt::lab

@@ -1,0 +1,237 @@
+#include "core/lab/plan/read_tuning.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+#include <cstdio>
+#include <set>
+
+namespace takt::lab {
+namespace {
+
+constexpr Shape cpuList{R"(\d{1,4}(-\d{1,4})?(,\d{1,4}(-\d{1,4})?)*)",
+                        R"(a list of CPUs in quotes, such as "1" or "2-3,6")"};
+constexpr std::int64_t mostQueues = 1024;
+constexpr std::int64_t largest32 = INT32_MAX;
+
+std::vector<QueueRange> readQueues(const Section& section) {
+    std::vector<QueueRange> ranges;
+    for (const std::string& text : section.texts("queues")) {
+        QueueRange& range = ranges.emplace_back();
+        char more = 0;
+        if (std::sscanf(text.c_str(), "%3d@%3d%c", &range.count, &range.first, &more) != 2 ||
+            range.count < 1 || range.first < 0) {
+            section.fail("queues",
+                         R"(must give each class its COUNT@FIRST: ["1@0", "1@1", "2@2"])");
+        }
+    }
+    if (ranges.empty() || ranges.size() > 16) {
+        section.fail("queues", R"(must give 1 to 16 classes their queues: ["1@0", "1@1", "2@2"])");
+    }
+    return ranges;
+}
+
+void readSchedule(const Section& section, RootQdisc& root) {
+    root.baseTime = section.integer("base_time", 0, INT64_MAX / 2).value_or(0);
+    root.offload = section.flag("offload").value_or(false);
+    for (const Section& entry : section.tables("schedule")) {
+        entry.allow({"open", "for"});
+        unsigned open = 0;
+        for (const std::int64_t each :
+             entry.integers("open", 0, std::ssize(root.queuesOfClass) - 1)) {
+            open |= 1U << each;
+        }
+        root.schedule.push_back(
+            {open, entry.need("for", entry.duration("for", 1, nanosPerSecond))});
+    }
+    if (root.schedule.empty()) {
+        section.fail("schedule", R"(is missing: [{ open = [0], for = "300us" }, ...])");
+    }
+}
+
+RootQdisc readRoot(const std::string& kind, const Section& section) {
+    RootQdisc root{.kind = kind};
+    if (kind == "prio") {
+        section.allow({"map", "bands"});
+        for (int band = 0; band < section.integer("bands", 2, 16).value_or(3); ++band) {
+            root.queuesOfClass.push_back({1, band});
+        }
+    } else if (kind == "mqprio") {
+        section.allow({"map", "queues"});
+        root.queuesOfClass = readQueues(section);
+    } else {
+        section.allow({"map", "queues", "base_time", "schedule", "offload"});
+        root.queuesOfClass = readQueues(section);
+        readSchedule(section, root);
+    }
+    const auto map = section.integers("map", 0, std::ssize(root.queuesOfClass) - 1);
+    if (map.empty() || map.size() > root.classOfPriority.size()) {
+        section.fail("map", "must list the class of each priority from 0, 16 at most. The last one "
+                            "goes for the rest: [2, 2, 1, 0, 2]");
+    }
+    for (std::size_t priority = 0; priority < root.classOfPriority.size(); ++priority) {
+        root.classOfPriority.at(priority) =
+            static_cast<int>(map[std::min(priority, map.size() - 1)]);
+    }
+    return root;
+}
+
+std::int64_t readRate(const Section& section) {
+    const std::string text = section.need(
+        "rate", section.text("rate", {R"([1-9]\d{0,5} ?[kKmMgG]bit(/s)?)",
+                                      R"(a whole rate such as "20Mbit" or "500kbit")"}));
+    const auto prefix = static_cast<char>(std::tolower(text[text.find("bit") - 1]));
+    return std::stoll(text) * (prefix == 'k' ? 1000 : prefix == 'm' ? 1'000'000 : 1'000'000'000);
+}
+
+std::variant<Etf, Cbs, Tbf> readQueueSettings(std::string_view kind, const Section& section) {
+    const auto whole = [&](std::string_view key, std::int64_t least, std::int64_t most) {
+        return section.need(key, section.integer(key, least, most));
+    };
+    if (kind == "etf") {
+        section.allow({"queue", "delta", "offload"});
+        return Etf{section.need("delta", section.duration("delta", 0, nanosPerSecond)),
+                   section.flag("offload").value_or(false)};
+    }
+    if (kind == "cbs") {
+        section.allow({"queue", "idleslope", "sendslope", "hicredit", "locredit", "offload"});
+        return Cbs{whole("idleslope", 1, largest32), whole("sendslope", -largest32, 0),
+                   whole("hicredit", 0, largest32), whole("locredit", -largest32, 0),
+                   section.flag("offload").value_or(false)};
+    }
+    section.allow({"queue", "rate", "burst", "latency"});
+    return Tbf{readRate(section), whole("burst", 64, largest32),
+               section.duration("latency", 1000, 10 * nanosPerSecond).value_or(50'000'000)};
+}
+
+std::optional<int> readQueue(const Section& section, const std::optional<RootQdisc>& root) {
+    const std::optional<std::int64_t> queue = section.integer("queue", 0, mostQueues);
+    if (!root) {
+        if (queue) {
+            section.fail("queue", "needs mqprio, taprio or prio beside it, to make the queues");
+        }
+        return std::nullopt;
+    }
+    const auto number = static_cast<int>(section.need("queue", queue));
+    if (std::ranges::none_of(root->queuesOfClass, [&](const QueueRange& range) {
+            return number >= range.first && number < range.first + range.count;
+        })) {
+        section.fail("queue", fmt::format("is in none of {}'s classes", root->kind));
+    }
+    return number;
+}
+
+void readQdiscs(const Section& section, Tuning& tuning) {
+    for (const char* kind : {"mqprio", "taprio", "prio"}) {
+        if (const Section root = section.table(kind); root.exists()) {
+            if (tuning.root) {
+                section.fail(kind, fmt::format("cannot be the root qdisc beside {0}. To replace "
+                                               "it in a configuration, add {0} = false",
+                                               tuning.root->kind));
+            }
+            tuning.root = readRoot(kind, root);
+        }
+    }
+    std::set<std::optional<int>> taken;
+    for (const char* kind : {"etf", "cbs", "tbf"}) {
+        for (const Section& each : section.tables(kind)) {
+            const auto settings = readQueueSettings(kind, each);
+            tuning.queues.push_back({readQueue(each, tuning.root), settings});
+            if (!taken.insert(tuning.queues.back().queue).second) {
+                each.fail("queue", "already has another qdisc");
+            }
+        }
+    }
+    tuning.restoreQdisc = section.texts("restore_qdisc");
+}
+
+EthtoolSettings readEthtool(const Section& section) {
+    EthtoolSettings settings;
+    for (const std::string& key : section.keys()) {
+        if (key.empty() || key[0] == '-' ||
+            key.find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789-_") != std::string::npos) {
+            section.fail(key, "is not one of ethtool's words, such as rx-usecs, gro or combined");
+        }
+        if (section.isFlag(key)) {
+            settings[key] = *section.flag(key) ? "on" : "off";
+        } else {
+            settings[key] = std::to_string(*section.integer(key, 0, largest32));
+        }
+    }
+    return settings;
+}
+
+Vlan readVlan(const Section& section) {
+    section.allow({"id", "address", "egress"});
+    Vlan vlan{.id = static_cast<int>(section.need("id", section.integer("id", 1, 4094))),
+              .address = section.text("address", {R"([0-9a-fA-F.:]+/\d{1,3})",
+                                                  R"(an address such as "198.51.100.1/24")"})};
+    const Section egress = section.table("egress");
+    for (const std::string& key : egress.keys()) {
+        if (key.empty() || key.size() > 2 ||
+            key.find_first_not_of("0123456789") != std::string::npos) {
+            egress.fail(key, "is not a priority. The map is { PRIORITY = PCP, ... }");
+        }
+        vlan.pcpOfPriority[std::stoi(key)] = static_cast<int>(*egress.integer(key, 0, 7));
+    }
+    return vlan;
+}
+
+LockRule readLockRule(const Section& section, Nanos usualTolerance) {
+    return {section.duration("tolerance", 1, nanosPerSecond).value_or(usualTolerance),
+            section.duration("timeout", nanosPerSecond, 3600 * nanosPerSecond)
+                .value_or(120 * nanosPerSecond)};
+}
+
+void readClocks(const Section& section, Tuning& tuning) {
+    if (const Section ptp = section.table("ptp4l"); ptp.exists()) {
+        ptp.allow({"role", "stamps", "config", "tolerance", "timeout"});
+        const bool hardware = ptp.word("stamps", {"hardware", "software"}) != "software";
+        tuning.ptp4l = {ptp.need("role", ptp.word("role", {"master", "slave"})) == "master",
+                        hardware, ptp.text("config"), readLockRule(ptp, hardware ? 1000 : 100'000)};
+    }
+    if (const Section phc = section.table("phc2sys"); phc.exists()) {
+        phc.allow({"steer", "tolerance", "timeout"});
+        tuning.phc2sys = {phc.need("steer", phc.word("steer", {"nic", "system"})) == "system",
+                          readLockRule(phc, 5000)};
+    }
+}
+
+} // namespace
+
+Tuning readTuning(const Section& section) {
+    section.allow({"mqprio",        "taprio",      "prio",     "etf",      "cbs",      "tbf",
+                   "restore_qdisc", "vlan",        "ptp4l",    "phc2sys",  "irq",      "irqbalance",
+                   "shield",        "cpu_latency", "governor", "coalesce", "offloads", "channels",
+                   "eee",           "speed",       "commands"});
+    Tuning tuning{
+        .nic = {readEthtool(section.table("channels")), readEthtool(section.table("coalesce")),
+                readEthtool(section.table("offloads")), section.flag("eee"),
+                section.integer("speed", 10, 800'000)},
+        .pauseIrqbalance = section.flag("irqbalance") == false,
+        .shieldCpus = section.text("shield", cpuList),
+        .cpuLatency = section.duration("cpu_latency", 0, nanosPerSecond),
+        .governor = section.text("governor", {"[a-z_]+", R"(a governor, such as "performance")"})};
+    if (tuning.cpuLatency.value_or(0) % 1000 != 0) {
+        section.fail("cpu_latency", "must be whole microseconds");
+    }
+    readQdiscs(section, tuning);
+    readClocks(section, tuning);
+    if (const Section vlan = section.table("vlan"); vlan.exists()) {
+        tuning.vlan = readVlan(vlan);
+    }
+    for (const Section& irq : section.tables("irq")) {
+        irq.allow({"match", "cpus", "priority"});
+        tuning.irqs.push_back({irq.text("match").value_or(""), irq.text("cpus", cpuList),
+                               irq.integer("priority", 1, 99)});
+    }
+    for (const Section& command : section.tables("commands")) {
+        command.allow({"run", "undo", "check"});
+        tuning.commands.push_back({command.need("run", command.text("run")), command.text("undo"),
+                                   command.text("check")});
+    }
+    return tuning;
+}
+
+} // namespace takt::lab

@@ -1,0 +1,234 @@
+#include "core/lab/plan/section.h"
+
+#include "core/model/error.h"
+#include "core/model/units.h"
+
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <cmath>
+#include <regex>
+
+namespace takt::lab {
+namespace {
+
+// std::regex recurses for each character.
+constexpr std::size_t longestShapedText = 255;
+
+} // namespace
+
+Section Section::under(const Section& upper) const {
+    Section both = upper.exists() ? upper : *this;
+    if (upper.exists()) {
+        both.layers_.insert(both.layers_.begin(), layers_.begin(), layers_.end());
+    }
+    return both;
+}
+
+const toml::node* Section::find(std::string_view key) const {
+    for (auto layer = layers_.rbegin(); layer != layers_.rend(); ++layer) {
+        if (const toml::node* node = (*layer)->get(key)) {
+            return node;
+        }
+    }
+    return nullptr;
+}
+
+std::vector<std::string> Section::keys() const {
+    std::vector<std::string> all;
+    for (const toml::table* layer : layers_) {
+        std::vector<std::pair<toml::source_position, std::string>> placed;
+        for (const auto& entry : *layer) {
+            placed.emplace_back(entry.first.source().begin, entry.first.str());
+        }
+        std::sort(placed.begin(), placed.end(),
+                  [](const auto& a, const auto& b) { return a.first < b.first; });
+        for (auto& entry : placed) {
+            if (layer == layers_.front() || std::ranges::find(all, entry.second) == all.end()) {
+                all.push_back(std::move(entry.second));
+            }
+        }
+    }
+    return all;
+}
+
+void Section::allow(const std::vector<std::string_view>& valid) const {
+    for (const std::string& key : keys()) {
+        if (std::ranges::find(valid, key) == valid.end()) {
+            fail(key, fmt::format("is not known. It takes {}", fmt::join(valid, ", ")));
+        }
+    }
+}
+
+void Section::fail(std::string_view key, const std::string& fault) const {
+    const toml::node* place = has(key) ? find(key) : exists() ? layers_.back() : parent_;
+    const toml::source_region& source = place->source();
+    throw InputError(fmt::format("{}, line {}: '{}' in {} {}.", source.path ? *source.path : "",
+                                 std::max(source.begin.line, 1U), key,
+                                 title_.empty() ? "the plan" : "[" + title_ + "]", fault));
+}
+
+Section Section::table(std::string_view key) const {
+    Section inner;
+    inner.title_ = (title_.empty() ? "" : title_ + ".") + std::string(key);
+    inner.parent_ = exists() ? layers_.back() : parent_;
+    for (const toml::table* layer : layers_) {
+        const toml::node* node = layer->get(key);
+        if (node == nullptr) {
+            continue;
+        }
+        if (node->is_table()) {
+            inner.layers_.push_back(node->as_table());
+        } else if (node->value_exact<bool>() == false) {
+            inner.layers_.clear();
+        } else {
+            Section(*layer, title_).fail(key, "must be a table: { key = value, ... }");
+        }
+    }
+    return inner;
+}
+
+std::vector<Section> Section::tables(std::string_view key) const {
+    std::vector<Section> all;
+    for (const toml::node* item : items(key)) {
+        if (item->is_table()) {
+            all.emplace_back(*item->as_table(), fmt::format("{}.{}", title_, key));
+        } else if (item->value_exact<bool>() != false) {
+            fail(key, "must be a table, or a list of tables: [{ key = value, ... }]");
+        }
+    }
+    return all;
+}
+
+std::vector<const toml::node*> Section::items(std::string_view key) const {
+    const toml::node* node = find(key);
+    if (node == nullptr) {
+        return {};
+    }
+    if (!node->is_array()) {
+        return {node};
+    }
+    std::vector<const toml::node*> all;
+    for (const toml::node& item : *node->as_array()) {
+        all.push_back(&item);
+    }
+    return all;
+}
+
+std::string Section::textOf(std::string_view key, const toml::node& node) const {
+    std::string value = node.value_exact<std::string>().value_or("");
+    if (value.empty() || value.find('\0') != std::string::npos) {
+        fail(key, "must be some text, in quotes");
+    }
+    return value;
+}
+
+std::int64_t Section::integerOf(std::string_view key, const toml::node& node, std::int64_t least,
+                                std::int64_t most) const {
+    // Not value<>, which would take 60.000, meant as sixty thousand, for 60.
+    const std::optional<std::int64_t> value = node.value_exact<std::int64_t>();
+    if (!value || *value < least || *value > most) {
+        fail(key, fmt::format("must be a whole number from {} to {}, without quotes", least, most));
+    }
+    return *value;
+}
+
+Nanos Section::durationOf(std::string_view key, const toml::node& node, Nanos least,
+                          Nanos most) const {
+    double ns = -1;
+    try {
+        ns = parseDuration(node.value_exact<std::string>().value_or(""), 0);
+    } catch (const InputError&) {
+        ns = -1;
+    }
+    if (ns < static_cast<double>(least) || ns > static_cast<double>(most) || ns != std::round(ns)) {
+        fail(key, fmt::format("must be a time from {} to {}, with its unit and in quotes, such as "
+                              "\"150us\" or \"0.5ms\"",
+                              formatDuration(static_cast<double>(least)),
+                              formatDuration(static_cast<double>(most))));
+    }
+    return static_cast<Nanos>(ns);
+}
+
+std::optional<std::string> Section::text(std::string_view key) const {
+    return has(key) ? std::optional(textOf(key, *find(key))) : std::nullopt;
+}
+
+std::optional<std::string> Section::text(std::string_view key, const Shape& shape) const {
+    std::optional<std::string> value = text(key);
+    if (value && (value->size() > longestShapedText ||
+                  !std::regex_match(*value, std::regex(shape.pattern)))) {
+        fail(key, fmt::format("must be {}", shape.description));
+    }
+    return value;
+}
+
+std::optional<std::string> Section::word(std::string_view key,
+                                         const std::vector<std::string_view>& words) const {
+    std::optional<std::string> value = text(key);
+    if (value && std::ranges::find(words, *value) == words.end()) {
+        fail(key, fmt::format("is \"{}\", and must be one of \"{}\"", *value,
+                              fmt::join(words, "\", \"")));
+    }
+    return value;
+}
+
+std::optional<bool> Section::flag(std::string_view key) const {
+    if (has(key) && !isFlag(key)) {
+        fail(key, "must be true or false, without quotes");
+    }
+    return has(key) ? find(key)->value_exact<bool>() : std::nullopt;
+}
+
+std::optional<std::int64_t> Section::integer(std::string_view key, std::int64_t least,
+                                             std::int64_t most) const {
+    return has(key) ? std::optional(integerOf(key, *find(key), least, most)) : std::nullopt;
+}
+
+std::optional<Nanos> Section::duration(std::string_view key, Nanos least, Nanos most) const {
+    return has(key) ? std::optional(durationOf(key, *find(key), least, most)) : std::nullopt;
+}
+
+std::optional<double> Section::period(std::string_view key) const {
+    if (!has(key)) {
+        return std::nullopt;
+    }
+    double ns = 0;
+    try {
+        ns = parsePeriod(find(key)->value_exact<std::string>().value_or(""));
+    } catch (const InputError&) {
+        ns = 0;
+    }
+    if (ns < 1e3 || ns > 3600e9) {
+        fail(key, "must be a time from 1 µs to an hour, or a rate, with its unit and in quotes, "
+                  "such as \"1ms\", \"0.5ms\" or \"4800Hz\"");
+    }
+    return ns;
+}
+
+std::vector<std::string> Section::texts(std::string_view key) const {
+    std::vector<std::string> values;
+    for (const toml::node* item : items(key)) {
+        values.push_back(textOf(key, *item));
+    }
+    return values;
+}
+
+std::vector<std::int64_t> Section::integers(std::string_view key, std::int64_t least,
+                                            std::int64_t most) const {
+    std::vector<std::int64_t> values;
+    for (const toml::node* item : items(key)) {
+        values.push_back(integerOf(key, *item, least, most));
+    }
+    return values;
+}
+
+std::vector<Nanos> Section::durations(std::string_view key, Nanos least, Nanos most) const {
+    std::vector<Nanos> values;
+    for (const toml::node* item : items(key)) {
+        values.push_back(durationOf(key, *item, least, most));
+    }
+    return values;
+}
+
+} // namespace takt::lab

@@ -1,0 +1,83 @@
+#pragma once
+
+#include "core/model/time.h"
+
+#include <toml++/toml.h>
+
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace takt::lab {
+
+/// What a text must look like, and how to say so.
+struct Shape {
+    const char* pattern;
+    const char* description;
+};
+
+/// A table of a plan, seen through those that override it: a configuration's over the plan's own.
+/// Every failure is an InputError that gives the line.
+class Section {
+public:
+    Section(const toml::table& table, std::string title)
+        : layers_{&table}, title_(std::move(title)) {}
+
+    /// This one's keys, except where `upper` has them too.
+    Section under(const Section& upper) const;
+    bool exists() const { return !layers_.empty(); }
+    bool has(std::string_view key) const { return find(key) != nullptr; }
+    /// In the order of the file.
+    std::vector<std::string> keys() const;
+
+    /// Call first, so that a mistyped key is named before the right one is missed.
+    void allow(const std::vector<std::string_view>& valid) const;
+
+    /// It does not exist if it is absent, or switched off with `false`.
+    Section table(std::string_view key) const;
+    /// One table, or a list of them.
+    std::vector<Section> tables(std::string_view key) const;
+
+    std::optional<std::string> text(std::string_view key) const;
+    std::optional<std::string> text(std::string_view key, const Shape& shape) const;
+    std::optional<std::string> word(std::string_view key,
+                                    const std::vector<std::string_view>& words) const;
+    std::optional<bool> flag(std::string_view key) const;
+    std::optional<std::int64_t> integer(std::string_view key, std::int64_t least,
+                                        std::int64_t most) const;
+    std::optional<Nanos> duration(std::string_view key, Nanos least, Nanos most) const;
+    std::optional<double> period(std::string_view key) const;
+    bool isFlag(std::string_view key) const { return has(key) && find(key)->is_boolean(); }
+
+    std::vector<std::string> texts(std::string_view key) const;
+    std::vector<std::int64_t> integers(std::string_view key, std::int64_t least,
+                                       std::int64_t most) const;
+    std::vector<Nanos> durations(std::string_view key, Nanos least, Nanos most) const;
+
+    template <typename Value>
+    Value need(std::string_view key, std::optional<Value> value) const {
+        if (!value) {
+            fail(key, "is missing");
+        }
+        return *value;
+    }
+    /// "plan.toml, line 7: 'count' in [test] " and then the fault.
+    [[noreturn]] void fail(std::string_view key, const std::string& fault) const;
+
+private:
+    Section() = default;
+    const toml::node* find(std::string_view key) const;
+    std::vector<const toml::node*> items(std::string_view key) const;
+    std::string textOf(std::string_view key, const toml::node& node) const;
+    std::int64_t integerOf(std::string_view key, const toml::node& node, std::int64_t least,
+                           std::int64_t most) const;
+    Nanos durationOf(std::string_view key, const toml::node& node, Nanos least, Nanos most) const;
+
+    /// Lowest first.
+    std::vector<const toml::table*> layers_;
+    std::string title_;
+    /// For the line of what is missing from a table that is itself absent.
+    const toml::node* parent_ = nullptr;
+};
+
+} // namespace takt::lab

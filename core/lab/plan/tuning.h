@@ -1,0 +1,148 @@
+// What a plan may change on a device. docs/plans.md has the keys.
+#pragma once
+
+#include "core/model/time.h"
+
+#include <array>
+#include <map>
+#include <optional>
+#include <string>
+#include <variant>
+#include <vector>
+
+namespace takt::lab {
+
+struct QueueRange {
+    int count = 1;
+    int first = 0;
+};
+
+struct ScheduleEntry {
+    /// A bit for each traffic class whose gate is open.
+    unsigned open = 0;
+    Nanos duration = 0;
+};
+
+/// mqprio, taprio or prio. The bands of prio count as classes of one queue each.
+struct RootQdisc {
+    std::string kind;
+    std::array<int, 16> classOfPriority{};
+    std::vector<QueueRange> queuesOfClass;
+
+    // taprio only.
+    Nanos baseTime = 0;
+    std::vector<ScheduleEntry> schedule;
+    bool offload = false;
+
+    int classOf(std::int64_t priority) const {
+        return classOfPriority.at(static_cast<std::size_t>(priority % 16));
+    }
+};
+
+struct Etf {
+    Nanos delta = 0;
+    bool offload = false;
+};
+
+struct Cbs {
+    std::int64_t idleSlopeKbit = 0;
+    std::int64_t sendSlopeKbit = 0;
+    std::int64_t highCreditBytes = 0;
+    std::int64_t lowCreditBytes = 0;
+    bool offload = false;
+};
+
+struct Tbf {
+    std::int64_t bitsPerSecond = 0;
+    std::int64_t burstBytes = 0;
+    Nanos latency = 0;
+};
+
+struct QueueQdisc {
+    /// None for the root.
+    std::optional<int> queue;
+    std::variant<Etf, Cbs, Tbf> settings;
+};
+
+struct Vlan {
+    int id = 0;
+    /// With its prefix length.
+    std::optional<std::string> address;
+    std::map<int, int> pcpOfPriority;
+};
+
+/// Keys are ethtool's own words, and values as it takes them.
+using EthtoolSettings = std::map<std::string, std::string>;
+
+struct Nic {
+    EthtoolSettings channels;
+    EthtoolSettings coalesce;
+    EthtoolSettings offloads;
+    std::optional<bool> eee;
+    std::optional<std::int64_t> speedMbit;
+};
+
+struct Irq {
+    /// A part of the name, to choose among the interface's interrupts.
+    std::string match;
+    std::optional<std::string> cpus;
+    std::optional<std::int64_t> priority;
+};
+
+/// A time daemon is locked once its offset stays within the tolerance.
+struct LockRule {
+    Nanos tolerance = 0;
+    Nanos timeout = 0;
+};
+
+struct Ptp4l {
+    bool master = false;
+    bool hardwareStamps = true;
+    /// A configuration file on the device.
+    std::optional<std::string> config;
+    LockRule lock;
+};
+
+struct Phc2sys {
+    bool steersSystem = false;
+    LockRule lock;
+};
+
+/// Shell commands, run as they are written.
+struct OwnCommand {
+    std::string run;
+    std::optional<std::string> undo;
+    /// What it prints is stored, before and after the run.
+    std::optional<std::string> check;
+};
+
+struct Tuning {
+    Nic nic;
+    std::optional<RootQdisc> root;
+    std::vector<QueueQdisc> queues;
+    /// Shell commands that rebuild the device's own root qdisc.
+    std::vector<std::string> restoreQdisc;
+    std::optional<Vlan> vlan;
+    std::optional<Ptp4l> ptp4l;
+    std::optional<Phc2sys> phc2sys;
+    std::vector<Irq> irqs;
+    bool pauseIrqbalance = false;
+    std::optional<std::string> shieldCpus;
+    std::optional<Nanos> cpuLatency;
+    std::optional<std::string> governor;
+    std::vector<OwnCommand> commands;
+
+    bool changesQdiscs() const { return root || !queues.empty(); }
+    bool changesNic() const {
+        return !nic.channels.empty() || !nic.coalesce.empty() || !nic.offloads.empty() || nic.eee ||
+               nic.speedMbit;
+    }
+    bool needsInterface() const {
+        return changesQdiscs() || changesNic() || vlan || ptp4l || phc2sys || !irqs.empty();
+    }
+    bool needsRoot() const {
+        return needsInterface() || pauseIrqbalance || shieldCpus || cpuLatency || governor;
+    }
+};
+
+} // namespace takt::lab

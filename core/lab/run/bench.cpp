@@ -1,0 +1,199 @@
+#include "core/lab/run/bench.h"
+
+#include "core/lab/tuning/ssh_safety.h"
+#include "core/model/text.h"
+
+#include <fmt/ranges.h>
+
+#include <algorithm>
+
+namespace takt::lab {
+namespace {
+
+constexpr std::int64_t highestPlainPriority = 6;
+
+bool sameGuard(const DevicePlan& a, const DevicePlan& b) {
+    return a.ssh == b.ssh && a.netns == b.netns;
+}
+
+bool capturesOn(const Plan& plan, const std::string& device) {
+    return plan.capture && plan.capture->device == device;
+}
+
+void addPrivilege(const Plan& plan, const DevicePlan& device, Privilege& privilege) {
+    const auto need = [&](bool needed, const char* purpose) {
+        if (needed && privilege.neededFor.empty()) {
+            privilege.neededFor = purpose;
+        }
+    };
+    need(device.root, "root = true");
+    for (const Cell& cell : plan.cells) {
+        need(cell.tuningOf(device.name).needsRoot(), "its tuning");
+        for (const StreamPlan& stream : cell.streams) {
+            const bool sends = stream.sender == device.name;
+            const bool receives = stream.receiver == device.name;
+            need(sends && stream.margin, "launch times");
+            need((sends || receives) && stream.ethernet, "raw Ethernet");
+            need(sends && stream.priority > highestPlainPriority, "a priority above 6");
+            need((sends && stream.stamps == "hardware") ||
+                     (receives && stream.receiverHardwareStamps),
+                 "hardware stamps");
+            privilege.fifoPriority =
+                std::max(privilege.fifoPriority, sends ? stream.fifo.value_or(0) : 0);
+        }
+    }
+    need(capturesOn(plan, device.name), "the capture");
+}
+
+Words toolsFor(const Plan& plan, const std::string& device) {
+    std::set<std::string> tools;
+    const auto need = [&](bool needed, const char* tool) {
+        if (needed) {
+            tools.insert(tool);
+        }
+    };
+    for (const Cell& cell : plan.cells) {
+        const Tuning& tuning = cell.tuningOf(device);
+        need(tuning.changesQdiscs(), "tc");
+        need(tuning.changesQdiscs() || tuning.vlan || tuning.nic.speedMbit, "ip");
+        need(tuning.changesNic(), "ethtool");
+        need(tuning.ptp4l.has_value(), "ptp4l");
+        need(tuning.phc2sys.has_value(), "phc2sys");
+        need(std::ranges::any_of(tuning.irqs,
+                                 [](const Irq& irq) { return irq.priority.has_value(); }),
+             "chrt");
+    }
+    need(capturesOn(plan, device), "tcpdump");
+    return {tools.begin(), tools.end()};
+}
+
+std::string restoreCommand(const DevicePlan& device, const std::string& planSource) {
+    return shellText({"takt", "restore", device.netns ? planSource : device.ssh.value_or("local")});
+}
+
+int restoreAs(const DevicePlan& plan, const Privilege& privilege,
+              const std::filesystem::path& programs, const Progress& progress, bool& wasRoot) {
+    Device device(plan, privilege, programs, progress);
+    wasRoot = device.isRoot();
+    const std::vector<std::string> failed = device.undo();
+    for (std::size_t step = 0; step < failed.size(); ++step) {
+        device.forgetLastStep();
+    }
+    if (!failed.empty()) {
+        device.fail(
+            fmt::format("these steps failed, and are left to you: {}", fmt::join(failed, "; ")));
+    }
+    if (privilege.ifAvailable && !wasRoot &&
+        device.attempt(script("ls /run/taktlab/*.undo")).status == 0) {
+        device.fail(
+            "what was left there needs root to undo. Log in as root, or allow passwordless sudo.");
+    }
+    return device.leftoverSteps();
+}
+
+} // namespace
+
+Bench::Bench(const Plan& plan, bool readOnly, const std::filesystem::path& programs,
+             const Listener& listener, const Progress& progress)
+    : plan_(plan) {
+    connect(readOnly, programs, listener, progress);
+    for (auto& [name, device] : devices_) {
+        progress.throwIfCancelled();
+        check(device, readOnly);
+    }
+}
+
+void Bench::connect(bool readOnly, const std::filesystem::path& programs, const Listener& listener,
+                    const Progress& progress) {
+    std::set<std::string> used;
+    for (const Cell& cell : plan_.cells) {
+        used.merge(plan_.devicesOf(cell));
+    }
+    for (const DevicePlan& device : plan_.devices) {
+        if (!used.contains(device.name)) {
+            continue;
+        }
+        const auto twin = std::ranges::find_if(
+            devices_, [&](const auto& each) { return sameGuard(each.second.plan(), device); });
+        if (twin != devices_.end()) {
+            devices_.try_emplace(device.name, device, twin->second);
+            continue;
+        }
+        Privilege privilege;
+        for (const DevicePlan& each : plan_.devices) {
+            if (!readOnly && sameGuard(each, device)) {
+                addPrivilege(plan_, each, privilege);
+            }
+        }
+        listener.step(device.name + ": connecting");
+        devices_.try_emplace(device.name, device, privilege, programs, progress);
+    }
+}
+
+/// The far ends of the ssh connections that run through this device.
+Words Bench::sshPeersOf(const Device& device) const {
+    Words peers;
+    if (device.plan().netns) {
+        return peers;
+    }
+    peers.push_back(device.clientAddress());
+    for (const auto& [name, other] : devices_) {
+        peers.push_back(!device.plan().ssh && other.plan().ssh ? other.serverAddress() : "");
+    }
+    std::erase(peers, "");
+    return peers;
+}
+
+void Bench::check(Device& device, bool readOnly) {
+    if (device.leftoverSteps() > 0 && !readOnly) {
+        device.fail(fmt::format("an earlier run left {} undone there. Run `{}` first.",
+                                formatCount(device.leftoverSteps(), "change"),
+                                restoreCommand(device.plan(), plan_.source)));
+    }
+    const Words present = wordsOf(device.run({"ls", "/sys/class/net"}));
+    const auto needInterface = [&](const std::string& interface) {
+        if (std::ranges::find(present, interface) == present.end()) {
+            device.fail(fmt::format("it has no interface '{}'. It has {}.", interface,
+                                    fmt::join(present, ", ")));
+        }
+    };
+    if (device.plan().interface) {
+        needInterface(*device.plan().interface);
+    }
+    if (capturesOn(plan_, device.name())) {
+        needInterface(plan_.capture->interface);
+    }
+    device.needTools(toolsFor(plan_, device.name()));
+    std::set<std::string> configurations;
+    for (const Cell& cell : plan_.cells) {
+        if (configurations.insert(cell.configuration).second) {
+            protectSsh(device, cell.tuningOf(device.name()), sshPeersOf(device));
+        }
+    }
+}
+
+std::vector<std::string> Bench::undo() {
+    std::vector<std::string> problems;
+    for (auto& [name, device] : devices_) {
+        try {
+            if (const std::vector<std::string> failed = device.undo(); !failed.empty()) {
+                problems.push_back(fmt::format(
+                    "{}: could not be put back: {}. Run `{}` to try again.", name,
+                    fmt::join(failed, "; "), restoreCommand(device.plan(), plan_.source)));
+            }
+        } catch (const LinkLost& lost) {
+            problems.emplace_back(lost.what());
+        }
+    }
+    return problems;
+}
+
+int restore(const DevicePlan& device, const std::filesystem::path& programs,
+            const Progress& progress) {
+    // A user's guard and root's keep separate journals.
+    bool root = false;
+    const int steps = restoreAs(device, {}, programs, progress, root);
+    return steps + (root ? 0 : restoreAs(device, {.ifAvailable = true}, programs, progress, root));
+}
+
+} // namespace takt::lab

@@ -1,0 +1,37 @@
+#pragma once
+
+#include "core/lab/device/device.h"
+#include "core/lab/run/listener.h"
+
+namespace takt::lab {
+
+/// A plan's devices, reached and checked before anything is changed on any of them.
+class Bench {
+public:
+    /// With `readOnly`, root is asked for only to enter a namespace. Throws SystemError.
+    Bench(const Plan& plan, bool readOnly, const std::filesystem::path& programs,
+          const Listener& listener, const Progress& progress);
+
+    const Plan& plan() const { return plan_; }
+    Device& device(const std::string& name) { return devices_.at(name); }
+    std::map<std::string, Device>& devices() { return devices_; }
+
+    /// Puts every device back. Returns a message for whatever could not be.
+    std::vector<std::string> undo();
+
+private:
+    void connect(bool readOnly, const std::filesystem::path& programs, const Listener& listener,
+                 const Progress& progress);
+    void check(Device& device, bool readOnly);
+    Words sshPeersOf(const Device& device) const;
+
+    const Plan& plan_;
+    std::map<std::string, Device> devices_;
+};
+
+/// Runs the undo steps that an interrupted run left. Returns how many there were. Throws
+/// SystemError if any fails; it is then given up, so that the device can be used again.
+int restore(const DevicePlan& device, const std::filesystem::path& programs,
+            const Progress& progress = {});
+
+} // namespace takt::lab

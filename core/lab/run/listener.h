@@ -1,0 +1,49 @@
+// How work in the lab tells a user interface what is going on. All calls come from the working
+// thread, and any function may be left empty.
+#pragma once
+
+#include "core/analysis/samples.h"
+#include "core/model/run.h"
+
+#include <functional>
+
+namespace takt::lab {
+
+struct LiveStream {
+    std::string name;
+    /// Each is empty where it does not apply: a watch has no sender, and a run may have no capture.
+    std::optional<std::int64_t> planned;
+    std::optional<std::int64_t> sent;
+    std::optional<std::int64_t> dropped;
+    std::optional<std::int64_t> seen;
+};
+
+/// A run in the making, about twice a second.
+struct Live {
+    /// Which of how many runs, from 0.
+    std::size_t index = 0;
+    std::size_t total = 1;
+    std::vector<LiveStream> streams;
+    /// The run, with one measurement: the main one, over the latest frames only. It has none, and
+    /// `samples` is null, until there is something to measure.
+    Picked recent;
+    std::shared_ptr<const Samples> samples;
+};
+
+struct Listener {
+    /// The step that is starting: "talker: waiting for ptp4l to lock".
+    std::function<void(const std::string&)> onStep;
+    /// Returns once the user has started the tap's own program. It may throw Cancelled.
+    std::function<void()> awaitTap;
+    std::function<void(const Live&)> onLive;
+    /// A run has been stored for the last time.
+    std::function<void(const Run&)> onRun;
+
+    void step(const std::string& words) const {
+        if (onStep) {
+            onStep(words);
+        }
+    }
+};
+
+} // namespace takt::lab

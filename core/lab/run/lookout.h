@@ -1,0 +1,29 @@
+#pragma once
+
+#include "core/lab/run/running_probe.h"
+
+namespace takt::lab {
+
+/// Something that watches for a run's frames: a capture, or a receiving probe.
+/// Every function may throw SystemError.
+class Lookout {
+public:
+    virtual ~Lookout() = default;
+
+    /// Takes what has come, without waiting.
+    virtual void poll() = 0;
+    /// No frame that passes from now on is missed without being counted.
+    virtual bool listening() const = 0;
+    virtual void stop() = 0;
+    /// Once it has stopped and handed over its last frame: how many it failed to keep.
+    virtual std::optional<std::int64_t> drops() const = 0;
+    virtual Sightings& sightings() = 0;
+};
+
+/// libpcap in this process.
+std::unique_ptr<Lookout> captureHere(const CapturePlan& capture);
+/// tcpdump on the device, for the streams of this cell.
+std::unique_ptr<Lookout> captureOn(Device& device, const CapturePlan& capture, const Cell& cell);
+std::unique_ptr<Lookout> receiveOn(Device& device, const Words& command);
+
+} // namespace takt::lab

@@ -1,0 +1,70 @@
+#include "core/lab/run/review.h"
+
+#include "core/analysis/frame_account.h"
+#include "core/import/recording_import.h"
+#include "core/lab/run/running_probe.h"
+#include "core/model/units.h"
+
+#include <fmt/format.h>
+
+namespace takt::lab {
+namespace {
+
+void reviewStream(const Cell& cell, const StreamPlan& plan, const FrameAccount& account, Run& run) {
+    const auto setting = [&](const char* key) {
+        const auto found = run.setup.find((plan.name.empty() ? "" : plan.name + ".") + key);
+        return found != run.setup.end() ? found->second : "";
+    };
+    const auto of = [&](const std::string& words) {
+        return plan.name.empty() ? words : plan.name + ": " + words;
+    };
+    const Fates& fates = account.fates;
+    if (fates.onWire == 0 && fates.notSeen > 0) {
+        worsen(run, RunState::failed,
+               of(fates.neverLeft > 0 ? "No frame left the sender."
+                                      : "No frame was seen. Check the address, the cable, and "
+                                        "which interface is captured."));
+    }
+    const double delta = std::atof(setting("delta_ns").c_str());
+    const Statistics launch = account.launchError.value_or(Statistics{});
+    if (setting("etf_offload") == "off" && fates.dropped() < fates.attempted()) {
+        run.warnings.push_back(of(fmt::format(
+            "Without offload, etf sends each frame about its delta ({}) before its launch time{}.",
+            formatDuration(delta),
+            launch.p50 ? "; the median launch error was " + formatDuration(*launch.p50) : "")));
+    } else if (setting("etf_offload") == "on" && fates.onWire > 0 && launch.p50 &&
+               *launch.p50 < -delta / 2) {
+        worsen(run, RunState::failed,
+               of(fmt::format("The NIC did not hold the frames until their launch time: the median "
+                              "launch error was {}.",
+                              formatDuration(*launch.p50))));
+    }
+    if (plan.vlan && !plan.pcp && plan.priority != 0 && setting("pcp") == "0") {
+        run.warnings.push_back(of(fmt::format(
+            "Frames of priority {} left with PCP 0, so a switch took them for best effort. {}",
+            plan.priority,
+            plan.ethernet ? "Give the stream a pcp."
+                          : "Add the priority to the VLAN's egress map.")));
+    }
+    if (const std::optional<Gate> gate = gateOf(cell, plan);
+        gate && !gate->isOpen(gate->base + plan.offset)) {
+        run.warnings.push_back(of(fmt::format(
+            "Its gate is closed at its offset of {}, so its frames wait for it to open.",
+            formatDuration(static_cast<double>(plan.offset)))));
+    }
+}
+
+} // namespace
+
+void review(const Cell& cell, Run& run) {
+    for (const FrameAccount& account : frameAccounts(run)) {
+        const auto plan = cell.streams.size() == 1
+                              ? cell.streams.begin()
+                              : std::ranges::find(cell.streams, account.name, &StreamPlan::name);
+        if (plan != cell.streams.end()) {
+            reviewStream(cell, *plan, account, run);
+        }
+    }
+}
+
+} // namespace takt::lab

@@ -1,0 +1,254 @@
+#include "core/lab/run/traffic.h"
+
+#include "core/analysis/stream_tracks.h"
+#include "core/import/recording_import.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <fstream>
+
+namespace takt::lab {
+namespace {
+
+std::string ownBootId() {
+    std::string id;
+    std::ifstream("/proc/sys/kernel/random/boot_id") >> id;
+    return id;
+}
+
+/// One receiver takes all of a device's raw streams, or all of those to one UDP address.
+bool shareReceiver(const StreamPlan& a, const StreamPlan& b) {
+    return a.receiver == b.receiver && a.ethernet == b.ethernet &&
+           (a.ethernet || a.address == b.address);
+}
+
+} // namespace
+
+Traffic::Traffic(Bench& bench, const Cell& cell, Setup& setup, RunData& data)
+    : bench_(bench), cell_(cell), setup_(setup), data_(data) {
+    if (cell.kind == TestKind::periodic) {
+        postLookouts();
+    }
+    for (const StreamPlan& stream : cell.streams) {
+        Device& device = bench.device(stream.sender);
+        senders_.push_back(
+            {stream,
+             {device,
+              setup.probeCommand(stream.sender, senderArguments(cell, stream, device.plan()))}});
+    }
+}
+
+void Traffic::postLookouts() {
+    for (const StreamPlan& stream : cell_.streams) {
+        if (!stream.receiver) {
+            continue;
+        }
+        const auto known = std::ranges::find_if(
+            posts_, [&](const Post& post) { return shareReceiver(*post.streams[0], stream); });
+        if (known != posts_.end()) {
+            known->streams.push_back(&stream);
+            continue;
+        }
+        Device& device = bench_.device(*stream.receiver);
+        posts_.push_back({receiveOn(device, device.probe(receiverArguments(stream, device.plan()))),
+                          stream.receiver,
+                          "Received on " + device.name(),
+                          stream.receiverHardwareStamps,
+                          {&stream}});
+    }
+    const std::optional<CapturePlan>& capture = bench_.plan().capture;
+    if (!capture || capture->tapFile) {
+        return;
+    }
+    Post post{capture->device ? captureOn(bench_.device(*capture->device), *capture, cell_)
+                              : captureHere(*capture),
+              capture->device, "Captured on " + capture->device.value_or(capture->interface),
+              capture->hardwareStamps};
+    for (const StreamPlan& stream : cell_.streams) {
+        // A frame that is seen as it leaves its own sender is not known to have reached the wire.
+        if (capture->device == stream.sender && capture->interface != "lo" &&
+            capture->interface == bench_.device(stream.sender).plan().interface) {
+            if (!stream.receiver) {
+                data_.run.warnings.push_back(
+                    fmt::format("The capture is on the interface that sends{}, so it is not used "
+                                "for that. Give "
+                                "the stream a receiver.",
+                                stream.name.empty() ? "" : " " + stream.name));
+            }
+        } else {
+            post.streams.push_back(&stream);
+        }
+    }
+    posts_.push_back(std::move(post));
+}
+
+void Traffic::poll() {
+    for (Sender& sender : senders_) {
+        sender.probe.poll();
+    }
+    for (Post& post : posts_) {
+        post.lookout->poll();
+        if (started_) {
+            adopt(post);
+        }
+    }
+}
+
+bool Traffic::ready() const {
+    return std::ranges::all_of(senders_,
+                               [](const Sender& each) { return each.probe.recording.ready; }) &&
+           std::ranges::all_of(posts_, [](const Post& each) { return each.lookout->listening(); });
+}
+
+void Traffic::adopt(Sender& sender) {
+    const StreamPlan& plan = sender.plan;
+    const std::string prefix = plan.name.empty() ? "" : plan.name + ".";
+    for (const auto& [key, value] : sender.probe.recording.hello) {
+        // The device's own entries have these.
+        if (!data_.run.setup.contains(plan.sender + "." + key) && key != "kernel_build" &&
+            key != "format") {
+            data_.run.setup[prefix + key] = value;
+        }
+    }
+    data_.run.setup[prefix + "sender"] = plan.sender;
+    for (const auto& track : sender.probe.recording.tracks) {
+        ProbeStream& stream = *track->describe().sender;
+        stream.name = plan.name;
+        stream.gate = gateOf(cell_, plan);
+        stream.nicSynchronised = bench_.plan().synchronised || setup_.keepsNicInStep(plan.sender);
+        sender.id = stream.id;
+        data_.tracks.push_back(track);
+    }
+}
+
+void Traffic::startSending() {
+    for (Sender& sender : senders_) {
+        adopt(sender);
+    }
+    started_ = true;
+    for (Sender& sender : senders_) {
+        sender.probe.start();
+        sender.probe.expectNewsEvery(static_cast<Nanos>(2 * sender.plan.periodNs) +
+                                     sender.plan.margin.value_or(0));
+    }
+}
+
+const Traffic::Sender* Traffic::senderOf(const Post& post, const GrowingTrack& track) const {
+    const auto found = std::ranges::find(senders_, track.info().stream->identity, &Sender::id);
+    return found != senders_.end() && std::ranges::count(post.streams, &found->plan) > 0 ? &*found
+                                                                                         : nullptr;
+}
+
+bool Traffic::synchronised(const Post& post, const StreamPlan& stream) const {
+    const auto bootOf = [&](const std::string& device) {
+        const auto found = data_.run.setup.find(device + ".boot_id");
+        return found != data_.run.setup.end() ? found->second : device;
+    };
+    const bool sameMachine =
+        (post.device ? bootOf(*post.device) : ownBootId()) == bootOf(stream.sender);
+    if (bench_.plan().synchronised || (sameMachine && !post.hardwareStamps)) {
+        return true;
+    }
+    return post.device && ((sameMachine && setup_.keepsNicInStep(*post.device)) ||
+                           (setup_.keepsPtpTime(stream.sender, false) &&
+                            setup_.keepsPtpTime(*post.device, post.hardwareStamps)));
+}
+
+void Traffic::adopt(Post& post) {
+    const auto& tracks = post.lookout->sightings().tracks();
+    for (; post.adopted < tracks.size(); ++post.adopted) {
+        GrowingTrack& track = *tracks[post.adopted];
+        if (const Sender* sender = senderOf(post, track)) {
+            const int port = track.info().stream->interface;
+            track.describe().observer = {
+                .name = port > 0 ? fmt::format("{}, tap port {}", post.name, port) : post.name,
+                .stamps =
+                    std::string(post.hardwareStamps ? stamp_sources::nic : stamp_sources::host),
+                .synchronised = synchronised(post, sender->plan)};
+            data_.tracks.push_back(tracks[post.adopted]);
+        }
+    }
+}
+
+void Traffic::stopSending() {
+    for (Sender& sender : senders_) {
+        sender.probe.stop();
+    }
+}
+
+bool Traffic::sending() const {
+    return std::ranges::any_of(senders_, [](const Sender& each) { return !each.probe.ended(); });
+}
+
+std::vector<LiveStream> Traffic::counts() const {
+    const auto rows = [&](std::optional<std::size_t> track) {
+        return track ? data_.tracks[*track]->rowCount() : 0;
+    };
+    std::vector<LiveStream> all;
+    for (const StreamTracks& own : probeStreams(data_.tracks)) {
+        const StreamPlan& plan = std::ranges::find(senders_, own.stream.id, &Sender::id)->plan;
+        LiveStream& stream = all.emplace_back(
+            LiveStream{plan.name.empty() ? plan.sender : plan.name, own.stream.count,
+                       rows(own.sends ? own.sends : own.wakeups)});
+        if (own.drops) {
+            stream.dropped = rows(own.drops);
+        }
+        if (std::ranges::any_of(posts_, [&](const Post& post) {
+                return std::ranges::count(post.streams, &plan) > 0;
+            })) {
+            stream.seen = own.observations.empty() ? 0 : rows(own.observations[0]);
+        }
+    }
+    return all;
+}
+
+bool Traffic::allSeen() const {
+    return posts_.size() <= 1 && std::ranges::all_of(counts(), [](const LiveStream& each) {
+               return !each.seen || *each.seen + each.dropped.value_or(0) >= *each.sent;
+           });
+}
+
+void Traffic::stopLooking() {
+    for (Post& post : posts_) {
+        post.lookout->stop();
+    }
+}
+
+bool Traffic::looking() const {
+    return std::ranges::any_of(posts_, [](const Post& each) { return !each.lookout->drops(); });
+}
+
+void Traffic::conclude() {
+    for (Sender& sender : senders_) {
+        const std::string& name = sender.plan.name;
+        judgeEnding(sender.probe.recording, name.empty() ? "The probe" : "The probe of " + name,
+                    data_.run);
+        for (const auto& track : sender.probe.recording.tracks) {
+            track->describe().sender->nicSynchronised =
+                bench_.plan().synchronised || setup_.keepsNicInStep(sender.plan.sender);
+        }
+    }
+    for (Post& post : posts_) {
+        Sightings& sightings = post.lookout->sightings();
+        for (const Sender& sender : senders_) {
+            // Having seen nothing is a result too.
+            if (std::ranges::none_of(sightings.tracks(), [&](const auto& track) {
+                    return track->info().stream->identity == sender.id;
+                })) {
+                sightings.trackOf(sender.id, 0);
+            }
+        }
+        adopt(post);
+        for (const auto& track : sightings.tracks()) {
+            if (const Sender* sender = senderOf(post, *track)) {
+                Observer& observer = *track->describe().observer;
+                observer.synchronised = synchronised(post, sender->plan);
+                observer.drops = post.lookout->drops();
+                observer.throughout = observer.drops.has_value();
+            }
+        }
+    }
+}
+
+} // namespace takt::lab

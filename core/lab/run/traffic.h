@@ -1,0 +1,63 @@
+#pragma once
+
+#include "core/lab/run/lookout.h"
+#include "core/lab/run/setup.h"
+
+#include <deque>
+
+namespace takt::lab {
+
+/// A cell's senders and lookouts, and the tracks that they add to its run.
+/// Every function but `conclude` may throw SystemError.
+class Traffic {
+public:
+    /// Starts them all, with the senders waiting.
+    Traffic(Bench& bench, const Cell& cell, Setup& setup, RunData& data);
+
+    void poll();
+    bool ready() const;
+    void startSending();
+    void stopSending();
+    bool sending() const;
+    /// Every frame that was not dropped has been seen, so there is nothing to wait for.
+    bool allSeen() const;
+    void stopLooking();
+    bool looking() const;
+    /// Notes in the run and its tracks how everything ended.
+    void conclude();
+
+    std::vector<LiveStream> counts() const;
+
+private:
+    struct Sender {
+        const StreamPlan& plan;
+        RunningProbe probe;
+        std::uint64_t id = 0;
+    };
+    struct Post {
+        std::unique_ptr<Lookout> lookout;
+        /// None for the workbench's own machine.
+        std::optional<std::string> device;
+        std::string name;
+        bool hardwareStamps = false;
+        std::vector<const StreamPlan*> streams;
+        /// How many of its tracks have been looked at.
+        std::size_t adopted = 0;
+    };
+
+    void postLookouts();
+    void adopt(Sender& sender);
+    void adopt(Post& post);
+    const Sender* senderOf(const Post& post, const GrowingTrack& track) const;
+    bool synchronised(const Post& post, const StreamPlan& stream) const;
+
+    Bench& bench_;
+    const Cell& cell_;
+    Setup& setup_;
+    RunData& data_;
+    std::deque<Sender> senders_;
+    std::vector<Post> posts_;
+    bool started_ = false;
+};
+
+} // namespace takt::lab

@@ -1,0 +1,157 @@
+#include "core/lab/tuning/cpu_list.h"
+#include "core/lab/tuning/steps.h"
+
+#include <fmt/ranges.h>
+
+#include <algorithm>
+
+namespace takt::lab {
+namespace {
+
+struct Interrupt {
+    std::string number;
+    std::string name;
+};
+
+/// Names vary between drivers, so the numbers come from sysfs where it has them.
+std::vector<Interrupt> interruptsOf(Tuner& tuner) {
+    Device& device = tuner.device();
+    const Words numbers = wordsOf(
+        device
+            .attempt(script(
+                R"(ls "$1/msi_irqs" || { [ -e "$1/features" ] && ls "$1/../msi_irqs"; } || cat "$1/irq")",
+                {tuner.sysfs("device")}))
+            .out);
+    std::vector<Interrupt> found;
+    for (const std::string& line : linesOf(device.read("/proc/interrupts").value_or(""))) {
+        const Words words = wordsOf(line);
+        const std::string number = words[0].substr(0, words[0].size() - 1);
+        const std::string& name = words.back();
+        const bool named = name == tuner.interface() || name.starts_with(tuner.interface() + "-");
+        if (std::isdigit(static_cast<unsigned char>(words[0][0])) != 0 &&
+            (named || std::ranges::find(numbers, number) != numbers.end())) {
+            found.push_back({number, name});
+        }
+    }
+    return found;
+}
+
+// By number each time, because a driver makes its threads anew whenever the link is reset.
+constexpr const char* withThreads = R"(
+    for comm in $(grep -ls "^irq/$1-" /proc/[0-9]*/comm); do
+        pid=${comm#/proc/}
+        if [ $# = 1 ]; then chrt -p "${pid%/comm}"; else chrt -f -p "$2" "${pid%/comm}"; fi || exit
+    done)";
+
+std::string threadPriority(Device& device, const std::string& number) {
+    const Words said = wordsOf(device.attempt(script(withThreads, {number})).out);
+    return said.empty() ? "no thread" : said.back();
+}
+
+void setPriority(Tuner& tuner, const Interrupt& irq, std::int64_t priority) {
+    Device& device = tuner.device();
+    const std::string old = threadPriority(device, irq.number);
+    if (old == "no thread") {
+        device.fail(fmt::format("IRQ {} ({}) has no thread to give a priority. That needs a "
+                                "PREEMPT_RT kernel, or threadirqs on its command line.",
+                                irq.number, irq.name));
+    }
+    const auto set = [&](const std::string& value) {
+        return Command(script(withThreads, {irq.number, value}),
+                       fmt::format("chrt -f -p {} $(pgrep '^irq/{}-')", value, irq.number));
+    };
+    tuner.change(set(std::to_string(priority)), set(old));
+    tuner.expect({"irq." + irq.name + ".priority",
+                  [&device, number = irq.number] { return threadPriority(device, number); },
+                  std::to_string(priority)});
+}
+
+void setAffinity(Tuner& tuner, const Interrupt& irq, const std::string& cpus) {
+    Device& device = tuner.device();
+    const auto reader = [&](const char* file) {
+        return [&device, path = "/proc/irq/" + irq.number + file] {
+            return device.read(path).value_or("unknown");
+        };
+    };
+    const std::string path = "/proc/irq/" + irq.number + "/smp_affinity_list";
+    const std::set<int> wanted = parseCpuList(cpus);
+    tuner.change(
+        Command::write(path, cpus), Command::write(path, reader("/smp_affinity_list")()),
+        [](const std::string&) {
+            return "Either those CPUs are not online, or the kernel does not let this IRQ move.";
+        });
+    tuner.expect(
+        {"irq." + irq.name + ".cpus", reader("/smp_affinity_list"), cpus,
+         [wanted](const std::string& reading) { return parseCpuList(reading) == wanted; }});
+    tuner.expect({"irq." + irq.name + ".effective_cpus", reader("/effective_affinity_list"), cpus,
+                  [wanted](const std::string& reading) {
+                      return std::ranges::includes(wanted, parseCpuList(reading));
+                  },
+                  fmt::format("The plan asks for {}. An IRQ moves only when it next fires, so this "
+                              "one did not fire in the run.",
+                              cpus)});
+}
+
+} // namespace
+
+void tuneIrqs(Tuner& tuner, const Irq& wanted) {
+    std::vector<std::string> others;
+    bool matched = false;
+    for (const Interrupt& irq : interruptsOf(tuner)) {
+        if (irq.name.find(wanted.match) == std::string::npos) {
+            others.push_back(irq.name);
+            continue;
+        }
+        matched = true;
+        if (wanted.cpus) {
+            setAffinity(tuner, irq, *wanted.cpus);
+        }
+        if (wanted.priority) {
+            setPriority(tuner, irq, *wanted.priority);
+        }
+    }
+    if (!matched) {
+        tuner.device().fail(
+            others.empty()
+                ? fmt::format("{} has no interrupt. Take irq out of the tuning.", tuner.interface())
+                : fmt::format("no interrupt of {} matches '{}'. It has {}.", tuner.interface(),
+                              wanted.match, fmt::join(others, ", ")));
+    }
+}
+
+Words processesNamed(Device& device, const std::string& name) {
+    Words pids;
+    for (const std::string& path :
+         wordsOf(device.attempt(script(R"(grep -lsx "$1" /proc/[0-9]*/comm)", {name})).out)) {
+        pids.push_back(
+            std::to_string(std::atoi(path.c_str() + std::min(path.size(), sizeof "/proc"))));
+    }
+    std::erase(pids, "0");
+    return pids;
+}
+
+void pauseIrqbalance(Tuner& tuner) {
+    Device& device = tuner.device();
+    // Paused rather than stopped, which works under any init system and keeps its options.
+    const auto signal = [](const char* name, const std::string& pid) {
+        return Command(
+            script(R"(! grep -qsx irqbalance "/proc/$2/comm" || kill -s "$1" "$2")", {name, pid}),
+            fmt::format("kill -s {} {}  # irqbalance", name, pid));
+    };
+    const auto running = [&device] {
+        Words pids = processesNamed(device, "irqbalance");
+        std::erase_if(pids, [&](const std::string& pid) {
+            const auto state =
+                wordAfter(device.read("/proc/" + pid + "/stat").value_or(""), "(irqbalance)");
+            return !state || state == "T" || state == "Z";
+        });
+        return pids;
+    };
+    for (const std::string& pid : running()) {
+        tuner.change(signal("STOP", pid), signal("CONT", pid));
+    }
+    tuner.expect(
+        {"irqbalance", [running] { return running().empty() ? "off" : "running"; }, "off"});
+}
+
+} // namespace takt::lab

@@ -1,0 +1,172 @@
+#include "core/lab/tuning/qdisc_tree.h"
+#include "core/lab/tuning/steps.h"
+#include "core/model/text.h"
+
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <cmath>
+
+namespace takt::lab {
+namespace {
+
+/// What to tell tc, and what it must then print.
+struct QdiscRecipe {
+    std::string kind;
+    std::string options;
+    std::vector<std::string> readBack;
+};
+
+QdiscRecipe recipeOf(const RootQdisc& root) {
+    const std::string map = fmt::format("{}", fmt::join(root.classOfPriority, " "));
+    const std::size_t classes = root.queuesOfClass.size();
+    if (root.kind == "prio") {
+        const std::string options = fmt::format("bands {} priomap {}", classes, map);
+        return {root.kind, options, {options}};
+    }
+    const bool taprio = root.kind == "taprio";
+    QdiscRecipe recipe{
+        root.kind, fmt::format("num_tc {} map {} queues", classes, map), {"map " + map}};
+    for (const auto& [count, first] : root.queuesOfClass) {
+        recipe.options += fmt::format(" {}@{}", count, first);
+        recipe.readBack.push_back(taprio ? fmt::format("offset {} count {}", first, count)
+                                         : fmt::format("({}:{})", first, first + count - 1));
+    }
+    if (!taprio) {
+        recipe.options += " hw 0";
+        return recipe;
+    }
+    recipe.options += fmt::format(" base-time {}", root.baseTime);
+    recipe.readBack.push_back(fmt::format("base-time {}", root.baseTime));
+    for (const ScheduleEntry& entry : root.schedule) {
+        recipe.options += fmt::format(" sched-entry S {:02x} {}", entry.open, entry.duration);
+        recipe.readBack.push_back(
+            fmt::format("gatemask {} interval {}",
+                        entry.open != 0 ? fmt::format("{:#x}", entry.open) : "0", entry.duration));
+    }
+    recipe.options += root.offload ? " flags 0x2" : " clockid CLOCK_TAI";
+    recipe.readBack.emplace_back(root.offload ? "flags 0x2" : "clockid TAI");
+    return recipe;
+}
+
+QdiscRecipe recipeOf(const Etf& etf) {
+    return {
+        "etf",
+        fmt::format("clockid CLOCK_TAI delta {}{}", etf.delta, etf.offload ? " offload" : ""),
+        {fmt::format("clockid TAI delta {} offload {}", etf.delta, etf.offload ? "on" : "off")}};
+}
+
+QdiscRecipe recipeOf(const Cbs& cbs) {
+    const std::string options = fmt::format(
+        "hicredit {} locredit {} sendslope {} idleslope {} offload {:d}", cbs.highCreditBytes,
+        cbs.lowCreditBytes, cbs.sendSlopeKbit, cbs.idleSlopeKbit, cbs.offload);
+    return {"cbs", options, {options}};
+}
+
+QdiscRecipe recipeOf(const Tbf& tbf) {
+    // As tc prints it: in the largest unit that leaves it whole.
+    std::int64_t rate = tbf.bitsPerSecond;
+    std::size_t unit = 0;
+    for (; rate % 1000 == 0 && unit < 4; ++unit) {
+        rate /= 1000;
+    }
+    return {"tbf",
+            fmt::format("rate {}bit burst {} latency {}us", tbf.bitsPerSecond, tbf.burstBytes,
+                        tbf.latency / 1000),
+            {fmt::format("rate {}{}bit", rate, std::array{"", "K", "M", "G", "T"}.at(unit))}};
+}
+
+std::string adviceFor(const std::string& kind, const std::string& errors) {
+    if (errors.find("kind is unknown") != std::string::npos) {
+        return fmt::format(
+            "Its kernel has no {0}. Try `modprobe sch_{0}`, or use a kernel that was "
+            "built with it.",
+            kind);
+    }
+    if (errors.find("offload") != std::string::npos ||
+        errors.find("PTP clock") != std::string::npos) {
+        return "This NIC cannot do that in hardware, or not on this queue. To run it in software "
+               "instead, set offload = false.";
+    }
+    if (errors.find("Unknown qdisc") != std::string::npos) {
+        return "Its iproute2 is too old for that qdisc.";
+    }
+    return {};
+}
+
+void add(Tuner& tuner, std::optional<int> queue, const QdiscRecipe& recipe) {
+    const Words place = queue ? Words{"parent", fmt::format("100:{:x}", *queue + 1)}
+                              : Words{"root", "handle", "100"};
+    tuner.change(Words{"tc", "qdisc", "add", "dev", tuner.interface()} + place +
+                     Words{recipe.kind} + wordsOf(recipe.options),
+                 std::nullopt,
+                 [&](const std::string& errors) { return adviceFor(recipe.kind, errors); });
+    const auto read = [&tuner, queue] {
+        const QdiscTree tree = QdiscTree::read(tuner.device(), tuner.interface());
+        return tree.at(queue) != nullptr ? tree.at(queue)->text() : "none";
+    };
+    const auto holds = [recipe](const std::string& reading) {
+        return reading.starts_with(recipe.kind + " ") &&
+               std::ranges::all_of(recipe.readBack, [&](const std::string& part) {
+                   return (reading + " ").find(part + " ") != std::string::npos;
+               });
+    };
+    tuner.expect({queue ? fmt::format("qdisc.queue{}", *queue) : "qdisc.root", read,
+                  recipe.kind + " " + recipe.options, holds});
+}
+
+void needQueues(Tuner& tuner, const RootQdisc& root) {
+    int needed = 0;
+    for (const QueueRange& range : root.queuesOfClass) {
+        needed = std::max(needed, range.first + range.count);
+    }
+    const int present = transmitQueues(tuner.device(), tuner.interface());
+    if (root.kind != "prio" && present < needed) {
+        tuner.device().fail(fmt::format(
+            "{} has {}, but this plan's {} needs {}. If `ethtool -l {}` allows it, add channels = "
+            "{{ combined = {} }} to the tuning.",
+            tuner.interface(), formatCount(present, "transmit queue"), root.kind, needed,
+            tuner.interface(), needed));
+    }
+}
+
+} // namespace
+
+void tuneQdiscs(Tuner& tuner, const Tuning& tuning) {
+    const std::string interface = tuner.interface();
+    const QdiscTree found = QdiscTree::read(tuner.device(), interface);
+    if (!found.isDefault() && tuning.restoreQdisc.empty()) {
+        tuner.device().fail(fmt::format(
+            "{0} has a root qdisc of its own ({1}), which cannot be rebuilt from what tc shows. "
+            "Give "
+            "the commands that make it as restore_qdisc = [...] in the tuning, or remove it with "
+            "`tc qdisc del dev {0} root`.",
+            interface, found.text()));
+    }
+    if (tuning.root && (!tuner.dryRun() || tuning.nic.channels.empty())) {
+        needQueues(tuner, *tuning.root);
+    }
+    // Always the whole root: an etf that is deleted alone leaves a queue that sends nothing.
+    const Words remove{"tc", "qdisc", "del", "dev", interface, "root"};
+    const Command removeIfThere(
+        script(R"(tc qdisc show dev "$1" | grep -q " 0: root" || tc qdisc del dev "$1" root)",
+               {interface}),
+        shellText(remove));
+    if (!found.isDefault()) {
+        std::for_each(tuning.restoreQdisc.rbegin(), tuning.restoreQdisc.rend(),
+                      [&](const std::string& text) { tuner.undoLater(Command::own(text)); });
+    }
+    tuner.undoLater(removeIfThere);
+    if (!found.isDefault()) {
+        tuner.change(remove, std::nullopt);
+    }
+    if (tuning.root) {
+        add(tuner, std::nullopt, recipeOf(*tuning.root));
+    }
+    for (const QueueQdisc& each : tuning.queues) {
+        add(tuner, each.queue,
+            std::visit([](const auto& settings) { return recipeOf(settings); }, each.settings));
+    }
+}
+
+} // namespace takt::lab

@@ -1,0 +1,27 @@
+// The kinds of tuning, in the order in which they are applied. Whatever can reset the adapter comes
+// first, because a reset recreates its IRQ threads and reloads its clock.
+#pragma once
+
+#include "core/lab/tuning/tuner.h"
+
+namespace takt::lab {
+
+void tuneNic(Tuner& tuner, const Nic& nic);
+void tuneQdiscs(Tuner& tuner, const Tuning& tuning);
+void waitForCarrier(Tuner& tuner, const Progress& progress);
+void addVlan(Tuner& tuner, const Vlan& vlan);
+void pauseIrqbalance(Tuner& tuner);
+void tuneIrqs(Tuner& tuner, const Irq& wanted);
+/// Returns the file through which a process joins the shield.
+std::string shieldCpus(Tuner& tuner, const std::string& cpus);
+void holdCpuLatency(Tuner& tuner, Nanos latency);
+void setGovernor(Tuner& tuner, const std::string& governor);
+
+std::string vlanDeviceName(const Vlan& vlan);
+/// The pids of a running program, or nothing.
+Words processesNamed(Device& device, const std::string& name);
+/// The files that hold each CPU's governor.
+Words governorFiles(Device& device);
+int transmitQueues(Device& device, const std::string& interface);
+
+} // namespace takt::lab

@@ -1,0 +1,161 @@
+#include "core/lab/watch.h"
+
+#include "capture/link_layer.h"
+#include "capture/live_interface.h"
+#include "core/analysis/measure.h"
+#include "core/import/capture_import.h"
+#include "core/lab/device/process.h"
+#include "core/model/text.h"
+
+#include <deque>
+
+namespace takt::lab {
+namespace {
+
+constexpr std::chrono::milliseconds liveInterval(500);
+constexpr std::size_t recentFrames = 16'384;
+constexpr std::size_t mostStreamsShown = 32;
+
+struct KeptFrame {
+    Frame frame;
+    std::vector<std::uint8_t> bytes;
+};
+
+class OnePort : public FrameSource {
+public:
+    const std::vector<Port>& ports() const override { return ports_; }
+
+private:
+    std::vector<Port> ports_{Port{}};
+};
+
+class Replay final : public OnePort {
+public:
+    explicit Replay(const std::deque<KeptFrame>& frames) : frames_(frames) {}
+
+    bool next(Frame& frame) override {
+        if (at_ == frames_.size()) {
+            return false;
+        }
+        frame = frames_[at_].frame;
+        frame.bytes = frames_[at_++].bytes;
+        return true;
+    }
+
+private:
+    const std::deque<KeptFrame>& frames_;
+    std::size_t at_ = 0;
+};
+
+/// The interface's frames until the watch ends. Streams are told apart only once all their frames
+/// are known, so the live view measures a copy of the latest.
+class Watch final : public OnePort {
+public:
+    Watch(const WatchOptions& options, const Listener& listener, const Progress& progress)
+        : options_(options), listener_(listener), progress_(progress),
+          filter_(filterOf(options.measuring)),
+          interface_(options.interface, options.hardwareStamps) {}
+
+    RunData run() {
+        listener_.step("Watching " + options_.interface);
+        RunData data = measured(*this);
+        if (const std::int64_t drops = interface_.drops(); drops > 0) {
+            data.run.warnings.push_back("The capture itself dropped " +
+                                        formatCount(drops, "frame") + ", which may show as loss.");
+        }
+        if (failure_) {
+            data.run.state = RunState::partial;
+            data.run.warnings.push_back(*failure_);
+        }
+        return data;
+    }
+
+    bool next(Frame& frame) override {
+        try {
+            while (!isOver()) {
+                if (listener_.onLive && Clock::now() >= nextLive_) {
+                    tell();
+                }
+                if (interface_.next(frame)) {
+                    keep(frame);
+                    return true;
+                }
+                interface_.wait();
+            }
+        } catch (const SystemError& error) {
+            failure_ = error.what();
+        }
+        return false;
+    }
+
+private:
+    bool isOver() const {
+        return progress_.stopRequested() || (options_.frames && matched_ >= *options_.frames) ||
+               (options_.duration &&
+                Clock::now() - start_ >= std::chrono::nanoseconds(*options_.duration));
+    }
+
+    void keep(const Frame& frame) {
+        Frame ethernet = frame;
+        if (!unwrapEthernet(ethernet) || (filter_ && !filter_->accepts(ethernet))) {
+            return;
+        }
+        ++matched_;
+        if (listener_.onLive) {
+            recent_.push_back({frame, {frame.bytes.begin(), frame.bytes.end()}});
+            if (recent_.size() > recentFrames) {
+                recent_.pop_front();
+            }
+        }
+    }
+
+    RunData measured(FrameSource& source) const {
+        RunData data =
+            measureCapture(readCapture(source, filter_, [] {}, {}), options_.measuring, {});
+        data.run.name = data.run.source = options_.interface;
+        data.run.setup["interface"] = options_.interface;
+        data.run.setup["stamp_source"] =
+            options_.hardwareStamps ? stamp_sources::nic : stamp_sources::host;
+        return data;
+    }
+
+    void tell() {
+        Replay replay(recent_);
+        const RunData data = measured(replay);
+        Live live{.streams = {{.name = "All frames", .seen = matched_}}, .recent = {data.run}};
+        live.recent.run.state = RunState::running;
+        for (const Measurement& each : data.run.measurements) {
+            if (live.streams.size() <= mostStreamsShown) {
+                live.streams.push_back(
+                    {.name = each.name + " (of the latest)", .seen = each.summary.frames});
+            }
+        }
+        if (!data.run.measurements.empty()) {
+            const Measurement& main = data.run.measurements[0];
+            live.recent.run.measurements.resize(1);
+            live.samples =
+                std::make_shared<Samples>(measure(data.tracks, main.metric, *main.recipe).samples);
+        }
+        listener_.onLive(live);
+        nextLive_ = Clock::now() + liveInterval;
+    }
+
+    const WatchOptions& options_;
+    const Listener& listener_;
+    const Progress& progress_;
+    const std::optional<Filter> filter_;
+    LiveInterface interface_;
+    std::deque<KeptFrame> recent_;
+    std::int64_t matched_ = 0;
+    std::optional<std::string> failure_;
+    const Clock::time_point start_ = Clock::now();
+    Clock::time_point nextLive_ = start_ + liveInterval;
+};
+
+} // namespace
+
+RunData watch(const WatchOptions& options, const Listener& listener, const Progress& progress) {
+    return Watch(options, listener, progress).run();
+}
+
+} // namespace takt::lab

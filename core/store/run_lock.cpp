@@ -1,0 +1,50 @@
+#include "core/store/run_lock.h"
+
+#include "core/model/error.h"
+
+#include <fcntl.h>
+#include <fmt/format.h>
+#include <unistd.h>
+
+#include <cstring>
+#include <filesystem>
+
+namespace takt {
+namespace {
+
+std::string lockPath(const std::string& workspace) {
+    return std::filesystem::weakly_canonical(workspace).string() + "-lock";
+}
+
+struct flock byteOf(RunId id) {
+    return {.l_type = F_WRLCK, .l_whence = SEEK_SET, .l_start = number(id), .l_len = 1};
+}
+
+} // namespace
+
+RunLock::RunLock(const std::string& workspace, RunId id)
+    : fd_(open(lockPath(workspace).c_str(), O_RDWR | O_CREAT | O_CLOEXEC, 0666)) {
+    const struct flock byte = byteOf(id);
+    if (fd_ < 0 || fcntl(fd_, F_OFD_SETLK, &byte) != 0) {
+        const std::string reason = std::strerror(errno);
+        close(fd_);
+        throw SystemError(fmt::format("Cannot lock {}: {}.", lockPath(workspace), reason));
+    }
+}
+
+RunLock::~RunLock() {
+    close(fd_);
+}
+
+bool RunLock::isHeld(const std::string& workspace, RunId id) {
+    const int fd = open(lockPath(workspace).c_str(), O_RDONLY | O_CLOEXEC);
+    if (fd < 0) {
+        return errno != ENOENT;
+    }
+    struct flock byte = byteOf(id);
+    const bool free = fcntl(fd, F_OFD_GETLK, &byte) == 0 && byte.l_type == F_UNLCK;
+    close(fd);
+    return !free;
+}
+
+} // namespace takt

@@ -1,0 +1,24 @@
+#pragma once
+
+#include "core/model/run.h"
+
+namespace takt {
+
+/// Says to other processes that a run is being made. The system drops it if this one dies.
+/// It locks one byte of a file beside the workspace: closing a descriptor of the workspace itself
+/// would drop SQLite's own locks.
+class RunLock {
+public:
+    /// Throws SystemError.
+    RunLock(const std::string& workspace, RunId id);
+    ~RunLock();
+    RunLock(const RunLock&) = delete;
+    RunLock& operator=(const RunLock&) = delete;
+
+    static bool isHeld(const std::string& workspace, RunId id);
+
+private:
+    int fd_;
+};
+
+} // namespace takt

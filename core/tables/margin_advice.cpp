@@ -1,0 +1,126 @@
+#include "core/tables/margin_advice.h"
+
+#include "core/analysis/frame_account.h"
+#include "core/model/text.h"
+#include "core/model/units.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+namespace takt {
+namespace {
+
+std::string time(Nanos ns) {
+    return formatDuration(static_cast<double>(ns));
+}
+
+std::optional<Nanos> setting(const Run& run, const FrameAccount& account, const std::string& key) {
+    for (const std::string& name : {account.name + "." + key, key}) {
+        if (const auto found = run.setup.find(name); found != run.setup.end()) {
+            return std::atoll(found->second.c_str());
+        }
+    }
+    return std::nullopt;
+}
+
+void gather(std::span<const Run> runs, MarginAdvice& advice) {
+    std::map<std::pair<Nanos, Nanos>, MarginTrial> trials;
+    for (const Run& run : runs) {
+        if (run.state == RunState::failed) {
+            continue;
+        }
+        for (const Measurement& each : run.measurements) {
+            if (const Statistics& found = each.summary.statistics;
+                each.metric == Metric::wakeupLatency && found.max) {
+                advice.worstWakeUp =
+                    std::max(advice.worstWakeUp.value_or(0), static_cast<Nanos>(*found.max));
+                advice.wakeUps += found.count.value_or(0);
+            }
+        }
+        for (const FrameAccount& account : frameAccounts(run)) {
+            const std::optional<Nanos> margin = setting(run, account, "margin_ns");
+            const std::optional<Nanos> delta = setting(run, account, "delta_ns");
+            if (margin && delta && account.fates.attempted() > 0) {
+                MarginTrial& trial =
+                    trials.try_emplace({*margin, *delta}, MarginTrial{*margin, *delta})
+                        .first->second;
+                trial.frames += account.fates.attempted();
+                trial.late += account.fates.droppedLate;
+                trial.expired += account.fates.droppedExpired;
+            }
+        }
+    }
+    for (const auto& entry : trials) {
+        advice.trials.push_back(entry.second);
+    }
+}
+
+void choose(MarginAdvice& advice) {
+    for (const MarginTrial& candidate : advice.trials) {
+        std::int64_t frames = 0;
+        std::int64_t dropped = 0;
+        for (const MarginTrial& each : advice.trials) {
+            if (each.margin >= candidate.margin && each.delta >= candidate.delta) {
+                frames += each.frames;
+                dropped += each.dropped();
+            }
+        }
+        if (dropped == 0 && candidate.margin >= candidate.delta + advice.worstWakeUp.value_or(0)) {
+            advice.safe = candidate;
+            advice.framesBehind = frames;
+            return;
+        }
+    }
+}
+
+} // namespace
+
+MarginAdvice adviseMargin(std::span<const Run> runs) {
+    MarginAdvice advice;
+    gather(runs, advice);
+    choose(advice);
+    std::vector<std::string>& words = advice.words;
+    if (advice.worstWakeUp) {
+        words.push_back(fmt::format("The worst of {} was {} late.",
+                                    formatCount(advice.wakeUps, "wake-up"),
+                                    time(*advice.worstWakeUp)));
+    }
+    if (advice.safe) {
+        // The rule of three.
+        words.push_back(
+            fmt::format("Use a margin of {} and a delta of {}, the smallest safe values tried. "
+                        "None of {} was dropped with them, "
+                        "and none of {} with them or larger ones. If drops come at random, that "
+                        "puts them under 1 in {}, at "
+                        "95 % confidence; a longer run, or another load, may find a later wake-up.",
+                        time(advice.safe->margin), time(advice.safe->delta),
+                        formatCount(advice.safe->frames, "frame"), formatCount(advice.framesBehind),
+                        formatCount(std::max<std::int64_t>(1, advice.safe->frames / 3))));
+    } else if (!advice.trials.empty()) {
+        words.emplace_back("None of the values tried is safe. Try a larger delta where frames "
+                           "expired, and margins "
+                           "above delta plus the worst wake-up.");
+    }
+    for (const Run& run : runs) {
+        if (const std::string caveat = originCaveat(run);
+            !caveat.empty() && std::ranges::count(words, caveat) == 0) {
+            words.push_back(caveat);
+        }
+    }
+    return advice;
+}
+
+Table marginTable(const MarginAdvice& advice) {
+    Table table{.header = {"Margin", "Delta", "Frames", "Too late", "Expired"},
+                .notes = advice.words};
+    for (const MarginTrial& trial : advice.trials) {
+        table.rows.push_back({Cell::duration(static_cast<double>(trial.margin)),
+                              Cell::duration(static_cast<double>(trial.delta)),
+                              Cell::count(trial.frames), Cell::count(trial.late),
+                              Cell::count(trial.expired)});
+    }
+    return table;
+}
+
+} // namespace takt

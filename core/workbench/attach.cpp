@@ -1,0 +1,168 @@
+#include "core/workbench/attach.h"
+
+#include "capture/protocols/protocol.h"
+#include "core/analysis/frame_account.h"
+#include "core/import/import_file.h"
+#include "core/import/probe_measurements.h"
+#include "core/model/growing_track.h"
+#include "core/model/text.h"
+#include "core/store/workspace.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <filesystem>
+#include <set>
+
+namespace takt {
+namespace {
+
+/// One stream on one port of one file.
+struct Piece {
+    std::shared_ptr<const TrackReader> track;
+    std::string file;
+    Extent sequences;
+};
+
+std::vector<std::int64_t> valuesIn(const TrackReader& track, std::size_t chunk,
+                                   std::string_view column) {
+    std::vector<std::int64_t> values;
+    track.read(chunk, track.info().columnIndex(column), values);
+    return values;
+}
+
+Piece pieceOf(const std::shared_ptr<const TrackReader>& track, const std::string& file) {
+    return {track,
+            std::filesystem::path(file).filename().string(),
+            {valuesIn(*track, 0, columns::sequence).front(),
+             valuesIn(*track, track->chunkCount() - 1, columns::sequence).back()}};
+}
+
+/// A tap's program starts a new file now and then, so pieces that follow on are one track.
+Tracks join(std::vector<Piece> pieces, const AttachOptions& options, bool severalPorts) {
+    std::ranges::sort(pieces, {}, [](const Piece& each) {
+        return std::pair(each.track->info().stream->interface, each.sequences.min);
+    });
+    Tracks tracks;
+    std::shared_ptr<TrackView> open;
+    std::int64_t last = 0;
+    for (const Piece& piece : pieces) {
+        TrackInfo info = piece.track->info();
+        const int port = info.stream->interface;
+        if (!open || open->info().stream->interface != port ||
+            open->info().columns != info.columns || piece.sequences.min <= last) {
+            Observer observer = info.observer.value_or(
+                Observer{.stamps = std::string(info.stream->tapStamped || options.tapStamps
+                                                   ? stamp_sources::tap
+                                                   : stamp_sources::host)});
+            observer.name = fmt::format("Recorded in {}{}", singleLine(piece.file),
+                                        severalPorts ? fmt::format(", interface {}", port) : "");
+            observer.synchronised = options.synchronised;
+            info.observer = observer;
+            open = std::make_shared<TrackView>(std::move(info));
+            tracks.push_back(open);
+        }
+        open->add(piece.track);
+        last = piece.sequences.max;
+    }
+    return tracks;
+}
+
+/// Attaching the same frames again only changes what is said about them.
+void addOrReplace(Tracks& tracks, const std::shared_ptr<const TrackReader>& added) {
+    const auto same = std::ranges::find_if(tracks, [&](const auto& each) {
+        return each->info().observer &&
+               each->info().stream->identity == added->info().stream->identity &&
+               each->info().stream->interface == added->info().stream->interface &&
+               each->info().columns == added->info().columns &&
+               each->rowCount() == added->rowCount() && each->chunkCount() == added->chunkCount() &&
+               valuesIn(*each, 0, columns::time) == valuesIn(*added, 0, columns::time);
+    });
+    if (same != tracks.end()) {
+        *same = added;
+    } else {
+        tracks.push_back(added);
+    }
+}
+
+bool awaitsFrames(const Run& run, const std::set<std::string>& campaigns) {
+    const std::vector<FrameAccount> accounts = frameAccounts(run);
+    const bool sameCampaign =
+        run.tags.contains("campaign") && campaigns.contains(run.tags.at("campaign"));
+    const bool unseen =
+        std::ranges::count(accounts, stamp_sources::sender, &FrameAccount::stampSource) > 0;
+    return !accounts.empty() && (sameCampaign || (unseen && run.setup.contains("capture")));
+}
+
+} // namespace
+
+Attachment attachFiles(Workspace& workspace, std::vector<Run> stored,
+                       std::span<const std::string> files, const AttachOptions& options,
+                       const Progress& progress) {
+    Attachment result;
+    std::map<std::uint64_t, std::vector<Piece>> pieces;
+    for (std::size_t index = 0; index < files.size(); ++index) {
+        const RunData read =
+            importFile(files[index], {}, progress.part(0, 0.7).step(index, files.size()));
+        for (const std::string& warning : read.run.warnings) {
+            result.warnings.push_back(fmt::format("{}: {}", files[index], warning));
+        }
+        for (const auto& track : read.tracks) {
+            if (const auto& stream = track->info().stream;
+                stream && stream->protocol == probeProtocol.name) {
+                pieces[stream->identity.value()].push_back(pieceOf(track, files[index]));
+            }
+        }
+    }
+
+    std::vector<RunData> changed;
+    std::set<std::uint64_t> placed;
+    std::set<std::string> campaigns;
+    std::erase_if(stored, [&](const Run& run) {
+        RunData data{run};
+        for (const FrameAccount& account : frameAccounts(run)) {
+            if (const auto found = pieces.find(account.stream); found != pieces.end()) {
+                data.tracks = data.tracks.empty() ? workspace.tracks(*run.id) : data.tracks;
+                const std::vector<Piece>& own = found->second;
+                const auto portOf = [](const Piece& each) {
+                    return each.track->info().stream->interface;
+                };
+                for (const auto& track :
+                     join(own, options,
+                          std::ranges::count(own, portOf(own[0]), portOf) < std::ssize(own))) {
+                    addOrReplace(data.tracks, track);
+                }
+                placed.insert(account.stream);
+            }
+        }
+        if (data.tracks.empty()) {
+            return false;
+        }
+        campaigns.insert(run.tags.contains("campaign") ? run.tags.at("campaign") : "");
+        measureProbeStreams(data, progress.part(0.7, 0.7));
+        changed.push_back(std::move(data));
+        return true;
+    });
+    if (changed.empty()) {
+        throw InputError(
+            pieces.empty()
+                ? "There are no frames of takt-probe in that. To measure it by itself, import it."
+                : "Those frames belong to no finished run in this workspace. Choose the workspace "
+                  "that "
+                  "the plan was run in, or import the probe's recording first.");
+    }
+    if (placed.size() < pieces.size()) {
+        result.warnings.push_back(
+            fmt::format("Left out {} of takt-probe that no run here sent.",
+                        formatCount(std::ssize(pieces) - std::ssize(placed), "stream")));
+    }
+    workspace.save(changed, progress.part(0.7, 1));
+    for (RunData& data : changed) {
+        result.runs.push_back(std::move(data.run));
+    }
+    std::ranges::copy_if(stored, std::back_inserter(result.withoutFrames),
+                         [&](const Run& run) { return awaitsFrames(run, campaigns); });
+    return result;
+}
+
+} // namespace takt
