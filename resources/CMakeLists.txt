@@ -1,5 +1,6 @@
 # The programs look in ../share/taktlab from where they are, in the build as in an install.
-foreach(file examples/etf.pcap examples/normal.pcap studies/study-a.json)
+foreach(file examples/etf.pcap examples/normal.pcap studies/study-a.json
+        plans/etf-two-queues.toml plans/loopback.toml plans/margin-finder.toml plans/study-a.toml)
     configure_file(${file} ${PROJECT_BINARY_DIR}/share/taktlab/${file} COPYONLY)
     cmake_path(GET file PARENT_PATH folder)
     install(FILES ${file} DESTINATION share/taktlab/${folder})

@@ -56,6 +56,12 @@ struct CommandEntry {
 
 CommandEntry analyzeCommand();
 CommandEntry importCommand();
+CommandEntry runCommand();
+CommandEntry attachCommand();
+CommandEntry watchCommand();
+CommandEntry doctorCommand();
+CommandEntry restoreCommand();
+CommandEntry marginCommand();
 CommandEntry listCommand();
 CommandEntry showCommand();
 CommandEntry compareCommand();

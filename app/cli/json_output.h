@@ -1,7 +1,9 @@
 // The shapes that --json prints. Users' scripts depend on them: add keys, never change one.
 #pragma once
 
-#include "core/model/run.h"
+#include "core/lab/doctor/doctor.h"
+#include "core/tables/margin_advice.h"
+#include "core/workbench/workbench.h"
 
 #include <span>
 
@@ -9,6 +11,12 @@ namespace takt::cli {
 
 void printRunJson(const Run& run, std::span<const OtherStream> otherStreams);
 void printRunListJson(std::span<const Run> runs);
+void printOutcomeJson(const lab::Outcome& outcome, const MarginAdvice* advice);
+void printRehearsalsJson(std::span<const lab::Rehearsal> rehearsals);
+void printAttachmentJson(const Attachment& attachment);
+void printFindingsJson(const std::vector<lab::Finding>& findings);
+void printRestoredJson(const std::map<std::string, int>& stepsByDevice);
+void printMarginJson(const MarginAdvice& advice);
 /// `file` is the figure that was made of them, if any.
 void printComparisonJson(std::span<const Picked> runs, const std::optional<std::string>& file = {});
 

@@ -18,10 +18,11 @@ public:
         arguments.option(
             "--kind", "WORD",
             [this](const std::string& word) {
-                request_.kind = oneOf<FigureKind>(
-                    word, {{"histogram", FigureKind::histogram}, {"time", FigureKind::time}});
+                request_.kind = oneOf<FigureKind>(word, {{"histogram", FigureKind::histogram},
+                                                         {"time", FigureKind::time},
+                                                         {"drops", FigureKind::drops}});
             },
-            "histogram (default) or time");
+            "histogram (default), time, or drops against margin and delta");
         arguments.option(
             "--against", "WORD",
             [this](const std::string& word) {
@@ -46,7 +47,9 @@ public:
         std::vector<Series> series;
         series.reserve(runs.size());
         for (const Picked& picked : runs) {
-            series.push_back(workbench.load(picked, ProgressLine().progress()));
+            series.push_back(request_.kind == FigureKind::drops
+                                 ? Series{picked}
+                                 : workbench.load(picked, ProgressLine().progress()));
         }
         write(makeFigure(series, request_));
         if (common.json) {

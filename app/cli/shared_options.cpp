@@ -5,7 +5,48 @@
 #include "core/tables/comparison.h"
 #include "core/workbench/pick.h"
 
+#include <algorithm>
+#include <filesystem>
+
 namespace takt::cli {
+
+namespace {
+
+void takeName(Labels& labels, const std::string& name) {
+    if (name.find_first_not_of(' ') == std::string::npos) {
+        throw InputError("A run's name cannot be empty.");
+    }
+    labels.name = name;
+}
+
+void takeTag(Labels& labels, const std::string& tag) {
+    const std::size_t equals = tag.find('=');
+    if (equals == 0 || equals == std::string::npos) {
+        throw InputError("'" + tag + "' is not of the form KEY=VALUE, such as kernel=6.1-rt.");
+    }
+    if (!labels.tags.emplace(tag.substr(0, equals), tag.substr(equals + 1)).second) {
+        throw InputError("The key '" + tag.substr(0, equals) + "' is given twice.");
+    }
+}
+
+} // namespace
+
+void declareLabels(Arguments& arguments, Labels& labels) {
+    arguments.option(
+        "--name", "NAME", [&](const std::string& text) { takeName(labels, text); },
+        "The run's name. With several files, each file's own follows it");
+    arguments.option(
+        "--tag", "KEY=VALUE", [&](const std::string& text) { takeTag(labels, text); },
+        "May be given more than once", Arguments::Times::any);
+    arguments.option(
+        "--origin", "WORD", [&](const std::string& text) { labels.origin = parseOrigin(text); },
+        "measured (default), or emulated, generated or published, which every table and "
+        "figure will then say");
+}
+
+bool namesPlan(const std::string& word) {
+    return word.ends_with(".toml") || (word != "local" && std::filesystem::is_regular_file(word));
+}
 
 void declareImportOptions(Arguments& arguments, ImportOptions& options) {
     arguments.option(
@@ -22,17 +63,36 @@ void declareImportOptions(Arguments& arguments, ImportOptions& options) {
 }
 
 void RunChoice::declare(Arguments& arguments) {
-    arguments.positional("RUN", runs_, "Ids or names");
+    arguments.positional("RUN", runs_, "Ids or names, or FIRST..LAST for every id between");
     arguments.option(
         "--measurement", "NAME|INDEX", [&](const std::string& text) { measurement_ = text; },
         "Another than each run's main one, as 'takt show' lists them");
 }
 
+std::vector<Run> RunChoice::runs(const Workbench& workbench) const {
+    std::vector<Run> found;
+    for (const std::string& word : runs_) {
+        const std::size_t dots = std::min(word.find(".."), word.size());
+        const std::optional<std::int64_t> first = wholeNumber(word.substr(0, dots));
+        const std::optional<std::int64_t> last =
+            wholeNumber(word.substr(std::min(dots + 2, word.size())));
+        const std::size_t before = found.size();
+        if (first && last) {
+            std::ranges::copy_if(workbench.runs(), std::back_inserter(found), [&](const Run& run) {
+                return number(*run.id) >= *first && number(*run.id) <= *last;
+            });
+        }
+        if (found.size() == before) {
+            found.push_back(workbench.find(word));
+        }
+    }
+    return found;
+}
+
 std::vector<Picked> RunChoice::resolve(const Workbench& workbench) const {
     std::vector<Picked> picked;
-    picked.reserve(runs_.size());
-    for (const std::string& run : runs_) {
-        picked.push_back(pick(workbench.find(run), measurement_));
+    for (Run& run : runs(workbench)) {
+        picked.push_back(pick(std::move(run), measurement_));
     }
     printWarnings(warningsAbout(picked));
     return picked;

@@ -7,10 +7,17 @@ namespace takt::cli {
 
 void declareImportOptions(Arguments& arguments, ImportOptions& options);
 
+/// --name, --tag and --origin
+void declareLabels(Arguments& arguments, Labels& labels);
+
+/// Whether PLAN|HOST is the first.
+bool namesPlan(const std::string& word);
+
 /// RUN... [--measurement NAME|INDEX]
 class RunChoice {
 public:
     void declare(Arguments& arguments);
+    std::vector<Run> runs(const Workbench& workbench) const;
     /// Also prints the warnings that bear on them.
     std::vector<Picked> resolve(const Workbench& workbench) const;
 

@@ -5,6 +5,7 @@
 #include "core/model/units.h"
 #include "core/tables/comparison.h"
 #include "core/tables/facts.h"
+#include "core/tables/frame_tables.h"
 
 #include <fmt/core.h>
 
@@ -20,7 +21,12 @@ void printPair(std::string_view label, const std::string& value) {
 }
 
 void printMeasurement(std::size_t index, const Measurement& measurement) {
-    fmt::print("\n[{}] {}: {}\n", index, metricTitle(measurement.metric), measurement.name);
+    fmt::print("{}[{}] {}: {}\n", measurement.metric == Metric::stageTime ? "" : "\n", index,
+               metricTitle(measurement.metric), singleLine(measurement.name));
+    // The table of stages has its figures.
+    if (measurement.metric == Metric::stageTime) {
+        return;
+    }
     for (const auto& facts : {headlineFacts(measurement), detailFacts(measurement)}) {
         for (const Fact& fact : facts) {
             printPair(fact.label, fact.exact);
@@ -44,13 +50,6 @@ void printOtherStreams(std::span<const OtherStream> streams) {
 std::vector<Cell> listRow(const Run& run) {
     const Summary none;
     const Summary& main = run.measurements.empty() ? none : run.measurements[0].summary;
-    const auto count = [](std::optional<std::int64_t> value) {
-        return value ? Cell::number(static_cast<double>(*value), formatCount(*value))
-                     : Cell::unknown();
-    };
-    const auto duration = [](std::optional<double> ns) {
-        return ns ? Cell::number(*ns, formatDuration(*ns)) : Cell::unknown();
-    };
     std::string tags;
     for (const auto& [key, value] : run.tags) {
         tags += fmt::format("{}{}={}", tags.empty() ? "" : " ", key, value);
@@ -59,11 +58,11 @@ std::vector<Cell> listRow(const Run& run) {
     return {Cell::number(static_cast<double>(id), std::to_string(id)),
             {run.name},
             {std::string(stateKey(run.state))},
-            {std::string(originKey(run.origin))},
-            count(main.frames),
-            count(main.lost),
-            duration(main.statistics.range),
-            duration(main.statistics.stddev),
+            {std::string(originKey(run.origin)) + (isHostStamped(run) ? ", host-stamped" : "")},
+            Cell::count(main.frames),
+            Cell::count(main.lost),
+            Cell::duration(main.statistics.range),
+            Cell::duration(main.statistics.stddev),
             {formatDate(run.created)},
             {tags}};
 }
@@ -80,9 +79,32 @@ void printWarnings(const std::vector<std::string>& warnings) {
     }
 }
 
+void printWarningsOf(std::span<const Run> runs) {
+    for (const Run& run : runs) {
+        std::vector<std::string> warnings = allWarnings(run);
+        if (run.measurements.empty()) {
+            warnings.emplace_back("No periodic stream was found.");
+        }
+        for (std::string& warning : warnings) {
+            warning.insert(0, run.name + ": ");
+        }
+        printWarnings(warnings);
+    }
+}
+
+void throwIfAny(const std::vector<std::string>& problems) {
+    std::fflush(stdout);
+    for (const std::string& problem : problems) {
+        if (&problem == &problems.back()) {
+            throw SystemError(problem);
+        }
+        fmt::print(stderr, "takt: {}\n", singleLine(problem));
+    }
+}
+
 void printRun(const Common& common, const Run& run, std::span<const OtherStream> otherStreams) {
     printWarnings(allWarnings(run));
-    if (run.measurements.empty()) {
+    if (run.measurements.empty() && run.state != RunState::running) {
         fmt::print(common.json ? stderr : stdout, "No periodic stream was found{}.\n",
                    otherStreams.empty() ? ""
                                         : "; give --period to measure the streams all the same");
@@ -96,13 +118,21 @@ void printRun(const Common& common, const Run& run, std::span<const OtherStream>
     if (const std::string caveat = originCaveat(run); !caveat.empty()) {
         fmt::print("{}\n", caveat);
     }
-    for (const KeyValues* pairs : {&run.tags, &run.setup}) {
-        for (const auto& [key, value] : *pairs) {
-            printPair(key, value);
-        }
+    for (const auto& [key, value] : run.tags) {
+        printPair(key, value);
+    }
+    for (const Fact& fact : setupFacts(run)) {
+        printPair(fact.label, fact.value);
     }
     for (std::size_t index = 0; index < run.measurements.size(); ++index) {
         printMeasurement(index, run.measurements[index]);
+    }
+    if (const std::vector<FrameAccount> accounts = frameAccounts(run); !accounts.empty()) {
+        fmt::print("\n{}", tableText(fateTable(accounts), TableFormat::text));
+        for (const FrameAccount& account : accounts) {
+            fmt::print("\n{}{}", accounts.size() > 1 ? singleLine(account.name) + "\n" : "",
+                       tableText(stageTable(account), TableFormat::text));
+        }
     }
     printOtherStreams(otherStreams);
 }

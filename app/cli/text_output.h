@@ -8,6 +8,11 @@ namespace takt::cli {
 /// To stderr. Past a screenful it says how many more there are.
 void printWarnings(const std::vector<std::string>& warnings);
 
+/// Each under its run's name.
+void printWarningsOf(std::span<const Run> runs);
+/// Prints all but the last, and throws that as a SystemError.
+void throwIfAny(const std::vector<std::string>& problems);
+
 /// These print JSON or text, as was asked.
 void printRun(const Common& common, const Run& run, std::span<const OtherStream> otherStreams);
 void printRunList(const Common& common, std::span<const Run> runs);

@@ -1,0 +1,97 @@
+#include "app/cli/lab_session.h"
+
+#include "core/model/text.h"
+#include "core/model/units.h"
+
+#include <fmt/core.h>
+#include <poll.h>
+#include <unistd.h>
+
+#include <csignal>
+#include <utility>
+
+namespace takt::cli {
+namespace {
+
+constexpr int momentMs = 100;
+constexpr const char* clearLine = "\r\x1b[K";
+
+sigset_t stopSignals() {
+    sigset_t signals;
+    sigemptyset(&signals);
+    for (const int number : {SIGINT, SIGTERM, SIGHUP}) {
+        struct sigaction now {};
+        // Under nohup, a closed terminal is no reason to stop.
+        if (number != SIGHUP ||
+            (sigaction(number, nullptr, &now) == 0 && now.sa_handler != SIG_IGN)) {
+            sigaddset(&signals, number);
+        }
+    }
+    return signals;
+}
+
+} // namespace
+
+LabSession::LabSession() {
+    const sigset_t signals = stopSignals();
+    pthread_sigmask(SIG_BLOCK, &signals, nullptr);
+    signals_ = std::jthread([this, signals](const std::stop_token& over) {
+        const timespec moment{.tv_nsec = momentMs * 1'000'000L};
+        while (!over.stop_requested()) {
+            if (const int number = sigtimedwait(&signals, nullptr, &moment);
+                number > 0 && !stop_.request_stop()) {
+                _exit(128 + number);
+            }
+        }
+    });
+}
+
+LabSession::~LabSession() {
+    std::fputs(countersShown_ ? clearLine : "", stderr);
+    const sigset_t signals = stopSignals();
+    pthread_sigmask(SIG_UNBLOCK, &signals, nullptr);
+}
+
+void LabSession::say(const std::string& line) {
+    std::fprintf(stderr, "%s%s\n", std::exchange(countersShown_, false) ? clearLine : "",
+                 singleLine(line).c_str());
+}
+
+void LabSession::showCounters(const lab::Live& live) {
+    const lab::LiveStream& first = live.streams.at(0);
+    std::string line;
+    for (const auto& [count, word] :
+         {std::pair(first.sent, "sent"), std::pair(first.dropped, "dropped"),
+          std::pair(first.seen, "seen")}) {
+        line += count ? fmt::format("  {} {}", formatCount(*count), word) : "";
+    }
+    if (live.samples) {
+        line += "  latest max − min " +
+                formatDuration(live.recent.measurement().summary.statistics.range.value());
+    }
+    std::fprintf(stderr, "%s%s", clearLine, line.c_str());
+    countersShown_ = true;
+}
+
+void LabSession::awaitTap() {
+    say("Start the tap's recording now, then press Enter.");
+    pollfd input{STDIN_FILENO, POLLIN, 0};
+    for (char typed = 0; typed != '\n';) {
+        progress().throwIfCancelled();
+        if (poll(&input, 1, momentMs) == 1 && read(STDIN_FILENO, &typed, 1) != 1) {
+            say("There is no input to wait for, so the tap is taken to be recording.");
+            return;
+        }
+    }
+}
+
+lab::Listener LabSession::listener() {
+    lab::Listener listener{.onStep = [this](const std::string& step) { say(step); },
+                           .awaitTap = [this] { awaitTap(); }};
+    if (isatty(STDERR_FILENO) != 0) {
+        listener.onLive = [this](const lab::Live& live) { showCounters(live); };
+    }
+    return listener;
+}
+
+} // namespace takt::cli

@@ -1,0 +1,89 @@
+#include "app/cli/json_output.h"
+#include "app/cli/lab_session.h"
+#include "app/cli/text_output.h"
+#include "core/model/text.h"
+#include "core/workbench/locations.h"
+
+#include <fmt/core.h>
+
+namespace takt::cli {
+namespace {
+
+void printRehearsals(const Common& common, const std::vector<lab::Rehearsal>& rehearsals) {
+    if (common.json) {
+        printRehearsalsJson(rehearsals);
+        return;
+    }
+    for (const lab::Rehearsal& each : rehearsals) {
+        fmt::print("# {}, on {}{}\n", singleLine(each.run), singleLine(each.device),
+                   each.changes.empty() ? ": no changes" : "");
+        for (const std::string& command : each.changes) {
+            fmt::print("{}\n", command);
+        }
+        fmt::print("{}", each.undo.empty() ? "" : "# and afterwards\n");
+        for (const std::string& command : each.undo) {
+            fmt::print("{}\n", command);
+        }
+        fmt::print("\n");
+    }
+}
+
+void printOutcome(const Common& common, const lab::Plan& plan, const lab::Outcome& outcome) {
+    const MarginAdvice advice = adviseMargin(outcome.runs);
+    const bool swept = advice.trials.size() > 1;
+    // A sweep's drops are its result, which its table shows.
+    if (!swept) {
+        printWarningsOf(outcome.runs);
+    }
+    if (common.json) {
+        printOutcomeJson(outcome, swept ? &advice : nullptr);
+    } else {
+        printRunList(common, outcome.runs);
+        if (swept) {
+            fmt::print("\n{}", tableText(marginTable(advice), TableFormat::text));
+        }
+    }
+    std::fflush(stdout);
+    if (outcome.stopped) {
+        printWarnings({"Stopped before the plan's end."});
+    }
+    if (plan.capture && plan.capture->tapFile && !outcome.runs.empty()) {
+        fmt::print(stderr,
+                   "Now stop the tap's recording, and add it to these runs: takt attach FILE\n");
+    }
+}
+
+class RunPlan final : public Command {
+public:
+    void declare(Arguments& arguments) override {
+        arguments.positional("PLAN", path_, "A plan, in TOML");
+        arguments.flag("--dry-run", dryRun_,
+                       "Print every command that would change a device, and run none");
+    }
+
+    void run(const Common& common) override {
+        const lab::Plan plan = lab::readPlan(path_);
+        if (dryRun_) {
+            printRehearsals(common, lab::dryRun(plan, programDir()));
+            return;
+        }
+        const lab::Outcome outcome = [&] {
+            LabSession session;
+            return common.workbench().runPlan(plan, session.listener(), session.progress());
+        }();
+        printOutcome(common, plan, outcome);
+        throwIfAny(outcome.problems);
+    }
+
+private:
+    std::string path_;
+    bool dryRun_ = false;
+};
+
+} // namespace
+
+CommandEntry runCommand() {
+    return {"run", "Run a plan on its devices, and store the runs", std::make_unique<RunPlan>()};
+}
+
+} // namespace takt::cli
