@@ -190,3 +190,20 @@ TEST_CASE("a damaged block ends the reading, and is named") {
     CHECK(capture.frames == 2);
     CHECK_THAT(capture.warnings.at(0), contains("two lengths that disagree"));
 }
+
+TEST_CASE("ProfiShark's live prefix is taken off where its lengths agree, and names the port") {
+    const std::string frame = udpFrame(7788, probePayload(1, 0, today)) + "FCS!";
+    const auto prefixed = [&](std::uint64_t port, std::uint64_t length) {
+        std::string record;
+        for (const std::uint64_t word : {6UL, 32 + length + 2, port, 0UL, 0UL, length, length}) {
+            record += bytesOf(word, 4, std::endian::little);
+        }
+        return Record{today, record + frame};
+    };
+    const Capture capture = read(
+        pcapFile({prefixed(2, frame.size()), prefixed(3, frame.size()), prefixed(2, 900)}), "udp");
+    REQUIRE(names(capture) ==
+            std::vector{probeName + " on interface 2", probeName + " on interface 3"});
+    CHECK(capture.streams[0]->rowCount() == 1);
+    CHECK_FALSE(capture.streams[0]->info().stream.value().tapStamped);
+}

@@ -1,3 +1,6 @@
+taktlab_tests(lab_tests LABEL lab SOURCES local_test.cpp LINK takt_probe_support)
+add_dependencies(lab_tests takt takt-probe)
+
 if(NOT CMAKE_SYSTEM_PROCESSOR STREQUAL "x86_64")
     add_test(NAME "guest: boot" COMMAND ${CMAKE_COMMAND} -E echo
         "SKIPPED: the guest runs this machine's programs, and needs x86-64")
@@ -8,19 +11,40 @@ endif()
 add_executable(set-tai-offset guest/set_tai_offset.c)
 taktlab_warnings(set-tai-offset)
 set_target_properties(set-tai-offset PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+set(guest ${CMAKE_CURRENT_SOURCE_DIR}/guest)
 
-# One boot makes every run. The cases below only read the files that it leaves.
-set(results ${CMAKE_CURRENT_BINARY_DIR}/results)
-add_test(NAME "guest: forget earlier results" COMMAND ${CMAKE_COMMAND} -E rm -rf ${results})
-add_test(NAME "guest: boot" COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/guest/run
-    ${CMAKE_CURRENT_SOURCE_DIR}/guest/scenarios/launch-time.sh ${results}
-    $<TARGET_FILE:takt-probe> $<TARGET_FILE:set-tai-offset>)
-set_tests_properties("guest: forget earlier results" "guest: boot" PROPERTIES
-    LABELS guest FIXTURES_SETUP guest)
-set_tests_properties("guest: boot" PROPERTIES DEPENDS "guest: forget earlier results" TIMEOUT 1800)
+# On the virtual clock, one boot makes every run of a scenario. The cases only read what it leaves.
+function(guest_scenario name folder)
+    set(results ${CMAKE_CURRENT_BINARY_DIR}/${folder})
+    add_test(NAME "guest: forget ${name}" COMMAND ${CMAKE_COMMAND} -E rm -rf ${results})
+    add_test(NAME "guest: record ${name}" COMMAND ${guest}/run ${guest}/scenarios/${name}.sh ${results}
+        $<TARGET_FILE:takt-probe> $<TARGET_FILE:set-tai-offset> ${ARGN})
+    set_tests_properties("guest: forget ${name}" "guest: record ${name}" PROPERTIES
+        LABELS guest FIXTURES_SETUP guest)
+    set_tests_properties("guest: record ${name}" PROPERTIES DEPENDS "guest: forget ${name}" TIMEOUT 1800)
+endfunction()
+guest_scenario(launch-time results)
+guest_scenario(plans plan-results $<TARGET_FILE:takt>)
+
+taktlab_library(takt_guest_support support/guest_run.cpp support/ssh_lab.cpp)
+target_link_libraries(takt_guest_support PUBLIC takt_probe_support PRIVATE PkgConfig::pcap)
 
 taktlab_tests(guest_tests LABEL guest
-    SOURCES support/guest_run.cpp launch_time_test.cpp drops_test.cpp import_test.cpp vlan_test.cpp
-    LINK takt_probe_readers PkgConfig::pcap
+    SOURCES drops_test.cpp exact_plan_test.cpp import_test.cpp launch_time_test.cpp vlan_test.cpp
+    LINK takt_guest_support
     PROPERTIES FIXTURES_REQUIRED guest)
+
+# On the wall clock, one guest stays up, and the cases take turns at it over ssh.
+set(wall_clock ${CMAKE_CURRENT_BINARY_DIR}/wall-clock)
+add_test(NAME "guest: start for ssh" COMMAND ${guest}/start ${wall_clock})
+add_test(NAME "guest: stop" COMMAND ${guest}/stop ${wall_clock})
+set_tests_properties("guest: start for ssh" PROPERTIES
+    LABELS guest FIXTURES_SETUP ssh FIXTURES_REQUIRED guest TIMEOUT 1800)
+set_tests_properties("guest: stop" PROPERTIES LABELS guest FIXTURES_CLEANUP ssh)
+
+taktlab_tests(ssh_tests LABEL guest
+    SOURCES silent_failure_test.cpp ssh_ending_test.cpp ssh_plan_test.cpp
+    LINK takt_guest_support
+    PROPERTIES FIXTURES_REQUIRED ssh RESOURCE_LOCK ssh)
 add_dependencies(guest_tests takt takt-probe set-tai-offset)
+add_dependencies(ssh_tests takt takt-probe set-tai-offset)

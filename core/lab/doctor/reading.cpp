@@ -66,8 +66,10 @@ private:
                 R"(Its timing is its host's. Measure on real hardware, or label the runs: origin = "emulated".)");
         }
         if (const auto runtime = device_.read("/proc/sys/kernel/sched_rt_runtime_us")) {
-            judge("rt_throttling", runtime == "-1", "Real-time tasks are not throttled",
-                  "Real-time tasks are throttled", "sched_rt_runtime_us is " + *runtime,
+            judge("rt_throttling",
+                  runtime == "-1" || runtime == device_.read("/proc/sys/kernel/sched_rt_period_us"),
+                  "Real-time tasks are not throttled", "Real-time tasks are throttled",
+                  "sched_rt_runtime_us is " + *runtime,
                   "It stalls a thread only if real-time work fills a CPU. To rule it out: `sysctl "
                   "kernel.sched_rt_runtime_us=-1`.");
         }

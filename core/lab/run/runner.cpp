@@ -114,6 +114,10 @@ private:
         const Clock::time_point now = Clock::now();
         if (now >= nextSave_) {
             nextSave_ = now + saveInterval;
+            data_.run.frames = 0;
+            for (const LiveStream& stream : traffic_->counts()) {
+                *data_.run.frames += stream.sent.value_or(0);
+            }
             store_.save(data_);
         }
         if (now >= nextLive_) {

@@ -1,0 +1,83 @@
+#include "tests/lab/support/ssh_lab.h"
+#include "tests/support/catch.h"
+
+#include <csignal>
+
+using namespace takt::test;
+using Json = nlohmann::json;
+
+namespace {
+
+/// A run of ten minutes, with every kind of change in force, that a test then ends.
+struct LongRun : SshLab {
+    explicit LongRun(const std::string& host = "talker")
+        : takt(
+              start(plan(std::string("count = 30000\n") + launchTime +
+                             tuning({mqprio, etf, "vlan = { id = 5 }", "offloads = { tso = false }",
+                                     "shield = '1'", "cpu_latency = '0us'"}),
+                         host))) {
+        REQUIRE(state() != before);
+    }
+
+    void checkPartialRun() const {
+        const Json kept = json({"show", "1"});
+        CHECK(kept["state"] == "partial");
+        CHECK(kept["streams"][0]["fates"]["on_wire"] > 0);
+        CHECK(kept["streams"][0]["fates"]["not_seen"] == 0);
+    }
+
+    std::string before = state();
+    std::unique_ptr<Background> takt;
+};
+
+} // namespace
+
+TEST_CASE_METHOD(LongRun, "Stop puts the devices back, and the rest was not attempted") {
+    CHECK(json({"list"})["runs"][0]["state"] == "running");
+    CHECK_THAT(refusal(plan("")), contains("another run is using it"));
+    takt->signal(SIGINT);
+    const Finished finished = takt->finish();
+    CHECK(finished.status == 0);
+    CHECK(state() == before);
+    checkPartialRun();
+    const Json run = Json::parse(finished.out)["runs"][0];
+    CHECK(run["measurement"]["fates"]["not_attempted"] == 30'000 - run["frames"].get<int>());
+}
+
+TEST_CASE_METHOD(LongRun, "after a killed workbench the guard puts the devices back") {
+    takt->signal(SIGKILL);
+    takt->exitStatus();
+    waitUntil([&] { return state() == before; });
+    checkPartialRun();
+}
+
+TEST_CASE("after a cut link the guard puts the device back when its lease runs out") {
+    LongRun lab("talker-cuttable");
+    const Meddling cut("cut-link", "mend-link");
+    const Finished finished = lab.takt->finish();
+    CHECK(finished.status == 3);
+    CHECK_THAT(finished.err,
+               contains("stopped answering") && contains("takt restore talker-cuttable"));
+    waitUntil([&] { return SshLab::state() == lab.before; });
+    lab.checkPartialRun();
+}
+
+TEST_CASE_METHOD(LongRun, "after a killed guard, takt restore puts the device back") {
+    on("talker", "kill -9 $(probe-pid guard --lease 8000000000ns)");
+    CHECK(takt->finish().status == 3);
+    CHECK_THAT(on("talker", "tc qdisc show dev v0"), contains("etf"));
+    CHECK_THAT(refusal(plan("")), contains("Run `takt restore talker` first"));
+    CHECK_THAT(run({"restore", "talker-user"}).err, contains("needs root"));
+
+    CHECK_THAT(run({"restore", "talker-sudo"}).out, contains("undid"));
+    CHECK(state() == before);
+    CHECK_THAT(run({"restore", "talker"}).out, contains("nothing was left"));
+    checkPartialRun();
+}
+
+TEST_CASE_METHOD(LongRun, "a killed probe ends its run as partial, and the devices are put back") {
+    on("talker", "kill -9 $(probe-pid send)");
+    CHECK(takt->finish().status == 3);
+    CHECK(state() == before);
+    checkPartialRun();
+}
