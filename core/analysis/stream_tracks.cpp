@@ -32,7 +32,8 @@ std::vector<StreamTracks> probeStreams(const Tracks& tracks) {
             const TrackReader& track = *tracks[position];
             const std::string& stamps = track.info().observer->stamps;
             return std::tuple(track.rowCount() > 0, stamps == stamp_sources::tap,
-                              stamps == stamp_sources::nic, track.rowCount());
+                              stamps == stamp_sources::nic, track.rowCount(),
+                              track.info().observer->name);
         });
     }
     return streams;

@@ -49,6 +49,14 @@ Measurement wakeUp(const StreamTracks& own) {
                        .stage = "wakeup"});
 }
 
+bool isStampedBeforeOffload(const Run& run, const StreamTracks& own, const Measurement& main) {
+    const auto etf =
+        run.setup.find((own.stream.name.empty() ? "" : own.stream.name + ".") + "etf_offload");
+    const bool offloaded = (etf != run.setup.end() && etf->second == "on") ||
+                           (own.stream.gate && own.stream.gate->offloaded);
+    return offloaded && own.observations.empty() && main.recipe->track != own.hardware;
+}
+
 class StreamMeasurer {
 public:
     StreamMeasurer(const Tracks& tracks, const StreamTracks& own, const Progress& progress)
@@ -65,6 +73,10 @@ public:
         }
         if (own_.observations.empty()) {
             explainSendersView();
+        }
+        if (own_.hardware && rowsOf(tracks_, own_.hardware) == 0 &&
+            rowsOf(tracks_, own_.stamps) > 0) {
+            warn("The sender's NIC made no hardware stamps, though they were switched on.");
         }
         addLaunchError();
         add(wakeUp(own_));
@@ -211,8 +223,13 @@ void measureProbeStreams(RunData& data, const Progress& progress) {
     data.run.frames = 0;
     for (std::size_t index = 0; index < streams.size(); ++index) {
         const StreamTracks& own = streams[index];
-        const std::vector<Measurement> made =
+        std::vector<Measurement> made =
             StreamMeasurer(data.tracks, own, progress.step(index, streams.size())).all();
+        if (isStampedBeforeOffload(data.run, own, made.front())) {
+            made.front().summary.warnings.emplace_back(
+                "These stamps were taken before the NIC held the frames, so they do not show what "
+                "offload achieves. That takes a capture, or hardware stamps.");
+        }
         all.insert(all.begin() + static_cast<std::ptrdiff_t>(index), made.front());
         all.insert(all.end(), made.begin() + 1, made.end());
         *data.run.frames += rowsOf(data.tracks, own.sends ? own.sends : own.wakeups);

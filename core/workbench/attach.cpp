@@ -151,10 +151,13 @@ Attachment attachFiles(Workspace& workspace, std::vector<Run> stored,
                   "that "
                   "the plan was run in, or import the probe's recording first.");
     }
-    if (placed.size() < pieces.size()) {
-        result.warnings.push_back(
-            fmt::format("Left out {} of takt-probe that no run here sent.",
-                        formatCount(std::ssize(pieces) - std::ssize(placed), "stream")));
+    // A stream of one frame is a plan's greeting to its neighbour.
+    const auto strangers = std::ranges::count_if(pieces, [&](const auto& each) {
+        return !placed.contains(each.first) && each.second[0].track->rowCount() > 1;
+    });
+    if (strangers > 0) {
+        result.warnings.push_back(fmt::format("Left out {} of takt-probe that no run here sent.",
+                                              formatCount(strangers, "stream")));
     }
     workspace.save(changed, progress.part(0.7, 1));
     for (RunData& data : changed) {

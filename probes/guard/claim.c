@@ -25,7 +25,9 @@ static enum folder_state open_folder(struct claim* claim, const char* parent, co
         return FOLDER_UNAVAILABLE;
     }
     struct stat found;
-    if (mkdir(claim->folder, S_IRWXU) != 0 && errno != EEXIST) {
+    /* Anyone may list root's, and so learn that it has something to undo. The files are private. */
+    const mode_t listable = geteuid() == 0 ? S_IRGRP | S_IXGRP | S_IROTH | S_IXOTH : 0;
+    if (mkdir(claim->folder, S_IRWXU | listable) != 0 && errno != EEXIST) {
         failure_set(failure, "cannot make %s: %s. Set XDG_RUNTIME_DIR to a folder of your own.",
                     claim->folder, strerror(errno));
         return FOLDER_UNAVAILABLE;

@@ -93,3 +93,18 @@ void hwstamps_restore(struct hwstamps* stamps) {
                 interface, strerror(error), interface);
     }
 }
+
+void hwstamps_describe(const char* interface, struct facts* facts) {
+    struct hwtstamp_config config = {0};
+    if (nic_ioctl(interface, SIOCGHWTSTAMP, &config) == 0) {
+        facts_add(facts, "stamping", "%d,%d", config.tx_type, config.rx_filter);
+    }
+}
+
+bool hwstamps_set(const char* interface, int transmit, int receive, struct failure* failure) {
+    struct hwtstamp_config config = {.tx_type = transmit, .rx_filter = receive};
+    const int error = nic_ioctl(interface, SIOCSHWTSTAMP, &config);
+    return error == 0 ||
+           failure_set(failure, "cannot switch the hardware stamps of %s: %s. See `ethtool -T %s`.",
+                       interface, strerror(error), interface);
+}

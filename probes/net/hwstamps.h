@@ -24,4 +24,8 @@ bool hwstamps_enable(struct hwstamps* stamps, const char* interface,
 /* Warns on standard error if it cannot. */
 void hwstamps_restore(struct hwstamps* stamps);
 
+/* Adds `stamping`, the switch as TX,RX in the kernel's numbers, if the NIC has one. */
+void hwstamps_describe(const char* interface, struct facts* facts);
+bool hwstamps_set(const char* interface, int transmit, int receive, struct failure* failure);
+
 #endif

@@ -4,6 +4,7 @@
 #include "base/nanos.h"
 #include "base/options.h"
 #include "base/quantity.h"
+#include "net/hwstamps.h"
 #include "net/nic.h"
 #include "tune/discipline.h"
 #include "tune/phc.h"
@@ -16,6 +17,9 @@ struct config {
     const char* interface;
     const char* restore;
     const char* restore_phc;
+    const char* set_stamping;
+    int64_t transmit_stamps;
+    int64_t receive_stamps;
     struct discipline discipline;
     int64_t phc_frequency;
 };
@@ -45,6 +49,7 @@ static bool describe_nic(const char* name, struct facts* facts, struct failure* 
     facts_add(facts, "rx_stamps", "%s",
               stamp_kinds(stamping.so_timestamping, SOF_TIMESTAMPING_RX_SOFTWARE,
                           SOF_TIMESTAMPING_RX_HARDWARE));
+    hwstamps_describe(name, facts);
     if (stamping.phc_index < 0) {
         facts_add(facts, "phc", "none");
     } else {
@@ -76,14 +81,27 @@ static bool restore_phc(const struct config* config, struct failure* failure) {
 }
 
 static bool run(const struct config* config, struct failure* failure) {
-    if (config->restore == NULL && config->restore_phc == NULL) {
+    if (config->restore == NULL && config->restore_phc == NULL && config->set_stamping == NULL) {
         return describe(config, failure);
     }
     return (config->restore == NULL || discipline_restore(&config->discipline, failure)) &&
-           (config->restore_phc == NULL || restore_phc(config, failure));
+           (config->restore_phc == NULL || restore_phc(config, failure)) &&
+           (config->set_stamping == NULL ||
+            hwstamps_set(config->interface, (int)config->transmit_stamps,
+                         (int)config->receive_stamps, failure));
 }
 
 static bool resolve(struct config* config, struct failure* failure) {
+    if (config->set_stamping != NULL) {
+        const char* rest = quantity_read_signed(config->set_stamping, &config->transmit_stamps);
+        rest = rest != NULL && *rest == ','
+                   ? quantity_read_signed(rest + 1, &config->receive_stamps)
+                   : NULL;
+        if (rest == NULL || *rest != '\0' || config->interface == NULL) {
+            return failure_set(failure,
+                               "--set-stamping takes TX,RX, such as 1,0, and needs --interface.");
+        }
+    }
     if (config->restore_phc != NULL) {
         const char* rest = quantity_read_signed(config->restore_phc, &config->phc_frequency);
         if (rest == NULL || *rest != '\0' || config->phc_frequency != (long)config->phc_frequency) {
@@ -108,6 +126,8 @@ enum exit_status clocks_command(int argc, char** argv) {
          .text = &config.restore},
         {"restore-phc", 0, "FREQ", "put back the interface's `phc_frequency`",
          .text = &config.restore_phc},
+        {"set-stamping", 0, "TX,RX", "set the interface's `stamping`",
+         .text = &config.set_stamping},
         OPTION_HELP(&help),
         {0}};
     struct failure failure;

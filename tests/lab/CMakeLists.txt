@@ -36,7 +36,7 @@ taktlab_tests(guest_tests LABEL guest
 
 # On the wall clock, one guest stays up, and the cases take turns at it over ssh.
 set(wall_clock ${CMAKE_CURRENT_BINARY_DIR}/wall-clock)
-add_test(NAME "guest: start for ssh" COMMAND ${guest}/start ${wall_clock})
+add_test(NAME "guest: start for ssh" COMMAND ${guest}/start ${wall_clock} $<TARGET_FILE:takt-probe>)
 add_test(NAME "guest: stop" COMMAND ${guest}/stop ${wall_clock})
 set_tests_properties("guest: start for ssh" PROPERTIES
     LABELS guest FIXTURES_SETUP ssh FIXTURES_REQUIRED guest TIMEOUT 1800)

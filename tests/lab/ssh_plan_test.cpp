@@ -1,6 +1,8 @@
 #include "tests/lab/support/ssh_lab.h"
 #include "tests/support/catch.h"
 
+#include <csignal>
+
 using namespace takt::test;
 using Json = nlohmann::json;
 
@@ -151,6 +153,31 @@ TEST_CASE_METHOD(SshLab,
     CHECK(made["setup"]["talker.ptp4l"] == "locked");
     CHECK(made["setup"].contains("talker.ptp4l.worst_offset_ns"));
     CHECK(state() + on("talker", rate) == before);
+}
+
+TEST_CASE_METHOD(SshLab,
+                 "the NIC's switch for hardware stamps is put back, though tcpdump leaves it on") {
+    const std::string before = state();
+    REQUIRE_THAT(before, contains("stamping=0,0"));
+    const Json made =
+        runOf(plan("stamps = 'hardware'\n[capture]\ndevice = 'talker'\nstamps = 'hardware'",
+                   "talker", "eth2"));
+    CHECK(made["setup"]["talker.stamping"] == "1,0");
+    // The emulated NIC accepts the switch, and then makes no stamps.
+    CHECK_THAT(made["warnings"].dump(), contains("made no hardware stamps"));
+    CHECK(state() == before);
+}
+
+TEST_CASE_METHOD(SshLab, "the first frame does not wait for ARP") {
+    const Meddling forgotten(
+        "ip neighbour del 192.0.2.2 dev v0",
+        "ip neighbour replace 192.0.2.2 lladdr 02:00:00:00:00:02 nud permanent dev v0");
+    Background takt({programPath("takt"), "run", plan("count = 1\nperiod = '3600s'"), "--workspace",
+                     workspace()});
+    waitUntil([&] { return takt.errorsSoFar().find("Running") != std::string::npos; });
+    CHECK_THAT(on("talker", "ip neighbour show 192.0.2.2"), contains("lladdr"));
+    takt.signal(SIGINT);
+    CHECK(takt.finish().status == 0);
 }
 
 TEST_CASE_METHOD(SshLab,

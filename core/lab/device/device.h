@@ -25,6 +25,10 @@ public:
 
     /// The command line of the uploaded probe.
     Words probe(const Words& arguments) const { return Words{probePath_} + arguments; }
+    /// The same, shown without the path that changes with each upload.
+    Command probeCommand(const Words& arguments) const {
+        return {probe(arguments), "takt-probe " + shellText(arguments)};
+    }
 
     /// Whatever its status.
     Result attempt(const Words& words);

@@ -48,6 +48,23 @@ Setup::Setup(Bench& bench, const Cell& cell, bool dryRun) : bench_(bench), cell_
     }
 }
 
+void Setup::keepStamping(Tuner& tuner, const Tuning& tuning) const {
+    const std::string& name = tuner.device().name();
+    bool sends = false;
+    bool others = tuning.ptp4l && tuning.ptp4l->hardwareStamps;
+    for (const StreamPlan& stream : cell_.streams) {
+        sends = sends || (stream.sender == name && stream.stamps == "hardware");
+        others = others || (stream.receiver == name && stream.receiverHardwareStamps);
+    }
+    if (sends || others) {
+        keepStampingSwitch(tuner, tuner.interface(), sends);
+    }
+    if (const auto& capture = bench_.plan().capture;
+        capture && capture->device == name && capture->hardwareStamps) {
+        keepStampingSwitch(tuner, capture->interface, false);
+    }
+}
+
 void Setup::tune(Tuner& tuner, const Tuning& tuning, const Progress& progress) {
     if (tuning.vlan) {
         addVlan(tuner, *tuning.vlan);
@@ -65,6 +82,7 @@ void Setup::tune(Tuner& tuner, const Tuning& tuning, const Progress& progress) {
     if (tuning.cpuLatency) {
         holdCpuLatency(tuner, *tuning.cpuLatency);
     }
+    keepStamping(tuner, tuning);
     if (tuning.ptp4l) {
         syncs_.push_back(ClockSync::start(tuner, *tuning.ptp4l));
     }

@@ -30,6 +30,7 @@ public:
 
 private:
     void tune(Tuner& tuner, const Tuning& tuning, const Progress& progress);
+    void keepStamping(Tuner& tuner, const Tuning& tuning) const;
     void describe(Tuner& tuner, KeyValues& setup);
     void checkQueues(Tuner& tuner, Run& run);
 

@@ -45,6 +45,7 @@ private:
         std::size_t adopted = 0;
     };
 
+    void greetNeighbours();
     void postLookouts();
     void adopt(Sender& sender);
     void adopt(Post& post);

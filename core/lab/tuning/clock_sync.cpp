@@ -32,7 +32,7 @@ void restoreLater(Tuner& tuner, bool systemClock, const char* program, bool need
                                       : Words{"clocks", "--interface", tuner.interface(),
                                               "--restore-phc", clocks["phc_frequency"]};
     if (!restore.back().empty()) {
-        tuner.undoLater({device.probe(restore), "takt-probe " + shellText(restore)});
+        tuner.undoLater(device.probeCommand(restore));
     }
 }
 

@@ -123,15 +123,14 @@ std::string shieldCpus(Tuner& tuner, const std::string& cpus) {
 void holdCpuLatency(Tuner& tuner, Nanos latency) {
     Device& device = tuner.device();
     const Words hold{"cpu-latency", "--hold", fmt::format("{}ns", latency)};
-    if (const auto holder =
-            tuner.keepRunning({device.probe(hold), "takt-probe " + shellText(hold)})) {
+    if (const auto holder = tuner.keepRunning(device.probeCommand(hold))) {
         const Clock::time_point deadline = Clock::now() + device.patience();
         // It prints once its request is in force.
         for (Result said; said.out.empty() && Clock::now() < deadline;) {
             const News news = device.link().take(*holder);
             said = {news.status.value_or(0), news.out, said.err + news.err};
             if (news.status) {
-                device.fail(Device::describeFailure(Words{"takt-probe"} + hold, said));
+                device.fail(Device::describeFailure(device.probeCommand(hold), said));
             }
             std::this_thread::sleep_for(std::chrono::milliseconds(10));
         }

@@ -182,6 +182,21 @@ void waitForCarrier(Tuner& tuner, const Progress& progress) {
     }
 }
 
+void keepStampingSwitch(Tuner& tuner, const std::string& interface, bool forSending) {
+    Device& device = tuner.device();
+    const std::string old = device.clocks(interface)["stamping"];
+    const auto set = [&](const std::string& value) {
+        return device.probeCommand({"clocks", "--interface", interface, "--set-stamping", value});
+    };
+    // Without a switch, whatever wants the stamps fails in its own words.
+    if (!old.empty()) {
+        tuner.undoLater(set(old));
+    }
+    if (forSending && old.starts_with("0,")) {
+        tuner.change(set("1" + old.substr(1)), std::nullopt);
+    }
+}
+
 int transmitQueues(Device& device, const std::string& interface) {
     const Words queues =
         wordsOf(device.attempt({"ls", "/sys/class/net/" + interface + "/queues"}).out);

@@ -42,11 +42,12 @@ std::string SshLab::plan(const std::string& more, const std::string& host,
                        "devices.talker = { ssh = '" +
                        host + "', interface = '" + interface +
                        "', lease = '8s' }\n"
-                       "[test]\nkind = 'periodic'\nsender = 'talker'\nperiod = '20ms'\n";
+                       "[test]\nkind = 'periodic'\nsender = 'talker'\n";
     const Words defaults = interface == "v0"
                                ? Words{"address = '192.0.2.2:7788'", "receiver = 'listener'"}
                                : Words{"address = '" + spareNics.at(interface) + ":9'"};
-    for (const std::string& line : defaults + Words{"count = 100", "priority = 3"}) {
+    for (const std::string& line :
+         defaults + Words{"period = '20ms'", "count = 100", "priority = 3"}) {
         if (("\n" + more.substr(0, more.find("\n["))).find("\n" + line.substr(0, line.find('='))) ==
             std::string::npos) {
             text += line + "\n";

@@ -106,7 +106,7 @@ method = "tap-file"
 [configurations.first]
 [configurations.second]
 [configurations.elsewhere]
-test.address = "192.0.2.2:9"
+test.address = "192.0.2.2:7000"
 PLAN
 listen tap.pcap
 run_plan tap
