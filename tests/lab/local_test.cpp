@@ -76,6 +76,20 @@ TEST_CASE_METHOD(LocalLab, "a capture on the wrong interface fails the run") {
     CHECK(Json::parse(finished.out)["runs"][0]["measurement"]["fates"]["lost_on_wire"] == 20);
 }
 
+TEST_CASE_METHOD(LocalLab,
+                 "a plan tunes an interface of an unprivileged namespace, and undoes it") {
+    SKIP_UNLESS(enterPrivateNetwork(), noPrivateNetwork);
+    makeVethPair();
+    const Json made = json({"run", file("plan.toml", R"(name = "shaped"
+        devices.here = { local = true, interface = "v0" }
+        test = { kind = "periodic", sender = "here", address = "02:00:00:00:00:02", period = "1ms", count = 50 }
+        capture.interface = "v1"
+        tuning.here.commands = { run = "ip link set v0 mtu 1400", undo = "ip link set v0 mtu 1500" })")});
+    CHECK(made["runs"][0]["measurement"]["fates"]["on_wire"] == 50);
+    CHECK(json({"show", "1"})["setup"]["mtu"] == "1400");
+    CHECK_THAT(runProgram("ip", {"link", "show", "v0"}).out, contains("mtu 1500"));
+}
+
 TEST_CASE_METHOD(LocalLab, "one configuration that fails does not lose the others") {
     SKIP_UNLESS(enterPrivateNetwork(), noPrivateNetwork);
     const Finished finished =

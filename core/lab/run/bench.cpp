@@ -150,7 +150,8 @@ void Bench::check(Device& device, bool readOnly) {
                                 formatCount(device.leftoverSteps(), "change"),
                                 restoreCommand(device.plan(), plan_.source)));
     }
-    const Words present = wordsOf(device.run({"ls", "/sys/class/net"}));
+    // Not from /sys, which after `unshare -n` still shows the namespace outside.
+    const Words present = wordsOf(device.run({"sed", "-n", "s/:.*//p", "/proc/net/dev"}));
     const auto needInterface = [&](const std::string& interface) {
         if (std::ranges::find(present, interface) == present.end()) {
             device.fail(fmt::format("it has no interface '{}'. It has {}.", interface,

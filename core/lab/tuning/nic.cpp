@@ -167,8 +167,9 @@ void waitForCarrier(Tuner& tuner, const Progress& progress) {
     // The operational state follows the carrier late, and the qdisc is started only then.
     const auto isUp = [&] {
         const std::optional<std::string> state = tuner.device().read(tuner.sysfs("operstate"));
-        return (state == "up" || state == "unknown") &&
-               tuner.device().read(tuner.sysfs("carrier")) == "1";
+        // Where /sys does not show it, the probe still refuses a link that is down.
+        return !state || ((state == "up" || state == "unknown") &&
+                          tuner.device().read(tuner.sysfs("carrier")) == "1");
     };
     while (!tuner.dryRun() && !isUp()) {
         progress.throwIfCancelled();

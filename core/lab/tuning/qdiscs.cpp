@@ -121,7 +121,7 @@ void needQueues(Tuner& tuner, const RootQdisc& root) {
         needed = std::max(needed, range.first + range.count);
     }
     const int present = transmitQueues(tuner.device(), tuner.interface());
-    if (root.kind != "prio" && present < needed) {
+    if (root.kind != "prio" && present > 0 && present < needed) {
         tuner.device().fail(fmt::format(
             "{} has {}, but this plan's {} needs {}. If `ethtool -l {}` allows it, add channels = "
             "{{ combined = {} }} to the tuning.",
