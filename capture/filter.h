@@ -4,7 +4,7 @@
 
 #include <memory>
 
-struct bpf_program;
+struct bpf_program; // NOLINT(readability-identifier-naming): libpcap's
 
 namespace takt {
 

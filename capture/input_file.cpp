@@ -5,6 +5,7 @@
 #include <stdio_ext.h>
 #include <sys/stat.h>
 
+#include <algorithm>
 #include <cerrno>
 #include <cstring>
 
@@ -36,9 +37,8 @@ InputFile::InputFile(std::string path)
         throw InputError(fmt::format("{} is empty.", path_));
     }
     // Put back rather than rewound, as a pipe cannot seek.
-    for (auto byte = magic_.rbegin(); byte != magic_.rend(); ++byte) {
-        std::ungetc(static_cast<unsigned char>(*byte), stream_);
-    }
+    std::for_each(magic_.rbegin(), magic_.rend(),
+                  [this](unsigned char byte) { std::ungetc(byte, stream_); });
 }
 
 std::size_t InputFile::read(std::span<std::uint8_t> into) {

@@ -4,7 +4,7 @@
 
 #include <memory>
 
-struct pcap;
+struct pcap; // NOLINT(readability-identifier-naming): libpcap's
 
 namespace takt {
 

@@ -32,7 +32,9 @@ void printOutcome(const Common& common, const lab::Plan& plan, const lab::Outcom
     const MarginAdvice advice = adviseMargin(outcome.runs);
     const bool swept = advice.trials.size() > 1;
     // A sweep's drops are its result, which its table shows.
-    if (!swept) {
+    if (swept) {
+        fmt::print(stderr, "'takt show RUN' has each run's warnings.\n");
+    } else {
         printWarningsOf(outcome.runs);
     }
     if (common.json) {

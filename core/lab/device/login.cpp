@@ -71,6 +71,9 @@ std::string adviceFor(const DevicePlan& device, const std::string& errors) {
     if (says("network namespace")) {
         return "`ip netns` lists the namespaces there.";
     }
+    if (host == "localhost") {
+        return R"(For this machine without ssh, say "local", or local = true in a plan.)";
+    }
     if (says("not found")) {
         return "It needs sh, mktemp, head, chmod and sha256sum, as coreutils or busybox has them.";
     }
