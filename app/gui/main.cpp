@@ -25,7 +25,8 @@ int main(int argc, char** argv) {
     const QCommandLineOption workspace(
         "workspace", "Default: taktlab/workspace.taktlab in the XDG data folder.", "FILE");
     parser.addOptions({help, workspace});
-    parser.addPositionalArgument("FILE", "Captures or probe recordings to import.", "[FILE...]");
+    parser.addPositionalArgument(
+        "FILE", "Captures or probe recordings to import, or a plan (.toml) to open.", "[FILE...]");
 
     // Before the QApplication, which aborts where there is no display.
     if (!parser.parse(QStringList(argv, argv + argc))) {

@@ -1,8 +1,9 @@
 #include "app/gui/main_window.h"
 
 #include "app/gui/compare/compare_page.h"
-#include "app/gui/import_dialog.h"
 #include "app/gui/importer.h"
+#include "app/gui/lab/lab_page.h"
+#include "app/gui/lab/lab_status.h"
 #include "app/gui/run/run_page.h"
 #include "app/gui/runs/run_list_model.h"
 #include "app/gui/runs/run_list_view.h"
@@ -10,12 +11,11 @@
 #include "app/gui/shared/figure_view.h"
 #include "app/gui/shared/labels.h"
 #include "app/gui/welcome/welcome_page.h"
+#include "core/tables/margin_advice.h"
 
 #include <QBoxLayout>
 #include <QDragEnterEvent>
-#include <QFileDialog>
-#include <QMenuBar>
-#include <QMessageBox>
+#include <QFileInfo>
 #include <QMimeData>
 #include <QSplitter>
 #include <QStackedWidget>
@@ -43,7 +43,7 @@ QStringList localFiles(const QMimeData& data) {
 MainWindow::MainWindow(const Workbench& workbench)
     : workbench_(workbench), runs_(new RunListModel(this)), runList_(new RunListView),
       runPage_(new RunPage(workbench)), comparePage_(new ComparePage(workbench)),
-      pages_(new QTabWidget), centre_(new QStackedWidget),
+      labPage_(new LabPage(workbench)), pages_(new QTabWidget), centre_(new QStackedWidget),
       problems_(new Banner(Banner::Tone::error)), importer_(new Importer(workbench)) {
     setWindowTitle(QFileInfo(text(workbench.path())).fileName() + " – Taktlab");
     setAcceptDrops(true);
@@ -52,6 +52,7 @@ MainWindow::MainWindow(const Workbench& workbench)
     auto* welcomePage = new WelcomePage;
     connect(welcomePage, &WelcomePage::openWanted, this, [this] { askForFiles(false); });
     connect(welcomePage, &WelcomePage::exampleWanted, importer_, &Importer::loadExample);
+    connect(welcomePage, &WelcomePage::labWanted, this, [this] { showPage(labPage_); });
     centre_->insertWidget(nothingYet, new QWidget);
     centre_->insertWidget(welcome, welcomePage);
     centre_->insertWidget(bench, makeBench());
@@ -64,11 +65,13 @@ MainWindow::MainWindow(const Workbench& workbench)
     layout->addWidget(problems_);
     layout->addWidget(centre_, 1);
     statusBar()->addPermanentWidget(importer_);
+    statusBar()->addPermanentWidget(new LabStatus(labPage_->job()));
     // So that the pages do not jump when an import starts.
     statusBar()->setMinimumHeight(importer_->sizeHint().height() + 6);
 
     makeMenus();
     connectParts();
+    connectLab();
     readRunList();
 }
 
@@ -88,47 +91,13 @@ QWidget* MainWindow::makeBench() {
     pages_->setDocumentMode(true);
     pages_->addTab(runPage_, tr("Run"));
     pages_->addTab(comparePage_, tr("Compare"));
+    pages_->addTab(labPage_, tr("Lab"));
     auto* splitter = new QSplitter;
     splitter->setChildrenCollapsible(false);
     splitter->addWidget(side);
     splitter->addWidget(pages_);
     splitter->setStretchFactor(1, 1);
     return splitter;
-}
-
-void MainWindow::makeMenus() {
-    const auto add = [this](QMenu* menu, const QString& name, const QKeySequence& keys, auto slot) {
-        menu->addAction(name, this, slot)->setShortcut(keys);
-    };
-    QMenu* file = menuBar()->addMenu(tr("&File"));
-    add(file, tr("&Open…"), QKeySequence::Open, [this] { askForFiles(false); });
-    add(file, tr("Open &with options…"), {"Ctrl+Shift+O"}, [this] { askForFiles(true); });
-    file->addSeparator();
-    add(file, tr("&Export figure…"), {"Ctrl+E"}, [this] {
-        if (runPage_->isVisible()) {
-            runPage_->offerExport();
-        } else {
-            comparePage_->offerExport();
-        }
-    });
-    file->addSeparator();
-    add(file, tr("&Quit"), {"Ctrl+Q"}, [this] { close(); });
-
-    QMenu* view = menuBar()->addMenu(tr("&View"));
-    add(view, tr("&Run"), {"Ctrl+1"}, [this] { pages_->setCurrentWidget(runPage_); });
-    add(view, tr("&Compare"), {"Ctrl+2"}, [this] { pages_->setCurrentWidget(comparePage_); });
-    view->addSeparator();
-    add(view, tr("&Untick every run"), {}, [this] { runs_->setTicked({}, true); });
-    add(view, tr("Look for &new runs"), QKeySequence::Refresh, [this] { readRunList(); });
-
-    QMenu* help = menuBar()->addMenu(tr("&Help"));
-    add(help, tr("ETF against normal &example"), {}, [this] { importer_->loadExample(); });
-    add(help, tr("&About Taktlab"), {}, [this] {
-        QMessageBox::about(this, tr("About Taktlab"),
-                           tr("<b>Taktlab %1</b><p>Free software under the GNU General Public "
-                              "License, version 3 or later.<p>Workspace: %2")
-                               .arg(TAKTLAB_VERSION, text(workbench_.path()).toHtmlEscaped()));
-    });
 }
 
 void MainWindow::connectParts() {
@@ -141,6 +110,11 @@ void MainWindow::connectParts() {
             });
     connect(runList_, &QListView::doubleClicked, this,
             [this] { pages_->setCurrentWidget(runPage_); });
+    connect(runs_, &RunListModel::runChanged, this, [this](const QModelIndex& changed) {
+        if (changed == runList_->currentIndex()) {
+            runPage_->showRun(runs_->at(changed));
+        }
+    });
     connect(runPage_, &RunPage::measurementChosen, runs_, &RunListModel::pick);
     connect(runs_, &RunListModel::tickedChanged, this,
             [this] { comparePage_->compare(runs_->ticked()); });
@@ -161,6 +135,7 @@ void MainWindow::connectParts() {
         addRuns(runs);
         runs_->setTicked(runs, true);
         runList_->setCurrentIndex(runs_->indexOf(*runs.front().id));
+        comparePage_->showDrops(false);
         pages_->setCurrentWidget(comparePage_);
     });
     connect(importer_, &Importer::failed, this, &MainWindow::report);
@@ -169,6 +144,40 @@ void MainWindow::connectParts() {
         report(problem);
         addRuns({});
     });
+}
+
+void MainWindow::connectLab() {
+    const LabJob* job = &labPage_->job();
+    connect(labPage_, &LabPage::failed, this, &MainWindow::report);
+    connect(labPage_, &LabPage::runsWanted, this, &MainWindow::showRuns);
+    connect(job, &LabJob::started, this, [this] { problems_->setMessages(QStringList()); });
+    connect(job, &LabJob::stored, this, [this](const std::vector<Run>& runs) {
+        addRuns(runs);
+        // Whoever is reading another run keeps it.
+        if (labPage_->isVisible() || !runList_->currentIndex().isValid()) {
+            runList_->setCurrentIndex(runs_->indexOf(*runs.back().id));
+        }
+        // A listing that is under way may have read them as they were before.
+        if (listing_.busy()) {
+            readRunList();
+        }
+    });
+    // A run whose end could not be stored must not stay "running".
+    connect(job, &LabJob::failed, this, &MainWindow::readRunList);
+}
+
+void MainWindow::showPage(QWidget* page) {
+    centre_->setCurrentIndex(bench);
+    pages_->setCurrentWidget(page);
+}
+
+void MainWindow::showRuns(const std::vector<Run>& runs) {
+    runList_->setCurrentIndex(runs_->indexOf(*runs.front().id));
+    if (runs.size() > 1) {
+        runs_->setTicked(runs, true);
+        comparePage_->showDrops(adviseMargin(runs).trials.size() > 1);
+    }
+    showPage(runs.size() > 1 ? static_cast<QWidget*>(comparePage_) : runPage_);
 }
 
 void MainWindow::readRunList() {
@@ -183,7 +192,9 @@ void MainWindow::readRunList() {
 
 void MainWindow::addRuns(const std::vector<Run>& runs) {
     runs_->merge(runs);
-    centre_->setCurrentIndex(runs_->rowCount() > 0 ? bench : welcome);
+    if (centre_->currentIndex() != bench) {
+        centre_->setCurrentIndex(runs_->rowCount() > 0 ? bench : welcome);
+    }
 }
 
 void MainWindow::report(const QString& problem) {
@@ -194,30 +205,19 @@ void MainWindow::report(const QString& problem) {
 
 void MainWindow::openFiles(const QStringList& files) {
     problems_->setMessages(QStringList());
-    importer_->import(files, {}, {});
-}
-
-void MainWindow::askForFiles(bool withOptions) {
-    auto* dialog = new QFileDialog(this, tr("Open captures or recordings"), lastFolder_);
-    dialog->setAttribute(Qt::WA_DeleteOnClose);
-    dialog->setFileMode(QFileDialog::ExistingFiles);
-    connect(dialog, &QFileDialog::filesSelected, this,
-            [this, withOptions](const QStringList& files) {
-                lastFolder_ = QFileInfo(files.value(0)).path();
-                if (!withOptions) {
-                    openFiles(files);
-                    return;
-                }
-                auto* options = new ImportDialog(this);
-                options->setAttribute(Qt::WA_DeleteOnClose);
-                connect(options, &ImportDialog::chosen, this,
-                        [this, files](const ImportOptions& chosen, const Labels& labels) {
-                            problems_->setMessages(QStringList());
-                            importer_->import(files, chosen, labels);
-                        });
-                options->open();
-            });
-    dialog->open();
+    QStringList captures;
+    QStringList plans;
+    for (const QString& file : files) {
+        (file.endsWith(".toml", Qt::CaseInsensitive) ? plans : captures) << file;
+    }
+    importer_->import(captures, {}, {});
+    if (!plans.isEmpty()) {
+        showPage(labPage_);
+        labPage_->openPlan(plans.takeFirst());
+    }
+    for (const QString& other : plans) {
+        report(tr("%1 was not opened: the Lab page holds one plan at a time.").arg(other));
+    }
 }
 
 void MainWindow::dragEnterEvent(QDragEnterEvent* event) {
@@ -240,6 +240,18 @@ void MainWindow::changeEvent(QEvent* event) {
         readRunList();
     }
     QMainWindow::changeEvent(event);
+}
+
+void MainWindow::closeEvent(QCloseEvent* event) {
+    if (woundUp_ || !labPage_->holdsWork()) {
+        QMainWindow::closeEvent(event);
+        return;
+    }
+    event->ignore();
+    labPage_->windUp([this] {
+        woundUp_ = true;
+        close();
+    });
 }
 
 } // namespace takt::gui

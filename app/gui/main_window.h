@@ -13,6 +13,7 @@ namespace takt::gui {
 class Banner;
 class ComparePage;
 class Importer;
+class LabPage;
 class RunListModel;
 class RunListView;
 class RunPage;
@@ -24,17 +25,22 @@ class MainWindow : public QMainWindow {
 public:
     explicit MainWindow(const Workbench& workbench);
 
+    /// A plan is opened on the Lab page, and not run; the rest are imported.
     void openFiles(const QStringList& files);
 
 protected:
     void dragEnterEvent(QDragEnterEvent* event) override;
     void dropEvent(QDropEvent* event) override;
     void changeEvent(QEvent* event) override;
+    void closeEvent(QCloseEvent* event) override;
 
 private:
     QWidget* makeBench();
     void makeMenus();
     void connectParts();
+    void connectLab();
+    void showPage(QWidget* page);
+    void showRuns(const std::vector<Run>& runs);
     void askForFiles(bool withOptions);
     void readRunList();
     void addRuns(const std::vector<Run>& runs);
@@ -45,11 +51,13 @@ private:
     RunListView* runList_;
     RunPage* runPage_;
     ComparePage* comparePage_;
+    LabPage* labPage_;
     QTabWidget* pages_;
     QStackedWidget* centre_;
     Banner* problems_;
     Importer* importer_;
     QString lastFolder_;
+    bool woundUp_ = false;
     LatestJob listing_;
 };
 

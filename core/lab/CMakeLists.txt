@@ -7,6 +7,7 @@ taktlab_library(takt_lab
     doctor/doctor.cpp
     doctor/reading.cpp
     plan/plan.cpp
+    plan/plan_edit.cpp
     plan/read_tuning.cpp
     plan/section.cpp
     run/bench.cpp

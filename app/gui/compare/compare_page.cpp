@@ -5,7 +5,10 @@
 #include "app/gui/shared/banner.h"
 #include "app/gui/shared/figure_view.h"
 #include "app/gui/shared/labels.h"
+#include "app/gui/shared/run_facts.h"
+#include "app/gui/shared/table_view.h"
 #include "core/tables/comparison.h"
+#include "core/tables/margin_advice.h"
 #include "core/tables/table_text.h"
 
 #include <QBoxLayout>
@@ -22,17 +25,30 @@
 namespace takt::gui {
 namespace {
 
+constexpr int trialsWidth = 340;
+
 struct FigureChoice {
     const char* name;
     FigureRequest request;
 };
 
-const std::array<FigureChoice, 4> figureChoices{{
+const std::array<FigureChoice, 5> figureChoices{{
     {"Histograms, overlaid", {}},
     {"Histograms, one each", {.separate = true}},
     {"Against time", {.kind = FigureKind::time}},
     {"Against frame number", {.kind = FigureKind::time, .along = Along::frame}},
+    {"Drops against margin and delta", {.kind = FigureKind::drops}},
 }};
+
+const FigureRequest& requestAt(int index) {
+    return figureChoices.at(static_cast<std::size_t>(index)).request;
+}
+
+Table trialsOf(const std::vector<Picked>& picked) {
+    std::vector<Run> runs;
+    std::ranges::transform(picked, std::back_inserter(runs), &Picked::run);
+    return marginTable(adviseMargin(runs));
+}
 
 /// Reads only what `known` does not already hold.
 std::vector<Series> loadAll(const Workbench& workbench, const std::vector<Picked>& runs,
@@ -40,7 +56,7 @@ std::vector<Series> loadAll(const Workbench& workbench, const std::vector<Picked
     std::vector<Series> series;
     for (const Picked& picked : runs) {
         const auto found = std::find_if(known.begin(), known.end(), [&](const Series& each) {
-            return each.picked.run.id == picked.run.id && each.picked.index == picked.index;
+            return each.picked.index == picked.index && isUnchanged(each.picked.run, picked.run);
         });
         series.push_back(found != known.end()
                              ? *found
@@ -56,7 +72,8 @@ ComparePage::ComparePage(Workbench workbench)
       kind_(new QComboBox), export_(new QPushButton(tr("Export figure…"))),
       copy_(new QPushButton(tr("Copy table"))), notes_(new Banner(Banner::Tone::note)),
       warnings_(new Banner(Banner::Tone::warning)), figure_(new FigureView),
-      table_(new TableModel(this)), tableView_(new QTableView) {
+      table_(new TableModel(this)), tableView_(new QTableView),
+      trials_(new TableView(tr("Margin trials"))) {
     notes_->setAccessibleName(tr("Notes"));
     figure_->setAccessibleName(tr("Comparison figure"));
     auto* scroll = new QScrollArea;
@@ -78,6 +95,7 @@ ComparePage::ComparePage(Workbench workbench)
     splitter->setChildrenCollapsible(false);
     splitter->addWidget(scroll);
     splitter->addWidget(tableView_);
+    splitter->addWidget(trials_);
     splitter->setStretchFactor(0, 1);
 
     auto* layout = new QVBoxLayout(this);
@@ -102,7 +120,7 @@ QLayout* ComparePage::makeHeading() {
     for (const FigureChoice& choice : figureChoices) {
         kind_->addItem(tr(choice.name));
     }
-    connect(kind_, &QComboBox::activated, this, &ComparePage::showFigure);
+    connect(kind_, &QComboBox::activated, this, &ComparePage::refresh);
     connect(export_, &QPushButton::clicked, this, &ComparePage::offerExport);
 
     auto* formats = new QMenu(copy_);
@@ -111,7 +129,8 @@ QLayout* ComparePage::makeHeading() {
           std::pair("As &Markdown", TableFormat::markdown),
           std::pair("As &LaTeX", TableFormat::latex)}) {
         formats->addAction(tr(choice.first), this, [this, format = choice.second] {
-            QGuiApplication::clipboard()->setText(text(tableText(table_->table(), format)));
+            const Table table = showsDrops() ? trialsOf(runs_) : table_->table();
+            QGuiApplication::clipboard()->setText(text(tableText(table, format)));
             emit tableCopied();
         });
     }
@@ -132,35 +151,63 @@ void ComparePage::compare(std::vector<Picked> runs) {
         colours.push_back(runColour(picked.run.id.value()));
     }
     table_->setTable(comparisonTable(runs_), std::move(colours));
-    title_->setText(text(metricTitles(runs_)));
-    notes_->setMessages(table_->table().notes);
-    warnings_->setMessages(warningsAbout(runs_));
-    tableView_->setVisible(!runs_.empty());
     copy_->setEnabled(!runs_.empty());
     kind_->setEnabled(!runs_.empty());
+    refresh();
+}
+
+void ComparePage::showDrops(bool drops) {
+    if (drops != showsDrops()) {
+        kind_->setCurrentIndex(drops ? kind_->count() - 1 : 0);
+        refresh();
+    }
+}
+
+bool ComparePage::showsDrops() const {
+    return requestAt(kind_->currentIndex()).kind == FigureKind::drops;
+}
+
+void ComparePage::refresh() {
+    // A sweep's drops are its result, not something to warn of, and its figure has its own notes.
+    const bool drops = showsDrops();
+    title_->setText(drops ? tr("Drops") : text(metricTitles(runs_)));
+    notes_->setMessages(drops ? std::vector<std::string>() : table_->table().notes);
+    warnings_->setMessages(drops ? std::vector<std::string>() : warningsAbout(runs_));
+    tableView_->setVisible(!drops && !runs_.empty());
+    trials_->setTable(drops ? trialsOf(runs_) : Table());
+    trials_->setVisible(trials_->rowCount() > 0);
 
     loading_.abandon();
     figure_->showMessage(runs_.empty() ? tr("Tick runs in the list to compare them.") : QString());
     stale_ = true;
     if (isVisible()) {
-        loadSamples();
+        load();
     }
 }
 
 void ComparePage::showEvent(QShowEvent*) {
     if (stale_) {
-        loadSamples();
+        load();
     }
 }
 
-void ComparePage::loadSamples() {
+void ComparePage::load() {
     // The table gets the room that it needs, up to the larger half.
     const int tableWidth = std::min(tableView_->horizontalHeader()->length() +
                                         tableView_->verticalHeader()->sizeHint().width() + 4,
                                     width() * 3 / 5);
     auto* splitter = static_cast<QSplitter*>(tableView_->parentWidget());
-    splitter->setSizes({splitter->width() - splitter->handleWidth() - tableWidth, tableWidth});
+    const int side = showsDrops() ? trialsWidth : tableWidth;
+    splitter->setSizes({splitter->width() - splitter->handleWidth() - side, side, side});
 
+    if (showsDrops() && !runs_.empty()) {
+        std::vector<Series> unread;
+        std::ranges::transform(runs_, std::back_inserter(unread),
+                               [](const Picked& picked) { return Series{picked}; });
+        stale_ = false;
+        figure_->showSeries(std::move(unread), {.kind = FigureKind::drops});
+        return;
+    }
     loading_.start(
         [workbench = workbench_, runs = runs_, known = series_](const Progress& progress) {
             return loadAll(workbench, runs, known, progress);
@@ -168,15 +215,10 @@ void ComparePage::loadSamples() {
         [this](std::vector<Series> series) {
             series_ = std::move(series);
             stale_ = false;
-            showFigure();
+            if (!series_.empty()) {
+                figure_->showSeries(series_, requestAt(kind_->currentIndex()));
+            }
         });
-}
-
-void ComparePage::showFigure() {
-    if (!stale_ && !series_.empty()) {
-        figure_->showSeries(
-            series_, figureChoices.at(static_cast<std::size_t>(kind_->currentIndex())).request);
-    }
 }
 
 void ComparePage::offerExport() {

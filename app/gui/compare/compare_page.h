@@ -15,6 +15,7 @@ namespace takt::gui {
 class Banner;
 class FigureView;
 class TableModel;
+class TableView;
 
 /// The ticked runs in one figure, beside study A's table.
 class ComparePage : public QWidget {
@@ -25,6 +26,8 @@ public:
 
     /// The samples are read only once the page is shown.
     void compare(std::vector<Picked> runs);
+    /// Drops against margin and delta, or else the first kind of figure that shows samples.
+    void showDrops(bool drops);
     void offerExport();
 
 signals:
@@ -35,8 +38,9 @@ protected:
 
 private:
     QLayout* makeHeading();
-    void loadSamples();
-    void showFigure();
+    bool showsDrops() const;
+    void refresh();
+    void load();
 
     Workbench workbench_;
     std::vector<Picked> runs_;
@@ -51,6 +55,7 @@ private:
     FigureView* figure_;
     TableModel* table_;
     QTableView* tableView_;
+    TableView* trials_;
     LatestJob loading_;
 };
 

@@ -1,9 +1,11 @@
 #include "app/gui/run/run_page.h"
 
 #include "app/gui/run/fact_view.h"
+#include "app/gui/run/run_details.h"
 #include "app/gui/shared/banner.h"
 #include "app/gui/shared/figure_view.h"
 #include "app/gui/shared/labels.h"
+#include "app/gui/shared/run_facts.h"
 #include "core/model/text.h"
 
 #include <QBoxLayout>
@@ -39,9 +41,8 @@ RunPage::RunPage(Workbench workbench)
     : workbench_(std::move(workbench)), title_(plainLabel({}, 1.35, QFont::DemiBold)),
       measurements_(new QComboBox), along_(new QComboBox), export_(new QPushButton(tr("Export"))),
       caveat_(new Banner(Banner::Tone::note)), warnings_(new Banner(Banner::Tone::warning)),
-      headline_(new FactView(FactView::Style::headline)),
-      details_(new FactView(FactView::Style::details)), timePlot_(new FigureView),
-      histogram_(new FigureView) {
+      headline_(new FactView(FactView::Style::headline)), details_(new RunDetails),
+      timePlot_(new FigureView), histogram_(new FigureView) {
     caveat_->setAccessibleName(tr("Origin"));
     warnings_->setAccessibleName(tr("Warnings"));
     timePlot_->setAccessibleName(tr("Time plot"));
@@ -74,6 +75,9 @@ RunPage::RunPage(Workbench workbench)
     connect(&loading_, &LatestJob::progressed, this, [this](int percent) {
         timePlot_->showMessage(tr("Reading the samples… %1 %").arg(percent));
     });
+    measurements_->hide();
+    details_->hide();
+    showInsteadOfPlots(tr("There are no runs yet. Open a capture, or make one on the Lab page."));
 }
 
 QLayout* RunPage::makeHeading() {
@@ -117,9 +121,9 @@ void RunPage::showRun(const Picked& picked) {
         measurements_->addItem(text(std::string(metricTitle(each.metric)) + ": " + each.name));
     }
     measurements_->setCurrentIndex(static_cast<int>(picked.index));
-    for (QWidget* part : std::initializer_list<QWidget*>{measurements_, headline_, details_}) {
-        part->setVisible(!run.measurements.empty());
-    }
+    measurements_->setVisible(!run.measurements.empty());
+    headline_->setVisible(!run.measurements.empty());
+    details_->show();
     if (run.measurements.empty()) {
         showUnmeasured();
     } else {
@@ -134,12 +138,20 @@ void RunPage::offerExport() {
 }
 
 void RunPage::showUnmeasured() {
-    warnings_->setMessages(series_.picked.run.warnings);
+    const Run& run = series_.picked.run;
+    warnings_->setMessages(run.warnings);
+    details_->showRun(series_.picked);
+    if (!lacksPeriodicStream(run)) {
+        loading_.abandon();
+        showInsteadOfPlots(
+            run.state == RunState::running
+                ? tr("This run is still being made. Its figures appear when it ends.")
+                : tr("This run ended before there was anything to measure."));
+        return;
+    }
     showInsteadOfPlots(describeUnmeasured({}));
     loading_.start(
-        [workbench = workbench_, run = series_.picked.run](const Progress&) {
-            return workbench.otherStreams(run);
-        },
+        [workbench = workbench_, run](const Progress&) { return workbench.otherStreams(run); },
         [this](const auto& streams) { showInsteadOfPlots(describeUnmeasured(streams)); });
 }
 
@@ -150,7 +162,7 @@ void RunPage::showMeasurement() {
                     measurement.summary.warnings.end());
     warnings_->setMessages(warnings);
     headline_->setFacts(headlineFacts(measurement));
-    details_->setFacts(detailFacts(measurement));
+    details_->showRun(series_.picked);
 
     series_.samples.reset();
     if (!measurement.recipe) {

@@ -14,6 +14,7 @@ namespace takt::gui {
 class Banner;
 class FactView;
 class FigureView;
+class RunDetails;
 
 /// One measurement of one run: its headline figures, a time plot and a histogram.
 class RunPage : public QWidget {
@@ -44,7 +45,7 @@ private:
     Banner* caveat_;
     Banner* warnings_;
     FactView* headline_;
-    FactView* details_;
+    RunDetails* details_;
     FigureView* timePlot_;
     FigureView* histogram_;
     LatestJob loading_;

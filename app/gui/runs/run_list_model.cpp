@@ -2,6 +2,7 @@
 
 #include "app/figures/palette.h"
 #include "app/gui/shared/labels.h"
+#include "app/gui/shared/run_facts.h"
 #include "core/model/text.h"
 #include "core/model/units.h"
 
@@ -10,9 +11,9 @@ namespace {
 
 QString detailOf(const Picked& picked) {
     QStringList parts{text(runNotes(picked.run))};
-    if (picked.run.measurements.empty()) {
+    if (lacksPeriodicStream(picked.run)) {
         parts << RunListModel::tr("no periodic stream");
-    } else {
+    } else if (!picked.run.measurements.empty()) {
         const Summary& summary = picked.measurement().summary;
         if (summary.lost.value_or(0) > 0) {
             parts << RunListModel::tr("%1 lost").arg(text(formatCount(*summary.lost)));
@@ -31,6 +32,18 @@ QString rangeOf(const Picked& picked) {
     }
     const std::optional<double> range = picked.measurement().summary.statistics.range;
     return range ? text(formatDuration(*range)) : QString();
+}
+
+/// False if there is nothing new in it.
+bool takeUp(Picked& known, const Run& run) {
+    // A run never starts again, so that is news which was overtaken.
+    const bool overtaken = run.state == RunState::running && known.run.state != RunState::running;
+    if (overtaken || isUnchanged(known.run, run)) {
+        return false;
+    }
+    // Its measurements were made anew, and the main one is first.
+    known = {run};
+    return true;
 }
 
 } // namespace
@@ -93,13 +106,21 @@ std::vector<Picked>::const_iterator RunListModel::placeOf(RunId id) const {
 }
 
 void RunListModel::merge(const std::vector<Run>& runs) {
+    bool tickedRunChanged = false;
     for (const Run& run : runs) {
-        if (!indexOf(run.id.value()).isValid()) {
-            const auto row = static_cast<int>(placeOf(*run.id) - runs_.begin());
+        const auto row = static_cast<int>(placeOf(run.id.value()) - runs_.begin());
+        if (!indexOf(*run.id).isValid()) {
             beginInsertRows({}, row, row);
             runs_.insert(runs_.begin() + row, Picked{run});
             endInsertRows();
+        } else if (takeUp(runs_[static_cast<std::size_t>(row)], run)) {
+            tickedRunChanged = tickedRunChanged || ticked_.contains(*run.id);
+            emit dataChanged(index(row), index(row));
+            emit runChanged(index(row));
         }
+    }
+    if (tickedRunChanged) {
+        emit tickedChanged();
     }
 }
 

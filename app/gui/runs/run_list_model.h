@@ -28,7 +28,7 @@ public:
     bool setData(const QModelIndex& index, const QVariant& value, int role) override;
     Qt::ItemFlags flags(const QModelIndex& index) const override;
 
-    /// Adds those that it does not have yet.
+    /// Adds those that it does not have yet, and takes up those that have changed.
     void merge(const std::vector<Run>& runs);
     QModelIndex indexOf(RunId id) const;
     /// The run, and the measurement that was last chosen in it.
@@ -40,6 +40,7 @@ public:
 
 signals:
     void tickedChanged();
+    void runChanged(const QModelIndex& index);
 
 private:
     std::vector<Picked>::const_iterator placeOf(RunId id) const;

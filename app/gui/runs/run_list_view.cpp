@@ -67,4 +67,14 @@ RunListView::RunListView() {
     setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
 }
 
+void RunListView::paintEvent(QPaintEvent* event) {
+    QListView::paintEvent(event);
+    if (model()->rowCount() == 0) {
+        QPainter painter(viewport());
+        painter.setPen(quietColour(palette()));
+        painter.drawText(viewport()->rect().adjusted(8, 8, -8, -8), Qt::TextWordWrap,
+                         tr("Runs appear here as they are made or opened."));
+    }
+}
+
 } // namespace takt::gui

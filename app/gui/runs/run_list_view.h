@@ -10,6 +10,9 @@ public:
     RunListView();
 
     QSize sizeHint() const override { return {250, 400}; }
+
+protected:
+    void paintEvent(QPaintEvent* event) override;
 };
 
 } // namespace takt::gui

@@ -2,6 +2,8 @@
 
 #include "app/figures/palette.h"
 
+#include <QFontDatabase>
+
 namespace takt::gui {
 
 QLabel* plainLabel(const QString& words, double scale, QFont::Weight weight) {
@@ -23,6 +25,12 @@ QLabel* quietLabel(const QString& words, double scale) {
 
 QString plainToolTip(const QString& words) {
     return "<qt>" + words.toHtmlEscaped().replace('\n', "<br>") + "</qt>";
+}
+
+QFont fixedFont() {
+    QFont font = QFontDatabase::systemFont(QFontDatabase::FixedFont);
+    font.setPointSizeF(QFont().pointSizeF());
+    return font;
 }
 
 QColor quietColour(const QPalette& palette) {

@@ -18,6 +18,9 @@ QLabel* quietLabel(const QString& words = {}, double scale = 1);
 /// Tooltips cannot be told to be plain, so their text is escaped.
 QString plainToolTip(const QString& words);
 
+/// For TOML and commands.
+QFont fixedFont();
+
 QColor quietColour(const QPalette& palette);
 QColor alarmColour(const QPalette& palette);
 void setTextColour(QWidget& widget, const QColor& colour);

@@ -15,7 +15,7 @@ QWidget* offer(const QString& title, const QString& words, QPushButton* button) 
     card->setAutoFillBackground(true);
     QLabel* explanation = plainLabel(words);
     explanation->setWordWrap(true);
-    explanation->setFixedWidth(explanation->fontMetrics().averageCharWidth() * 46);
+    explanation->setFixedWidth(explanation->fontMetrics().averageCharWidth() * 42);
     auto* layout = new QVBoxLayout(card);
     layout->setContentsMargins(22, 20, 22, 20);
     layout->setSpacing(12);
@@ -30,6 +30,8 @@ QWidget* offer(const QString& title, const QString& words, QPushButton* button) 
 WelcomePage::WelcomePage() {
     auto* open = new QPushButton(tr("&Open files…"));
     auto* example = new QPushButton(tr("Show the &example"));
+    auto* lab = new QPushButton(tr("Go to the la&b"));
+    connect(lab, &QPushButton::clicked, this, &WelcomePage::labWanted);
     connect(open, &QPushButton::clicked, this, &WelcomePage::openWanted);
     connect(example, &QPushButton::clicked, this, &WelcomePage::exampleWanted);
 
@@ -41,6 +43,10 @@ WelcomePage::WelcomePage() {
               tr("Open a pcap or pcapng file or a takt-probe recording, or drop it on "
                  "this window. Its periodic streams are found for you."),
               open));
+    offers->addWidget(offer(tr("Test your own devices"),
+                            tr("Add a device, check it, and run a plan on it with live plots. Or "
+                               "just watch an interface of this machine."),
+                            lab));
     offers->addWidget(offer(tr("ETF against normal send"),
                             tr("Two emulated recordings from a PREEMPT_RT virtual machine, beside "
                                "the results that a study published for real hardware. It needs no "

@@ -14,6 +14,7 @@ public:
 signals:
     void openWanted();
     void exampleWanted();
+    void labWanted();
 };
 
 } // namespace takt::gui

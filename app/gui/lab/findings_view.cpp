@@ -1,0 +1,83 @@
+#include "app/gui/lab/findings_view.h"
+
+#include "app/gui/shared/labels.h"
+#include "core/model/text.h"
+
+#include <QTextTable>
+
+namespace takt::gui {
+namespace {
+
+using Level = lab::Finding::Level;
+
+QTextCharFormat styled(const QColor& colour, bool bold = false) {
+    QTextCharFormat format;
+    format.setForeground(colour);
+    format.setFontWeight(bold ? QFont::DemiBold : QFont::Normal);
+    return format;
+}
+
+QColor colourOf(Level level, const QPalette& palette) {
+    if (level == Level::warning) {
+        return palette.color(QPalette::Base).lightness() < 128 ? QColor(0xE69F00)
+                                                               : QColor(0x946200);
+    }
+    return level == Level::failure ? alarmColour(palette) : quietColour(palette);
+}
+
+} // namespace
+
+QString countFindings(const std::vector<lab::Finding>& findings) {
+    const auto count = [&](Level level) {
+        return std::ranges::count(findings, level, &lab::Finding::level);
+    };
+    return text(formatCount(count(Level::failure), "failure") + ", " +
+                formatCount(count(Level::warning), "warning") + ", " +
+                formatCount(count(Level::ok)) + " ok");
+}
+
+FindingsView::FindingsView() {
+    setAccessibleName(tr("Findings"));
+    setFrameShape(NoFrame);
+    document()->setDocumentMargin(8);
+    setPlaceholderText(
+        tr("Add a device and fill in the test, or open a plan: loopback.toml, among "
+           "the shipped plans, needs no hardware. Then press Check.\n\nCheck applies "
+           "each configuration, sends a few frames, and puts the devices back."));
+}
+
+void FindingsView::setFindings(std::vector<lab::Finding> findings) {
+    clear();
+    if (findings.empty()) {
+        return;
+    }
+    std::ranges::stable_sort(findings, std::greater(), &lab::Finding::level);
+    QTextTableFormat layout;
+    layout.setBorder(0);
+    layout.setCellSpacing(0);
+    layout.setCellPadding(4);
+    layout.setColumnWidthConstraints(
+        {QTextLength(QTextLength::FixedLength,
+                     fontMetrics().horizontalAdvance("warning") * 1.2 + 12),
+         QTextLength()});
+    QTextTable* table =
+        QTextCursor(document()).insertTable(static_cast<int>(findings.size()), 2, layout);
+    const QColor ink = palette().color(QPalette::Text);
+    const QTextCharFormat quiet = styled(quietColour(palette()));
+    int row = 0;
+    for (const lab::Finding& each : findings) {
+        const bool trouble = each.level != Level::ok;
+        table->cellAt(row, 0).firstCursorPosition().insertText(
+            text(std::string(levelKey(each.level))),
+            styled(colourOf(each.level, palette()), trouble));
+        QTextCursor words = table->cellAt(row++, 1).firstCursorPosition();
+        words.insertText(text(each.title), styled(ink, trouble));
+        words.insertText(text("  ·  " + each.subject + "\n" + each.evidence), quiet);
+        if (!each.fix.empty()) {
+            words.insertText(tr("\nFix: %1").arg(text(each.fix)), styled(ink));
+        }
+    }
+    moveCursor(QTextCursor::Start);
+}
+
+} // namespace takt::gui

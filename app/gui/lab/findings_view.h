@@ -1,0 +1,20 @@
+#pragma once
+
+#include "core/lab/doctor/doctor.h"
+
+#include <QTextBrowser>
+
+namespace takt::gui {
+
+/// "1 failure, 2 warnings, 7 ok"
+QString countFindings(const std::vector<lab::Finding>& findings);
+
+/// The doctor's findings, failures first, as text that can be copied.
+class FindingsView : public QTextBrowser {
+public:
+    FindingsView();
+
+    void setFindings(std::vector<lab::Finding> findings);
+};
+
+} // namespace takt::gui

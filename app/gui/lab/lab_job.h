@@ -1,0 +1,73 @@
+#pragma once
+
+#include "app/gui/shared/latest_job.h"
+#include "core/lab/doctor/doctor.h"
+#include "core/workbench/workbench.h"
+
+#include <atomic>
+
+namespace takt::gui {
+
+/// The lab's work, off the GUI thread. Call none of its operations while it is busy: a device has
+/// one guard, and work that is cut short must first put its devices back.
+class LabJob : public QObject {
+    Q_OBJECT
+
+public:
+    explicit LabJob(Workbench workbench);
+
+    void check(const lab::Plan& plan);
+    void check(const lab::DevicePlan& device);
+    void rehearse(const lab::Plan& plan);
+    void restore(const std::vector<lab::DevicePlan>& devices);
+    void run(const lab::Plan& plan);
+    void watch(const lab::WatchOptions& options);
+    void attach(const std::vector<std::string>& files, const AttachOptions& options);
+
+    /// It stays busy until the devices are put back.
+    void stop();
+    /// The tap is recording.
+    void resume();
+
+    bool busy() const { return job_.busy(); }
+    bool stopping() const { return busy() && stopping_; }
+
+signals:
+    void started();
+    /// Whether it is busy, or stopping, has changed.
+    void changed();
+    void stepped(const QString& words);
+    void progressed(int percent, const QString& words);
+    void tapWanted();
+    void live(const takt::lab::Live& live);
+    /// They are new in the workspace, or have changed.
+    void stored(const std::vector<takt::Run>& runs);
+    void failed(const QString& message);
+
+    void planChecked(const std::vector<takt::lab::Finding>& findings);
+    void deviceChecked(const std::vector<takt::lab::Finding>& findings);
+    void rehearsed(const std::vector<takt::lab::Rehearsal>& rehearsals);
+    void restored(const QStringList& words);
+    void ran(const takt::lab::Outcome& outcome);
+    void attached(const takt::Attachment& attachment);
+    /// After all else.
+    void ended();
+
+private:
+    template <typename Work, typename Done>
+    void begin(const QString& words, Work work, Done done);
+    lab::Listener listener(const Progress& progress);
+    void post(std::function<void()> delivery);
+    void tell(const lab::Live& now);
+
+    Workbench workbench_;
+    /// How long each run of the plan sends for.
+    std::vector<double> seconds_;
+    std::optional<RunId> announced_;
+    bool stopping_ = false;
+    std::atomic<bool> tapStarted_ = false;
+    /// Last, as its end waits for the worker, which uses the others.
+    LatestJob job_;
+};
+
+} // namespace takt::gui

@@ -1,0 +1,273 @@
+#include "app/gui/lab/lab_page.h"
+
+#include "app/gui/lab/lab_dialogs.h"
+#include "app/gui/lab/lab_results.h"
+#include "app/gui/lab/plan/device_list.h"
+#include "app/gui/lab/plan/plan_document.h"
+#include "app/gui/lab/plan/plan_editor.h"
+#include "app/gui/lab/prompt.h"
+#include "app/gui/shared/labels.h"
+#include "core/model/text.h"
+
+#include <QBoxLayout>
+#include <QMenu>
+#include <QPushButton>
+
+namespace takt::gui {
+namespace {
+
+QPushButton* buttonFor(QAction* action) {
+    auto* button = new QPushButton(action->text().remove('&'));
+    button->setToolTip(action->toolTip());
+    QObject::connect(button, &QPushButton::clicked, action, &QAction::trigger);
+    QObject::connect(action, &QAction::enabledChanged, button, &QWidget::setEnabled);
+    return button;
+}
+
+QString namesOf(const std::vector<Run>& runs) {
+    QStringList names;
+    for (const Run& run : runs) {
+        names << LabPage::tr("%1 (run %2)")
+                     .arg(text(singleLine(run.name)), QString::number(number(run.id.value())));
+    }
+    return names.join(", ");
+}
+
+} // namespace
+
+LabPage::LabPage(const Workbench& workbench)
+    : job_(workbench), editor_(new PlanEditor), results_(new LabResults(job_)), prompt_(new Prompt),
+      reason_(plainLabel()) {
+    makeActions();
+    auto* splitter = new QSplitter;
+    splitter->setChildrenCollapsible(false);
+    splitter->setHandleWidth(10);
+    splitter->addWidget(editor_);
+    splitter->addWidget(makeControls());
+    splitter->setSizes({4100, 5900});
+    auto* layout = new QVBoxLayout(this);
+    layout->setContentsMargins(14, 10, 14, 4);
+    layout->addWidget(splitter);
+
+    connect(editor_, &PlanEditor::failed, this, &LabPage::failed);
+    connect(&editor_->devices(), &DeviceList::checkWanted, this, &LabPage::checkDevice);
+    connect(&editor_->document(), &PlanDocument::changed, this, &LabPage::refresh);
+    connectJob();
+    refresh();
+}
+
+void LabPage::makeActions() {
+    const auto make = [this](const QString& name, const char* keys, const QString& tip, auto slot) {
+        auto* action = new QAction(name, this);
+        action->setShortcut(QKeySequence(keys));
+        action->setToolTip(tip);
+        connect(action, &QAction::triggered, this, slot);
+        return action;
+    };
+    check_ = make(tr("&Check"), "F7",
+                  tr("Applies each configuration, sends a few frames, and puts the devices back."),
+                  &LabPage::check);
+    start_ = make(tr("S&tart"), "F9", tr("Makes the plan's runs."), &LabPage::start);
+    stop_ = make(tr("Sto&p"), "Shift+F9", tr("Keeps what was measured, and puts the devices back."),
+                 [this] { job_.stop(); });
+    rehearse_ = make(tr("&Dry run"), "",
+                     tr("Shows each command that would change a device, and runs none."),
+                     [this] { job_.rehearse(*editor_->document().plan()); });
+    restore_ = make(tr("&Restore the devices"), "", {}, &LabPage::restore);
+    watch_ = make(tr("&Watch an interface…"), "", {}, &LabPage::watch);
+    attach_ = make(tr("Attach a tap's r&ecording…"), "", {}, &LabPage::attach);
+}
+
+QWidget* LabPage::makeControls() {
+    reason_->setAccessibleName(tr("Readiness"));
+    reason_->setWordWrap(true);
+    reason_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
+    auto* more = new QPushButton(tr("More"));
+    more->setMenu(new QMenu(more));
+    more->menu()->addActions({rehearse_, restore_, watch_, attach_});
+    auto* buttons = new QHBoxLayout;
+    for (QAction* action : {check_, start_, stop_}) {
+        buttons->addWidget(buttonFor(action));
+    }
+    buttons->addSpacing(4);
+    buttons->addWidget(reason_, 1);
+    buttons->addWidget(more);
+
+    auto* side = new QWidget;
+    auto* layout = new QVBoxLayout(side);
+    layout->setContentsMargins({});
+    layout->addLayout(buttons);
+    layout->addWidget(prompt_);
+    layout->addWidget(results_, 1);
+    return side;
+}
+
+void LabPage::fillMenu(QMenu& menu) const {
+    menu.addActions(editor_->fileActions());
+    menu.addSeparator();
+    menu.addActions({check_, start_, stop_, rehearse_, restore_});
+    menu.addSeparator();
+    menu.addActions({watch_, attach_});
+}
+
+void LabPage::connectJob() {
+    connect(&job_, &LabJob::changed, this, [this] {
+        if (job_.busy()) {
+            prompt_->offer({});
+        }
+        refresh();
+    });
+    connect(&job_, &LabJob::planChecked, this,
+            [this](const std::vector<lab::Finding>& findings) { readiness_.checkEnded(findings); });
+    connect(&job_, &LabJob::tapWanted, this, [this] {
+        if (!job_.stopping()) {
+            prompt_->offer({tr("Start the tap's recording now, and leave it running to the end.")},
+                           {{tr("Continue"),
+                             [this] {
+                                 prompt_->offer({});
+                                 job_.resume();
+                             }},
+                            {tr("Stop"), [this] { job_.stop(); }}});
+        }
+    });
+    connect(&job_, &LabJob::ran, this, &LabPage::showOutcome);
+    connect(&job_, &LabJob::attached, this, &LabPage::showAttachment);
+    connect(&job_, &LabJob::restored, this,
+            [this](const QStringList& words) { say(words, {}, false); });
+    connect(&job_, &LabJob::failed, this, [this](const QString& problem) {
+        afterStop_ = {};
+        emit failed(problem);
+    });
+    connect(&job_, &LabJob::ended, this, [this] {
+        if (const std::function<void()> then = std::exchange(afterStop_, {})) {
+            editor_->askBeforeLosingEdits(then);
+        }
+    });
+}
+
+void LabPage::openPlan(const QString& path) {
+    editor_->open(path);
+}
+
+void LabPage::check() {
+    readiness_.checkStarted(editor_->document());
+    results_->expectFindings();
+    job_.check(*editor_->document().plan());
+}
+
+void LabPage::start() {
+    results_->expectFrames();
+    job_.run(*editor_->document().plan());
+}
+
+void LabPage::checkDevice(const std::string& name) {
+    try {
+        job_.check(editor_->document().toml()->device(name));
+        results_->expectFindings();
+    } catch (const InputError& error) {
+        emit failed(QString::fromUtf8(error.what()));
+    }
+}
+
+void LabPage::restore() {
+    const lab::PlanText& toml = *editor_->document().toml();
+    std::vector<lab::DevicePlan> devices;
+    try {
+        for (const std::string& name : toml.keys({"devices"})) {
+            devices.push_back(toml.device(name));
+        }
+        job_.restore(devices);
+    } catch (const InputError& error) {
+        emit failed(QString::fromUtf8(error.what()));
+    }
+}
+
+void LabPage::watch() {
+    askWhatToWatch(this, [this](const lab::WatchOptions& options) {
+        results_->expectFrames();
+        job_.watch(options);
+    });
+}
+
+void LabPage::attach() {
+    askForRecording(this, [this](const std::vector<std::string>& files,
+                                 const AttachOptions& options) { job_.attach(files, options); });
+}
+
+void LabPage::say(const QStringList& lines, const std::vector<Run>& runs, bool offerAttach) {
+    std::vector<Answer> answers;
+    if (offerAttach) {
+        answers.push_back({tr("Attach the recording…"), [this] { attach(); }});
+    } else if (!runs.empty()) {
+        answers.push_back({runs.size() == 1 ? tr("Show the run") : tr("Compare them"),
+                           [this, runs] { emit runsWanted(runs); }});
+    }
+    prompt_->offer(lines, answers);
+    for (const QString& line : lines) {
+        results_->log(line);
+    }
+}
+
+void LabPage::showOutcome(const lab::Outcome& outcome) {
+    QString words = text((outcome.stopped ? "Stopped, with " : "Ended, with ") +
+                         formatCount(std::ssize(outcome.runs), "run") + " stored");
+    if (!outcome.problems.empty()) {
+        words += text(" and " + formatCount(std::ssize(outcome.problems), "problem"));
+    }
+    const bool awaitsTap = std::ranges::any_of(outcome.runs, [](const Run& run) {
+        const auto capture = run.setup.find("capture");
+        return capture != run.setup.end() && capture->second == "tap-file";
+    });
+    say({words + (awaitsTap ? tr(". Now stop the tap's recording.") : ".")}, outcome.runs,
+        awaitsTap);
+}
+
+void LabPage::showAttachment(const Attachment& attachment) {
+    QStringList lines{tr("Got frames: %1.").arg(namesOf(attachment.runs))};
+    if (!attachment.withoutFrames.empty()) {
+        lines << tr("Left without frames: %1.").arg(namesOf(attachment.withoutFrames));
+    }
+    std::ranges::transform(attachment.warnings, std::back_inserter(lines), text);
+    say(lines, attachment.runs, false);
+}
+
+void LabPage::refresh() {
+    const PlanDocument& document = editor_->document();
+    const Readiness::Verdict verdict = readiness_.judge(document);
+    const bool idle = !job_.busy();
+    check_->setEnabled(idle && document.plan() != nullptr);
+    rehearse_->setEnabled(check_->isEnabled());
+    start_->setEnabled(idle && verdict.ready);
+    stop_->setEnabled(!idle && !job_.stopping());
+    restore_->setEnabled(idle && document.toml() != nullptr && !document.lacksDevices());
+    watch_->setEnabled(idle);
+    attach_->setEnabled(idle);
+    editor_->devices().allowChecks(idle);
+    const QString activity = job_.stopping() ? tr("Stopping…") : tr("The lab is at work.");
+    reason_->setText(idle ? verdict.words : activity);
+}
+
+bool LabPage::holdsWork() const {
+    return job_.busy() || editor_->document().modified();
+}
+
+void LabPage::windUp(const std::function<void()>& then) {
+    const auto stop = [this, then] {
+        if (job_.busy()) {
+            afterStop_ = then;
+            job_.stop();
+        } else {
+            editor_->askBeforeLosingEdits(then);
+        }
+    };
+    if (job_.busy() && !job_.stopping()) {
+        askQuestion(this,
+                    tr("The lab is still at work. Stop it, put the devices back, and close? What "
+                       "has been measured is kept."),
+                    {{tr("&Stop and close"), stop}});
+    } else {
+        stop();
+    }
+}
+
+} // namespace takt::gui

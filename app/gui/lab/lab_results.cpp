@@ -1,0 +1,125 @@
+#include "app/gui/lab/lab_results.h"
+
+#include "app/gui/lab/findings_view.h"
+#include "app/gui/lab/live_view.h"
+#include "app/gui/shared/labels.h"
+#include "app/gui/shared/table_view.h"
+#include "core/tables/margin_advice.h"
+
+#include <QBoxLayout>
+#include <QPlainTextEdit>
+#include <QTabWidget>
+#include <QTime>
+
+namespace takt::gui {
+namespace {
+
+constexpr int mostLogLines = 5000;
+
+QString script(const std::vector<lab::Rehearsal>& rehearsals) {
+    QStringList lines;
+    for (const lab::Rehearsal& each : rehearsals) {
+        lines << text("# " + singleLine(each.run) + ", on " + singleLine(each.device) +
+                      (each.changes.empty() ? ": no changes" : ""));
+        std::ranges::transform(each.changes, std::back_inserter(lines), text);
+        if (!each.undo.empty()) {
+            lines << LabResults::tr("# and afterwards");
+        }
+        std::ranges::transform(each.undo, std::back_inserter(lines), text);
+        lines << QString();
+    }
+    return lines.join('\n');
+}
+
+} // namespace
+
+LabResults::LabResults(const LabJob& job)
+    : QSplitter(Qt::Vertical), tabs_(new QTabWidget), findings_(new FindingsView),
+      live_(new LiveView), commands_(new QPlainTextEdit), margin_(new QWidget),
+      advice_(plainLabel()), trials_(new TableView(tr("Margin trials"))), log_(new QPlainTextEdit) {
+    commands_->setAccessibleName(tr("Commands"));
+    commands_->setReadOnly(true);
+    commands_->setFont(fixedFont());
+    commands_->setFrameShape(NoFrame);
+    advice_->setAccessibleName(tr("Margin advice"));
+    advice_->setWordWrap(true);
+    advice_->setTextInteractionFlags(Qt::TextSelectableByMouse);
+    auto* marginLayout = new QVBoxLayout(margin_);
+    marginLayout->addWidget(advice_);
+    marginLayout->addWidget(trials_, 1);
+    log_->setAccessibleName(tr("Log"));
+    log_->setPlaceholderText(tr("Each step is logged here."));
+    log_->setReadOnly(true);
+    log_->setMaximumBlockCount(mostLogLines);
+
+    tabs_->setAccessibleName(tr("Results"));
+    tabs_->addTab(findings_, tr("Findings"));
+    tabs_->addTab(live_, tr("Live"));
+    tabs_->setTabVisible(tabs_->addTab(commands_, tr("Commands")), false);
+    tabs_->setTabVisible(tabs_->addTab(margin_, tr("Margin")), false);
+    addWidget(tabs_);
+    addWidget(log_);
+    setCollapsible(0, false);
+    setStretchFactor(0, 1);
+    setSizes({500, 84});
+
+    connect(&job, &LabJob::stepped, this, &LabResults::log);
+    connect(&job, &LabJob::failed, this, &LabResults::log);
+    connect(&job, &LabJob::planChecked, this, &LabResults::showFindings);
+    connect(&job, &LabJob::deviceChecked, this, &LabResults::showFindings);
+    connect(&job, &LabJob::rehearsed, this, &LabResults::showCommands);
+    connect(&job, &LabJob::ran, this, &LabResults::showOutcome);
+    connect(&job, &LabJob::live, this, [this](const lab::Live& now) {
+        awaitsFrames_ = false;
+        live_->showLive(now);
+    });
+    connect(&job, &LabJob::ended, this, [this] {
+        if (std::exchange(awaitsFrames_, false)) {
+            live_->showMessage(tr("It ended before there were frames to show."));
+        }
+    });
+}
+
+void LabResults::log(const QString& words) {
+    log_->appendPlainText(QTime::currentTime().toString("HH:mm:ss  ") + words);
+}
+
+void LabResults::bringForward(QWidget* page) {
+    tabs_->setTabVisible(tabs_->indexOf(page), true);
+    tabs_->setCurrentWidget(page);
+}
+
+void LabResults::expectFindings() {
+    bringForward(findings_);
+}
+
+void LabResults::expectFrames() {
+    awaitsFrames_ = true;
+    live_->showMessage(tr("Waiting for the first frames…"));
+    bringForward(live_);
+    tabs_->setTabVisible(tabs_->indexOf(margin_), false);
+}
+
+void LabResults::showFindings(const std::vector<lab::Finding>& findings) {
+    findings_->setFindings(findings);
+    log(tr("Checked: %1").arg(countFindings(findings)));
+    bringForward(findings_);
+}
+
+void LabResults::showCommands(const std::vector<lab::Rehearsal>& rehearsals) {
+    commands_->setPlainText(script(rehearsals));
+    bringForward(commands_);
+}
+
+void LabResults::showOutcome(const lab::Outcome& outcome) {
+    const MarginAdvice advice = adviseMargin(outcome.runs);
+    if (advice.trials.size() > 1) {
+        QStringList words;
+        std::ranges::transform(advice.words, std::back_inserter(words), text);
+        advice_->setText(words.join('\n'));
+        trials_->setTable(marginTable(advice));
+        bringForward(margin_);
+    }
+}
+
+} // namespace takt::gui

@@ -1,0 +1,103 @@
+#include "app/gui/lab/live_view.h"
+
+#include "app/gui/run/fact_view.h"
+#include "app/gui/shared/figure_view.h"
+#include "app/gui/shared/labels.h"
+#include "app/gui/shared/table_view.h"
+
+#include <QBoxLayout>
+
+namespace takt::gui {
+namespace {
+
+constexpr int mostCounterHeight = 110;
+enum Column { name, planned, sent, dropped, seen, unseen };
+
+} // namespace
+
+LiveView::LiveView()
+    : counters_(new TableView(tr("Counters"))), caption_(quietLabel()),
+      headline_(new FactView(FactView::Style::headline)), timePlot_(new FigureView),
+      histogram_(new FigureView) {
+    caption_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
+    timePlot_->setAccessibleName(tr("Live time plot"));
+    histogram_->setAccessibleName(tr("Live histogram"));
+    timePlot_->hideCaptions();
+    histogram_->hideCaptions();
+    auto* plots = new QHBoxLayout;
+    plots->addWidget(timePlot_, 3);
+    plots->addWidget(histogram_, 2);
+
+    auto* layout = new QVBoxLayout(this);
+    layout->setContentsMargins(8, 8, 8, 8);
+    layout->addWidget(counters_);
+    layout->addWidget(caption_);
+    layout->addWidget(headline_);
+    layout->addLayout(plots, 1);
+    showMessage(tr("Start a plan, or watch an interface, to see its frames here."));
+}
+
+void LiveView::showMessage(const QString& message) {
+    timePlot_->showMessage(message);
+    histogram_->showMessage({});
+    for (QWidget* part :
+         std::initializer_list<QWidget*>{counters_, caption_, headline_, histogram_}) {
+        part->hide();
+    }
+}
+
+void LiveView::showLive(const lab::Live& live) {
+    if (live.samples) {
+        const Measurement& measurement = live.recent.measurement();
+        // Not its label, which would go on saying "running" once it has ended.
+        Run run = live.recent.run;
+        run.state = RunState::complete;
+        caption_->setText(
+            tr("The latest frames of %1: %2")
+                .arg(text(singleLine(runLabel(run))), text(singleLine(measurement.name))));
+        std::vector<Fact> facts = headlineFacts(measurement);
+        std::erase_if(facts,
+                      [](const Fact& each) { return each.label == "Mean" || each.label == "Min"; });
+        headline_->setFacts(facts);
+        const Series series{live.recent, live.samples};
+        timePlot_->showSeries({series}, {.kind = FigureKind::time});
+        histogram_->showSeries({series}, {.kind = FigureKind::histogram});
+        for (QWidget* part : std::initializer_list<QWidget*>{caption_, headline_, histogram_}) {
+            part->show();
+        }
+    } else {
+        showMessage(tr("No periodic frames to measure yet."));
+    }
+    showCounters(live.streams);
+}
+
+void LiveView::showCounters(const std::vector<lab::LiveStream>& streams) {
+    Table table{.header = {"Stream", "Planned", "Sent", "Dropped", "Seen", "Not seen yet"}};
+    for (const lab::LiveStream& each : streams) {
+        std::optional<std::int64_t> missing;
+        if (each.sent && each.seen) {
+            missing = std::max<std::int64_t>(0, *each.sent - each.dropped.value_or(0) - *each.seen);
+        }
+        table.rows.push_back({{each.name},
+                              Cell::count(each.planned),
+                              Cell::count(each.sent),
+                              Cell::count(each.dropped),
+                              Cell::count(each.seen),
+                              Cell::count(missing)});
+    }
+    counters_->setTable(table);
+    for (std::size_t row = 0; row < streams.size(); ++row) {
+        if (streams[row].dropped > 0) {
+            counters_->markAlarming(static_cast<int>(row), dropped);
+        }
+    }
+    // A watch has no sender.
+    const bool watching = !streams.empty() && !streams[0].sent;
+    for (const Column column : {planned, sent, dropped, unseen}) {
+        counters_->setColumnHidden(column, watching);
+    }
+    counters_->setFixedHeight(std::min(counters_->sizeHint().height(), mostCounterHeight));
+    counters_->show();
+}
+
+} // namespace takt::gui

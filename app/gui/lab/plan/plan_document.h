@@ -1,0 +1,57 @@
+#pragma once
+
+#include "core/lab/plan/plan_edit.h"
+
+#include <QObject>
+
+class QTextDocument;
+
+namespace takt::gui {
+
+/// The open plan. Its text is the one truth: all else is read from it after each change.
+class PlanDocument : public QObject {
+    Q_OBJECT
+
+public:
+    explicit PlanDocument(QObject* parent);
+
+    void startNew();
+    /// A template is never saved over. These throw InputError, and then change nothing.
+    void open(const QString& path, bool asTemplate);
+    void saveAs(const QString& path);
+    /// One step for Undo.
+    void edit(const lab::PlanText& edited);
+
+    QTextDocument* document() const { return document_; }
+    /// Empty until it has a file of its own.
+    const QString& path() const { return path_; }
+    QString fileName() const;
+    bool modified() const;
+
+    /// Null unless the text is valid TOML.
+    const lab::PlanText* toml() const { return toml_ ? &*toml_ : nullptr; }
+    /// Null unless it is also a valid plan; `error` then says why.
+    const lab::Plan* plan() const { return plan_ ? &*plan_ : nullptr; }
+    const QString& error() const { return error_; }
+    /// From 1; 0 without an error.
+    int errorLine() const { return errorLine_; }
+    bool lacksDevices() const { return toml_ && toml_->keys({"devices"}).empty(); }
+
+signals:
+    void changed();
+
+private:
+    QString content() const;
+    void replace(const QString& content, const QString& source, const QString& path);
+    void read();
+
+    QTextDocument* document_;
+    QString path_;
+    QString source_;
+    std::optional<lab::PlanText> toml_;
+    std::optional<lab::Plan> plan_;
+    QString error_;
+    int errorLine_ = 0;
+};
+
+} // namespace takt::gui

@@ -1,0 +1,49 @@
+#pragma once
+
+#include <QWidget>
+
+#include <functional>
+
+class QLabel;
+class QMenu;
+
+namespace takt::gui {
+
+class Banner;
+class DeviceList;
+class PlanDocument;
+
+/// The open plan as a form and as text, with its error, and its files. It runs nothing.
+class PlanEditor : public QWidget {
+    Q_OBJECT
+
+public:
+    PlanEditor();
+
+    const PlanDocument& document() const { return *document_; }
+    DeviceList& devices() const { return *devices_; }
+    /// New, Open, the shipped plans, Save and Save as.
+    QList<QAction*> fileActions() const;
+
+    void open(const QString& path, bool asTemplate = false);
+    /// Calls `then` once the edits are saved or given up, and never if the user cancels.
+    void askBeforeLosingEdits(const std::function<void()>& then);
+
+signals:
+    void failed(const QString& message);
+
+private:
+    void makeMenu();
+    void askAndOpen();
+    void save(bool askForName, const std::function<void()>& then);
+    bool attempt(const std::function<void()>& work);
+    void refresh();
+
+    PlanDocument* document_;
+    DeviceList* devices_;
+    QMenu* menu_;
+    QLabel* title_;
+    Banner* error_;
+};
+
+} // namespace takt::gui

@@ -1,0 +1,72 @@
+// The keys that the form shows, and how each is read from and written to a plan's text.
+#pragma once
+
+#include "core/lab/plan/plan_edit.h"
+
+#include <QStringList>
+
+namespace takt::gui {
+
+struct Field {
+    enum class Group { plan, test, capture, tuning };
+    enum class Kind {
+        text,
+        number,
+        /// Numbers or words, with commas between.
+        list,
+        flag,
+        /// One of the words of `usual`.
+        word,
+        device,
+        /// A table that is there or not. It starts as `usual`, and its keys follow it.
+        table
+    };
+
+    Group group;
+    const char* label;
+    /// Below the group's table, with dots.
+    const char* key;
+    Kind kind;
+    /// What an empty field means, or an example.
+    const char* usual;
+    const char* help;
+};
+
+/// In the form's order.
+const std::vector<Field>& planFields();
+
+struct FieldState {
+    /// What is in force. A flag or a table is "true" or "false".
+    QString value;
+    /// It is written in this very configuration, and not taken from the plan.
+    bool own = false;
+    /// It is a key of a table that is there, or of none.
+    bool applies = true;
+    /// Only the text can show it: a list of tables.
+    bool beyondForm = false;
+};
+
+/// A plan as one configuration sees it; without one, the plan itself.
+class PlanScope {
+public:
+    PlanScope(lab::PlanText toml, std::optional<std::string> configuration);
+
+    /// Whose tuning the form shows. Empty if the test has none yet.
+    std::string sender() const;
+    FieldState read(const Field& field) const;
+    /// An empty value takes the key out.
+    lab::PlanText write(const Field& field, const QString& value) const;
+
+private:
+    lab::KeyPath basePath(const Field& field) const;
+    lab::KeyPath ownPath(const Field& field) const;
+    bool hasQueues() const;
+    bool hasOwnEtf(const Field& field) const;
+    lab::PlanText withEtfCopied(const Field& field) const;
+    lab::PlanText switched(const Field& field, bool on) const;
+
+    lab::PlanText toml_;
+    std::optional<std::string> configuration_;
+};
+
+} // namespace takt::gui

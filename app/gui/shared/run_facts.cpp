@@ -1,0 +1,21 @@
+#include "app/gui/shared/run_facts.h"
+
+#include <algorithm>
+
+namespace takt::gui {
+
+bool isUnchanged(const Run& before, const Run& now) {
+    const auto same = [](const Measurement& a, const Measurement& b) {
+        return a.name == b.name && a.metric == b.metric && a.summary == b.summary;
+    };
+    return before.id == now.id && before.name == now.name && before.state == now.state &&
+           before.setup == now.setup && before.warnings == now.warnings &&
+           std::ranges::equal(before.measurements, now.measurements, same);
+}
+
+bool lacksPeriodicStream(const Run& run) {
+    return run.measurements.empty() && run.state != RunState::running &&
+           run.state != RunState::failed && !run.tags.contains("plan");
+}
+
+} // namespace takt::gui

@@ -1,0 +1,14 @@
+#pragma once
+
+#include "core/model/run.h"
+
+namespace takt::gui {
+
+/// False once a run has ended or has had frames attached: what was read of it is then out of date.
+bool isUnchanged(const Run& before, const Run& now);
+
+/// A capture was searched to its end, and nothing in it was periodic. Other runs lack measurements
+/// because they are running, or ended too early.
+bool lacksPeriodicStream(const Run& run);
+
+} // namespace takt::gui

@@ -1,0 +1,60 @@
+#include "app/gui/shared/table_view.h"
+
+#include "app/gui/shared/labels.h"
+
+#include <QHeaderView>
+
+namespace takt::gui {
+
+TableView::TableView(const QString& accessibleName) {
+    setAccessibleName(accessibleName);
+    setEditTriggers(NoEditTriggers);
+    setAlternatingRowColors(true);
+    setShowGrid(false);
+    setWordWrap(false);
+    setTabKeyNavigation(false);
+    setHorizontalScrollMode(ScrollPerPixel);
+    horizontalHeader()->setHighlightSections(false);
+    verticalHeader()->hide();
+    verticalHeader()->setMinimumSectionSize(0);
+    verticalHeader()->setDefaultSectionSize(fontMetrics().height() + 3);
+}
+
+void TableView::setTable(const Table& table) {
+    setColumnCount(static_cast<int>(table.header.size()));
+    setRowCount(static_cast<int>(table.rows.size()));
+    // The last column of words takes the spare room; numbers keep to their own width.
+    int wide = 0;
+    for (int column = 0; column < columnCount(); ++column) {
+        const auto place = static_cast<std::size_t>(column);
+        const bool words = table.rows.empty() || table.rows[0].at(place).kind == Cell::Kind::text;
+        const auto make = [&](const std::string& content) {
+            auto* item = new QTableWidgetItem(text(singleLine(content)));
+            item->setTextAlignment(Qt::AlignVCenter | (words ? Qt::AlignLeft : Qt::AlignRight));
+            item->setToolTip(words ? plainToolTip(text(content)) : QString());
+            return item;
+        };
+        setHorizontalHeaderItem(column, make(table.header[place]));
+        for (int row = 0; row < rowCount(); ++row) {
+            setItem(row, column, make(table.rows[static_cast<std::size_t>(row)].at(place).text));
+        }
+        wide = words ? column : wide;
+    }
+    resizeColumnsToContents();
+    for (int column = 0; column < columnCount(); ++column) {
+        horizontalHeader()->setSectionResizeMode(column, column == wide ? QHeaderView::Stretch
+                                                                        : QHeaderView::Interactive);
+    }
+    updateGeometry();
+}
+
+void TableView::markAlarming(int row, int column) {
+    item(row, column)->setForeground(alarmColour(palette()));
+}
+
+QSize TableView::sizeHint() const {
+    return {320, horizontalHeader()->sizeHint().height() + verticalHeader()->length() +
+                     2 * frameWidth()};
+}
+
+} // namespace takt::gui

@@ -1,0 +1,21 @@
+#pragma once
+
+#include "core/tables/table.h"
+
+#include <QTableWidget>
+
+namespace takt::gui {
+
+/// A small Table, densely and without its notes. It asks for no more height than its rows need.
+class TableView : public QTableWidget {
+public:
+    explicit TableView(const QString& accessibleName);
+
+    void setTable(const Table& table);
+    void markAlarming(int row, int column);
+
+    QSize sizeHint() const override;
+    QSize minimumSizeHint() const override { return {120, 40}; }
+};
+
+} // namespace takt::gui
