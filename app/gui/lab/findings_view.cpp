@@ -40,10 +40,9 @@ FindingsView::FindingsView() {
     setAccessibleName(tr("Findings"));
     setFrameShape(NoFrame);
     document()->setDocumentMargin(8);
-    setPlaceholderText(
-        tr("Add a device and fill in the test, or open a plan: loopback.toml, among "
-           "the shipped plans, needs no hardware. Then press Check.\n\nCheck applies "
-           "each configuration, sends a few frames, and puts the devices back."));
+    setPlaceholderText(tr("Once the plan is filled in, press Check. It applies each configuration, "
+                          "sends a few frames, and puts the devices back.\n\nFor a first try, "
+                          "loopback.toml in Plan > Shipped plans needs no hardware and no root."));
 }
 
 void FindingsView::setFindings(std::vector<lab::Finding> findings) {

@@ -61,27 +61,34 @@ void LabPage::makeActions() {
         auto* action = new QAction(name, this);
         action->setShortcut(QKeySequence(keys));
         action->setToolTip(tip);
-        connect(action, &QAction::triggered, this, slot);
+        connect(action, &QAction::triggered, this, [this, action, slot] {
+            editor_->finishTyping();
+            if (action->isEnabled()) {
+                slot();
+            }
+        });
         return action;
     };
     check_ = make(tr("&Check"), "F7",
                   tr("Applies each configuration, sends a few frames, and puts the devices back."),
-                  &LabPage::check);
-    start_ = make(tr("S&tart"), "F9", tr("Makes the plan's runs."), &LabPage::start);
+                  [this] { check(); });
+    start_ = make(tr("S&tart"), "F9", tr("Makes the plan's runs."), [this] { start(); });
     stop_ = make(tr("Sto&p"), "Shift+F9", tr("Keeps what was measured, and puts the devices back."),
                  [this] { job_.stop(); });
     rehearse_ = make(tr("&Dry run"), "",
                      tr("Shows each command that would change a device, and runs none."),
                      [this] { job_.rehearse(*editor_->document().plan()); });
-    restore_ = make(tr("&Restore the devices"), "", {}, &LabPage::restore);
-    watch_ = make(tr("&Watch an interface…"), "", {}, &LabPage::watch);
-    attach_ = make(tr("Attach a tap's r&ecording…"), "", {}, &LabPage::attach);
+    restore_ = make(tr("&Restore the devices"), "", {}, [this] { restore(); });
+    watch_ = make(tr("&Watch an interface…"), "", {}, [this] { watch(); });
+    attach_ = make(tr("Attach a tap's r&ecording…"), "", {}, [this] { attach(); });
 }
 
 QWidget* LabPage::makeControls() {
     reason_->setAccessibleName(tr("Readiness"));
     reason_->setWordWrap(true);
     reason_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
+    // Room for two lines from the start, so that nothing moves as the reason changes.
+    reason_->setMinimumHeight(2 * fontMetrics().lineSpacing() + 2);
     auto* more = new QPushButton(tr("More"));
     more->setMenu(new QMenu(more));
     more->menu()->addActions({rehearse_, restore_, watch_, attach_});

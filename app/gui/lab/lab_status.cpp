@@ -21,6 +21,7 @@ LabStatus::LabStatus(LabJob& job) {
     stop->setAccessibleName(tr("Stop the lab"));
     auto* layout = new QHBoxLayout(this);
     layout->setContentsMargins({});
+    layout->addStretch();
     for (QWidget* part : std::initializer_list<QWidget*>{step, bar, left, stop}) {
         layout->addWidget(part);
     }

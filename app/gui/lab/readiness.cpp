@@ -26,7 +26,7 @@ Readiness::Verdict Readiness::judge(const PlanDocument& document) const {
         return {false, QObject::tr("Mend the plan's error at line %1.").arg(document.errorLine())};
     }
     if (!findings_) {
-        return {false, QObject::tr("The devices have not been checked for this plan.")};
+        return {false, QObject::tr("Check the devices first.")};
     }
     if (document.toml()->examinedPart() != examined_) {
         return {false, QObject::tr("The plan has changed since its check. Check again.")};

@@ -29,7 +29,7 @@ void FormDialog::addRow(QWidget* wide) {
 
 void FormDialog::ask(const QString& verb, std::function<void()> accepted) {
     auto* buttons = new QDialogButtonBox(QDialogButtonBox::Cancel);
-    buttons->addButton(verb, QDialogButtonBox::AcceptRole)->setDefault(true);
+    QPushButton* go = buttons->addButton(verb, QDialogButtonBox::AcceptRole);
     connect(buttons, &QDialogButtonBox::rejected, this, &QDialog::reject);
     connect(buttons, &QDialogButtonBox::accepted, this, [this, accepted = std::move(accepted)] {
         try {
@@ -42,6 +42,7 @@ void FormDialog::ask(const QString& verb, std::function<void()> accepted) {
     });
     form_->addRow(problem_);
     form_->addRow(buttons);
+    go->setDefault(true);
     open();
 }
 

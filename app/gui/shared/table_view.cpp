@@ -23,8 +23,8 @@ TableView::TableView(const QString& accessibleName) {
 void TableView::setTable(const Table& table) {
     setColumnCount(static_cast<int>(table.header.size()));
     setRowCount(static_cast<int>(table.rows.size()));
-    // The last column of words takes the spare room; numbers keep to their own width.
-    int wide = 0;
+    // The last column of words takes the spare room; without one, all share it.
+    std::optional<int> wide;
     for (int column = 0; column < columnCount(); ++column) {
         const auto place = static_cast<std::size_t>(column);
         const bool words = table.rows.empty() || table.rows[0].at(place).kind == Cell::Kind::text;
@@ -42,8 +42,10 @@ void TableView::setTable(const Table& table) {
     }
     resizeColumnsToContents();
     for (int column = 0; column < columnCount(); ++column) {
-        horizontalHeader()->setSectionResizeMode(column, column == wide ? QHeaderView::Stretch
-                                                                        : QHeaderView::Interactive);
+        setColumnWidth(column, columnWidth(column) + fontMetrics().averageCharWidth() * 2);
+        horizontalHeader()->setSectionResizeMode(column, column == wide.value_or(column)
+                                                             ? QHeaderView::Stretch
+                                                             : QHeaderView::Interactive);
     }
     updateGeometry();
 }

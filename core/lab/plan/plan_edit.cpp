@@ -342,7 +342,7 @@ DevicePlan PlanText::device(const std::string& name) const {
         plan["devices"].as_table()->insert(name, *own);
     }
     std::ostringstream written;
-    written << plan;
+    written << toml::toml_formatter(plan, toml::format_flags::allow_unicode_strings);
     try {
         return parsePlan(written.str(), "").devices.at(0);
     } catch (const InputError& error) {

@@ -40,6 +40,7 @@ DeviceList::DeviceList(PlanDocument& document)
     : document_(document), table_(new TableView(tr("Devices"))),
       change_(new QPushButton(tr("Change…"))), remove_(new QPushButton(tr("Remove"))),
       check_(new QPushButton(tr("Check device"))) {
+    setSizePolicy(QSizePolicy::Preferred, QSizePolicy::Fixed);
     table_->setSelectionBehavior(QAbstractItemView::SelectRows);
     table_->setSelectionMode(QAbstractItemView::SingleSelection);
     auto* add = new QPushButton(tr("Add device…"));

@@ -12,6 +12,7 @@
 
 #include <QBoxLayout>
 #include <QFileDialog>
+#include <QLineEdit>
 #include <QMenu>
 #include <QPushButton>
 #include <QScrollArea>
@@ -36,6 +37,7 @@ PlanEditor::PlanEditor()
     makeMenu();
     title_->setAccessibleName(tr("Plan file"));
     title_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
+    title_->setMinimumHeight(2 * fontMetrics().lineSpacing() + 2);
     error_->setAccessibleName(tr("Plan error"));
     auto* files = new QPushButton(tr("Plan"));
     files->setMenu(menu_);
@@ -92,6 +94,12 @@ bool PlanEditor::attempt(const std::function<void()>& work) {
     }
 }
 
+void PlanEditor::finishTyping() {
+    if (auto* line = qobject_cast<QLineEdit*>(focusWidget())) {
+        emit line->editingFinished();
+    }
+}
+
 void PlanEditor::open(const QString& path, bool asTemplate) {
     askBeforeLosingEdits([=, this] { attempt([&] { document_->open(path, asTemplate); }); });
 }
@@ -104,6 +112,7 @@ void PlanEditor::askAndOpen() {
 }
 
 void PlanEditor::save(bool askForName, const std::function<void()>& then) {
+    finishTyping();
     const auto write = [this, then](const QString& path) {
         if (attempt([&] { document_->saveAs(path); })) {
             then();

@@ -25,6 +25,9 @@ public:
     /// New, Open, the shipped plans, Save and Save as.
     QList<QAction*> fileActions() const;
 
+    /// A field that was emptied changes the plan only once it is left, which a shortcut does not
+    /// do.
+    void finishTyping();
     void open(const QString& path, bool asTemplate = false);
     /// Calls `then` once the edits are saved or given up, and never if the user cancels.
     void askBeforeLosingEdits(const std::function<void()>& then);

@@ -146,6 +146,10 @@ FieldState PlanScope::read(const Field& field) const {
         const FieldState outer = read(*table);
         state.applies = outer.value == "true" && !outer.beyondForm;
     }
+    if (field.group == Group::capture && field.kind != Kind::table && path.back() != "method" &&
+        toml_.value({"capture", "method"}) == "tap-file") {
+        state.applies = false;
+    }
     return state;
 }
 

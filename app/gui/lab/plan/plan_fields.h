@@ -40,7 +40,7 @@ struct FieldState {
     QString value;
     /// It is written in this very configuration, and not taken from the plan.
     bool own = false;
-    /// It is a key of a table that is there, or of none.
+    /// False if its table is switched off, or it is for a live capture and a tap records.
     bool applies = true;
     /// Only the text can show it: a list of tables.
     bool beyondForm = false;
