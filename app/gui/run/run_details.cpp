@@ -11,7 +11,7 @@
 namespace takt::gui {
 namespace {
 
-constexpr int mostHeight = 200;
+constexpr int mostHeight = 170;
 enum Tab { figuresTab, framesTab, setupTab };
 
 } // namespace

@@ -16,7 +16,8 @@ QString detailOf(const Picked& picked) {
     } else if (!picked.run.measurements.empty()) {
         const Summary& summary = picked.measurement().summary;
         if (summary.lost.value_or(0) > 0) {
-            parts << RunListModel::tr("%1 lost").arg(text(formatCount(*summary.lost)));
+            // First, because a line that is too long loses its end.
+            parts.prepend(RunListModel::tr("%1 lost").arg(text(formatCount(*summary.lost))));
         }
         if (summary.frames) {
             parts << text(formatCount(*summary.frames, "frame"));

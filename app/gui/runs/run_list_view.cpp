@@ -38,9 +38,10 @@ public:
         painter->save();
         painter->fillRect(words.left() - 10, words.top() + 1, 4, words.height() - 2,
                           index.data(RunListModel::colourRole).value<QColor>());
-        const auto write = [&](const QString& line, Qt::Alignment where, int room) {
+        const auto write = [&](const QString& line, Qt::Alignment where, int room,
+                               Qt::TextElideMode cut = Qt::ElideMiddle) {
             painter->drawText(words, static_cast<int>(where),
-                              painter->fontMetrics().elidedText(line, Qt::ElideMiddle, room));
+                              painter->fontMetrics().elidedText(line, cut, room));
         };
         const QString range = index.data(RunListModel::rangeRole).toString();
         painter->setPen(option.palette.color(QPalette::Text));
@@ -52,7 +53,7 @@ public:
         painter->setFont(small);
         painter->setPen(quietColour(option.palette));
         write(index.data(RunListModel::detailRole).toString(), Qt::AlignBottom | Qt::AlignLeft,
-              words.width());
+              words.width(), Qt::ElideRight);
         painter->restore();
     }
 };
