@@ -1,11 +1,15 @@
 #include "tests/app/window.h"
 
 #include <QAbstractButton>
+#include <QAction>
 #include <QApplication>
+#include <QComboBox>
 #include <QDropEvent>
 #include <QFileDialog>
 #include <QLineEdit>
+#include <QMenu>
 #include <QMimeData>
+#include <QTabBar>
 #include <QTest>
 
 namespace takt::test {
@@ -51,6 +55,33 @@ void Window::click(const QString& buttonText) {
     QAbstractButton& found = button(buttonText);
     waitUntil([&] { return found.isEnabled(); });
     QTest::mouseClick(&found, Qt::LeftButton);
+}
+
+void Window::trigger(const QString& actionText) {
+    for (QAction* action : window->findChildren<QAction*>()) {
+        if (action->text().remove('&') == actionText && action->menu() == nullptr) {
+            waitUntil([&] { return action->isEnabled(); });
+            action->trigger();
+            return;
+        }
+    }
+    throw std::runtime_error("no menu has " + actionText.toStdString());
+}
+
+void Window::showTab(const QString& title) {
+    for (QTabBar* bar : window->findChildren<QTabBar*>()) {
+        for (int tab = 0; tab < bar->count(); ++tab) {
+            if (bar->isVisible() && bar->tabText(tab) == title) {
+                QTest::mouseClick(bar, Qt::LeftButton, {}, bar->tabRect(tab).center());
+            }
+        }
+    }
+}
+
+void Window::choose(const QString& comboBox, const QString& entry) {
+    auto& box = part<QComboBox>(comboBox);
+    box.setCurrentText(entry);
+    emit box.activated(box.currentIndex());
 }
 
 void Window::drop(const std::vector<std::string>& files) {

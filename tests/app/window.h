@@ -28,6 +28,10 @@ public:
     }
     QAbstractButton& button(const QString& text);
     void click(const QString& buttonText);
+    /// A menu's entry, once it is enabled.
+    void trigger(const QString& actionText);
+    void showTab(const QString& title);
+    void choose(const QString& comboBox, const QString& entry);
     void drop(const std::vector<std::string>& files);
     /// Types the name into the file dialog that is open.
     void chooseFile(const std::string& path);

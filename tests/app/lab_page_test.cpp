@@ -1,0 +1,276 @@
+#include "app/gui/lab/lab_page.h"
+#include "app/gui/shared/banner.h"
+#include "core/store/workspace.h"
+#include "tests/app/window.h"
+#include "tests/probes/support/network.h"
+#include "tests/probes/support/probe.h"
+#include "tests/support/captures.h"
+#include "tests/support/catch.h"
+
+#include <QAbstractButton>
+#include <QApplication>
+#include <QComboBox>
+#include <QLabel>
+#include <QLineEdit>
+#include <QListView>
+#include <QPlainTextEdit>
+#include <QStatusBar>
+#include <QTableView>
+#include <QTest>
+#include <QTextBrowser>
+
+using namespace takt;
+using namespace takt::test;
+
+namespace {
+
+/// A base before Window, because a process with threads cannot enter a namespace.
+struct PrivateNetwork {
+    static bool enterOnce() {
+        static const bool entered = QApplication::instance() == nullptr && enterPrivateNetwork();
+        return entered;
+    }
+    bool isPrivate = enterOnce();
+};
+
+struct Lab : PrivateNetwork, Window {
+    void open(const std::string& rest, const std::string& address = "127.0.0.1:7788") {
+        writeFile(folder / "plan.toml",
+                  "name = 'Trial'\n[devices.here]\nlocal = true\ninterface = 'lo'\n[test]\n"
+                  "kind = 'periodic'\nsender = 'here'\nperiod = '1ms' # often\n"
+                  "address = '" +
+                      address + "'\n" + rest);
+        drop({folder / "plan.toml"});
+    }
+    void type(const QString& name, const QString& words) {
+        auto& line = part<QLineEdit>(name);
+        line.setFocus();
+        line.selectAll();
+        QTest::keyClicks(&line, words);
+    }
+    std::string label(const QString& name) { return part<QLabel>(name).text().toStdString(); }
+    std::string banner(const QString& name) {
+        return part<gui::Banner>(name).messages().join('\n').toStdString();
+    }
+    std::string cell(const QString& table, int row, int column) {
+        return part<QTableView>(table).model()->index(row, column).data().toString().toStdString();
+    }
+    std::string listed(int row) {
+        const QModelIndex index = part<QListView>("Runs").model()->index(row, 0);
+        return index.data(Qt::UserRole).toString().toStdString();
+    }
+};
+
+/// As a sweep leaves it. Only a guest's kernel has etf.
+RunData trial(Nanos margin, std::int64_t late) {
+    Measurement measurement{
+        .name = "talker", .recipe = Recipe{.stream = 1}, .analysisVersion = 1000};
+    measurement.summary.fates = Fates{.onWire = 1000 - late, .droppedLate = late};
+    return {{.name = "margin " + std::to_string(margin),
+             .origin = Origin::generated,
+             .setup = {{"margin_ns", std::to_string(margin)}, {"delta_ns", "50000"}},
+             .measurements = {measurement}}};
+}
+
+} // namespace
+
+TEST_CASE_METHOD(Lab, "from an empty window, a plan is filled in, checked and run") {
+    SKIP_UNLESS(isPrivate, noPrivateNetwork);
+    click("Go to the lab");
+    CHECK(label("Readiness") == "Add a device, or open a plan.");
+    click("Add device…");
+    type("Device's name", "<b>here");
+    type("Device's interface", "lo");
+    QTest::keyClick(&part<QLineEdit>("Device's interface"), Qt::Key_Return);
+    click("Check device");
+    waitUntil([&] { return part<QTextBrowser>("Findings").toPlainText().contains("<b>here"); });
+    CHECK_THAT(banner("Plan error"), contains("'address' in [test] is missing"));
+
+    type("Address", "127.0.0.1:7788");
+    choose("Receiver", "<b>here");
+    CHECK_FALSE(button("Start").isEnabled());
+    click("Check");
+    waitUntil([&] { return button("Start").isEnabled(); });
+    type("Payload", "100");
+    CHECK_FALSE(button("Start").isEnabled());
+    CHECK_THAT(label("Readiness"), contains("changed since its check"));
+    type("Payload", " ");
+    QTest::keyClick(&part<QLineEdit>("Payload"), Qt::Key_Return);
+    type("Count", "300");
+    type("Name", "First");
+    CHECK(button("Start").isEnabled());
+    CHECK(workbench.runs().empty());
+
+    click("Start");
+    click("Show the run");
+    CHECK_THAT(label("Run name"), contains("First"));
+    CHECK(label("Frames") == "300");
+    showTab("Fate of the frames");
+    CHECK(cell("Fates", 0, 1) == "300");
+    CHECK(part<QTableView>("Stages").model()->rowCount() > 1);
+    showTab("Set-up");
+    CHECK(part<QTableView>("Set-up").model()->rowCount() > 3);
+}
+
+TEST_CASE_METHOD(Lab, "the form and the text are one plan, and edits are not lost unasked") {
+    open("count = 5\n");
+    type("Period", "2ms");
+    showTab("Text");
+    auto& text = part<QPlainTextEdit>("Plan text");
+    CHECK(text.toPlainText().contains("period = \"2ms\" # often"));
+    text.moveCursor(QTextCursor::End);
+    QTest::keyClicks(&text, "priority = 33");
+    CHECK_THAT(banner("Plan error"), contains("Line 11: 'priority'"));
+    CHECK_FALSE(button("Check").isEnabled());
+    QTest::keyClick(&text, Qt::Key_Backspace);
+    showTab("Form");
+    CHECK(part<QLineEdit>("Priority").text() == "3");
+
+    trigger("New plan");
+    click("Cancel");
+    CHECK(part<QLineEdit>("Priority").text() == "3");
+    type("Priority", " ");
+    trigger("Save plan");
+    CHECK(readFile(folder / "plan.toml").find("priority") == std::string::npos);
+    type("Priority", "3");
+    trigger("New plan");
+    click("Save");
+    waitUntil([&] { return label("Plan file") == "untitled.toml"; });
+    CHECK(lab::readPlan(folder / "plan.toml").cells.at(0).streams.at(0).priority == 3);
+    CHECK(part<QPlainTextEdit>("Log").toPlainText().isEmpty());
+}
+
+TEST_CASE_METHOD(Lab, "a failure comes first among the findings, and holds Start back") {
+    SKIP_UNLESS(isPrivate, noPrivateNetwork);
+    open("count = 5\n[tuning.here]\ncommands = [{ run = 'exit 7', undo = 'true' }]\n");
+    trigger("Dry run");
+    CHECK(part<QPlainTextEdit>("Commands").toPlainText().contains("exit 7"));
+    click("Check");
+    waitUntil([&] { return button("Check").isEnabled(); });
+    const QString findings = part<QTextBrowser>("Findings").toPlainText().trimmed();
+    CHECK(findings.startsWith("failure"));
+    CHECK(findings.contains("Fix: "));
+    CHECK_FALSE(button("Start").isEnabled());
+    CHECK_THAT(label("Readiness"), contains("A short trial failed"));
+    trigger("Restore the devices");
+    CHECK(banner("What next") == "here: nothing was left to undo.");
+}
+
+TEST_CASE_METHOD(Lab, "a run is listed while it is made, and can be stopped from another page") {
+    SKIP_UNLESS(isPrivate, noPrivateNetwork);
+    open("count = 600000\nreceiver = 'here'\n");
+    click("Check");
+    click("Start");
+    figure("Live time plot");
+    CHECK(cell("Counters", 0, 1) == "600,000");
+    CHECK(label("Lost") == "0");
+    CHECK(listed(0) == "running");
+    trigger("Look for new runs");
+    trigger("Run");
+    CHECK_THAT(part<gui::FigureView>("Time plot").message().toStdString(), contains("still being"));
+    QTest::mouseClick(&part<QAbstractButton>("Stop the lab"), Qt::LeftButton);
+    CHECK(figure("Time plot").panels.size() == 1);
+    CHECK_THAT(listed(0), contains("partial"));
+}
+
+TEST_CASE_METHOD(Lab, "closing during a run asks, and waits until the device is put back") {
+    SKIP_UNLESS(isPrivate, noPrivateNetwork);
+    const std::string mark = folder / "mark";
+    open("count = 600000\n[tuning.here]\ncommands = [{ run = 'touch " + mark + "', undo = 'rm " +
+         mark + "' }]\n");
+    click("Check");
+    click("Start");
+    figure("Live time plot");
+    CHECK_FALSE(window->close());
+    CHECK(std::filesystem::exists(mark));
+    click("Stop and close");
+    waitUntil([&] { return !window->isVisible(); });
+    CHECK_FALSE(std::filesystem::exists(mark));
+    CHECK(workbench.runs().at(0).state == RunState::partial);
+}
+
+TEST_CASE_METHOD(Lab, "a run that fails shows its problem as an error") {
+    SKIP_UNLESS(isPrivate, noPrivateNetwork);
+    open("count = 5\n[tuning.here]\ncommands = [{ run = 'test ! -e " + folder / "broken" +
+         "', undo = 'true' }]\n");
+    click("Check");
+    waitUntil([&] { return button("Start").isEnabled(); });
+    writeFile(folder / "broken", "");
+    click("Start");
+    CHECK_THAT(banner("Problems"), contains("test ! -e"));
+}
+
+TEST_CASE_METHOD(Lab, "a tap's run waits for the user, and then takes the recording") {
+    SKIP_UNLESS(isPrivate, noPrivateNetwork);
+    const Receiver tap = Receiver::udp();
+    open("count = 40\n[capture]\nmethod = 'tap-file'\n[configurations.a]\n[configurations.b]\n",
+         tap.address());
+    click("Check");
+    click("Start");
+    button("Continue");
+    while (tap.hasMore()) {
+        tap.next();
+    }
+    CHECK(workbench.runs().empty());
+    click("Continue");
+    button("Attach the recording…");
+
+    Records firstRun;
+    for (std::int64_t frame = 0; frame < 40; ++frame) {
+        firstRun.push_back({today + frame * millisecond, udpFrame(7788, tap.next())});
+    }
+    writeFile(folder / "tap.pcap", pcapFile(firstRun));
+    auto& list = part<QListView>("Runs");
+    list.setCurrentIndex(list.model()->index(0, 0));
+    QTest::keyClick(&list, Qt::Key_Space);
+    trigger("Compare");
+    const double before = figure("Comparison figure").panels.at(0).x.range.width() *
+                          figure("Comparison figure").panels.at(0).x.unit;
+    CHECK(before > 100);
+
+    trigger("Lab");
+    click("Attach the recording…");
+    chooseFile(folder / "tap.pcap");
+    click("Attach");
+    button("Show the run");
+    CHECK(banner("What next") == "Got frames: a (run 1).\nLeft without frames: b (run 2).");
+    trigger("Run");
+    CHECK(label("Max − min") == "0 ns");
+    trigger("Compare");
+    const FigureAxis& after = figure("Comparison figure").panels.at(0).x;
+    CHECK(after.range.width() * after.unit < 100);
+}
+
+TEST_CASE_METHOD(Lab, "an interface is watched without a plan, and Stop stores the run") {
+    SKIP_UNLESS(isPrivate, noPrivateNetwork);
+    trigger("Watch an interface…");
+    part<QComboBox>("Interface to watch").setCurrentText("lo");
+    type("Filter", "udp port 7788");
+    click("Watch");
+    const BackgroundSend sender(
+        {"--udp", "127.0.0.1:7788", "--period", "50ms", "--count", "1200", "-o", folder / "sent"});
+    CHECK(figure("Live histogram").panels.size() == 1);
+    CHECK(cell("Counters", 0, 0) == "All frames");
+    click("Stop");
+    click("Show the run");
+    CHECK_THAT(label("Run name"), contains("lo"));
+    CHECK(workbench.runs().at(0).measurements.size() == 1);
+}
+
+TEST_CASE_METHOD(Lab, "a sweep ends with its advice, and its drops can be exported") {
+    std::vector<RunData> sweep{trial(100'000, 40), trial(200'000, 0), trial(400'000, 0)};
+    Workspace::openOrCreate(workbench.path()).save(sweep);
+    trigger("Lab");
+    gui::LabJob& job = window->findChild<gui::LabPage*>()->job();
+    emit job.stored(workbench.runs());
+    emit job.ran({.runs = workbench.runs()});
+    CHECK_THAT(label("Margin advice"), contains("Use a margin of 200 µs"));
+    CHECK(cell("Margin trials", 0, 3) == "40");
+
+    click("Compare them");
+    CHECK(figure("Comparison figure").panels.at(0).curves.at(0).points.size() == 3);
+    click("Export figure…");
+    chooseFile(folder / "drops.svg");
+    waitUntil([&] { return window->statusBar()->currentMessage().startsWith("Wrote"); });
+    CHECK_THAT(readFile(folder / "drops.svg"), contains("Dropped, of 1,000"));
+}
