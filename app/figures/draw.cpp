@@ -31,6 +31,14 @@ QFont fontOf(int pixels, QFont::Weight weight = QFont::Normal) {
     return font;
 }
 
+/// Open shapes that differ, so that curves which coincide all still show.
+QCPScatterStyle::ScatterShape markerOf(RunId run) {
+    constexpr std::array shapes{QCPScatterStyle::ssSquare,   QCPScatterStyle::ssCross,
+                                QCPScatterStyle::ssPlus,     QCPScatterStyle::ssDiamond,
+                                QCPScatterStyle::ssTriangle, QCPScatterStyle::ssTriangleInverted};
+    return shapes.at(static_cast<std::size_t>(number(run) - 1) % shapes.size());
+}
+
 class Drawing {
 public:
     Drawing(QCustomPlot& plot, const Theme& theme, int width)
@@ -115,7 +123,7 @@ private:
         legend->setTextColor(theme_.ink);
         legend->setBorderPen(Qt::NoPen);
         legend->setBrush(Qt::NoBrush);
-        legend->setIconSize(22, 14);
+        legend->setIconSize(22, 18);
         legend->setFillOrder(QCPLayoutGrid::foColumnsFirst);
         int widest = 0;
         for (const Curve& curve : panel.curves) {
@@ -195,7 +203,7 @@ private:
             break;
         case Curve::Shape::markers:
             graph->setPen(QPen(colour, 1));
-            graph->setScatterStyle({QCPScatterStyle::ssDisc, colour, 5});
+            graph->setScatterStyle({markerOf(curve.run), colour, 7});
             break;
         case Curve::Shape::dots:
             graph->setPen(QPen(faint, 1));
@@ -205,8 +213,8 @@ private:
         }
         for (const Point& extreme : curve.extremes) {
             addGraph(area, {extreme})
-                ->setScatterStyle(
-                    {QCPScatterStyle::ssCircle, QPen(theme_.ink, 1.2), Qt::NoBrush, 9});
+                ->setScatterStyle({QCPScatterStyle::ssCircle, QPen(theme_.ink, 1.2), Qt::NoBrush,
+                                   curve.shape == Curve::Shape::markers ? 15.0 : 9.0});
         }
         return graph;
     }

@@ -83,6 +83,12 @@ double parsePeriod(std::string_view text) {
     return parse(text, true, 1);
 }
 
+std::optional<std::int64_t> leadingNumber(std::string_view text) {
+    std::int64_t value = 0;
+    const bool read = std::from_chars(text.begin(), text.end(), value).ec == std::errc();
+    return read && value != missing ? std::optional(value) : std::nullopt;
+}
+
 TimeUnit unitFor(double ns) {
     for (const TimeUnit unit : {TimeUnit{"s", 1e9}, TimeUnit{"ms", 1e6}, TimeUnit{"µs", 1e3}}) {
         if (std::abs(ns) >= unit.ns) {

@@ -3,6 +3,7 @@
 
 #include "core/model/time.h"
 
+#include <optional>
 #include <string>
 #include <string_view>
 
@@ -12,6 +13,9 @@ namespace takt {
 double parseDuration(std::string_view text, double leastNs = 1);
 /// A duration or a rate ("4800Hz", "8 kHz"), in ns.
 double parsePeriod(std::string_view text);
+
+/// The whole number that a text starts with, such as the 100 of "100Mb/s".
+std::optional<std::int64_t> leadingNumber(std::string_view text);
 
 struct TimeUnit {
     std::string_view symbol;

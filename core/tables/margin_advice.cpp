@@ -18,7 +18,7 @@ std::string time(Nanos ns) {
 std::optional<Nanos> setting(const Run& run, const FrameAccount& account, const std::string& key) {
     for (const std::string& name : {account.name + "." + key, key}) {
         if (const auto found = run.setup.find(name); found != run.setup.end()) {
-            return std::atoll(found->second.c_str());
+            return leadingNumber(found->second);
         }
     }
     return std::nullopt;

@@ -24,6 +24,8 @@ struct Piece {
     Extent sequences;
 };
 
+using PiecesByStream = std::map<std::uint64_t, std::vector<Piece>>;
+
 std::vector<std::int64_t> valuesIn(const TrackReader& track, std::size_t chunk,
                                    std::string_view column) {
     std::vector<std::int64_t> values;
@@ -38,11 +40,31 @@ Piece pieceOf(const std::shared_ptr<const TrackReader>& track, const std::string
              valuesIn(*track, track->chunkCount() - 1, columns::sequence).back()}};
 }
 
+PiecesByStream readPieces(std::span<const std::string> files, std::vector<std::string>& warnings,
+                          const Progress& progress) {
+    PiecesByStream pieces;
+    for (std::size_t index = 0; index < files.size(); ++index) {
+        const RunData read = importFile(files[index], {}, progress.step(index, files.size()));
+        for (const std::string& warning : read.run.warnings) {
+            warnings.push_back(fmt::format("{}: {}", files[index], warning));
+        }
+        for (const auto& track : read.tracks) {
+            if (const auto& stream = track->info().stream;
+                stream && stream->protocol == probeProtocol.name) {
+                pieces[stream->identity.value()].push_back(pieceOf(track, files[index]));
+            }
+        }
+    }
+    return pieces;
+}
+
 /// A tap's program starts a new file now and then, so pieces that follow on are one track.
-Tracks join(std::vector<Piece> pieces, const AttachOptions& options, bool severalPorts) {
+Tracks join(std::vector<Piece> pieces, const AttachOptions& options) {
     std::ranges::sort(pieces, {}, [](const Piece& each) {
         return std::pair(each.track->info().stream->interface, each.sequences.min);
     });
+    const bool severalPorts = pieces.front().track->info().stream->interface !=
+                              pieces.back().track->info().stream->interface;
     Tracks tracks;
     std::shared_ptr<TrackView> open;
     std::int64_t last = 0;
@@ -100,21 +122,7 @@ Attachment attachFiles(Workspace& workspace, std::vector<Run> stored,
                        std::span<const std::string> files, const AttachOptions& options,
                        const Progress& progress) {
     Attachment result;
-    std::map<std::uint64_t, std::vector<Piece>> pieces;
-    for (std::size_t index = 0; index < files.size(); ++index) {
-        const RunData read =
-            importFile(files[index], {}, progress.part(0, 0.7).step(index, files.size()));
-        for (const std::string& warning : read.run.warnings) {
-            result.warnings.push_back(fmt::format("{}: {}", files[index], warning));
-        }
-        for (const auto& track : read.tracks) {
-            if (const auto& stream = track->info().stream;
-                stream && stream->protocol == probeProtocol.name) {
-                pieces[stream->identity.value()].push_back(pieceOf(track, files[index]));
-            }
-        }
-    }
-
+    const PiecesByStream pieces = readPieces(files, result.warnings, progress.part(0, 0.7));
     std::vector<RunData> changed;
     std::set<std::uint64_t> placed;
     std::set<std::string> campaigns;
@@ -123,13 +131,7 @@ Attachment attachFiles(Workspace& workspace, std::vector<Run> stored,
         for (const FrameAccount& account : frameAccounts(run)) {
             if (const auto found = pieces.find(account.stream); found != pieces.end()) {
                 data.tracks = data.tracks.empty() ? workspace.tracks(*run.id) : data.tracks;
-                const std::vector<Piece>& own = found->second;
-                const auto portOf = [](const Piece& each) {
-                    return each.track->info().stream->interface;
-                };
-                for (const auto& track :
-                     join(own, options,
-                          std::ranges::count(own, portOf(own[0]), portOf) < std::ssize(own))) {
+                for (const auto& track : join(found->second, options)) {
                     addOrReplace(data.tracks, track);
                 }
                 placed.insert(account.stream);
@@ -147,9 +149,8 @@ Attachment attachFiles(Workspace& workspace, std::vector<Run> stored,
         throw InputError(
             pieces.empty()
                 ? "There are no frames of takt-probe in that. To measure it by itself, import it."
-                : "Those frames belong to no finished run in this workspace. Choose the workspace "
-                  "that "
-                  "the plan was run in, or import the probe's recording first.");
+                : "Those frames belong to no finished run in this workspace. Choose the "
+                  "workspace that the plan was run in, or import the probe's recording first.");
     }
     // A stream of one frame is a plan's greeting to its neighbour.
     const auto strangers = std::ranges::count_if(pieces, [&](const auto& each) {

@@ -20,7 +20,10 @@ enum {
 bool events_open(struct events* events, struct failure* failure) {
     /* Otherwise a pipe could get the number 2, and be lost when a child's streams are set up. */
     if (fcntl(STDERR_FILENO, F_GETFD) < 0) {
-        dup2(open("/dev/null", O_WRONLY), STDERR_FILENO);
+        const int nowhere = open("/dev/null", O_WRONLY);
+        if (nowhere < 0 || dup2(nowhere, STDERR_FILENO) < 0) {
+            return failure_set(failure, "standard error is closed, and there is no /dev/null.");
+        }
     }
     signal(SIGHUP, SIG_IGN);
     signal(SIGPIPE, SIG_IGN);

@@ -2,8 +2,6 @@ taktlab_tests(cli_tests LABEL cli SOURCES cli_test.cpp samples_test.cpp)
 add_dependencies(cli_tests takt takt-probe)
 
 taktlab_tests(gui_tests LABEL gui
-    SOURCES
-        ../probes/support/network.cpp ../probes/support/probe.cpp
-        window.cpp lab_page_test.cpp plan_edit_test.cpp window_test.cpp
-    LINK takt_gui takt_probe_readers Qt6::Test)
+    SOURCES window.cpp lab_page_test.cpp plan_edit_test.cpp window_test.cpp
+    LINK takt_gui takt_probe_support Qt6::Test)
 add_dependencies(gui_tests takt-probe)

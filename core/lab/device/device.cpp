@@ -1,6 +1,7 @@
 #include "core/lab/device/device.h"
 
 #include "core/import/recording.h"
+#include "core/model/units.h"
 
 #include <fmt/format.h>
 
@@ -43,7 +44,7 @@ Device::Device(DevicePlan plan, const Privilege& privilege, const std::filesyste
         fail(hello["error"]);
     }
     probePath_ = hello["probe"];
-    leftoverSteps_ = std::atoi(hello["leftover"].c_str());
+    leftoverSteps_ = static_cast<int>(leadingNumber(hello["leftover"]).value_or(0));
 }
 
 Clock::duration Device::patience() const {

@@ -33,7 +33,7 @@ std::vector<Finding> examine(const Plan& plan, const std::filesystem::path& prog
 
 /// A device without a plan. Its test frames stay on loopback, and launch time is tried in a
 /// network namespace of its own, so nothing on it changes.
-std::vector<Finding> examine(const DevicePlan& device, const std::filesystem::path& programs,
+std::vector<Finding> examine(const DevicePlan& plan, const std::filesystem::path& programs,
                              const Listener& listener = {}, const Progress& progress = {});
 
 } // namespace takt::lab

@@ -25,11 +25,12 @@ public:
         kernel();
         cpus();
         clocks();
-        Words interfaces = wordsOf(
-            device_
-                .attempt(script(
-                    R"(cd /sys/class/net && for name in *; do [ ! -e "$name/device" ] || echo "$name"; done)"))
-                .out);
+        Words interfaces = wordsOf(device_
+                                       .attempt(script(
+                                           R"sh(for name in $(sed -n "s/:.*//p" /proc/net/dev); do
+                           [ ! -e "/sys/class/net/$name/device" ] || echo "$name"
+                       done)sh"))
+                                       .out);
         interfaces.resize(std::min(interfaces.size(), mostInterfaces));
         for (const std::string& interface :
              device_.plan().interface ? Words{*device_.plan().interface} : interfaces) {
@@ -90,8 +91,8 @@ private:
             device_.attempt(script("cat /sys/devices/system/cpu/cpu0/cpuidle/state*/latency")).out);
         if (!exits.empty() &&
             !planAlways([](const Tuning& each) { return each.cpuLatency.has_value(); })) {
-            judge("cpu_latency", std::atoi(exits.back().c_str()) <= 2,
-                  "The CPUs do not sleep deeply", "The CPUs sleep deeply",
+            judge("cpu_latency", leadingNumber(exits.back()) <= 2, "The CPUs do not sleep deeply",
+                  "The CPUs sleep deeply",
                   fmt::format("the deepest idle state takes {} µs to leave", exits.back()),
                   R"(Add cpu_latency = "0us" to the tuning.)");
         }
@@ -118,7 +119,7 @@ private:
               "own counter.");
         if (device_.plan().ssh) {
             const double ahead = static_cast<double>(wrappingDifference(
-                                     std::atoll(said["realtime_ns"].c_str()), before)) -
+                                     leadingNumber(said["realtime_ns"]).value_or(0), before)) -
                                  doubt;
             judge("wall_clock", std::abs(ahead) < doubt + nanosPerSecond,
                   "Its date agrees with this machine's", "Its date differs from this machine's",
@@ -144,17 +145,18 @@ private:
 
     void nic(const std::string& name) {
         KeyValues said = device_.clocks(name);
-        const std::string facts = fmt::format(
-            "{}: driver {}, {}, send stamps: {}, receive stamps: {}, PTP clock: {}", name,
-            said["driver"], formatCount(transmitQueues(device_, name), "transmit queue"),
-            said["tx_stamps"], said["rx_stamps"], said["phc"]);
+        const std::string facts =
+            fmt::format("{}: driver {}, {}, send stamps: {}, receive stamps: {}, PTP clock: {}",
+                        name, said.contains("driver") ? said["driver"] : "unknown",
+                        formatCount(transmitQueues(device_, name), "transmit queue"),
+                        said["tx_stamps"], said["rx_stamps"], said["phc"]);
         judge("nic", said["tx_stamps"].find("software") != std::string::npos,
               name + " can stamp the frames that it sends",
               "The driver of " + name + " makes no send stamps", facts,
               "Only a capture or a receiver can then tell when frames left. Add one to the plan.");
         if (said.contains("phc_minus_tai_ns") &&
             !planAlways([](const Tuning& each) { return each.phc2sys.has_value(); })) {
-            const auto apart = static_cast<double>(std::atoll(said["phc_minus_tai_ns"].c_str()));
+            const auto apart = static_cast<double>(leadingNumber(said["phc_minus_tai_ns"]).value());
             judge(
                 "nic_clock", std::abs(apart) < 10'000,
                 "The clock of " + name + " agrees with CLOCK_TAI",

@@ -199,7 +199,8 @@ private:
         const Section tuning = whole.table("tuning");
         tuning.allow(deviceNames());
         for (const std::string& device : tuning.keys()) {
-            if ((cell.tuning[device] = readTuning(tuning.table(device))).needsInterface()) {
+            cell.tuning[device] = readTuning(tuning.table(device));
+            if (cell.tuning[device].needsInterface()) {
                 needInterface(tuning, device, device);
             }
         }

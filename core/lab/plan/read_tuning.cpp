@@ -3,8 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <cmath>
-#include <cstdio>
+#include <regex>
 #include <set>
 
 namespace takt::lab {
@@ -18,13 +17,13 @@ constexpr std::int64_t largest32 = INT32_MAX;
 std::vector<QueueRange> readQueues(const Section& section) {
     std::vector<QueueRange> ranges;
     for (const std::string& text : section.texts("queues")) {
-        QueueRange& range = ranges.emplace_back();
-        char more = 0;
-        if (std::sscanf(text.c_str(), "%3d@%3d%c", &range.count, &range.first, &more) != 2 ||
-            range.count < 1 || range.first < 0) {
+        std::smatch parts;
+        if (text.size() > 8 ||
+            !std::regex_match(text, parts, std::regex(R"(([1-9]\d{0,2})@(\d{1,3}))"))) {
             section.fail("queues",
                          R"(must give each class its COUNT@FIRST: ["1@0", "1@1", "2@2"])");
         }
+        ranges.push_back({std::stoi(parts[1]), std::stoi(parts[2])});
     }
     if (ranges.empty() || ranges.size() > 16) {
         section.fail("queues", R"(must give 1 to 16 classes their queues: ["1@0", "1@1", "2@2"])");

@@ -26,12 +26,9 @@ Section Section::under(const Section& upper) const {
 }
 
 const toml::node* Section::find(std::string_view key) const {
-    for (auto layer = layers_.rbegin(); layer != layers_.rend(); ++layer) {
-        if (const toml::node* node = (*layer)->get(key)) {
-            return node;
-        }
-    }
-    return nullptr;
+    const auto layer = std::find_if(layers_.rbegin(), layers_.rend(),
+                                    [&](const toml::table* each) { return each->contains(key); });
+    return layer != layers_.rend() ? (*layer)->get(key) : nullptr;
 }
 
 std::vector<std::string> Section::keys() const {

@@ -2,6 +2,7 @@
 
 #include "capture/live_interface.h"
 #include "capture/pcap_stream.h"
+#include "core/model/units.h"
 
 #include <fmt/ranges.h>
 
@@ -112,7 +113,7 @@ private:
     std::optional<std::int64_t> total(std::string_view what) const {
         for (const std::string& line : linesOf(said_)) {
             if (line.ends_with(what)) {
-                return std::atoll(line.c_str());
+                return leadingNumber(line);
             }
         }
         return std::nullopt;

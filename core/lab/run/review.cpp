@@ -25,7 +25,7 @@ void reviewStream(const Cell& cell, const StreamPlan& plan, const FrameAccount& 
                                       : "No frame was seen. Check the address, the cable, and "
                                         "which interface is captured."));
     }
-    const double delta = std::atof(setting("delta_ns").c_str());
+    const auto delta = static_cast<double>(leadingNumber(setting("delta_ns")).value_or(0));
     const Statistics launch = account.launchError.value_or(Statistics{});
     if (setting("etf_offload") == "off" && fates.dropped() < fates.attempted()) {
         run.warnings.push_back(of(fmt::format(

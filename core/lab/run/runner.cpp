@@ -139,6 +139,11 @@ private:
         main.recipe->stream.reset();
         Measured measured = takt::measure({latest}, main.metric, *main.recipe);
         main.summary = std::move(measured.summary);
+        const std::optional<Observer>& observer = latest->info().observer;
+        if (main.metric == Metric::periodDeviation) {
+            main.summary.stampSource =
+                observer ? observer->stamps : std::string(stamp_sources::sender);
+        }
         main.summary.lost = std::max(main.summary.lost, live_.streams[0].dropped);
         live_.recent = {data_.run};
         live_.samples.reset();

@@ -144,7 +144,7 @@ void Setup::describe(Tuner& tuner, KeyValues& setup) {
 
     const Tuning& tuning = cell_.tuningOf(device.name());
     if (offloadsTime(tuning) && found.contains("phc_minus_tai_ns")) {
-        const auto apart = static_cast<double>(std::atoll(found["phc_minus_tai_ns"].c_str()));
+        const auto apart = static_cast<double>(leadingNumber(found["phc_minus_tai_ns"]).value());
         // An i210 ignores the seconds of a launch time.
         if (std::abs(std::remainder(apart, nanosPerSecond)) > mostNicOffset) {
             device.fail(

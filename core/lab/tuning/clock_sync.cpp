@@ -54,8 +54,9 @@ void SyncLog::addLine(const std::string& line, Nanos now) {
     }
     const Words words = wordsOf(line);
     const auto label = std::ranges::find(words, "offset");
-    if (words.end() - label > 2 && label[2].size() == 2 && label[2][0] == 's') {
-        const Nanos offset = std::max(std::atoll(label[1].c_str()), -INT64_MAX + 0LL);
+    if (words.end() - label > 2 && label[2].size() == 2 && label[2][0] == 's' &&
+        leadingNumber(label[1])) {
+        const Nanos offset = *leadingNumber(label[1]);
         const int state = label[2][1] - '0';
         goodInARow_ = state >= servoLocked && std::abs(offset) <= tolerance_ ? goodInARow_ + 1 : 0;
         if (track_) {
@@ -103,7 +104,8 @@ ClockSync ClockSync::start(Tuner& tuner, const Ptp4l& ptp4l) {
 ClockSync ClockSync::start(Tuner& tuner, const Phc2sys& phc2sys, bool withPtp4l) {
     restoreLater(tuner, phc2sys.steersSystem, "phc2sys", true);
     // So that the NIC's clock equals CLOCK_TAI, as launch-time offload takes for granted.
-    const int taiOffset = std::atoi(tuner.device().clocks(std::nullopt)["tai_offset_s"].c_str());
+    const auto taiOffset =
+        leadingNumber(tuner.device().clocks(std::nullopt)["tai_offset_s"]).value();
     const Words clocks = phc2sys.steersSystem
                              ? Words{"-s", tuner.interface(), "-c", "CLOCK_REALTIME"}
                              : Words{"-s", "CLOCK_REALTIME", "-c", tuner.interface()};

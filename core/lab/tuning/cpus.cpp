@@ -1,5 +1,6 @@
 #include "core/lab/tuning/cpu_list.h"
 #include "core/lab/tuning/steps.h"
+#include "core/model/units.h"
 
 #include <fmt/ranges.h>
 
@@ -142,7 +143,7 @@ void holdCpuLatency(Tuner& tuner, Nanos latency) {
     // Another program may be asking for less still.
     tuner.expect({"cpu_latency_us", read, std::to_string(latency / 1000),
                   [latency](const std::string& reading) {
-                      return reading != "unknown" && std::atoll(reading.c_str()) <= latency / 1000;
+                      return leadingNumber(reading).value_or(INT64_MAX) <= latency / 1000;
                   }});
 }
 

@@ -1,5 +1,6 @@
 #include "core/lab/tuning/cpu_list.h"
 #include "core/lab/tuning/steps.h"
+#include "core/model/units.h"
 
 #include <fmt/ranges.h>
 
@@ -123,10 +124,11 @@ Words processesNamed(Device& device, const std::string& name) {
     Words pids;
     for (const std::string& path :
          wordsOf(device.attempt(script(R"(grep -lsx "$1" /proc/[0-9]*/comm)", {name})).out)) {
-        pids.push_back(
-            std::to_string(std::atoi(path.c_str() + std::min(path.size(), sizeof "/proc"))));
+        if (const auto pid = leadingNumber(path.substr(std::min(path.size(), sizeof "/proc")));
+            pid > 0) {
+            pids.push_back(std::to_string(*pid));
+        }
     }
-    std::erase(pids, "0");
     return pids;
 }
 

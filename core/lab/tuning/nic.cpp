@@ -1,4 +1,5 @@
 #include "core/lab/tuning/steps.h"
+#include "core/model/units.h"
 
 #include <fmt/format.h>
 
@@ -115,7 +116,8 @@ void setSpeed(Tuner& tuner, std::int64_t speedMbit) {
     Device& device = tuner.device();
     const std::string before = device.run({"ethtool", tuner.interface()});
     const std::string speed = std::to_string(speedMbit);
-    const int oldSpeed = std::atoi(afterLabel(before, "Speed:").value_or("").c_str());
+    const std::int64_t oldSpeed =
+        leadingNumber(afterLabel(before, "Speed:").value_or("")).value_or(-1);
     const bool negotiated = afterLabel(before, "Auto-negotiation:") == "on";
     const Words set{"ethtool", "-s", tuner.interface()};
     Words undo{"autoneg", negotiated ? "on" : "off"};

@@ -1,5 +1,7 @@
 #include "core/lab/tuning/qdisc_tree.h"
 
+#include "core/model/units.h"
+
 #include <fmt/ranges.h>
 
 #include <algorithm>
@@ -78,7 +80,7 @@ std::vector<int> QdiscTree::queuesOf(std::int64_t priority) const {
     if (words.end() - map <= 16) {
         return {};
     }
-    const int trafficClass = std::atoi(map[1 + priority % 16].c_str());
+    const int trafficClass = static_cast<int>(leadingNumber(map[1 + priority % 16]).value_or(-1));
     if (root->kind == "prio") {
         return {trafficClass};
     }
