@@ -84,7 +84,8 @@ static bool open_udp_socket(int* fd, int family, const char* device, struct fail
     const int on = 1;
     *fd = socket(family, SOCK_DGRAM | SOCK_CLOEXEC, 0);
     if (*fd < 0 || setsockopt(*fd, SOL_SOCKET, SO_BROADCAST, &on, sizeof on) != 0) {
-        return failure_set(failure, "cannot open a UDP socket: %s.", strerror(errno));
+        failure_set(failure, "cannot open a UDP socket: %s.", strerror(errno));
+        return false;
     }
     return device == NULL || sockopt_bind_to_device(*fd, device, failure);
 }

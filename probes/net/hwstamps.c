@@ -55,7 +55,11 @@ bool hwstamps_enable(struct hwstamps* stamps, const char* interface,
     }
     int* setting = setting_of(&config, direction);
     const int before = *setting;
-    *setting = direction == HWSTAMPS_TRANSMIT ? (int)HWTSTAMP_TX_ON : (int)HWTSTAMP_FILTER_ALL;
+    if (direction == HWSTAMPS_TRANSMIT) {
+        *setting = HWTSTAMP_TX_ON;
+    } else {
+        *setting = HWTSTAMP_FILTER_ALL;
+    }
     error = nic_ioctl(interface, SIOCSHWTSTAMP, &config);
     if (error != 0) {
         return failure_set(failure,

@@ -80,18 +80,17 @@ TEST_CASE_METHOD(SshLab, "each kind of tuning is read back, and undone") {
         std::string more;
         std::map<std::string, std::string> readBack;
     };
+    const std::string cbs = "cbs = { queue = 0, idleslope = 20000, sendslope = -980000, "
+                            "hicredit = 30, locredit = -1470 }";
+    const std::string own = "commands = { run = 'echo on > /tmp/mine', undo = 'rm /tmp/mine', "
+                            "check = 'cat /tmp/mine' }";
     const std::vector<Case> cases{
         {"v0",
          "address = '198.51.100.2:7788'\nreceiver = 'listener'\nvlan = 5\npcp = 6" +
-             tuning({mqprio,
-                     "cbs = { queue = 0, idleslope = 20000, sendslope = -980000, hicredit = 30, "
-                     "locredit = -1470 }",
-                     "tbf = { queue = 1, rate = '20Mbit', burst = 32768 }",
+             tuning({mqprio, cbs, "tbf = { queue = 1, rate = '20Mbit', burst = 32768 }",
                      "vlan = { id = 5, address = '198.51.100.1/24', egress = { 3 = 6 } }",
-                     "offloads = { tso = false, gro = true }",
-                     "commands = { run = 'echo on > /tmp/mine', undo = 'rm /tmp/mine', check = "
-                     "'cat /tmp/mine' }",
-                     "[tuning.listener]", "vlan = { id = 5, address = '198.51.100.2/24' }"}),
+                     "offloads = { tso = false, gro = true }", own, "[tuning.listener]",
+                     "vlan = { id = 5, address = '198.51.100.2/24' }"}),
          {{"qdisc.queue0", "idleslope 20000"},
           {"qdisc.queue1", "rate 20Mbit"},
           {"vlan", "3:6"},

@@ -39,8 +39,9 @@ const std::string toEthernet = "--ethernet=02:00:00:00:00:02";
 TEST_CASE("receive records each frame of each stream, stamped after it left") {
     SKIP_UNLESS(enterPrivateNetwork(), noPrivateNetwork);
     const std::string udp = GENERATE("--udp=127.0.0.1:7788", "--udp=[::1]:7788");
-    SKIP_UNLESS(udp.find('[') == std::string::npos || std::filesystem::exists("/proc/net/if_inet6"),
-                "the kernel has no IPv6");
+    const bool possible =
+        udp.find('[') == std::string::npos || std::filesystem::exists("/proc/net/if_inet6");
+    SKIP_UNLESS(possible, "the kernel has no IPv6");
     Listening probe({udp, "--count=11"});
     const Recording first = recordSend({udp, "--count=10", "--size=1000"});
     const Recording second = recordSend({udp, "--count=3", "--size=32"});

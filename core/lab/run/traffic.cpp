@@ -94,8 +94,7 @@ void Traffic::postLookouts() {
             if (!stream.receiver) {
                 data_.run.warnings.push_back(
                     fmt::format("The capture is on the interface that sends{}, so it is not used "
-                                "for that. Give "
-                                "the stream a receiver.",
+                                "for that. Give the stream a receiver.",
                                 stream.name.empty() ? "" : " " + stream.name));
             }
         } else {

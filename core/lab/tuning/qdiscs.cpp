@@ -138,9 +138,8 @@ void tuneQdiscs(Tuner& tuner, const Tuning& tuning) {
     if (!found.isDefault() && tuning.restoreQdisc.empty()) {
         tuner.device().fail(fmt::format(
             "{0} has a root qdisc of its own ({1}), which cannot be rebuilt from what tc shows. "
-            "Give "
-            "the commands that make it as restore_qdisc = [...] in the tuning, or remove it with "
-            "`tc qdisc del dev {0} root`.",
+            "Give the commands that make it as restore_qdisc = [...] in the tuning, or remove it "
+            "with `tc qdisc del dev {0} root`.",
             interface, found.text()));
     }
     if (tuning.root && (!tuner.dryRun() || tuning.nic.channels.empty())) {
