@@ -40,6 +40,7 @@ LabSession::LabSession() {
         while (!over.stop_requested()) {
             if (const int number = sigtimedwait(&signals, nullptr, &moment);
                 number > 0 && !stop_.request_stop()) {
+                std::fputs("\ntakt: ended at once. The devices put themselves back.\n", stderr);
                 _exit(128 + number);
             }
         }

@@ -21,8 +21,8 @@ void printPair(std::string_view label, const std::string& value) {
 }
 
 void printMeasurement(std::size_t index, const Measurement& measurement) {
-    fmt::print("{}[{}] {}: {}\n", measurement.metric == Metric::stageTime ? "" : "\n", index,
-               metricTitle(measurement.metric), singleLine(measurement.name));
+    fmt::print("{}[{}] {}\n", measurement.metric == Metric::stageTime ? "" : "\n", index,
+               measurementTitle(measurement));
     // The table of stages has its figures.
     if (measurement.metric == Metric::stageTime) {
         return;
@@ -47,16 +47,14 @@ void printOtherStreams(std::span<const OtherStream> streams) {
     }
 }
 
-std::vector<Cell> listRow(const Run& run) {
-    const Summary none;
-    const Summary& main = run.measurements.empty() ? none : run.measurements[0].summary;
+std::vector<Cell> listRow(const Run& run, const std::string& name, const Summary& main) {
     std::string tags;
     for (const auto& [key, value] : run.tags) {
         tags += fmt::format("{}{}={}", tags.empty() ? "" : " ", key, value);
     }
     const std::int64_t id = number(run.id.value());
     return {Cell::number(static_cast<double>(id), std::to_string(id)),
-            {run.name},
+            {name},
             {std::string(stateKey(run.state))},
             {std::string(originKey(run.origin)) + (isHostStamped(run) ? ", host-stamped" : "")},
             Cell::count(main.frames),
@@ -145,7 +143,16 @@ void printRunList(const Common& common, std::span<const Run> runs) {
     Table table{.header = {"Id", "Name", "State", "Origin", "Frames", "Lost", "Max − min",
                            "Std. dev.", "Stored", "Tags"}};
     for (const Run& run : runs) {
-        table.rows.push_back(listRow(run));
+        // The main measurement of each of a plan's streams comes first.
+        const std::size_t streams = frameAccounts(run).size();
+        for (std::size_t index = 0; index < streams && streams > 1; ++index) {
+            const Measurement& main = run.measurements[index];
+            table.rows.push_back(listRow(run, run.name + ": " + main.name, main.summary));
+        }
+        if (streams <= 1) {
+            table.rows.push_back(listRow(
+                run, run.name, run.measurements.empty() ? Summary() : run.measurements[0].summary));
+        }
     }
     if (!runs.empty()) {
         fmt::print("{}", tableText(table, TableFormat::text));

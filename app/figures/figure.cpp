@@ -81,7 +81,7 @@ Panel histogramPanel(std::span<const Plotted> plotted, const Progress& progress)
                 .y = {.label = sameWidth
                                    ? "Samples per " + formatDuration(static_cast<double>(width))
                                    : "Samples per bin",
-                      .range = {countFloor, std::max(12.0, 2.0 * static_cast<double>(tallest))},
+                      .range = {countFloor, std::max(25.0, 2.0 * static_cast<double>(tallest))},
                       .logarithmic = true}};
     for (std::size_t index = 0; index < plotted.size(); ++index) {
         panel.curves.push_back({plotted[index].label, runs[index].run.id.value_or(RunId{1}),

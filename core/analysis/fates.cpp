@@ -105,15 +105,21 @@ Fates fatesOf(const Tracks& tracks, const StreamTracks& own,
         const Observer& observer = *tracks[*observation]->info().observer;
         SequenceSet unseen = cyclesIn(tracks, own.sends, count) - seen - dropped;
         unseen = observer.throughout ? unseen : unseen & seen.hull();
+        const SequenceSet stamped = cyclesIn(tracks, own.stamps, count);
+        if (!own.stream.attempted) {
+            // The probe was cut off, perhaps before it had read the report of a drop.
+            unseen = unseen & stamped.hull();
+        }
         fates.notSeen = unseen.size();
         fates.captureDrops = observer.drops;
-        // Frames that arrived without a stamp show a driver that makes none.
-        const SequenceSet stamped = cyclesIn(tracks, own.stamps, count);
+        // Frames that arrived without a stamp show that a missing stamp proves nothing.
         if (own.stamps && (seen - stamped).size() == 0) {
             fates.neverLeft = (unseen - stamped).size();
         }
-        const std::int64_t left = fates.notSeen - fates.neverLeft.value_or(0);
-        if (observer.drops || left == 0) {
+        // Only a frame that is known to have left can be known to be lost on the wire.
+        const std::int64_t left = (unseen & stamped).size();
+        if (fates.notSeen == fates.neverLeft.value_or(0) ||
+            (observer.drops && (fates.neverLeft || left > 0))) {
             fates.lostOnWire = std::max<std::int64_t>(0, left - observer.drops.value_or(0));
         }
     }
@@ -124,26 +130,35 @@ Fates fatesOf(const Tracks& tracks, const StreamTracks& own,
     return fates;
 }
 
-std::vector<std::string> warningsAbout(const Fates& fates) {
+std::vector<std::string> warningsAbout(const Fates& fates, bool withSendersSide) {
     std::vector<std::string> warnings;
     const auto warn = [&](std::optional<std::int64_t> count, std::string_view words) {
         if (count.value_or(0) > 0) {
             warnings.push_back(fmt::format("{} {}", formatCount(*count, "frame"), words));
         }
     };
-    warn(fates.droppedLate, "refused by etf: the launch time was already past. Raise the margin.");
-    warn(fates.droppedExpired, "expired while queued in etf. Raise its delta.");
-    warn(fates.refused, "refused by the socket: the queue was full, or the link was down.");
-    warn(fates.neverLeft, "never reached the driver, with no drop reported: a qdisc discarded them "
-                          "(`tc -s qdisc`), or the neighbour did not answer (`ip neigh`).");
+    if (withSendersSide) {
+        warn(fates.droppedLate, "dropped by the sender's etf, as too late. Raise the margin.");
+        warn(fates.droppedExpired, "dropped by the sender's etf, as expired. Raise its delta.");
+        warn(fates.refused,
+             "refused by the sender's socket: its queue was full, or its link down.");
+        warn(fates.neverLeft,
+             "never reached the sender's driver, with no drop reported: a qdisc discarded "
+             "them (`tc -s qdisc`), or the neighbour did not answer (`ip neigh`).");
+        warn(fates.outsideGate, "left outside the gate of the schedule.");
+    }
     warn(fates.captureDrops, "dropped by the capture itself, which could not keep up.");
     warn(fates.lostOnWire,
          fates.captureDrops > 0 ? "or more lost on the wire." : "lost on the wire.");
-    if (!fates.lostOnWire) {
-        warn(fates.notSeen - fates.neverLeft.value_or(0),
-             "sent but not seen. The capture does not say whether it dropped any itself.");
+    warn(fates.notSeen - fates.neverLeft.value_or(0) - fates.lostOnWire.value_or(0) -
+             fates.captureDrops.value_or(0),
+         fates.captureDrops
+             ? "sent but not seen. Without send stamps, nothing shows whether they left."
+             : "sent but not seen. The capture does not say whether it dropped any itself.");
+    if (fates.onWire > 0) {
+        warn(fates.unknown, "may or may not have arrived: the records do not cover the whole run, "
+                            "and its worst sample may be missing.");
     }
-    warn(fates.outsideGate, "left outside the gate of the schedule.");
     return warnings;
 }
 

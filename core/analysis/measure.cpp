@@ -26,10 +26,16 @@ void accountForCycles(const Tracks& tracks, Metric metric, const Recipe& recipe,
     const Fates fates = fatesOf(tracks, *own, observation);
     summary.lost =
         std::max(fates.dropped() + fates.notSeen, observer ? summary.lost.value_or(0) : 0);
+    // With nothing at the far end, a frame that the driver did not stamp may or may not be lost.
+    const std::int64_t stamped = own->stamps ? tracks[*own->stamps]->rowCount() : 0;
+    if (!observation && summary.lost == 0 && stamped < tracks[*own->sends]->rowCount()) {
+        summary.lost.reset();
+    }
     if (metric == Metric::periodDeviation) {
         summary.fates = fates;
         summary.stampSource = observer ? observer->stamps : std::string(stamp_sources::sender);
-        const std::vector<std::string> warnings = warningsAbout(fates);
+        const std::vector<std::string> warnings =
+            warningsAbout(fates, !observation || observation == own->observations.front());
         summary.warnings.insert(summary.warnings.begin(), warnings.begin(), warnings.end());
     }
 }

@@ -40,12 +40,13 @@ bool isPeriodic(const Summary& summary, const Samples& samples) {
                               samples.count());
 }
 
-void addWarnings(Summary& summary, std::int64_t stepsBack) {
+void addWarnings(Summary& summary, std::int64_t stepsBack, bool sentByProbe) {
     std::vector<std::string>& warnings = summary.warnings;
-    if (*summary.frames < Regularity::fewestFrames) {
-        warnings.emplace_back("It has too few frames to tell whether it is periodic.");
-    } else if (!*summary.periodic) {
-        warnings.emplace_back("It is not periodic, and is measured against the period given.");
+    if (!*summary.periodic) {
+        // A probe's period is known, however its frames fared.
+        if (!sentByProbe) {
+            warnings.emplace_back("It is not periodic, and is measured against the period given.");
+        }
     } else if (std::abs(summary.clockOffsetPpm.value_or(0)) > suspectOffsetPpm) {
         warnings.push_back(fmt::format("Its own period is {}, not the {} given.",
                                        formatDuration(*summary.fittedPeriodNs),
@@ -101,7 +102,7 @@ Measured measurePeriodDeviation(const TrackReader& track, const Recipe& recipe,
     }
     summary.statistics = statistics(measured.samples, progress);
     summary.periodic = isPeriodic(summary, measured.samples);
-    addWarnings(summary, walk.stepsBack);
+    addWarnings(summary, walk.stepsBack, recipe.stream.has_value());
     return measured;
 }
 

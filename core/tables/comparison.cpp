@@ -1,5 +1,6 @@
 #include "core/tables/comparison.h"
 
+#include "core/analysis/frame_account.h"
 #include "core/model/text.h"
 
 #include <fmt/format.h>
@@ -97,6 +98,13 @@ std::vector<std::string> comparisonNotes(std::span<const Picked> runs) {
     }
     for (const Picked& picked : runs) {
         addOnce(notes, originCaveat(picked.run));
+        for (const FrameAccount& other : frameAccounts(picked.run)) {
+            const std::int64_t lost = other.fates.dropped() + other.fates.notSeen;
+            if (lost > 0 && other.stream != picked.measurement().recipe->stream) {
+                addOnce(notes, fmt::format("In {}, another stream, {}, lost {}.", picked.run.name,
+                                           other.name, formatCount(lost, "frame")));
+            }
+        }
     }
     return notes;
 }

@@ -17,7 +17,7 @@ std::vector<std::string> distinctLabels(std::span<const Picked> runs);
 /// "Period deviation", or "Period deviation / Wake-up latency" if the runs' metrics differ.
 std::string metricTitles(std::span<const Picked> runs);
 
-/// Each origin's caveat once, and a warning if the metrics differ.
+/// Each origin's caveat once, and a warning if the metrics differ or another stream lost frames.
 std::vector<std::string> comparisonNotes(std::span<const Picked> runs);
 
 /// The warnings of each run and of its picked measurement, under the run's name.

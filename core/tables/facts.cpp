@@ -61,6 +61,12 @@ std::vector<Fact> periodFacts(const Summary& summary) {
 
 } // namespace
 
+std::string measurementTitle(const Measurement& measurement) {
+    const std::string metric(metricTitle(measurement.metric));
+    const bool said = measurement.name.find(metric) != std::string::npos;
+    return singleLine(said ? measurement.name : metric + ": " + measurement.name);
+}
+
 std::vector<Fact> headlineFacts(const Measurement& measurement) {
     const Summary& summary = measurement.summary;
     const Statistics& statistics = summary.statistics;

@@ -16,6 +16,8 @@ struct Fact {
     bool alarming = false;
 };
 
+/// Its metric and its name, unless the name says both.
+std::string measurementTitle(const Measurement& measurement);
 /// The few that answer "was it on time?".
 std::vector<Fact> headlineFacts(const Measurement& measurement);
 /// How the run was made, as read back. A setting that read otherwise afterwards is alarming.

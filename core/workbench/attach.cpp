@@ -17,6 +17,8 @@
 namespace takt {
 namespace {
 
+constexpr std::string_view recordedIn = "Recorded in ";
+
 /// One stream on one port of one file.
 struct Piece {
     std::shared_ptr<const TrackReader> track;
@@ -58,6 +60,13 @@ PiecesByStream readPieces(std::span<const std::string> files, std::vector<std::s
     return pieces;
 }
 
+bool followsOn(const Piece& first, const Piece& second) {
+    const TrackInfo& one = first.track->info();
+    const TrackInfo& other = second.track->info();
+    return one.stream->interface == other.stream->interface && one.columns == other.columns &&
+           second.sequences.min > first.sequences.max;
+}
+
 /// A tap's program starts a new file now and then, so pieces that follow on are one track.
 Tracks join(std::vector<Piece> pieces, const AttachOptions& options) {
     std::ranges::sort(pieces, {}, [](const Piece& each) {
@@ -66,28 +75,43 @@ Tracks join(std::vector<Piece> pieces, const AttachOptions& options) {
     const bool severalPorts = pieces.front().track->info().stream->interface !=
                               pieces.back().track->info().stream->interface;
     Tracks tracks;
-    std::shared_ptr<TrackView> open;
-    std::int64_t last = 0;
-    for (const Piece& piece : pieces) {
-        TrackInfo info = piece.track->info();
-        const int port = info.stream->interface;
-        if (!open || open->info().stream->interface != port ||
-            open->info().columns != info.columns || piece.sequences.min <= last) {
-            Observer observer = info.observer.value_or(
-                Observer{.stamps = std::string(info.stream->tapStamped || options.tapStamps
-                                                   ? stamp_sources::tap
-                                                   : stamp_sources::host)});
-            observer.name = fmt::format("Recorded in {}{}", singleLine(piece.file),
-                                        severalPorts ? fmt::format(", interface {}", port) : "");
-            observer.synchronised = options.synchronised;
-            info.observer = observer;
-            open = std::make_shared<TrackView>(std::move(info));
-            tracks.push_back(open);
+    for (auto first = pieces.begin(); first != pieces.end();) {
+        const auto last = std::adjacent_find(first, pieces.end(), std::not_fn(followsOn));
+        const auto end = last != pieces.end() ? last + 1 : last;
+        TrackInfo info = first->track->info();
+        const bool tap = info.stream->tapStamped || options.tapStamps;
+        Observer observer = info.observer.value_or(
+            Observer{.stamps = std::string(tap ? stamp_sources::tap : stamp_sources::host)});
+        observer.name = fmt::format(
+            "{}{}{}", recordedIn, end - first > 1 ? "several files" : singleLine(first->file),
+            severalPorts ? fmt::format(", interface {}", info.stream->interface) : "");
+        observer.synchronised = options.synchronised;
+        info.observer = observer;
+        const auto joined = std::make_shared<TrackView>(std::move(info));
+        for (; first != end; ++first) {
+            joined->add(first->track);
         }
-        open->add(piece.track);
-        last = piece.sequences.max;
+        tracks.push_back(joined);
     }
     return tracks;
+}
+
+/// With what was attached earlier, if these only continue it or come before it.
+std::vector<Piece> withEarlier(std::vector<Piece> pieces, const Tracks& tracks,
+                               std::uint64_t stream) {
+    for (const StreamTracks& own : probeStreams(tracks)) {
+        if (own.stream.id != stream || own.observations.empty() ||
+            !tracks[own.observations[0]]->info().observer->name.starts_with(recordedIn)) {
+            continue;
+        }
+        const Piece earlier = pieceOf(tracks[own.observations[0]], {});
+        if (std::ranges::all_of(pieces, [&](const Piece& each) {
+                return followsOn(earlier, each) || followsOn(each, earlier);
+            })) {
+            pieces.push_back(earlier);
+        }
+    }
+    return pieces;
 }
 
 /// Attaching the same frames again only changes what is said about them.
@@ -131,7 +155,8 @@ Attachment attachFiles(Workspace& workspace, std::vector<Run> stored,
         for (const FrameAccount& account : frameAccounts(run)) {
             if (const auto found = pieces.find(account.stream); found != pieces.end()) {
                 data.tracks = data.tracks.empty() ? workspace.tracks(*run.id) : data.tracks;
-                for (const auto& track : join(found->second, options)) {
+                for (const auto& track :
+                     join(withEarlier(found->second, data.tracks, account.stream), options)) {
                     addOrReplace(data.tracks, track);
                 }
                 placed.insert(account.stream);

@@ -192,7 +192,11 @@ Run Workbench::find(const std::string& idOrName) const {
     Workspace workspace = existing(path_);
     const std::optional<std::int64_t> id = wholeNumber(idOrName);
     std::optional<Run> run = id ? workspace.run(RunId{*id}) : std::nullopt;
-    const std::vector<RunId> named = workspace.runsNamed(idOrName);
+    std::vector<RunId> named = workspace.runsNamed(idOrName);
+    if (constexpr std::string_view last = "@last"; named.empty() && idOrName.ends_with(last)) {
+        named = workspace.runsNamed(idOrName.substr(0, idOrName.size() - last.size()));
+        named.erase(named.begin(), named.end() - (named.empty() ? 0 : 1));
+    }
     std::vector<std::int64_t> ids(named.size());
     std::transform(named.begin(), named.end(), ids.begin(), number);
     if (run) {
@@ -204,8 +208,9 @@ Run Workbench::find(const std::string& idOrName) const {
     } else if (named.size() == 1) {
         run = workspace.run(named.front());
     } else if (!named.empty()) {
-        throw InputError(fmt::format("{} runs are named '{}'. Give one's id: {}.", named.size(),
-                                     idOrName, fmt::join(ids, ", ")));
+        throw InputError(
+            fmt::format("{0} runs are named '{1}'. Give one's id: {2}. Or say '{1}@last'.",
+                        named.size(), idOrName, fmt::join(ids, ", ")));
     }
     if (!run) {
         throw InputError(fmt::format(

@@ -56,6 +56,12 @@ bool step_finish(struct step* step, struct words words, struct failure* failure)
     if (process.exited && process.status == 0) {
         return true;
     }
+    /* Of a shell's command line, only the script means anything to a reader. */
+    static const char shell[] = "sh\0-c";
+    if (words.length > sizeof shell && memcmp(words.bytes, shell, sizeof shell) == 0) {
+        words.bytes += sizeof shell;
+        words.length -= sizeof shell;
+    }
     char command[240];
     const size_t length = words.length < sizeof command ? words.length : sizeof command - 1;
     memcpy(command, words.bytes, length);
@@ -65,6 +71,6 @@ bool step_finish(struct step* step, struct words words, struct failure* failure)
     if (process.exited) {
         snprintf(outcome, sizeof outcome, "failed with status %u", process.status);
     }
-    return failure_set(failure, "`%s` %s%s%s", command, outcome, *step->said != '\0' ? ": " : ".",
+    return failure_set(failure, "`%s` %s%s%s", command, outcome, *step->said != '\0' ? ": " : "",
                        step->said);
 }

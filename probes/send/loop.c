@@ -143,10 +143,15 @@ static void collect_last_reports(struct loop* loop) {
     if (!loop->config->channel.stamps && !loop->config->channel.txtime) {
         return;
     }
-    const int64_t until_ns = nanos_now(CLOCK_MONOTONIC) + loop->config->margin_ns + linger_ns;
+    int64_t until_ns = nanos_now(CLOCK_MONOTONIC) + loop->config->margin_ns + linger_ns;
     while (reports_due(loop) && nanos_now(CLOCK_MONOTONIC) < until_ns) {
+        const int64_t unaccounted = send_totals_unaccounted(&loop->totals);
         nanos_sleep_for(linger_step_ns);
         collect_reports(loop, NULL);
+        /* A shaper may still be working through its queue. */
+        if (send_totals_unaccounted(&loop->totals) < unaccounted) {
+            until_ns = nanos_now(CLOCK_MONOTONIC) + loop->config->margin_ns + linger_ns;
+        }
     }
 }
 

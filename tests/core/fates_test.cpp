@@ -112,6 +112,26 @@ TEST_CASE_METHOD(Generated,
     CHECK(wire.summary.statistics.max == 800);
 }
 
+TEST_CASE_METHOD(Generated,
+                 "a frame without a send stamp is never called lost on the wire, or not lost") {
+    for (std::int64_t n = 0; n < 100; ++n) {
+        send(n);
+        if (n < 10) {
+            stamps->append({n, due(n), due(n) + 200});
+        }
+        if (n < 20) {
+            seen->append({due(n) + 2000, n, due(n)});
+        }
+    }
+    measureProbeStreams(data);
+    CHECK_FALSE(data.run.measurements.at(0).summary.lost.has_value());
+
+    const Fates found = fates({.stamps = "host", .drops = 0, .throughout = true});
+    CHECK(found.notSeen == 80);
+    CHECK_FALSE(found.neverLeft.has_value());
+    CHECK_FALSE(found.lostOnWire.has_value());
+}
+
 TEST_CASE(
     "a margin is safe only if nothing larger dropped a frame, and it covers the worst wake-up") {
     const auto advised = [](const std::vector<Run>& runs) {

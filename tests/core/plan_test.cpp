@@ -1,5 +1,6 @@
 #include "core/lab/plan/plan.h"
 #include "core/lab/tuning/clock_sync.h"
+#include "core/lab/tuning/qdisc_tree.h"
 #include "core/lab/tuning/ssh_safety.h"
 #include "tests/support/catch.h"
 #include "tests/support/files.h"
@@ -77,6 +78,9 @@ TEST_CASE("each mistake in a plan names its line") {
         {changed(head, "root@talker", "-oProxyCommand=x"), "line 3: 'ssh'"},
         {changed(head, "eth0", "eth0; reboot"), "line 4: 'interface'"},
         {changed(head, ":7788", ":77880"), "line 8: 'address'"},
+        {head + "priorty = 3\n[configurations.a]\ntest.count = 5", "line 11: 'priorty' in [test]"},
+        {head + "offset = '1ms'", "line 11: 'offset'"},
+        {changed(withMqprio, "1@1", "2@1"), "gives one queue to two classes"},
         {head + "[tuning.talkr]", "line 11: 'talkr' in [tuning] is not known"},
         {head + "[configurations.a]\ntest.margn = '1us'", "line 12: 'margn'"},
         {head + "[sweep]\nmargin = ['1us']", "line 12: 'margin' in [sweep] has nothing to change"},
@@ -99,6 +103,23 @@ TEST_CASE("tuning that would stop ssh is told from tuning that would not") {
     CHECK_THAT(threat(changed(withMqprio, "mqprio = {",
                               "taprio = { schedule = { open = [0, 1], for = '1ms' },")),
                contains("never opens"));
+}
+
+TEST_CASE("qdiscs that do not suit the stream show in the plan alone") {
+    const auto obstacle = [](const std::string& test, const std::string& etf) {
+        const Cell cell =
+            parsePlan(changed(withMqprio, "count = 10", "count = 10\npriority = 3\n" + test) + etf,
+                      "p")
+                .cells.at(0);
+        return plannedQdiscs(cell.tuningOf("talker")).obstacle(cell.streams.at(0)).value_or("none");
+    };
+    CHECK(obstacle("", "") == "none");
+    CHECK(obstacle("launch_time = true", "etf = { queue = 0, delta = '399us' }") == "none");
+    CHECK_THAT(obstacle("launch_time = true", "etf = { queue = 0, delta = '400us' }"),
+               contains("not below the margin"));
+    CHECK_THAT(obstacle("launch_time = true", "etf = { queue = 1, delta = '1us' }"),
+               contains("queue 0, which has no etf"));
+    CHECK_THAT(obstacle("", "etf = { queue = 0, delta = '1us' }"), contains("has no launch time"));
 }
 
 TEST_CASE("any text passes through a shell as one word") {

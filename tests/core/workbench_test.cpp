@@ -113,6 +113,7 @@ TEST_CASE_METHOD(Bench, "writers that start together all get their runs stored")
     }
     CHECK(workbench.runs().size() == 4);
     CHECK_THROWS_WITH(workbench.find("etf"), contains("Give one's id: 1, 2, 3, 4"));
+    CHECK(workbench.find("etf@last").id == RunId{4});
 }
 
 TEST_CASE("a measurement is picked by position, name, metric or a part of its name") {

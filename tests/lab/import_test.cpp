@@ -35,7 +35,8 @@ TEST_CASE("100 late frames are 100 lost, in the capture and in the recording") {
     const json runs = takt.json({"import", run.capturePath(), run.recordingPath()})["runs"];
     CHECK(runs[0]["measurement"]["lost"] == 100);
     CHECK(runs[1]["measurement"]["lost"] == 100);
-    CHECK_THAT(runs[1]["warnings"].dump(), contains("100 frames refused by etf"));
+    CHECK_THAT(runs[1]["warnings"].dump(),
+               contains("100 frames dropped by the sender's etf, as too late"));
 }
 
 TEST_CASE("a recording's launch error allows for the TAI offset") {

@@ -90,6 +90,26 @@ TEST_CASE_METHOD(LocalLab,
     CHECK_THAT(runProgram("ip", {"link", "show", "v0"}).out, contains("mtu 1500"));
 }
 
+TEST_CASE_METHOD(LocalLab, "a run in which no frame leaves fails, even without a capture") {
+    SKIP_UNLESS(enterPrivateNetwork(), noPrivateNetwork);
+    makeVethPair();
+    const Finished finished = run({"run", file("plan.toml", R"(name = "nobody"
+        devices.here = { local = true, interface = "v0" }
+        test = { kind = "periodic", sender = "here", address = "192.0.2.77:7788", period = "1ms", count = 20 })")});
+    CHECK(finished.status == 3);
+    CHECK_THAT(finished.err, contains("No frame left the sender"));
+}
+
+TEST_CASE_METHOD(LocalLab, "the loss of a second stream shows in the list and in a comparison") {
+    SKIP_UNLESS(enterPrivateNetwork(), noPrivateNetwork);
+    makeVethPair();
+    const Finished finished =
+        run({"run", plan("count = 23\n[capture]\ninterface = "
+                         "'lo'\n[streams.a]\n[streams.b]\naddress = '192.0.2.77:7788'")});
+    CHECK_THAT(finished.out, contains("trial: b") && contains(" 23 "));
+    CHECK_THAT(run({"compare", "1"}).out, contains("another stream, b, lost 23 frames"));
+}
+
 TEST_CASE_METHOD(LocalLab, "one configuration that fails does not lose the others") {
     SKIP_UNLESS(enterPrivateNetwork(), noPrivateNetwork);
     const Finished finished =
@@ -123,8 +143,11 @@ TEST_CASE_METHOD(LocalLab, "a plan pauses once for the tap, and takes its files 
     CHECK(Json{fates["on_wire"], fates["not_seen"], fates["unknown"], fates["lost_on_wire"]} ==
           Json{93, 2, 5, nullptr});
 
+    CHECK_THAT(attached["warnings"].dump(), contains("5 frames may or may not have arrived"));
     run(attach);
     CHECK(json({"show", "a"}) == attached);
+    json({"attach", file("0.pcap", pcapFile(tapped(attached, 0, 5), {.linkType = 274}))});
+    CHECK(json({"show", "a"})["streams"][0]["fates"]["on_wire"] == 98);
     CHECK(run({"attach", file("other.pcap", pcapFile(narrowRecords(20)))}).status == 2);
 }
 

@@ -46,7 +46,7 @@ TEST_CASE("silent failure 3: software etf sends delta early") {
 
 TEST_CASE_METHOD(SshLab, "silent failure 4: etf drops frames while the send succeeds") {
     CHECK_THAT(PlanRun("stalled").first()["warnings"].dump(),
-               contains("100 frames refused by etf"));
+               contains("100 frames dropped by the sender's etf, as too late"));
     CHECK_THAT(refusal(plan(tuning({mqprio, etf}))),
                contains("drops every frame that has no launch time"));
 }

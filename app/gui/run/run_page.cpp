@@ -82,6 +82,7 @@ RunPage::RunPage(Workbench workbench)
 
 QLayout* RunPage::makeHeading() {
     title_->setAccessibleName(tr("Run name"));
+    title_->setWordWrap(true);
     title_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
     measurements_->setAccessibleName(tr("Measurement"));
     measurements_->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
@@ -118,7 +119,7 @@ void RunPage::showRun(const Picked& picked) {
     caveat_->setMessages({originCaveat(run)});
     measurements_->clear();
     for (const Measurement& each : run.measurements) {
-        measurements_->addItem(text(std::string(metricTitle(each.metric)) + ": " + each.name));
+        measurements_->addItem(text(measurementTitle(each)));
     }
     measurements_->setCurrentIndex(static_cast<int>(picked.index));
     measurements_->setVisible(!run.measurements.empty());

@@ -3,6 +3,7 @@
 #include "app/figures/palette.h"
 #include "app/gui/shared/labels.h"
 #include "app/gui/shared/run_facts.h"
+#include "core/analysis/frame_account.h"
 #include "core/model/text.h"
 #include "core/model/units.h"
 
@@ -15,9 +16,16 @@ QString detailOf(const Picked& picked) {
         parts << RunListModel::tr("no periodic stream");
     } else if (!picked.run.measurements.empty()) {
         const Summary& summary = picked.measurement().summary;
-        if (summary.lost.value_or(0) > 0) {
-            // First, because a line that is too long loses its end.
-            parts.prepend(RunListModel::tr("%1 lost").arg(text(formatCount(*summary.lost))));
+        std::int64_t lostInAll = 0;
+        for (const FrameAccount& account : frameAccounts(picked.run)) {
+            lostInAll += account.fates.dropped() + account.fates.notSeen;
+        }
+        // These first, because a line that is too long loses its end. The name loses its middle.
+        if (const auto margin = picked.run.tags.find("margin"); margin != picked.run.tags.end()) {
+            parts.prepend(text(singleLine(margin->second)));
+        }
+        if (const std::int64_t lost = std::max(lostInAll, summary.lost.value_or(0)); lost > 0) {
+            parts.prepend(RunListModel::tr("%1 lost").arg(text(formatCount(lost))));
         }
         if (summary.frames) {
             parts << text(formatCount(*summary.frames, "frame"));

@@ -56,7 +56,10 @@ void judgeLaunchTime(const std::string& subject, const FrameAccount& account,
     }
     findings.push_back(
         {fates.dropped() == fates.attempted() ? Level::failure : Level::warning, subject,
-         "launch_time", "etf drops frames that come too late", evidence,
+         "launch_time",
+         fates.droppedLate >= fates.droppedExpired ? "Frames reach etf too late"
+                                                   : "Frames expire in etf",
+         evidence,
          fmt::format("Raise the {}. The margin finder's plan measures how far.",
                      fates.droppedLate >= fates.droppedExpired ? "margin" : "delta")});
 }

@@ -15,6 +15,10 @@ namespace {
 
 constexpr std::size_t mostInterfaces = 16;
 
+std::string aheadOrBehind(double ns) {
+    return formatDuration(std::abs(ns)) + (ns < 0 ? " behind" : " ahead");
+}
+
 class Reading {
 public:
     Reading(Device& device, const std::vector<const Tuning*>& tunings,
@@ -123,7 +127,7 @@ private:
                                  doubt;
             judge("wall_clock", std::abs(ahead) < doubt + nanosPerSecond,
                   "Its date agrees with this machine's", "Its date differs from this machine's",
-                  fmt::format("it is {} ahead, give or take {}", formatDuration(ahead),
+                  fmt::format("it is {}, give or take {}", aheadOrBehind(ahead),
                               formatDuration(doubt)),
                   "Period deviation does not need it, but launch error does. Set its clock, or add "
                   "ptp4l to the tuning.");
@@ -160,8 +164,7 @@ private:
             judge(
                 "nic_clock", std::abs(apart) < 10'000,
                 "The clock of " + name + " agrees with CLOCK_TAI",
-                "The clock of " + name + " is not on CLOCK_TAI",
-                "it is " + formatDuration(apart) + " ahead",
+                "The clock of " + name + " is not on CLOCK_TAI", "it is " + aheadOrBehind(apart),
                 R"(Offload and hardware stamps need them equal. Add phc2sys = { steer = "nic" } to the tuning.)");
         }
         if (const auto eee =

@@ -150,6 +150,10 @@ private:
             std::stoi(stream.address.substr(stream.address.rfind(':') + 1)) > 65535) {
             section.fail("address", "has a port above 65535");
         }
+        if (static_cast<double>(stream.offset) >= stream.periodNs) {
+            section.fail("offset",
+                         "is a place within the cycle, so it must be less than the period");
+        }
         if (stream.pcp && !stream.vlan) {
             section.fail("pcp", "is part of the VLAN tag, and needs a vlan");
         }

@@ -23,7 +23,14 @@ std::vector<QueueRange> readQueues(const Section& section) {
             section.fail("queues",
                          R"(must give each class its COUNT@FIRST: ["1@0", "1@1", "2@2"])");
         }
-        ranges.push_back({std::stoi(parts[1]), std::stoi(parts[2])});
+        const QueueRange range{std::stoi(parts[1]), std::stoi(parts[2])};
+        if (std::ranges::any_of(ranges, [&](const QueueRange& other) {
+                return range.first < other.first + other.count &&
+                       other.first < range.first + range.count;
+            })) {
+            section.fail("queues", "gives one queue to two classes");
+        }
+        ranges.push_back(range);
     }
     if (ranges.empty() || ranges.size() > 16) {
         section.fail("queues", R"(must give 1 to 16 classes their queues: ["1@0", "1@1", "2@2"])");

@@ -15,12 +15,18 @@ namespace {
 // std::regex recurses for each character.
 constexpr std::size_t longestShapedText = 255;
 
+std::string dotted(const std::string& title, std::string_view key) {
+    return (title.empty() ? "" : title + ".") + std::string(key);
+}
+
 } // namespace
 
 Section Section::under(const Section& upper) const {
     Section both = upper.exists() ? upper : *this;
     if (upper.exists()) {
         both.layers_.insert(both.layers_.begin(), layers_.begin(), layers_.end());
+        both.titles_.insert(both.titles_.begin(), titles_.begin(),
+                            titles_.begin() + std::ssize(layers_));
     }
     return both;
 }
@@ -29,6 +35,15 @@ const toml::node* Section::find(std::string_view key) const {
     const auto layer = std::find_if(layers_.rbegin(), layers_.rend(),
                                     [&](const toml::table* each) { return each->contains(key); });
     return layer != layers_.rend() ? (*layer)->get(key) : nullptr;
+}
+
+const std::string& Section::titleOf(std::string_view key) const {
+    for (std::size_t layer = layers_.size(); layer-- > 0;) {
+        if (layers_[layer]->contains(key)) {
+            return titles_[layer];
+        }
+    }
+    return titles_.front();
 }
 
 std::vector<std::string> Section::keys() const {
@@ -58,29 +73,35 @@ void Section::allow(const std::vector<std::string_view>& valid) const {
 }
 
 void Section::fail(std::string_view key, const std::string& fault) const {
-    const toml::node* place = has(key) ? find(key) : exists() ? layers_.back() : parent_;
+    const toml::node* place = has(key) ? find(key) : exists() ? layers_.front() : parent_;
+    const std::string& title = titleOf(key);
     const toml::source_region& source = place->source();
     throw InputError(fmt::format("{}, line {}: '{}' in {} {}.", source.path ? *source.path : "",
                                  std::max(source.begin.line, 1U), key,
-                                 title_.empty() ? "the plan" : "[" + title_ + "]", fault));
+                                 title.empty() ? "the plan" : "[" + title + "]", fault));
 }
 
 Section Section::table(std::string_view key) const {
     Section inner;
-    inner.title_ = (title_.empty() ? "" : title_ + ".") + std::string(key);
-    inner.parent_ = exists() ? layers_.back() : parent_;
-    for (const toml::table* layer : layers_) {
-        const toml::node* node = layer->get(key);
+    inner.parent_ = exists() ? layers_.front() : parent_;
+    for (std::size_t layer = 0; layer < layers_.size(); ++layer) {
+        const toml::node* node = layers_[layer]->get(key);
         if (node == nullptr) {
             continue;
         }
         if (node->is_table()) {
             inner.layers_.push_back(node->as_table());
+            inner.titles_.push_back(dotted(titles_[layer], key));
         } else if (node->value_exact<bool>() == false) {
             inner.layers_.clear();
+            inner.titles_.clear();
         } else {
-            Section(*layer, title_).fail(key, "must be a table: { key = value, ... }");
+            Section(*layers_[layer], titles_[layer])
+                .fail(key, "must be a table: { key = value, ... }");
         }
+    }
+    if (!inner.exists()) {
+        inner.titles_ = {dotted(titles_.front(), key)};
     }
     return inner;
 }
@@ -89,7 +110,7 @@ std::vector<Section> Section::tables(std::string_view key) const {
     std::vector<Section> all;
     for (const toml::node* item : items(key)) {
         if (item->is_table()) {
-            all.emplace_back(*item->as_table(), fmt::format("{}.{}", title_, key));
+            all.emplace_back(*item->as_table(), dotted(titleOf(key), key));
         } else if (item->value_exact<bool>() != false) {
             fail(key, "must be a table, or a list of tables: [{ key = value, ... }]");
         }

@@ -21,7 +21,7 @@ struct Shape {
 class Section {
 public:
     Section(const toml::table& table, std::string title)
-        : layers_{&table}, title_(std::move(title)) {}
+        : layers_{&table}, titles_{std::move(title)} {}
 
     /// This one's keys, except where `upper` has them too.
     Section under(const Section& upper) const;
@@ -67,6 +67,8 @@ public:
 private:
     Section() = default;
     const toml::node* find(std::string_view key) const;
+    /// Of the layer that has the key, or else of the lowest.
+    const std::string& titleOf(std::string_view key) const;
     std::vector<const toml::node*> items(std::string_view key) const;
     std::string textOf(std::string_view key, const toml::node& node) const;
     std::int64_t integerOf(std::string_view key, const toml::node& node, std::int64_t least,
@@ -75,7 +77,8 @@ private:
 
     /// Lowest first.
     std::vector<const toml::table*> layers_;
-    std::string title_;
+    /// One for each layer, or the one that it would have.
+    std::vector<std::string> titles_;
     /// For the line of what is missing from a table that is itself absent.
     const toml::node* parent_ = nullptr;
 };

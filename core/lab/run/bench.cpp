@@ -1,5 +1,6 @@
 #include "core/lab/run/bench.h"
 
+#include "core/lab/tuning/qdisc_tree.h"
 #include "core/lab/tuning/ssh_safety.h"
 #include "core/model/text.h"
 
@@ -65,6 +66,20 @@ Words toolsFor(const Plan& plan, const std::string& device) {
     }
     need(capturesOn(plan, device), "tcpdump");
     return {tools.begin(), tools.end()};
+}
+
+void checkPlannedQdiscs(const Device& device, const Cell& cell) {
+    const Tuning& tuning = cell.tuningOf(device.name());
+    if (cell.kind != TestKind::periodic || !tuning.changesQdiscs()) {
+        return;
+    }
+    const QdiscTree tree = plannedQdiscs(tuning);
+    for (const StreamPlan& stream : cell.streams) {
+        if (const auto obstacle = tree.obstacle(stream);
+            obstacle && stream.sender == device.name()) {
+            device.fail(fmt::format("in {}, {}", cell.name, *obstacle));
+        }
+    }
 }
 
 std::string restoreCommand(const DevicePlan& device, const std::string& planSource) {
@@ -170,6 +185,7 @@ void Bench::check(Device& device, bool readOnly) {
         if (configurations.insert(cell.configuration).second) {
             protectSsh(device, cell.tuningOf(device.name()), sshPeersOf(device));
         }
+        checkPlannedQdiscs(device, cell);
     }
 }
 

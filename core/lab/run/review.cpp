@@ -21,9 +21,20 @@ void reviewStream(const Cell& cell, const StreamPlan& plan, const FrameAccount& 
     const Fates& fates = account.fates;
     if (fates.onWire == 0 && fates.notSeen > 0) {
         worsen(run, RunState::failed,
-               of(fates.neverLeft > 0 ? "No frame left the sender."
+               of(fates.neverLeft > 0 ? "No frame left the sender. Check that the address answers "
+                                        "(`ip neigh`), and `tc -s qdisc`."
                                       : "No frame was seen. Check the address, the cable, and "
                                         "which interface is captured."));
+    }
+    const bool driverStamps = plan.stamps != "none" &&
+                              run.setup.contains(plan.sender + ".tx_stamps") &&
+                              run.setup.at(plan.sender + ".tx_stamps").starts_with("software");
+    if (driverStamps && account.stampSource == stamp_sources::sender && fates.dropped() == 0 &&
+        run.state == RunState::complete &&
+        std::ranges::count(account.stages, "qdisc", &FrameAccount::Stage::key) == 0) {
+        worsen(run, RunState::failed,
+               of("No frame left the sender: its driver stamped none. Check that the address "
+                  "answers (`ip neigh`), and `tc -s qdisc`."));
     }
     const auto delta = static_cast<double>(leadingNumber(setting("delta_ns")).value_or(0));
     const Statistics launch = account.launchError.value_or(Statistics{});

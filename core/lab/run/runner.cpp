@@ -54,16 +54,17 @@ public:
         }
         outcome.stopped = outcome.stopped || progress_.stopRequested();
 
-        listener_.step("Putting the devices back");
-        std::vector<std::string> notUndone = bench_.undo();
         if (fault) {
-            std::erase(notUndone, *fault);
             outcome.problems.push_back(cell_.name + ": " + *fault);
         }
-        outcome.problems.insert(outcome.problems.end(), notUndone.begin(), notUndone.end());
+        // First, because the guards undo by themselves if this process ends, and nothing saves.
         if (data_.run.id) {
             finish(fault, reachable, outcome);
         }
+        listener_.step("Putting the devices back");
+        std::vector<std::string> notUndone = bench_.undo();
+        std::erase(notUndone, fault);
+        outcome.problems.insert(outcome.problems.end(), notUndone.begin(), notUndone.end());
         return reachable && notUndone.empty() && !outcome.stopped;
     }
 
@@ -166,8 +167,7 @@ private:
         store_.save(data_);
         if (!fault && (run.state == RunState::failed ||
                        (run.state == RunState::partial && !outcome.stopped))) {
-            outcome.problems.push_back(fmt::format("{}: the run is {}. {}", run.name,
-                                                   stateKey(run.state), run.warnings.front()));
+            outcome.problems.push_back(fmt::format("{}: {}", run.name, run.warnings.front()));
         }
         outcome.runs.push_back(run);
         if (listener_.onRun) {
@@ -197,6 +197,11 @@ Outcome runCells(Bench& bench, std::span<const Cell> cells, RunStore& store,
     for (std::size_t index = 0; index < cells.size(); ++index) {
         if (!CellRun(bench, cells[index], store, listener, progress, {index, cells.size()})
                  .run(campaign, outcome)) {
+            if (!outcome.stopped && index + 1 < cells.size()) {
+                outcome.problems.push_back(
+                    fmt::format("Not run: {}{}.", cells[index + 1].name,
+                                index + 2 < cells.size() ? " and all after it" : ""));
+            }
             break;
         }
     }

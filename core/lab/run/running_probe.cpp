@@ -15,6 +15,19 @@ std::string time(Nanos ns) {
     return fmt::format("{}ns", ns);
 }
 
+/// The probe's advice is for someone who runs it by hand.
+std::string inPlansWords(std::string message) {
+    for (const std::string kind : {"software", "none"}) {
+        if (const std::size_t at = message.find("--stamps " + kind); at != std::string::npos) {
+            message.replace(at, kind.size() + sizeof "--stamps",
+                            fmt::format(R"(set the plan's stamps to "{}")", kind));
+        }
+    }
+    const bool vlan = message.find("egress-qos-map") != std::string::npos;
+    return vlan ? message + " The plan can do that for you, with vlan and its egress in the tuning."
+                : message;
+}
+
 void addIfSet(Words& words, const char* option, std::optional<std::int64_t> value) {
     if (value) {
         words = words + Words{option, std::to_string(*value)};
@@ -42,9 +55,9 @@ void RunningProbe::poll() {
     errors_ += news.err;
     ended_ = news.status.has_value();
     if (ended_ && !recording.ready) {
-        device_->fail(afterLabel(errors_, "takt-probe:")
-                          .value_or(fmt::format("the probe ended with status {}. {}", *news.status,
-                                                squeezed(errors_))));
+        device_->fail(inPlansWords(afterLabel(errors_, "takt-probe:")
+                                       .value_or(fmt::format("the probe ended with status {}. {}",
+                                                             *news.status, squeezed(errors_)))));
     }
     if (recording.ready && !wasReady) {
         longestSilence_.reset();

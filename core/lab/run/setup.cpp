@@ -173,7 +173,7 @@ void Setup::checkQueues(Tuner& tuner, Run& run) {
         if (stream.sender != device.name()) {
             continue;
         }
-        if (const auto obstacle = tree.obstacle(stream.priority, stream.margin.has_value())) {
+        if (const auto obstacle = tree.obstacle(stream)) {
             device.fail(fmt::format("on {}, {}", tuner.interface(), *obstacle));
         }
         if (const Qdisc* etf = tree.etfOf(stream.priority); etf != nullptr && stream.margin) {

@@ -122,7 +122,9 @@ const Qdisc* QdiscTree::etfOf(std::int64_t priority) const {
     return etfOn(queues.empty() ? std::nullopt : std::optional(queues[0]));
 }
 
-std::optional<std::string> QdiscTree::obstacle(std::int64_t priority, bool launchTime) const {
+std::optional<std::string> QdiscTree::obstacle(const StreamPlan& stream) const {
+    const std::int64_t priority = stream.priority;
+    const bool launchTime = stream.margin.has_value();
     const std::vector<int> numbered = queuesOf(priority);
     std::vector<std::optional<int>> queues(numbered.begin(), numbered.end());
     if (queues.empty()) {
@@ -146,6 +148,11 @@ std::optional<std::string> QdiscTree::obstacle(std::int64_t priority, bool launc
         if (launchTime && wordAfter(etf->options, "deadline_mode") == "on") {
             return where + ", whose etf is in deadline_mode and would drop every frame. Make it "
                            "without deadline_mode.";
+        }
+        if (launchTime &&
+            stream.margin <= leadingNumber(wordAfter(etf->options, "delta").value_or(""))) {
+            return where + ", whose etf has a delta that is not below the margin, so it would hold "
+                           "no frame. Raise the margin, or lower delta.";
         }
         // Under taprio's txtime assist, the kernel gives each frame a launch time.
         if (!launchTime && etf != nullptr && wordAfter(etf->options, "skip_sock_check") != "on") {

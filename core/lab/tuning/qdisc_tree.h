@@ -33,8 +33,8 @@ public:
     std::vector<int> queuesOf(std::int64_t priority) const;
     std::string text() const;
 
-    /// Why frames of this priority would vanish, or their launch times be ignored, and the fix.
-    std::optional<std::string> obstacle(std::int64_t priority, bool launchTime) const;
+    /// Why the stream's frames would vanish, or their launch times be ignored, and the fix.
+    std::optional<std::string> obstacle(const StreamPlan& stream) const;
     /// An etf that such frames pass through.
     const Qdisc* etfOf(std::int64_t priority) const;
 
@@ -44,5 +44,8 @@ private:
 
     std::vector<Qdisc> qdiscs_;
 };
+
+/// What the tuning would build, so that a mistake shows before anything is changed.
+QdiscTree plannedQdiscs(const Tuning& tuning);
 
 } // namespace takt::lab

@@ -76,6 +76,10 @@ QdiscRecipe recipeOf(const Tbf& tbf) {
             {fmt::format("rate {}{}bit", rate, std::array{"", "K", "M", "G", "T"}.at(unit))}};
 }
 
+QdiscRecipe recipeOf(const QueueQdisc& qdisc) {
+    return std::visit([](const auto& settings) { return recipeOf(settings); }, qdisc.settings);
+}
+
 std::string adviceFor(const std::string& kind, const std::string& errors) {
     if (errors.find("kind is unknown") != std::string::npos) {
         return fmt::format(
@@ -132,6 +136,28 @@ void needQueues(Tuner& tuner, const RootQdisc& root) {
 
 } // namespace
 
+QdiscTree plannedQdiscs(const Tuning& tuning) {
+    std::string text;
+    const auto show = [&](const std::string& place, const QdiscRecipe& recipe) {
+        text +=
+            fmt::format("qdisc {} {} {}\n", recipe.kind, place, fmt::join(recipe.readBack, " "));
+    };
+    for (const QueueQdisc& each : tuning.queues) {
+        show(each.queue ? fmt::format("1: parent 100:{:x}", *each.queue + 1) : "100: root",
+             recipeOf(each));
+    }
+    if (tuning.root) {
+        show("100: root", recipeOf(*tuning.root));
+        // The kernel fills the other queues. Coming last, these are found only there.
+        for (const auto& [count, first] : tuning.root->queuesOfClass) {
+            for (int queue = first; queue < first + count; ++queue) {
+                show(fmt::format("0: parent 100:{:x}", queue + 1), {"pfifo"});
+            }
+        }
+    }
+    return QdiscTree(text);
+}
+
 void tuneQdiscs(Tuner& tuner, const Tuning& tuning) {
     const std::string interface = tuner.interface();
     const QdiscTree found = QdiscTree::read(tuner.device(), interface);
@@ -163,8 +189,7 @@ void tuneQdiscs(Tuner& tuner, const Tuning& tuning) {
         add(tuner, std::nullopt, recipeOf(*tuning.root));
     }
     for (const QueueQdisc& each : tuning.queues) {
-        add(tuner, each.queue,
-            std::visit([](const auto& settings) { return recipeOf(settings); }, each.settings));
+        add(tuner, each.queue, recipeOf(each));
     }
 }
 

@@ -116,11 +116,11 @@ wait "$listener"
 
 write_plan shaped <<PLAN
 period = "1ms"
-count = 300
+count = 600
 payload = 1000
 receiver = "listener"
 [tuning.talker]
-tbf = { rate = "4Mbit", burst = 3000, latency = "2ms" }
+tbf = { rate = "4Mbit", burst = 3000, latency = "300ms" }
 PLAN
 run_plan shaped
 
