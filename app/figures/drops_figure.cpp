@@ -20,7 +20,7 @@ Panel dropsPanel(const MarginAdvice& advice, const std::string& quantity, Nanos 
     constexpr double none = 0.2;
     Panel panel{.x = durationAxis(quantity, {0, largest}, 0.03),
                 .y = {.label = "Dropped, of " + formatNumber(scale),
-                      .range = {none * 0.7, 2 * scale},
+                      .range = {none / 2, 2 * scale},
                       .logarithmic = true,
                       .zeroAt = none}};
     std::map<Nanos, Curve> curves;

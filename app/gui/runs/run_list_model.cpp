@@ -22,7 +22,7 @@ QString detailOf(const Picked& picked) {
         }
         // These first, because a line that is too long loses its end. The name loses its middle.
         if (const auto margin = picked.run.tags.find("margin"); margin != picked.run.tags.end()) {
-            parts.prepend(text(singleLine(margin->second)));
+            parts.prepend(text("margin " + singleLine(margin->second)));
         }
         if (const std::int64_t lost = std::max(lostInAll, summary.lost.value_or(0)); lost > 0) {
             parts.prepend(RunListModel::tr("%1 lost").arg(text(formatCount(lost))));
