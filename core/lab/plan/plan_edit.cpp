@@ -77,8 +77,9 @@ struct PlanText::Parsed {
     std::size_t offset(const toml::source_position& position) const {
         std::size_t at = lineStarts.at(position.line - 1);
         for (std::size_t column = 1; column < position.column && at < text.size(); ++column) {
-            while (++at < text.size() && (text[at] & 0xC0) == 0x80) {
-            }
+            do {
+                ++at;
+            } while (at < text.size() && (text[at] & 0xC0) == 0x80);
         }
         return at;
     }
@@ -227,16 +228,17 @@ struct PlanText::Parsed {
 
     std::string withoutLines(Keys path) const {
         std::string rest = text;
-        const std::vector<Statement> all = statements({});
-        for (auto each = all.rbegin(); each != all.rend(); ++each) {
-            if (!startsWith(each->path, path)) {
+        std::vector<Statement> lastFirst = statements({});
+        std::ranges::reverse(lastFirst);
+        for (const Statement& each : lastFirst) {
+            if (!startsWith(each.path, path)) {
                 continue;
             }
-            std::size_t from = each->begin;
-            std::size_t to = std::min(rest.find_first_not_of(" \t\r", each->end), rest.size());
+            std::size_t from = each.begin;
+            std::size_t to = std::min(rest.find_first_not_of(" \t\r", each.end), rest.size());
             if (to < rest.size() && rest[to] == '\n') {
                 ++to;
-                from -= each->header && rest.substr(0, from).ends_with("\n\n") ? 1U : 0U;
+                from -= each.header && rest.substr(0, from).ends_with("\n\n") ? 1U : 0U;
             }
             rest.erase(from, to - from);
         }

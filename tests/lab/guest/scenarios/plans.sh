@@ -114,13 +114,14 @@ sleep 2.5
 kill "$listener"
 wait "$listener"
 
+# Its queue overflows before the socket does, and is still draining well after the last send.
 write_plan shaped <<PLAN
 period = "1ms"
-count = 600
+count = 300
 payload = 1000
 receiver = "listener"
 [tuning.talker]
-tbf = { rate = "4Mbit", burst = 3000, latency = "300ms" }
+tbf = { rate = "1Mbit", burst = 3000, latency = "400ms" }
 PLAN
 run_plan shaped
 
