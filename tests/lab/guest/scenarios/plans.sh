@@ -52,7 +52,7 @@ through_etf stalled 200ms 140
 listen /tmp/first-frames.pcap --immediate-mode -c 20
 run_plan stalled &
 runner=$!
-until probe=$(probe-pid send); do
+until probe=$(probe-pid send --await-start); do
     kill -0 "$runner"
     sleep 0.1
 done
