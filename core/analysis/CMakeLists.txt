@@ -5,13 +5,16 @@ taktlab_library(takt_analysis
     fates.cpp
     frame_account.cpp
     histogram.cpp
+    lookup.cpp
     measure.cpp
     period_deviation.cpp
     round_period.cpp
+    round_trip.cpp
     samples.cpp
     sequence_set.cpp
     sequence_tracker.cpp
     statistics.cpp
     stream_tracks.cpp
-    trace.cpp)
+    trace.cpp
+    warm_up.cpp)
 target_link_libraries(takt_analysis PUBLIC takt_model)

@@ -1,69 +1,12 @@
 #include "core/analysis/difference.h"
 
+#include "core/analysis/lookup.h"
 #include "core/analysis/stamp_step.h"
 #include "core/analysis/statistics.h"
 
-#include <algorithm>
 #include <utility>
 
 namespace takt {
-
-namespace {
-
-/// Finds a column's value by sequence number, holding one chunk at a time. That is quick because
-/// both sides of a join are nearly in order.
-class Lookup {
-public:
-    Lookup(const TrackReader& track, const std::string& column)
-        : track_(track), sequence_(track.info().columnIndex(columns::sequence)),
-          column_(track.info().columnIndex(column)) {
-        std::vector<std::int64_t> sequences;
-        for (std::size_t chunk = 0; chunk < track.chunkCount(); ++chunk) {
-            track.read(chunk, sequence_, sequences);
-            const auto [lowest, highest] = std::ranges::minmax(sequences);
-            extents_.push_back({lowest, highest});
-        }
-    }
-
-    std::int64_t find(std::int64_t sequence) {
-        for (std::size_t tried = 0, chunk = loaded_.value_or(0); tried < extents_.size();
-             ++tried, chunk = (chunk + 1) % extents_.size()) {
-            if (sequence >= extents_[chunk].min && sequence <= extents_[chunk].max) {
-                load(chunk);
-                const auto found = std::ranges::lower_bound(rows_, std::pair(sequence, missing));
-                if (found != rows_.end() && found->first == sequence) {
-                    return found->second;
-                }
-            }
-        }
-        return missing;
-    }
-
-private:
-    void load(std::size_t chunk) {
-        if (std::exchange(loaded_, chunk) == chunk) {
-            return;
-        }
-        std::vector<std::int64_t> sequences;
-        std::vector<std::int64_t> values;
-        track_.read(chunk, sequence_, sequences);
-        track_.read(chunk, column_, values);
-        rows_.clear();
-        for (std::size_t row = 0; row < values.size(); ++row) {
-            rows_.emplace_back(sequences[row], values[row]);
-        }
-        std::ranges::sort(rows_);
-    }
-
-    const TrackReader& track_;
-    std::size_t sequence_;
-    std::size_t column_;
-    std::vector<Extent> extents_;
-    std::optional<std::size_t> loaded_;
-    std::vector<std::pair<std::int64_t, std::int64_t>> rows_;
-};
-
-} // namespace
 
 Measured measureDifference(const Tracks& tracks, const Recipe& recipe, const Progress& progress) {
     const TrackReader& track = *tracks.at(recipe.track);

@@ -1,6 +1,5 @@
 #include "core/analysis/fates.h"
 
-#include "core/analysis/sequence_set.h"
 #include "core/model/text.h"
 
 #include <fmt/format.h>
@@ -26,24 +25,6 @@ void forEachPair(const TrackReader& track, std::string_view first, std::string_v
             visit(firsts[row], seconds[row]);
         }
     }
-}
-
-SequenceSet cyclesIn(const Tracks& tracks, std::optional<std::size_t> position, std::int64_t count,
-                     std::optional<std::int64_t> reason = {}) {
-    std::vector<SequenceSet::Range> ranges;
-    if (position) {
-        forEachPair(*tracks[*position], columns::sequence, reason ? "reason" : columns::sequence,
-                    [&](std::int64_t sequence, std::int64_t found) {
-                        if (sequence < 0 || sequence >= count || reason.value_or(found) != found) {
-                            return;
-                        }
-                        if (ranges.empty() || ranges.back().end != sequence) {
-                            ranges.push_back({sequence, sequence});
-                        }
-                        ++ranges.back().end;
-                    });
-    }
-    return SequenceSet(std::move(ranges));
 }
 
 /// Judged by the stamp that is nearest to the gate, among those that are on the schedule's clock.
@@ -77,6 +58,24 @@ std::optional<std::int64_t> outsideGate(const Tracks& tracks, const StreamTracks
 
 } // namespace
 
+SequenceSet cyclesIn(const Tracks& tracks, std::optional<std::size_t> position, std::int64_t count,
+                     std::optional<std::int64_t> reason) {
+    std::vector<SequenceSet::Range> ranges;
+    if (position) {
+        forEachPair(*tracks[*position], columns::sequence, reason ? "reason" : columns::sequence,
+                    [&](std::int64_t sequence, std::int64_t found) {
+                        if (sequence < 0 || sequence >= count || reason.value_or(found) != found) {
+                            return;
+                        }
+                        if (ranges.empty() || ranges.back().end != sequence) {
+                            ranges.push_back({sequence, sequence});
+                        }
+                        ++ranges.back().end;
+                    });
+    }
+    return SequenceSet(std::move(ranges));
+}
+
 std::optional<Nanos> timescaleLead(double usualDifferenceNs, const ProbeStream& stream) {
     constexpr Nanos leapSeconds = 37 * nanosPerSecond;
     for (const Nanos lead :
@@ -100,7 +99,8 @@ Fates fatesOf(const Tracks& tracks, const StreamTracks& own,
                 .droppedLate = late.size(),
                 .droppedExpired = expired.size(),
                 .refused = dropped.size() - late.size() - expired.size(),
-                .notAttempted = count - own.stream.attempted.value_or(count)};
+                .notAttempted =
+                    count - std::max(own.stream.attempted.value_or(count), own.stream.warmUp)};
     if (observation) {
         const Observer& observer = *tracks[*observation]->info().observer;
         SequenceSet unseen = cyclesIn(tracks, own.sends, count) - seen - dropped;
@@ -123,7 +123,7 @@ Fates fatesOf(const Tracks& tracks, const StreamTracks& own,
             fates.lostOnWire = std::max<std::int64_t>(0, left - observer.drops.value_or(0));
         }
     }
-    fates.unknown = count - fates.notAttempted - fates.attempted();
+    fates.unknown = count - own.stream.warmUp - fates.notAttempted - fates.attempted();
     if (own.stream.gate) {
         fates.outsideGate = outsideGate(tracks, own, observation);
     }

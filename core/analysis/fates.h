@@ -1,9 +1,14 @@
 #pragma once
 
+#include "core/analysis/sequence_set.h"
 #include "core/analysis/stream_tracks.h"
 #include "core/model/measurement.h"
 
 namespace takt {
+
+/// The sequence numbers below `count` in a track, if there is one; of drops, those for a reason.
+SequenceSet cyclesIn(const Tracks& tracks, std::optional<std::size_t> position, std::int64_t count,
+                     std::optional<std::int64_t> reason = {});
 
 /// Joins what the sender recorded, what its kernel reported, and what one observer saw. Without an
 /// observer, no frame is known to have reached the wire.

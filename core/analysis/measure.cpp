@@ -3,6 +3,8 @@
 #include "core/analysis/difference.h"
 #include "core/analysis/fates.h"
 #include "core/analysis/period_deviation.h"
+#include "core/analysis/round_trip.h"
+#include "core/analysis/warm_up.h"
 
 #include <algorithm>
 
@@ -24,8 +26,7 @@ void accountForCycles(const Tracks& tracks, Metric metric, const Recipe& recipe,
         observation = observer ? recipe.track : own->observations.front();
     }
     const Fates fates = fatesOf(tracks, *own, observation);
-    summary.lost =
-        std::max(fates.dropped() + fates.notSeen, observer ? summary.lost.value_or(0) : 0);
+    summary.lost = std::max(fates.lost(), observer ? summary.lost.value_or(0) : 0);
     // With nothing at the far end, a frame that the driver did not stamp may or may not be lost.
     const std::int64_t stamped = own->stamps ? tracks[*own->stamps]->rowCount() : 0;
     if (!observation && summary.lost == 0 && stamped < tracks[*own->sends]->rowCount()) {
@@ -42,8 +43,12 @@ void accountForCycles(const Tracks& tracks, Metric metric, const Recipe& recipe,
 
 } // namespace
 
-Measured measure(const Tracks& tracks, Metric metric, const Recipe& recipe,
+Measured measure(const Tracks& recorded, Metric metric, const Recipe& recipe,
                  const Progress& progress) {
+    const Tracks tracks = recipe.stream ? withoutWarmUp(recorded) : recorded;
+    if (recipe.replies) {
+        return measureReplies(tracks, metric, recipe, progress);
+    }
     Measured measured = metric == Metric::periodDeviation
                             ? measurePeriodDeviation(*tracks.at(recipe.track), recipe, progress)
                             : measureDifference(tracks, recipe, progress);

@@ -14,8 +14,8 @@ struct Measured {
     Samples samples;
 };
 
-/// Follows a recipe, chunk by chunk.
-Measured measure(const Tracks& tracks, Metric metric, const Recipe& recipe,
+/// Follows a recipe, chunk by chunk. A probe's warm-up is left out.
+Measured measure(const Tracks& recorded, Metric metric, const Recipe& recipe,
                  const Progress& progress = {});
 
 } // namespace takt

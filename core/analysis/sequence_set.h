@@ -18,6 +18,8 @@ public:
     explicit SequenceSet(std::vector<Range> ranges = {});
 
     std::int64_t size() const;
+    /// One past its highest number; 0 if it is empty.
+    std::int64_t end() const { return ranges_.empty() ? 0 : ranges_.back().end; }
     /// From its lowest number to its highest.
     SequenceSet hull() const;
     SequenceSet operator-(const SequenceSet& other) const;

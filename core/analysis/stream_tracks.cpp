@@ -1,5 +1,7 @@
 #include "core/analysis/stream_tracks.h"
 
+#include "core/model/error.h"
+
 #include <algorithm>
 #include <map>
 
@@ -26,6 +28,8 @@ std::vector<StreamTracks> probeStreams(const Tracks& tracks) {
             const TrackInfo& info = tracks[position]->info();
             if (info.observer && info.stream && info.stream->identity == own.stream.id) {
                 own.observations.push_back(position);
+            } else if (info.responder && info.sender && info.sender->id == own.stream.id) {
+                own.replies.push_back(position);
             }
         }
         std::ranges::stable_sort(own.observations, std::greater(), [&](std::size_t position) {
@@ -37,6 +41,20 @@ std::vector<StreamTracks> probeStreams(const Tracks& tracks) {
         });
     }
     return streams;
+}
+
+StreamTracks probeStream(const Tracks& tracks, std::uint64_t id) {
+    for (StreamTracks& own : probeStreams(tracks)) {
+        if (own.stream.id == id) {
+            return std::move(own);
+        }
+    }
+    throw InputError("The run has lost the tracks of one of its streams.");
+}
+
+std::int64_t StreamTracks::unheardResponders() const {
+    const std::int64_t expected = stream.exchange ? stream.exchange->expected.value_or(0) : 0;
+    return std::max<std::int64_t>(0, expected - std::ssize(replies));
 }
 
 } // namespace takt

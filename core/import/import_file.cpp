@@ -7,6 +7,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <filesystem>
 
 namespace takt {
@@ -39,7 +40,9 @@ RunData importFile(const std::string& path, const ImportOptions& options,
     RunData data = importByContent(file, options, progress);
     data.run.name = std::filesystem::path(path).stem().string();
     data.run.source = std::filesystem::absolute(path).lexically_normal().string();
-    if (options.deadlineNs) {
+    const std::vector<Measurement>& made = data.run.measurements;
+    if (options.deadlineNs &&
+        std::ranges::count(made, Metric::roundTrip, &Measurement::metric) == 0) {
         data.run.warnings.emplace_back(
             "The deadline was not used: it applies to round trips, and this file has none.");
     }

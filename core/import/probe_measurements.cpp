@@ -3,6 +3,8 @@
 #include "capture/protocols/protocol.h"
 #include "core/analysis/fates.h"
 #include "core/analysis/measure.h"
+#include "core/analysis/warm_up.h"
+#include "core/import/round_trip_measurements.h"
 #include "core/model/text.h"
 #include "core/model/units.h"
 
@@ -21,37 +23,18 @@ std::int64_t rowsOf(const Tracks& tracks, std::optional<std::size_t> track) {
     return track ? tracks[*track]->rowCount() : 0;
 }
 
-Measurement unmeasured(const StreamTracks& own, const std::string& name, Metric metric,
-                       Recipe recipe) {
-    recipe.stream = own.stream.id;
-    return {.name = own.stream.name.empty() ? name : own.stream.name + ": " + name,
-            .metric = metric,
-            .protocol = std::string(probeProtocol.name),
-            .recipe = std::move(recipe),
-            .analysisVersion = analysisVersion};
-}
-
 Measurement observed(const Tracks& tracks, const StreamTracks& own, std::size_t position) {
     const TrackInfo& info = tracks[position]->info();
-    Measurement measurement = unmeasured(own, info.observer->name, Metric::periodDeviation,
-                                         {.track = position,
-                                          .timeColumn = std::string(columns::time),
-                                          .periodNs = own.stream.periodNs});
+    Measurement measurement = streamMeasurement(own, info.observer->name, Metric::periodDeviation,
+                                                {.track = position,
+                                                 .timeColumn = std::string(columns::time),
+                                                 .periodNs = own.stream.periodNs});
     measurement.interface = info.stream->interface;
     return measurement;
 }
 
-Measurement wakeUp(const StreamTracks& own) {
-    return unmeasured(own, "Wake-up latency", Metric::wakeupLatency,
-                      {.track = own.sends ? *own.sends : own.wakeups.value(),
-                       .timeColumn = "woke",
-                       .referenceColumn = "wake_target",
-                       .stage = "wakeup"});
-}
-
 bool isStampedBeforeOffload(const Run& run, const StreamTracks& own, const Measurement& main) {
-    const auto etf =
-        run.setup.find((own.stream.name.empty() ? "" : own.stream.name + ".") + "etf_offload");
+    const auto etf = run.setup.find(streamKey(own.stream.name, "etf_offload"));
     const bool offloaded = (etf != run.setup.end() && etf->second == "on") ||
                            (own.stream.gate && own.stream.gate->offloaded);
     return offloaded && own.observations.empty() && main.recipe->track != own.hardware;
@@ -79,7 +62,7 @@ public:
             warn("The sender's NIC made no hardware stamps, though they were switched on.");
         }
         addLaunchError();
-        add(wakeUp(own_));
+        add(wakeUpMeasurement(own_));
         addStages();
         return std::move(made_);
     }
@@ -137,7 +120,7 @@ private:
             }
             recipe.referenceLead = *lead;
         }
-        add(unmeasured(own_, name, metric, std::move(recipe)));
+        add(streamMeasurement(own_, name, metric, std::move(recipe)));
         return true;
     }
 
@@ -193,14 +176,36 @@ private:
 
 } // namespace
 
+Measurement streamMeasurement(const StreamTracks& own, const std::string& name, Metric metric,
+                              Recipe recipe) {
+    recipe.stream = own.stream.id;
+    return {.name = own.stream.name.empty() ? name : own.stream.name + ": " + name,
+            .metric = metric,
+            .protocol = std::string(probeProtocol.name),
+            .recipe = std::move(recipe),
+            .analysisVersion = analysisVersion};
+}
+
+Measurement wakeUpMeasurement(const StreamTracks& own, const std::string& name) {
+    return streamMeasurement(own, name, Metric::wakeupLatency,
+                             {.track = own.sends ? *own.sends : own.wakeups.value(),
+                              .timeColumn = "woke",
+                              .referenceColumn = "wake_target",
+                              .stage = "wakeup"});
+}
+
 Measurement mainMeasurement(const Tracks& tracks, const StreamTracks& own) {
+    if (own.sends && own.stream.exchange) {
+        return wholeRoundTrip(own);
+    }
     Measurement main;
     const auto sendersView = [&](const char* name, std::size_t track, const char* column) {
-        return unmeasured(own, name, Metric::periodDeviation,
-                          {.track = track, .timeColumn = column, .periodNs = own.stream.periodNs});
+        return streamMeasurement(
+            own, name, Metric::periodDeviation,
+            {.track = track, .timeColumn = column, .periodNs = own.stream.periodNs});
     };
     if (!own.sends) {
-        main = wakeUp(own);
+        main = wakeUpMeasurement(own);
     } else if (!own.observations.empty()) {
         main = observed(tracks, own, own.observations[0]);
     } else if (rowsOf(tracks, own.hardware) > 0) {
@@ -217,22 +222,25 @@ Measurement mainMeasurement(const Tracks& tracks, const StreamTracks& own) {
 }
 
 void measureProbeStreams(RunData& data, const Progress& progress) {
-    std::vector<StreamTracks> streams = probeStreams(data.tracks);
+    const Tracks tracks = withoutWarmUp(data.tracks);
+    std::vector<StreamTracks> streams = probeStreams(tracks);
     std::erase_if(streams, [](const StreamTracks& own) { return !own.sends && !own.wakeups; });
     std::vector<Measurement> all;
     data.run.frames = 0;
     for (std::size_t index = 0; index < streams.size(); ++index) {
         const StreamTracks& own = streams[index];
+        const Progress step = progress.step(index, streams.size());
+        const bool client = own.sends && own.stream.exchange;
         std::vector<Measurement> made =
-            StreamMeasurer(data.tracks, own, progress.step(index, streams.size())).all();
-        if (isStampedBeforeOffload(data.run, own, made.front())) {
+            client ? measureRoundTrips(tracks, own, step) : StreamMeasurer(tracks, own, step).all();
+        if (!client && isStampedBeforeOffload(data.run, own, made.front())) {
             made.front().summary.warnings.emplace_back(
                 "These stamps were taken before the NIC held the frames, so they do not show what "
                 "offload achieves. That takes a capture, or hardware stamps.");
         }
         all.insert(all.begin() + static_cast<std::ptrdiff_t>(index), made.front());
         all.insert(all.end(), made.begin() + 1, made.end());
-        *data.run.frames += rowsOf(data.tracks, own.sends ? own.sends : own.wakeups);
+        *data.run.frames += rowsOf(tracks, own.sends ? own.sends : own.wakeups);
     }
     data.run.measurements = std::move(all);
 }

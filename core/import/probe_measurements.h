@@ -10,8 +10,13 @@ namespace takt {
 /// Each stream's main measurement comes first.
 void measureProbeStreams(RunData& data, const Progress& progress = {});
 
-/// A stream's main measurement, not yet measured: its period deviation where it was best seen, or
-/// its wake-up latency if it has no frames.
+// These are not yet measured.
+
+/// A client's round trip, a sender's period deviation where it was best seen, or the wake-up
+/// latency of a stream that has no frames.
 Measurement mainMeasurement(const Tracks& tracks, const StreamTracks& own);
+Measurement wakeUpMeasurement(const StreamTracks& own, const std::string& name = "Wake-up latency");
+Measurement streamMeasurement(const StreamTracks& own, const std::string& name, Metric metric,
+                              Recipe recipe);
 
 } // namespace takt

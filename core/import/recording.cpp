@@ -1,6 +1,7 @@
 #include "core/import/recording.h"
 
 #include "core/model/text.h"
+#include "core/model/units.h"
 
 #include <wire/record.h>
 
@@ -40,6 +41,18 @@ std::optional<Number> numberIn(const KeyValues& values, const std::string& key, 
     return error == std::errc() && end == last ? std::optional(value) : std::nullopt;
 }
 
+Exchange exchangeOf(KeyValues hello) {
+    Exchange exchange{.deadline = numberIn<Nanos>(hello, "deadline_ns"),
+                      .group = hello["group"] == "yes"};
+    if (const std::string& expect = hello["expect"]; exchange.group && !expect.empty()) {
+        exchange.expected = wholeNumber(expect).value_or(std::ranges::count(expect, ',') + 1);
+        require(exchange.expected >= 1 &&
+                    *exchange.expected <= std::int64_t{Replies::mostResponders},
+                "it expects not 1 to 1,000 responders");
+    }
+    return exchange;
+}
+
 ProbeStream streamOf(const KeyValues& hello) {
     const auto id = numberIn<std::uint64_t>(hello, "stream", 16);
     const auto count = numberIn<std::int64_t>(hello, "count");
@@ -51,7 +64,9 @@ ProbeStream streamOf(const KeyValues& hello) {
             .count = *count,
             .periodNs = *period,
             .launchTime = hello.contains("mode") && hello.at("mode") == "txtime",
-            .taiOffset = taiOffset.value_or(0) * nanosPerSecond};
+            .taiOffset = taiOffset.value_or(0) * nanosPerSecond,
+            .exchange = hello.at("command") == "round-trip" ? std::optional(exchangeOf(hello))
+                                                            : std::nullopt};
 }
 
 std::uint32_t trackId(Bytes body) {
@@ -61,8 +76,9 @@ std::uint32_t trackId(Bytes body) {
 
 /// Analysis subtracts times freely, so none may be negative.
 bool holdsTimes(const std::string& column) {
-    constexpr std::array<std::string_view, 7> names{"intended", "wake_target", "woke", "sent",
-                                                    "software", "hardware",    "time"};
+    constexpr std::array<std::string_view, 9> names{"intended", "wake_target",   "woke",
+                                                    "sent",     "software",      "hardware",
+                                                    "time",     "echo_received", "echo_sent"};
     return std::ranges::find(names, column) != names.end();
 }
 
@@ -123,6 +139,9 @@ void Recording::take(std::uint32_t type, Bytes body) {
     } else if (type == TAKT_RECORD_OVERRUN) {
         require(body.size() >= valueBytes, "an overrun record is too short");
         overruns += loadLittle<std::uint64_t>(body, 0);
+        for (const auto& track : tracks) {
+            track->describe().sender->overrun = true;
+        }
     } else if (type == TAKT_RECORD_END) {
         takeEnd(body);
     }
@@ -131,15 +150,16 @@ void Recording::take(std::uint32_t type, Bytes body) {
 void Recording::takeHello(Bytes body) {
     KeyValues said = parseKeyValues(textOf(body));
     const std::string& command = said["command"];
+    constexpr std::array commands{"send", "wakeup", "receive", "round-trip", "echo"};
     if (said["format"] != std::to_string(TAKT_RECORDING_FORMAT) ||
-        (command != "send" && command != "wakeup" && command != "receive")) {
+        std::ranges::count(commands, command) == 0) {
         throw InputError(fmt::format("is a recording of 'takt-probe {}' in format '{}', which this "
                                      "Taktlab does not read. Use a newer Taktlab.",
                                      command, said["format"]));
     }
     if (command == "receive") {
         received = Sightings(said["stamps"] == "hardware" ? "phc" : "realtime");
-    } else {
+    } else if (command != "echo") {
         stream_ = streamOf(said);
     }
     hello = std::move(said);
@@ -171,7 +191,12 @@ void Recording::declareTrack(Bytes body) {
     require(declared_.size() < maxTracks, "it passes the limit of 1,024 tracks");
     require(!declared_.contains(id), "a track is declared twice");
     declared_[id] = std::make_shared<GrowingTrack>(std::move(info));
-    if (stream_) {
+    if (const TrackInfo& declared = declared_[id]->info();
+        stream_ && stream_->exchange && declared.name == "replies") {
+        require(!replies, "a track is declared twice");
+        replies.emplace(declared, hello["destination"],
+                        hello.contains("expect") ? hello["expect"] : "", tracks);
+    } else if (stream_) {
         tracks.push_back(declared_[id]);
     }
 }
@@ -184,6 +209,7 @@ void Recording::addSamples(Bytes body) {
     std::vector<std::int64_t> row(info.columns.size());
     require((body.size() - idBytes) % (row.size() * valueBytes) == 0,
             "a record of samples does not hold whole rows");
+    const bool areReplies = replies && info.name == "replies";
     std::vector<bool> isTime;
     std::ranges::transform(info.columns, std::back_inserter(isTime), holdsTimes);
     for (std::size_t at = idBytes; at < body.size();) {
@@ -191,7 +217,9 @@ void Recording::addSamples(Bytes body) {
             const auto value = static_cast<std::int64_t>(loadLittle<std::uint64_t>(body, at));
             row[column] = isTime[column] ? usableTime(value) : value;
         }
-        if (stream_) {
+        if (areReplies) {
+            replies->add(row, tracks);
+        } else if (stream_) {
             track.append(row);
         } else if (info.name == "received") {
             const auto value = [&](std::string_view column) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "capture/input_file.h"
+#include "core/import/replies.h"
 #include "core/import/sightings.h"
 #include "core/model/run.h"
 
@@ -19,10 +20,12 @@ public:
     KeyValues hello;
     bool ready = false;
     std::optional<KeyValues> end;
-    /// Those of a sender or a wake-up test, each of which knows its stream.
+    /// Those of a sender, a client or a wake-up test, each of which knows its stream. A client's
+    /// grow in number with its responders.
     std::vector<std::shared_ptr<GrowingTrack>> tracks;
     /// What a receiver saw.
     Sightings received;
+    std::optional<Replies> replies;
     /// Samples that the probe threw away because its output was read too slowly.
     std::uint64_t overruns = 0;
 

@@ -30,6 +30,25 @@ std::optional<std::string> readInto(Recording& recording, InputFile& file,
                : std::nullopt;
 }
 
+/// What a client or an echo counted, and left out of every figure.
+void mentionStrays(const Recording& recording, const std::string& who, Run& run) {
+    const auto mention = [&](std::optional<std::int64_t> count, const char* noun,
+                             const char* what) {
+        if (count > 0) {
+            run.warnings.push_back(fmt::format(
+                "{} {}", who, fmt::format(fmt::runtime(what), formatCount(*count, noun))));
+        }
+    };
+    mention(recording.total("foreign"), "datagram", "ignored {} from strangers.");
+    mention(recording.total("socket_drops"), "datagram",
+            "had no room for {}, which count as lost. Raise net.core.rmem_max, or run it as root.");
+    mention(recording.total("unreachable"), "request",
+            "was told by ICMP that {} could not be delivered.");
+    mention(recording.total("shortened"), "request", "got less back than it sent for {}.");
+    mention(recording.replies ? recording.replies->passedOver : 0, "datagram",
+            "got {} from responders past the limit of 1,000, which are left out.");
+}
+
 RunData measureReceived(Recording& recording, const ImportOptions& options,
                         const Progress& progress) {
     Capture capture;
@@ -68,6 +87,9 @@ void judgeEnding(const Recording& recording, const std::string& who, Run& run) {
                            "worst may be among them.",
                            who, recording.overruns));
     }
+    if (recording.replies || recording.total("replied")) {
+        mentionStrays(recording, who, run);
+    }
     // A few such frames are only late wake-ups, which came after etf's release time.
     if (const auto unheld = recording.total("unheld");
         unheld > recording.total("stamped").value_or(0) / 2) {
@@ -91,13 +113,21 @@ RunData importRecording(InputFile& file, const ImportOptions& options, const Pro
         throw InputError(
             fmt::format("{} has no whole header: the file {}.", file.path(), fault.value()));
     }
+    if (recording.hello["command"] == "echo") {
+        throw InputError(fmt::format("{} is the recording of an echo server, which has no samples. "
+                                     "Import its client's.",
+                                     file.path()));
+    }
     RunData data{.tracks = {recording.tracks.begin(), recording.tracks.end()}};
     if (recording.hello["command"] == "receive") {
         data = measureReceived(recording, options, progress.part(0.5, 1));
     } else {
         for (const auto& track : recording.tracks) {
-            double& periodNs = track->describe().sender->periodNs;
-            periodNs = options.periodNs.value_or(periodNs);
+            ProbeStream& stream = *track->describe().sender;
+            stream.periodNs = options.periodNs.value_or(stream.periodNs);
+            if (stream.exchange && options.deadlineNs) {
+                stream.exchange->deadline = static_cast<Nanos>(*options.deadlineNs);
+            }
         }
         measureProbeStreams(data, progress.part(0.5, 1));
     }

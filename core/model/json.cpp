@@ -43,7 +43,10 @@ void fields(Is<Summary> auto& summary, auto&& field) {
     field("duplicates", summary.duplicates);
     field("reordered", summary.reordered);
     field("restarts", summary.restarts);
+    field("deadline_ns", summary.deadline);
     field("missed_deadlines", summary.missedDeadlines);
+    field("late_cycles", summary.lateCycles);
+    field("responder", summary.responder);
     field("periodic", summary.periodic);
     field("period_ns", summary.periodNs);
     field("period_inferred", summary.periodInferred);
@@ -68,6 +71,8 @@ void fields(Is<Recipe> auto& recipe, auto&& field) {
     field("reference_lead_ns", recipe.referenceLead);
     field("reference_track", recipe.referenceTrack);
     field("stage", recipe.stage);
+    field("replies", recipe.replies);
+    field("deadline_ns", recipe.deadline);
 }
 
 void fields(Is<Counter> auto& counter, auto&& field) {
@@ -90,6 +95,18 @@ void fields(Is<Gate> auto& gate, auto&& field) {
     field("offloaded", gate.offloaded);
 }
 
+void fields(Is<Exchange> auto& exchange, auto&& field) {
+    field("deadline_ns", exchange.deadline);
+    field("group", exchange.group);
+    field("expected", exchange.expected);
+    field("synchronised", exchange.synchronised);
+}
+
+void fields(Is<Responder> auto& responder, auto&& field) {
+    field("address", responder.address);
+    field("unexpected", responder.unexpected);
+}
+
 void fields(Is<ProbeStream> auto& stream, auto&& field) {
     field("id", stream.id);
     field("name", stream.name);
@@ -100,6 +117,9 @@ void fields(Is<ProbeStream> auto& stream, auto&& field) {
     field("tai_offset_ns", stream.taiOffset);
     field("nic_synchronised", stream.nicSynchronised);
     field("gate", stream.gate);
+    field("warm_up", stream.warmUp);
+    field("overrun", stream.overrun);
+    field("exchange", stream.exchange);
 }
 
 void fields(Is<Observer> auto& observer, auto&& field) {
@@ -118,6 +138,7 @@ void fields(Is<TrackInfo> auto& info, auto&& field) {
     field("stream", info.stream);
     field("sender", info.sender);
     field("observer", info.observer);
+    field("responder", info.responder);
 }
 
 template <typename Value>

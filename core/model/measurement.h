@@ -42,8 +42,14 @@ struct Recipe {
     Nanos referenceLead = 0;
     /// The track that has that column, joined on the sequence number, if it is another.
     std::optional<std::size_t> referenceTrack;
-    /// Which part of a frame's way it is: "wakeup", "system_call", "qdisc", "driver" or "wire".
+    /// Which part of a frame's way it is: "wakeup", "system_call", "qdisc", "driver" or "wire";
+    /// or of a round trip: "turnaround", "network", "request" or "reply".
     std::optional<std::string> stage;
+
+    /// The samples come from a round-trip client's replies: those of the track's responder, or if
+    /// the track is the client's sends, those of all. Each stands at the time of its request.
+    bool replies = false;
+    std::optional<Nanos> deadline;
 };
 
 /// In ns. Doubles, because a fractional period leaves a fraction; whole values are exact.
@@ -80,7 +86,8 @@ struct Fates {
     std::optional<std::int64_t> outsideGate;
 
     std::int64_t dropped() const { return droppedLate + droppedExpired + refused; }
-    std::int64_t attempted() const { return onWire + dropped() + notSeen + unknown; }
+    std::int64_t lost() const { return dropped() + notSeen; }
+    std::int64_t attempted() const { return onWire + lost() + unknown; }
     bool operator==(const Fates&) const = default;
 };
 
@@ -91,7 +98,11 @@ struct Summary {
     std::optional<std::int64_t> duplicates;
     std::optional<std::int64_t> reordered;
     std::optional<std::int64_t> restarts;
+    std::optional<Nanos> deadline;
     std::optional<std::int64_t> missedDeadlines;
+    std::optional<std::int64_t> lateCycles;
+    /// Set in the round trip of each one of a group's responders.
+    std::optional<std::string> responder;
     std::optional<bool> periodic;
     std::optional<double> periodNs;
     std::optional<bool> periodInferred;

@@ -46,6 +46,10 @@ Origin parseOrigin(std::string_view key) {
     return parseKey<Origin>(originKeys, key);
 }
 
+std::string streamKey(const std::string& stream, std::string_view key) {
+    return stream.empty() ? std::string(key) : fmt::format("{}.{}", stream, key);
+}
+
 std::vector<OtherStream> otherStreams(const RunData& data) {
     std::set<std::size_t> measured;
     for (const Measurement& measurement : data.run.measurements) {

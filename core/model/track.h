@@ -69,6 +69,25 @@ struct Gate {
     bool isOpen(Nanos tai) const;
 };
 
+/// What a round-trip client asked of those who answer it.
+struct Exchange {
+    std::optional<Nanos> deadline;
+    /// Its requests are broadcast or multicast.
+    bool group = false;
+    /// How many should answer. Empty if nobody said.
+    std::optional<std::int64_t> expected;
+    /// They keep the client's time, give or take the seconds between TAI and UTC.
+    bool synchronised = false;
+};
+
+/// Who sent a track's replies.
+struct Responder {
+    /// With its port, if that is not the one that was asked.
+    std::string address;
+    /// The responders were listed, and this one is not among them.
+    bool unexpected = false;
+};
+
 /// What every track that a probe made about one stream knows of it.
 struct ProbeStream {
     std::uint64_t id = 0;
@@ -84,6 +103,12 @@ struct ProbeStream {
     /// The sender's NIC keeps the sender's time.
     bool nicSynchronised = false;
     std::optional<Gate> gate;
+    /// The first so many of `count` are recorded, and left out of every measurement.
+    std::int64_t warmUp = 0;
+    /// The probe threw samples away, so a hole in its records proves nothing.
+    bool overrun = false;
+    /// Set for a round-trip client.
+    std::optional<Exchange> exchange;
 };
 
 /// Where a probe's frames were seen after they had left.
@@ -118,6 +143,8 @@ struct TrackInfo {
     std::optional<ProbeStream> sender;
     /// With `stream`, if the frames are those of a sender in the same run.
     std::optional<Observer> observer;
+    /// With `sender`, if the rows are replies to its requests.
+    std::optional<Responder> responder;
 
     std::optional<std::size_t> findColumn(std::string_view column) const;
     /// Throws InputError if there is no such column.

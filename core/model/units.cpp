@@ -34,7 +34,8 @@ constexpr std::array<TypedUnit, 9> typedUnits{{{"ns", 0, false},
 
 constexpr double dayNs = 86'400e9;
 
-std::optional<double> toNanoseconds(std::string_view text, bool allowRate) {
+/// A number's digits, and its unit in lower case and without spaces.
+std::pair<std::string_view, std::string> split(std::string_view text) {
     const std::size_t start = std::min(text.find_first_not_of(' '), text.size());
     const std::size_t end = std::min(text.find_first_not_of("0123456789.", start), text.size());
     std::string symbol;
@@ -43,18 +44,25 @@ std::optional<double> toNanoseconds(std::string_view text, bool allowRate) {
             symbol += static_cast<char>(std::tolower(static_cast<unsigned char>(c)));
         }
     }
+    return {text.substr(start, end - start), symbol};
+}
+
+/// Scaling in the text keeps 1.1 ms at exactly 1,100,000 ns; multiplying would not.
+std::optional<double> scaled(std::string_view digits, int exponent) {
+    const auto number = fmt::format("{}e{}", digits, exponent);
+    const char* last = number.data() + number.size();
+    double value = 0;
+    return std::from_chars(number.data(), last, value).ptr == last ? std::optional(value)
+                                                                   : std::nullopt;
+}
+
+std::optional<double> toNanoseconds(std::string_view text, bool allowRate) {
+    const auto [digits, symbol] = split(text);
     for (const TypedUnit& unit : typedUnits) {
-        if (unit.symbol != symbol || (unit.isRate && !allowRate)) {
-            continue;
+        if (unit.symbol == symbol && (allowRate || !unit.isRate)) {
+            const std::optional<double> value = scaled(digits, unit.exponent);
+            return unit.isRate && value > 0 ? 1e9 / *value : value;
         }
-        // Scaling in the text keeps 1.1 ms at exactly 1,100,000 ns; multiplying would not.
-        const auto number = fmt::format("{}e{}", text.substr(start, end - start), unit.exponent);
-        const char* last = number.data() + number.size();
-        double value = 0;
-        if (std::from_chars(number.data(), last, value).ptr != last) {
-            return std::nullopt;
-        }
-        return unit.isRate && value > 0 ? 1e9 / value : value;
     }
     return std::nullopt;
 }
@@ -89,6 +97,36 @@ std::optional<std::int64_t> leadingNumber(std::string_view text) {
     return read && value != missing ? std::optional(value) : std::nullopt;
 }
 
+std::optional<std::int64_t> wholeNumber(std::string_view text) {
+    std::int64_t value = 0;
+    const auto [end, error] = std::from_chars(text.begin(), text.end(), value);
+    return error == std::errc() && end == text.end() ? std::optional(value) : std::nullopt;
+}
+
+std::int64_t parseBitRate(std::string_view text) {
+    const auto [digits, symbol] = split(text);
+    std::optional<double> rate;
+    for (const auto& [prefix, exponent] : {std::pair('k', 3), {'m', 6}, {'g', 9}}) {
+        // Not "Mbps", which tc reads as bytes, nor "MB/s".
+        if (symbol == prefix + std::string("bit") || symbol == prefix + std::string("bit/s")) {
+            rate = scaled(digits, exponent);
+        }
+    }
+    if (!rate || *rate < 1e3 || *rate > 1e12) {
+        throw InputError(fmt::format("'{}' is not a rate. Give a number and a unit: 500kbit, "
+                                     "100Mbit or 2.5Gbit.",
+                                     singleLine(text)));
+    }
+    return std::llround(*rate);
+}
+
+std::string formatBitRate(double bitsPerSecond) {
+    const auto [symbol, scale] = bitsPerSecond >= 1e9   ? std::pair("Gbit/s", 1e9)
+                                 : bitsPerSecond >= 1e6 ? std::pair("Mbit/s", 1e6)
+                                                        : std::pair("kbit/s", 1e3);
+    return fmt::format("{} {}", formatNumber(bitsPerSecond / scale, 3), symbol);
+}
+
 TimeUnit unitFor(double ns) {
     for (const TimeUnit unit : {TimeUnit{"s", 1e9}, TimeUnit{"ms", 1e6}, TimeUnit{"µs", 1e3}}) {
         if (std::abs(ns) >= unit.ns) {
@@ -112,6 +150,16 @@ std::string formatExactDuration(double ns) {
     const TimeUnit unit = unitFor(std::round(ns * 1000) / 1000);
     const int decimals = 3 + static_cast<int>(std::lround(std::log10(unit.ns)));
     return fmt::format("{} {}", formatNumber(ns / unit.ns, decimals), unit.symbol);
+}
+
+std::string formatWait(Nanos time) {
+    const std::int64_t seconds = (time + nanosPerSecond - 1) / nanosPerSecond;
+    const std::int64_t minutes = (seconds + 30) / 60;
+    if (seconds < 100) {
+        return fmt::format("{} s", seconds);
+    }
+    return minutes < 60 ? fmt::format("{} min", minutes)
+                        : fmt::format("{} h {} min", minutes / 60, minutes % 60);
 }
 
 std::string formatDate(Nanos time) {

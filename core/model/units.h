@@ -16,6 +16,14 @@ double parsePeriod(std::string_view text);
 
 /// The whole number that a text starts with, such as the 100 of "100Mb/s".
 std::optional<std::int64_t> leadingNumber(std::string_view text);
+/// The whole number that a text is, with nothing after it.
+std::optional<std::int64_t> wholeNumber(std::string_view text);
+
+/// "100Mbit", "2.5 Gbit/s", in bit/s. Throws InputError unless it is from 1 kbit/s to
+/// 1 Tbit/s.
+std::int64_t parseBitRate(std::string_view text);
+/// "99.8 Mbit/s"
+std::string formatBitRate(double bitsPerSecond);
 
 struct TimeUnit {
     std::string_view symbol;
@@ -29,6 +37,8 @@ TimeUnit unitFor(double ns);
 std::string formatDuration(double ns);
 /// To a thousandth of a nanosecond: "1.000006 ms".
 std::string formatExactDuration(double ns);
+/// For a wait: "40 s", "12 min", "3 h 5 min".
+std::string formatWait(Nanos time);
 /// "2026-12-25T17:20:53Z"
 std::string formatDate(Nanos time);
 

@@ -99,7 +99,7 @@ std::vector<std::string> comparisonNotes(std::span<const Picked> runs) {
     for (const Picked& picked : runs) {
         addOnce(notes, originCaveat(picked.run));
         for (const FrameAccount& other : frameAccounts(picked.run)) {
-            const std::int64_t lost = other.fates.dropped() + other.fates.notSeen;
+            const std::int64_t lost = other.fates.lost();
             if (lost > 0 && other.stream != picked.measurement().recipe->stream) {
                 addOnce(notes, fmt::format("In {}, another stream, {}, lost {}.", picked.run.name,
                                            other.name, formatCount(lost, "frame")));

@@ -1,10 +1,9 @@
 #include "core/workbench/pick.h"
 
 #include "core/model/error.h"
+#include "core/model/units.h"
 
 #include <fmt/core.h>
-
-#include <charconv>
 
 namespace takt {
 namespace {
@@ -47,12 +46,6 @@ std::string choices(const Run& run) {
 }
 
 } // namespace
-
-std::optional<std::int64_t> wholeNumber(std::string_view text) {
-    std::int64_t value = 0;
-    const auto [end, error] = std::from_chars(text.begin(), text.end(), value);
-    return error == std::errc() && end == text.end() ? std::optional(value) : std::nullopt;
-}
 
 Picked pick(Run run, const std::optional<std::string>& wanted) {
     if (run.state == RunState::running) {

@@ -8,7 +8,4 @@ namespace takt {
 /// (from 0), its name, its metric or a part of its name. Throws InputError, listing the choices.
 Picked pick(Run run, const std::optional<std::string>& wanted);
 
-/// The number, if the text is nothing else.
-std::optional<std::int64_t> wholeNumber(std::string_view text);
-
 } // namespace takt

@@ -3,10 +3,10 @@
 #include "core/analysis/measure.h"
 #include "core/import/probe_measurements.h"
 #include "core/import/recording_import.h"
+#include "core/model/units.h"
 #include "core/store/workspace.h"
 #include "core/workbench/example.h"
 #include "core/workbench/locations.h"
-#include "core/workbench/pick.h"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>

@@ -18,7 +18,7 @@ QString detailOf(const Picked& picked) {
         const Summary& summary = picked.measurement().summary;
         std::int64_t lostInAll = 0;
         for (const FrameAccount& account : frameAccounts(picked.run)) {
-            lostInAll += account.fates.dropped() + account.fates.notSeen;
+            lostInAll += account.fates.lost();
         }
         // These first, because a line that is too long loses its end. The name loses its middle.
         if (const auto margin = picked.run.tags.find("margin"); margin != picked.run.tags.end()) {
