@@ -67,20 +67,24 @@ void LabSession::showCounters(const lab::Live& live) {
         line += count ? fmt::format("  {} {}", formatCount(*count), word) : "";
     }
     if (live.samples) {
-        line += "  latest max − min " +
-                formatDuration(live.recent.measurement().summary.statistics.range.value());
+        const Measurement& main = live.recent.measurement();
+        const Statistics& statistics = main.summary.statistics;
+        line += main.metric == Metric::periodDeviation
+                    ? "  latest max − min " + formatDuration(statistics.range.value())
+                    : "  latest max " + formatDuration(statistics.max.value());
     }
+    line += live.left ? "  " + formatWait(*live.left) + " left" : "";
     std::fprintf(stderr, "%s%s", clearLine, line.c_str());
     countersShown_ = true;
 }
 
-void LabSession::awaitTap() {
-    say("Start the tap's recording now, then press Enter.");
+void LabSession::awaitUser(const std::string& request) {
+    say(request + (request.ends_with('.') ? "" : ".") + " Then press Enter.");
     pollfd input{STDIN_FILENO, POLLIN, 0};
     for (char typed = 0; typed != '\n';) {
         progress().throwIfCancelled();
         if (poll(&input, 1, momentMs) == 1 && read(STDIN_FILENO, &typed, 1) != 1) {
-            say("There is no input to wait for, so the tap is taken to be recording.");
+            say("There is no input to wait for, so that is taken to be done.");
             return;
         }
     }
@@ -88,7 +92,7 @@ void LabSession::awaitTap() {
 
 lab::Listener LabSession::listener() {
     lab::Listener listener{.onStep = [this](const std::string& step) { say(step); },
-                           .awaitTap = [this] { awaitTap(); }};
+                           .onRequest = [this](const std::string& request) { awaitUser(request); }};
     if (isatty(STDERR_FILENO) != 0) {
         listener.onLive = [this](const lab::Live& live) { showCounters(live); };
     }

@@ -22,7 +22,7 @@ public:
 private:
     void say(const std::string& line);
     void showCounters(const lab::Live& live);
-    void awaitTap();
+    void awaitUser(const std::string& request);
 
     std::stop_source stop_;
     bool countersShown_ = false;

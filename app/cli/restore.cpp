@@ -2,7 +2,6 @@
 #include "app/cli/shared_options.h"
 #include "app/cli/text_output.h"
 #include "core/lab/run/bench.h"
-#include "core/model/text.h"
 #include "core/workbench/locations.h"
 
 #include <fmt/core.h>
@@ -18,27 +17,18 @@ public:
     }
 
     void run(const Common& common) override {
-        std::map<std::string, int> undone;
-        std::vector<std::string> problems;
-        for (const lab::DevicePlan& device : namesPlan(target_)
-                                                 ? lab::readPlan(target_).devices
-                                                 : std::vector{lab::deviceForHost(target_)}) {
-            try {
-                undone[device.name] = lab::restore(device, programDir());
-            } catch (const SystemError& error) {
-                problems.emplace_back(error.what());
-            }
-        }
+        const lab::Restored restored =
+            lab::restore(namesPlan(target_) ? lab::readPlan(target_).devices
+                                            : std::vector{lab::deviceForHost(target_)},
+                         programDir());
         if (common.json) {
-            printRestoredJson(undone);
+            printRestoredJson(restored.steps);
         } else {
-            for (const auto& [name, steps] : undone) {
-                fmt::print("{}: {}.\n", singleLine(name),
-                           steps > 0 ? "undid " + formatCount(steps, "change")
-                                     : "nothing was left to undo");
+            for (const std::string& words : restored.words) {
+                fmt::print("{}\n", words);
             }
         }
-        throwIfAny(problems);
+        throwIfAny(restored.problems);
     }
 
 private:

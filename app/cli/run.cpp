@@ -47,7 +47,7 @@ void printOutcome(const Common& common, const lab::Plan& plan, const lab::Outcom
     }
     std::fflush(stdout);
     if (outcome.stopped) {
-        printWarnings({"Stopped before the plan's end."});
+        printWarnings({"Stopped before the plan's end. --resume goes on from here."});
     }
     if (plan.capture && plan.capture->tapFile && !outcome.runs.empty()) {
         fmt::print(stderr,
@@ -61,17 +61,22 @@ public:
         arguments.positional("PLAN", path_, "A plan, in TOML");
         arguments.flag("--dry-run", dryRun_,
                        "Print every command that would change a device, and run none");
+        arguments.flag("--resume", resume_,
+                       "Make only the runs that the plan's latest campaign lacks");
     }
 
     void run(const Common& common) override {
         const lab::Plan plan = lab::readPlan(path_);
         if (dryRun_) {
-            printRehearsals(common, lab::dryRun(plan, programDir()));
+            printRehearsals(
+                common, lab::dryRun(plan, resume_ ? common.workbench().runs() : std::vector<Run>(),
+                                    programDir()));
             return;
         }
         const lab::Outcome outcome = [&] {
             LabSession session;
-            return common.workbench().runPlan(plan, session.listener(), session.progress());
+            return common.workbench().runPlan(plan, resume_, session.listener(),
+                                              session.progress());
         }();
         printOutcome(common, plan, outcome);
         throwIfAny(outcome.problems);
@@ -80,6 +85,7 @@ public:
 private:
     std::string path_;
     bool dryRun_ = false;
+    bool resume_ = false;
 };
 
 } // namespace

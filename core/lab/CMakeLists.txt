@@ -1,4 +1,7 @@
 taktlab_library(takt_lab
+    campaign/agenda.cpp
+    campaign/campaign.cpp
+    campaign/kernel.cpp
     device/command.cpp
     device/device.cpp
     device/guard_link.cpp
@@ -6,12 +9,21 @@ taktlab_library(takt_lab
     device/process.cpp
     doctor/doctor.cpp
     doctor/reading.cpp
+    load/iperf.cpp
+    load/load.cpp
+    load/load_process.cpp
+    load/stress.cpp
     plan/plan.cpp
     plan/plan_edit.cpp
+    plan/read_load.cpp
+    plan/read_test.cpp
     plan/read_tuning.cpp
     plan/section.cpp
+    plan/sweep.cpp
     run/bench.cpp
+    run/echoes.cpp
     run/lookout.cpp
+    run/recent.cpp
     run/review.cpp
     run/runner.cpp
     run/running_probe.cpp

@@ -19,18 +19,21 @@ struct TypedUnit {
     std::string_view symbol;
     int exponent;
     bool isRate;
+    double multiple = 1;
 };
 
 // Both the micro sign and the Greek mu turn up, depending on the keyboard.
-constexpr std::array<TypedUnit, 9> typedUnits{{{"ns", 0, false},
-                                               {"us", 3, false},
-                                               {"\u00b5s", 3, false},
-                                               {"\u03bcs", 3, false},
-                                               {"ms", 6, false},
-                                               {"s", 9, false},
-                                               {"hz", 0, true},
-                                               {"khz", 3, true},
-                                               {"mhz", 6, true}}};
+constexpr std::array<TypedUnit, 11> typedUnits{{{"ns", 0, false},
+                                                {"us", 3, false},
+                                                {"\u00b5s", 3, false},
+                                                {"\u03bcs", 3, false},
+                                                {"ms", 6, false},
+                                                {"s", 9, false},
+                                                {"min", 10, false, 6},
+                                                {"h", 11, false, 36},
+                                                {"hz", 0, true},
+                                                {"khz", 3, true},
+                                                {"mhz", 6, true}}};
 
 constexpr double dayNs = 86'400e9;
 
@@ -61,7 +64,10 @@ std::optional<double> toNanoseconds(std::string_view text, bool allowRate) {
     for (const TypedUnit& unit : typedUnits) {
         if (unit.symbol == symbol && (allowRate || !unit.isRate)) {
             const std::optional<double> value = scaled(digits, unit.exponent);
-            return unit.isRate && value > 0 ? 1e9 / *value : value;
+            if (!value) {
+                return std::nullopt;
+            }
+            return unit.isRate && value > 0 ? 1e9 / *value : *value * unit.multiple;
         }
     }
     return std::nullopt;

@@ -124,11 +124,12 @@ std::vector<Run> Workbench::example(const Progress& progress) const {
     return store(exampleRuns(progress.part(0, measuringShare)), progress.part(measuringShare, 1));
 }
 
-lab::Outcome Workbench::runPlan(const lab::Plan& plan, const lab::Listener& listener,
+lab::Outcome Workbench::runPlan(const lab::Plan& plan, bool resume, const lab::Listener& listener,
                                 const Progress& progress) const {
     refuseIfUnusable();
     LazyStore store([this] { return create(); });
-    return lab::runPlan(plan, store, programDir(), listener, progress);
+    return lab::runPlan(plan, resume ? runs() : std::vector<Run>(), store, programDir(), listener,
+                        progress);
 }
 
 Run Workbench::watch(const lab::WatchOptions& options, const Labels& labels,

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/analysis/samples.h"
-#include "core/lab/run/runner.h"
+#include "core/lab/campaign/campaign.h"
 #include "core/lab/watch.h"
 #include "core/workbench/attach.h"
 
@@ -40,7 +40,8 @@ public:
     std::vector<Run> example(const Progress& progress = {}) const;
 
     /// See lab::runPlan. Each run is in the workspace from its start, and is saved each second.
-    lab::Outcome runPlan(const lab::Plan& plan, const lab::Listener& listener,
+    /// With `resume`, only what the plan's latest campaign here lacks.
+    lab::Outcome runPlan(const lab::Plan& plan, bool resume, const lab::Listener& listener,
                          const Progress& progress) const;
     /// See lab::watch. The run is stored at its end.
     Run watch(const lab::WatchOptions& options, const Labels& labels, const lab::Listener& listener,

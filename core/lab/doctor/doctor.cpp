@@ -3,6 +3,7 @@
 #include "core/analysis/frame_account.h"
 #include "core/import/probe_measurements.h"
 #include "core/import/recording_import.h"
+#include "core/lab/campaign/kernel.h"
 #include "core/lab/doctor/reading.h"
 #include "core/lab/run/bench.h"
 #include "core/lab/run/runner.h"
@@ -110,16 +111,63 @@ void judgeStream(const std::string& subject, const StreamPlan& plan, const Frame
     }
 }
 
-/// Each configuration once, short, and at the end of its sweep.
-std::vector<Cell> trialsOf(const Plan& plan) {
+void judgeRoundTrip(const std::string& subject, const Measurement& main,
+                    std::vector<Finding>& findings) {
+    const Summary& summary = main.summary;
+    const bool good = summary.lost == 0;
+    std::string evidence = fmt::format("{} of {} came", summary.statistics.count.value_or(0),
+                                       formatCount(summary.frames.value_or(0)));
+    evidence += summary.statistics.max
+                    ? ", the slowest after " + formatDuration(*summary.statistics.max)
+                    : "";
+    for (const std::string& warning : summary.warnings) {
+        evidence += ". " + warning;
+    }
+    findings.push_back(
+        {good ? Level::ok : Level::warning, subject, "replies",
+         good ? "Replies arrive" : "Replies go missing", evidence,
+         good ? "" : "Check that every responder is on, and the counters in `ip -s link`."});
+}
+
+/// Whether the bench as it stands can try the cell. Says why not, once for each configuration.
+bool canTry(Bench& bench, const Cell& cell, std::vector<Finding>& findings) {
+    const std::vector<WrongKernel> wrong = wrongKernels(bench, cell);
+    const bool rewired = cell.request != bench.plan().cells.front().request;
+    if (!wrong.empty() || rewired) {
+        findings.push_back(
+            {Level::warning, cell.configuration.empty() ? cell.name : cell.configuration, "trial",
+             "It was not tried", rewired ? "it asks for a change at the bench" : wrong[0].words(),
+             "The campaign sees to that when it gets there."});
+    }
+    return wrong.empty() && !rewired;
+}
+
+/// Each configuration and each load at least once: short, and at the end of its sweep.
+std::vector<Cell> trialsOf(Bench& bench, std::vector<Finding>& findings) {
+    const std::vector<Cell>& cells = bench.plan().cells;
+    std::map<std::string, bool> possible;
+    std::set<std::string> loads;
     std::vector<Cell> trials;
-    for (const Cell& cell : plan.cells) {
-        if (!trials.empty() && trials.back().configuration == cell.configuration) {
-            trials.pop_back();
+    const auto loadOf = [](const Cell& cell) {
+        return cell.tags.contains("load") ? cell.tags.at("load") : "";
+    };
+    for (auto cell = cells.begin(); cell != cells.end(); ++cell) {
+        if (const auto next = cell + 1; next != cells.end() &&
+                                        next->configuration == cell->configuration &&
+                                        loadOf(*next) == loadOf(*cell)) {
+            continue;
         }
-        for (StreamPlan& stream : trials.emplace_back(cell).streams) {
+        const bool first = !possible.contains(cell->configuration);
+        if (first) {
+            possible[cell->configuration] = canTry(bench, *cell, findings);
+        }
+        if (!possible[cell->configuration] || (!loads.insert(loadOf(*cell)).second && !first)) {
+            continue;
+        }
+        for (StreamPlan& stream : trials.emplace_back(*cell).streams) {
             stream.count = std::clamp(static_cast<std::int64_t>(longestTrialNs / stream.periodNs),
                                       fewestTrialFrames, trialFrames);
+            stream.warmUpCycles = 0;
         }
     }
     return trials;
@@ -128,7 +176,8 @@ std::vector<Cell> trialsOf(const Plan& plan) {
 void tryCell(Bench& bench, const Cell& cell, const Progress& progress,
              std::vector<Finding>& findings) {
     Unkept nowhere;
-    const Outcome outcome = runCells(bench, {&cell, 1}, nowhere, {}, progress);
+    Outcome outcome;
+    runCell(bench, cell, {}, nowhere, {}, progress, outcome);
     progress.throwIfCancelled();
     for (const std::string& problem : outcome.problems) {
         findings.push_back(failure(cell.name, "trial", "A short trial failed",
@@ -146,12 +195,24 @@ void tryCell(Bench& bench, const Cell& cell, const Progress& progress,
         {Level::ok, cell.name, "trial", "Its settings take effect, and are undone",
          fmt::format("{} read back before and after {}", formatCount(readBack, "setting"),
                      formatCount(*run.frames, "cycle"))});
+    for (const auto& [key, value] : run.setup) {
+        if (key.starts_with("load.") && run.setup.contains(key + ".achieved")) {
+            findings.push_back(
+                {Level::ok, cell.name, "load", "Its load runs",
+                 fmt::format("{}; achieved: {}", value, run.setup.at(key + ".achieved"))});
+        }
+    }
     const std::vector<FrameAccount> accounts = frameAccounts(run);
-    for (std::size_t index = 0; index < accounts.size(); ++index) {
-        const StreamPlan& stream = cell.streams.at(index);
-        judgeStream(stream.name.empty() ? cell.name : cell.name + ", " + stream.name, stream,
-                    accounts[index], bench.plan().capture && bench.plan().capture->tapFile,
-                    findings);
+    for (std::size_t index = 0; index < cell.streams.size(); ++index) {
+        const StreamPlan& stream = cell.streams[index];
+        const std::string subject =
+            stream.name.empty() ? cell.name : cell.name + ", " + stream.name;
+        if (cell.kind == TestKind::roundTrip) {
+            judgeRoundTrip(subject, run.measurements.at(index), findings);
+        } else if (index < accounts.size()) {
+            judgeStream(subject, stream, accounts[index],
+                        bench.plan().capture && bench.plan().capture->tapFile, findings);
+        }
     }
 }
 
@@ -219,7 +280,7 @@ std::vector<Finding> examine(const Plan& plan, const std::filesystem::path& prog
             findings.push_back(reached(device));
             readDevice(device, tunings, findings);
         }
-        for (const Cell& trial : trialsOf(plan)) {
+        for (const Cell& trial : trialsOf(bench, findings)) {
             listener.step("Trying " + trial.name);
             tryCell(bench, trial, progress, findings);
         }

@@ -1,10 +1,10 @@
 #include "core/lab/plan/plan.h"
 
 #include "capture/input_file.h"
-#include "core/lab/plan/read_tuning.h"
+#include "core/lab/plan/readers.h"
 #include "core/model/error.h"
-#include "core/model/units.h"
 
+#include <QCryptographicHash>
 #include <fmt/ranges.h>
 
 #include <algorithm>
@@ -19,15 +19,6 @@ constexpr std::size_t mostPlanBytes = std::size_t{1} << 20;
 constexpr Shape hostShape{R"([\w\[][\w.@:%/\[\]-]*)", R"(a host for ssh, such as "root@talker")"};
 constexpr Shape interfaceShape{R"(\w[\w.-]{0,14})", R"(an interface's name, such as "eth0")"};
 constexpr Shape namespaceShape{R"(\w[\w.-]*)", "the name of a network namespace"};
-constexpr const char* macPattern = "([0-9a-fA-F]{2}:){5}[0-9a-fA-F]{2}";
-constexpr Shape addressShape{
-    R"(([0-9a-fA-F]{2}:){5}[0-9a-fA-F]{2}|((25[0-5]|(2[0-4]|1\d|[1-9]|)\d)(\.(25[0-5]|(2[0-4]|1\d|[1-9]|)\d)){3}|\[[0-9a-fA-F:.]+\]):[1-9]\d{0,4})",
-    R"(a numeric address with its port, such as "192.0.2.2:7788", or a MAC address)"};
-
-const std::vector<std::string_view> streamKeys{
-    "sender",      "address",     "receiver", "period", "count",  "payload",
-    "priority",    "vlan",        "pcp",      "dscp",   "fifo",   "cpu",
-    "lock_memory", "launch_time", "margin",   "offset", "stamps", "receiver_stamps"};
 
 DevicePlan readDevice(const std::string& name, const Section& section) {
     section.allow({"ssh", "local", "netns", "interface", "lease", "root"});
@@ -52,12 +43,13 @@ public:
     }
 
     Plan read() {
-        top_.allow({"name", "origin", "synchronised", "devices", "test", "streams", "capture",
-                    "tuning", "sweep", "configurations"});
+        top_.allow({"name", "origin", "synchronised", "repeats", "shuffle", "ask", "devices",
+                    "test", "streams", "capture", "tuning", "sweep", "configurations", "loads"});
         plan_.name = top_.need("name", top_.text("name"));
         plan_.origin =
             parseOrigin(top_.word("origin", {"measured", "emulated"}).value_or("measured"));
         plan_.synchronised = top_.flag("synchronised").value_or(false);
+        plan_.shuffle = top_.flag("shuffle").value_or(false);
         const Section devices = top_.table("devices");
         for (const std::string& name : devices.keys()) {
             plan_.devices.push_back(readDevice(name, devices.table(name)));
@@ -71,31 +63,17 @@ public:
         const Section configurations = top_.table("configurations");
         for (const std::string& name : configurations.keys()) {
             const Section own = configurations.table(name);
-            own.allow({"test", "streams", "tuning", "sweep"});
+            own.allow({"test", "streams", "tuning", "sweep", "repeats", "ask", "loads"});
             readConfiguration(name, top_.under(own));
         }
         if (configurations.keys().empty()) {
             readConfiguration({}, top_);
         }
+        refuseWhatIsUnused();
         return std::move(plan_);
     }
 
 private:
-    std::vector<std::string_view> deviceNames() const {
-        std::vector<std::string_view> names;
-        for (const DevicePlan& device : plan_.devices) {
-            names.emplace_back(device.name);
-        }
-        return names;
-    }
-
-    void needInterface(const Section& section, std::string_view key,
-                       const std::string& device) const {
-        if (!plan_.device(device).interface) {
-            section.fail(key, fmt::format("needs an interface in [devices.{}]", device));
-        }
-    }
-
     void readCapture(const Section& section) {
         section.allow({"method", "device", "interface", "stamps"});
         CapturePlan& capture = plan_.capture.emplace();
@@ -103,7 +81,7 @@ private:
         if (capture.tapFile) {
             return;
         }
-        capture.device = section.word("device", deviceNames());
+        capture.device = section.word("device", deviceNames(plan_));
         capture.hardwareStamps = section.word("stamps", {"software", "hardware"}) == "hardware";
         std::optional<std::string> interface = section.text("interface", interfaceShape);
         if (!interface && capture.device) {
@@ -112,176 +90,158 @@ private:
         capture.interface = section.need("interface", interface);
     }
 
-    StreamPlan readStream(const std::string& name, const Section& section, TestKind kind) const {
-        StreamPlan stream{.name = name,
-                          .sender = section.need("sender", section.word("sender", deviceNames())),
-                          .periodNs = section.need("period", section.period("period")),
-                          .count =
-                              section.need("count", section.integer("count", 1, 1'000'000'000)),
-                          .fifo = section.integer("fifo", 1, 99),
-                          .cpu = section.integer("cpu", 0, 1023),
-                          .lockMemory = section.flag("lock_memory").value_or(false)};
-        if (kind == TestKind::periodic) {
-            readFrames(section, stream);
-        }
-        return stream;
-    }
-
-    void readFrames(const Section& section, StreamPlan& stream) const {
-        stream.address = section.need("address", section.text("address", addressShape));
-        stream.ethernet = std::regex_match(stream.address, std::regex(macPattern));
-        stream.payloadBytes = section.integer("payload", 32, 65'000).value_or(64);
-        stream.priority = section.integer("priority", 0, 15).value_or(0);
-        stream.vlan = section.integer("vlan", 0, 4094);
-        stream.pcp = section.integer("pcp", 0, 7);
-        stream.dscp = section.integer("dscp", 0, 63);
-        const Nanos margin = section.duration("margin", 0, nanosPerSecond).value_or(400'000);
-        if (section.flag("launch_time").value_or(false)) {
-            stream.margin = margin;
-        }
-        stream.offset = section.duration("offset", 0, nanosPerSecond).value_or(0);
-        stream.stamps =
-            section.word("stamps", {"software", "hardware", "none"}).value_or("software");
-        stream.receiver = section.word("receiver", deviceNames());
-        stream.receiverHardwareStamps =
-            section.word("receiver_stamps", {"software", "hardware"}) == "hardware";
-
-        if (!stream.ethernet &&
-            std::stoi(stream.address.substr(stream.address.rfind(':') + 1)) > 65535) {
-            section.fail("address", "has a port above 65535");
-        }
-        if (static_cast<double>(stream.offset) >= stream.periodNs) {
-            section.fail("offset",
-                         "is a place within the cycle, so it must be less than the period");
-        }
-        if (stream.pcp && !stream.vlan) {
-            section.fail("pcp", "is part of the VLAN tag, and needs a vlan");
-        }
-        if (stream.dscp && stream.ethernet) {
-            section.fail("dscp", "is part of the IP header, and these frames are raw Ethernet");
-        }
-        if (stream.ethernet || stream.vlan || stream.margin || stream.stamps == "hardware") {
-            needInterface(section, "sender", stream.sender);
-        }
-        if (stream.receiver && (stream.ethernet || stream.receiverHardwareStamps)) {
-            needInterface(section, "receiver", *stream.receiver);
-        }
-    }
-
-    void readStreams(const Section& whole, Cell& cell) const {
-        const Section test = whole.table("test");
-        // First, because another kind of test would have other keys.
-        const std::optional<std::string> kind = test.word("kind", {"periodic", "wakeup"});
-        std::vector<std::string_view> testKeys = streamKeys;
-        testKeys.insert(testKeys.begin(), "kind");
-        test.allow(testKeys);
-        cell.kind = test.need("kind", kind) == "wakeup" ? TestKind::wakeup : TestKind::periodic;
-
-        const Section streams = whole.table("streams");
-        if (streams.keys().size() > Plan::mostStreams) {
-            whole.fail("streams", fmt::format("passes the limit of {}", Plan::mostStreams));
-        }
-        for (const std::string& name : streams.keys()) {
-            if (const Section own = streams.table(name); own.exists()) {
-                own.allow(streamKeys);
-                cell.streams.push_back(readStream(name, test.under(own), cell.kind));
-            }
-        }
-        if (cell.streams.empty()) {
-            cell.streams.push_back(readStream({}, test, cell.kind));
-        }
-    }
-
     void readConfiguration(const std::string& name, const Section& whole) {
-        Cell cell{.name = name.empty() ? plan_.name : name,
-                  .configuration = name,
-                  .tags = {{"plan", plan_.name}}};
-        if (!name.empty()) {
-            cell.tags["configuration"] = name;
-        }
-        readStreams(whole, cell);
-        const Section tuning = whole.table("tuning");
-        tuning.allow(deviceNames());
-        for (const std::string& device : tuning.keys()) {
-            cell.tuning[device] = readTuning(tuning.table(device));
-            if (cell.tuning[device].needsInterface()) {
-                needInterface(tuning, device, device);
+        const Section loads = whole.table("loads");
+        const std::size_t before = plan_.cells.size();
+        for (const std::string& load : loads.keys()) {
+            if (const Section own = loads.table(load); own.exists()) {
+                own.allow({"stress", "stress-ng", "iperf3", "test", "streams", "tuning", "sweep"});
+                readCells(name, load, whole.under(own));
             }
         }
-        sweep(whole.table("sweep"), cell);
-    }
-
-    static std::vector<Nanos*> margins(Cell& cell) {
-        std::vector<Nanos*> all;
-        for (StreamPlan& stream : cell.streams) {
-            if (stream.margin) {
-                all.push_back(&*stream.margin);
-            }
+        if (plan_.cells.size() == before) {
+            readCells(name, {}, whole);
         }
-        return all;
     }
 
-    static std::vector<Nanos*> deltas(Cell& cell) {
-        std::vector<Nanos*> all;
-        for (auto& [device, tuning] : cell.tuning) {
-            for (QueueQdisc& qdisc : tuning.queues) {
-                if (auto* etf = std::get_if<Etf>(&qdisc.settings)) {
-                    all.push_back(&etf->delta);
+    void readTunings(const Section& tuning, Cell& cell) const {
+        const std::vector<std::string_view> known = deviceNames(plan_);
+        std::set<std::string> tuned;
+        for (const std::string& key : tuning.keys()) {
+            const bool single = std::ranges::count(known, key) > 0;
+            for (const std::string& name : single ? std::vector{key} : namesIn(key)) {
+                if (std::ranges::count(known, name) == 0) {
+                    tuning.fail(key,
+                                fmt::format("is not known. It takes {}", fmt::join(known, ", ")));
+                }
+                if (!tuned.insert(name).second) {
+                    continue;
+                }
+                const Tuning& own = cell.tuning[name] = readTuning(tuning.tableOrShared(name));
+                if (own.needsInterface()) {
+                    needInterface(tuning, key, plan_.device(name));
+                }
+                if (own.kernel && own.kernel->reboot && !plan_.device(name).ssh) {
+                    tuning.tableOrShared(name).table("kernel").fail(
+                        "reboot", "would reboot this machine, and end the campaign. Take it out, "
+                                  "reboot by hand, and go on with --resume");
                 }
             }
         }
-        return all;
     }
 
-    /// A cell for each of the key's values, from each cell so far.
-    std::vector<Cell> cross(std::vector<Cell> cells, const Section& section, const std::string& key,
-                            std::vector<Nanos*> (*targets)(Cell&)) const {
-        const std::vector<Nanos> values = section.durations(key, 0, nanosPerSecond);
-        if (values.empty()) {
-            return cells;
+    std::string fingerprintOf(const Section& whole, const Cell& cell) const {
+        std::string text;
+        for (const char* key : {"origin", "synchronised", "test", "streams", "capture", "tuning",
+                                "stress", "stress-ng", "iperf3"}) {
+            text += fmt::format("{}({})", key, whole.canonical(key));
         }
-        if (targets(cells.front()).empty()) {
-            section.fail(key, "has nothing to change: it needs launch_time = true and an etf");
+        for (const std::string& name : plan_.devicesOf(cell)) {
+            const DevicePlan& device = plan_.device(name);
+            text += fmt::format("{}({} {} {})", name, device.ssh.value_or(""),
+                                device.netns.value_or(""), device.interface.value_or(""));
         }
-        if (plan_.cells.size() + cells.size() * values.size() > Plan::mostCells) {
-            section.fail(key, fmt::format("passes the limit of {} runs", Plan::mostCells));
+        return QCryptographicHash::hash(QByteArray::fromStdString(text), QCryptographicHash::Sha256)
+            .toHex()
+            .left(12)
+            .toStdString();
+    }
+
+    void readCells(const std::string& configuration, const std::string& load,
+                   const Section& whole) {
+        Cell base{.configuration = configuration, .tags = {{"plan", plan_.name}}};
+        for (const auto& [key, value] :
+             {std::pair("configuration", configuration), std::pair("load", load)}) {
+            if (!value.empty()) {
+                base.tags[key] = value;
+                base.name += (base.name.empty() ? "" : ", ") + value;
+            }
         }
-        std::vector<Cell> crossed;
-        for (const Cell& each : cells) {
-            for (const Nanos value : values) {
-                Cell& cell = crossed.emplace_back(each);
-                for (Nanos* target : targets(cell)) {
-                    *target = value;
+        base.name = base.name.empty() ? plan_.name : base.name;
+        readTest(whole, plan_, base);
+        readTunings(whole.table("tuning"), base);
+        base.load = readLoad(whole, plan_);
+        base.request = whole.text("ask").value_or("");
+        base.fingerprint = fingerprintOf(whole, base);
+        const std::int64_t repeats = whole.integer("repeats", 1, 1000).value_or(1);
+        for (const Cell& point : sweep(whole, base, used_)) {
+            if (plan_.cells.size() + static_cast<std::size_t>(repeats) > Plan::mostCells) {
+                whole.fail(repeats > 1 ? "repeats" : "sweep",
+                           fmt::format("passes the limit of {} runs", Plan::mostCells));
+            }
+            for (std::int64_t repeat = 1; repeat <= repeats; ++repeat) {
+                Cell& cell = plan_.cells.emplace_back(point);
+                cell.place = plan_.cells.size();
+                cell.repeat = repeat;
+                if (repeats > 1) {
+                    cell.tags["repeat"] = std::to_string(repeat);
+                    cell.name += fmt::format(", repeat {}", repeat);
                 }
-                cell.tags[key] = formatExactDuration(static_cast<double>(value));
-                cell.name += fmt::format(", {} {}", key, cell.tags[key]);
             }
         }
-        return crossed;
+        views_.push_back(whole);
     }
 
-    void sweep(const Section& section, const Cell& base) {
-        section.allow({"margin", "delta"});
-        std::vector<Cell> cells =
-            cross(cross({base}, section, "margin", margins), section, "delta", deltas);
-        if (section.exists()) {
-            // etf holds no frame that comes later than delta before its launch time.
-            std::erase_if(cells, [](Cell& cell) {
-                return !margins(cell).empty() && !deltas(cell).empty() &&
-                       *margins(cell).front() <= *deltas(cell).front();
-            });
-            if (cells.empty()) {
-                section.fail("margin", "is never above delta, so no frame would be held");
+    /// A key may be for some of the cells only. One that is for none is a mistake.
+    void refuseWhatIsUnused() const {
+        const auto any = [&](TestKind kind) {
+            return std::ranges::count(plan_.cells, kind, &Cell::kind) > 0;
+        };
+        const auto refuse = [](bool unused, const Section& section,
+                               std::initializer_list<const char*> keys, const char* why) {
+            for (const char* key : keys) {
+                if (unused && section.has(key)) {
+                    section.fail(key, why);
+                }
             }
+        };
+        const bool onlyRoundTrips = any(TestKind::roundTrip) && !any(TestKind::periodic);
+        refuse(onlyRoundTrips, top_, {"capture"}, "is for periodic tests, and this plan has none");
+        for (const Section& whole : views_) {
+            refuse(onlyRoundTrips, whole.table("test"), {"receiver"},
+                   "is for periodic tests. A round trip has a server");
+            refuse(any(TestKind::periodic) && !any(TestKind::roundTrip), whole.table("test"),
+                   {"server", "responders", "deadline", "timeout"},
+                   R"(is for kind = "round-trip")");
+            refuse(!used_.contains("rate"), whole.table("sweep"), {"rate"},
+                   "has nothing to change: it needs a load with iperf3");
+            refuse(!used_.contains("payload"), whole.table("sweep"), {"payload"},
+                   "has nothing to change: a wake-up test sends nothing");
         }
-        plan_.cells.insert(plan_.cells.end(), cells.begin(), cells.end());
     }
 
     Section top_;
     Plan plan_;
+    /// The plan as each configuration sees it under each load.
+    std::vector<Section> views_;
+    std::set<std::string> used_;
 };
 
 } // namespace
+
+std::vector<std::string_view> deviceNames(const Plan& plan) {
+    std::vector<std::string_view> names;
+    for (const DevicePlan& device : plan.devices) {
+        names.emplace_back(device.name);
+    }
+    return names;
+}
+
+void needInterface(const Section& section, std::string_view key, const DevicePlan& device) {
+    if (!device.interface) {
+        section.fail(key, fmt::format("needs an interface in [devices.{}]", device.name));
+    }
+}
+
+Nanos Cell::length() const {
+    double longest = 0;
+    for (const StreamPlan& stream : streams) {
+        longest = std::max(longest, stream.periodNs *
+                                        static_cast<double>(stream.count + stream.warmUpCycles));
+    }
+    // So that the most cells still add up within an int64.
+    return static_cast<Nanos>(std::min(longest, 9e14));
+}
 
 const Tuning& Cell::tuningOf(const std::string& device) const {
     static const Tuning none;
@@ -293,6 +253,13 @@ std::set<std::string> Plan::devicesOf(const Cell& cell) const {
     std::set<std::string> names;
     for (const StreamPlan& stream : cell.streams) {
         names.insert({stream.sender, stream.receiver.value_or(stream.sender)});
+        names.insert(stream.echo.servers.begin(), stream.echo.servers.end());
+    }
+    for (const StressPlan& stress : cell.load.stress) {
+        names.insert(stress.device);
+    }
+    for (const IperfPlan& iperf : cell.load.iperf) {
+        names.insert({iperf.from, iperf.to});
     }
     for (const auto& entry : cell.tuning) {
         names.insert(entry.first);

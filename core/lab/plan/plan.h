@@ -1,9 +1,11 @@
 // A plan, checked and with every configuration worked out. docs/plans.md has the keys.
 #pragma once
 
+#include "core/lab/plan/load.h"
 #include "core/lab/plan/tuning.h"
 #include "core/model/run.h"
 
+#include <algorithm>
 #include <set>
 
 namespace takt::lab {
@@ -20,15 +22,41 @@ struct DevicePlan {
     bool root = false;
 };
 
-enum class TestKind { periodic, wakeup };
+enum class TestKind { periodic, roundTrip, wakeup };
 
-/// One thread that keeps time on a device, and in a periodic test sends a frame each cycle.
+/// The far end of a round trip.
+struct EchoPlan {
+    static constexpr std::int64_t mostResponders = 256;
+
+    /// The devices that run our echo. With none, whatever is at the address must answer.
+    std::vector<std::string> servers;
+    std::optional<std::int64_t> fifo;
+    std::optional<std::int64_t> cpu;
+    /// Who should answer a broadcast or multicast: their addresses, or else only their number.
+    std::vector<std::string> responders;
+    std::optional<std::int64_t> expected;
+    std::optional<Nanos> deadline;
+    /// How long the client waits for replies after its last request.
+    Nanos timeout = 0;
+};
+
+/// One thread that keeps time on a device, and except in a wake-up test sends a frame each cycle.
 struct StreamPlan {
+    static constexpr std::int64_t mostCycles = 1'000'000'000;
+    static constexpr std::int64_t leastPayload = 32;
+    static constexpr std::int64_t mostPayload = 65'000;
+
     /// Empty if it is the test's only one.
     std::string name;
+    /// Or the client.
     std::string sender;
     double periodNs = 0;
+    /// The cycles that are measured, and those that come before them.
     std::int64_t count = 0;
+    std::int64_t warmUpCycles = 0;
+    /// The same two, where the plan gives them as times.
+    std::optional<Nanos> duration;
+    Nanos warmUp = 0;
     std::optional<std::int64_t> fifo;
     std::optional<std::int64_t> cpu;
     bool lockMemory = false;
@@ -48,6 +76,12 @@ struct StreamPlan {
     std::string stamps;
     std::optional<std::string> receiver;
     bool receiverHardwareStamps = false;
+    EchoPlan echo;
+
+    /// Its frames, or the replies to them, are sent from there by our probe.
+    bool leaves(const std::string& device) const {
+        return sender == device || std::ranges::count(echo.servers, device) > 0;
+    }
 };
 
 struct CapturePlan {
@@ -59,7 +93,7 @@ struct CapturePlan {
     bool hardwareStamps = false;
 };
 
-/// What becomes one run: a configuration, at one point of its sweep.
+/// What becomes one run: a configuration under a load, at one point of its sweep, once.
 struct Cell {
     std::string name;
     std::string configuration;
@@ -68,8 +102,18 @@ struct Cell {
     std::vector<StreamPlan> streams;
     /// By device.
     std::map<std::string, Tuning> tuning;
+    LoadPlan load;
+    /// What the user must do first, such as plug in a switch.
+    std::string request;
+    std::int64_t repeat = 1;
+    /// Its place in the plan, from 1, whatever the order of running.
+    std::size_t place = 0;
+    /// Changes with any edit of the plan that changes this cell.
+    std::string fingerprint;
 
     const Tuning& tuningOf(const std::string& device) const;
+    /// How long its longest stream runs, with its warm-up.
+    Nanos length() const;
 };
 
 struct Plan {
@@ -82,11 +126,12 @@ struct Plan {
     Origin origin = Origin::measured;
     /// The user vouches that whatever stamps the frames keeps the senders' time.
     bool synchronised = false;
+    bool shuffle = false;
     std::vector<DevicePlan> devices;
     std::optional<CapturePlan> capture;
     std::vector<Cell> cells;
 
-    /// Those that the cell sends from, listens on or tunes.
+    /// Those that the cell sends from, listens on, loads or tunes.
     std::set<std::string> devicesOf(const Cell& cell) const;
     const DevicePlan& device(const std::string& deviceName) const;
 };

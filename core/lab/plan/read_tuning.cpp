@@ -1,4 +1,4 @@
-#include "core/lab/plan/read_tuning.h"
+#include "core/lab/plan/readers.h"
 
 #include <fmt/format.h>
 
@@ -83,14 +83,6 @@ RootQdisc readRoot(const std::string& kind, const Section& section) {
     return root;
 }
 
-std::int64_t readRate(const Section& section) {
-    const std::string text = section.need(
-        "rate", section.text("rate", {R"([1-9]\d{0,5} ?[kKmMgG]bit(/s)?)",
-                                      R"(a whole rate such as "20Mbit" or "500kbit")"}));
-    const auto prefix = static_cast<char>(std::tolower(text[text.find("bit") - 1]));
-    return std::stoll(text) * (prefix == 'k' ? 1000 : prefix == 'm' ? 1'000'000 : 1'000'000'000);
-}
-
 std::variant<Etf, Cbs, Tbf> readQueueSettings(std::string_view kind, const Section& section) {
     const auto whole = [&](std::string_view key, std::int64_t least, std::int64_t most) {
         return section.need(key, section.integer(key, least, most));
@@ -107,7 +99,7 @@ std::variant<Etf, Cbs, Tbf> readQueueSettings(std::string_view kind, const Secti
                    section.flag("offload").value_or(false)};
     }
     section.allow({"queue", "rate", "burst", "latency"});
-    return Tbf{readRate(section), whole("burst", 64, largest32),
+    return Tbf{section.need("rate", section.bitRate("rate")), whole("burst", 64, largest32),
                section.duration("latency", 1000, 10 * nanosPerSecond).value_or(50'000'000)};
 }
 
@@ -204,23 +196,41 @@ void readClocks(const Section& section, Tuning& tuning) {
     }
 }
 
+KernelRule readKernel(const Section& section) {
+    section.allow({"realtime", "release", "reboot", "timeout"});
+    KernelRule rule{section.flag("realtime"), section.text("release").value_or(""),
+                    section.text("reboot")};
+    constexpr Nanos minute = 60 * nanosPerSecond;
+    rule.timeout = section.duration("timeout", nanosPerSecond, 1440 * minute)
+                       .value_or(rule.reboot ? 10 * minute : 60 * minute);
+    if (!rule.realtime && rule.release.empty()) {
+        section.fail("realtime", "or else release must say which kernel: realtime = true");
+    }
+    return rule;
+}
+
 } // namespace
 
 Tuning readTuning(const Section& section) {
-    section.allow({"mqprio",        "taprio",      "prio",     "etf",      "cbs",      "tbf",
-                   "restore_qdisc", "vlan",        "ptp4l",    "phc2sys",  "irq",      "irqbalance",
-                   "shield",        "cpu_latency", "governor", "coalesce", "offloads", "channels",
-                   "eee",           "speed",       "commands"});
+    section.allow({"mqprio",   "taprio",        "prio",     "etf",         "cbs",
+                   "tbf",      "restore_qdisc", "vlan",     "ptp4l",       "phc2sys",
+                   "irq",      "irqbalance",    "shield",   "cpu_latency", "governor",
+                   "coalesce", "offloads",      "channels", "eee",         "speed",
+                   "commands", "other_irqs",    "kernel"});
     Tuning tuning{
         .nic = {readEthtool(section.table("channels")), readEthtool(section.table("coalesce")),
                 readEthtool(section.table("offloads")), section.flag("eee"),
                 section.integer("speed", 10, 800'000)},
+        .otherIrqCpus = section.text("other_irqs", cpuList),
         .pauseIrqbalance = section.flag("irqbalance") == false,
         .shieldCpus = section.text("shield", cpuList),
         .cpuLatency = section.duration("cpu_latency", 0, nanosPerSecond),
         .governor = section.text("governor", {"[a-z_]+", R"(a governor, such as "performance")"})};
     if (tuning.cpuLatency.value_or(0) % 1000 != 0) {
         section.fail("cpu_latency", "must be whole microseconds");
+    }
+    if (const Section kernel = section.table("kernel"); kernel.exists()) {
+        tuning.kernel = readKernel(kernel);
     }
     readQdiscs(section, tuning);
     readClocks(section, tuning);

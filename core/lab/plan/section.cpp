@@ -1,5 +1,6 @@
 #include "core/lab/plan/section.h"
 
+#include "core/lab/device/command.h"
 #include "core/model/error.h"
 #include "core/model/units.h"
 
@@ -8,6 +9,8 @@
 #include <algorithm>
 #include <cmath>
 #include <regex>
+#include <set>
+#include <sstream>
 
 namespace takt::lab {
 namespace {
@@ -20,6 +23,13 @@ std::string dotted(const std::string& title, std::string_view key) {
 }
 
 } // namespace
+
+std::vector<std::string> namesIn(std::string key) {
+    std::ranges::replace(key, ',', '\n');
+    std::vector<std::string> names = linesOf(key);
+    std::ranges::transform(names, names.begin(), trimmed);
+    return names;
+}
 
 Section Section::under(const Section& upper) const {
     Section both = upper.exists() ? upper : *this;
@@ -81,27 +91,47 @@ void Section::fail(std::string_view key, const std::string& fault) const {
                                  title.empty() ? "the plan" : "[" + title + "]", fault));
 }
 
-Section Section::table(std::string_view key) const {
+void Section::descend(std::size_t layer, std::string_view key, Section& inner) const {
+    const toml::node* node = layers_[layer]->get(key);
+    if (node == nullptr) {
+        return;
+    }
+    if (node->is_table()) {
+        inner.titles_.resize(inner.layers_.size());
+        inner.layers_.push_back(node->as_table());
+        inner.titles_.push_back(dotted(titles_[layer], key));
+    } else if (node->value_exact<bool>() == false) {
+        inner.layers_.clear();
+        inner.titles_ = {dotted(titles_.front(), key)};
+    } else {
+        Section(*layers_[layer], titles_[layer]).fail(key, "must be a table: { key = value, ... }");
+    }
+}
+
+Section Section::empty(std::string_view key) const {
     Section inner;
     inner.parent_ = exists() ? layers_.front() : parent_;
+    inner.titles_ = {dotted(titles_.front(), key)};
+    return inner;
+}
+
+Section Section::table(std::string_view key) const {
+    Section inner = empty(key);
     for (std::size_t layer = 0; layer < layers_.size(); ++layer) {
-        const toml::node* node = layers_[layer]->get(key);
-        if (node == nullptr) {
-            continue;
-        }
-        if (node->is_table()) {
-            inner.layers_.push_back(node->as_table());
-            inner.titles_.push_back(dotted(titles_[layer], key));
-        } else if (node->value_exact<bool>() == false) {
-            inner.layers_.clear();
-            inner.titles_.clear();
-        } else {
-            Section(*layers_[layer], titles_[layer])
-                .fail(key, "must be a table: { key = value, ... }");
-        }
+        descend(layer, key, inner);
     }
-    if (!inner.exists()) {
-        inner.titles_ = {dotted(titles_.front(), key)};
+    return inner;
+}
+
+Section Section::tableOrShared(const std::string& key) const {
+    Section inner = empty(key);
+    for (std::size_t layer = 0; layer < layers_.size(); ++layer) {
+        for (const std::string& each : Section(*layers_[layer], {}).keys()) {
+            if (each != key && std::ranges::count(namesIn(each), key) > 0) {
+                descend(layer, each, inner);
+            }
+        }
+        descend(layer, key, inner);
     }
     return inner;
 }
@@ -181,14 +211,32 @@ std::optional<std::string> Section::text(std::string_view key, const Shape& shap
     return value;
 }
 
-std::optional<std::string> Section::word(std::string_view key,
-                                         const std::vector<std::string_view>& words) const {
-    std::optional<std::string> value = text(key);
-    if (value && std::ranges::find(words, *value) == words.end()) {
-        fail(key, fmt::format("is \"{}\", and must be one of \"{}\"", *value,
-                              fmt::join(words, "\", \"")));
+std::string Section::wordOf(std::string_view key, const toml::node& node,
+                            const std::vector<std::string_view>& valid) const {
+    std::string value = textOf(key, node);
+    if (std::ranges::find(valid, value) == valid.end()) {
+        fail(key, fmt::format("is \"{}\", and must be one of \"{}\"", value,
+                              fmt::join(valid, "\", \"")));
     }
     return value;
+}
+
+std::optional<std::string> Section::word(std::string_view key,
+                                         const std::vector<std::string_view>& words) const {
+    return has(key) ? std::optional(wordOf(key, *find(key), words)) : std::nullopt;
+}
+
+std::string_view Section::oneOf(std::string_view first, std::string_view second) const {
+    for (std::size_t layer = layers_.size(); layer-- > 0;) {
+        const bool hasFirst = layers_[layer]->contains(first);
+        if (hasFirst && layers_[layer]->contains(second)) {
+            fail(second, fmt::format("cannot stand beside {}. Take one out", first));
+        }
+        if (hasFirst || layers_[layer]->contains(second)) {
+            return hasFirst ? first : second;
+        }
+    }
+    return first;
 }
 
 std::optional<bool> Section::flag(std::string_view key) const {
@@ -207,13 +255,10 @@ std::optional<Nanos> Section::duration(std::string_view key, Nanos least, Nanos 
     return has(key) ? std::optional(durationOf(key, *find(key), least, most)) : std::nullopt;
 }
 
-std::optional<double> Section::period(std::string_view key) const {
-    if (!has(key)) {
-        return std::nullopt;
-    }
+double Section::periodOf(std::string_view key, const toml::node& node) const {
     double ns = 0;
     try {
-        ns = parsePeriod(find(key)->value_exact<std::string>().value_or(""));
+        ns = parsePeriod(node.value_exact<std::string>().value_or(""));
     } catch (const InputError&) {
         ns = 0;
     }
@@ -222,6 +267,22 @@ std::optional<double> Section::period(std::string_view key) const {
                   "such as \"1ms\", \"0.5ms\" or \"4800Hz\"");
     }
     return ns;
+}
+
+std::optional<double> Section::period(std::string_view key) const {
+    return has(key) ? std::optional(periodOf(key, *find(key))) : std::nullopt;
+}
+
+std::int64_t Section::bitRateOf(std::string_view key, const toml::node& node) const {
+    try {
+        return parseBitRate(node.value_exact<std::string>().value_or(""));
+    } catch (const InputError&) {
+        fail(key, R"(must be a rate, with its unit and in quotes, such as "20Mbit" or "500kbit")");
+    }
+}
+
+std::optional<std::int64_t> Section::bitRate(std::string_view key) const {
+    return has(key) ? std::optional(bitRateOf(key, *find(key))) : std::nullopt;
 }
 
 std::vector<std::string> Section::texts(std::string_view key) const {
@@ -247,6 +308,56 @@ std::vector<Nanos> Section::durations(std::string_view key, Nanos least, Nanos m
         values.push_back(durationOf(key, *item, least, most));
     }
     return values;
+}
+
+std::vector<double> Section::periods(std::string_view key) const {
+    std::vector<double> values;
+    for (const toml::node* item : items(key)) {
+        values.push_back(periodOf(key, *item));
+    }
+    return values;
+}
+
+std::vector<std::int64_t> Section::bitRates(std::string_view key) const {
+    std::vector<std::int64_t> values;
+    for (const toml::node* item : items(key)) {
+        values.push_back(bitRateOf(key, *item));
+    }
+    return values;
+}
+
+std::vector<std::string> Section::words(std::string_view key,
+                                        const std::vector<std::string_view>& valid) const {
+    std::vector<std::string> values;
+    for (const toml::node* item : items(key)) {
+        if (item->value_exact<bool>() != false) {
+            values.push_back(wordOf(key, *item, valid));
+        }
+    }
+    return values;
+}
+
+bool Section::merges(std::string_view key) const {
+    return std::ranges::none_of(layers_,
+                                [&](const toml::table* layer) { return (*layer)[key].is_array(); });
+}
+
+std::string Section::canonical(std::string_view key) const {
+    const std::vector<const toml::node*> all = items(key);
+    std::ostringstream text;
+    for (const toml::node* item : all) {
+        if (!item->is_table()) {
+            text << toml::json_formatter(*item) << ',';
+            continue;
+        }
+        const Section inner = merges(key) ? table(key) : Section(*item->as_table(), {});
+        const std::vector<std::string> keys = inner.keys();
+        for (const std::string& each : std::set(keys.begin(), keys.end())) {
+            text << each << '(' << inner.canonical(each) << ')';
+        }
+        text << ';';
+    }
+    return text.str();
 }
 
 } // namespace takt::lab

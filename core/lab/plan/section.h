@@ -16,6 +16,9 @@ struct Shape {
     const char* description;
 };
 
+/// The names in a key such as "client, server".
+std::vector<std::string> namesIn(std::string key);
+
 /// A table of a plan, seen through those that override it: a configuration's over the plan's own.
 /// Every failure is an InputError that gives the line.
 class Section {
@@ -35,6 +38,8 @@ public:
 
     /// It does not exist if it is absent, or switched off with `false`.
     Section table(std::string_view key) const;
+    /// The same, over those whose key lists it among others: "client, server".
+    Section tableOrShared(const std::string& key) const;
     /// One table, or a list of them.
     std::vector<Section> tables(std::string_view key) const;
 
@@ -47,12 +52,23 @@ public:
                                         std::int64_t most) const;
     std::optional<Nanos> duration(std::string_view key, Nanos least, Nanos most) const;
     std::optional<double> period(std::string_view key) const;
+    std::optional<std::int64_t> bitRate(std::string_view key) const;
+    /// Of two keys that exclude each other, the one in the highest table; else the first.
+    std::string_view oneOf(std::string_view first, std::string_view second) const;
+    bool isInteger(std::string_view key) const { return has(key) && find(key)->is_integer(); }
     bool isFlag(std::string_view key) const { return has(key) && find(key)->is_boolean(); }
 
     std::vector<std::string> texts(std::string_view key) const;
     std::vector<std::int64_t> integers(std::string_view key, std::int64_t least,
                                        std::int64_t most) const;
     std::vector<Nanos> durations(std::string_view key, Nanos least, Nanos most) const;
+    std::vector<double> periods(std::string_view key) const;
+    std::vector<std::int64_t> bitRates(std::string_view key) const;
+    std::vector<std::string> words(std::string_view key,
+                                   const std::vector<std::string_view>& valid) const;
+
+    /// The key's value in force, in one form however it was typed or layered.
+    std::string canonical(std::string_view key) const;
 
     template <typename Value>
     Value need(std::string_view key, std::optional<Value> value) const {
@@ -74,6 +90,15 @@ private:
     std::int64_t integerOf(std::string_view key, const toml::node& node, std::int64_t least,
                            std::int64_t most) const;
     Nanos durationOf(std::string_view key, const toml::node& node, Nanos least, Nanos most) const;
+    double periodOf(std::string_view key, const toml::node& node) const;
+    std::int64_t bitRateOf(std::string_view key, const toml::node& node) const;
+    std::string wordOf(std::string_view key, const toml::node& node,
+                       const std::vector<std::string_view>& valid) const;
+    Section empty(std::string_view key) const;
+    /// No layer has a list for it, which would replace what is below.
+    bool merges(std::string_view key) const;
+    /// Lays one layer's table of that key over `inner`.
+    void descend(std::size_t layer, std::string_view key, Section& inner) const;
 
     /// Lowest first.
     std::vector<const toml::table*> layers_;

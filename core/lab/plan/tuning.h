@@ -116,7 +116,21 @@ struct OwnCommand {
     std::optional<std::string> check;
 };
 
+/// The kernel that a device must be running.
+struct KernelRule {
+    /// Whether it is PREEMPT_RT.
+    std::optional<bool> realtime;
+    /// A part of `uname -r`.
+    std::string release;
+    /// A shell command that boots it. Without one, the user is waited for.
+    std::optional<std::string> reboot;
+    Nanos timeout = 0;
+
+    bool operator==(const KernelRule&) const = default;
+};
+
 struct Tuning {
+    std::optional<KernelRule> kernel;
     Nic nic;
     std::optional<RootQdisc> root;
     std::vector<QueueQdisc> queues;
@@ -126,6 +140,8 @@ struct Tuning {
     std::optional<Ptp4l> ptp4l;
     std::optional<Phc2sys> phc2sys;
     std::vector<Irq> irqs;
+    /// The CPUs for every interrupt of the machine that `irqs` does not place.
+    std::optional<std::string> otherIrqCpus;
     bool pauseIrqbalance = false;
     std::optional<std::string> shieldCpus;
     std::optional<Nanos> cpuLatency;
@@ -141,7 +157,8 @@ struct Tuning {
         return changesQdiscs() || changesNic() || vlan || ptp4l || phc2sys || !irqs.empty();
     }
     bool needsRoot() const {
-        return needsInterface() || pauseIrqbalance || shieldCpus || cpuLatency || governor;
+        return needsInterface() || otherIrqCpus || pauseIrqbalance || shieldCpus || cpuLatency ||
+               governor;
     }
 };
 

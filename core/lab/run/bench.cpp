@@ -1,5 +1,6 @@
 #include "core/lab/run/bench.h"
 
+#include "core/lab/load/load.h"
 #include "core/lab/tuning/qdisc_tree.h"
 #include "core/lab/tuning/ssh_safety.h"
 #include "core/model/text.h"
@@ -30,17 +31,22 @@ void addPrivilege(const Plan& plan, const DevicePlan& device, Privilege& privile
     need(device.root, "root = true");
     for (const Cell& cell : plan.cells) {
         need(cell.tuningOf(device.name).needsRoot(), "its tuning");
+        const std::optional<KernelRule>& kernel = cell.tuningOf(device.name).kernel;
+        need(kernel && kernel->reboot, "its reboot command");
         for (const StreamPlan& stream : cell.streams) {
             const bool sends = stream.sender == device.name;
             const bool receives = stream.receiver == device.name;
             need(sends && stream.margin, "launch times");
             need((sends || receives) && stream.ethernet, "raw Ethernet");
-            need(sends && stream.priority > highestPlainPriority, "a priority above 6");
+            need(stream.leaves(device.name) && stream.priority > highestPlainPriority,
+                 "a priority above 6");
             need((sends && stream.stamps == "hardware") ||
                      (receives && stream.receiverHardwareStamps),
                  "hardware stamps");
+            const bool echoes = std::ranges::count(stream.echo.servers, device.name) > 0;
             privilege.fifoPriority =
-                std::max(privilege.fifoPriority, sends ? stream.fifo.value_or(0) : 0);
+                std::max({privilege.fifoPriority, sends ? stream.fifo.value_or(0) : 0,
+                          echoes ? stream.echo.fifo.value_or(0) : 0});
         }
     }
     need(capturesOn(plan, device.name), "the capture");
@@ -63,6 +69,9 @@ Words toolsFor(const Plan& plan, const std::string& device) {
         need(std::ranges::any_of(tuning.irqs,
                                  [](const Irq& irq) { return irq.priority.has_value(); }),
              "chrt");
+        for (const Words& command : loadCommands(cell.load, device)) {
+            tools.insert(command[0]);
+        }
     }
     need(capturesOn(plan, device), "tcpdump");
     return {tools.begin(), tools.end()};
@@ -70,13 +79,12 @@ Words toolsFor(const Plan& plan, const std::string& device) {
 
 void checkPlannedQdiscs(const Device& device, const Cell& cell) {
     const Tuning& tuning = cell.tuningOf(device.name());
-    if (cell.kind != TestKind::periodic || !tuning.changesQdiscs()) {
+    if (cell.kind == TestKind::wakeup || !tuning.changesQdiscs()) {
         return;
     }
     const QdiscTree tree = plannedQdiscs(tuning);
     for (const StreamPlan& stream : cell.streams) {
-        if (const auto obstacle = tree.obstacle(stream);
-            obstacle && stream.sender == device.name()) {
+        if (const auto obstacle = tree.obstacle(stream); obstacle && stream.leaves(device.name())) {
             device.fail(fmt::format("in {}, {}", cell.name, *obstacle));
         }
     }
@@ -180,9 +188,9 @@ void Bench::check(Device& device, bool readOnly) {
         needInterface(plan_.capture->interface);
     }
     device.needTools(toolsFor(plan_, device.name()));
-    std::set<std::string> configurations;
+    std::set<std::string> checked;
     for (const Cell& cell : plan_.cells) {
-        if (configurations.insert(cell.configuration).second) {
+        if (checked.insert(cell.fingerprint).second) {
             protectSsh(device, cell.tuningOf(device.name()), sshPeersOf(device));
         }
         checkPlannedQdiscs(device, cell);
@@ -191,7 +199,9 @@ void Bench::check(Device& device, bool readOnly) {
 
 std::vector<std::string> Bench::undo() {
     std::vector<std::string> problems;
-    for (auto& [name, device] : devices_) {
+    // Against the order of tuning, as devices on one machine may have changed the same thing.
+    for (auto each = devices_.rbegin(); each != devices_.rend(); ++each) {
+        auto& [name, device] = *each;
         try {
             if (const std::vector<std::string> failed = device.undo(); !failed.empty()) {
                 problems.push_back(fmt::format(
@@ -205,12 +215,35 @@ std::vector<std::string> Bench::undo() {
     return problems;
 }
 
-int restore(const DevicePlan& device, const std::filesystem::path& programs,
-            const Progress& progress) {
-    // A user's guard and root's keep separate journals.
-    bool root = false;
-    const int steps = restoreAs(device, {}, programs, progress, root);
-    return steps + (root ? 0 : restoreAs(device, {.ifAvailable = true}, programs, progress, root));
+bool Bench::reachable() {
+    try {
+        for (auto& [name, device] : devices_) {
+            device.attempt({"true"});
+        }
+        return true;
+    } catch (const LinkLost&) {
+        return false;
+    }
+}
+
+Restored restore(const std::vector<DevicePlan>& devices, const std::filesystem::path& programs,
+                 const Progress& progress) {
+    Restored restored;
+    for (const DevicePlan& device : devices) {
+        try {
+            // A user's guard and root's keep separate journals.
+            bool root = false;
+            int steps = restoreAs(device, {}, programs, progress, root);
+            steps += root ? 0 : restoreAs(device, {.ifAvailable = true}, programs, progress, root);
+            restored.steps[device.name] = steps;
+            restored.words.push_back(fmt::format("{}: {}.", singleLine(device.name),
+                                                 steps > 0 ? "undid " + formatCount(steps, "change")
+                                                           : "nothing was left to undo"));
+        } catch (const SystemError& error) {
+            restored.problems.emplace_back(error.what());
+        }
+    }
+    return restored;
 }
 
 } // namespace takt::lab

@@ -18,6 +18,8 @@ public:
 
     /// Puts every device back. Returns a message for whatever could not be.
     std::vector<std::string> undo();
+    /// Every device still answers.
+    bool reachable();
 
 private:
     void connect(bool readOnly, const std::filesystem::path& programs, const Listener& listener,
@@ -29,9 +31,17 @@ private:
     std::map<std::string, Device> devices_;
 };
 
-/// Runs the undo steps that an interrupted run left. Returns how many there were. Throws
-/// SystemError if any fails; it is then given up, so that the device can be used again.
-int restore(const DevicePlan& device, const std::filesystem::path& programs,
-            const Progress& progress = {});
+struct Restored {
+    /// How many were run, by device.
+    std::map<std::string, int> steps;
+    /// The same, as a sentence for each.
+    std::vector<std::string> words;
+    std::vector<std::string> problems;
+};
+
+/// Runs the undo steps that an interrupted run left. One that fails is a problem, and is then given
+/// up, so that the device can be used again.
+Restored restore(const std::vector<DevicePlan>& devices, const std::filesystem::path& programs,
+                 const Progress& progress = {});
 
 } // namespace takt::lab

@@ -23,6 +23,10 @@ struct Live {
     /// Which of how many runs, from 0.
     std::size_t index = 0;
     std::size_t total = 1;
+    /// Of the whole campaign: the share that is done, and about how long the rest will take. A
+    /// watch has neither.
+    std::optional<double> done;
+    std::optional<Nanos> left;
     std::vector<LiveStream> streams;
     /// The run, with one measurement: the main one, over the latest frames only. It has none, and
     /// `samples` is null, until there is something to measure.
@@ -33,8 +37,8 @@ struct Live {
 struct Listener {
     /// The step that is starting: "talker: waiting for ptp4l to lock".
     std::function<void(const std::string&)> onStep;
-    /// Returns once the user has started the tap's own program. It may throw Cancelled.
-    std::function<void()> awaitTap;
+    /// Returns once the user has done what the words ask. It may throw Cancelled.
+    std::function<void(const std::string&)> onRequest;
     std::function<void(const Live&)> onLive;
     /// A run has been stored for the last time.
     std::function<void(const Run&)> onRun;
@@ -42,6 +46,11 @@ struct Listener {
     void step(const std::string& words) const {
         if (onStep) {
             onStep(words);
+        }
+    }
+    void ask(const std::string& words) const {
+        if (onRequest) {
+            onRequest(words);
         }
     }
 };

@@ -12,7 +12,7 @@ namespace {
 
 void reviewStream(const Cell& cell, const StreamPlan& plan, const FrameAccount& account, Run& run) {
     const auto setting = [&](const char* key) {
-        const auto found = run.setup.find((plan.name.empty() ? "" : plan.name + ".") + key);
+        const auto found = run.setup.find(streamKey(plan.name, key));
         return found != run.setup.end() ? found->second : "";
     };
     const auto of = [&](const std::string& words) {

@@ -1,14 +1,16 @@
 #include "core/lab/run/runner.h"
 
-#include "core/analysis/measure.h"
 #include "core/import/probe_measurements.h"
 #include "core/import/recording_import.h"
+#include "core/lab/campaign/agenda.h"
+#include "core/lab/load/load.h"
+#include "core/lab/run/recent.h"
 #include "core/lab/run/review.h"
 #include "core/lab/run/traffic.h"
-#include "core/model/units.h"
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <utility>
 
 namespace takt::lab {
@@ -21,24 +23,25 @@ constexpr auto liveInterval = 500ms;
 constexpr auto saveInterval = 1s;
 // For frames that are still on their way, or in the capture's buffers.
 constexpr auto linger = 1500ms;
-constexpr std::size_t liveChunks = 3;
 
 class CellRun {
 public:
     CellRun(Bench& bench, const Cell& cell, RunStore& store, const Listener& listener,
-            const Progress& progress, Live live)
+            const Progress& progress, const Place& place)
         : bench_(bench), cell_(cell), store_(store), listener_(listener), progress_(progress),
-          live_(std::move(live)), setup_(bench, cell, false) {}
+          place_(place), setup_(bench, cell, false) {}
 
     /// False if no later cell can be run.
-    bool run(const std::string& campaign, Outcome& outcome) {
+    bool run(Outcome& outcome) {
         const Plan& plan = bench_.plan();
         data_.run = {.name = cell_.name,
                      .state = RunState::running,
                      .origin = plan.origin,
                      .source = plan.source,
                      .tags = cell_.tags};
-        data_.run.tags["campaign"] = campaign;
+        data_.run.tags["campaign"] = place_.campaign;
+        data_.run.setup[fingerprintKey] = cell_.fingerprint;
+        data_.run.setup["place_in_plan"] = std::to_string(cell_.place);
         if (plan.capture && plan.capture->tapFile && cell_.kind == TestKind::periodic) {
             data_.run.setup["capture"] = "tap-file";
         }
@@ -73,12 +76,28 @@ private:
     void pollWhile(Condition condition) {
         for (;;) {
             setup_.poll();
-            traffic_->poll();
+            for (const auto& load : loads_) {
+                load->poll();
+            }
+            if (traffic_) {
+                traffic_->poll();
+            }
             if (!condition()) {
                 return;
             }
             std::this_thread::sleep_for(pollInterval);
         }
+    }
+
+    void load() {
+        loads_ = startLoads(bench_, cell_.load);
+        if (!loads_.empty()) {
+            listener_.step("Starting the load");
+        }
+        pollWhile([&] {
+            progress_.throwIfCancelled();
+            return !std::ranges::all_of(loads_, &Load::running);
+        });
     }
 
     void measure() {
@@ -89,8 +108,13 @@ private:
             progress_.throwIfCancelled();
             return !traffic_->ready();
         });
+        // Last, as it slows everything that comes after it.
+        load();
         listener_.step(
-            fmt::format("Running {} of {}: {}", live_.index + 1, live_.total, cell_.name));
+            fmt::format("Running {} of {}: {}", place_.index + 1, place_.total, cell_.name));
+        for (const auto& each : loads_) {
+            each->begin(data_);
+        }
         data_.run.created = timeNow();
         store_.save(data_);
         traffic_->startSending();
@@ -102,6 +126,9 @@ private:
             keepUp();
             return traffic_->sending();
         });
+        for (const auto& each : std::exchange(loads_, {})) {
+            each->end(data_.run);
+        }
         pollWhile([&, until = Clock::now() + linger] {
             return !traffic_->allSeen() && Clock::now() < until;
         });
@@ -116,7 +143,8 @@ private:
         if (now >= nextSave_) {
             nextSave_ = now + saveInterval;
             data_.run.frames = 0;
-            for (const LiveStream& stream : traffic_->counts()) {
+            const std::vector<LiveStream> counts = traffic_->counts();
+            for (const LiveStream& stream : std::span(counts).first(cell_.streams.size())) {
                 *data_.run.frames += stream.sent.value_or(0);
             }
             store_.save(data_);
@@ -131,28 +159,14 @@ private:
         if (!listener_.onLive) {
             return;
         }
-        live_.streams = traffic_->counts();
-        Measurement main = mainMeasurement(data_.tracks, probeStreams(data_.tracks).at(0));
-        const auto& whole = data_.tracks[main.recipe->track];
-        const auto latest = std::make_shared<TrackView>(whole->info());
-        latest->add(whole, whole->chunkCount() - std::min(whole->chunkCount(), liveChunks));
-        main.recipe->track = 0;
-        main.recipe->stream.reset();
-        Measured measured = takt::measure({latest}, main.metric, *main.recipe);
-        main.summary = std::move(measured.summary);
-        const std::optional<Observer>& observer = latest->info().observer;
-        if (main.metric == Metric::periodDeviation) {
-            main.summary.stampSource =
-                observer ? observer->stamps : std::string(stamp_sources::sender);
-        }
-        main.summary.lost = std::max(main.summary.lost, live_.streams[0].dropped);
-        live_.recent = {data_.run};
-        live_.samples.reset();
-        if (measured.samples.count() > 0) {
-            live_.recent.run.measurements = {std::move(main)};
-            live_.samples = std::make_shared<Samples>(std::move(measured.samples));
-        }
-        listener_.onLive(live_);
+        Live live{.index = place_.index, .total = place_.total, .streams = traffic_->counts()};
+        const double share = traffic_->shareSent();
+        const auto ran = static_cast<Nanos>(share * static_cast<double>(cell_.length()));
+        live.left = cell_.length() - ran + place_.after;
+        live.done = static_cast<double>(place_.before + ran) /
+                    static_cast<double>(place_.before + ran + *live.left);
+        measureRecent(data_, live);
+        listener_.onLive(live);
     }
 
     void finish(const std::optional<std::string>& fault, bool reachable, Outcome& outcome) {
@@ -180,59 +194,20 @@ private:
     RunStore& store_;
     const Listener& listener_;
     const Progress& progress_;
-    Live live_;
+    const Place& place_;
     RunData data_;
     Setup setup_;
     std::optional<Traffic> traffic_;
+    Loads loads_;
     Clock::time_point nextSave_;
     Clock::time_point nextLive_;
 };
 
 } // namespace
 
-Outcome runCells(Bench& bench, std::span<const Cell> cells, RunStore& store,
-                 const Listener& listener, const Progress& progress) {
-    const std::string campaign = formatDate(timeNow());
-    Outcome outcome;
-    for (std::size_t index = 0; index < cells.size(); ++index) {
-        if (!CellRun(bench, cells[index], store, listener, progress, {index, cells.size()})
-                 .run(campaign, outcome)) {
-            if (!outcome.stopped && index + 1 < cells.size()) {
-                outcome.problems.push_back(
-                    fmt::format("Not run: {}{}.", cells[index + 1].name,
-                                index + 2 < cells.size() ? " and all after it" : ""));
-            }
-            break;
-        }
-    }
-    return outcome;
-}
-
-Outcome runPlan(const Plan& plan, RunStore& store, const std::filesystem::path& programs,
-                const Listener& listener, const Progress& progress) {
-    try {
-        Bench bench(plan, false, programs, listener, progress);
-        if (plan.capture && plan.capture->tapFile && listener.awaitTap) {
-            listener.awaitTap();
-        }
-        return runCells(bench, plan.cells, store, listener, progress);
-    } catch (const Cancelled&) {
-        return {.stopped = true};
-    }
-}
-
-std::vector<Rehearsal> dryRun(const Plan& plan, const std::filesystem::path& programs,
-                              const Progress& progress) {
-    Bench bench(plan, true, programs, {}, progress);
-    std::vector<Rehearsal> all;
-    for (const Cell& cell : plan.cells) {
-        Setup setup(bench, cell, true);
-        setup.apply({}, progress);
-        for (const auto& [name, tuner] : setup.tuners()) {
-            all.push_back({cell.name, name, tuner.changes(), tuner.undoSteps()});
-        }
-    }
-    return all;
+bool runCell(Bench& bench, const Cell& cell, const Place& place, RunStore& store,
+             const Listener& listener, const Progress& progress, Outcome& outcome) {
+    return CellRun(bench, cell, store, listener, progress, place).run(outcome);
 }
 
 } // namespace takt::lab

@@ -11,34 +11,30 @@ namespace takt::lab {
 struct Outcome {
     /// Those that were stored, in whatever state.
     std::vector<Run> runs;
+    /// Those of a resumed campaign that were complete already.
+    std::vector<Run> kept;
     /// Why a run could not be made or failed, or a device could not be put back.
     std::vector<std::string> problems;
     /// The user ended it early.
     bool stopped = false;
 };
 
-/// Makes a run of each cell, and puts the devices back after each. A cell that fails does not end
-/// the others, unless a device is lost. A stop ends the present run as partial, and is no error.
-/// Throws SystemError, with nothing changed, if the devices cannot be reached or are not fit.
-/// `programs` is the folder that holds takt-probe.
-Outcome runPlan(const Plan& plan, RunStore& store, const std::filesystem::path& programs,
-                const Listener& listener, const Progress& progress);
-
-class Bench;
-/// The same, on devices that have been reached.
-Outcome runCells(Bench& bench, std::span<const Cell> cells, RunStore& store,
-                 const Listener& listener, const Progress& progress);
-
-/// What one cell would do to one device, as commands for a shell.
-struct Rehearsal {
-    std::string run;
-    std::string device;
-    std::vector<std::string> changes;
-    std::vector<std::string> undo;
+/// Where a cell stands in its campaign.
+struct Place {
+    std::string campaign;
+    /// Which of how many runs, from 0.
+    std::size_t index = 0;
+    std::size_t total = 1;
+    /// How long the cells before it ran, and how long those after it should take.
+    Nanos before = 0;
+    Nanos after = 0;
 };
 
-/// Reads the devices, without root, and changes nothing.
-std::vector<Rehearsal> dryRun(const Plan& plan, const std::filesystem::path& programs,
-                              const Progress& progress = {});
+class Bench;
+
+/// Tunes and loads the devices, makes the cell's run, and puts the devices back. Adds the run, or
+/// why there is none, to the outcome. False if no later cell can be run.
+bool runCell(Bench& bench, const Cell& cell, const Place& place, RunStore& store,
+             const Listener& listener, const Progress& progress, Outcome& outcome);
 
 } // namespace takt::lab

@@ -1,6 +1,7 @@
 #include "core/lab/run/running_probe.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <cmath>
 
@@ -32,6 +33,25 @@ void addIfSet(Words& words, const char* option, std::optional<std::int64_t> valu
     if (value) {
         words = words + Words{option, std::to_string(*value)};
     }
+}
+
+Words threadOptions(std::optional<std::int64_t> fifo, std::optional<std::int64_t> cpu,
+                    bool lockMemory) {
+    Words words = lockMemory ? Words{"--lock-memory"} : Words{};
+    addIfSet(words, "--fifo", fifo);
+    addIfSet(words, "--cpu", cpu);
+    return words;
+}
+
+Words clientOptions(const EchoPlan& echo) {
+    Words words{"--timeout", time(echo.timeout)};
+    if (echo.deadline) {
+        words = words + Words{"--deadline", time(*echo.deadline)};
+    }
+    addIfSet(words, "--expect", echo.expected);
+    return echo.responders.empty()
+               ? words
+               : words + Words{"--expect", fmt::format("{}", fmt::join(echo.responders, ","))};
 }
 
 } // namespace
@@ -74,6 +94,15 @@ void RunningProbe::expectNewsEvery(Nanos interval) {
     longestSilence_ = std::chrono::nanoseconds(interval + device_->plan().lease) + usualDelay;
 }
 
+KeyValues RunningProbe::ownSettings(const Run& run) const {
+    KeyValues settings = recording.hello;
+    std::erase_if(settings, [&](const auto& entry) {
+        return run.setup.contains(device_->name() + "." + entry.first) ||
+               entry.first == "kernel_build" || entry.first == "format";
+    });
+    return settings;
+}
+
 void RunningProbe::start() {
     device_->link().tell(TAKT_ASK_INPUT, child_, "\n");
 }
@@ -88,19 +117,16 @@ Words senderArguments(const Cell& cell, const StreamPlan& stream, const DevicePl
     const std::string period = stream.periodNs == std::round(stream.periodNs)
                                    ? time(static_cast<Nanos>(stream.periodNs))
                                    : fmt::format("{:.6f}Hz", 1e9 / stream.periodNs);
-    Words words{cell.kind == TestKind::wakeup ? "wakeup" : "send",
-                "--await-start",
-                "-o",
-                "-",
-                "--period",
-                period,
-                "--count",
-                std::to_string(stream.count)};
-    addIfSet(words, "--fifo", stream.fifo);
-    addIfSet(words, "--cpu", stream.cpu);
-    if (stream.lockMemory) {
-        words.emplace_back("--lock-memory");
-    }
+    constexpr std::array commands{"send", "round-trip", "wakeup"};
+    Words words = Words{commands.at(static_cast<std::size_t>(cell.kind)),
+                        "--await-start",
+                        "-o",
+                        "-",
+                        "--period",
+                        period,
+                        "--count",
+                        std::to_string(stream.warmUpCycles + stream.count)} +
+                  threadOptions(stream.fifo, stream.cpu, stream.lockMemory);
     if (cell.kind == TestKind::wakeup) {
         return words;
     }
@@ -121,10 +147,22 @@ Words senderArguments(const Cell& cell, const StreamPlan& stream, const DevicePl
     if (device.interface) {
         words = words + Words{"--interface", *device.interface};
     }
+    if (cell.kind == TestKind::roundTrip) {
+        return words + clientOptions(stream.echo);
+    }
     if (stream.margin) {
         words = words + Words{"--txtime", "--margin", time(*stream.margin)};
     }
     return stream.stamps == "none" ? words : words + Words{"--stages"};
+}
+
+Words echoArguments(const StreamPlan& stream, const DevicePlan& device) {
+    Words words = Words{"echo", "-o", "-", "--udp", stream.address} +
+                  threadOptions(stream.echo.fifo, stream.echo.cpu, stream.lockMemory);
+    addIfSet(words, "--priority", stream.priority);
+    addIfSet(words, "--vlan", stream.vlan);
+    addIfSet(words, "--dscp", stream.dscp);
+    return device.interface ? words + Words{"--interface", *device.interface} : words;
 }
 
 Words receiverArguments(const StreamPlan& stream, const DevicePlan& device) {

@@ -19,6 +19,9 @@ public:
     /// From now on, silence for longer than this and the device's lease means a cut link.
     void expectNewsEvery(Nanos interval);
 
+    /// Its hello, without what the device's own entries in the run have.
+    KeyValues ownSettings(const Run& run) const;
+
     Device& device() const { return *device_; }
     Recording recording;
 
@@ -31,9 +34,10 @@ private:
     Clock::time_point lastHeard_ = Clock::now();
 };
 
-/// The options of `takt-probe send` or `wakeup` for a stream. It records to standard output, and
-/// waits for its start.
+/// The options of `takt-probe send`, `round-trip` or `wakeup` for a stream. It records to standard
+/// output, and waits for its start.
 Words senderArguments(const Cell& cell, const StreamPlan& stream, const DevicePlan& device);
+Words echoArguments(const StreamPlan& stream, const DevicePlan& device);
 Words receiverArguments(const StreamPlan& stream, const DevicePlan& device);
 
 /// When the sender's taprio lets the stream pass, if it has one.

@@ -73,6 +73,9 @@ void Setup::tune(Tuner& tuner, const Tuning& tuning, const Progress& progress) {
     if (tuning.pauseIrqbalance) {
         pauseIrqbalance(tuner);
     }
+    if (tuning.otherIrqCpus && !earlierTwin(tuner, &Tuning::otherIrqCpus)) {
+        moveAllIrqs(tuner, *tuning.otherIrqCpus);
+    }
     for (const Irq& irq : tuning.irqs) {
         tuneIrqs(tuner, irq);
     }
@@ -90,8 +93,28 @@ void Setup::tune(Tuner& tuner, const Tuning& tuning, const Progress& progress) {
         syncs_.push_back(ClockSync::start(tuner, *tuning.phc2sys, tuning.ptp4l.has_value()));
     }
     if (tuning.shieldCpus) {
-        shields_[tuner.device().name()] = shieldCpus(tuner, *tuning.shieldCpus);
+        const std::optional<std::string> twin = earlierTwin(tuner, &Tuning::shieldCpus);
+        shields_[tuner.device().name()] =
+            twin ? shields_.at(*twin) : shieldCpus(tuner, *tuning.shieldCpus);
     }
+}
+
+std::optional<std::string> Setup::earlierTwin(Tuner& tuner,
+                                              std::optional<std::string> Tuning::*setting) {
+    const auto bootOf = [](Tuner& each) {
+        return each.device().read("/proc/sys/kernel/random/boot_id");
+    };
+    const std::string& own = tuner.device().name();
+    for (auto& [name, other] : tuners_) {
+        if (name >= own) {
+            break;
+        }
+        if (cell_.tuningOf(name).*setting == cell_.tuningOf(own).*setting && bootOf(other) &&
+            bootOf(other) == bootOf(tuner)) {
+            return name;
+        }
+    }
+    return std::nullopt;
 }
 
 void Setup::apply(const Listener& listener, const Progress& progress) {
@@ -108,7 +131,7 @@ void Setup::apply(const Listener& listener, const Progress& progress) {
         }
     }
     for (auto& [name, tuner] : tuners_) {
-        if (!tuner.interface().empty() && cell_.kind == TestKind::periodic) {
+        if (!tuner.interface().empty() && cell_.kind != TestKind::wakeup) {
             waitForCarrier(tuner, progress);
         }
         progress.throwIfCancelled();
@@ -170,16 +193,17 @@ void Setup::checkQueues(Tuner& tuner, Run& run) {
                       tree.text()});
     }
     for (const StreamPlan& stream : cell_.streams) {
-        if (stream.sender != device.name()) {
+        if (!stream.leaves(device.name())) {
             continue;
         }
         if (const auto obstacle = tree.obstacle(stream)) {
             device.fail(fmt::format("on {}, {}", tuner.interface(), *obstacle));
         }
         if (const Qdisc* etf = tree.etfOf(stream.priority); etf != nullptr && stream.margin) {
-            const std::string prefix = stream.name.empty() ? "" : stream.name + ".";
-            run.setup[prefix + "delta_ns"] = wordAfter(etf->options, "delta").value_or("");
-            run.setup[prefix + "etf_offload"] = wordAfter(etf->options, "offload").value_or("");
+            run.setup[streamKey(stream.name, "delta_ns")] =
+                wordAfter(etf->options, "delta").value_or("");
+            run.setup[streamKey(stream.name, "etf_offload")] =
+                wordAfter(etf->options, "offload").value_or("");
         }
     }
 }
@@ -187,7 +211,7 @@ void Setup::checkQueues(Tuner& tuner, Run& run) {
 void Setup::readBefore(RunData& data) {
     for (auto& [name, tuner] : tuners_) {
         describe(tuner, data.run.setup);
-        if (cell_.kind == TestKind::periodic && !tuner.interface().empty()) {
+        if (cell_.kind != TestKind::wakeup && !tuner.interface().empty()) {
             checkQueues(tuner, data.run);
         }
         tuner.readBefore(data.run.setup);

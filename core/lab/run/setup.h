@@ -30,6 +30,10 @@ public:
 
 private:
     void tune(Tuner& tuner, const Tuning& tuning, const Progress& progress);
+    /// A device on the same machine, as two namespaces are, that has already made this setting of
+    /// the whole machine.
+    std::optional<std::string> earlierTwin(Tuner& tuner,
+                                           std::optional<std::string> Tuning::*setting);
     void keepStamping(Tuner& tuner, const Tuning& tuning) const;
     void describe(Tuner& tuner, KeyValues& setup);
     void checkQueues(Tuner& tuner, Run& run);

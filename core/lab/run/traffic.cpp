@@ -26,9 +26,11 @@ bool shareReceiver(const StreamPlan& a, const StreamPlan& b) {
 } // namespace
 
 Traffic::Traffic(Bench& bench, const Cell& cell, Setup& setup, RunData& data)
-    : bench_(bench), cell_(cell), setup_(setup), data_(data) {
-    if (cell.kind == TestKind::periodic) {
+    : bench_(bench), cell_(cell), setup_(setup), data_(data), echoes_(bench, cell, setup) {
+    if (cell.kind != TestKind::wakeup) {
         greetNeighbours();
+    }
+    if (cell.kind == TestKind::periodic) {
         postLookouts();
     }
     for (const StreamPlan& stream : cell.streams) {
@@ -107,7 +109,11 @@ void Traffic::postLookouts() {
 void Traffic::poll() {
     for (Sender& sender : senders_) {
         sender.probe.poll();
+        if (started_) {
+            adopt(sender);
+        }
     }
+    echoes_.poll();
     for (Post& post : posts_) {
         post.lookout->poll();
         if (started_) {
@@ -117,41 +123,59 @@ void Traffic::poll() {
 }
 
 bool Traffic::ready() const {
-    return std::ranges::all_of(senders_,
+    return echoes_.ready() &&
+           std::ranges::all_of(senders_,
                                [](const Sender& each) { return each.probe.recording.ready; }) &&
            std::ranges::all_of(posts_, [](const Post& each) { return each.lookout->listening(); });
 }
 
-void Traffic::adopt(Sender& sender) {
+void Traffic::describe(Sender& sender) const {
     const StreamPlan& plan = sender.plan;
-    const std::string prefix = plan.name.empty() ? "" : plan.name + ".";
-    for (const auto& [key, value] : sender.probe.recording.hello) {
-        // The device's own entries have these.
-        if (!data_.run.setup.contains(plan.sender + "." + key) && key != "kernel_build" &&
-            key != "format") {
-            data_.run.setup[prefix + key] = value;
-        }
-    }
-    data_.run.setup[prefix + "sender"] = plan.sender;
+    const std::vector<std::string>& servers = plan.echo.servers;
     for (const auto& track : sender.probe.recording.tracks) {
         ProbeStream& stream = *track->describe().sender;
         stream.name = plan.name;
         stream.gate = gateOf(cell_, plan);
+        stream.warmUp = plan.warmUpCycles;
         stream.nicSynchronised = bench_.plan().synchronised || setup_.keepsNicInStep(plan.sender);
+        if (stream.exchange) {
+            stream.exchange->synchronised =
+                bench_.plan().synchronised ||
+                (!servers.empty() && std::ranges::all_of(servers, [&](const std::string& server) {
+                    return synchronised(server, false, plan);
+                }));
+        }
         sender.id = stream.id;
-        data_.tracks.push_back(track);
+    }
+}
+
+void Traffic::adopt(Sender& sender) {
+    const auto& tracks = sender.probe.recording.tracks;
+    for (; sender.adopted < tracks.size(); ++sender.adopted) {
+        data_.tracks.push_back(tracks[sender.adopted]);
     }
 }
 
 void Traffic::startSending() {
+    KeyValues& setup = data_.run.setup;
     for (Sender& sender : senders_) {
+        const StreamPlan& plan = sender.plan;
+        for (const auto& [key, value] : sender.probe.ownSettings(data_.run)) {
+            setup[streamKey(plan.name, key)] = value;
+        }
+        setup[streamKey(plan.name, "sender")] = plan.sender;
+        if (plan.warmUpCycles > 0) {
+            setup[streamKey(plan.name, "warm_up_cycles")] = std::to_string(plan.warmUpCycles);
+        }
+        describe(sender);
         adopt(sender);
     }
+    echoes_.describe(data_.run);
     started_ = true;
     for (Sender& sender : senders_) {
         sender.probe.start();
         sender.probe.expectNewsEvery(static_cast<Nanos>(2 * sender.plan.periodNs) +
-                                     sender.plan.margin.value_or(0));
+                                     sender.plan.margin.value_or(0) + sender.plan.echo.timeout);
     }
 }
 
@@ -161,19 +185,20 @@ const Traffic::Sender* Traffic::senderOf(const Post& post, const GrowingTrack& t
                                                                                          : nullptr;
 }
 
-bool Traffic::synchronised(const Post& post, const StreamPlan& stream) const {
-    const auto bootOf = [&](const std::string& device) {
-        const auto found = data_.run.setup.find(device + ".boot_id");
-        return found != data_.run.setup.end() ? found->second : device;
+/// `device` is none for the workbench's own machine.
+bool Traffic::synchronised(const std::optional<std::string>& device, bool hardwareStamps,
+                           const StreamPlan& stream) const {
+    const auto bootOf = [&](const std::string& name) {
+        const auto found = data_.run.setup.find(name + ".boot_id");
+        return found != data_.run.setup.end() ? found->second : name;
     };
-    const bool sameMachine =
-        (post.device ? bootOf(*post.device) : ownBootId()) == bootOf(stream.sender);
-    if (bench_.plan().synchronised || (sameMachine && !post.hardwareStamps)) {
+    const bool sameMachine = (device ? bootOf(*device) : ownBootId()) == bootOf(stream.sender);
+    if (bench_.plan().synchronised || (sameMachine && !hardwareStamps)) {
         return true;
     }
-    return post.device && ((sameMachine && setup_.keepsNicInStep(*post.device)) ||
-                           (setup_.keepsPtpTime(stream.sender, false) &&
-                            setup_.keepsPtpTime(*post.device, post.hardwareStamps)));
+    return device && ((sameMachine && setup_.keepsNicInStep(*device)) ||
+                      (setup_.keepsPtpTime(stream.sender, false) &&
+                       setup_.keepsPtpTime(*device, hardwareStamps)));
 }
 
 void Traffic::adopt(Post& post) {
@@ -186,7 +211,7 @@ void Traffic::adopt(Post& post) {
                 .name = port > 0 ? fmt::format("{}, tap port {}", post.name, port) : post.name,
                 .stamps =
                     std::string(post.hardwareStamps ? stamp_sources::nic : stamp_sources::host),
-                .synchronised = synchronised(post, sender->plan)};
+                .synchronised = synchronised(post.device, post.hardwareStamps, sender->plan)};
             data_.tracks.push_back(tracks[post.adopted]);
         }
     }
@@ -207,6 +232,7 @@ std::vector<LiveStream> Traffic::counts() const {
         return track ? data_.tracks[*track]->rowCount() : 0;
     };
     std::vector<LiveStream> all;
+    std::vector<LiveStream> responders;
     for (const StreamTracks& own : probeStreams(data_.tracks)) {
         const StreamPlan& plan = std::ranges::find(senders_, own.stream.id, &Sender::id)->plan;
         LiveStream& stream = all.emplace_back(
@@ -220,24 +246,45 @@ std::vector<LiveStream> Traffic::counts() const {
             })) {
             stream.seen = own.observations.empty() ? 0 : rows(own.observations[0]);
         }
+        for (const std::size_t replies : own.replies) {
+            if (own.stream.exchange->group) {
+                responders.push_back({data_.tracks[replies]->info().responder->address,
+                                      stream.planned, stream.sent, stream.dropped, rows(replies)});
+            } else {
+                stream.seen = rows(replies);
+            }
+        }
     }
+    all.insert(all.end(), responders.begin(), responders.end());
     return all;
 }
 
+double Traffic::shareSent() const {
+    double share = 1;
+    for (const LiveStream& stream : counts()) {
+        share = std::min(share,
+                         static_cast<double>(*stream.sent) / static_cast<double>(*stream.planned));
+    }
+    return share;
+}
+
 bool Traffic::allSeen() const {
-    return posts_.size() <= 1 && std::ranges::all_of(counts(), [](const LiveStream& each) {
-               return !each.seen || *each.seen + each.dropped.value_or(0) >= *each.sent;
-           });
+    return posts_.empty() ||
+           (posts_.size() == 1 && std::ranges::all_of(counts(), [](const LiveStream& each) {
+                return !each.seen || *each.seen + each.dropped.value_or(0) >= *each.sent;
+            }));
 }
 
 void Traffic::stopLooking() {
+    echoes_.stop();
     for (Post& post : posts_) {
         post.lookout->stop();
     }
 }
 
 bool Traffic::looking() const {
-    return std::ranges::any_of(posts_, [](const Post& each) { return !each.lookout->drops(); });
+    return echoes_.running() ||
+           std::ranges::any_of(posts_, [](const Post& each) { return !each.lookout->drops(); });
 }
 
 void Traffic::conclude() {
@@ -245,11 +292,11 @@ void Traffic::conclude() {
         const std::string& name = sender.plan.name;
         judgeEnding(sender.probe.recording, name.empty() ? "The probe" : "The probe of " + name,
                     data_.run);
-        for (const auto& track : sender.probe.recording.tracks) {
-            track->describe().sender->nicSynchronised =
-                bench_.plan().synchronised || setup_.keepsNicInStep(sender.plan.sender);
-        }
+        // Again, as a clock may have lost its lock.
+        describe(sender);
+        adopt(sender);
     }
+    echoes_.conclude(data_.run);
     for (Post& post : posts_) {
         Sightings& sightings = post.lookout->sightings();
         for (const Sender& sender : senders_) {
@@ -264,7 +311,8 @@ void Traffic::conclude() {
         for (const auto& track : sightings.tracks()) {
             if (const Sender* sender = senderOf(post, *track)) {
                 Observer& observer = *track->describe().observer;
-                observer.synchronised = synchronised(post, sender->plan);
+                observer.synchronised =
+                    synchronised(post.device, post.hardwareStamps, sender->plan);
                 observer.drops = post.lookout->drops();
                 observer.throughout = observer.drops.has_value();
             }

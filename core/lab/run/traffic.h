@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/lab/run/echoes.h"
 #include "core/lab/run/lookout.h"
 #include "core/lab/run/setup.h"
 
@@ -7,7 +8,7 @@
 
 namespace takt::lab {
 
-/// A cell's senders and lookouts, and the tracks that they add to its run.
+/// A cell's senders, echo servers and lookouts, and the tracks that they add to its run.
 /// Every function but `conclude` may throw SystemError.
 class Traffic {
 public:
@@ -26,13 +27,18 @@ public:
     /// Notes in the run and its tracks how everything ended.
     void conclude();
 
+    /// One for each stream, then one for each responder of a group.
     std::vector<LiveStream> counts() const;
+    /// Of the stream that is least far.
+    double shareSent() const;
 
 private:
     struct Sender {
         const StreamPlan& plan;
         RunningProbe probe;
         std::uint64_t id = 0;
+        /// How many of its tracks the run has.
+        std::size_t adopted = 0;
     };
     struct Post {
         std::unique_ptr<Lookout> lookout;
@@ -50,12 +56,15 @@ private:
     void adopt(Sender& sender);
     void adopt(Post& post);
     const Sender* senderOf(const Post& post, const GrowingTrack& track) const;
-    bool synchronised(const Post& post, const StreamPlan& stream) const;
+    bool synchronised(const std::optional<std::string>& device, bool hardwareStamps,
+                      const StreamPlan& stream) const;
+    void describe(Sender& sender) const;
 
     Bench& bench_;
     const Cell& cell_;
     Setup& setup_;
     RunData& data_;
+    Echoes echoes_;
     std::deque<Sender> senders_;
     std::vector<Post> posts_;
     bool started_ = false;

@@ -93,7 +93,50 @@ void setAffinity(Tuner& tuner, const Interrupt& irq, const std::string& cpus) {
                               cpus)});
 }
 
+/// The number and the CPUs of each interrupt that may run elsewhere than on these, in turn.
+Words interruptsOutside(Device& device, const std::string& cpus) {
+    Words found;
+    for (const std::string& line : linesOf(
+             device.attempt(script("cd /proc/irq && grep . */smp_affinity_list /dev/null")).out)) {
+        const std::string list = line.substr(line.find(':') + 1);
+        if (!std::ranges::includes(parseCpuList(cpus), parseCpuList(list))) {
+            found = found + Words{line.substr(0, line.find('/')), list};
+        }
+    }
+    return found;
+}
+
 } // namespace
+
+void moveAllIrqs(Tuner& tuner, const std::string& cpus) {
+    // Timers and managed interrupts refuse to move, and are listed in the reading.
+    constexpr const char* write = R"(
+        while [ $# -gt 0 ]; do echo "$2" > "/proc/irq/$1/smp_affinity_list"; shift 2; done 2>/dev/null
+        true)";
+    Device& device = tuner.device();
+    if (const auto online = device.read("/sys/devices/system/cpu/online");
+        online && !std::ranges::includes(parseCpuList(*online), parseCpuList(cpus))) {
+        device.fail(fmt::format("other_irqs names CPUs {}, and it has only {}.", cpus, *online));
+    }
+    const Words before = interruptsOutside(device, cpus);
+    Words after = before;
+    for (std::size_t list = 1; list < after.size(); list += 2) {
+        after[list] = cpus;
+    }
+    tuner.change(
+        Command(script(write, after),
+                fmt::format("for irq in /proc/irq/*/; do echo {} > $irq/smp_affinity_list; done",
+                            cpus)),
+        Command(script(write, before), "# each of those IRQs gets its CPUs back"));
+    tuner.expect({"irqs_not_on_" + cpus, [&device, cpus] {
+                      const Words outside = interruptsOutside(device, cpus);
+                      std::string numbers;
+                      for (std::size_t at = 0; at < outside.size(); at += 2) {
+                          numbers += (at > 0 ? " " : "") + outside[at];
+                      }
+                      return numbers.empty() ? "none" : numbers;
+                  }});
+}
 
 void tuneIrqs(Tuner& tuner, const Irq& wanted) {
     std::vector<std::string> others;

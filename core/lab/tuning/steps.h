@@ -14,6 +14,8 @@ void waitForCarrier(Tuner& tuner, const Progress& progress);
 void keepStampingSwitch(Tuner& tuner, const std::string& interface, bool forSending);
 void addVlan(Tuner& tuner, const Vlan& vlan);
 void pauseIrqbalance(Tuner& tuner);
+/// Every interrupt of the machine that the kernel lets move.
+void moveAllIrqs(Tuner& tuner, const std::string& cpus);
 void tuneIrqs(Tuner& tuner, const Irq& wanted);
 /// Returns the file through which a process joins the shield.
 std::string shieldCpus(Tuner& tuner, const std::string& cpus);

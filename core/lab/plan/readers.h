@@ -1,0 +1,21 @@
+// The parts of a plan. Each is read through the tables that override it.
+#pragma once
+
+#include "core/lab/plan/plan.h"
+#include "core/lab/plan/section.h"
+
+namespace takt::lab {
+
+Tuning readTuning(const Section& section);
+
+/// `whole` is the plan as one cell sees it; `plan` has only its devices so far.
+void readTest(const Section& whole, const Plan& plan, Cell& cell);
+LoadPlan readLoad(const Section& whole, const Plan& plan);
+/// A cell for each point of the sweep, with its cycles counted. Adds to `used` the keys that had
+/// something to change.
+std::vector<Cell> sweep(const Section& whole, const Cell& base, std::set<std::string>& used);
+
+std::vector<std::string_view> deviceNames(const Plan& plan);
+void needInterface(const Section& section, std::string_view key, const DevicePlan& device);
+
+} // namespace takt::lab

@@ -1,0 +1,48 @@
+#include "core/lab/run/recent.h"
+
+#include "core/analysis/measure.h"
+#include "core/import/probe_measurements.h"
+#include "core/model/growing_track.h"
+
+namespace takt::lab {
+namespace {
+
+constexpr std::size_t liveChunks = 3;
+
+std::shared_ptr<const TrackReader> latestOf(const std::shared_ptr<const TrackReader>& whole) {
+    const auto latest = std::make_shared<TrackView>(whole->info());
+    latest->add(whole, whole->chunkCount() - std::min(whole->chunkCount(), liveChunks));
+    return latest;
+}
+
+} // namespace
+
+void measureRecent(const RunData& data, Live& live) {
+    Measurement main = mainMeasurement(data.tracks, probeStreams(data.tracks).at(0));
+    Recipe& recipe = *main.recipe;
+    Tracks latest;
+    if (recipe.replies) {
+        std::ranges::transform(data.tracks, std::back_inserter(latest), latestOf);
+    } else {
+        latest = {latestOf(data.tracks[recipe.track])};
+        recipe.track = 0;
+        recipe.stream.reset();
+    }
+    Measured measured = measure(latest, main.metric, recipe);
+    main.summary = std::move(measured.summary);
+    if (main.metric == Metric::periodDeviation) {
+        const std::optional<Observer>& observer = latest[0]->info().observer;
+        main.summary.stampSource = observer ? observer->stamps : std::string(stamp_sources::sender);
+    }
+    // The latest replies need not reach back as far as the latest requests.
+    main.summary.lost =
+        recipe.replies ? std::nullopt : std::max(main.summary.lost, live.streams[0].dropped);
+    live.recent = {data.run};
+    live.samples.reset();
+    if (measured.samples.count() > 0) {
+        live.recent.run.measurements = {std::move(main)};
+        live.samples = std::make_shared<Samples>(std::move(measured.samples));
+    }
+}
+
+} // namespace takt::lab
