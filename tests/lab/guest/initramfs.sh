@@ -26,19 +26,25 @@ add_programs() {
     done
 }
 
+# add_host_programs ROOT COMMAND:PACKAGE...
+add_host_programs() {
+    local pair
+    need "${@:2}"
+    for pair in "${@:2}"; do
+        add_programs "$1" "$(command -v "${pair%:*}")"
+    done
+}
+
 # make_root ROOT PROGRAM...: all but /init. Made anew for each boot, so it is never stale.
 make_root() {
-    local root=$1 pair
-    need "${HOST_PROGRAMS[@]}"
+    local root=$1
     mkdir -p "$root"/{bin,dev,etc,proc,results,root,run,sys,tmp,usr,var}
     ln -s ../run "$root/var/run"
     # Where dropbear's and sudo's fixed PATH look first.
     ln -s ../opt/bin "$root/usr/bin"
     ln -s ../opt/bin "$root/usr/sbin"
     ln -s ../opt/bin/dash "$root/bin/sh"
-    for pair in "${HOST_PROGRAMS[@]}"; do
-        add_programs "$root" "$(command -v "${pair%:*}")"
-    done
+    add_host_programs "$root" "${HOST_PROGRAMS[@]}"
     add_programs "$root" "$TOOLS"/usr/sbin/{ptp4l,phc2sys,irqbalance} "$GUEST_DIR"/commands/* "${@:2}"
     echo 'root:x:0:0::/root:/bin/sh' >"$root/etc/passwd"
     echo 'root:x:0:' >"$root/etc/group"

@@ -2,7 +2,7 @@
 # The guest's kernel: the distribution's own, downloaded once and kept in the user's cache.
 
 # sch_netem is left out, so that tests have a real qdisc that the device lacks.
-GUEST_MODULES=(virtio_pci virtio_blk virtio_net e1000e veth 8021q
+GUEST_MODULES=(virtio_pci virtio_blk virtio_net e1000e veth 8021q bridge macvlan
     sch_mqprio sch_etf sch_prio sch_taprio sch_cbs sch_tbf)
 
 # The packages with a kernel version in their name that the given ones depend on.

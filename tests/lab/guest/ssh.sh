@@ -37,7 +37,7 @@ add_ssh() {
     add_sudo "$root"
     add_programs "$root" "$TOOLS/usr/sbin/dropbear"
     mkdir "$root/etc/dropbear"
-    for device in talker listener; do
+    for device in talker listener client server pc rebooting; do
         key=$(with_tool_libraries "$TOOLS/usr/bin/dropbearkey" -t ed25519 \
             -f "$root/etc/dropbear/$device" 2>&1 | grep -o '^ssh-ed25519 [^ ]*') ||
             fail "dropbearkey cannot make a host key."
@@ -45,7 +45,7 @@ add_ssh() {
     done
 }
 
-# write_ssh_client FOLDER TALKER_PORT CUTTABLE_PORT LISTENER_PORT
+# write_ssh_client FOLDER FIRST_PORT: the ports are in the order in which `start` forwards them.
 write_ssh_client() {
     local folder=$1 ssh
     # Not from the PATH, which may begin with the wrapper of an earlier guest.
@@ -59,13 +59,25 @@ Host talker-user
 Host talker-sudo
     User admin
 Host talker-cuttable
-    Port $3
+    Port $(($2 + 1))
 Host listener
-    Port $4
+    Port $(($2 + 2))
     HostKeyAlias listener
+Host client
+    Port $(($2 + 3))
+    HostKeyAlias client
+Host server
+    Port $(($2 + 4))
+    HostKeyAlias server
+Host pc
+    Port $(($2 + 5))
+    HostKeyAlias pc
+Host rebooting
+    Port $(($2 + 6))
+    HostKeyAlias rebooting
 Host stranger
     HostKeyAlias stranger
-Host talker talker-user talker-sudo talker-cuttable listener stranger
+Host talker talker-user talker-sudo talker-cuttable listener client server pc rebooting stranger
     HostName 127.0.0.1
     Port $2
     User root
