@@ -4,6 +4,7 @@
 
 #include <inttypes.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 static bool check_duration(const struct option_spec* spec, const char* value, int64_t duration_ns,
@@ -63,12 +64,25 @@ static const struct option_spec* find_spec(const struct option_spec* table, cons
     return NULL;
 }
 
-bool options_parse(const struct option_spec* table, int argc, char** argv,
-                   struct failure* failure) {
+static void print_options(const struct option_spec* table) {
+    for (const struct option_spec* spec = table; spec->name != NULL; spec++) {
+        const char short_form[] = {'-', spec->letter, ',', '\0'};
+        char long_form[48];
+        snprintf(long_form, sizeof long_form, "--%s %s", spec->name,
+                 spec->flag != NULL ? "" : spec->value_name);
+        printf("  %3s %-20s%s\n", spec->letter != '\0' ? short_form : "", long_form, spec->help);
+    }
+}
+
+bool options_parse(const struct option_spec* table, const struct usage* usage, int argc,
+                   char** argv, struct failure* failure) {
+    bool help = false;
+    const struct option_spec common[] = {{"help", 'h', NULL, "show this text", .flag = &help}, {0}};
     for (int i = 1; i < argc; i++) {
         const char* word = argv[i];
         const size_t length = strcspn(word, "=");
         const struct option_spec* spec = find_spec(table, word, length);
+        spec = spec != NULL ? spec : find_spec(common, word, length);
         if (spec == NULL) {
             return failure_set(failure, "%s has no option '%s'. Try `takt-probe %s --help`.",
                                argv[0], word, argv[0]);
@@ -91,15 +105,14 @@ bool options_parse(const struct option_spec* table, int argc, char** argv,
             return false;
         }
     }
-    return true;
-}
-
-void options_print_help(const struct option_spec* table) {
-    for (const struct option_spec* spec = table; spec->name != NULL; spec++) {
-        const char short_form[] = {'-', spec->letter, ',', '\0'};
-        char long_form[48];
-        snprintf(long_form, sizeof long_form, "--%s %s", spec->name,
-                 spec->flag != NULL ? "" : spec->value_name);
-        printf("  %3s %-20s%s\n", spec->letter != '\0' ? short_form : "", long_form, spec->help);
+    if (help) {
+        puts(usage->above);
+        print_options(table);
+        print_options(common);
+        if (usage->below != NULL) {
+            puts(usage->below);
+        }
+        exit(STATUS_DONE);
     }
+    return true;
 }

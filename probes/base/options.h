@@ -29,12 +29,15 @@ struct option_spec {
     int64_t max;
 };
 
-#define OPTION_HELP(target)                                                                        \
-    { "help", 'h', NULL, "show this text", .flag = (target) }
+/* The help text around the list of options. */
+struct usage {
+    const char* above;
+    const char* below; /* may be NULL */
+};
 
-/* argv[0] is the command's name. The target of an option that is not given keeps its value. */
-bool options_parse(const struct option_spec* table, int argc, char** argv, struct failure* failure);
-
-void options_print_help(const struct option_spec* table);
+/* argv[0] is the command's name. The target of an option that is not given keeps its value. Every
+ * command has --help, at which this prints the help and ends the process. */
+bool options_parse(const struct option_spec* table, const struct usage* usage, int argc,
+                   char** argv, struct failure* failure);
 
 #endif

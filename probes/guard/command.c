@@ -59,24 +59,20 @@ static bool guard(struct events* events, int64_t lease_ns) {
     return done;
 }
 
+static const struct usage usage = {
+    .above = "Usage: takt-probe guard [--lease TIME]\n\n"
+             "Runs programs for the workbench, which talks to it over standard input and output.\n"
+             "When it ends, it stops them and undoes the changes that it was told of.\n"};
+
 enum exit_status guard_command(int argc, char** argv) {
     int64_t lease_ns = 30 * NS_PER_S;
-    bool help = false;
     const struct option_spec table[] = {
         {"lease", 0, "TIME", "end after hearing nothing for this long (default 30s)",
          .duration_ns = &lease_ns, .min = NS_PER_MS, .max = NS_PER_S * 3600 * 24},
-        OPTION_HELP(&help),
         {0}};
     struct failure failure;
-    if (!options_parse(table, argc, argv, &failure)) {
+    if (!options_parse(table, &usage, argc, argv, &failure)) {
         return failure_exit(&failure, STATUS_BAD_USAGE);
-    }
-    if (help) {
-        puts("Usage: takt-probe guard [--lease TIME]\n\n"
-             "Runs programs for the workbench, which talks to it over standard input and output.\n"
-             "When it ends, it stops them and undoes the changes that it was told of.\n");
-        options_print_help(table);
-        return STATUS_DONE;
     }
     if (isatty(STDOUT_FILENO)) {
         failure_set(&failure, "the guard's replies are binary, and standard output is a terminal. "

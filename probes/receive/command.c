@@ -111,7 +111,7 @@ enum exit_status receive_command(int argc, char** argv) {
     if (!receive_config_parse(argc, argv, &config, &failure)) {
         return failure_exit(&failure, STATUS_BAD_USAGE);
     }
-    if (!config.help && !run(&config, &failure)) {
+    if (!run(&config, &failure)) {
         return failure_exit(&failure, STATUS_SYSTEM_FAILED);
     }
     return STATUS_DONE;

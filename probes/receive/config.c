@@ -1,14 +1,11 @@
 #include "receive/config.h"
 
-#include <stdio.h>
 #include <string.h>
 
-static void print_help(const struct option_spec* table) {
-    puts("Usage: takt-probe receive --udp ADDRESS:PORT -o FILE [OPTION...]\n"
-         "       takt-probe receive --ethernet -o FILE [OPTION...]\n\n"
-         "Records when each frame of any takt-probe send arrives, until Ctrl-C or --count.\n");
-    options_print_help(table);
-}
+static const struct usage usage = {
+    .above = "Usage: takt-probe receive --udp ADDRESS:PORT -o FILE [OPTION...]\n"
+             "       takt-probe receive --ethernet -o FILE [OPTION...]\n\n"
+             "Records when each frame of any takt-probe send arrives, until Ctrl-C or --count.\n"};
 
 static bool resolve_address(struct listener_config* listener, bool ethernet,
                             struct failure* failure) {
@@ -59,15 +56,10 @@ bool receive_config_parse(int argc, char** argv, struct receive_config* config,
         {"count", 0, "N", "end after this many frames", .integer = &config->count, .min = 1,
          .max = INT64_C(1000000000000)},
         SESSION_OPTIONS(&config->session),
-        OPTION_HELP(&config->help),
         {0}};
 
-    if (!options_parse(table, argc, argv, failure)) {
+    if (!options_parse(table, &usage, argc, argv, failure)) {
         return false;
-    }
-    if (config->help) {
-        print_help(table);
-        return true;
     }
     return resolve_address(&config->listener, ethernet, failure) &&
            resolve_recording(config, stamps, failure);

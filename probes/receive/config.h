@@ -9,11 +9,9 @@ struct receive_config {
     struct listener_config listener;
     struct session_config session;
     int64_t count; /* or OPTION_UNSET */
-    bool help;
 };
 
-/* Checks all that can be checked without asking the system. With --help, prints the help and
- * sets only `help`. */
+/* Checks all that can be checked without asking the system. */
 bool receive_config_parse(int argc, char** argv, struct receive_config* config,
                           struct failure* failure);
 

@@ -2,22 +2,19 @@
 
 #include "wire/frame.h"
 
-#include <stdio.h>
 #include <string.h>
 
 static const int64_t default_margin_ns = 400 * NS_PER_US;
 
-static void print_help(const struct option_spec* table) {
-    puts("Usage: takt-probe send --udp ADDRESS:PORT [OPTION...]\n"
-         "       takt-probe send --ethernet MAC --interface NAME [OPTION...]\n\n"
-         "Sends one frame each period, and ends with a summary on standard error.\n"
-         "A TIME has a unit: 1ms, 400us, 0.5s. Ctrl-C ends a run early and cleanly.\n");
-    options_print_help(table);
-    puts("\nLaunch times through an etf qdisc on the queue of priority 3:\n"
-         "  takt-probe send --udp 192.0.2.2:7788 --txtime --priority 3 --fifo 80 \\\n"
-         "      --lock-memory --count 60000 -o etf.takt\n\n"
-         "Exit status: 0 done, even with drops; 2 bad usage; 3 the system failed.");
-}
+static const struct usage usage = {
+    .above = "Usage: takt-probe send --udp ADDRESS:PORT [OPTION...]\n"
+             "       takt-probe send --ethernet MAC --interface NAME [OPTION...]\n\n"
+             "Sends one frame each period, and ends with a summary on standard error.\n"
+             "A TIME has a unit: 1ms, 400us, 0.5s. Ctrl-C ends a run early and cleanly.\n",
+    .below = "\nLaunch times through an etf qdisc on the queue of priority 3:\n"
+             "  takt-probe send --udp 192.0.2.2:7788 --txtime --priority 3 --fifo 80 \\\n"
+             "      --lock-memory --count 60000 -o etf.takt\n\n"
+             "Exit status: 0 done, even with drops; 2 bad usage; 3 the system failed."};
 
 static bool resolve_destination(struct send_config* config, const char* udp, const char* ethernet,
                                 struct failure* failure) {
@@ -115,15 +112,10 @@ bool send_config_parse(int argc, char** argv, struct send_config* config, struct
          .flag = &channel->stage_stamps},
         SESSION_OPTION_AWAIT_START(&config->session),
         SESSION_OPTIONS(&config->session),
-        OPTION_HELP(&config->help),
         {0}};
 
-    if (!options_parse(table, argc, argv, failure)) {
+    if (!options_parse(table, &usage, argc, argv, failure)) {
         return false;
-    }
-    if (config->help) {
-        print_help(table);
-        return true;
     }
     return resolve_destination(config, udp, ethernet, failure) && resolve_timing(config, failure) &&
            resolve_recording(config, stamps, failure);

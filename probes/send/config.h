@@ -12,11 +12,9 @@ struct send_config {
     struct session_config session;
     const char* destination; /* as typed */
     int64_t margin_ns;       /* 0 without txtime */
-    bool help;
 };
 
-/* Checks all that can be checked without asking the system. With --help, prints the help and
- * sets only `help`. */
+/* Checks all that can be checked without asking the system. */
 bool send_config_parse(int argc, char** argv, struct send_config* config, struct failure* failure);
 
 #endif

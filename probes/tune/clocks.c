@@ -116,9 +116,12 @@ static bool resolve(struct config* config, struct failure* failure) {
            discipline_parse(config->restore, &config->discipline, failure);
 }
 
+static const struct usage usage = {
+    .above = "Usage: takt-probe clocks [OPTION...]\n\n"
+             "Prints the state of the clocks as key=value lines, or puts part of it back.\n"};
+
 enum exit_status clocks_command(int argc, char** argv) {
     struct config config = {0};
-    bool help = false;
     const struct option_spec table[] = {
         {"interface", 'i', "NAME", "also this NIC's driver, stamps and clock",
          .text = &config.interface},
@@ -128,17 +131,10 @@ enum exit_status clocks_command(int argc, char** argv) {
          .text = &config.restore_phc},
         {"set-stamping", 0, "TX,RX", "set the interface's `stamping`",
          .text = &config.set_stamping},
-        OPTION_HELP(&help),
         {0}};
     struct failure failure;
-    if (!options_parse(table, argc, argv, &failure) || !resolve(&config, &failure)) {
+    if (!options_parse(table, &usage, argc, argv, &failure) || !resolve(&config, &failure)) {
         return failure_exit(&failure, STATUS_BAD_USAGE);
-    }
-    if (help) {
-        puts("Usage: takt-probe clocks [OPTION...]\n\n"
-             "Prints the state of the clocks as key=value lines, or puts part of it back.\n");
-        options_print_help(table);
-        return STATUS_DONE;
     }
     return run(&config, &failure) ? STATUS_DONE : failure_exit(&failure, STATUS_SYSTEM_FAILED);
 }

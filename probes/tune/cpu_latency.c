@@ -54,23 +54,19 @@ static bool run(int64_t hold_ns, struct failure* failure) {
     return done;
 }
 
+static const struct usage usage = {
+    .above = "Usage: takt-probe cpu-latency [--hold TIME]\n\n"
+             "Prints the limit on how long a CPU may take to leave an idle state.\n"};
+
 enum exit_status cpu_latency_command(int argc, char** argv) {
     int64_t hold_ns = OPTION_UNSET;
-    bool help = false;
     const struct option_spec table[] = {{"hold", 0, "TIME",
                                          "ask for this limit, such as 0us, until a signal comes",
                                          .duration_ns = &hold_ns, .max = 2000 * NS_PER_S},
-                                        OPTION_HELP(&help),
                                         {0}};
     struct failure failure;
-    if (!options_parse(table, argc, argv, &failure)) {
+    if (!options_parse(table, &usage, argc, argv, &failure)) {
         return failure_exit(&failure, STATUS_BAD_USAGE);
-    }
-    if (help) {
-        puts("Usage: takt-probe cpu-latency [--hold TIME]\n\n"
-             "Prints the limit on how long a CPU may take to leave an idle state.\n");
-        options_print_help(table);
-        return STATUS_DONE;
     }
     if (hold_ns != OPTION_UNSET && hold_ns % NS_PER_US != 0) {
         failure_set(&failure, "--hold takes whole microseconds, as the kernel does.");

@@ -53,24 +53,20 @@ static bool run(const struct schedule* schedule, const struct session_config* se
     return session_end(recorder, &end, failure);
 }
 
+static const struct usage usage = {
+    .above = "Usage: takt-probe wakeup [OPTION...]\n\n"
+             "Sleeps to each tick as send does, and measures how late it wakes. Sends nothing.\n"};
+
 enum exit_status wakeup_command(int argc, char** argv) {
     struct schedule schedule = schedule_default();
     struct session_config session = session_default();
-    bool help = false;
     const struct option_spec table[] = {SCHEDULE_OPTIONS(&schedule),
                                         SESSION_OPTION_AWAIT_START(&session),
                                         SESSION_OPTIONS(&session),
-                                        OPTION_HELP(&help),
                                         {0}};
     struct failure failure;
-    if (!options_parse(table, argc, argv, &failure)) {
+    if (!options_parse(table, &usage, argc, argv, &failure)) {
         return failure_exit(&failure, STATUS_BAD_USAGE);
-    }
-    if (help) {
-        puts("Usage: takt-probe wakeup [OPTION...]\n\n"
-             "Sleeps to each tick as send does, and measures how late it wakes. Sends nothing.\n");
-        options_print_help(table);
-        return STATUS_DONE;
     }
     if (!schedule_resolve(&schedule, &failure) || !session_check(&session, &failure)) {
         return failure_exit(&failure, STATUS_BAD_USAGE);
