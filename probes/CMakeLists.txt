@@ -28,6 +28,9 @@ add_executable(takt-probe
     base/start.c
     base/stop.c
     base/thread.c
+    echo/command.c
+    echo/config.c
+    echo/loop.c
     guard/child.c
     guard/claim.c
     guard/command.c
@@ -40,6 +43,7 @@ add_executable(takt-probe
     guard/step.c
     guard/undo.c
     net/address.c
+    net/backlog.c
     net/channel.c
     net/errqueue.c
     net/hwstamps.c
@@ -57,6 +61,13 @@ add_executable(takt-probe
     record/recorder.c
     record/ring.c
     record/session.c
+    round_trip/command.c
+    round_trip/config.c
+    round_trip/replies.c
+    round_trip/requests.c
+    round_trip/summary.c
+    round_trip/tally.c
+    send/account.c
     send/command.c
     send/config.c
     send/loop.c

@@ -1,6 +1,8 @@
 #include "base/failure.h"
+#include "echo/command.h"
 #include "guard/command.h"
 #include "receive/command.h"
+#include "round_trip/command.h"
 #include "send/command.h"
 #include "tune/clocks.h"
 #include "tune/cpu_latency.h"
@@ -16,6 +18,8 @@ static const struct command {
 } commands[] = {
     {"send", "send periodic frames and record when each one left", send_command},
     {"receive", "record when each of those frames arrived", receive_command},
+    {"round-trip", "send periodic requests and record when each reply came", round_trip_command},
+    {"echo", "answer those requests", echo_command},
     {"wakeup", "record how late a periodic thread wakes", wakeup_command},
     {"clocks", "show the state of the clocks, or put it back", clocks_command},
     {"cpu-latency", "show or hold the limit on CPU wake-up latency", cpu_latency_command},

@@ -6,7 +6,7 @@
 #include <string.h>
 
 void facts_add(struct facts* facts, const char* key, const char* format, ...) {
-    char value[1024];
+    char value[sizeof facts->text];
     va_list arguments;
     va_start(arguments, format);
     vsnprintf(value, sizeof value, format, arguments);

@@ -6,9 +6,10 @@
 
 #include <stddef.h>
 
+/* Room for a list of 256 IPv6 addresses among the rest. */
 struct facts {
     size_t length;
-    char text[8192];
+    char text[20480];
 };
 
 /* A line break in the value becomes a space. A line that does not fit is left out whole. */

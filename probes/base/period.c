@@ -27,3 +27,14 @@ struct tick period_first_tick(const struct period* period, int64_t anchor_ns, in
     }
     return tick;
 }
+
+struct tick period_tick_after(const struct period* period, struct tick tick, int64_t count) {
+    struct tick stride = {period->whole_ns, period->remainder};
+    for (; count > 0; count /= 2) {
+        if (count % 2 != 0) {
+            tick = add(tick, stride, period->divisor);
+        }
+        stride = add(stride, stride, period->divisor);
+    }
+    return tick;
+}

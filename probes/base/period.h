@@ -31,4 +31,7 @@ static inline struct tick period_next_tick(const struct period* period, struct t
  * before or after the anchor. Neither time is negative. */
 struct tick period_first_tick(const struct period* period, int64_t anchor_ns, int64_t earliest_ns);
 
+/* The tick this many periods later. The count is not negative. */
+struct tick period_tick_after(const struct period* period, struct tick tick, int64_t count);
+
 #endif

@@ -106,13 +106,31 @@ static bool apply_memory_lock(bool lock, struct facts* facts, struct failure* fa
     return true;
 }
 
+static bool share_with(pthread_t partner, struct failure* failure) {
+    const int policy = sched_getscheduler(0) & ~SCHED_RESET_ON_FORK;
+    struct sched_param priority;
+    cpu_set_t cpus;
+    int error = sched_getparam(0, &priority) != 0 || sched_getaffinity(0, sizeof cpus, &cpus) != 0
+                    ? errno
+                    : pthread_setaffinity_np(partner, sizeof cpus, &cpus);
+    if (error == 0) {
+        error = pthread_setschedparam(partner, policy, &priority);
+    }
+    return error == 0 ||
+           failure_set(failure,
+                       "cannot give the receiving thread the sending one's CPUs and priority: %s. "
+                       "Run as root or raise `ulimit -r`.",
+                       strerror(error));
+}
+
 bool realtime_apply(const struct realtime_config* config, struct facts* facts,
                     struct failure* failure) {
     /* Otherwise the kernel wakes an ordinary thread up to 50 µs late on purpose. */
     prctl(PR_SET_TIMERSLACK, 1UL);
     if (!apply_cpu(config->cpu, facts, failure) ||
         !apply_memory_lock(config->lock_memory, facts, failure) ||
-        !apply_scheduler(config->fifo_priority, facts, failure)) {
+        !apply_scheduler(config->fifo_priority, facts, failure) ||
+        (config->partner != NULL && !share_with(*config->partner, failure))) {
         return false;
     }
     facts_add(facts, "timer_slack_ns", "%d", prctl(PR_GET_TIMERSLACK));

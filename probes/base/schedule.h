@@ -20,6 +20,12 @@ struct schedule {
      .period = &(schedule)->period, .min = NS_PER_US, .max = 3600 * NS_PER_S},                     \
     {"count", 0, "N", "cycles to run (default 1000)",                                              \
      .integer = &(schedule)->count, .min = 1, .max = INT64_C(1000000000000)}
+
+#define SCHEDULE_PHASE_OPTIONS(schedule)                                                           \
+    {"base-time", 0, "NS", "put ticks whole periods from this time on CLOCK_TAI",                  \
+     .integer = &(schedule)->base_time_ns, .max = INT64_MAX / 2},                                  \
+    {"offset", 0, "TIME", "and this much later; either alone makes the other 0",                   \
+     .duration_ns = &(schedule)->offset_ns, .max = 3600 * NS_PER_S}
 /* clang-format on */
 
 struct schedule schedule_default(void);

@@ -3,8 +3,10 @@
 #include "base/failure.h"
 #include "base/nanos.h"
 
+#include <errno.h>
 #include <signal.h>
 #include <stdatomic.h>
+#include <sys/socket.h>
 #include <unistd.h>
 
 enum { GRACE_S = 5 };
@@ -13,6 +15,7 @@ enum { GRACE_S = 5 };
 static const int64_t slice_ns = 100 * NS_PER_MS;
 
 static atomic_int requested;
+static atomic_int socket_to_shut = -1;
 static atomic_flag signalled = ATOMIC_FLAG_INIT;
 
 static void on_stop_signal(int number) {
@@ -45,8 +48,19 @@ void stop_on_signals(void) {
     handle(SIGXFSZ, SIG_IGN);
 }
 
+void stop_shuts_socket(int fd) {
+    atomic_store(&socket_to_shut, fd);
+}
+
 void stop_request(void) {
     atomic_store(&requested, 1);
+    const int fd = atomic_load(&socket_to_shut);
+    if (fd >= 0) {
+        /* It works on an unconnected socket too, though it then reports ENOTCONN. */
+        const int interrupted_errno = errno;
+        shutdown(fd, SHUT_RD);
+        errno = interrupted_errno;
+    }
 }
 
 bool stop_requested(void) {

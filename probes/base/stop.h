@@ -10,6 +10,10 @@
  * STATUS_SYSTEM_FAILED. */
 void stop_on_signals(void);
 
+/* From now on a stop also shuts this socket for reading, which ends a blocking receive. Call it
+ * with -1 before closing the socket. */
+void stop_shuts_socket(int fd);
+
 /* From any thread. */
 void stop_request(void);
 bool stop_requested(void);

@@ -3,7 +3,7 @@
 #include <signal.h>
 
 /* The default stack of 8 MiB would alone fill the usual limit on locked memory. */
-enum { STACK_BYTES = 256 * 1024 };
+enum { STACK_BYTES = 128 * 1024 };
 
 int thread_start_ordinary(pthread_t* thread, void* (*run)(void*), void* argument) {
     pthread_attr_t attributes;

@@ -5,8 +5,10 @@
 #include <arpa/inet.h>
 #include <ctype.h>
 #include <net/ethernet.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 static bool parse_host(const char* text, size_t length, uint16_t port, union address* address) {
     const bool bracketed = length >= 2 && text[0] == '[' && text[length - 1] == ']';
@@ -80,7 +82,74 @@ bool address_is_multicast(const union address* address) {
                                               : IN_MULTICAST(ntohl(address->ipv4.sin_addr.s_addr));
 }
 
+bool address_is_broadcast(const union address* address) {
+    if (address->any.sa_family != AF_INET) {
+        return false;
+    }
+    if (address->ipv4.sin_addr.s_addr == INADDR_BROADCAST) {
+        return true;
+    }
+    /* Only a broadcast route is refused without SO_BROADCAST and granted with it. Sends nothing. */
+    const int on = 1;
+    const int fd = socket(AF_INET, SOCK_DGRAM | SOCK_CLOEXEC, 0);
+    if (fd < 0) {
+        return false;
+    }
+    const bool broadcast = connect(fd, &address->any, sizeof address->ipv4) != 0 &&
+                           setsockopt(fd, SOL_SOCKET, SO_BROADCAST, &on, sizeof on) == 0 &&
+                           connect(fd, &address->any, sizeof address->ipv4) == 0;
+    close(fd);
+    return broadcast;
+}
+
 bool address_is_wildcard(const union address* address) {
     return address->any.sa_family == AF_INET6 ? IN6_IS_ADDR_UNSPECIFIED(&address->ipv6.sin6_addr)
                                               : address->ipv4.sin_addr.s_addr == INADDR_ANY;
+}
+
+enum { AT_MAPPED_IPV4 = 12 };
+
+struct in6_addr address_ip(const union address* address) {
+    if (address->any.sa_family == AF_INET6) {
+        return address->ipv6.sin6_addr;
+    }
+    struct in6_addr ip = {.s6_addr = {[AT_MAPPED_IPV4 - 2] = 0xff, 0xff}};
+    memcpy(ip.s6_addr + AT_MAPPED_IPV4, &address->ipv4.sin_addr, sizeof address->ipv4.sin_addr);
+    return ip;
+}
+
+uint16_t address_port(const union address* address) {
+    return ntohs(address->any.sa_family == AF_INET6 ? address->ipv6.sin6_port
+                                                    : address->ipv4.sin_port);
+}
+
+bool address_parse_ip(const char* text, size_t length, struct in6_addr* ip) {
+    char host[INET6_ADDRSTRLEN] = "";
+    if (length >= sizeof host) {
+        return false;
+    }
+    memcpy(host, text, length);
+    union address address = {.ipv4 = {.sin_family = AF_INET}};
+    if (inet_pton(AF_INET, host, &address.ipv4.sin_addr) == 1) {
+        *ip = address_ip(&address);
+        return true;
+    }
+    return inet_pton(AF_INET6, host, ip) == 1;
+}
+
+struct address_text address_format_ip(const struct in6_addr* ip) {
+    struct address_text result = {""};
+    const bool ipv4 = IN6_IS_ADDR_V4MAPPED(ip);
+    inet_ntop(ipv4 ? AF_INET : AF_INET6, ip->s6_addr + (ipv4 ? AT_MAPPED_IPV4 : 0), result.text,
+              sizeof result.text);
+    return result;
+}
+
+struct address_text address_format_udp(const union address* address) {
+    const struct in6_addr ip = address_ip(address);
+    const bool ipv4 = IN6_IS_ADDR_V4MAPPED(&ip);
+    struct address_text result;
+    snprintf(result.text, sizeof result.text, "%s%.45s%s:%u", ipv4 ? "" : "[",
+             address_format_ip(&ip).text, ipv4 ? "" : "]", address_port(address));
+    return result;
 }

@@ -1,10 +1,12 @@
 #include "net/channel.h"
 
 #include "base/options.h"
+#include "net/backlog.h"
 #include "net/hwstamps.h"
 #include "net/interface.h"
 #include "net/sockopt.h"
 #include "net/vlan.h"
+#include "net/warmup.h"
 #include "wire/frame.h"
 
 #include <errno.h>
@@ -24,6 +26,7 @@ struct channel {
     int fd;
     bool txtime;
     struct hwstamps hardware;
+    struct hwstamps reply_hardware;
     union address destination;
     size_t header_bytes;
     size_t payload_bytes;
@@ -32,11 +35,14 @@ struct channel {
 
 static bool check_size(const struct channel* channel, int mtu, int header_bytes,
                        struct facts* facts, struct failure* failure) {
-    if ((int)channel->payload_bytes + header_bytes > mtu) {
+    const int largest = mtu - header_bytes < CHANNEL_MAX_PAYLOAD_BYTES ? mtu - header_bytes
+                                                                       : CHANNEL_MAX_PAYLOAD_BYTES;
+    if (channel->payload_bytes > (size_t)largest) {
         return failure_set(failure,
                            "a payload of %zu bytes does not fit one frame, as the MTU is %d. Use "
-                           "at most %d bytes, or raise the MTU.",
-                           channel->payload_bytes, mtu, mtu - header_bytes);
+                           "at most %d bytes%s.",
+                           channel->payload_bytes, mtu, largest,
+                           mtu < UINT16_MAX ? ", or raise the MTU" : "");
     }
     facts_add(facts, "mtu", "%d", mtu);
     facts_add(facts, "payload_bytes", "%zu", channel->payload_bytes);
@@ -113,6 +119,37 @@ static bool check_route(const struct channel* channel, const char* device, struc
                                 facts, failure);
 }
 
+/* Returns the port, or 0. */
+static uint16_t bind_free_port(int fd, int family) {
+    union address own = {.ipv6 = {.sin6_family = (sa_family_t)family}};
+    socklen_t length = address_length(&own);
+    return bind(fd, &own.any, length) == 0 && getsockname(fd, &own.any, &length) == 0
+               ? address_port(&own)
+               : 0;
+}
+
+static bool open_for_replies(struct channel* channel, const char* device, struct facts* facts,
+                             struct failure* failure) {
+    const int family = channel->destination.any.sa_family;
+    uint16_t port = bind_free_port(channel->fd, family);
+    /* On the destination's port, it would hear its own requests and take them for replies. */
+    if (port == address_port(&channel->destination)) {
+        const int unlucky = channel->fd;
+        const bool opened = open_udp_socket(&channel->fd, family, device, failure);
+        port = opened ? bind_free_port(channel->fd, family) : 0;
+        close(unlucky);
+    }
+    if (port == 0) {
+        return failure_set(failure,
+                           "cannot get a port for the replies: %s. See "
+                           "net.ipv4.ip_local_port_range.",
+                           strerror(errno));
+    }
+    facts_add(facts, "source_port", "%u", port);
+    backlog_enlarge(channel->fd, facts);
+    return sockopt_enable_icmp_errors(channel->fd, family == AF_INET6, failure);
+}
+
 static bool open_udp(struct channel* channel, const struct channel_config* config,
                      const struct interface* interface, struct facts* facts,
                      struct failure* failure) {
@@ -129,7 +166,8 @@ static bool open_udp(struct channel* channel, const struct channel_config* confi
     }
     const int family = channel->destination.any.sa_family;
     if (!check_route(channel, device, facts, failure) ||
-        !open_udp_socket(&channel->fd, family, device, failure)) {
+        !open_udp_socket(&channel->fd, family, device, failure) ||
+        (config->replies && !open_for_replies(channel, device, facts, failure))) {
         return false;
     }
     if (config->dscp == OPTION_UNSET) {
@@ -137,6 +175,26 @@ static bool open_udp(struct channel* channel, const struct channel_config* confi
     }
     facts_add(facts, "dscp", "%d", (int)config->dscp);
     return sockopt_set_dscp(channel->fd, family == AF_INET6, (int)config->dscp, failure);
+}
+
+static bool enable_stamps(struct channel* channel, const struct channel_config* config,
+                          struct facts* facts, struct failure* failure) {
+    const int extras = (config->hardware_stamps ? SOCKOPT_STAMPS_HARDWARE : 0) |
+                       (config->stage_stamps ? SOCKOPT_STAMPS_STAGES : 0) |
+                       (config->replies ? SOCKOPT_STAMPS_REPLIES : 0);
+    if (!sockopt_enable_transmit_stamps(channel->fd, extras, failure) ||
+        (config->hardware_stamps && !hwstamps_enable(&channel->hardware, config->interface,
+                                                     HWSTAMPS_TRANSMIT, facts, failure))) {
+        return false;
+    }
+    if (!config->replies) {
+        return true;
+    }
+    struct facts said_already = {0};
+    return (!config->hardware_stamps ||
+            hwstamps_enable(&channel->reply_hardware, config->interface, HWSTAMPS_RECEIVE,
+                            &said_already, failure)) &&
+           warmup_await_stamps(facts, failure);
 }
 
 static bool set_up(struct channel* channel, const struct channel_config* config,
@@ -160,10 +218,7 @@ static bool set_up(struct channel* channel, const struct channel_config* config,
     }
     facts_add(facts, "priority", "%d", (int)config->priority);
     return (!config->txtime || sockopt_enable_txtime(channel->fd, failure)) &&
-           (!config->stamps || sockopt_enable_transmit_stamps(channel->fd, config->hardware_stamps,
-                                                              config->stage_stamps, failure)) &&
-           (!config->hardware_stamps || hwstamps_enable(&channel->hardware, config->interface,
-                                                        HWSTAMPS_TRANSMIT, facts, failure));
+           (!config->stamps || enable_stamps(channel, config, facts, failure));
 }
 
 struct channel* channel_open(const struct channel_config* config, struct facts* facts,
@@ -185,6 +240,7 @@ struct channel* channel_open(const struct channel_config* config, struct facts* 
 }
 
 void channel_close(struct channel* channel) {
+    hwstamps_restore(&channel->reply_hardware);
     hwstamps_restore(&channel->hardware);
     if (channel->fd >= 0) {
         close(channel->fd);
@@ -218,4 +274,10 @@ int channel_send(struct channel* channel, int64_t launch_tai_ns) {
         memcpy(CMSG_DATA(part), &launch_tai_ns, sizeof launch_tai_ns);
     }
     return sendmsg(channel->fd, &message, MSG_DONTWAIT) < 0 ? errno : 0;
+}
+
+bool channel_error_may_be_icmp(int error) {
+    return error == ECONNREFUSED || error == EHOSTUNREACH || error == ENETUNREACH ||
+           error == EHOSTDOWN || error == ENONET || error == EACCES || error == EMSGSIZE ||
+           error == ENOPROTOOPT || error == EPROTO || error == EOPNOTSUPP;
 }

@@ -8,7 +8,8 @@
 
 #include <stdint.h>
 
-enum { CHANNEL_MAX_PAYLOAD_BYTES = 65000 };
+/* What UDP carries over IPv6. Over IPv4 it is 20 bytes less. */
+enum { CHANNEL_MAX_PAYLOAD_BYTES = 65527 };
 
 struct channel_config {
     union address destination;
@@ -19,6 +20,7 @@ struct channel_config {
     int64_t pcp;  /* or OPTION_UNSET */
     int64_t dscp; /* or OPTION_UNSET */
     bool txtime;
+    bool replies; /* UDP only: it also receives, with the same kinds of stamps, and ICMP errors */
     bool stamps;
     /* These two need `stamps`, and the first an interface. */
     bool hardware_stamps;
@@ -28,8 +30,8 @@ struct channel_config {
 struct channel;
 
 /* Fails if a setting does not take effect, or the payload does not fit one frame. Adds transport,
- * interface, vlan, pcp, vlan_device, mtu, payload_bytes, dscp, priority and phc, where they apply.
- */
+ * interface, vlan, pcp, vlan_device, mtu, payload_bytes, dscp, priority, phc,
+ * receive_buffer_bytes and stamps_confirmed, where they apply. */
 struct channel* channel_open(const struct channel_config* config, struct facts* facts,
                              struct failure* failure);
 void channel_close(struct channel* channel);
@@ -41,5 +43,9 @@ uint8_t* channel_payload(struct channel* channel);
 
 /* Never waits. Returns 0 or an errno. The launch time counts only on a txtime channel. */
 int channel_send(struct channel* channel, int64_t launch_tai_ns);
+
+/* On a channel for replies, an ICMP error about an earlier frame fails the next send or receive.
+ * Whether this errno can be such an error. */
+bool channel_error_may_be_icmp(int error);
 
 #endif

@@ -28,6 +28,10 @@ static bool read_control(struct msghdr* message, struct report* report) {
             memcpy(&error, CMSG_DATA(part), sizeof error);
         }
     }
+    if (error.ee_origin == SO_EE_ORIGIN_ICMP || error.ee_origin == SO_EE_ORIGIN_ICMP6) {
+        *report = (struct report){.kind = REPORT_ICMP, .error = (int)error.ee_errno};
+        return true;
+    }
     if (error.ee_origin == SO_EE_ORIGIN_TXTIME) {
         report->kind = REPORT_DROP;
         report->reason =
@@ -60,7 +64,8 @@ bool errqueue_next(int fd, const struct stream* stream, struct report* report) {
             return false;
         }
         if (read_control(&message, report) &&
-            payload_find(frame, (size_t)length, stream, &report->cycle)) {
+            (report->kind == REPORT_ICMP ||
+             payload_find(frame, (size_t)length, stream, &report->cycle))) {
             return true;
         }
     }

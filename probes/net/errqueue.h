@@ -1,4 +1,4 @@
-/* What the kernel says about frames after sendmsg: transmit stamps, and etf's drops.
+/* What the kernel says about frames after sendmsg: transmit stamps, etf's drops, ICMP errors.
  *
  * A report is matched to its cycle by the copy of the frame that comes with it. The kernel's own
  * counter (SOF_TIMESTAMPING_OPT_ID) advances for some failed sends and not for others. */
@@ -9,11 +9,11 @@
 #include "wire/record.h"
 
 struct report {
-    enum { REPORT_QUEUED, REPORT_STAMP, REPORT_HARDWARE, REPORT_DROP } kind;
-    struct cycle cycle;
+    enum { REPORT_QUEUED, REPORT_STAMP, REPORT_HARDWARE, REPORT_DROP, REPORT_ICMP } kind;
+    struct cycle cycle;           /* not of an ICMP error, which need not quote the payload */
     int64_t time_ns;              /* of a stamp: on CLOCK_REALTIME, or the NIC's clock */
     enum takt_drop_reason reason; /* of a drop */
-    int error;                    /* of a drop */
+    int error;                    /* of a drop or an ICMP error */
 };
 
 /* Takes the next report about the stream, or returns false if there is none. Never waits. */

@@ -1,19 +1,29 @@
 #include "net/listener.h"
 
+#include "net/backlog.h"
 #include "net/interface.h"
 #include "net/sockopt.h"
 #include "net/stamps.h"
 #include "net/warmup.h"
-#include "wire/record.h"
 
 #include <errno.h>
-#include <linux/sock_diag.h>
 #include <poll.h>
 #include <stdalign.h>
 #include <string.h>
 #include <unistd.h>
 
-enum { BUFFER_BYTES = 8 << 20, CONTROL_BYTES = 256, WAIT_MS = 100 };
+enum { CONTROL_BYTES = 256, WAIT_MS = 100 };
+
+bool listener_resolve_udp(struct listener_config* config, struct failure* failure) {
+    if (!address_parse_udp(config->address_text, &config->address, failure)) {
+        return false;
+    }
+    if (config->interface == NULL && address_needs_interface(&config->address)) {
+        return failure_set(failure, "%s could be on any link. Add --interface NAME.",
+                           config->address_text);
+    }
+    return true;
+}
 
 static bool is_ethernet(const struct listener* listener) {
     return listener->config->address.any.sa_family == AF_PACKET;
@@ -51,9 +61,11 @@ static bool bind_udp(int fd, const struct listener_config* config,
                      const struct interface* interface, struct failure* failure) {
     const union address* address = &config->address;
     /* An ordinary address needs no more, and may be a VLAN device's on top of the interface. */
-    if (config->interface != NULL &&
-        (address_needs_interface(address) || address_is_wildcard(address)) &&
-        !sockopt_bind_to_device(fd, config->interface, failure)) {
+    const bool tied = config->vlan_device != NULL ||
+                      (config->interface != NULL &&
+                       (address_needs_interface(address) || address_is_wildcard(address) ||
+                        address_is_broadcast(address)));
+    if (tied && !sockopt_bind_to_device(fd, interface->name, failure)) {
         return false;
     }
     if (bind(fd, &address->any, address_length(address)) != 0) {
@@ -67,18 +79,6 @@ static bool bind_udp(int fd, const struct listener_config* config,
                            strerror(errno), remedy);
     }
     return !address_is_multicast(address) || join_group(fd, address, interface, failure);
-}
-
-/* Without CAP_NET_ADMIN the kernel grants no more than net.core.rmem_max. */
-static void enlarge_buffer(int fd, struct facts* facts) {
-    int bytes = BUFFER_BYTES;
-    socklen_t length = sizeof bytes;
-    if (setsockopt(fd, SOL_SOCKET, SO_RCVBUFFORCE, &bytes, length) != 0) {
-        setsockopt(fd, SOL_SOCKET, SO_RCVBUF, &bytes, length);
-    }
-    if (getsockopt(fd, SOL_SOCKET, SO_RCVBUF, &bytes, &length) == 0) {
-        facts_add(facts, "receive_buffer_bytes", "%d", bytes);
-    }
 }
 
 static bool enable_stamps(struct listener* listener, struct facts* facts, struct failure* failure) {
@@ -107,15 +107,18 @@ bool listener_open(struct listener* listener, const struct listener_config* conf
         }
         facts_add(facts, "interface", "%s", interface.name);
     }
+    if (config->vlan_device != NULL && !interface_find(config->vlan_device, &interface, failure)) {
+        return false;
+    }
     listener->fd = socket(config->address.any.sa_family, SOCK_DGRAM | SOCK_CLOEXEC, 0);
     if (listener->fd < 0) {
         return failure_set(failure, "cannot open a %s socket: %s.%s", raw ? "raw Ethernet" : "UDP",
                            strerror(errno),
                            raw ? " It needs root or CAP_NET_RAW; --udp does not." : "");
     }
-    enlarge_buffer(listener->fd, facts);
+    backlog_enlarge(listener->fd, facts);
     /* It receives nothing until it is bound, so no frame comes ahead of the stamps. */
-    return enable_stamps(listener, facts, failure) &&
+    return (config->unstamped || enable_stamps(listener, facts, failure)) &&
            (raw ? bind_ethernet(listener->fd, &interface, failure)
                 : bind_udp(listener->fd, config, &interface, failure));
 }
@@ -155,16 +158,5 @@ void listener_wait(const struct listener* listener) {
 }
 
 int64_t listener_drops(const struct listener* listener) {
-    /* PACKET_STATISTICS gives two counts, of frames and of drops, and resets them. */
-    enum { PACKET_DROPS = 1 };
-    const bool raw = is_ethernet(listener);
-    const size_t at = raw ? (size_t)PACKET_DROPS : (size_t)SK_MEMINFO_DROPS;
-    uint32_t counts[SK_MEMINFO_VARS] = {0};
-    socklen_t length = sizeof counts;
-    if (getsockopt(listener->fd, raw ? SOL_PACKET : SOL_SOCKET,
-                   raw ? PACKET_STATISTICS : SO_MEMINFO, counts, &length) != 0 ||
-        length <= at * sizeof *counts) {
-        return TAKT_SAMPLE_MISSING;
-    }
-    return counts[at];
+    return backlog_drops(listener->fd, is_ethernet(listener));
 }

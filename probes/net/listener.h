@@ -11,7 +11,9 @@
 struct listener_config {
     union address address; /* for Ethernet, only the family */
     const char* address_text;
-    const char* interface; /* may be NULL, unless the address or the stamps need one */
+    const char* interface;   /* may be NULL, unless the address or the stamps need one */
+    const char* vlan_device; /* on the interface, and then the only one heard; or NULL */
+    bool unstamped;
     bool hardware_stamps;
 };
 
@@ -26,6 +28,9 @@ struct arrival {
     size_t length;
     int64_t time_ns; /* or TAKT_SAMPLE_MISSING */
 };
+
+/* Reads `address_text`, and checks that there is an interface if the address needs one. */
+bool listener_resolve_udp(struct listener_config* config, struct failure* failure);
 
 /* Returns once frames are being received and stamped. Adds transport, address, interface, stamps
  * and receive_buffer_bytes, where they apply. Close it even after a failure. */

@@ -1,6 +1,7 @@
 #include "net/payload.h"
 
 #include "base/nanos.h"
+#include "wire/record.h"
 
 #include <endian.h>
 #include <errno.h>
@@ -59,4 +60,40 @@ bool payload_read(const uint8_t* payload, size_t length, int64_t* stream_id, str
     cycle->sequence = get_i64(payload + TAKT_FRAME_AT_SEQUENCE);
     cycle->intended_ns = get_i64(payload + TAKT_FRAME_AT_INTENDED);
     return true;
+}
+
+bool payload_is_request(const uint8_t* payload, size_t length) {
+    int64_t id;
+    struct cycle cycle;
+    return payload_read(payload, length, &id, &cycle) &&
+           payload[TAKT_FRAME_AT_KIND] == TAKT_FRAME_REQUEST;
+}
+
+void payload_make_reply(uint8_t* payload, size_t length, struct echo_times times) {
+    payload[TAKT_FRAME_AT_KIND] = TAKT_FRAME_REPLY;
+    if (length >= TAKT_FRAME_TIMED_REPLY_BYTES) {
+        put_u64(payload + TAKT_FRAME_AT_ECHO_RECEIVED, (uint64_t)times.received_ns);
+        put_u64(payload + TAKT_FRAME_AT_ECHO_SENT, (uint64_t)times.sent_ns);
+    }
+}
+
+/* An echo that sets the kind but has no clock leaves the request's zeros. */
+static int64_t get_time(const uint8_t* at) {
+    const int64_t time_ns = get_i64(at);
+    return time_ns == 0 ? TAKT_SAMPLE_MISSING : time_ns;
+}
+
+bool payload_read_reply(const uint8_t* payload, size_t length, const struct stream* stream,
+                        struct cycle* cycle, struct echo_times* times) {
+    int64_t id;
+    if (!payload_read(payload, length, &id, cycle) || (uint64_t)id != stream->id) {
+        return false;
+    }
+    const uint8_t kind = payload[TAKT_FRAME_AT_KIND];
+    *times = (struct echo_times){TAKT_SAMPLE_MISSING, TAKT_SAMPLE_MISSING};
+    if (kind == TAKT_FRAME_REPLY && length >= TAKT_FRAME_TIMED_REPLY_BYTES) {
+        times->received_ns = get_time(payload + TAKT_FRAME_AT_ECHO_RECEIVED);
+        times->sent_ns = get_time(payload + TAKT_FRAME_AT_ECHO_SENT);
+    }
+    return kind == TAKT_FRAME_REQUEST || kind == TAKT_FRAME_REPLY;
 }

@@ -95,14 +95,18 @@ static bool enable_stamps(int fd, int flags, const char* name, const char* remed
     return apply(fd, &setting, failure);
 }
 
-bool sockopt_enable_transmit_stamps(int fd, bool hardware, bool stages, struct failure* failure) {
+bool sockopt_enable_transmit_stamps(int fd, int extras, struct failure* failure) {
+    const bool hardware = (extras & SOCKOPT_STAMPS_HARDWARE) != 0;
     int flags = SOF_TIMESTAMPING_TX_SOFTWARE | SOF_TIMESTAMPING_SOFTWARE;
     if (hardware) {
         flags |= SOF_TIMESTAMPING_TX_HARDWARE | SOF_TIMESTAMPING_RAW_HARDWARE |
                  SOF_TIMESTAMPING_OPT_TX_SWHW;
     }
-    if (stages) {
+    if ((extras & SOCKOPT_STAMPS_STAGES) != 0) {
         flags |= SOF_TIMESTAMPING_TX_SCHED;
+    }
+    if ((extras & SOCKOPT_STAMPS_REPLIES) != 0) {
+        flags |= SOF_TIMESTAMPING_RX_SOFTWARE | (hardware ? SOF_TIMESTAMPING_RX_HARDWARE : 0);
     }
     return enable_stamps(fd, flags, "transmit stamps (SO_TIMESTAMPING)",
                          "On a 32-bit CPU they need Linux 5.1 or later. Try --stamps none.",
@@ -114,4 +118,25 @@ bool sockopt_enable_receive_stamps(int fd, bool hardware, struct failure* failur
                                : SOF_TIMESTAMPING_RX_SOFTWARE | SOF_TIMESTAMPING_SOFTWARE;
     return enable_stamps(fd, flags, "receive stamps (SO_TIMESTAMPING)",
                          "On a 32-bit CPU they need Linux 5.1 or later.", failure);
+}
+
+static bool switch_on(int fd, bool ipv6, int option, const char* name, struct failure* failure) {
+    const int on = 1;
+    const struct setting setting = {.name = name,
+                                    .level = ipv6 ? SOL_IPV6 : SOL_IP,
+                                    .option = option,
+                                    .option_to_read = option,
+                                    .value = &on,
+                                    .length = sizeof on,
+                                    .remedy = "Check whether a sandbox filters socket options."};
+    return apply(fd, &setting, failure);
+}
+
+bool sockopt_enable_icmp_errors(int fd, bool ipv6, struct failure* failure) {
+    return switch_on(fd, ipv6, ipv6 ? IPV6_RECVERR : IP_RECVERR, "reports of ICMP errors", failure);
+}
+
+bool sockopt_enable_destinations(int fd, bool ipv6, struct failure* failure) {
+    return switch_on(fd, ipv6, ipv6 ? IPV6_RECVPKTINFO : IP_PKTINFO,
+                     "reports of each datagram's destination", failure);
 }

@@ -2,6 +2,7 @@
 
 #include "base/nanos.h"
 #include "base/stop.h"
+#include "net/backlog.h"
 #include "net/payload.h"
 #include "receive/config.h"
 #include "wire/record.h"
@@ -65,16 +66,7 @@ static void summarise(const struct totals* totals, struct facts* end) {
     facts_add(end, "foreign", "%" PRId64, totals->foreign);
     fprintf(stderr, "%" PRId64 " frames received\n  %-17s%" PRId64 "\n", totals->received,
             "foreign", totals->foreign);
-    if (totals->socket_drops != TAKT_SAMPLE_MISSING) {
-        facts_add(end, "socket_drops", "%" PRId64, totals->socket_drops);
-        fprintf(stderr, "  %-17s%" PRId64 "\n", "socket drops", totals->socket_drops);
-    }
-    if (totals->socket_drops > 0) {
-        fprintf(stderr,
-                "warning: %" PRId64 " frames reached this device, but its socket dropped them. "
-                "Read sooner with --fifo, or raise net.core.rmem_max.\n",
-                totals->socket_drops);
-    }
+    backlog_report(totals->socket_drops, end);
     if (totals->unstamped > 0) {
         fprintf(stderr,
                 "warning: %" PRId64 " frames came without a stamp. Another program may have "

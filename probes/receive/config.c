@@ -17,14 +17,7 @@ static bool resolve_address(struct listener_config* listener, bool ethernet,
         listener->address.any.sa_family = AF_PACKET;
         return true;
     }
-    if (!address_parse_udp(listener->address_text, &listener->address, failure)) {
-        return false;
-    }
-    if (listener->interface == NULL && address_needs_interface(&listener->address)) {
-        return failure_set(failure, "%s could be on any link. Add --interface NAME.",
-                           listener->address_text);
-    }
-    return true;
+    return listener_resolve_udp(listener, failure);
 }
 
 static bool resolve_recording(struct receive_config* config, const char* stamps,

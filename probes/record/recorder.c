@@ -9,7 +9,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { BATCH_SAMPLES = 1024 };
+enum { BATCH_SAMPLES = 512 };
 
 static const int64_t flush_interval_ns = 50 * NS_PER_MS;
 
@@ -25,7 +25,7 @@ struct recorder {
     atomic_uint unwritten_overruns;
     atomic_int recording;
     atomic_int ending;
-    int64_t overruns;
+    _Atomic int64_t overruns;
 
     /* These belong to the writer from when `recording` is set until it has been joined. */
     struct output output;

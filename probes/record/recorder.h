@@ -1,6 +1,6 @@
-/* Takes samples from the real-time thread, and writes them from an ordinary one every 50 ms.
- * One thread makes all the calls, in the order below. If the output fails, the recorder requests
- * a stop (base/stop.h). */
+/* Takes samples from the real-time threads, and writes them from an ordinary one every 50 ms.
+ * Any thread may add; one makes the other calls, in the order below. If the output fails, the
+ * recorder requests a stop (base/stop.h). */
 #ifndef TAKT_RECORD_RECORDER_H
 #define TAKT_RECORD_RECORDER_H
 
@@ -8,7 +8,7 @@
 #include "base/failure.h"
 #include "record/ring.h"
 
-enum { RECORDER_MAX_TRACKS = 5 };
+enum { RECORDER_MAX_TRACKS = 6 };
 
 struct track {
     const char* name; /* NULL for a track that this run does not have */

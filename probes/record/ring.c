@@ -3,18 +3,26 @@
 #include <stdalign.h>
 #include <stdatomic.h>
 #include <stddef.h>
+#include <string.h>
 #include <sys/mman.h>
 
-/* 4 MiB: three seconds of a 100 µs period, and within the usual limit on locked memory. A power
- * of two, so that the counters may wrap. */
+/* 5 MiB: two seconds of round trips at a 100 µs period, and within the usual limit on locked
+ * memory. A power of two, so that the counters may wrap. */
 enum { CAPACITY = 1 << 16, CACHE_LINE_BYTES = 64 };
 
 _Static_assert(ATOMIC_INT_LOCK_FREE == 2, "the real-time thread must not take a lock");
 
+/* A sample, with its track packed beside the mark. */
+struct slot {
+    atomic_uint filled_by; /* the number of the push that last filled it, counted from 1 */
+    uint32_t track;
+    int64_t values[SAMPLE_MAX_COLUMNS];
+};
+
 struct ring {
     alignas(CACHE_LINE_BYTES) atomic_uint pushed;
     alignas(CACHE_LINE_BYTES) atomic_uint popped;
-    alignas(CACHE_LINE_BYTES) struct sample slots[CAPACITY];
+    alignas(CACHE_LINE_BYTES) struct slot slots[CAPACITY];
 };
 
 struct ring* ring_create(void) {
@@ -28,21 +36,27 @@ void ring_destroy(struct ring* ring) {
 }
 
 bool ring_push(struct ring* ring, const struct sample* sample) {
-    const unsigned pushed = atomic_load_explicit(&ring->pushed, memory_order_relaxed);
-    if (pushed - atomic_load_explicit(&ring->popped, memory_order_acquire) == CAPACITY) {
-        return false;
-    }
-    ring->slots[pushed % CAPACITY] = *sample;
-    atomic_store_explicit(&ring->pushed, pushed + 1, memory_order_release);
+    unsigned pushed = atomic_load_explicit(&ring->pushed, memory_order_relaxed);
+    do {
+        if (pushed - atomic_load_explicit(&ring->popped, memory_order_acquire) == CAPACITY) {
+            return false;
+        }
+    } while (!atomic_compare_exchange_weak(&ring->pushed, &pushed, pushed + 1));
+    struct slot* slot = &ring->slots[pushed % CAPACITY];
+    slot->track = sample->track;
+    memcpy(slot->values, sample->values, sizeof slot->values);
+    atomic_store_explicit(&slot->filled_by, pushed + 1, memory_order_release);
     return true;
 }
 
 bool ring_pop(struct ring* ring, struct sample* sample) {
     const unsigned popped = atomic_load_explicit(&ring->popped, memory_order_relaxed);
-    if (popped == atomic_load_explicit(&ring->pushed, memory_order_acquire)) {
+    struct slot* slot = &ring->slots[popped % CAPACITY];
+    if (atomic_load_explicit(&slot->filled_by, memory_order_acquire) != popped + 1) {
         return false;
     }
-    *sample = ring->slots[popped % CAPACITY];
+    sample->track = slot->track;
+    memcpy(sample->values, slot->values, sizeof sample->values);
     atomic_store_explicit(&ring->popped, popped + 1, memory_order_release);
     return true;
 }

@@ -1,11 +1,11 @@
-/* A queue of samples from one thread to one other. Neither side waits, locks or allocates. */
+/* A queue of samples from any threads to one other. No side waits, locks or allocates. */
 #ifndef TAKT_RECORD_RING_H
 #define TAKT_RECORD_RING_H
 
 #include <stdbool.h>
 #include <stdint.h>
 
-enum { SAMPLE_MAX_COLUMNS = 7 };
+enum { SAMPLE_MAX_COLUMNS = 9 };
 
 struct sample {
     uint32_t track;
@@ -21,7 +21,7 @@ void ring_destroy(struct ring* ring);
 /* False if the ring is full. */
 bool ring_push(struct ring* ring, const struct sample* sample);
 
-/* False if the ring is empty. */
+/* False if the ring is empty, or its oldest sample is still being pushed. */
 bool ring_pop(struct ring* ring, struct sample* sample);
 
 #endif

@@ -1,30 +1,10 @@
 #include "send/command.h"
 
 #include "base/stop.h"
+#include "send/loop.h"
 #include "send/summary.h"
 
-#include <inttypes.h>
 #include <string.h>
-
-static const char* stamps_name(const struct channel_config* channel) {
-    if (channel->hardware_stamps) {
-        return "hardware";
-    }
-    return channel->stamps ? "software" : "none";
-}
-
-static void describe_run(const struct send_config* config, const struct stream* stream,
-                         struct facts* hello) {
-    session_describe("send", stream->tai_offset_s, hello);
-    facts_add(hello, "stream", "%016" PRIx64, stream->id);
-    facts_add(hello, "destination", "%s", config->destination);
-    schedule_describe(&config->schedule, hello);
-    facts_add(hello, "mode", "%s", config->channel.txtime ? "txtime" : "normal");
-    if (config->channel.txtime) {
-        facts_add(hello, "margin_ns", "%" PRId64, config->margin_ns);
-    }
-    facts_add(hello, "stamps", "%s", stamps_name(&config->channel));
-}
 
 static bool finish(const struct send_config* config, const struct send_totals* totals,
                    struct recorder* recorder, struct failure* failure) {
@@ -50,14 +30,14 @@ static bool run(const struct send_config* config, struct failure* failure) {
         return false;
     }
     struct facts hello = {0};
-    describe_run(config, &stream, &hello);
+    send_config_describe(config, "send", &stream, &hello);
     stop_on_signals();
     struct channel* channel = channel_open(&config->channel, &hello, failure);
     if (channel == NULL) {
         return false;
     }
     struct track tracks[RECORDER_MAX_TRACKS] = {0};
-    send_loop_tracks(config, tracks);
+    account_tracks(config, tracks);
     struct recorder* recorder = session_begin(&config->session, &hello, tracks, failure);
     if (recorder == NULL) {
         channel_close(channel);

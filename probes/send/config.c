@@ -1,7 +1,6 @@
 #include "send/config.h"
 
-#include "wire/frame.h"
-
+#include <inttypes.h>
 #include <string.h>
 
 static const int64_t default_margin_ns = 400 * NS_PER_US;
@@ -70,53 +69,61 @@ static bool resolve_recording(struct send_config* config, const char* stamps,
     return session_check(&config->session, failure);
 }
 
-bool send_config_parse(int argc, char** argv, struct send_config* config, struct failure* failure) {
-    *config = (struct send_config){.channel = {.payload_bytes = 64,
-                                               .vlan = OPTION_UNSET,
-                                               .pcp = OPTION_UNSET,
-                                               .dscp = OPTION_UNSET},
-                                   .schedule = schedule_default(),
-                                   .session = session_default(),
-                                   .margin_ns = OPTION_UNSET};
-    struct channel_config* channel = &config->channel;
-    const char* udp = NULL;
-    const char* ethernet = NULL;
-    const char* stamps = "software";
+struct send_config send_config_default(void) {
+    return (struct send_config){.channel = {.payload_bytes = 64,
+                                            .vlan = OPTION_UNSET,
+                                            .pcp = OPTION_UNSET,
+                                            .dscp = OPTION_UNSET},
+                                .schedule = schedule_default(),
+                                .session = session_default(),
+                                .margin_ns = OPTION_UNSET};
+}
 
+bool send_config_resolve(struct send_config* config, const struct send_words* words,
+                         struct failure* failure) {
+    return resolve_destination(config, words->udp, words->ethernet, failure) &&
+           resolve_timing(config, failure) &&
+           resolve_recording(config, words->stamps != NULL ? words->stamps : "software", failure);
+}
+
+bool send_config_parse(int argc, char** argv, struct send_config* config, struct failure* failure) {
+    *config = send_config_default();
+    struct channel_config* channel = &config->channel;
+    struct send_words words = {0};
     const struct option_spec table[] = {
         {"udp", 0, "ADDRESS:PORT", "send UDP to 192.0.2.2:7788 or [2001:db8::2]:7788",
-         .text = &udp},
-        {"ethernet", 0, "MAC", "send raw Ethernet, of EtherType 0x88B5", .text = &ethernet},
-        {"interface", 'i', "NAME", "send on this interface", .text = &channel->interface},
-        SCHEDULE_OPTIONS(&config->schedule),
-        {"base-time", 0, "NS", "put ticks whole periods from this time on CLOCK_TAI",
-         .integer = &config->schedule.base_time_ns, .max = INT64_MAX / 2},
-        {"offset", 0, "TIME", "and this much later; either alone makes the other 0",
-         .duration_ns = &config->schedule.offset_ns, .max = 3600 * NS_PER_S},
-        {"size", 0, "BYTES", "payload of each frame, at least 32 (default 64)",
-         .integer = &channel->payload_bytes, .min = TAKT_FRAME_HEADER_BYTES,
-         .max = CHANNEL_MAX_PAYLOAD_BYTES},
+         .text = &words.udp},
+        {"ethernet", 0, "MAC", "send raw Ethernet, of EtherType 0x88B5", .text = &words.ethernet},
+        SEND_OPTIONS(config, &words),
+        {"stages", 0, NULL, "also stamp each frame ahead of the qdisc",
+         .flag = &channel->stage_stamps},
         {"txtime", 0, NULL, "give the kernel each launch time (SO_TXTIME)",
          .flag = &channel->txtime},
         {"margin", 0, "TIME", "with --txtime, wake this early (default 400us)",
          .duration_ns = &config->margin_ns, .max = NS_PER_S},
-        {"priority", 0, "N", "SO_PRIORITY, which picks the queue (default 0)",
-         .integer = &channel->priority, .max = INT32_MAX},
-        {"vlan", 0, "ID", "tag frames; UDP uses the interface's VLAN device",
-         .integer = &channel->vlan, .max = 4094},
-        {"pcp", 0, "N", "the tag's priority; for UDP, checked, not set", .integer = &channel->pcp,
-         .max = 7},
-        {"dscp", 0, "N", "the IP header's DSCP, for UDP", .integer = &channel->dscp, .max = 63},
-        {"stamps", 0, "KIND", "software (default), hardware (both kinds) or none", .text = &stamps},
-        {"stages", 0, NULL, "also stamp each frame ahead of the qdisc",
-         .flag = &channel->stage_stamps},
         SESSION_OPTION_AWAIT_START(&config->session),
         SESSION_OPTIONS(&config->session),
         {0}};
+    return options_parse(table, &usage, argc, argv, failure) &&
+           send_config_resolve(config, &words, failure);
+}
 
-    if (!options_parse(table, &usage, argc, argv, failure)) {
-        return false;
+static const char* stamps_name(const struct channel_config* channel) {
+    if (channel->hardware_stamps) {
+        return "hardware";
     }
-    return resolve_destination(config, udp, ethernet, failure) && resolve_timing(config, failure) &&
-           resolve_recording(config, stamps, failure);
+    return channel->stamps ? "software" : "none";
+}
+
+void send_config_describe(const struct send_config* config, const char* command,
+                          const struct stream* stream, struct facts* hello) {
+    session_describe(command, stream->tai_offset_s, hello);
+    facts_add(hello, "stream", "%016" PRIx64, stream->id);
+    facts_add(hello, "destination", "%s", config->destination);
+    schedule_describe(&config->schedule, hello);
+    facts_add(hello, "mode", "%s", config->channel.txtime ? "txtime" : "normal");
+    if (config->channel.txtime) {
+        facts_add(hello, "margin_ns", "%" PRId64, config->margin_ns);
+    }
+    facts_add(hello, "stamps", "%s", stamps_name(&config->channel));
 }

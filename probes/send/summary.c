@@ -86,6 +86,11 @@ static void explain_stamps(const struct send_config* config, const struct send_t
     }
 }
 
+void send_summary_warn(const struct send_config* config, const struct send_totals* totals) {
+    explain_drops(config, totals);
+    explain_stamps(config, totals);
+}
+
 void send_summary_print(const struct send_config* config, const struct send_totals* totals) {
     fprintf(stderr, "%" PRId64 " of %" PRId64 " cycles to %s, one each %s, %s\n", totals->cycles,
             config->schedule.count, config->destination,
@@ -100,7 +105,5 @@ void send_summary_print(const struct send_config* config, const struct send_tota
     }
     spread_print("wake-up latency", &totals->wakeup_latency);
     spread_print("launch error", &totals->launch_error);
-
-    explain_drops(config, totals);
-    explain_stamps(config, totals);
+    send_summary_warn(config, totals);
 }

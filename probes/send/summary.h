@@ -2,12 +2,15 @@
 #ifndef TAKT_SEND_SUMMARY_H
 #define TAKT_SEND_SUMMARY_H
 
-#include "send/loop.h"
+#include "send/account.h"
 
 void send_summary_describe(const struct send_config* config, const struct send_totals* totals,
                            struct facts* end);
 
-/* To standard error: the figures, then a warning with a remedy for each thing that went wrong. */
+/* To standard error: a warning with a remedy for each thing that went wrong. */
+void send_summary_warn(const struct send_config* config, const struct send_totals* totals);
+
+/* The figures, then those warnings. */
 void send_summary_print(const struct send_config* config, const struct send_totals* totals);
 
 #endif
