@@ -51,6 +51,7 @@ static bool run(const struct round_trip_config* config, struct failure* failure)
         requests_run(config, &account, replies);
     }
     const struct round_trip_outcome outcome = {config, &account.totals, replies_end(replies)};
+    account_collect_last(&account);
     /* First, so that the NIC is put back even if the output is stuck. */
     channel_close(channel);
     const bool done = recorder != NULL && finish(&outcome, recorder, failure);

@@ -81,6 +81,7 @@ bool round_trip_config_parse(int argc, char** argv, struct round_trip_config* co
          .duration_ns = &config->timeout_ns, .max = 3600 * NS_PER_S},
         {"expect", 0, "N|IP,IP,...", "how many of a group should answer, or which",
          .text = &expect},
+        {"busy-poll", 0, NULL, "never sleep; needs a CPU of its own", .flag = &config->busy_poll},
         SESSION_OPTION_AWAIT_START(&config->send.session),
         SESSION_OPTIONS(&config->send.session),
         {0}};
@@ -116,6 +117,7 @@ void round_trip_config_describe(const struct round_trip_config* config, const st
                                 struct facts* hello) {
     send_config_describe(&config->send, "round-trip", stream, hello);
     facts_add(hello, "group", "%s", config->group ? "yes" : "no");
+    facts_add(hello, "busy_poll", "%s", config->busy_poll ? "yes" : "no");
     facts_add(hello, "timeout_ns", "%" PRId64, config->timeout_ns);
     if (config->deadline_ns != OPTION_UNSET) {
         facts_add(hello, "deadline_ns", "%" PRId64, config->deadline_ns);

@@ -16,6 +16,7 @@ struct round_trip_config {
     struct send_config send;
     int64_t deadline_ns; /* or OPTION_UNSET */
     int64_t timeout_ns;
+    bool busy_poll;
     bool group; /* broadcast or multicast */
     struct expectation expected;
 };

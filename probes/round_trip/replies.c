@@ -52,8 +52,8 @@ struct track replies_track(void) {
         "sequence,time,software,hardware,echo_received,echo_sent,address_high,address_low,port"};
 }
 
-/* Waits for one. Returns false once the socket is shut and empty. */
-static bool receive(int fd, struct datagram* datagram) {
+/* Returns false if the socket is empty, and is shut or the flags forbid waiting. */
+static bool receive(int fd, int flags, struct datagram* datagram) {
     alignas(struct cmsghdr) char control[CONTROL_BYTES];
     struct iovec data = {.iov_base = datagram->payload, .iov_len = sizeof datagram->payload};
     struct msghdr message = {.msg_name = &datagram->source,
@@ -66,7 +66,7 @@ static bool receive(int fd, struct datagram* datagram) {
     ssize_t length;
     /* Each ICMP error fails one call. The sending thread counts them from the error queue. */
     do {
-        length = recvmsg(fd, &message, MSG_TRUNC);
+        length = recvmsg(fd, &message, flags | MSG_TRUNC);
     } while (length < 0 && (errno == EINTR || channel_error_may_be_icmp(errno)));
     datagram->time_ns = nanos_now(CLOCK_TAI);
     if (length < 0 || datagram->source.any.sa_family == AF_UNSPEC) {
@@ -143,7 +143,7 @@ static void* run(void* argument) {
     const int policy = sched_getscheduler(0);
     const bool must_yield = policy == SCHED_FIFO || policy == SCHED_RR;
     struct datagram datagram;
-    while (replies->recorder != NULL && receive(replies->fd, &datagram)) {
+    while (replies->recorder != NULL && receive(replies->fd, 0, &datagram)) {
         judge(replies, &datagram);
         if (out_of_time(replies)) {
             break;
@@ -187,7 +187,16 @@ const pthread_t* replies_thread(const struct replies* replies) {
 void replies_begin(struct replies* replies, struct recorder* recorder, struct tick first_tick) {
     replies->recorder = recorder;
     replies->first_tick = first_tick;
-    sem_post(&replies->begun);
+    if (!replies->config->busy_poll) {
+        sem_post(&replies->begun);
+    }
+}
+
+void replies_poll(struct replies* replies) {
+    struct datagram datagram;
+    if (receive(replies->fd, MSG_DONTWAIT, &datagram)) {
+        judge(replies, &datagram);
+    }
 }
 
 void replies_expect(struct replies* replies, int64_t sequence, int64_t sent_ns) {

@@ -29,7 +29,11 @@ struct replies* replies_create(const struct round_trip_config* config, const str
                                int fd, struct failure* failure);
 const pthread_t* replies_thread(const struct replies* replies);
 
+/* With busy_poll the thread waits on until replies_end, and the caller must use replies_poll. */
 void replies_begin(struct replies* replies, struct recorder* recorder, struct tick first_tick);
+
+/* Takes one datagram, if there is one. Never waits. */
+void replies_poll(struct replies* replies);
 
 /* Just before the request is sent, as its reply may come before the send returns. */
 void replies_expect(struct replies* replies, int64_t sequence, int64_t sent_ns);

@@ -21,10 +21,22 @@ struct loop {
     bool gave_up;
 };
 
+static bool stop_or_wait_until(struct loop* loop, int64_t tai_ns, int64_t* woke_ns) {
+    if (!loop->config->busy_poll) {
+        return stop_or_sleep_until(tai_ns, woke_ns);
+    }
+    /* At least once in each cycle, or a loop that is behind would take no reply at all. */
+    do {
+        replies_poll(loop->replies);
+        *woke_ns = nanos_now(CLOCK_TAI);
+    } while (*woke_ns < tai_ns && !stop_requested());
+    return !stop_requested();
+}
+
 /* Returns false at a stop, and on giving up. */
 static bool await_tick(struct loop* loop, int64_t tick_ns, int64_t* woke_ns) {
     while (loop->give_up_ns < tick_ns && !replies_any(loop->replies)) {
-        if (!stop_or_sleep_until(loop->give_up_ns, woke_ns)) {
+        if (!stop_or_wait_until(loop, loop->give_up_ns, woke_ns)) {
             return false;
         }
         if (loop->last_chance && !replies_any(loop->replies)) {
@@ -34,7 +46,7 @@ static bool await_tick(struct loop* loop, int64_t tick_ns, int64_t* woke_ns) {
         loop->last_chance = true;
         loop->give_up_ns = *woke_ns + moment_ns;
     }
-    return stop_or_sleep_until(tick_ns, woke_ns);
+    return stop_or_wait_until(loop, tick_ns, woke_ns);
 }
 
 /* Returns 0 or an errno. A send that only delivered an ICMP error is made again. */
@@ -87,7 +99,11 @@ static void await_last_replies(struct loop* loop) {
     int64_t now_ns = nanos_now(CLOCK_MONOTONIC);
     int64_t until_ns = now_ns + loop->config->timeout_ns;
     while (now_ns < until_ns) {
-        nanos_sleep_until(CLOCK_MONOTONIC, earlier(until_ns, now_ns + look_interval_ns));
+        if (loop->config->busy_poll) {
+            replies_poll(loop->replies);
+        } else {
+            nanos_sleep_until(CLOCK_MONOTONIC, earlier(until_ns, now_ns + look_interval_ns));
+        }
         now_ns = nanos_now(CLOCK_MONOTONIC);
         if (replies_complete(loop->replies, totals->cycles - totals->refused)) {
             until_ns = earlier(until_ns, now_ns + moment_ns);
@@ -115,5 +131,4 @@ void requests_run(const struct round_trip_config* config, struct account* accoun
         await_last_replies(&loop);
     }
     account_collect(account, NULL);
-    account_collect_last(account);
 }
