@@ -42,6 +42,7 @@ add_executable(takt-probe
     guard/requests.c
     guard/step.c
     guard/undo.c
+    guard/watcher.c
     net/address.c
     net/backlog.c
     net/channel.c

@@ -12,6 +12,8 @@ int thread_start_ordinary(pthread_t* thread, void* (*run)(void*), void* argument
     /* Ordinary even when the whole probe was started under chrt. */
     pthread_attr_setinheritsched(&attributes, PTHREAD_EXPLICIT_SCHED);
     pthread_attr_setschedpolicy(&attributes, SCHED_OTHER);
+    /* Or glibc keeps the caller's priority, which SCHED_OTHER refuses. */
+    pthread_attr_setschedparam(&attributes, &(struct sched_param){.sched_priority = 0});
 
     sigset_t every_signal;
     sigset_t before;

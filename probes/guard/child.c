@@ -1,7 +1,5 @@
 #include "guard/child.h"
 
-#include "base/nanos.h"
-
 #include <errno.h>
 #include <signal.h>
 #include <sys/ioctl.h>
@@ -9,7 +7,6 @@
 
 enum { CHUNK_BYTES = 32 * 1024, MAX_INPUT_BYTES = 1024 * 1024 };
 
-static const int64_t stop_grace_ns = 6 * NS_PER_S;
 /* A process that is stuck in a driver outlasts SIGKILL. The undoing must not wait for it. */
 static const int64_t kill_grace_ns = 2 * NS_PER_S;
 /* Nothing announces that a process group has become empty. */
@@ -60,8 +57,10 @@ static void signal_group(struct child* child, int number, enum child_state state
 }
 
 void child_stop(struct child* child) {
-    if (child->state == CHILD_RUNNING) {
-        signal_group(child, SIGTERM, CHILD_STOPPING, stop_grace_ns);
+    /* One that ended by itself may have left processes in its group. */
+    if (child->state != CHILD_FREE && !child->stopped) {
+        child->stopped = true;
+        signal_group(child, SIGTERM, CHILD_STOPPING, CHILD_STOP_GRACE_NS);
     }
 }
 
@@ -116,7 +115,8 @@ static void end(struct child* child) {
 /* A stopped child has ended only once its whole group has: a load's workers are load too. */
 static void follow(struct child* child, struct link* link) {
     struct process* process = &child->process;
-    if (process->exited && (child->state == CHILD_RUNNING || kill(-process->pid, 0) != 0)) {
+    const bool ended_by_itself = child->state == CHILD_RUNNING && !child->reported;
+    if (process->exited && (ended_by_itself || kill(-process->pid, 0) != 0)) {
         end(child);
     } else if (child->state == CHILD_RUNNING || nanos_now(CLOCK_MONOTONIC) < child->deadline_ns) {
         return;
@@ -125,9 +125,21 @@ static void follow(struct child* child, struct link* link) {
     } else {
         struct failure failure;
         failure_set(&failure, "process group %d has outlasted SIGKILL. See `dmesg`.", process->pid);
-        link_tell_error(link, child->id, &failure);
+        link_tell_error(link, child->reported ? 0 : child->id, &failure);
         process->status = process->exited ? process->status : PROCESS_SIGNALLED + SIGKILL;
         end(child);
+    }
+}
+
+static void finish(struct child* child, struct link* link) {
+    if (!child->reported) {
+        link_tell_done(link, child->id, child->process.status);
+    }
+    if (child->stopped || kill(-child->process.pid, 0) != 0) {
+        *child = (struct child){0};
+    } else {
+        child->reported = true;
+        child->state = CHILD_RUNNING;
     }
 }
 
@@ -146,7 +158,6 @@ void child_serve(struct child* child, struct link* link,
     }
     if (child->state == CHILD_ENDED && child->process.pipes[PROCESS_OUTPUT] < 0 &&
         child->process.pipes[PROCESS_ERRORS] < 0) {
-        link_tell_done(link, child->id, child->process.status);
-        *child = (struct child){0};
+        finish(child, link);
     }
 }

@@ -1,9 +1,13 @@
-/* A program that the workbench started, from its START to its DONE. No call waits. */
+/* A program that the workbench started, from its START until it has had its DONE and its process
+ * group is empty. No call waits. */
 #ifndef TAKT_GUARD_CHILD_H
 #define TAKT_GUARD_CHILD_H
 
+#include "base/nanos.h"
 #include "guard/link.h"
 #include "guard/process.h"
+
+#define CHILD_STOP_GRACE_NS (6 * NS_PER_S)
 
 enum child_state {
     CHILD_FREE, /* all zeros */
@@ -16,6 +20,8 @@ enum child_state {
 struct child {
     enum child_state state;
     uint32_t id;
+    bool stopped;
+    bool reported; /* it has had its DONE, but left processes in its group */
     struct process process;
     struct queue input;
     int64_t deadline_ns;          /* of stopping or of being killed, on CLOCK_MONOTONIC */
@@ -32,7 +38,7 @@ bool child_alive(const struct child* child);
 void child_watch(const struct child* child, const struct link* link,
                  struct pollfd watches[PROCESS_PIPES], int64_t* until_ns);
 
-/* After poll. In the end it sends DONE, and the child is free again. */
+/* After poll. In the end it sends DONE, and frees the child once its group is empty. */
 void child_serve(struct child* child, struct link* link,
                  const struct pollfd watches[PROCESS_PIPES]);
 

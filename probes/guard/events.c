@@ -36,7 +36,8 @@ bool events_open(struct events* events, struct failure* failure) {
     sigaddset(&wanted, SIGINT);
     sigaddset(&wanted, SIGTERM);
     sigprocmask(SIG_BLOCK, &wanted, NULL);
-    if (!process_prepare(failure) || !link_open(&events->link, failure)) {
+    if (!process_prepare(failure) || !watcher_start(&events->watcher, failure) ||
+        !link_open(&events->link, failure)) {
         return false;
     }
     events->signal_fd = signalfd(-1, &wanted, SFD_NONBLOCK | SFD_CLOEXEC);
@@ -50,6 +51,7 @@ bool events_open(struct events* events, struct failure* failure) {
 }
 
 void events_close(struct events* events) {
+    watcher_end(&events->watcher);
     close(events->signal_fd);
     link_close(&events->link);
 }
@@ -115,16 +117,30 @@ void events_wait(struct events* events, int64_t until_ns, bool reading) {
     }
     for (size_t i = 0; i < count; i++) {
         child_serve(watched[i], &events->link, watches + AT_CHILDREN + i * PROCESS_PIPES);
+        events_note_child(events, watched[i]);
     }
 }
 
 struct child* events_find_child(struct events* events, uint32_t id) {
     for (size_t i = 0; i < EVENTS_MAX_CHILDREN; i++) {
-        if (events->children[i].state != CHILD_FREE && events->children[i].id == id) {
+        if (events->children[i].state != CHILD_FREE && !events->children[i].reported &&
+            events->children[i].id == id) {
             return &events->children[i];
         }
     }
     return NULL;
+}
+
+void events_stop_child(struct events* events, uint32_t id) {
+    for (size_t i = 0; i < EVENTS_MAX_CHILDREN; i++) {
+        if (events->children[i].id == id) {
+            child_stop(&events->children[i]);
+        }
+    }
+}
+
+void events_note_child(struct events* events, const struct child* child) {
+    watcher_note(&events->watcher, (size_t)(child - events->children), child->process.pid);
 }
 
 struct child* events_free_child(struct events* events) {

@@ -18,6 +18,8 @@ static void start(struct events* events, uint32_t id, struct words words) {
     }
     if (child == NULL || !child_start(child, id, words, &failure)) {
         refuse(&events->link, id, PROCESS_CANNOT_RUN, &failure);
+    } else {
+        events_note_child(events, child);
     }
 }
 
@@ -62,9 +64,7 @@ static bool handle(struct events* events, struct journal* journal, const struct 
         }
         return true;
     case TAKT_ASK_STOP:
-        if (child != NULL) {
-            child_stop(child);
-        }
+        events_stop_child(events, request->id);
         return true;
     case TAKT_ASK_REMEMBER:
         if (!words_valid(words)) {

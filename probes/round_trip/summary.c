@@ -157,6 +157,7 @@ void round_trip_summary_report(const struct round_trip_outcome* outcome, struct 
             quantity_format_duration(send->schedule.period.whole_ns).text);
     (outcome->config->group ? print_group : print_only_responder)(outcome);
     spread_print("wake-up latency", &outcome->sent->wakeup_latency);
+    print_count("missed ticks", outcome->sent->missed_ticks);
     print_count("foreign", received->foreign);
     backlog_report(received->socket_drops, end);
     /* Without any reply, the failure names the cause. */

@@ -118,6 +118,8 @@ void account_note_cycle(struct account* account, struct cycle cycle, int64_t wok
         TRACK_SENDS, {cycle.sequence, cycle.intended_ns, wake_target_ns, woke_ns, sent_ns}};
     recorder_add(account->recorder, &row);
     spread_add(&account->totals.wakeup_latency, woke_ns - wake_target_ns);
+    account->totals.missed_ticks +=
+        sent_ns - wake_target_ns >= account->config->schedule.period.whole_ns;
     account->totals.cycles++;
 }
 

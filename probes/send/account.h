@@ -13,7 +13,8 @@ enum { ACCOUNT_TRACKS = 5 };
 /* Counted in the loop, so they stay right when the recording has overruns. */
 struct send_totals {
     int64_t cycles;
-    int64_t refused; /* by sendmsg, with no reason from etf */
+    int64_t missed_ticks; /* cycles sent a whole period or more after they were due */
+    int64_t refused;      /* by sendmsg, with no reason from etf */
     int last_refusal;
     int64_t invalid_param;
     int64_t missed;

@@ -22,7 +22,7 @@ enum takt_guard_request {
     /* Bytes, for the standard input of the child of this id. No reply. */
     TAKT_ASK_INPUT = 3,
     /* Sends SIGTERM to the group of the child of this id, and SIGKILL if it is still there after
-     * six seconds. No reply of its own. */
+     * six seconds, even if the child itself has had its DONE. No reply of its own. */
     TAKT_ASK_STOP = 4,
     /* Words. Adds an undo step to the journal. Reply: DONE, with status 0 once it is written. */
     TAKT_ASK_REMEMBER = 5,

@@ -1,6 +1,7 @@
 # The readers are written apart from the workbench's, so that one mistake cannot pass in both.
 taktlab_library(takt_probe_support
-    support/frame.cpp support/network.cpp support/probe.cpp support/recording.cpp)
+    support/frame.cpp support/network.cpp support/probe.cpp support/recording.cpp
+    support/round_trip.cpp)
 target_link_libraries(takt_probe_support PUBLIC takt_wire takt_test_support)
 
 taktlab_tests(probe_tests LABEL probe
@@ -8,6 +9,7 @@ taktlab_tests(probe_tests LABEL probe
         support/guard.cpp
         binary_test.cpp ethernet_test.cpp guard_ending_test.cpp guard_request_test.cpp
         interruption_test.cpp receive_test.cpp recording_test.cpp settings_test.cpp
+        echo_test.cpp round_trip_fault_test.cpp round_trip_group_test.cpp round_trip_test.cpp
         timing_test.cpp udp_test.cpp usage_test.cpp
     LINK takt_probe_support)
 target_compile_definitions(probe_tests PRIVATE TAKTLAB_VERSION="${TAKTLAB_VERSION}")

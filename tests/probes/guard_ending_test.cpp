@@ -146,6 +146,20 @@ TEST_CASE("a killed guard's steps wait for an explicit UNDO, and its children en
     CHECK(device.notes() == "own second first later ");
 }
 
+TEST_CASE("a killed guard's children's workers end too, even those that ignore SIGTERM") {
+    SKIP_UNLESS(Device::available(), noDevice);
+    const Device device;
+    Guard guard(device.guard());
+    const pid_t willing = guard.startScript(1, "sleep 100 & echo $!; wait");
+    const pid_t stubborn =
+        guard.startScript(2, R"(sh -c 'trap "" TERM; echo $$; exec sleep 100' & wait)");
+    guard.signal(SIGKILL);
+    // The watcher holds neither the link nor the lock.
+    CHECK(guard.ending().status == 128 + SIGKILL);
+    CHECK_FALSE(Guard(device.guard()).hello().contains("busy"));
+    waitUntil([&] { return !isRunning(willing) && !isRunning(stubborn); });
+}
+
 TEST_CASE("a guard that is killed while it undoes leaves only the steps still to do") {
     SKIP_UNLESS(Device::available(), noDevice);
     const Device device;

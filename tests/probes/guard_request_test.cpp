@@ -104,6 +104,31 @@ TEST_CASE("a guard's child is done even if its daemon keeps the pipes") {
     kill(daemon, SIGKILL);
 }
 
+TEST_CASE("STOP, UNDO and the guard's ending reach the workers of a program that has exited") {
+    SKIP_UNLESS(Device::available(), noDevice);
+    const Device device;
+    Guard guard(device.guard());
+    const auto leaveWorker = [&](std::uint32_t id) {
+        const pid_t worker = guard.startScript(id, "sleep 100 & echo $!");
+        CHECK(guard.await(id).status == 0);
+        return worker;
+    };
+    const pid_t first = leaveWorker(1);
+    const pid_t second = leaveWorker(2);
+    guard.ask(TAKT_ASK_STOP, 1);
+    waitUntil([&] { return !isRunning(first); });
+    CHECK(isRunning(second));
+
+    guard.ask(TAKT_ASK_UNDO, 3);
+    CHECK(guard.await(3).status == 0);
+    CHECK_FALSE(isRunning(second));
+
+    const pid_t third = leaveWorker(4);
+    guard.closeInput();
+    CHECK(guard.ending().status == 0);
+    CHECK_FALSE(isRunning(third));
+}
+
 TEST_CASE("the guard runs 128 children at once, and refuses the next") {
     SKIP_UNLESS(Device::available(), noDevice);
     const Device device;

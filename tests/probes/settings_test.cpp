@@ -59,6 +59,14 @@ TEST_CASE("locked memory fits the usual limit of 8 MiB") {
     CHECK(lockedKb < 8192);
 }
 
+TEST_CASE("a probe that is started as SCHED_FIFO runs, and says so") {
+    SKIP_UNLESS(mayUseFifo(), "this user may not use SCHED_FIFO");
+    const Finished probe = runProgram(
+        "chrt", {"--fifo", "10", programPath("takt-probe"), "wakeup", "--count=2", "-o", "-"});
+    REQUIRE(probe.status == 0);
+    CHECK(parseRecording(probe.out).hello.at("scheduler") == "fifo");
+}
+
 TEST_CASE("only the sending thread becomes SCHED_FIFO") {
     SKIP_UNLESS(mayUseFifo(), "this user may not use SCHED_FIFO");
     const Receiver receiver = Receiver::udp();

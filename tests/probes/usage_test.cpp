@@ -108,7 +108,8 @@ TEST_CASE("a bad destination gets one line and status 2") {
 
 TEST_CASE("the other commands have help, and refuse bad usage") {
     const std::string probe = programPath("takt-probe");
-    for (const std::string command : {"receive", "wakeup", "clocks", "cpu-latency", "guard"}) {
+    for (const std::string command :
+         {"receive", "round-trip", "echo", "wakeup", "clocks", "cpu-latency", "guard"}) {
         CHECK(
             runProgram(probe, {command, "--help"}).out.starts_with("Usage: takt-probe " + command));
     }
@@ -121,6 +122,18 @@ TEST_CASE("the other commands have help, and refuse bad usage") {
         {{"receive", "--udp=239.1.2.3:7788", "-o", "-"}, "Add --interface"},
         {{"receive", "--ethernet", "--stamps=none", "-o", "-"}, "software or hardware"},
         {{"receive", "--ethernet", "--stamps=hardware", "-o", "-"}, "needs --interface"},
+        {{"round-trip"}, "needs --udp"},
+        {{"round-trip", "--udp=0.0.0.0:7788"}, "is for listening"},
+        {{"round-trip", "--udp=127.0.0.1:7788", "--deadline=1"}, "with a unit"},
+        {{"round-trip", "--udp=127.0.0.1:7788", "--txtime"}, "no option"},
+        {{"round-trip", "--udp=127.0.0.1:7788", "--expect=2"}, "broadcast or multicast"},
+        {{"round-trip", "--udp=127.255.255.255:7788", "--expect=257"}, "from 1 to 256"},
+        {{"round-trip", "--udp=127.255.255.255:7788", "--expect=127.0.0.1,"}, "'' is neither"},
+        {{"round-trip", "--udp=127.255.255.255:7788", "--expect=::1"}, "IPv4 addresses"},
+        {{"round-trip", "--udp=127.255.255.255:7788", "--expect=127.0.0.1,127.0.0.1"}, "twice"},
+        {{"echo"}, "needs --udp"},
+        {{"echo", "--udp=239.1.2.3:7788"}, "Add --interface"},
+        {{"echo", "--udp=0.0.0.0:7788", "--vlan=5"}, "needs --interface"},
         {{"wakeup", "--period=3600s", "--count=1000000000000"}, "ten years"},
         {{"clocks", "--restore", "0,10000,64"}, "FREQ,TICK,STATUS,TAI"},
         {{"clocks", "--restore", "0,10000,64,0,1"}, "FREQ,TICK,STATUS,TAI"},
