@@ -16,6 +16,7 @@ taktlab_program(takt
     run.cpp
     shared_options.cpp
     show.cpp
+    switch_cost.cpp
     text_output.cpp
     watch.cpp)
 target_compile_definitions(takt PRIVATE TAKTLAB_VERSION="${PROJECT_VERSION}")

@@ -14,6 +14,11 @@ void Arguments::positional(const std::string& name, std::vector<std::string>& va
     app_.add_option(name, values, help)->required()->type_name("");
 }
 
+void Arguments::optionalPositional(const std::string& name, std::vector<std::string>& values,
+                                   const std::string& help) {
+    app_.add_option(name, values, help)->type_name("");
+}
+
 void Arguments::flag(const std::string& name, bool& value, const std::string& help) {
     app_.add_flag(name, value, help);
 }

@@ -30,6 +30,8 @@ public:
     void positional(const std::string& name, std::string& value, const std::string& help);
     void positional(const std::string& name, std::vector<std::string>& values,
                     const std::string& help);
+    void optionalPositional(const std::string& name, std::vector<std::string>& values,
+                            const std::string& help);
     void flag(const std::string& name, bool& value, const std::string& help);
 
     enum class Times { optional, required, any };
@@ -66,6 +68,7 @@ CommandEntry listCommand();
 CommandEntry showCommand();
 CommandEntry compareCommand();
 CommandEntry plotCommand();
+CommandEntry switchCostCommand();
 CommandEntry exampleCommand();
 
 /// Runs the command that the arguments name, or prints help. Throws InputError on bad usage.

@@ -4,6 +4,8 @@
 #include "core/model/json.h"
 #include "core/model/units.h"
 #include "core/tables/comparison.h"
+#include "core/tables/round_trip_tables.h"
+#include "core/tables/run_tags.h"
 
 #include <fmt/core.h>
 
@@ -20,9 +22,27 @@ Json measurementJson(const Measurement& measurement) {
               {"interface", orNull(measurement.interface)},
               {"protocol", orNull(measurement.protocol)}};
     json.update(toJson(measurement.summary));
+    json["stage"] = measurement.recipe ? orNull(measurement.recipe->stage) : Json();
     // Not an empty list, which would say that they were looked for.
     json["patterns"] = nullptr;
     return json;
+}
+
+Json respondersJson(const Run& run) {
+    const std::optional<RoundTripAccount> account = roundTripAccount(run);
+    if (!account || !account->group) {
+        return {};
+    }
+    Json silent = Json::array();
+    for (const std::size_t index : account->responders) {
+        if (const Summary& summary = run.measurements[index].summary;
+            summary.statistics.count == 0) {
+            silent.push_back(*summary.responder);
+        }
+    }
+    return {{"answered", std::ssize(account->responders) + account->unheard - account->silent},
+            {"silent", account->silent},
+            {"silent_addresses", silent}};
 }
 
 Json runHeadJson(const Run& run) {
@@ -35,7 +55,8 @@ Json runHeadJson(const Run& run) {
             {"tags", run.tags},
             {"frames", orNull(run.frames)},
             {"stamp_source", orNull(stampSourceOf(run))},
-            {"host_stamped", stampSourceOf(run) ? Json(isHostStamped(run)) : Json()}};
+            {"host_stamped", stampSourceOf(run) ? Json(isHostStamped(run)) : Json()},
+            {"responders", respondersJson(run)}};
 }
 
 Json streamsJson(const Run& run) {
@@ -93,6 +114,49 @@ Json marginJson(const MarginAdvice& advice) {
             {"notes", advice.words}};
 }
 
+Json comparisonJson(std::span<const Picked> runs) {
+    Json list = Json::array();
+    std::vector<Picked> measured;
+    for (const Picked& picked : runs) {
+        list.emplace_back(runHeadJson(picked.run))["measurement"] =
+            isMeasured(picked) ? measurementJson(picked.measurement()) : Json();
+    }
+    std::ranges::copy_if(runs, std::back_inserter(measured), isMeasured);
+    return {{"runs", list},
+            {"notes", comparisonNotes(measured)},
+            {"warnings", warningsAbout(measured)}};
+}
+
+Json gridJson(const Grid& grid) {
+    Json cells = Json::array();
+    for (std::size_t row = 0; row < grid.rows.size(); ++row) {
+        for (std::size_t column = 0; column < grid.columns.size(); ++column) {
+            const GridCell& cell = grid.cells[row][column];
+            std::vector<std::int64_t> ids(cell.ids.size());
+            std::ranges::transform(cell.ids, ids.begin(), number);
+            cells.push_back({{"row", grid.rows[row]},
+                             {"column", grid.columns[column]},
+                             {"runs", ids},
+                             {"state", cell.state.empty() ? "complete" : cell.state},
+                             {"samples", cell.samples},
+                             {"min_ns", orNull(cell.min)},
+                             {"mean_ns", orNull(cell.mean)},
+                             {"max_ns", orNull(cell.max)},
+                             {"missed_deadlines", orNull(cell.missedDeadlines.value())},
+                             {"late_cycles", orNull(cell.lateCycles.value())},
+                             {"lost", orNull(cell.lost.value())},
+                             {"worst_of_column", cell.worst}});
+        }
+    }
+    const auto key = [](const std::string& tag) { return tag.empty() ? Json() : Json(tag); };
+    return {{"rows_by", key(grid.axes.rows)},
+            {"columns_by", key(grid.axes.columns)},
+            {"rows", grid.rows},
+            {"columns", grid.columns},
+            {"cells", cells},
+            {"notes", grid.notes}};
+}
+
 } // namespace
 
 void printRunJson(const Run& run, std::span<const OtherStream> otherStreams) {
@@ -119,9 +183,11 @@ void printRunListJson(std::span<const Run> runs) {
 }
 
 void printOutcomeJson(const lab::Outcome& outcome, const MarginAdvice* advice) {
+    const std::optional<Grid> grid = campaignGrid(outcome.runs);
     print({{"runs", runListJson(outcome.runs)},
            {"problems", outcome.problems},
            {"stopped", outcome.stopped},
+           {"grid", grid ? gridJson(*grid) : Json()},
            {"margin", advice != nullptr ? marginJson(*advice) : Json()}});
 }
 
@@ -163,13 +229,27 @@ void printMarginJson(const MarginAdvice& advice) {
     print(marginJson(advice));
 }
 
+void printGridJson(std::span<const Picked> runs, const Grid& grid) {
+    Json json = comparisonJson(runs);
+    json["grid"] = gridJson(grid);
+    print(json);
+}
+
+void printSwitchCostJson(std::span<const Picked> runs, const SwitchCost& cost) {
+    Json json = comparisonJson(runs);
+    json["notes"] = cost.notes;
+    json["payload_bytes"] = cost.payloadBytes;
+    json["wire_bytes"] = cost.wireBytes;
+    json["bits_per_second"] = cost.bitsPerSecond;
+    json["wire_ns"] = cost.wireNs;
+    json["cost_ns"] = {{"min", orNull(cost.min.cost)},
+                       {"p50", orNull(cost.median.cost)},
+                       {"mean", orNull(cost.mean.cost)}};
+    print(json);
+}
+
 void printComparisonJson(std::span<const Picked> runs, const std::optional<std::string>& file) {
-    Json list = Json::array();
-    for (const Picked& picked : runs) {
-        list.emplace_back(runHeadJson(picked.run))["measurement"] =
-            measurementJson(picked.measurement());
-    }
-    Json json{{"runs", list}, {"notes", comparisonNotes(runs)}, {"warnings", warningsAbout(runs)}};
+    Json json = comparisonJson(runs);
     if (file) {
         json["file"] = *file;
     }

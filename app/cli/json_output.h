@@ -2,7 +2,9 @@
 #pragma once
 
 #include "core/lab/doctor/doctor.h"
+#include "core/tables/grid.h"
 #include "core/tables/margin_advice.h"
+#include "core/tables/switch_cost.h"
 #include "core/workbench/workbench.h"
 
 #include <span>
@@ -17,6 +19,8 @@ void printAttachmentJson(const Attachment& attachment);
 void printFindingsJson(const std::vector<lab::Finding>& findings);
 void printRestoredJson(const std::map<std::string, int>& stepsByDevice);
 void printMarginJson(const MarginAdvice& advice);
+void printGridJson(std::span<const Picked> runs, const Grid& grid);
+void printSwitchCostJson(std::span<const Picked> runs, const SwitchCost& cost);
 /// `file` is the figure that was made of them, if any.
 void printComparisonJson(std::span<const Picked> runs, const std::optional<std::string>& file = {});
 

@@ -21,10 +21,11 @@ int fail(int status, const std::string& message) {
 int main(int argc, char** argv) {
     using namespace takt::cli;
     try {
-        std::array commands{analyzeCommand(), importCommand(),  runCommand(),     attachCommand(),
-                            watchCommand(),   doctorCommand(),  restoreCommand(), listCommand(),
-                            showCommand(),    compareCommand(), plotCommand(),    marginCommand(),
-                            exampleCommand()};
+        std::array commands{analyzeCommand(),    importCommand(), runCommand(),
+                            attachCommand(),     watchCommand(),  doctorCommand(),
+                            restoreCommand(),    listCommand(),   showCommand(),
+                            compareCommand(),    plotCommand(),   marginCommand(),
+                            switchCostCommand(), exampleCommand()};
         dispatch(commands, argc, argv);
     } catch (const takt::InputError& error) {
         return fail(badInput, error.what());

@@ -9,7 +9,7 @@ namespace {
 
 class Margin final : public Command {
 public:
-    void declare(Arguments& arguments) override { runs_.declare(arguments); }
+    void declare(Arguments& arguments) override { runs_.declareWholeRuns(arguments); }
 
     void run(const Common& common) override {
         const MarginAdvice advice = adviseMargin(runs_.runs(common.workbench()));

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "app/cli/command.h"
+#include "core/tables/table_text.h"
 
 namespace takt::cli {
 
@@ -10,18 +11,30 @@ void declareImportOptions(Arguments& arguments, ImportOptions& options);
 /// --name, --tag and --origin
 void declareLabels(Arguments& arguments, Labels& labels);
 
+void declareWhere(Arguments& arguments, KeyValues& tags);
+void declareMeasurement(Arguments& arguments, std::optional<std::string>& measurement);
+void declareFormat(Arguments& arguments, TableFormat& format);
+
 /// Whether PLAN|HOST is the first.
 bool namesPlan(const std::string& word);
 
-/// RUN... [--measurement NAME|INDEX]
+/// [RUN...] [--where KEY=VALUE]... [--measurement NAME|INDEX]
 class RunChoice {
 public:
     void declare(Arguments& arguments);
+    /// Without --measurement, for a command that would ignore it.
+    void declareWholeRuns(Arguments& arguments);
     std::vector<Run> runs(const Workbench& workbench) const;
-    /// Also prints the warnings that bear on them.
+    /// Also prints the warnings that bear on them. Of the runs that --where finds, those that
+    /// measured nothing or were done again are left out, with a warning.
     std::vector<Picked> resolve(const Workbench& workbench) const;
+    /// Keeps those too, for a grid says what became of them.
+    std::vector<Picked> resolveForGrid(const Workbench& workbench) const;
 
 private:
+    std::vector<Run> named(const Workbench& workbench) const;
+
+    KeyValues where_;
     std::vector<std::string> runs_;
     std::optional<std::string> measurement_;
 };

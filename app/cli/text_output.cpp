@@ -6,6 +6,7 @@
 #include "core/tables/comparison.h"
 #include "core/tables/facts.h"
 #include "core/tables/frame_tables.h"
+#include "core/tables/round_trip_tables.h"
 
 #include <fmt/core.h>
 
@@ -15,6 +16,7 @@ namespace takt::cli {
 namespace {
 
 constexpr std::size_t screenful = 20;
+constexpr std::size_t mostResponders = 64;
 
 void printPair(std::string_view label, const std::string& value) {
     fmt::print("  {:<19} {}\n", singleLine(label), singleLine(value));
@@ -32,6 +34,23 @@ void printMeasurement(std::size_t index, const Measurement& measurement) {
             printPair(fact.label, fact.exact);
         }
     }
+}
+
+/// The main measurement in full, and a line for each of the others.
+void printRoundTrips(const Run& run, const RoundTripAccount& account) {
+    printMeasurement(0, run.measurements[0]);
+    fmt::print("\n{}", tableText(partsTable(run, account), TableFormat::text));
+    if (!account.group) {
+        return;
+    }
+    Table table = respondersTable(run, account);
+    table.notes = responderNotes(run, account);
+    if (table.rows.size() > mostResponders) {
+        table.notes.push_back(fmt::format("{} more are not shown; --json lists them all.",
+                                          table.rows.size() - mostResponders));
+        table.rows.resize(mostResponders);
+    }
+    fmt::print("\n{}", tableText(table, TableFormat::text));
 }
 
 void printOtherStreams(std::span<const OtherStream> streams) {
@@ -59,10 +78,45 @@ std::vector<Cell> listRow(const Run& run, const std::string& name, const Summary
             {std::string(originKey(run.origin)) + (isHostStamped(run) ? ", host-stamped" : "")},
             Cell::count(main.frames),
             Cell::count(main.lost),
+            Cell::duration(main.statistics.min),
+            Cell::duration(main.statistics.mean),
+            Cell::duration(main.statistics.max),
+            Cell::count(main.statistics.count == 0 ? std::nullopt : main.missedDeadlines),
+            Cell::count(main.statistics.count == 0 ? std::nullopt : main.lateCycles),
             Cell::duration(main.statistics.range),
             Cell::duration(main.statistics.stddev),
             {formatDate(run.created)},
             {tags}};
+}
+
+/// A latency is judged by its max and a deviation by its spread, so each list has only its own.
+void dropIdleColumns(Table& table, std::span<const Run> runs) {
+    const auto any = [&](auto test) {
+        return std::ranges::any_of(runs, [&](const Run& run) {
+            return !run.measurements.empty() && test(run.measurements[0]);
+        });
+    };
+    const bool latency = any([](const Measurement& main) { return isLatency(main.metric); });
+    const bool spread =
+        !latency || any([](const Measurement& main) { return !isLatency(main.metric); });
+    const bool deadline =
+        any([](const Measurement& main) { return main.summary.deadline.has_value(); });
+    for (const auto& [title, wanted] : {std::pair("Min", latency),
+                                        {"Mean", latency},
+                                        {"Max", latency},
+                                        {"Missed", deadline},
+                                        {"Late", deadline},
+                                        {"Max − min", spread},
+                                        {"Std. dev.", spread}}) {
+        if (wanted) {
+            continue;
+        }
+        const auto column = std::ranges::find(table.header, title) - table.header.begin();
+        table.header.erase(table.header.begin() + column);
+        for (std::vector<Cell>& row : table.rows) {
+            row.erase(row.begin() + column);
+        }
+    }
 }
 
 } // namespace
@@ -122,8 +176,15 @@ void printRun(const Common& common, const Run& run, std::span<const OtherStream>
     for (const Fact& fact : setupFacts(run)) {
         printPair(fact.label, fact.value);
     }
+    const std::optional<RoundTripAccount> trips = roundTripAccount(run);
+    if (trips) {
+        printRoundTrips(run, *trips);
+    }
     for (std::size_t index = 0; index < run.measurements.size(); ++index) {
-        printMeasurement(index, run.measurements[index]);
+        if (!trips || (std::ranges::count(trips->parts, index) == 0 &&
+                       !run.measurements[index].summary.responder)) {
+            printMeasurement(index, run.measurements[index]);
+        }
     }
     if (const std::vector<FrameAccount> accounts = frameAccounts(run); !accounts.empty()) {
         fmt::print("\n{}", tableText(fateTable(accounts), TableFormat::text));
@@ -140,8 +201,8 @@ void printRunList(const Common& common, std::span<const Run> runs) {
         printRunListJson(runs);
         return;
     }
-    Table table{.header = {"Id", "Name", "State", "Origin", "Frames", "Lost", "Max − min",
-                           "Std. dev.", "Stored", "Tags"}};
+    Table table{.header = {"Id", "Name", "State", "Origin", "Frames", "Lost", "Min", "Mean", "Max",
+                           "Missed", "Late", "Max − min", "Std. dev.", "Stored", "Tags"}};
     for (const Run& run : runs) {
         // The main measurement of each of a plan's streams comes first.
         const std::size_t streams = frameAccounts(run).size();
@@ -154,6 +215,7 @@ void printRunList(const Common& common, std::span<const Run> runs) {
                 run, run.name, run.measurements.empty() ? Summary() : run.measurements[0].summary));
         }
     }
+    dropIdleColumns(table, runs);
     if (!runs.empty()) {
         fmt::print("{}", tableText(table, TableFormat::text));
     }
@@ -164,6 +226,24 @@ void printComparison(const Common& common, std::span<const Picked> runs, TableFo
         printComparisonJson(runs);
     } else {
         fmt::print("{}", tableText(comparisonTable(runs), format));
+    }
+}
+
+void printGrid(const Common& common, std::span<const Picked> runs, const Grid& grid,
+               TableFormat format) {
+    if (common.json) {
+        printGridJson(runs, grid);
+        return;
+    }
+    printNotesBeside(format, grid.notes);
+    fmt::print("{}", gridText(grid, format));
+}
+
+void printNotesBeside(TableFormat format, const std::vector<std::string>& notes) {
+    if (format == TableFormat::csv) {
+        for (const std::string& note : notes) {
+            fmt::print(stderr, "takt: {}\n", singleLine(note));
+        }
     }
 }
 

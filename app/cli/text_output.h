@@ -1,7 +1,7 @@
 #pragma once
 
 #include "app/cli/command.h"
-#include "core/tables/table_text.h"
+#include "core/tables/grid_table.h"
 
 namespace takt::cli {
 
@@ -17,6 +17,11 @@ void throwIfAny(const std::vector<std::string>& problems);
 void printRun(const Common& common, const Run& run, std::span<const OtherStream> otherStreams);
 void printRunList(const Common& common, std::span<const Run> runs);
 void printComparison(const Common& common, std::span<const Picked> runs, TableFormat format);
+void printGrid(const Common& common, std::span<const Picked> runs, const Grid& grid,
+               TableFormat format);
+
+/// To stderr, if the format has no place for them.
+void printNotesBeside(TableFormat format, const std::vector<std::string>& notes);
 
 /// Shows a percentage on stderr while it lives, if that is a terminal.
 class ProgressLine {

@@ -19,14 +19,15 @@ constexpr int figureWidth = 720;
 constexpr int pngDpi = 288;
 
 QSize sizeOf(const Figure& figure) {
-    const auto panels = static_cast<int>(figure.panels.size());
+    const auto panels = figure.panelRows();
     const auto curves = static_cast<int>(figure.panels.at(0).curves.size());
     int noteLines = 0;
     for (const std::string& note : figure.notes) {
         noteLines += 1 + static_cast<int>(note.size()) / 115;
     }
-    return {figureWidth,
-            (panels == 1 ? 400 : 250 * panels) + 20 * std::max(0, curves - 4) + 18 * noteLines};
+    const int plots = figure.panels.size() == 1 ? 400 : 250 * panels;
+    const int legend = (figure.legend.empty() ? 0 : 30) + 20 * std::max(0, curves - 4);
+    return {figureWidth, plots + legend + 18 * noteLines};
 }
 
 void paintVectors(QCustomPlot& plot, QPaintDevice& device, QSize size) {

@@ -1,11 +1,13 @@
 #include "app/figures/figure.h"
 
 #include "app/figures/drops_figure.h"
-#include "core/analysis/cycle_shape.h"
-#include "core/analysis/histogram.h"
+#include "app/figures/plotted.h"
 #include "core/model/text.h"
 #include "core/model/units.h"
 #include "core/tables/comparison.h"
+#include "core/tables/grid.h"
+#include "core/tables/round_trip_tables.h"
+#include "core/tables/run_tags.h"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -16,125 +18,147 @@ namespace takt {
 namespace {
 
 constexpr int histogramBins = 200;
-// A logarithmic axis starts here, so that a count of one has height.
-constexpr double countFloor = 0.5;
-constexpr double gap = std::numeric_limits<double>::quiet_NaN();
 
-struct Plotted {
-    const Picked* picked;
-    const Samples* samples;
-    std::string label;
-};
-
-Span widened(Span span, double value) {
-    return {std::min(span.from, value), std::max(span.to, value)};
+bool hasSamples(const Series& series) {
+    return series.samples && series.samples->count() > 0;
 }
 
-constexpr Span noSpan{std::numeric_limits<double>::infinity(),
-                      -std::numeric_limits<double>::infinity()};
-
-double edge(const Histogram& bins, std::size_t index) {
-    return bins.startNs + static_cast<double>(index) * static_cast<double>(bins.binWidth);
+/// Dropped frames flatter a plot, so a figure that travels alone must say so itself.
+std::string withLoss(const std::string& label, std::int64_t lost) {
+    return label + (lost > 0 ? ", " + formatCount(lost) + " lost" : "");
 }
 
-std::vector<Point> outline(const Histogram& bins, double unit) {
-    std::vector<Point> points;
-    for (std::size_t bin = 0; bin < bins.counts.size(); ++bin) {
-        if (bins.counts[bin] == 0) {
+void requireFewPanels(std::size_t count, const char* remedy) {
+    if (count > FigureRequest::mostPanels) {
+        throw InputError(
+            fmt::format("A figure has at most {} panels. {}", FigureRequest::mostPanels, remedy));
+    }
+}
+
+void noteLeftOut(Figure& figure, const std::vector<std::string>& leftOut) {
+    if (figure.panels.empty()) {
+        throw InputError(
+            fmt::format("There are no samples to draw in {}.", fmt::join(leftOut, ", ")));
+    }
+    if (!leftOut.empty()) {
+        figure.notes.push_back(
+            fmt::format("Not drawn, for want of samples: {}.", fmt::join(leftOut, ", ")));
+    }
+}
+
+Panel distribution(std::span<const Plotted> plotted, FigureKind kind, int bins,
+                   const Progress& progress) {
+    return kind == FigureKind::percentile ? percentilePanel(plotted, progress)
+                                          : histogramPanel(plotted, bins, progress);
+}
+
+void noteResponders(Figure& figure, std::span<const Picked> runs) {
+    for (const Picked& picked : runs) {
+        if (isOfAllResponders(picked)) {
+            figure.notes.push_back(fmt::format(
+                "{}{}", runs.size() > 1 ? singleLine(picked.run.name) + ": " : "",
+                fmt::join(responderNotes(picked.run, *roundTripAccount(picked.run)), " ")));
+        }
+    }
+}
+
+void requireGroups(std::span<const Picked> runs) {
+    for (const Picked& picked : runs) {
+        if (!isMeasured(picked) || !isOfAllResponders(picked)) {
+            throw InputError(fmt::format(
+                "What is chosen in '{}' is not the round trip of all the responders to a broadcast "
+                "or multicast. Plot it against time instead.",
+                picked.run.name));
+        }
+    }
+}
+
+Figure figureOfRuns(std::span<const Series> series, std::span<const Picked> runs,
+                    const FigureRequest& request, const Progress& progress) {
+    const std::vector<std::string> labels = distinctLabels(runs);
+    std::vector<Plotted> plotted;
+    std::vector<Picked> drawn;
+    std::vector<std::string> leftOut;
+    for (std::size_t index = 0; index < series.size(); ++index) {
+        const Series& each = series[index];
+        if (!hasSamples(each)) {
+            leftOut.push_back(labels[index]);
             continue;
         }
-        const double left = edge(bins, bin) / unit;
-        const double right = edge(bins, bin + 1) / unit;
-        const auto count = static_cast<double>(bins.counts[bin]);
-        if (bin == 0 || bins.counts[bin - 1] == 0) {
-            points.push_back({left, countFloor});
+        plotted.push_back(
+            {{&each},
+             withLoss(labels[index], each.picked.measurement().summary.lost.value_or(0)),
+             each.picked.run.id.value_or(RunId{1})});
+        drawn.push_back(each.picked);
+    }
+
+    Figure figure{.notes = comparisonNotes(drawn)};
+    if (request.isAgainstTime() || request.separate) {
+        requireFewPanels(plotted.size(), "Choose fewer runs, or overlaid histograms.");
+        for (const Plotted& each : plotted) {
+            figure.panels.push_back(
+                request.isAgainstTime()
+                    ? timePanel(each, request, progress)
+                    : distribution({&each, 1}, request.kind, histogramBins, progress));
         }
-        points.insert(points.end(), {{left, count}, {right, count}});
-        if (bin + 1 == bins.counts.size() || bins.counts[bin + 1] == 0) {
-            points.insert(points.end(), {{right, countFloor}, {right, gap}});
+    } else if (!plotted.empty()) {
+        figure.panels.push_back(distribution(plotted, request.kind, histogramBins, progress));
+    }
+    noteLeftOut(figure, leftOut);
+    noteResponders(figure, drawn);
+    return figure;
+}
+
+/// A panel for each column of the runs' grid, and in each a curve for each row.
+Figure figureOfGrid(std::span<const Series> series, std::span<const Picked> runs,
+                    const FigureRequest& request, const Progress& progress) {
+    const Grid grid = makeGrid(runs, chooseAxes(runs, request.curvesBy, request.panelsBy));
+    requireFewPanels(grid.columns.size(), "Choose fewer runs, or another tag.");
+    Figure figure{.notes = grid.notes};
+    const auto colourOf = [](std::size_t row) { return RunId{static_cast<long long>(row) + 1}; };
+    std::vector<std::string> leftOut;
+    std::vector<std::string> flawed;
+    for (std::size_t column = 0; column < grid.columns.size(); ++column) {
+        std::vector<Plotted> plotted;
+        for (std::size_t row = 0; row < grid.rows.size(); ++row) {
+            const GridCell& cell = grid.cells[row][column];
+            const std::string place =
+                fmt::format("{} under {}", grid.rows[row], grid.columns[column]);
+            Plotted curve{.label = grid.rows[row], .colour = colourOf(row)};
+            for (const std::size_t member : cell.members) {
+                curve.members.push_back(&series[member]);
+            }
+            std::erase_if(curve.members, [](const Series* each) { return !hasSamples(*each); });
+            if (curve.members.empty()) {
+                leftOut.push_back(
+                    fmt::format("{} ({})", place, cell.state.empty() ? "a summary" : cell.state));
+                continue;
+            }
+            plotted.push_back(std::move(curve));
+            if (!cell.state.empty() || cell.lost.known > 0) {
+                flawed.push_back(withLoss(cell.state.empty() ? place : place + ", " + cell.state,
+                                          cell.lost.known));
+            }
+        }
+        if (!plotted.empty()) {
+            figure.panels.push_back(
+                distribution(plotted, request.kind, histogramBins * 2 / 3, progress));
+            figure.panels.back().title = singleLine(grid.columns[column]);
         }
     }
-    return points;
-}
-
-Panel histogramPanel(std::span<const Plotted> plotted, const Progress& progress) {
-    std::vector<const Samples*> sets;
-    std::vector<Picked> runs;
-    for (const Plotted& each : plotted) {
-        sets.push_back(each.samples);
-        runs.push_back(*each.picked);
+    noteLeftOut(figure, leftOut);
+    // As few rows as fit, evenly filled.
+    figure.across = std::max(1, request.across);
+    const int rows = figure.panelRows();
+    figure.across = (static_cast<int>(figure.panels.size()) + rows - 1) / rows;
+    for (std::size_t row = 0; row < grid.rows.size(); ++row) {
+        figure.legend.push_back(
+            {singleLine(grid.rows[row]), colourOf(row), figure.panels[0].curves[0].shape});
     }
-    const Nanos width = chooseBinWidth(sets, histogramBins);
-    std::vector<Histogram> histograms;
-    Span range = noSpan;
-    std::int64_t tallest = 1;
-    bool sameWidth = true;
-    for (const Samples* samples : sets) {
-        const Histogram& bins = histograms.emplace_back(histogram(*samples, width, progress));
-        range = widened(widened(range, edge(bins, 0)), edge(bins, bins.counts.size()));
-        tallest = std::max(tallest, *std::max_element(bins.counts.begin(), bins.counts.end()));
-        sameWidth = sameWidth && bins.binWidth == width;
+    if (!flawed.empty()) {
+        figure.notes.push_back(fmt::format("Incomplete: {}.", fmt::join(flawed, "; ")));
     }
-
-    Panel panel{.title = plotted.size() == 1 ? plotted[0].label : "",
-                .x = durationAxis(metricTitles(runs), range, 0.03),
-                .y = {.label = sameWidth
-                                   ? "Samples per " + formatDuration(static_cast<double>(width))
-                                   : "Samples per bin",
-                      .range = {countFloor, std::max(25.0, 2.0 * static_cast<double>(tallest))},
-                      .logarithmic = true}};
-    for (std::size_t index = 0; index < plotted.size(); ++index) {
-        panel.curves.push_back({plotted[index].label, runs[index].run.id.value_or(RunId{1}),
-                                Curve::Shape::filled, outline(histograms[index], panel.x.unit)});
-    }
-    return panel;
-}
-
-/// No line is drawn across more than this, as it would suggest samples where there are none.
-double longestJoin(const Summary& summary, const FigureRequest& request, Span span) {
-    const double pause = request.along == Along::time
-                             ? summary.periodNs.value_or(span.width())
-                             : static_cast<double>(summary.framesPerCycle.value_or(1));
-    return std::max(pausePeriods * pause, 3 * span.width() / request.columns);
-}
-
-FigureAxis axisAlong(Along along, Span span) {
-    if (along == Along::time) {
-        return durationAxis("Time", span, 0.01);
-    }
-    const double room = span.width() * 0.01;
-    return {"Frame number", {span.from - room, span.to + room}};
-}
-
-Panel timePanel(const Plotted& plotted, const FigureRequest& request, const Progress& progress) {
-    const Measurement& measurement = plotted.picked->measurement();
-    const Span span = request.span.value_or(wholeSpan(*plotted.samples, request.along));
-    const Trace shown = trace(*plotted.samples, request.along, span, request.columns, progress);
-    const auto [lowest, highest] =
-        std::minmax_element(shown.points.begin(), shown.points.end(),
-                            [](const auto& a, const auto& b) { return a.ns < b.ns; });
-    const Span values = shown.points.empty() ? Span{} : Span{lowest->ns, highest->ns};
-
-    Panel panel{.title = plotted.label,
-                .x = axisAlong(request.along, span),
-                .y = durationAxis(metricTitle(measurement.metric), values, 0.08)};
-    const auto place = [&](const TracePoint& point) {
-        return Point{point.at / panel.x.unit, point.ns / panel.y.unit};
-    };
-    Curve& curve = panel.curves.emplace_back(
-        Curve{plotted.label, plotted.picked->run.id.value_or(RunId{1}),
-              shown.everySample ? Curve::Shape::dots : Curve::Shape::line});
-    const double join = longestJoin(measurement.summary, request, span);
-    for (std::size_t index = 0; index < shown.points.size(); ++index) {
-        if (index > 0 && shown.points[index].at - shown.points[index - 1].at > join) {
-            curve.points.push_back({curve.points.back().x, gap});
-        }
-        curve.points.push_back(place(shown.points[index]));
-    }
-    if (values.width() > 0) {
-        curve.extremes = {place(*lowest), place(*highest)};
-    }
-    return panel;
+    return figure;
 }
 
 } // namespace
@@ -156,51 +180,14 @@ Figure makeFigure(std::span<const Series> series, const FigureRequest& request,
                                [](const Series& each) { return each.picked.run; });
         return makeDropsFigure(runs);
     }
-    std::vector<Picked> all;
-    for (const Series& each : series) {
-        all.push_back(each.picked);
+    std::vector<Picked> runs;
+    std::ranges::transform(series, std::back_inserter(runs), &Series::picked);
+    if (request.kind == FigureKind::responders) {
+        requireGroups(runs);
     }
-    const std::vector<std::string> labels = distinctLabels(all);
-    std::vector<Plotted> plotted;
-    std::vector<Picked> drawn;
-    std::vector<std::string> leftOut;
-    for (std::size_t index = 0; index < series.size(); ++index) {
-        const Series& each = series[index];
-        if (!each.samples || each.samples->count() == 0) {
-            leftOut.push_back(labels[index]);
-            continue;
-        }
-        // Dropped frames flatter a plot, so a figure that travels alone must say so itself.
-        const std::int64_t lost = each.picked.measurement().summary.lost.value_or(0);
-        plotted.push_back({&each.picked, each.samples.get(),
-                           labels[index] + (lost > 0 ? ", " + formatCount(lost) + " lost" : "")});
-        drawn.push_back(each.picked);
-    }
-    if (plotted.empty()) {
-        throw InputError(
-            fmt::format("There are no samples to draw in {}.", fmt::join(leftOut, ", ")));
-    }
-
-    Figure figure{.notes = comparisonNotes(drawn)};
-    if (!leftOut.empty()) {
-        figure.notes.push_back(
-            fmt::format("Not drawn, for want of samples: {}.", fmt::join(leftOut, ", ")));
-    }
-    if (request.kind == FigureKind::histogram && !request.separate) {
-        figure.panels.push_back(histogramPanel(plotted, progress));
-        return figure;
-    }
-    if (plotted.size() > FigureRequest::mostPanels) {
-        throw InputError(fmt::format("A figure has at most {} panels. Choose fewer runs, or "
-                                     "overlaid histograms.",
-                                     FigureRequest::mostPanels));
-    }
-    for (const Plotted& each : plotted) {
-        figure.panels.push_back(request.kind == FigureKind::time
-                                    ? timePanel(each, request, progress)
-                                    : histogramPanel({&each, 1}, progress));
-    }
-    return figure;
+    return request.panelsBy && !request.isAgainstTime()
+               ? figureOfGrid(series, runs, request, progress)
+               : figureOfRuns(series, runs, request, progress);
 }
 
 } // namespace takt

@@ -13,14 +13,25 @@ struct Point {
 };
 
 struct Curve {
-    enum class Shape { filled, line, dots, markers };
+    enum class Shape { filled, line, heavyLine, dots, markers, streaks };
 
     std::string label;
+    /// Gives its colour. In a figure by tags it is not a run, but the number of its row.
     RunId run{};
     Shape shape = Shape::line;
     std::vector<Point> points;
     /// Ringed, so that the worst samples can be found at a glance.
     std::vector<Point> extremes;
+};
+
+struct Deadline {
+    double ns = 0;
+    std::string label;
+};
+
+struct Tick {
+    double at = 0;
+    std::string label;
 };
 
 struct FigureAxis {
@@ -31,6 +42,10 @@ struct FigureAxis {
     bool logarithmic = false;
     /// On a logarithmic axis, the place below 1 that stands for zero.
     std::optional<double> zeroAt;
+    /// If there are none, they are chosen to suit the range.
+    std::vector<Tick> ticks;
+    /// Each is named, and is a line across the panel unless it lies beyond the range.
+    std::vector<Deadline> deadlines;
 };
 
 struct Panel {
@@ -42,24 +57,41 @@ struct Panel {
 };
 
 struct Figure {
-    /// From top to bottom.
+    /// Row after row.
     std::vector<Panel> panels;
     std::vector<std::string> notes;
+    /// How many panels stand side by side.
+    int across = 1;
+    /// One for all the panels, instead of one each. These curves have no points.
+    std::vector<Curve> legend;
+
+    int panelRows() const { return (static_cast<int>(panels.size()) + across - 1) / across; }
 };
 
-enum class FigureKind { histogram, time, drops };
+enum class FigureKind { histogram, time, drops, percentile, responders };
 
 struct FigureRequest {
     static constexpr std::size_t mostPanels = 16;
 
     FigureKind kind = FigureKind::histogram;
-    /// Histograms: a panel for each run, on its own scale. Time plots always have one each.
+    /// Histograms and percentiles: a panel for each run, on its own scale. Time plots always have
+    /// one each.
     bool separate = false;
     Along along = Along::time;
     /// Time plots: a part of the run, in ns or frames.
     std::optional<Span> span;
     /// Time plots: about as many as the plot is pixels wide.
     int columns = 1600;
+    /// Histograms and percentiles: a panel for each value of this tag, with repeats pooled.
+    std::optional<std::string> panelsBy;
+    /// The tag that then names the curves, if not the first that differs.
+    std::optional<std::string> curvesBy;
+    /// How many such panels fit side by side.
+    int across = 2;
+
+    bool isAgainstTime() const {
+        return kind == FigureKind::time || kind == FigureKind::responders;
+    }
 };
 
 /// With room at both ends, because a point on the very edge of a plot is not drawn.

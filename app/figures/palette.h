@@ -6,6 +6,9 @@
 
 namespace takt {
 
+/// After so many, the colours come round again.
+inline constexpr int paletteSize = 7;
+
 /// A run keeps its colour everywhere. The colours are safe for colour-blind readers.
 QColor runColour(RunId run);
 

@@ -1,5 +1,7 @@
 taktlab_library(takt_gui
     compare/compare_page.cpp
+    compare/grid_panel.cpp
+    compare/switch_panel.cpp
     compare/table_model.cpp
     import_dialog.cpp
     importer.cpp

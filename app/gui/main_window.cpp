@@ -13,6 +13,7 @@
 #include "app/gui/welcome/welcome_page.h"
 #include "core/tables/margin_advice.h"
 
+#include <QAction>
 #include <QBoxLayout>
 #include <QDragEnterEvent>
 #include <QFileInfo>
@@ -71,6 +72,7 @@ MainWindow::MainWindow(const Workbench& workbench)
 
     makeMenus();
     connectParts();
+    connectCampaigns();
     connectLab();
     readRunList();
 }
@@ -80,7 +82,9 @@ QWidget* MainWindow::makeBench() {
     auto* heading = new QHBoxLayout;
     heading->setContentsMargins(8, 7, 8, 6);
     heading->addWidget(quietLabel(tr("Runs (tick to compare)")), 1);
-    heading->addWidget(quietLabel(tr("max − min")));
+    QLabel* figure = quietLabel(tr("max − min"));
+    figure->setToolTip(tr("Of a deviation. A latency, such as a round trip, shows its max."));
+    heading->addWidget(figure);
     auto* side = new QWidget;
     auto* sideLayout = new QVBoxLayout(side);
     sideLayout->setContentsMargins({});
@@ -143,6 +147,25 @@ void MainWindow::connectParts() {
     connect(&listing_, &LatestJob::failed, this, [this](const QString& problem) {
         report(problem);
         addRuns({});
+    });
+}
+
+void MainWindow::connectCampaigns() {
+    auto* compare = new QAction(tr("Compare its &campaign"), runList_);
+    compare->setEnabled(false);
+    runList_->addAction(compare);
+    runList_->setContextMenuPolicy(Qt::ActionsContextMenu);
+    connect(runList_->selectionModel(), &QItemSelectionModel::currentChanged, compare,
+            [this, compare](const QModelIndex& current) {
+                compare->setEnabled(current.isValid() &&
+                                    runs_->at(current).run.tags.contains("campaign"));
+            });
+    connect(compare, &QAction::triggered, this,
+            [this] { showRuns(runs_->campaignAt(runList_->currentIndex())); });
+    connect(runPage_, &RunPage::campaignWanted, compare, &QAction::trigger);
+    connect(comparePage_, &ComparePage::runWanted, this, [this](RunId run) {
+        runList_->setCurrentIndex(runs_->indexOf(run));
+        showPage(runPage_);
     });
 }
 

@@ -38,6 +38,7 @@ private:
     QWidget* makeBench();
     void makeMenus();
     void connectParts();
+    void connectCampaigns();
     void connectLab();
     void showPage(QWidget* page);
     void showRuns(const std::vector<Run>& runs);

@@ -1,4 +1,5 @@
 taktlab_library(takt_analysis
+    cloud.cpp
     cycle_shape.cpp
     cycle_walk.cpp
     difference.cpp
@@ -7,6 +8,7 @@ taktlab_library(takt_analysis
     histogram.cpp
     lookup.cpp
     measure.cpp
+    order_statistics.cpp
     period_deviation.cpp
     round_period.cpp
     round_trip.cpp

@@ -2,6 +2,8 @@
 
 #include "core/analysis/frame_account.h"
 #include "core/model/text.h"
+#include "core/tables/definitions.h"
+#include "core/tables/round_trip_tables.h"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -45,9 +47,21 @@ struct Row {
     Cell (*cell)(const Summary&);
     /// Otherwise the row is left out when no run has a value for it.
     bool always = false;
+    const char* definition = "";
 };
 
 using S = const Summary&;
+
+Cell trouble(const std::optional<std::int64_t>& count) {
+    Cell cell = exact(count);
+    cell.alarming = count > 0;
+    return cell;
+}
+
+/// Without a reply nothing was in time either, so a zero would flatter.
+Cell lateness(S s, const std::optional<std::int64_t>& count) {
+    return trouble(s.statistics.count == 0 ? std::nullopt : count);
+}
 
 const std::vector<Row> rows{
     {"Mean (ns)", [](S s) { return oneDecimal(s.statistics.mean); }, true},
@@ -59,6 +73,10 @@ const std::vector<Row> rows{
     {"p99 (ns)", [](S s) { return exact(s.statistics.p99); }},
     {"p99.9 (ns)", [](S s) { return exact(s.statistics.p999); }},
     {"Frames", [](S s) { return exact(s.frames); }, true},
+    {"Deadline (ns)", [](S s) { return exact(s.deadline); }},
+    {"Missed deadlines", [](S s) { return lateness(s, s.missedDeadlines); }, false,
+     definitions::missedDeadlines},
+    {"Late cycles", [](S s) { return lateness(s, s.lateCycles); }, false, definitions::lateCycles},
     {"Lost", [](S s) { return exact(s.lost); }, true},
     {"  dropped on the sender",
      [](S s) { return exact(s.fates ? std::optional(s.fates->dropped()) : std::nullopt); }},
@@ -70,6 +88,43 @@ const std::vector<Row> rows{
     {"Clock offset (ppm)", [](S s) { return oneDecimal(s.clockOffsetPpm); }},
     {"Stamps' step (ns)", [](S s) { return exact(s.resolution); }},
 };
+
+std::vector<Row> roundTripRows() {
+    std::vector<Row> ordered{
+        {"Min (ns)", [](S s) { return exact(s.statistics.min); }, true, definitions::roundTrip},
+        {"Mean (ns)", [](S s) { return oneDecimal(s.statistics.mean); }, true,
+         definitions::roundTrip},
+        {"Max (ns)", [](S s) { return exact(s.statistics.max); }, true, definitions::roundTrip},
+        {"Missed deadlines", [](S s) { return lateness(s, s.missedDeadlines); }, false,
+         definitions::missedDeadlines},
+        {"Late cycles", [](S s) { return lateness(s, s.lateCycles); }, false,
+         definitions::lateCycles},
+        {"Lost", [](S s) { return trouble(s.lost); }, true, definitions::lostReplies},
+        {"Duplicates", [](S s) { return trouble(s.duplicates); }, false,
+         definitions::duplicateReplies},
+        {"Reordered", [](S s) { return trouble(s.reordered); }, false,
+         definitions::reorderedReplies}};
+    for (const Row& row : rows) {
+        if (std::ranges::count(ordered, std::string_view(row.label), &Row::label) == 0) {
+            ordered.push_back(row);
+        }
+    }
+    return ordered;
+}
+
+void addSilentResponders(Table& table, std::span<const Picked> runs) {
+    std::vector<Cell> cells{
+        {.text = "Silent responders", .definition = definitions::silentResponders}};
+    for (const Picked& picked : runs) {
+        cells.push_back(isOfAllResponders(picked) ? trouble(roundTripAccount(picked.run)->silent)
+                                                  : Cell::unknown());
+    }
+    if (std::ranges::count(cells, Cell::Kind::number, &Cell::kind) > 0) {
+        const auto lost =
+            std::ranges::find(table.rows, "Lost", [](const auto& row) { return row.front().text; });
+        table.rows.insert(lost + 1, std::move(cells));
+    }
+}
 
 } // namespace
 
@@ -130,8 +185,9 @@ Table comparisonTable(std::span<const Picked> runs) {
             cells.push_back({std::string(metricTitle(picked.measurement().metric))});
         }
     }
-    for (const Row& row : rows) {
-        std::vector<Cell> cells{Cell{row.label}};
+    const bool roundTrips = metricTitles(runs) == metricTitle(Metric::roundTrip);
+    for (const Row& row : roundTrips ? roundTripRows() : rows) {
+        std::vector<Cell> cells{Cell{.text = row.label, .definition = row.definition}};
         bool known = false;
         for (const Picked& picked : runs) {
             cells.push_back(row.cell(picked.measurement().summary));
@@ -141,6 +197,7 @@ Table comparisonTable(std::span<const Picked> runs) {
             table.rows.push_back(std::move(cells));
         }
     }
+    addSilentResponders(table, runs);
     return table;
 }
 

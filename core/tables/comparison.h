@@ -8,7 +8,7 @@
 namespace takt {
 
 /// A column for each run. The first five rows are those of study A's table; loss stands below
-/// them, because dropped frames flatter the statistics.
+/// them, because dropped frames flatter the statistics. Round trips start as study B's does.
 Table comparisonTable(std::span<const Picked> runs);
 
 /// Each run's label, with its id added where two would read the same.

@@ -2,6 +2,7 @@
 
 #include "core/model/text.h"
 #include "core/model/units.h"
+#include "core/tables/definitions.h"
 
 #include <fmt/core.h>
 
@@ -59,7 +60,56 @@ std::vector<Fact> periodFacts(const Summary& summary) {
     };
 }
 
+bool isOfReplies(const Measurement& measurement) {
+    return measurement.metric == Metric::roundTrip ||
+           (measurement.recipe && measurement.recipe->replies);
+}
+
+std::vector<Fact> spreadFacts(const Statistics& statistics) {
+    return {
+        duration("Max − min", statistics.range, "The largest sample minus the smallest."),
+        duration("Standard deviation", statistics.stddev, "Of the population, from every sample.")};
+}
+
+std::vector<Fact> replyFacts(const Summary& summary) {
+    std::vector<Fact> facts;
+    if (summary.deadline) {
+        const std::string deadline = fmt::format(
+            " The deadline is {}.", formatExactDuration(static_cast<double>(*summary.deadline)));
+        // Without a reply nothing was in time either, so a zero would flatter.
+        const bool any = summary.statistics.count != 0;
+        facts = {trouble("Missed deadlines", any ? summary.missedDeadlines : std::nullopt,
+                         definitions::missedDeadlines + deadline),
+                 trouble("Late cycles", any ? summary.lateCycles : std::nullopt,
+                         definitions::lateCycles + deadline)};
+    }
+    facts.insert(facts.end(),
+                 {trouble("Lost", summary.lost, definitions::lostReplies),
+                  trouble("Duplicates", summary.duplicates, definitions::duplicateReplies),
+                  trouble("Reordered", summary.reordered, definitions::reorderedReplies)});
+    return facts;
+}
+
+std::vector<Fact> requestFacts(const Measurement& measurement) {
+    const Summary& summary = measurement.summary;
+    std::vector<Fact> facts{
+        count("Replies due", summary.frames, "One for every request and responder."),
+        duration("Period", summary.periodNs, "The time from one request's tick to the next.")};
+    if (summary.deadline) {
+        facts.push_back(duration("Deadline", summary.deadline, "The longest round trip in time."));
+    }
+    return facts;
+}
+
+void append(std::vector<Fact>& facts, const std::vector<Fact>& more) {
+    facts.insert(facts.end(), more.begin(), more.end());
+}
+
 } // namespace
+
+bool isLatency(Metric metric) {
+    return metric != Metric::periodDeviation && metric != Metric::launchError;
+}
 
 std::string measurementTitle(const Measurement& measurement) {
     const std::string metric(metricTitle(measurement.metric));
@@ -70,14 +120,20 @@ std::string measurementTitle(const Measurement& measurement) {
 std::vector<Fact> headlineFacts(const Measurement& measurement) {
     const Summary& summary = measurement.summary;
     const Statistics& statistics = summary.statistics;
-    std::vector<Fact> facts{
-        duration("Max − min", statistics.range, "The largest sample minus the smallest."),
-        duration("Standard deviation", statistics.stddev, "Of the population, from every sample."),
-        duration("Min", statistics.min, "The smallest sample."),
-        duration("Mean", statistics.mean, "The mean of every sample."),
-        duration("Max", statistics.max, "The largest sample."),
-        count("Frames", summary.frames, "Every frame of the stream, with any duplicates."),
-    };
+    const std::string ofWhat = measurement.metric == Metric::roundTrip
+                                   ? fmt::format("\nRound trip: {}", definitions::roundTrip)
+                                   : "";
+    std::vector<Fact> facts =
+        isLatency(measurement.metric) ? std::vector<Fact>() : spreadFacts(statistics);
+    append(facts, {duration("Min", statistics.min, "The smallest sample." + ofWhat),
+                   duration("Mean", statistics.mean, "The mean of every sample." + ofWhat),
+                   duration("Max", statistics.max, "The largest sample." + ofWhat)});
+    if (isOfReplies(measurement)) {
+        append(facts, replyFacts(summary));
+        return facts;
+    }
+    facts.push_back(
+        count("Frames", summary.frames, "Every frame of the stream, with any duplicates."));
     if (measurement.metric != Metric::wakeupLatency) {
         facts.push_back(trouble(
             "Lost", summary.lost,
@@ -117,12 +173,20 @@ std::vector<Fact> detailFacts(const Measurement& measurement) {
         percentile("50", statistics.p50),
         percentile("99", statistics.p99),
         percentile("99.9", statistics.p999),
-        count("Samples", statistics.count,
-              "With a counter, an interval across a lost or reordered frame gives no sample."),
+        count(
+            "Samples", statistics.count,
+            isLatency(measurement.metric)
+                ? "The values that the statistics are of."
+                : "With a counter, an interval across a lost or reordered frame gives no sample."),
     };
     if (measurement.metric == Metric::periodDeviation) {
-        const std::vector<Fact> period = periodFacts(summary);
-        facts.insert(facts.end(), period.begin(), period.end());
+        append(facts, periodFacts(summary));
+    }
+    if (isLatency(measurement.metric)) {
+        append(facts, spreadFacts(statistics));
+    }
+    if (isOfReplies(measurement)) {
+        append(facts, requestFacts(measurement));
     }
     facts.push_back(duration("Stamps' step", summary.resolution,
                              "The step that the stamps really show. Unknown if they hardly vary."));

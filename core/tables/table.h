@@ -3,6 +3,7 @@
 #include "core/model/text.h"
 #include "core/model/units.h"
 
+#include <map>
 #include <optional>
 #include <string>
 #include <vector>
@@ -17,6 +18,10 @@ struct Cell {
     Kind kind = Kind::text;
     /// A number unrounded, for CSV.
     double value = 0;
+    /// Bold or coloured, where the form allows. Its text must tell the trouble too.
+    bool alarming = false;
+    /// For a tooltip.
+    std::string definition;
 
     static Cell number(double value, std::string text) {
         return {std::move(text), Kind::number, value};
@@ -36,6 +41,8 @@ struct Table {
     std::vector<std::vector<Cell>> rows;
     /// What a reader must know to read it right.
     std::vector<std::string> notes;
+    /// For tooltips, by the column's header.
+    std::map<std::string, std::string> definitions;
 };
 
 } // namespace takt

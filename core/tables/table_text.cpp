@@ -105,7 +105,10 @@ std::string markdown(const Table& table) {
     static const Escapes escapes{{"\\", "\\\\"}, {"|", "\\|"},  {"*", "\\*"},  {"_", "\\_"},
                                  {"`", "\\`"},   {"[", "\\["},  {"]", "\\]"},  {"~", "\\~"},
                                  {"$", "\\$"},   {"<", "&lt;"}, {"&", "&amp;"}};
-    Lines lines = cellTexts(table, [](const Cell& cell) { return escaped(cell.text, escapes); });
+    Lines lines = cellTexts(table, [](const Cell& cell) {
+        const std::string text = escaped(cell.text, escapes);
+        return cell.alarming ? "**" + text + "**" : text;
+    });
     pad(table, lines);
     std::vector<std::string> rule;
     for (std::size_t column = 0; column < table.header.size(); ++column) {
@@ -141,6 +144,9 @@ std::string latexText(std::string_view text) {
                                  {"|", "\\textbar{}"},
                                  {"−", "$-$"},
                                  {"–", "--"},
+                                 {"≥", "$\\geq$"},
+                                 {"×", "$\\times$"},
+                                 {"÷", "$\\div$"},
                                  {"µ", "$\\mu$"}};
     return escaped(text, escapes);
 }
@@ -148,7 +154,9 @@ std::string latexText(std::string_view text) {
 std::string latex(const Table& table) {
     Lines lines = cellTexts(table, [](const Cell& cell) {
         const bool negative = cell.kind == Cell::Kind::number && cell.text.starts_with('-');
-        return negative ? "$-$" + latexText(cell.text.substr(1)) : latexText(cell.text);
+        const std::string text =
+            negative ? "$-$" + latexText(cell.text.substr(1)) : latexText(cell.text);
+        return cell.alarming ? "\\textbf{" + text + "}" : text;
     });
     pad(table, lines);
     std::string alignment;

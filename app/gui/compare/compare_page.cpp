@@ -1,6 +1,8 @@
 #include "app/gui/compare/compare_page.h"
 
 #include "app/figures/palette.h"
+#include "app/gui/compare/grid_panel.h"
+#include "app/gui/compare/switch_panel.h"
 #include "app/gui/compare/table_model.h"
 #include "app/gui/shared/banner.h"
 #include "app/gui/shared/figure_view.h"
@@ -8,8 +10,9 @@
 #include "app/gui/shared/run_facts.h"
 #include "app/gui/shared/table_view.h"
 #include "core/tables/comparison.h"
+#include "core/tables/grid_table.h"
 #include "core/tables/margin_advice.h"
-#include "core/tables/table_text.h"
+#include "core/tables/run_tags.h"
 
 #include <QBoxLayout>
 #include <QClipboard>
@@ -26,15 +29,17 @@ namespace takt::gui {
 namespace {
 
 constexpr int trialsWidth = 340;
+constexpr int switchWidth = 430;
 
 struct FigureChoice {
     const char* name;
     FigureRequest request;
 };
 
-const std::array<FigureChoice, 5> figureChoices{{
+const std::array<FigureChoice, 6> figureChoices{{
     {"Histograms, overlaid", {}},
     {"Histograms, one each", {.separate = true}},
+    {"Percentiles", {.kind = FigureKind::percentile}},
     {"Against time", {.kind = FigureKind::time}},
     {"Against frame number", {.kind = FigureKind::time, .along = Along::frame}},
     {"Drops against margin and delta", {.kind = FigureKind::drops}},
@@ -55,6 +60,10 @@ std::vector<Series> loadAll(const Workbench& workbench, const std::vector<Picked
                             const std::vector<Series>& known, const Progress& progress) {
     std::vector<Series> series;
     for (const Picked& picked : runs) {
+        if (!isMeasured(picked)) {
+            series.push_back({picked});
+            continue;
+        }
         const auto found = std::find_if(known.begin(), known.end(), [&](const Series& each) {
             return each.picked.index == picked.index && isUnchanged(each.picked.run, picked.run);
         });
@@ -69,11 +78,11 @@ std::vector<Series> loadAll(const Workbench& workbench, const std::vector<Picked
 
 ComparePage::ComparePage(Workbench workbench)
     : workbench_(std::move(workbench)), title_(plainLabel({}, 1.35, QFont::DemiBold)),
-      kind_(new QComboBox), export_(new QPushButton(tr("Export figure…"))),
-      copy_(new QPushButton(tr("Copy table"))), notes_(new Banner(Banner::Tone::note)),
-      warnings_(new Banner(Banner::Tone::warning)), figure_(new FigureView),
-      table_(new TableModel(this)), tableView_(new QTableView),
-      trials_(new TableView(tr("Margin trials"))) {
+      tableKind_(new QComboBox), kind_(new QComboBox),
+      export_(new QPushButton(tr("Export figure…"))), copy_(new QPushButton(tr("Copy table"))),
+      notes_(new Banner(Banner::Tone::note)), warnings_(new Banner(Banner::Tone::warning)),
+      figure_(new FigureView), table_(new TableModel(this)), tableView_(new QTableView),
+      trials_(new TableView(tr("Margin trials"))), grid_(new GridPanel), switch_(new SwitchPanel) {
     notes_->setAccessibleName(tr("Notes"));
     figure_->setAccessibleName(tr("Comparison figure"));
     auto* scroll = new QScrollArea;
@@ -96,6 +105,7 @@ ComparePage::ComparePage(Workbench workbench)
     splitter->addWidget(scroll);
     splitter->addWidget(tableView_);
     splitter->addWidget(trials_);
+    splitter->addWidget(switch_);
     splitter->setStretchFactor(0, 1);
 
     auto* layout = new QVBoxLayout(this);
@@ -104,8 +114,11 @@ ComparePage::ComparePage(Workbench workbench)
     layout->addLayout(makeHeading());
     layout->addWidget(notes_);
     layout->addWidget(warnings_);
+    layout->addWidget(grid_);
     layout->addWidget(splitter, 1);
 
+    connect(grid_, &GridPanel::axesChanged, this, &ComparePage::refresh);
+    connect(grid_, &GridPanel::runWanted, this, &ComparePage::runWanted);
     connect(figure_, &FigureView::changed, this,
             [this] { export_->setEnabled(figure_->figure() != nullptr); });
     connect(&loading_, &LatestJob::failed, figure_, &FigureView::showMessage);
@@ -116,6 +129,10 @@ ComparePage::ComparePage(Workbench workbench)
 }
 
 QLayout* ComparePage::makeHeading() {
+    tableKind_->setAccessibleName(tr("Kind of table"));
+    tableKind_->addItems({tr("Side by side"), tr("Grid by tags"), tr("Cost of a switch")});
+    connect(tableKind_, &QComboBox::activated, this, &ComparePage::refresh);
+    title_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
     kind_->setAccessibleName(tr("Kind of figure"));
     for (const FigureChoice& choice : figureChoices) {
         kind_->addItem(tr(choice.name));
@@ -129,8 +146,7 @@ QLayout* ComparePage::makeHeading() {
           std::pair("As &Markdown", TableFormat::markdown),
           std::pair("As &LaTeX", TableFormat::latex)}) {
         formats->addAction(tr(choice.first), this, [this, format = choice.second] {
-            const Table table = showsDrops() ? trialsOf(runs_) : table_->table();
-            QGuiApplication::clipboard()->setText(text(tableText(table, format)));
+            QGuiApplication::clipboard()->setText(text(shownTable(format)));
             emit tableCopied();
         });
     }
@@ -138,6 +154,7 @@ QLayout* ComparePage::makeHeading() {
 
     auto* heading = new QHBoxLayout;
     heading->addWidget(title_, 1);
+    heading->addWidget(tableKind_);
     heading->addWidget(kind_);
     heading->addWidget(export_);
     heading->addWidget(copy_);
@@ -145,13 +162,22 @@ QLayout* ComparePage::makeHeading() {
 }
 
 void ComparePage::compare(std::vector<Picked> runs) {
-    runs_ = std::move(runs);
+    // Only at the change, so that the user's own choice outlasts a tick.
+    if (const bool campaign = formGrid(runs); campaign != formGrid(ticked_)) {
+        tableKind_->setCurrentIndex(
+            static_cast<int>(campaign ? TableKind::grid : TableKind::sideBySide));
+    }
+    ticked_ = std::move(runs);
+    runs_.clear();
+    std::ranges::copy_if(ticked_, std::back_inserter(runs_), isMeasured);
+    grid_->setRuns(ticked_);
+    switch_->setRuns(runs_);
     std::vector<QColor> colours;
     for (const Picked& picked : runs_) {
         colours.push_back(runColour(picked.run.id.value()));
     }
     table_->setTable(comparisonTable(runs_), std::move(colours));
-    copy_->setEnabled(!runs_.empty());
+    copy_->setEnabled(!ticked_.empty());
     kind_->setEnabled(!runs_.empty());
     refresh();
 }
@@ -167,18 +193,47 @@ bool ComparePage::showsDrops() const {
     return requestAt(kind_->currentIndex()).kind == FigureKind::drops;
 }
 
+bool ComparePage::shows(TableKind kind) const {
+    return !showsDrops() && !ticked_.empty() &&
+           tableKind_->currentIndex() == static_cast<int>(kind);
+}
+
+std::string ComparePage::shownTable(TableFormat format) const {
+    if (shows(TableKind::grid)) {
+        return gridText(grid_->grid(), format);
+    }
+    if (shows(TableKind::switchCost)) {
+        return tableText(switch_->table(), format);
+    }
+    return tableText(showsDrops() ? trialsOf(runs_) : table_->table(), format);
+}
+
+FigureRequest ComparePage::request() const {
+    FigureRequest request = requestAt(kind_->currentIndex());
+    if (shows(TableKind::grid) && !request.separate && !request.isAgainstTime()) {
+        request.curvesBy = grid_->grid().axes.rows;
+        request.panelsBy = grid_->grid().axes.columns;
+    }
+    return request;
+}
+
 void ComparePage::refresh() {
     // A sweep's drops are its result, not something to warn of, and its figure has its own notes.
     const bool drops = showsDrops();
     title_->setText(drops ? tr("Drops") : text(metricTitles(runs_)));
-    notes_->setMessages(drops ? std::vector<std::string>() : table_->table().notes);
+    const auto& notes = shows(TableKind::grid) ? grid_->grid().notes : table_->table().notes;
+    notes_->setMessages(drops ? std::vector<std::string>() : notes);
     warnings_->setMessages(drops ? std::vector<std::string>() : warningsAbout(runs_));
-    tableView_->setVisible(!drops && !runs_.empty());
+    tableKind_->setEnabled(!drops && !ticked_.empty());
+    tableView_->setVisible(shows(TableKind::sideBySide) && !runs_.empty());
+    grid_->setVisible(shows(TableKind::grid));
+    switch_->setVisible(shows(TableKind::switchCost));
     trials_->setTable(drops ? trialsOf(runs_) : Table());
     trials_->setVisible(trials_->rowCount() > 0);
 
     loading_.abandon();
-    figure_->showMessage(runs_.empty() ? tr("Tick runs in the list to compare them.") : QString());
+    figure_->showMessage(ticked_.empty() ? tr("Tick runs in the list to compare them.")
+                                         : QString());
     stale_ = true;
     if (isVisible()) {
         load();
@@ -197,8 +252,9 @@ void ComparePage::load() {
                                         tableView_->verticalHeader()->sizeHint().width() + 4,
                                     width() * 3 / 5);
     auto* splitter = static_cast<QSplitter*>(tableView_->parentWidget());
-    const int side = showsDrops() ? trialsWidth : tableWidth;
-    splitter->setSizes({splitter->width() - splitter->handleWidth() - side, side, side});
+    const int other = showsDrops() ? trialsWidth : switchWidth;
+    const int side = shows(TableKind::sideBySide) ? tableWidth : other;
+    splitter->setSizes({splitter->width() - splitter->handleWidth() - side, side, side, side});
 
     if (showsDrops() && !runs_.empty()) {
         std::vector<Series> unread;
@@ -209,14 +265,14 @@ void ComparePage::load() {
         return;
     }
     loading_.start(
-        [workbench = workbench_, runs = runs_, known = series_](const Progress& progress) {
+        [workbench = workbench_, runs = ticked_, known = series_](const Progress& progress) {
             return loadAll(workbench, runs, known, progress);
         },
         [this](std::vector<Series> series) {
             series_ = std::move(series);
             stale_ = false;
             if (!series_.empty()) {
-                figure_->showSeries(series_, requestAt(kind_->currentIndex()));
+                figure_->showSeries(series_, request());
             }
         });
 }

@@ -37,9 +37,19 @@ int TableModel::columnCount(const QModelIndex& parent) const {
 }
 
 QVariant TableModel::data(const QModelIndex& index, int role) const {
-    if (index.isValid() && role == Qt::DisplayRole) {
-        const auto& row = table_.rows.at(static_cast<std::size_t>(index.row()));
-        return text(row.at(static_cast<std::size_t>(index.column()) + 1).text);
+    if (!index.isValid()) {
+        return {};
+    }
+    const auto& row = table_.rows.at(static_cast<std::size_t>(index.row()));
+    const Cell& cell = row.at(static_cast<std::size_t>(index.column()) + 1);
+    if (role == Qt::DisplayRole) {
+        return text(cell.text);
+    }
+    if (role == Qt::ForegroundRole && cell.alarming) {
+        return alarmColour(QApplication::palette());
+    }
+    if (role == Qt::ToolTipRole) {
+        return headerData(index.row(), Qt::Vertical, role);
     }
     return role == Qt::TextAlignmentRole ? QVariant(Qt::AlignRight | Qt::AlignVCenter) : QVariant();
 }
@@ -47,8 +57,11 @@ QVariant TableModel::data(const QModelIndex& index, int role) const {
 QVariant TableModel::headerData(int section, Qt::Orientation orientation, int role) const {
     const auto place = static_cast<std::size_t>(section);
     if (orientation == Qt::Vertical) {
-        const bool shown = role == Qt::DisplayRole && place < table_.rows.size();
-        return shown ? text(table_.rows[place].at(0).text) : QVariant();
+        const Cell label = place < table_.rows.size() ? table_.rows[place].at(0) : Cell();
+        if (role == Qt::ToolTipRole && !label.definition.empty()) {
+            return plainToolTip(text(label.definition));
+        }
+        return role == Qt::DisplayRole ? text(label.text) : QVariant();
     }
     if (place >= colours_.size()) {
         return {};

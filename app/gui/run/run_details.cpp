@@ -4,6 +4,7 @@
 #include "app/gui/shared/labels.h"
 #include "app/gui/shared/table_view.h"
 #include "core/tables/frame_tables.h"
+#include "core/tables/round_trip_tables.h"
 
 #include <QGridLayout>
 #include <QTabBar>
@@ -12,13 +13,14 @@ namespace takt::gui {
 namespace {
 
 constexpr int mostHeight = 170;
-enum Tab { figuresTab, framesTab, setupTab };
+enum Tab { figuresTab, framesTab, partsTab, respondersTab, setupTab };
 
 } // namespace
 
 RunDetails::RunDetails()
     : figures_(new FactView(FactView::Style::details)), fates_(new TableView(tr("Fates"))),
       stages_(new TableView(tr("Stages"))), notes_(quietLabel({}, 0.9)),
+      parts_(new TableView(tr("Parts"))), responders_(new TableView(tr("Responders"))),
       setup_(new TableView(tr("Set-up"))) {
     setAccessibleName(tr("Details"));
     setDocumentMode(true);
@@ -38,6 +40,18 @@ RunDetails::RunDetails()
 
     insertTab(figuresTab, figures_, tr("Figures"));
     insertTab(framesTab, frames, tr("Fate of the frames"));
+    insertTab(partsTab, parts_, tr("Parts of the trip"));
+    insertTab(respondersTab, responders_, tr("Responders"));
+    for (TableView* view : {parts_, responders_}) {
+        view->setSelectionBehavior(QAbstractItemView::SelectRows);
+        view->setSelectionMode(QAbstractItemView::SingleSelection);
+        view->setStatusTip(tr("A double click on a row shows its plots."));
+        connect(view, &TableView::cellActivated, this, [this, view](int row) {
+            if (const auto index = wholeNumber(view->item(row, 0)->text().toStdString())) {
+                emit measurementWanted(static_cast<int>(*index));
+            }
+        });
+    }
     insertTab(setupTab, setup_, tr("Set-up"));
     connect(this, &QTabWidget::currentChanged, this, &QWidget::updateGeometry);
 }
@@ -53,11 +67,29 @@ void RunDetails::showRun(const Picked& picked) {
     figures_->setFacts(measured ? detailFacts(picked.measurement()) : std::vector<Fact>());
     setTabVisible(figuresTab, measured);
     showFrames(picked);
+    showRoundTrips(picked.run);
     showSetup(picked.run);
     if (cameBack) {
         setCurrentIndex(figuresTab);
     }
     updateGeometry();
+}
+
+void RunDetails::showRoundTrips(const Run& run) {
+    const std::optional<RoundTripAccount> account = roundTripAccount(run);
+    setTabVisible(partsTab, account.has_value());
+    setTabVisible(respondersTab, account && account->group);
+    if (!account) {
+        return;
+    }
+    const Table parts = partsTable(run, *account);
+    parts_->setTable(parts);
+    setTabToolTip(partsTab, parts.notes.empty() ? QString() : plainToolTip(text(parts.notes[0])));
+    responders_->setTable(respondersTable(run, *account));
+    const std::int64_t all = std::ssize(account->responders) + account->unheard;
+    setTabText(respondersTab, account->silent > 0
+                                  ? tr("Responders (%1 of %2 silent)").arg(account->silent).arg(all)
+                                  : tr("Responders (%1)").arg(all));
 }
 
 void RunDetails::showFrames(const Picked& picked) {

@@ -11,7 +11,8 @@ namespace takt::gui {
 class FactView;
 class TableView;
 
-/// Under the plots: a measurement's other figures, the fate of its frames, and the run's set-up.
+/// Under the plots: a measurement's other figures, the fate of its frames or the parts and
+/// responders of its round trip, and the run's set-up.
 class RunDetails : public QTabWidget {
     Q_OBJECT
 
@@ -25,7 +26,12 @@ public:
     QSize sizeHint() const override;
     QSize minimumSizeHint() const override { return {300, 80}; }
 
+signals:
+    /// A part or a responder was activated.
+    void measurementWanted(int index);
+
 private:
+    void showRoundTrips(const Run& run);
     void showFrames(const Picked& picked);
     void showSetup(const Run& run);
 
@@ -33,6 +39,8 @@ private:
     TableView* fates_;
     TableView* stages_;
     QLabel* notes_;
+    TableView* parts_;
+    TableView* responders_;
     TableView* setup_;
 };
 

@@ -39,7 +39,8 @@ QString describeUnmeasured(const std::vector<OtherStream>& streams) {
 
 RunPage::RunPage(Workbench workbench)
     : workbench_(std::move(workbench)), title_(plainLabel({}, 1.35, QFont::DemiBold)),
-      measurements_(new QComboBox), along_(new QComboBox), export_(new QPushButton(tr("Export"))),
+      measurements_(new QComboBox), along_(new QComboBox), distribution_(new QComboBox),
+      campaign_(new QPushButton(tr("Compare campaign"))), export_(new QPushButton(tr("Export"))),
       caveat_(new Banner(Banner::Tone::note)), warnings_(new Banner(Banner::Tone::warning)),
       headline_(new FactView(FactView::Style::headline)), details_(new RunDetails),
       timePlot_(new FigureView), histogram_(new FigureView) {
@@ -71,11 +72,13 @@ RunPage::RunPage(Workbench workbench)
     layout->addWidget(plots, 1);
     layout->addWidget(details_);
 
+    connect(details_, &RunDetails::measurementWanted, this, &RunPage::chooseMeasurement);
     connect(&loading_, &LatestJob::failed, this, &RunPage::showInsteadOfPlots);
     connect(&loading_, &LatestJob::progressed, this, [this](int percent) {
         timePlot_->showMessage(tr("Reading the samples… %1 %").arg(percent));
     });
     measurements_->hide();
+    campaign_->hide();
     details_->hide();
     showInsteadOfPlots(tr("There are no runs yet. Open a capture, or make one on the Lab page."));
 }
@@ -87,29 +90,42 @@ QLayout* RunPage::makeHeading() {
     measurements_->setAccessibleName(tr("Measurement"));
     measurements_->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
     measurements_->setMinimumContentsLength(20);
-    connect(measurements_, &QComboBox::activated, this, [this](int index) {
-        series_.picked.index = static_cast<std::size_t>(index);
-        showMeasurement();
-        emit measurementChosen(*series_.picked.run.id, series_.picked.index);
-    });
+    connect(measurements_, &QComboBox::activated, this, &RunPage::chooseMeasurement);
 
     along_->setAccessibleName(tr("Horizontal axis"));
     along_->addItems({tr("Against time"), tr("Against frame number")});
     connect(along_, &QComboBox::activated, this, &RunPage::showTimePlot);
+    distribution_->setAccessibleName(tr("Distribution"));
+    distribution_->addItems({tr("Histogram"), tr("Percentiles")});
+    connect(distribution_, &QComboBox::activated, this, &RunPage::showDistribution);
+    campaign_->setToolTip(tr("Compare all the runs of this run's campaign"));
+    connect(campaign_, &QPushButton::clicked, this, &RunPage::campaignWanted);
 
     auto* menu = new QMenu(export_);
     menu->addAction(tr("&Time plot…"), this,
                     [this] { timePlot_->askAndExport(title_->text() + " time"); });
-    menu->addAction(tr("&Histogram…"), this,
-                    [this] { histogram_->askAndExport(title_->text() + " histogram"); });
+    QAction* other = menu->addAction(tr("&Histogram…"), this, [this] {
+        histogram_->askAndExport(title_->text() + " " + distribution_->currentText().toLower());
+    });
+    connect(distribution_, &QComboBox::currentTextChanged, other,
+            [other](const QString& kind) { other->setText("&" + kind + "…"); });
     export_->setMenu(menu);
 
     auto* heading = new QHBoxLayout;
-    heading->addWidget(title_, 2);
+    heading->addWidget(title_, 3);
     heading->addWidget(measurements_, 3);
     heading->addWidget(along_);
+    heading->addWidget(distribution_);
+    heading->addWidget(campaign_);
     heading->addWidget(export_);
     return heading;
+}
+
+void RunPage::chooseMeasurement(int index) {
+    measurements_->setCurrentIndex(index);
+    series_.picked.index = static_cast<std::size_t>(index);
+    showMeasurement();
+    emit measurementChosen(*series_.picked.run.id, series_.picked.index);
 }
 
 void RunPage::showRun(const Picked& picked) {
@@ -117,6 +133,7 @@ void RunPage::showRun(const Picked& picked) {
     const Run& run = picked.run;
     title_->setText(text(runLabel(run)));
     caveat_->setMessages({originCaveat(run)});
+    campaign_->setVisible(run.tags.contains("campaign"));
     measurements_->clear();
     for (const Measurement& each : run.measurements) {
         measurements_->addItem(text(measurementTitle(each)));
@@ -176,12 +193,13 @@ void RunPage::showMeasurement() {
     histogram_->showMessage({});
     histogram_->show();
     along_->setEnabled(true);
+    distribution_->setEnabled(true);
     loading_.start([workbench = workbench_, picked = series_.picked](
                        const Progress& progress) { return workbench.load(picked, progress); },
                    [this](Series series) {
                        series_ = std::move(series);
                        showTimePlot();
-                       histogram_->showSeries({series_}, {.kind = FigureKind::histogram});
+                       showDistribution();
                    });
 }
 
@@ -193,11 +211,20 @@ void RunPage::showTimePlot() {
     }
 }
 
+void RunPage::showDistribution() {
+    if (series_.samples) {
+        const bool histogram = distribution_->currentIndex() == 0;
+        histogram_->showSeries(
+            {series_}, {.kind = histogram ? FigureKind::histogram : FigureKind::percentile});
+    }
+}
+
 void RunPage::showInsteadOfPlots(const QString& message) {
     timePlot_->showMessage(message);
     histogram_->showMessage({});
     histogram_->hide();
     along_->setEnabled(false);
+    distribution_->setEnabled(false);
 }
 
 } // namespace takt::gui

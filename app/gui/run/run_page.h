@@ -16,7 +16,8 @@ class FactView;
 class FigureView;
 class RunDetails;
 
-/// One measurement of one run: its headline figures, a time plot and a histogram.
+/// One measurement of one run: its headline figures, a time plot, and a histogram or
+/// percentiles.
 class RunPage : public QWidget {
     Q_OBJECT
 
@@ -28,8 +29,11 @@ public:
 
 signals:
     void measurementChosen(takt::RunId run, std::size_t measurement);
+    void campaignWanted();
 
 private:
+    void chooseMeasurement(int index);
+    void showDistribution();
     QLayout* makeHeading();
     void showMeasurement();
     void showUnmeasured();
@@ -41,6 +45,8 @@ private:
     QLabel* title_;
     QComboBox* measurements_;
     QComboBox* along_;
+    QComboBox* distribution_;
+    QPushButton* campaign_;
     QPushButton* export_;
     Banner* caveat_;
     Banner* warnings_;

@@ -6,9 +6,17 @@
 #include "core/analysis/frame_account.h"
 #include "core/model/text.h"
 #include "core/model/units.h"
+#include "core/tables/facts.h"
+#include "core/tables/round_trip_tables.h"
+#include "core/tables/run_tags.h"
 
 namespace takt::gui {
 namespace {
+
+/// A campaign's run that measured nothing still has its cell in the grid.
+bool isComparable(const Run& run) {
+    return !run.measurements.empty() || run.tags.contains("campaign");
+}
 
 QString detailOf(const Picked& picked) {
     QStringList parts{text(runNotes(picked.run))};
@@ -27,6 +35,15 @@ QString detailOf(const Picked& picked) {
         if (const std::int64_t lost = std::max(lostInAll, summary.lost.value_or(0)); lost > 0) {
             parts.prepend(RunListModel::tr("%1 lost").arg(text(formatCount(lost))));
         }
+        if (summary.missedDeadlines > 0) {
+            parts.prepend(
+                RunListModel::tr("%1 missed").arg(text(formatCount(*summary.missedDeadlines))));
+        } else if (summary.lateCycles > 0) {
+            parts.prepend(RunListModel::tr("%1 late").arg(text(formatCount(*summary.lateCycles))));
+        }
+        if (const auto trips = roundTripAccount(picked.run); trips && trips->silent > 0) {
+            parts.prepend(RunListModel::tr("%1 silent").arg(trips->silent));
+        }
         if (summary.frames) {
             parts << text(formatCount(*summary.frames, "frame"));
         }
@@ -39,8 +56,11 @@ QString rangeOf(const Picked& picked) {
     if (picked.run.measurements.empty()) {
         return {};
     }
-    const std::optional<double> range = picked.measurement().summary.statistics.range;
-    return range ? text(formatDuration(*range)) : QString();
+    const Statistics& statistics = picked.measurement().summary.statistics;
+    if (isLatency(picked.measurement().metric) && statistics.max) {
+        return RunListModel::tr("max %1").arg(text(formatDuration(*statistics.max)));
+    }
+    return statistics.range ? text(formatDuration(*statistics.range)) : QString();
 }
 
 /// False if there is nothing new in it.
@@ -105,7 +125,7 @@ bool RunListModel::setData(const QModelIndex& index, const QVariant& value, int 
 }
 
 Qt::ItemFlags RunListModel::flags(const QModelIndex& index) const {
-    const bool comparable = index.isValid() && !at(index).run.measurements.empty();
+    const bool comparable = index.isValid() && isComparable(at(index).run);
     return QAbstractListModel::flags(index).setFlag(Qt::ItemIsUserCheckable, comparable);
 }
 
@@ -153,7 +173,7 @@ void RunListModel::setTicked(const std::vector<Run>& runs, bool untickOthers) {
         ticked_.clear();
     }
     for (const Run& run : runs) {
-        if (!run.measurements.empty()) {
+        if (isComparable(run)) {
             ticked_.insert(run.id.value());
         }
     }
@@ -161,6 +181,12 @@ void RunListModel::setTicked(const std::vector<Run>& runs, bool untickOthers) {
         emit dataChanged(index(0), index(rowCount() - 1), {Qt::CheckStateRole});
     }
     emit tickedChanged();
+}
+
+std::vector<Run> RunListModel::campaignAt(const QModelIndex& index) const {
+    std::vector<Run> all;
+    std::ranges::transform(runs_, std::back_inserter(all), &Picked::run);
+    return campaignOf(at(index).run, std::move(all));
 }
 
 std::vector<Picked> RunListModel::ticked() const {

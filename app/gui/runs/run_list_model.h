@@ -16,7 +16,7 @@ public:
     enum Role {
         /// Its origin and state where they need saying, and its size.
         detailRole = Qt::UserRole,
-        /// Max − min of its picked measurement.
+        /// Max − min of its picked measurement, or the max if that is a latency.
         rangeRole,
         colourRole
     };
@@ -37,6 +37,8 @@ public:
 
     void setTicked(const std::vector<Run>& runs, bool untickOthers);
     std::vector<Picked> ticked() const;
+    /// The runs of the same campaign as that one.
+    std::vector<Run> campaignAt(const QModelIndex& index) const;
 
 signals:
     void tickedChanged();

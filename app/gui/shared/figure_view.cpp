@@ -13,6 +13,7 @@ namespace takt::gui {
 namespace {
 
 constexpr int leastPanelHeight = 170;
+constexpr int leastPanelWidth = 250;
 constexpr double fewestFramesShown = 8;
 
 } // namespace
@@ -59,6 +60,7 @@ void FigureView::remake() {
     }
     FigureRequest request = request_;
     request.columns = std::max(200, qRound(width() * devicePixelRatioF()));
+    request.across = width() / leastPanelWidth;
     making_.start([series = series_, request](
                       const Progress& progress) { return makeFigure(series, request, progress); },
                   [this](Figure figure) {
@@ -67,7 +69,8 @@ void FigureView::remake() {
                           figure.panels.at(0).title.clear();
                       }
                       figure_ = std::move(figure);
-                      setMinimumHeight(leastPanelHeight * static_cast<int>(figure_->panels.size()));
+                      setMinimumHeight(leastPanelHeight * figure_->panelRows() +
+                                       (figure_->legend.empty() ? 0 : leastPanelHeight / 2));
                       stack_->setCurrentWidget(plot_);
                       draw();
                       emit changed();
@@ -92,7 +95,7 @@ bool FigureView::eventFilter(QObject* watched, QEvent* event) {
         remake();
     }
     const bool zoomable =
-        request_.kind == FigureKind::time && series_.size() == 1 && series_[0].samples != nullptr;
+        request_.isAgainstTime() && series_.size() == 1 && series_[0].samples != nullptr;
     if (zoomable && zoomOrPan(*event)) {
         return true;
     }
@@ -108,8 +111,10 @@ bool FigureView::zoomOrPan(const QEvent& event) {
     switch (event.type()) {
     case QEvent::Wheel: {
         const double notches = static_cast<const QWheelEvent&>(event).angleDelta().y() / 120.0;
-        const double least =
-            whole.width() * fewestFramesShown / static_cast<double>(series_[0].samples->count());
+        // A group's replies are many to a cycle.
+        const double cycles = std::min(static_cast<double>(series_[0].samples->count()),
+                                       wholeSpan(*series_[0].samples, Along::frame).width());
+        const double least = whole.width() * fewestFramesShown / cycles;
         const double scale = std::max(std::pow(0.7, notches), least / span.width());
         const double centre = std::clamp(positionAt(pointer()), span.from, span.to);
         showSpan({centre - (centre - span.from) * scale, centre + (span.to - centre) * scale});

@@ -5,6 +5,18 @@
 #include <QHeaderView>
 
 namespace takt::gui {
+namespace {
+
+/// Words may be cut short, so without a definition they are their own tooltip.
+QString tipOf(const Cell& cell, const std::string& columnDefinition, bool words) {
+    const std::string& definition = cell.definition.empty() ? columnDefinition : cell.definition;
+    if (!definition.empty()) {
+        return plainToolTip(text(definition));
+    }
+    return words ? plainToolTip(text(cell.text)) : QString();
+}
+
+} // namespace
 
 TableView::TableView(const QString& accessibleName) {
     setAccessibleName(accessibleName);
@@ -28,15 +40,20 @@ void TableView::setTable(const Table& table) {
     for (int column = 0; column < columnCount(); ++column) {
         const auto place = static_cast<std::size_t>(column);
         const bool words = table.rows.empty() || table.rows[0].at(place).kind == Cell::Kind::text;
-        const auto make = [&](const std::string& content) {
-            auto* item = new QTableWidgetItem(text(singleLine(content)));
+        const auto defined = table.definitions.find(table.header[place]);
+        const std::string definition = defined != table.definitions.end() ? defined->second : "";
+        const auto make = [&](const Cell& cell) {
+            auto* item = new QTableWidgetItem(text(singleLine(cell.text)));
             item->setTextAlignment(Qt::AlignVCenter | (words ? Qt::AlignLeft : Qt::AlignRight));
-            item->setToolTip(words ? plainToolTip(text(content)) : QString());
+            item->setToolTip(tipOf(cell, definition, words));
+            if (cell.alarming) {
+                item->setForeground(alarmColour(palette()));
+            }
             return item;
         };
-        setHorizontalHeaderItem(column, make(table.header[place]));
+        setHorizontalHeaderItem(column, make({table.header[place]}));
         for (int row = 0; row < rowCount(); ++row) {
-            setItem(row, column, make(table.rows[static_cast<std::size_t>(row)].at(place).text));
+            setItem(row, column, make(table.rows[static_cast<std::size_t>(row)].at(place)));
         }
         wide = words ? column : wide;
     }

@@ -1,0 +1,90 @@
+#include "app/figures/plotted.h"
+#include "core/analysis/order_statistics.h"
+#include "core/model/text.h"
+
+#include <cmath>
+
+namespace takt {
+namespace {
+
+/// Past this ratio of the worst to the best, a linear axis shows only the worst.
+constexpr double mostLinearRatio = 20;
+
+/// In nines and ns. The percentile p is the sample of rank ⌈p·n/100⌉, so rank r takes over just
+/// after p = (r − 1) ÷ n, and the last sample stands at log10(n) nines.
+std::vector<Point> staircase(const Plotted& plotted, const Progress& progress) {
+    const std::vector<const Samples*> sets = plotted.sets();
+    std::int64_t count = 0;
+    for (const Samples* samples : sets) {
+        count += samples->count();
+    }
+    const std::vector<std::int64_t> ranks = ranksOverNines(count);
+    const std::vector<double> values = orderStatistics(sets, ranks, progress);
+    std::vector<Point> points;
+    for (std::size_t at = 0; at < ranks.size(); ++at) {
+        const double nines =
+            std::log10(static_cast<double>(count) / static_cast<double>(count - ranks[at] + 1));
+        // A slope between neighbours would show values that no sample had.
+        if (at > 0 && ranks[at] == ranks[at - 1] + 1) {
+            points.push_back({nines, values[at - 1]});
+        }
+        points.push_back({nines, values[at]});
+    }
+    return points;
+}
+
+FigureAxis ninesAxis(double nines) {
+    const double end = std::max(nines, 1.0);
+    FigureAxis axis{.label = "Percentile (%)", .range = {-0.015 * end, 1.03 * end}};
+    axis.ticks = {{0, "0"}, {std::log10(2.0), "50"}, {1, "90"}};
+    for (std::size_t count = 2; static_cast<double>(count) <= axis.range.to; ++count) {
+        axis.ticks.push_back(
+            {static_cast<double>(count), count == 2 ? "99" : "99." + std::string(count - 2, '9')});
+    }
+    return axis;
+}
+
+FigureAxis valueAxis(const std::string& quantity, Span ns) {
+    if (ns.from <= 0 || ns.to < mostLinearRatio * ns.from) {
+        return durationAxis(quantity, ns, 0.08);
+    }
+    FigureAxis axis = durationAxis(quantity, {ns.from, 2 * ns.from}, 0);
+    const double room = std::pow(ns.to / ns.from, 0.08);
+    axis.range = {ns.from / room / axis.unit, ns.to * room / axis.unit};
+    axis.logarithmic = true;
+    const bool fine = ns.to < 1000 * ns.from;
+    for (int power = -1; std::pow(10.0, power) < axis.range.to; ++power) {
+        for (const double factor : fine ? std::vector{1.0, 3.0} : std::vector{1.0}) {
+            const double at = factor * std::pow(10.0, power);
+            axis.ticks.push_back({at, formatNumber(at, 1)});
+        }
+    }
+    return axis;
+}
+
+} // namespace
+
+Panel percentilePanel(std::span<const Plotted> plotted, const Progress& progress) {
+    Panel panel{.title = plotted.size() == 1 ? plotted[0].label : ""};
+    Span values = noSpan;
+    double nines = 0;
+    for (const Plotted& each : plotted) {
+        const Curve& curve = panel.curves.emplace_back(
+            Curve{each.label, each.colour, Curve::Shape::heavyLine, staircase(each, progress)});
+        values = widened(widened(values, curve.points.front().y), curve.points.back().y);
+        nines = std::max(nines, curve.points.back().x);
+    }
+    panel.x = ninesAxis(nines);
+    const std::vector<Deadline> deadlines = deadlinesOf(plotted, values);
+    panel.y = valueAxis(quantityOf(plotted), values);
+    panel.y.deadlines = deadlines;
+    for (Curve& curve : panel.curves) {
+        for (Point& point : curve.points) {
+            point.y /= panel.y.unit;
+        }
+        curve.extremes = {curve.points.back()};
+    }
+    return panel;
+}
+
+} // namespace takt

@@ -1,0 +1,345 @@
+#include "core/tables/grid.h"
+
+#include "core/model/error.h"
+#include "core/model/text.h"
+#include "core/model/units.h"
+#include "core/tables/comparison.h"
+#include "core/tables/run_tags.h"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <functional>
+#include <set>
+
+namespace takt {
+namespace {
+
+using Words = std::vector<std::string>;
+
+/// What runs must share to be pooled, whether or not anybody tagged them with it.
+KeyValues untaggedTraits(const Picked& picked) {
+    const Measurement& measurement = picked.measurement();
+    const Summary& summary = measurement.summary;
+    const bool ours = measurement.recipe && measurement.recipe->stream;
+    KeyValues traits{
+        {"measurement", ours ? measurement.name : std::string(metricTitle(measurement.metric))},
+        {"origin", std::string(originKey(picked.run.origin))}};
+    if (summary.deadline) {
+        traits["deadline"] = formatExactDuration(static_cast<double>(*summary.deadline));
+    }
+    if (summary.periodNs) {
+        traits["period"] = formatExactDuration(*summary.periodNs);
+    }
+    if (picked.run.setup.contains("payload_bytes")) {
+        traits["payload"] = picked.run.setup.at("payload_bytes");
+    }
+    return traits;
+}
+
+KeyValues tagsButRepeat(const Run& run) {
+    KeyValues tags = run.tags;
+    tags.erase("repeat");
+    return tags;
+}
+
+/// A run that measured nothing belongs with its repeats, so it borrows their traits.
+KeyValues traitsOf(const Picked& picked, std::span<const Picked> runs) {
+    KeyValues traits = picked.run.tags;
+    if (isMeasured(picked)) {
+        traits.merge(untaggedTraits(picked));
+        return traits;
+    }
+    auto like = std::ranges::find_if(runs, [&](const Picked& other) {
+        return isMeasured(other) && tagsButRepeat(other.run) == tagsButRepeat(picked.run);
+    });
+    like = like != runs.end() ? like : std::ranges::find_if(runs, isMeasured);
+    if (like != runs.end()) {
+        traits.merge(untaggedTraits(*like));
+    }
+    return traits;
+}
+
+/// Finds each run's row and column.
+class Sorter {
+public:
+    Sorter(std::span<const Picked> runs, const GridAxes& axes)
+        : rowKeys_{axes.rows}, columnKeys_{axes.columns} {
+        Words keys = tagKeys(runs);
+        keys.insert(keys.end(), {"measurement", "origin", "deadline", "period", "payload"});
+        for (const Picked& picked : runs) {
+            traits_.push_back(traitsOf(picked, runs));
+            traits_.back().emplace("name", picked.run.name);
+        }
+        require(axes.rows, runs);
+        require(axes.columns, runs);
+        for (const std::string& key : keys) {
+            if (key != "repeat" && differsWithinCell(key)) {
+                (belongsToColumns(key) ? columnKeys_ : rowKeys_).push_back(key);
+                apart.push_back(key);
+            }
+        }
+    }
+
+    std::string row(std::size_t run) const { return label(run, rowKeys_); }
+    std::string column(std::size_t run) const { return label(run, columnKeys_); }
+
+    /// The further keys that keep rows or columns apart.
+    Words apart;
+
+private:
+    std::string value(std::size_t run, const std::string& key) const {
+        const auto found = traits_[run].find(key);
+        return found != traits_[run].end() ? found->second : std::string();
+    }
+
+    std::string label(std::size_t run, const Words& keys) const {
+        Words parts;
+        for (const std::string& key : keys) {
+            const std::string text = value(run, key);
+            // "tx" speaks for itself; "500" does not.
+            const bool bare = &key == &keys.front() && !leadingNumber(text);
+            if (!text.empty()) {
+                parts.push_back(bare ? text : fmt::format("{} {}", key, text));
+            } else if (&key == &keys.front() && !key.empty()) {
+                parts.push_back(fmt::format("(no {})", key));
+            }
+        }
+        return parts.empty() ? "all" : fmt::format("{}", fmt::join(parts, ", "));
+    }
+
+    void require(const std::string& key, std::span<const Picked> runs) const {
+        const auto has = [&](const KeyValues& traits) { return traits.contains(key); };
+        if (!key.empty() && std::ranges::none_of(traits_, has)) {
+            const Words keys = tagKeys(runs);
+            throw InputError(fmt::format("None of these runs has the tag '{}'. They have {}{}.",
+                                         key, keys.empty() ? "no tags" : "",
+                                         fmt::join(keys, ", ")));
+        }
+    }
+
+    bool differsWithinCell(const std::string& key) const {
+        std::map<std::pair<std::string, std::string>, std::string> first;
+        for (std::size_t run = 0; run < traits_.size(); ++run) {
+            const std::string own = value(run, key);
+            if (first.try_emplace({row(run), column(run)}, own).first->second != own) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    /// As a rate does that only some of the loads have. In the rows it would leave holes.
+    bool belongsToColumns(const std::string& key) const {
+        std::set<std::string> all;
+        std::set<std::string> having;
+        for (std::size_t run = 0; run < traits_.size(); ++run) {
+            all.insert(column(run));
+            if (traits_[run].contains(key)) {
+                having.insert(column(run));
+            }
+        }
+        return having != all;
+    }
+
+    std::vector<KeyValues> traits_;
+    Words rowKeys_;
+    Words columnKeys_;
+};
+
+template <typename Value>
+std::size_t placeOf(std::vector<Value>& values, const Value& value) {
+    const auto place = static_cast<std::size_t>(std::ranges::find(values, value) - values.begin());
+    if (place == values.size()) {
+        values.push_back(value);
+    }
+    return place;
+}
+
+void add(Total& total, std::optional<std::int64_t> part) {
+    total.known += part.value_or(0);
+    total.whole = total.whole && part;
+}
+
+std::string stateOf(const GridCell& cell, std::span<const Picked> runs) {
+    Words parts;
+    for (const RunState state : {RunState::failed, RunState::partial, RunState::running}) {
+        const auto count = std::ranges::count(cell.members, state,
+                                              [&](std::size_t at) { return runs[at].run.state; });
+        if (count == std::ssize(cell.members) && count > 0) {
+            parts.emplace_back(stateKey(state));
+        } else if (count > 0) {
+            parts.push_back(
+                fmt::format("{} of {} {}", count, cell.members.size(), stateKey(state)));
+        }
+    }
+    if (parts.empty() && !cell.max) {
+        return cell.members.empty() ? "no run" : "no samples";
+    }
+    return fmt::format("{}", fmt::join(parts, ", "));
+}
+
+void pool(GridCell& cell, std::span<const Picked> runs) {
+    double sum = 0;
+    double weights = 0;
+    bool measured = false;
+    for (const std::size_t member : cell.members) {
+        const Run& run = runs[member].run;
+        if (run.id) {
+            cell.ids.push_back(*run.id);
+        }
+        if (!isMeasured(runs[member])) {
+            continue;
+        }
+        measured = true;
+        Run finished = run;
+        finished.state = RunState::complete;
+        cell.origin = std::max(cell.origin, runNotes(finished));
+        const Summary& summary = runs[member].measurement().summary;
+        const Statistics& statistics = summary.statistics;
+        add(cell.missedDeadlines, summary.missedDeadlines);
+        add(cell.lateCycles, summary.lateCycles);
+        add(cell.lost, summary.lost);
+        cell.samples += statistics.count.value_or(0);
+        cell.max = std::max(cell.max, statistics.max);
+        cell.min =
+            statistics.min && (!cell.min || statistics.min < cell.min) ? statistics.min : cell.min;
+        if (statistics.mean) {
+            // A published summary may not give its count.
+            const auto weight = static_cast<double>(statistics.count.value_or(1));
+            sum += *statistics.mean * weight;
+            weights += weight;
+        }
+    }
+    cell.mean = weights > 0 ? std::optional(sum / weights) : std::nullopt;
+    if (!measured) {
+        cell.missedDeadlines = cell.lateCycles = cell.lost = {.whole = false};
+    }
+    cell.state = stateOf(cell, runs);
+}
+
+void markWorst(Grid& grid) {
+    for (std::size_t column = 0; column < grid.columns.size(); ++column) {
+        std::set<double> maxima;
+        for (const auto& row : grid.cells) {
+            if (row[column].max) {
+                maxima.insert(*row[column].max);
+            }
+        }
+        for (auto& row : grid.cells) {
+            row[column].worst = maxima.size() > 1 && row[column].max == *maxima.rbegin();
+        }
+    }
+}
+
+std::string supersededNote(const Picked& old, const Run& by) {
+    const auto id = [](const Run& run) { return run.id ? number(*run.id) : 0; };
+    const std::optional<double> max =
+        isMeasured(old) ? old.measurement().summary.statistics.max : std::nullopt;
+    return fmt::format("Run {} ({}{}) is left out: run {} completed {}.", id(old.run),
+                       stateKey(old.run.state), max ? ", max " + formatDuration(*max) : "", id(by),
+                       singleLine(by.name));
+}
+
+} // namespace
+
+Grid makeGrid(std::span<const Picked> runs, const GridAxes& axes) {
+    if (!axes.rows.empty() && axes.rows == axes.columns) {
+        throw InputError(fmt::format("Rows and columns cannot both be by '{}'.", axes.rows));
+    }
+    Grid grid{.axes = axes};
+    Words superseded;
+    std::vector<Picked> kept;
+    std::vector<std::size_t> positions;
+    for (const std::size_t index : planOrder(runs)) {
+        // A run that was done again takes the place of its first attempt.
+        const Run* by = supersederOf(runs[index].run, runs);
+        if (by != nullptr) {
+            superseded.push_back(supersededNote(runs[index], *by));
+        }
+        const auto own = std::ranges::find(runs, by != nullptr ? by : &runs[index].run,
+                                           [](const Picked& each) { return &each.run; });
+        const bool twice = own->run.id && std::ranges::any_of(kept, [&](const Picked& each) {
+                               return each.run.id == own->run.id && each.index == own->index;
+                           });
+        if (!twice) {
+            kept.push_back(*own);
+            positions.push_back(static_cast<std::size_t>(own - runs.begin()));
+        }
+    }
+
+    const Sorter sorter(kept, axes);
+    std::vector<std::pair<std::size_t, std::size_t>> places;
+    for (std::size_t at = 0; at < kept.size(); ++at) {
+        places.emplace_back(placeOf(grid.rows, sorter.row(at)),
+                            placeOf(grid.columns, sorter.column(at)));
+    }
+    grid.cells.assign(grid.rows.size(), std::vector<GridCell>(grid.columns.size()));
+    for (std::size_t at = 0; at < kept.size(); ++at) {
+        grid.cells[places[at].first][places[at].second].members.push_back(positions[at]);
+    }
+    for (auto& row : grid.cells) {
+        std::ranges::for_each(row, [&](GridCell& cell) { pool(cell, runs); });
+    }
+    markWorst(grid);
+
+    std::erase_if(kept, std::not_fn(isMeasured));
+    for (const Picked& picked : kept) {
+        if (const std::optional<Nanos> deadline = picked.measurement().summary.deadline) {
+            placeOf(grid.deadlines, *deadline);
+        }
+    }
+    grid.title = kept.empty() ? "Nothing measured" : metricTitles(kept);
+    grid.notes = comparisonNotes(kept);
+    if (!sorter.apart.empty()) {
+        grid.notes.push_back(
+            fmt::format("Runs that differ in {} are kept apart.", fmt::join(sorter.apart, " or ")));
+    }
+    grid.notes.insert(grid.notes.end(), superseded.begin(), superseded.end());
+    return grid;
+}
+
+GridAxes chooseAxes(std::span<const Picked> runs, const std::optional<std::string>& rows,
+                    const std::optional<std::string>& columns) {
+    const Words keys = tagKeys(runs);
+    const auto first = [&](const std::string& usual, const std::string& taken) {
+        Words candidates = keys;
+        std::ranges::stable_partition(candidates, [&](const auto& key) { return key == usual; });
+        const auto found = std::ranges::find_if(candidates, [&](const std::string& key) {
+            return key != taken && key != "repeat" && differIn(runs, key);
+        });
+        return found != candidates.end() ? *found : std::string();
+    };
+    GridAxes axes;
+    // Loads are left for the columns, unless nothing else differs.
+    axes.rows = rows.value_or(first("configuration", columns.value_or("load")));
+    axes.columns = columns.value_or(first("load", axes.rows));
+    for (const std::string key : {"configuration", "plan", "name"}) {
+        const bool there = key == "name" || std::ranges::count(keys, key) > 0;
+        if (!rows && axes.rows.empty() && there && key != axes.columns) {
+            axes.rows = key;
+        }
+    }
+    return axes;
+}
+
+bool formGrid(std::span<const Picked> runs) {
+    if (runs.empty() || !runs.front().run.tags.contains("campaign") || differIn(runs, "campaign") ||
+        differIn(runs, "margin") || differIn(runs, "delta")) {
+        return false;
+    }
+    return std::ranges::count_if(
+               Words{"configuration", "load", "period", "payload", "rate", "repeat"},
+               [&](const std::string& key) { return differIn(runs, key); }) >= 2;
+}
+
+std::optional<Grid> campaignGrid(std::span<const Run> runs) {
+    std::vector<Picked> picked;
+    for (const Run& run : runs) {
+        picked.push_back({run});
+    }
+    return formGrid(picked) ? std::optional(makeGrid(picked, chooseAxes(picked))) : std::nullopt;
+}
+
+} // namespace takt

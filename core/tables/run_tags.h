@@ -1,0 +1,36 @@
+// Choosing and ordering runs by their tags.
+#pragma once
+
+#include "core/model/run.h"
+
+#include <span>
+
+namespace takt {
+
+/// The set-up entry that numbers a run's cell in its plan. Without it, runs are in order of id.
+inline constexpr const char* planPositionKey = "plan_position";
+
+/// Empty if the run has no such tag.
+std::string tagOf(const Run& run, const std::string& key);
+
+/// False for a run that is still running, or ended before there was anything to measure.
+bool isMeasured(const Picked& picked);
+
+/// Those that have all these tags. `campaign=last` is the campaign that started last, among the
+/// runs that the other tags leave. The runs must be oldest first.
+std::vector<Run> runsWhere(std::vector<Run> runs, KeyValues wanted);
+
+/// The runs of the same plan and campaign as `one`; none if it has no campaign.
+std::vector<Run> campaignOf(const Run& one, std::vector<Run> runs);
+
+/// Every key that any of them has: those that a plan crosses first, then by the alphabet.
+std::vector<std::string> tagKeys(std::span<const Picked> runs);
+bool differIn(std::span<const Picked> runs, const std::string& key);
+
+/// Positions in `runs`, in the order of their plan even if they ran shuffled.
+std::vector<std::size_t> planOrder(std::span<const Picked> runs);
+
+/// The complete run of the same name and campaign that replaces an unfinished one, or null.
+const Run* supersederOf(const Run& run, std::span<const Picked> runs);
+
+} // namespace takt
