@@ -1,6 +1,8 @@
 # The programs look in ../share/taktlab from where they are, in the build as in an install.
 foreach(file examples/etf.pcap examples/normal.pcap studies/study-a.json
-        plans/etf-two-queues.toml plans/loopback.toml plans/margin-finder.toml plans/study-a.toml)
+        plans/etf-two-queues.toml plans/loopback.toml plans/loopback-campaign.toml
+        plans/margin-finder.toml plans/study-a.toml plans/study-a-receive-load.toml
+        plans/study-b.toml plans/study-d.toml)
     configure_file(${file} ${PROJECT_BINARY_DIR}/share/taktlab/${file} COPYONLY)
     cmake_path(GET file PARENT_PATH folder)
     install(FILES ${file} DESTINATION share/taktlab/${folder})

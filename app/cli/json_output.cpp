@@ -138,6 +138,7 @@ Json gridJson(const Grid& grid) {
                              {"column", grid.columns[column]},
                              {"runs", ids},
                              {"state", cell.state.empty() ? "complete" : cell.state},
+                             {"metric", cell.metric ? Json(metricKey(*cell.metric)) : Json()},
                              {"samples", cell.samples},
                              {"min_ns", orNull(cell.min)},
                              {"mean_ns", orNull(cell.mean)},
@@ -183,8 +184,9 @@ void printRunListJson(std::span<const Run> runs) {
 }
 
 void printOutcomeJson(const lab::Outcome& outcome, const MarginAdvice* advice) {
-    const std::optional<Grid> grid = campaignGrid(outcome.runs);
+    const std::optional<Grid> grid = campaignGrid(outcome.all());
     print({{"runs", runListJson(outcome.runs)},
+           {"kept", runListJson(outcome.kept)},
            {"problems", outcome.problems},
            {"stopped", outcome.stopped},
            {"grid", grid ? gridJson(*grid) : Json()},

@@ -2,6 +2,7 @@
 #include "app/cli/lab_session.h"
 #include "app/cli/text_output.h"
 #include "core/model/text.h"
+#include "core/tables/grid_table.h"
 #include "core/workbench/locations.h"
 
 #include <fmt/core.h>
@@ -29,7 +30,7 @@ void printRehearsals(const Common& common, const std::vector<lab::Rehearsal>& re
 }
 
 void printOutcome(const Common& common, const lab::Plan& plan, const lab::Outcome& outcome) {
-    const MarginAdvice advice = adviseMargin(outcome.runs);
+    const MarginAdvice advice = adviseMargin(outcome.all());
     const bool swept = advice.trials.size() > 1;
     // A sweep's drops are its result, which its table shows.
     if (swept) {
@@ -39,8 +40,11 @@ void printOutcome(const Common& common, const lab::Plan& plan, const lab::Outcom
     }
     if (common.json) {
         printOutcomeJson(outcome, swept ? &advice : nullptr);
+    } else if (const std::optional<Grid> grid = campaignGrid(outcome.all())) {
+        fmt::print("{}", gridText(*grid, TableFormat::text));
+        fmt::print(stderr, "'takt list --where campaign=last' lists its runs.\n");
     } else {
-        printRunList(common, outcome.runs);
+        printRunList(common, outcome.all());
         if (swept) {
             fmt::print("\n{}", tableText(marginTable(advice), TableFormat::text));
         }

@@ -54,6 +54,10 @@ MainWindow::MainWindow(const Workbench& workbench)
     connect(welcomePage, &WelcomePage::openWanted, this, [this] { askForFiles(false); });
     connect(welcomePage, &WelcomePage::exampleWanted, importer_, &Importer::loadExample);
     connect(welcomePage, &WelcomePage::labWanted, this, [this] { showPage(labPage_); });
+    connect(welcomePage, &WelcomePage::campaignWanted, this, [this] {
+        showPage(labPage_);
+        labPage_->runLoopbackCampaign();
+    });
     centre_->insertWidget(nothingYet, new QWidget);
     centre_->insertWidget(welcome, welcomePage);
     centre_->insertWidget(bench, makeBench());

@@ -30,6 +30,9 @@ using KeyValues = std::map<std::string, std::string>;
 /// Ends the key of a set-up entry that was read again after the run.
 inline constexpr std::string_view afterRunSuffix = ".after";
 
+/// The set-up entry that numbers a run's cell in its plan, whatever the order of running.
+inline constexpr const char* placeInPlanKey = "place_in_plan";
+
 /// The set-up key of a stream's setting. A run's only stream has no name.
 std::string streamKey(const std::string& stream, std::string_view key);
 

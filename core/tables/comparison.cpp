@@ -149,7 +149,7 @@ std::string metricTitles(std::span<const Picked> runs) {
 std::vector<std::string> comparisonNotes(std::span<const Picked> runs) {
     std::vector<std::string> notes;
     if (metricsOf(runs).size() > 1) {
-        notes.emplace_back("These runs measure different things.");
+        notes.emplace_back(differentMetricsNote);
     }
     for (const Picked& picked : runs) {
         addOnce(notes, originCaveat(picked.run));

@@ -7,6 +7,8 @@
 
 namespace takt {
 
+inline constexpr const char* differentMetricsNote = "These runs measure different things.";
+
 /// A column for each run. The first five rows are those of study A's table; loss stands below
 /// them, because dropped frames flatter the statistics. Round trips start as study B's does.
 Table comparisonTable(std::span<const Picked> runs);

@@ -183,7 +183,6 @@ std::string stateOf(const GridCell& cell, std::span<const Picked> runs) {
 void pool(GridCell& cell, std::span<const Picked> runs) {
     double sum = 0;
     double weights = 0;
-    bool measured = false;
     for (const std::size_t member : cell.members) {
         const Run& run = runs[member].run;
         if (run.id) {
@@ -192,7 +191,7 @@ void pool(GridCell& cell, std::span<const Picked> runs) {
         if (!isMeasured(runs[member])) {
             continue;
         }
-        measured = true;
+        cell.metric = runs[member].measurement().metric;
         Run finished = run;
         finished.state = RunState::complete;
         cell.origin = std::max(cell.origin, runNotes(finished));
@@ -213,7 +212,7 @@ void pool(GridCell& cell, std::span<const Picked> runs) {
         }
     }
     cell.mean = weights > 0 ? std::optional(sum / weights) : std::nullopt;
-    if (!measured) {
+    if (!cell.metric) {
         cell.missedDeadlines = cell.lateCycles = cell.lost = {.whole = false};
     }
     cell.state = stateOf(cell, runs);
@@ -231,6 +230,28 @@ void markWorst(Grid& grid) {
             row[column].worst = maxima.size() > 1 && row[column].max == *maxima.rbegin();
         }
     }
+}
+
+/// Study B's wake-up test stands beside its loads. Returns the metric of the other columns, or
+/// none if a column is itself mixed.
+std::optional<Metric> nameOddColumns(Grid& grid) {
+    std::vector<std::optional<Metric>> metrics(grid.columns.size());
+    for (const auto& row : grid.cells) {
+        for (std::size_t column = 0; column < row.size(); ++column) {
+            if (row[column].metric && metrics[column] && row[column].metric != metrics[column]) {
+                return std::nullopt;
+            }
+            metrics[column] = std::max(metrics[column], row[column].metric);
+        }
+    }
+    std::optional<Metric> usual;
+    for (std::size_t column = 0; column < metrics.size(); ++column) {
+        usual = usual ? usual : metrics[column];
+        if (metrics[column] && metrics[column] != usual) {
+            grid.columns[column] += fmt::format(" ({})", metricTitle(*metrics[column]));
+        }
+    }
+    return usual;
 }
 
 std::string supersededNote(const Picked& old, const Run& by) {
@@ -292,6 +313,10 @@ Grid makeGrid(std::span<const Picked> runs, const GridAxes& axes) {
     }
     grid.title = kept.empty() ? "Nothing measured" : metricTitles(kept);
     grid.notes = comparisonNotes(kept);
+    if (const std::optional<Metric> usual = nameOddColumns(grid)) {
+        grid.title = metricTitle(*usual);
+        std::erase(grid.notes, differentMetricsNote);
+    }
     if (!sorter.apart.empty()) {
         grid.notes.push_back(
             fmt::format("Runs that differ in {} are kept apart.", fmt::join(sorter.apart, " or ")));

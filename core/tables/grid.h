@@ -35,6 +35,7 @@ struct GridCell {
     std::string state;
     /// "emulated" or "host-stamped", if its runs are.
     std::string origin;
+    std::optional<Metric> metric;
     std::int64_t samples = 0;
     std::optional<double> min;
     std::optional<double> mean;
@@ -50,7 +51,7 @@ struct GridCell {
 
 struct Grid {
     GridAxes axes;
-    /// The metric.
+    /// The metric. A column that has another says so in its name.
     std::string title;
     /// Each with the value of any further tag that keeps it apart from another.
     std::vector<std::string> rows;

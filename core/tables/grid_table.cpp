@@ -86,7 +86,7 @@ Table cellList(const Grid& grid) {
             const GridCell& cell = grid.cells[row][column];
             table.rows.push_back({{grid.rows[row]},
                                   {grid.columns[column]},
-                                  {grid.title},
+                                  {std::string(cell.metric ? metricTitle(*cell.metric) : "")},
                                   Cell::count(std::ssize(cell.members)),
                                   Cell::count(cell.samples),
                                   Cell::duration(cell.min),

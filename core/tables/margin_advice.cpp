@@ -16,7 +16,7 @@ std::string time(Nanos ns) {
 }
 
 std::optional<Nanos> setting(const Run& run, const FrameAccount& account, const std::string& key) {
-    for (const std::string& name : {account.name + "." + key, key}) {
+    for (const std::string& name : {streamKey(account.name, key), key}) {
         if (const auto found = run.setup.find(name); found != run.setup.end()) {
             return leadingNumber(found->second);
         }

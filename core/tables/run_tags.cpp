@@ -87,7 +87,7 @@ std::vector<std::size_t> planOrder(std::span<const Picked> runs) {
     std::iota(order.begin(), order.end(), std::size_t{0});
     std::ranges::stable_sort(order, {}, [&](std::size_t index) {
         const Run& run = runs[index].run;
-        const auto found = run.setup.find(planPositionKey);
+        const auto found = run.setup.find(placeInPlanKey);
         const auto position = found != run.setup.end() ? wholeNumber(found->second) : std::nullopt;
         return std::pair(position.value_or(std::numeric_limits<std::int64_t>::max()), run.id);
     });

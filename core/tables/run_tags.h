@@ -7,9 +7,6 @@
 
 namespace takt {
 
-/// The set-up entry that numbers a run's cell in its plan. Without it, runs are in order of id.
-inline constexpr const char* planPositionKey = "plan_position";
-
 /// Empty if the run has no such tag.
 std::string tagOf(const Run& run, const std::string& key);
 

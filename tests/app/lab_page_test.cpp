@@ -274,3 +274,39 @@ TEST_CASE_METHOD(Lab, "a sweep ends with its advice, and its drops can be export
     waitUntil([&] { return window->statusBar()->currentMessage().startsWith("Wrote"); });
     CHECK_THAT(readFile(folder / "drops.svg"), contains("Dropped, of 1,000"));
 }
+
+TEST_CASE_METHOD(Lab, "the empty window runs the loopback campaign, and shows its grid") {
+    SKIP_UNLESS(isPrivate, noPrivateNetwork);
+    click("Run the campaign");
+    CHECK(figure("Live histogram").panels.at(0).x.label.starts_with("Round trip"));
+    // In two waits, each of which has its own limit.
+    waitUntil([&] { return part<QListView>("Runs").model()->rowCount() > 6; });
+
+    CHECK(part<QTableView>("Grid").model()->rowCount() == 2);
+    CHECK(part<QTableView>("Grid").model()->columnCount() == 3);
+    CHECK(figure("Comparison figure").panels.size() == 3);
+    choose("Kind of figure", "Percentiles");
+    CHECK_THAT(figure("Comparison figure").panels.at(0).x.label, contains("ercentile"));
+}
+
+TEST_CASE_METHOD(Lab, "a round-trip campaign is stopped, resumed, and gives a switch's cost") {
+    SKIP_UNLESS(isPrivate, noPrivateNetwork);
+    open("count = 30\n[configurations.direct]\n[configurations.switch]\nask = 'Plug it in.'\n");
+    choose("Kind", "round-trip");
+    choose("Server", "here");
+    type("Deadline", "1s");
+    trigger("&Check");
+    trigger("S&tart");
+    button("Continue");
+    CHECK(banner("What next") == "Plug it in.");
+    trigger("Sto&p");
+
+    trigger("Res&ume");
+    click("Continue");
+    click("Compare them");
+    CHECK(workbench.runs().size() == 2);
+    CHECK(workbench.runs().at(1).measurements.at(0).summary.missedDeadlines == 0);
+    choose("Kind of table", "Cost of a switch");
+    type("Link rate", "100Mbit\n");
+    CHECK_THAT(label("How the cost was computed"), contains("18.88 µs"));
+}

@@ -1,4 +1,6 @@
-taktlab_tests(lab_tests LABEL lab SOURCES local_test.cpp LINK takt_probe_support)
+taktlab_tests(lab_tests LABEL lab 
+    SOURCES campaign_test.cpp local_test.cpp round_trip_test.cpp
+    LINK takt_probe_support)
 add_dependencies(lab_tests takt takt-probe)
 
 if(NOT CMAKE_SYSTEM_PROCESSOR STREQUAL "x86_64")
@@ -43,7 +45,7 @@ set_tests_properties("guest: start for ssh" PROPERTIES
 set_tests_properties("guest: stop" PROPERTIES LABELS guest FIXTURES_CLEANUP ssh)
 
 taktlab_tests(ssh_tests LABEL guest
-    SOURCES silent_failure_test.cpp ssh_ending_test.cpp ssh_plan_test.cpp
+    SOURCES silent_failure_test.cpp ssh_campaign_test.cpp ssh_ending_test.cpp ssh_plan_test.cpp
     LINK takt_guest_support
     PROPERTIES FIXTURES_REQUIRED ssh RESOURCE_LOCK ssh)
 add_dependencies(guest_tests takt takt-probe set-tai-offset)

@@ -1,9 +1,6 @@
-// Plans on this machine, each in a network namespace of its own.
-#include "tests/probes/support/network.h"
-#include "tests/probes/support/probe.h"
+#include "tests/lab/support/local_lab.h"
 #include "tests/support/captures.h"
 #include "tests/support/catch.h"
-#include "tests/support/takt.h"
 
 #include <csignal>
 
@@ -11,24 +8,6 @@ using namespace takt::test;
 using Json = nlohmann::json;
 
 namespace {
-
-struct LocalLab : Takt {
-    /// `more` goes on in [test].
-    std::string plan(const std::string& more) const {
-        return file("plan.toml", "name = 'trial'\ndevices.here.local = true\n[test]\nkind = "
-                                 "'periodic'\nsender = 'here'\n"
-                                 "address = '127.0.0.1:7788'\nperiod = '1ms'\n" +
-                                     more);
-    }
-    Background start(const Words& words) const {
-        return Background(Words{programPath("takt")} + words +
-                          Words{"--json", "--workspace", workspace()});
-    }
-};
-
-void awaitWords(const Background& takt, const std::string& words) {
-    waitUntil([&] { return takt.errorsSoFar().find(words) != std::string::npos; });
-}
 
 /// What a tap would have recorded of a stored run: its frames, 3 ns apart from their period.
 Records tapped(const Json& run, std::int64_t first, std::int64_t end, std::int64_t clockAhead = 0) {

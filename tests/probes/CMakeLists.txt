@@ -1,6 +1,6 @@
 # The readers are written apart from the workbench's, so that one mistake cannot pass in both.
 taktlab_library(takt_probe_support
-    support/frame.cpp support/network.cpp support/probe.cpp support/recording.cpp
+    support/frame.cpp support/lan.cpp support/network.cpp support/probe.cpp support/recording.cpp
     support/round_trip.cpp)
 target_link_libraries(takt_probe_support PUBLIC takt_wire takt_test_support)
 

@@ -7,9 +7,9 @@ std::string Takt::file(const std::string& name, const std::string& bytes) const 
     return path(name);
 }
 
-Finished Takt::run(std::vector<std::string> words) const {
+Finished Takt::run(std::vector<std::string> words, std::chrono::seconds limit) const {
     words.insert(words.begin() + 1, {"--workspace", workspace()});
-    return runProgram(programPath("takt"), words);
+    return runProgram(programPath("takt"), words, limit);
 }
 
 nlohmann::json Takt::json(std::vector<std::string> words) const {

@@ -15,7 +15,7 @@ public:
     std::string path(const std::string& name) const { return folder_ / name; }
     std::string workspace() const { return path("runs.taktlab"); }
 
-    Finished run(std::vector<std::string> words) const;
+    Finished run(std::vector<std::string> words, std::chrono::seconds limit = usualLimit) const;
     /// With --json. Throws unless the status is 0.
     nlohmann::json json(std::vector<std::string> words) const;
 

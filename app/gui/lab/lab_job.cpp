@@ -2,50 +2,15 @@
 
 #include "app/gui/shared/labels.h"
 #include "core/lab/run/bench.h"
-#include "core/model/text.h"
+#include "core/model/units.h"
 #include "core/workbench/locations.h"
 
-#include <cmath>
-#include <numeric>
 #include <thread>
 
 namespace takt::gui {
 namespace {
 
 constexpr std::chrono::milliseconds moment(20);
-
-double secondsOf(const lab::Cell& cell) {
-    double longest = 0;
-    for (const lab::StreamPlan& stream : cell.streams) {
-        longest = std::max(longest, stream.periodNs * static_cast<double>(stream.count));
-    }
-    return longest / nanosPerSecond;
-}
-
-QString timeLeft(double seconds) {
-    return seconds < 90 ? LabJob::tr("%1 s left").arg(std::llround(std::ceil(seconds)))
-                        : LabJob::tr("%1 min left").arg(std::llround(seconds / 60));
-}
-
-struct Restored {
-    QStringList words;
-    QStringList problems;
-};
-
-Restored restoreAll(const std::vector<lab::DevicePlan>& devices, const Progress& progress) {
-    Restored result;
-    for (const lab::DevicePlan& device : devices) {
-        try {
-            const int steps = lab::restore(device, programDir(), progress);
-            result.words << text(device.name +
-                                 (steps > 0 ? ": undid " + formatCount(steps, "change") + "."
-                                            : ": nothing was left to undo."));
-        } catch (const SystemError& error) {
-            result.problems << QString::fromUtf8(error.what());
-        }
-    }
-    return result;
-}
 
 } // namespace
 
@@ -63,7 +28,6 @@ LabJob::LabJob(Workbench workbench) : workbench_(std::move(workbench)) {
 template <typename Work, typename Done>
 void LabJob::begin(const QString& words, Work work, Done done) {
     stopping_ = false;
-    tapStarted_ = false;
     job_.start(std::move(work), std::move(done));
     emit started();
     emit changed();
@@ -77,10 +41,11 @@ void LabJob::post(std::function<void()> delivery) {
 lab::Listener LabJob::listener(const Progress& progress) {
     return {.onStep =
                 [this](const std::string& step) { post([=, this] { emit stepped(text(step)); }); },
-            .awaitTap =
-                [this, progress] {
-                    post([this] { emit tapWanted(); });
-                    while (!tapStarted_) {
+            .onRequest =
+                [this, progress](const std::string& request) {
+                    answered_ = false;
+                    post([=, this] { emit requested(text(request)); });
+                    while (!answered_) {
                         progress.throwIfCancelled();
                         std::this_thread::sleep_for(moment);
                     }
@@ -98,19 +63,9 @@ void LabJob::tell(const lab::Live& now) {
     }
     emit live(now);
 
-    if (now.streams.empty() || !now.streams[0].planned) {
-        return;
+    if (now.done && now.left) {
+        emit progressed(static_cast<int>(100 * *now.done), text(formatWait(*now.left) + " left"));
     }
-    double done = 1;
-    for (const lab::LiveStream& stream : now.streams) {
-        done = std::min(done, static_cast<double>(stream.sent.value_or(0)) /
-                                  static_cast<double>(stream.planned.value_or(1)));
-    }
-    const double whole = std::reduce(seconds_.begin(), seconds_.end());
-    const double left =
-        std::reduce(seconds_.begin() + static_cast<std::ptrdiff_t>(now.index), seconds_.end()) -
-        done * seconds_.at(now.index);
-    emit progressed(static_cast<int>(100 * (1 - left / whole)), timeLeft(left));
 }
 
 void LabJob::check(const lab::Plan& plan) {
@@ -134,29 +89,31 @@ void LabJob::check(const lab::DevicePlan& device) {
 void LabJob::rehearse(const lab::Plan& plan) {
     begin(
         tr("Reading the devices for a dry run"),
-        [plan](const Progress& progress) { return lab::dryRun(plan, programDir(), progress); },
+        [plan](const Progress& progress) { return lab::dryRun(plan, {}, programDir(), progress); },
         [this](const auto& rehearsals) { emit rehearsed(rehearsals); });
 }
 
 void LabJob::restore(const std::vector<lab::DevicePlan>& devices) {
     begin(
         tr("Restoring the devices"),
-        [devices](const Progress& progress) { return restoreAll(devices, progress); },
-        [this](const Restored& result) {
-            for (const QString& problem : result.problems) {
-                emit failed(problem);
+        [devices](const Progress& progress) {
+            return lab::restore(devices, programDir(), progress);
+        },
+        [this](const lab::Restored& result) {
+            for (const std::string& problem : result.problems) {
+                emit failed(text(problem));
             }
-            emit restored(result.words);
+            QStringList words;
+            std::ranges::transform(result.words, std::back_inserter(words), text);
+            emit restored(words);
         });
 }
 
-void LabJob::run(const lab::Plan& plan) {
-    seconds_.clear();
-    std::ranges::transform(plan.cells, std::back_inserter(seconds_), secondsOf);
+void LabJob::run(const lab::Plan& plan, bool resume) {
     begin(
         tr("Starting %1").arg(text(plan.name)),
-        [this, plan](const Progress& progress) {
-            return workbench_.runPlan(plan, listener(progress), progress);
+        [this, plan, resume](const Progress& progress) {
+            return workbench_.runPlan(plan, resume, listener(progress), progress);
         },
         [this](const lab::Outcome& outcome) {
             for (const std::string& problem : outcome.problems) {
@@ -198,8 +155,8 @@ void LabJob::stop() {
     }
 }
 
-void LabJob::resume() {
-    tapStarted_ = true;
+void LabJob::answer() {
+    answered_ = true;
 }
 
 } // namespace takt::gui

@@ -20,14 +20,14 @@ public:
     void check(const lab::DevicePlan& device);
     void rehearse(const lab::Plan& plan);
     void restore(const std::vector<lab::DevicePlan>& devices);
-    void run(const lab::Plan& plan);
+    void run(const lab::Plan& plan, bool resume);
     void watch(const lab::WatchOptions& options);
     void attach(const std::vector<std::string>& files, const AttachOptions& options);
 
     /// It stays busy until the devices are put back.
     void stop();
-    /// The tap is recording.
-    void resume();
+    /// The user has done what was requested.
+    void answer();
 
     bool busy() const { return job_.busy(); }
     bool stopping() const { return busy() && stopping_; }
@@ -38,7 +38,7 @@ signals:
     void changed();
     void stepped(const QString& words);
     void progressed(int percent, const QString& words);
-    void tapWanted();
+    void requested(const QString& words);
     void live(const takt::lab::Live& live);
     /// They are new in the workspace, or have changed.
     void stored(const std::vector<takt::Run>& runs);
@@ -61,11 +61,9 @@ private:
     void tell(const lab::Live& now);
 
     Workbench workbench_;
-    /// How long each run of the plan sends for.
-    std::vector<double> seconds_;
     std::optional<RunId> announced_;
     bool stopping_ = false;
-    std::atomic<bool> tapStarted_ = false;
+    std::atomic<bool> answered_ = false;
     /// Last, as its end waits for the worker, which uses the others.
     LatestJob job_;
 };

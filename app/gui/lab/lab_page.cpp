@@ -8,6 +8,7 @@
 #include "app/gui/lab/prompt.h"
 #include "app/gui/shared/labels.h"
 #include "core/model/text.h"
+#include "core/workbench/locations.h"
 
 #include <QBoxLayout>
 #include <QMenu>
@@ -72,7 +73,10 @@ void LabPage::makeActions() {
     check_ = make(tr("&Check"), "F7",
                   tr("Applies each configuration, sends a few frames, and puts the devices back."),
                   [this] { check(); });
-    start_ = make(tr("S&tart"), "F9", tr("Makes the plan's runs."), [this] { start(); });
+    start_ = make(tr("S&tart"), "F9", tr("Makes the plan's runs."), [this] { start(false); });
+    resume_ = make(tr("Res&ume"), "Ctrl+F9",
+                   tr("Makes only the runs that the plan's latest campaign lacks."),
+                   [this] { start(true); });
     stop_ = make(tr("Sto&p"), "Shift+F9", tr("Keeps what was measured, and puts the devices back."),
                  [this] { job_.stop(); });
     rehearse_ = make(tr("&Dry run"), "",
@@ -91,7 +95,7 @@ QWidget* LabPage::makeControls() {
     reason_->setMinimumHeight(2 * fontMetrics().lineSpacing() + 2);
     auto* more = new QPushButton(tr("More"));
     more->setMenu(new QMenu(more));
-    more->menu()->addActions({rehearse_, restore_, watch_, attach_});
+    more->menu()->addActions({resume_, rehearse_, restore_, watch_, attach_});
     auto* buttons = new QHBoxLayout;
     for (QAction* action : {check_, start_, stop_}) {
         buttons->addWidget(buttonFor(action));
@@ -112,7 +116,7 @@ QWidget* LabPage::makeControls() {
 void LabPage::fillMenu(QMenu& menu) const {
     menu.addActions(editor_->fileActions());
     menu.addSeparator();
-    menu.addActions({check_, start_, stop_, rehearse_, restore_});
+    menu.addActions({check_, start_, resume_, stop_, rehearse_, restore_});
     menu.addSeparator();
     menu.addActions({watch_, attach_});
 }
@@ -126,15 +130,14 @@ void LabPage::connectJob() {
     });
     connect(&job_, &LabJob::planChecked, this,
             [this](const std::vector<lab::Finding>& findings) { readiness_.checkEnded(findings); });
-    connect(&job_, &LabJob::tapWanted, this, [this] {
+    connect(&job_, &LabJob::requested, this, [this](const QString& request) {
         if (!job_.stopping()) {
-            prompt_->offer({tr("Start the tap's recording now, and leave it running to the end.")},
-                           {{tr("Continue"),
-                             [this] {
-                                 prompt_->offer({});
-                                 job_.resume();
-                             }},
-                            {tr("Stop"), [this] { job_.stop(); }}});
+            prompt_->offer({request}, {{tr("Continue"),
+                                        [this] {
+                                            prompt_->offer({});
+                                            job_.answer();
+                                        }},
+                                       {tr("Stop"), [this] { job_.stop(); }}});
         }
     });
     connect(&job_, &LabJob::ran, this, &LabPage::showOutcome);
@@ -146,6 +149,7 @@ void LabPage::connectJob() {
         emit failed(problem);
     });
     connect(&job_, &LabJob::ended, this, [this] {
+        compareAtEnd_ = false;
         if (const std::function<void()> then = std::exchange(afterStop_, {})) {
             editor_->askBeforeLosingEdits(then);
         }
@@ -162,9 +166,18 @@ void LabPage::check() {
     job_.check(*editor_->document().plan());
 }
 
-void LabPage::start() {
+void LabPage::start(bool resume) {
     results_->expectFrames();
-    job_.run(*editor_->document().plan());
+    job_.run(*editor_->document().plan(), resume);
+}
+
+void LabPage::runLoopbackCampaign() {
+    editor_->open(text(resourceDir() / "plans/loopback-campaign.toml"), true, [this] {
+        if (!job_.busy()) {
+            compareAtEnd_ = true;
+            start(false);
+        }
+    });
 }
 
 void LabPage::checkDevice(const std::string& name) {
@@ -218,6 +231,9 @@ void LabPage::say(const QStringList& lines, const std::vector<Run>& runs, bool o
 void LabPage::showOutcome(const lab::Outcome& outcome) {
     QString words = text((outcome.stopped ? "Stopped, with " : "Ended, with ") +
                          formatCount(std::ssize(outcome.runs), "run") + " stored");
+    if (!outcome.kept.empty()) {
+        words += tr(", %1 kept from before").arg(outcome.kept.size());
+    }
     if (!outcome.problems.empty()) {
         words += text(" and " + formatCount(std::ssize(outcome.problems), "problem"));
     }
@@ -225,8 +241,15 @@ void LabPage::showOutcome(const lab::Outcome& outcome) {
         const auto capture = run.setup.find("capture");
         return capture != run.setup.end() && capture->second == "tap-file";
     });
-    say({words + (awaitsTap ? tr(". Now stop the tap's recording.") : ".")}, outcome.runs,
-        awaitsTap);
+    words += awaitsTap ? tr(". Now stop the tap's recording.") : ".";
+    const bool unfinished = outcome.stopped || !outcome.problems.empty();
+    if (unfinished && outcome.all().size() > 1) {
+        words += tr(" More > Resume does only what is missing.");
+    }
+    say({words}, outcome.all(), awaitsTap);
+    if (compareAtEnd_ && !unfinished) {
+        emit runsWanted(outcome.all());
+    }
 }
 
 void LabPage::showAttachment(const Attachment& attachment) {
@@ -245,6 +268,7 @@ void LabPage::refresh() {
     check_->setEnabled(idle && document.plan() != nullptr);
     rehearse_->setEnabled(check_->isEnabled());
     start_->setEnabled(idle && verdict.ready);
+    resume_->setEnabled(start_->isEnabled());
     stop_->setEnabled(!idle && !job_.stopping());
     restore_->setEnabled(idle && document.toml() != nullptr && !document.lacksDevices());
     watch_->setEnabled(idle);

@@ -24,6 +24,8 @@ public:
     LabJob& job() { return job_; }
     void fillMenu(QMenu& menu) const;
     void openPlan(const QString& path);
+    /// Without a check, as it changes nothing. Its runs are compared at its end.
+    void runLoopbackCampaign();
 
     /// Closing now would cut work short, or lose edits.
     bool holdsWork() const;
@@ -41,7 +43,7 @@ private:
     QWidget* makeControls();
     void connectJob();
     void check();
-    void start();
+    void start(bool resume);
     void checkDevice(const std::string& name);
     void restore();
     void watch();
@@ -59,12 +61,14 @@ private:
     QLabel* reason_;
     QAction* check_ = nullptr;
     QAction* start_ = nullptr;
+    QAction* resume_ = nullptr;
     QAction* stop_ = nullptr;
     QAction* rehearse_ = nullptr;
     QAction* restore_ = nullptr;
     QAction* watch_ = nullptr;
     QAction* attach_ = nullptr;
     std::function<void()> afterStop_;
+    bool compareAtEnd_ = false;
 };
 
 } // namespace takt::gui

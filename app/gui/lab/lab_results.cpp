@@ -112,7 +112,7 @@ void LabResults::showCommands(const std::vector<lab::Rehearsal>& rehearsals) {
 }
 
 void LabResults::showOutcome(const lab::Outcome& outcome) {
-    const MarginAdvice advice = adviseMargin(outcome.runs);
+    const MarginAdvice advice = adviseMargin(outcome.all());
     if (advice.trials.size() > 1) {
         QStringList words;
         std::ranges::transform(advice.words, std::back_inserter(words), text);

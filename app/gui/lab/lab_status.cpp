@@ -32,8 +32,8 @@ LabStatus::LabStatus(LabJob& job) {
     };
     connect(stop, &QPushButton::clicked, &job, &LabJob::stop);
     connect(&job, &LabJob::stepped, this, showStep);
-    connect(&job, &LabJob::tapWanted, this,
-            [showStep] { showStep(tr("Waiting for the tap: continue on the Lab page")); });
+    connect(&job, &LabJob::requested, this,
+            [showStep] { showStep(tr("Waiting for you: continue on the Lab page")); });
     connect(&job, &LabJob::started, this, [bar, left] {
         bar->hide();
         left->clear();

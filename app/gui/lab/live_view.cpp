@@ -56,8 +56,9 @@ void LiveView::showLive(const lab::Live& live) {
             tr("The latest frames of %1: %2")
                 .arg(text(singleLine(runLabel(run))), text(singleLine(measurement.name))));
         std::vector<Fact> facts = headlineFacts(measurement);
-        std::erase_if(facts,
-                      [](const Fact& each) { return each.label == "Mean" || each.label == "Min"; });
+        std::erase_if(facts, [](const Fact& each) {
+            return each.label == "Mean" || each.label == "Min" || each.value == "unknown";
+        });
         headline_->setFacts(facts);
         const Series series{live.recent, live.samples};
         timePlot_->showSeries({series}, {.kind = FigureKind::time});

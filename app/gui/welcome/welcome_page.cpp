@@ -15,7 +15,7 @@ QWidget* offer(const QString& title, const QString& words, QPushButton* button) 
     card->setAutoFillBackground(true);
     QLabel* explanation = plainLabel(words);
     explanation->setWordWrap(true);
-    explanation->setFixedWidth(explanation->fontMetrics().averageCharWidth() * 42);
+    explanation->setFixedWidth(explanation->fontMetrics().averageCharWidth() * 54);
     auto* layout = new QVBoxLayout(card);
     layout->setContentsMargins(22, 20, 22, 20);
     layout->setSpacing(12);
@@ -35,24 +35,33 @@ WelcomePage::WelcomePage() {
     connect(open, &QPushButton::clicked, this, &WelcomePage::openWanted);
     connect(example, &QPushButton::clicked, this, &WelcomePage::exampleWanted);
 
-    auto* offers = new QHBoxLayout;
+    auto* campaign = new QPushButton(tr("Run the &campaign"));
+    connect(campaign, &QPushButton::clicked, this, &WelcomePage::campaignWanted);
+
+    auto* offers = new QGridLayout;
     offers->setSpacing(20);
-    offers->addStretch();
-    offers->addWidget(
-        offer(tr("Measure a capture"),
-              tr("Open a pcap or pcapng file or a takt-probe recording, or drop it on "
-                 "this window. Its periodic streams are found for you."),
-              open));
+    offers->setColumnStretch(0, 1);
+    offers->setColumnStretch(3, 1);
+    offers->addWidget(offer(tr("Measure a capture"),
+                            tr("Open a pcap or pcapng file or a takt-probe recording, or drop it "
+                               "on this window. Its periodic streams are found for you."),
+                            open),
+                      0, 1);
     offers->addWidget(offer(tr("Test your own devices"),
                             tr("Add a device, check it, and run a plan on it with live plots. Or "
                                "just watch an interface of this machine."),
-                            lab));
+                            lab),
+                      0, 2);
     offers->addWidget(offer(tr("ETF against normal send"),
                             tr("Two emulated recordings from a PREEMPT_RT virtual machine, beside "
-                               "the results that a study published for real hardware. It needs no "
-                               "hardware and no root."),
-                            example));
-    offers->addStretch();
+                               "the results that a study published for real hardware."),
+                            example),
+                      1, 1);
+    offers->addWidget(offer(tr("Round trips on this machine"),
+                            tr("A campaign of half a minute over loopback, by period and payload. "
+                               "It needs no hardware and no root, and changes nothing."),
+                            campaign),
+                      1, 2);
 
     auto* layout = new QVBoxLayout(this);
     layout->addStretch(2);

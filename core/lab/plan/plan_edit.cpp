@@ -46,15 +46,23 @@ std::size_t usualHeaderDepth(const std::string& top) {
     return top == "test" || top == "capture" || top == "sweep" ? 1 : 2;
 }
 
+void eraseLength(toml::table& test) {
+    for (const char* key : {"count", "duration", "warm_up"}) {
+        test.erase(key);
+    }
+}
+
 void eraseCounts(toml::table& configuration) {
+    configuration.erase("repeats");
+    configuration.erase("shuffle");
     if (toml::table* test = configuration["test"].as_table()) {
-        test->erase("count");
+        eraseLength(*test);
         if (test->empty()) {
             configuration.erase("test");
         }
     }
     if (toml::table* streams = configuration["streams"].as_table()) {
-        streams->for_each([](const toml::key&, toml::table& stream) { stream.erase("count"); });
+        streams->for_each([](const toml::key&, toml::table& stream) { eraseLength(stream); });
     }
 }
 

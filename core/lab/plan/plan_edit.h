@@ -36,7 +36,7 @@ public:
     /// Whatever state the rest is in. Throws InputError if the device's own keys are wrong.
     DevicePlan device(const std::string& name) const;
     /// Equal for two plans if the doctor's findings on one hold for the other: they differ only in
-    /// name, origin, counts, comments and layout.
+    /// name, origin, length, order, comments and layout.
     std::string examinedPart() const;
 
 private:

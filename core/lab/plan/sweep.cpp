@@ -126,7 +126,8 @@ std::vector<Cell> sweep(const Section& whole, const Cell& base, std::set<std::st
                   section.integers("payload", StreamPlan::leastPayload, StreamPlan::mostPayload),
                   payloads, [](double bytes) { return fmt::format("{}", std::lround(bytes)); });
     sweeper.cross("rate", section.bitRates("rate"), rates, formatBitRate);
-    for (const auto& [key, targets] : {std::pair("margin", margins), std::pair("delta", deltas)}) {
+    for (const auto& [key, targets] :
+         {std::pair("margin", &margins), std::pair("delta", &deltas)}) {
         if (section.has(key) && targets(sweeper.cells.front()).empty()) {
             section.fail(key, "has nothing to change: it needs launch_time = true and an etf");
         }

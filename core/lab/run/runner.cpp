@@ -41,7 +41,7 @@ public:
                      .tags = cell_.tags};
         data_.run.tags["campaign"] = place_.campaign;
         data_.run.setup[fingerprintKey] = cell_.fingerprint;
-        data_.run.setup["place_in_plan"] = std::to_string(cell_.place);
+        data_.run.setup[placeInPlanKey] = std::to_string(cell_.place);
         if (plan.capture && plan.capture->tapFile && cell_.kind == TestKind::periodic) {
             data_.run.setup["capture"] = "tap-file";
         }

@@ -17,6 +17,13 @@ struct Outcome {
     std::vector<std::string> problems;
     /// The user ended it early.
     bool stopped = false;
+
+    /// The whole campaign so far.
+    std::vector<Run> all() const {
+        std::vector<Run> both = kept;
+        both.insert(both.end(), runs.begin(), runs.end());
+        return both;
+    }
 };
 
 /// Where a cell stands in its campaign.

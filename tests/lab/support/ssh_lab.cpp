@@ -75,6 +75,19 @@ std::string SshLab::shippedPlan(const std::string& name) const {
     return file(name, "origin = 'emulated'\n" + text);
 }
 
+std::string
+SshLab::changedPlan(const std::string& name,
+                    const std::vector<std::pair<std::string, std::string>>& changes) const {
+    std::string text = readFile(binaryDir() / "share/taktlab/plans" / name);
+    for (const auto& [from, to] : changes) {
+        if (text.find(from) == std::string::npos) {
+            throw std::runtime_error("the plan no longer has " + from);
+        }
+        text = replaced(text, from, to);
+    }
+    return file(name, "origin = 'emulated'\n" + text);
+}
+
 nlohmann::json SshLab::runOf(const std::string& planPath, int status) const {
     const Finished finished = run({"run", planPath, "--json"});
     const auto printed = nlohmann::json::parse(finished.out, nullptr, false);

@@ -25,6 +25,10 @@ public:
     /// A plan that ships with Taktlab, for the guest: software etf, no phc2sys, a capture on the
     /// veth peer, and a slow period.
     std::string shippedPlan(const std::string& name) const;
+    /// The same, with other changes to its text. Throws if it lacks what one looks for.
+    std::string changedPlan(const std::string& name,
+                            const std::vector<std::pair<std::string, std::string>>& changes) const;
+
     /// The first run of a plan, as `takt show` prints it. Throws unless the status is as given.
     nlohmann::json runOf(const std::string& planPath, int status = 0) const;
     /// What a plan that must fail with status 3 says.

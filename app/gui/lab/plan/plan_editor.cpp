@@ -100,8 +100,12 @@ void PlanEditor::finishTyping() {
     }
 }
 
-void PlanEditor::open(const QString& path, bool asTemplate) {
-    askBeforeLosingEdits([=, this] { attempt([&] { document_->open(path, asTemplate); }); });
+void PlanEditor::open(const QString& path, bool asTemplate, const std::function<void()>& then) {
+    askBeforeLosingEdits([=, this] {
+        if (attempt([&] { document_->open(path, asTemplate); }) && then) {
+            then();
+        }
+    });
 }
 
 void PlanEditor::askAndOpen() {

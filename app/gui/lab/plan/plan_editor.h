@@ -28,7 +28,7 @@ public:
     /// A field that was emptied changes the plan only once it is left, which a shortcut does not
     /// do.
     void finishTyping();
-    void open(const QString& path, bool asTemplate = false);
+    void open(const QString& path, bool asTemplate = false, const std::function<void()>& then = {});
     /// Calls `then` once the edits are saved or given up, and never if the user cancels.
     void askBeforeLosingEdits(const std::function<void()>& then);
 

@@ -50,15 +50,27 @@ const std::vector<Field>& planFields() {
     static const std::vector<Field> fields{
         {Group::plan, "Name", "name", Kind::text, "", "Names the runs, unless configurations do."},
 
-        {Group::test, "Kind", "kind", Kind::word, "periodic wakeup",
-         "periodic sends a frame each cycle; wakeup only measures how late the thread wakes."},
+        {Group::plan, "Repeats", "repeats", Kind::number, "1", "How often each run is made."},
+        {Group::plan, "Shuffle the order", "shuffle", Kind::flag, "",
+         "So that drift over the day does not pass for an effect."},
+        {Group::test, "Kind", "kind", Kind::word, "periodic round-trip wakeup",
+         "periodic sends a frame each cycle; round-trip also awaits its echo; wakeup only measures "
+         "how late the thread wakes."},
         {Group::test, "Sender", "sender", Kind::device, "", "The device that sends."},
+        {Group::test, "Client", "client", Kind::device, "", "The device that sends the requests."},
+        {Group::test, "Server", "server", Kind::device, "",
+         "The device on which our echo runs. With none, whatever is at the address must answer."},
         {Group::test, "Address", "address", Kind::text, "IP:port or MAC",
          "Such as 192.0.2.2:7788. A MAC address sends raw Ethernet."},
         {Group::test, "Receiver", "receiver", Kind::device, "",
          "A device on which a probe stamps the frames as they arrive."},
         {Group::test, "Period", "period", Kind::text, "", "Such as 1ms or 4800Hz."},
         {Group::test, "Count", "count", Kind::number, "", "How many cycles."},
+        {Group::test, "Duration", "duration", Kind::text, "", "Instead of a count: such as 10min."},
+        {Group::test, "Warm-up", "warm_up", Kind::text, "none",
+         "Sent and stored before that, but not measured."},
+        {Group::test, "Deadline", "deadline", Kind::text, "none",
+         "The longest round trip in time."},
         {Group::test, "Payload", "payload", Kind::number, "64", "In bytes."},
         {Group::test, "Priority", "priority", Kind::number, "0",
          "The socket's priority, which mqprio maps to a class."},
@@ -106,10 +118,31 @@ PlanScope::PlanScope(lab::PlanText toml, std::optional<std::string> configuratio
     : toml_(std::move(toml)), configuration_(std::move(configuration)) {}
 
 std::string PlanScope::sender() const {
+    return inTest(hasClient() ? "client" : "sender").value_or("");
+}
+
+std::optional<std::string> PlanScope::inTest(const std::string& key) const {
     const std::optional<std::string> own =
-        configuration_ ? toml_.value({"configurations", *configuration_, "test", "sender"})
+        configuration_ ? toml_.value({"configurations", *configuration_, "test", key})
                        : std::nullopt;
-    return own.value_or(toml_.value({"test", "sender"}).value_or(""));
+    return own ? own : toml_.value({"test", key});
+}
+
+/// The two words mean the same, and the form shows the one that the plan goes by.
+bool PlanScope::hasClient() const {
+    return inTest("kind") == "round-trip" ? inTest("client") || !inTest("sender")
+                                          : inTest("client") && !inTest("sender");
+}
+
+bool PlanScope::suitsTest(std::string_view key) const {
+    if (key == "client" || key == "sender") {
+        return hasClient() == (key == "client");
+    }
+    const bool roundTrip = inTest("kind") == "round-trip";
+    const bool other = roundTrip ? key == "receiver" || key == "launch_time" || key == "margin"
+                                 : key == "server" || key == "deadline";
+    // One that is left from another kind must show, or it could not be taken out.
+    return !other || inTest(std::string(key));
 }
 
 lab::KeyPath PlanScope::basePath(const Field& field) const {
@@ -146,6 +179,7 @@ FieldState PlanScope::read(const Field& field) const {
         const FieldState outer = read(*table);
         state.applies = outer.value == "true" && !outer.beyondForm;
     }
+    state.applies = state.applies && (field.group != Group::test || suitsTest(field.key));
     if (field.group == Group::capture && field.kind != Kind::table && path.back() != "method" &&
         toml_.value({"capture", "method"}) == "tap-file") {
         state.applies = false;
@@ -202,7 +236,12 @@ lab::PlanText PlanScope::write(const Field& field, const QString& value) const {
     if (field.kind == Kind::table) {
         return switched(field, value == "true");
     }
-    const lab::PlanText toml = withEtfCopied(field);
+    lab::PlanText toml = withEtfCopied(field);
+    if (lab::KeyPath rival = ownPath(field);
+        !value.isEmpty() && (rival.back() == "count" || rival.back() == "duration")) {
+        rival.back() = rival.back() == "count" ? "duration" : "count";
+        toml = toml.without(rival);
+    }
     const lab::PlanText cleared = toml.without(ownPath(field));
     const QString otherwise = PlanScope(cleared, configuration_).read(field).value;
     // A tick or a choice cannot be emptied, so choosing what holds anyway takes the key out.

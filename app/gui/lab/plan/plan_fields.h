@@ -40,7 +40,7 @@ struct FieldState {
     QString value;
     /// It is written in this very configuration, and not taken from the plan.
     bool own = false;
-    /// False if its table is switched off, or it is for a live capture and a tap records.
+    /// False if its table is switched off, or it is for another kind of test or capture.
     bool applies = true;
     /// Only the text can show it: a list of tables.
     bool beyondForm = false;
@@ -58,6 +58,9 @@ public:
     lab::PlanText write(const Field& field, const QString& value) const;
 
 private:
+    std::optional<std::string> inTest(const std::string& key) const;
+    bool hasClient() const;
+    bool suitsTest(std::string_view key) const;
     lab::KeyPath basePath(const Field& field) const;
     lab::KeyPath ownPath(const Field& field) const;
     bool hasQueues() const;

@@ -10,6 +10,8 @@
 #include <QLineEdit>
 #include <QPushButton>
 
+#include <map>
+
 namespace takt::gui {
 namespace {
 
@@ -67,9 +69,7 @@ QWidget* PlanForm::makeGroup(Group group) {
     grid->setVerticalSpacing(3);
     grid->setColumnMinimumWidth(0, fontMetrics().horizontalAdvance(tr("FIFO priority")) + 10);
     grid->setColumnStretch(1, 1);
-    grid->setColumnStretch(3, group == Group::plan ? 0 : 1);
-    // Two to a line, and a table's switch on a line of its own.
-    int place = 0;
+    grid->setColumnStretch(3, 1);
     for (const Field& field : planFields()) {
         if (field.group != group) {
             continue;
@@ -79,18 +79,40 @@ QWidget* PlanForm::makeGroup(Group group) {
             // Also if nothing changed, so that the control shows what is in force.
             refresh();
         });
-        const bool wholeLine = field.kind == Field::Kind::table;
+        for (QWidget* part : std::initializer_list<QWidget*>{row.label(), row.control()}) {
+            if (part != nullptr) {
+                part->setParent(box);
+            }
+        }
+    }
+    return box;
+}
+
+/// Those that apply, two to a line. A table's switch and the name have a line of their own.
+void PlanForm::arrangeRows() {
+    std::map<Group, int> places;
+    for (const FieldRow& row : rows_) {
+        auto* grid = static_cast<QGridLayout*>(row.control()->parentWidget()->layout());
+        grid->removeWidget(row.control());
+        if (row.label() != nullptr) {
+            grid->removeWidget(row.label());
+        }
+        if (row.control()->isHidden()) {
+            continue;
+        }
+        int& place = places[row.field().group];
+        const bool wholeLine = row.field().kind == Field::Kind::table || &row == &rows_.front();
         place += wholeLine ? place % 2 : 0;
         const int column = place % 2 * 2;
+        const int span = wholeLine ? 4 : 2;
         if (row.label() != nullptr) {
             grid->addWidget(row.label(), place / 2, column);
-            grid->addWidget(row.control(), place / 2, column + 1);
+            grid->addWidget(row.control(), place / 2, column + 1, 1, span - 1);
         } else {
-            grid->addWidget(row.control(), place / 2, column, 1, wholeLine ? 4 : 2);
+            grid->addWidget(row.control(), place / 2, column, 1, span);
         }
         place += wholeLine ? 2 : 1;
     }
-    return box;
 }
 
 QLayout* PlanForm::makeConfigurations() {
@@ -162,6 +184,7 @@ void PlanForm::refresh() {
         const bool varies = row.field().group == Group::test || row.field().group == Group::tuning;
         row.show(scope.read(row.field()), devices, varies && configuration());
     }
+    arrangeRows();
     const QString sender = text(scope.sender());
     tuningTitle_->setText(sender.isEmpty() ? tr("Tuning: choose a sender first")
                                            : tr("Tuning of %1").arg(sender));

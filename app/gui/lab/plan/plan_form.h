@@ -24,6 +24,7 @@ private:
     QLayout* makeConfigurations();
     std::optional<std::string> configuration() const;
     void askForConfiguration();
+    void arrangeRows();
     void refresh();
 
     PlanDocument& document_;

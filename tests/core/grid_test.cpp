@@ -1,0 +1,73 @@
+#include "core/tables/grid_table.h"
+#include "core/tables/switch_cost.h"
+#include "tests/support/catch.h"
+
+using namespace takt;
+using namespace takt::test;
+
+namespace {
+
+struct Campaign {
+    Picked& add(const std::string& configuration, const std::string& load, double mean, double max,
+                std::int64_t count = 100) {
+        const Summary summary{
+            .lost = 0,
+            .deadline = 1'000'000,
+            .missedDeadlines = max > 1e6 ? 2 : 0,
+            .lateCycles = 0,
+            .statistics = {.count = count, .min = 190'000, .mean = mean, .max = max, .p50 = mean}};
+        return runs.emplace_back(
+            Picked{{.id = RunId{std::ssize(runs) + 1},
+                    .name = configuration + load,
+                    .tags = {{"campaign", "c"}, {"configuration", configuration}, {"load", load}},
+                    .setup = {{"payload_bytes", "200"}},
+                    .measurements = {{.metric = Metric::roundTrip, .summary = summary}}}});
+    }
+    Grid grid() const { return makeGrid(runs, chooseAxes(runs)); }
+
+    std::vector<Picked> runs;
+};
+
+} // namespace
+
+TEST_CASE_METHOD(Campaign, "a grid pools repeats, marks the worst, and says what is missing") {
+    add("no-rt", "idle", 200'000, 1'446'000, 300);
+    add("no-rt", "idle", 240'000, 1'200'000, 100);
+    add("rt", "idle", 266'000, 522'000);
+    add("rt", "tx", 320'000, 568'000).run.state = RunState::partial;
+
+    const Grid made = grid();
+    CHECK(made.cells[0][0].mean == 210'000);
+    CHECK(made.cells[0][0].missedDeadlines.value() == 4);
+    CHECK_FALSE(made.cells[1][0].worst);
+    CHECK_FALSE(made.cells[0][1].lost.value().has_value());
+    CHECK_THAT(gridText(made, TableFormat::text),
+               contains("* 190 / 210 / 1,446") && contains("no run") && contains("partial"));
+    CHECK_THAT(gridText(made, TableFormat::csv),
+               contains("no-rt,idle,Round trip,2,400,190000,210000,1446000,4,0,0,yes,complete,"));
+}
+
+TEST_CASE_METHOD(Campaign, "a grid keeps the plan's order, and never pools what differs") {
+    add("rt", "wake", 1, 2).run.measurements[0].metric = Metric::wakeupLatency;
+    add("rt", "idle", 1, 2).run.setup[placeInPlanKey] = "2";
+    add("no-rt", "idle", 1, 2).run.setup[placeInPlanKey] = "1";
+    CHECK(grid().rows == std::vector<std::string>{"no-rt", "rt"});
+    CHECK(grid().columns == std::vector<std::string>{"idle", "wake (Wake-up latency)"});
+    CHECK(grid().title == "Round trip");
+
+    add("rt", "idle", 1, 2).run.setup["payload_bytes"] = "500";
+    CHECK(grid().rows.back() == "rt, payload 500");
+}
+
+TEST_CASE_METHOD(Campaign, "the cost of a switch is study D's") {
+    add("direct", "", 194'000, 210'000);
+    add("switch", "", 237'540, 260'000);
+    const SwitchCost cost = switchCost(runs[0], runs[1], {.bitsPerSecond = 100'000'000});
+
+    CHECK(cost.wireNs == 40'640);
+    CHECK(cost.median.cost == 2900);
+    runs[1].run.setup.insert({{"sender", "client"}, {"client.speed", "1000"}});
+    CHECK(switchCost(runs[0], runs[1], {}).wireNs == 4064);
+    runs[1].run.setup["payload_bytes"] = "201";
+    CHECK_THROWS_WITH(switchCost(runs[0], runs[1], {}), contains("different frames"));
+}
