@@ -256,11 +256,14 @@ std::optional<Metric> nameOddColumns(Grid& grid) {
 
 std::string supersededNote(const Picked& old, const Run& by) {
     const auto id = [](const Run& run) { return run.id ? number(*run.id) : 0; };
-    const std::optional<double> max =
-        isMeasured(old) ? old.measurement().summary.statistics.max : std::nullopt;
+    std::string worst;
+    if (isMeasured(old)) {
+        if (const auto& max = old.measurement().summary.statistics.max) {
+            worst = ", max " + formatDuration(*max);
+        }
+    }
     return fmt::format("Run {} ({}{}) is left out: run {} completed {}.", id(old.run),
-                       stateKey(old.run.state), max ? ", max " + formatDuration(*max) : "", id(by),
-                       singleLine(by.name));
+                       stateKey(old.run.state), worst, id(by), singleLine(by.name));
 }
 
 } // namespace

@@ -295,13 +295,13 @@ TEST_CASE_METHOD(Lab, "a round-trip campaign is stopped, resumed, and gives a sw
     choose("Kind", "round-trip");
     choose("Server", "here");
     type("Deadline", "1s");
-    trigger("&Check");
-    trigger("S&tart");
+    trigger("Check");
+    trigger("Start");
     button("Continue");
     CHECK(banner("What next") == "Plug it in.");
-    trigger("Sto&p");
+    trigger("Stop");
 
-    trigger("Res&ume");
+    trigger("Resume");
     click("Continue");
     click("Compare them");
     CHECK(workbench.runs().size() == 2);
