@@ -5,16 +5,20 @@ taktlab_library(takt_analysis
     difference.cpp
     fates.cpp
     frame_account.cpp
+    heat_map.cpp
     histogram.cpp
+    journey.cpp
     lookup.cpp
     measure.cpp
     order_statistics.cpp
     period_deviation.cpp
+    phase_error.cpp
     round_period.cpp
     round_trip.cpp
     samples.cpp
     sequence_set.cpp
     sequence_tracker.cpp
+    slice.cpp
     statistics.cpp
     stream_tracks.cpp
     trace.cpp

@@ -13,10 +13,10 @@ namespace {
 class Walker {
 public:
     Walker(CycleWalk& walk, const std::optional<Counter>& counter, const CycleShape& shape,
-           Nanos pauseAfter)
+           Nanos pauseAfter, SampleWriter* grid)
         : walk_(walk), shape_(shape), pauseAfter_(pauseAfter), counted_(counter.has_value()),
           tracker_(counter.value_or(Counter{}), shape.frameNs, shape.framesPerCycle),
-          fit_(static_cast<Nanos>(std::min(shape.cycleNs, 0x1p62))), samples_(walk.samples) {}
+          fit_(static_cast<Nanos>(std::min(shape.cycleNs, 0x1p62))), samples_(walk.samples), grid_(grid) {}
 
     void add(const StreamFrame& frame) {
         ++frames_;
@@ -98,8 +98,7 @@ private:
         const bool afterPartialBurst = firstCycle_ && framesInCycle_ < shape_.framesPerCycle;
         firstCycle_ = cycleStart_ == missing;
         if (firstCycle_ || afterPartialBurst) {
-            fit_.endSegment();
-            fit_.add(time, 0);
+            fit(time, 0, true);
         } else {
             endInterval(time, index - cycleIndex_);
         }
@@ -115,10 +114,17 @@ private:
         if (oneCycle || (!counted_ && !spansUntimed_)) {
             samples_.add(time, frames_, interval);
         }
-        if (paused_) {
+        fit(time, oneCycle ? 1 : cyclesIn(interval, advance), paused_);
+    }
+
+    void fit(Nanos time, double cycles, bool afresh) {
+        if (afresh) {
             fit_.endSegment();
         }
-        fit_.add(time, oneCycle ? 1 : cyclesIn(interval, advance));
+        fit_.add(time, cycles);
+        if (grid_ != nullptr) {
+            grid_->add(time, afresh ? -frames_ : frames_, afresh ? 0 : std::llround(cycles));
+        }
     }
 
     double cyclesIn(Nanos interval, std::int64_t advance) const {
@@ -138,6 +144,7 @@ private:
     PeriodFit fit_;
     StampStep stampStep_;
     SampleWriter samples_;
+    SampleWriter* grid_;
 
     std::int64_t frames_ = 0;
     std::int64_t pauses_ = 0;
@@ -157,9 +164,9 @@ private:
 } // namespace
 
 CycleWalk walkCycles(const StreamFrames& frames, const CycleShape& shape, Nanos pauseAfter,
-                     const Progress& progress) {
+                     const Progress& progress, SampleWriter* grid) {
     CycleWalk walk;
-    Walker walker(walk, frames.counter(), shape, pauseAfter);
+    Walker walker(walk, frames.counter(), shape, pauseAfter, grid);
     frames.forEach(0, frames.track().chunkCount(), progress,
                    [&](const StreamFrame& frame) { walker.add(frame); });
     walker.finish();

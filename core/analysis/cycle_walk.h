@@ -19,8 +19,10 @@ struct CycleWalk {
     std::int64_t stepsBack = 0;
 };
 
-/// An interval longer than `pauseAfter` is a pause.
+/// An interval longer than `pauseAfter` is a pause. `grid`, if given, gets a row for each point of
+/// the fit. Its value is the cycles since the one before, or 0 with the frame's number negated
+/// where the fit starts afresh.
 CycleWalk walkCycles(const StreamFrames& frames, const CycleShape& shape, Nanos pauseAfter,
-                     const Progress& progress);
+                     const Progress& progress, SampleWriter* grid = nullptr);
 
 } // namespace takt

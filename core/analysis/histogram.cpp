@@ -32,6 +32,42 @@ Nanos chooseBinWidth(std::span<const Samples* const> sets, int bins) {
     }
 }
 
+std::vector<double> growingEdges(const Samples& samples, double leastWidth, double growth) {
+    const Extent extent = samples.track.extent(Samples::value);
+    const auto step = static_cast<double>(samples.step);
+    const double low = samples.sample(extent.min);
+    const double high = samples.sample(extent.max);
+    // Outwards from the edge nearest to zero, so that widths never go back and draw no comb.
+    const double middle = low + std::round((std::clamp(0.0, low, high) - low) / step) * step - step / 2;
+    const auto widthAt = [&](double edge) {
+        return std::max(1.0, std::floor(std::max(leastWidth, std::abs(edge) * growth) / step)) * step;
+    };
+    std::vector<double> edges{middle};
+    while (edges.back() >= low) {
+        edges.push_back(edges.back() - widthAt(edges.back()));
+    }
+    std::ranges::reverse(edges);
+    while (edges.back() <= high) {
+        edges.push_back(edges.back() + widthAt(edges.back()));
+    }
+    return edges;
+}
+
+std::vector<std::int64_t> countsBetween(const Samples& samples, std::span<const double> edges,
+                                        const Progress& progress) {
+    std::vector<std::int64_t> counts(edges.size() - 1);
+    std::vector<std::int64_t> values;
+    for (const Chunk& chunk : samples.track.chunks()) {
+        progress.throwIfCancelled();
+        unpack(chunk[Samples::value], values);
+        for (const std::int64_t value : values) {
+            const auto above = std::ranges::upper_bound(edges, samples.sample(value));
+            ++counts.at(static_cast<std::size_t>(above - edges.begin() - 1));
+        }
+    }
+    return counts;
+}
+
 Histogram histogram(const Samples& samples, Nanos binWidth, const Progress& progress) {
     Histogram result{.binWidth = (binWidth + samples.step - 1) / samples.step * samples.step};
     if (samples.count() == 0) {

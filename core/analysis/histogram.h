@@ -17,6 +17,13 @@ struct Histogram {
 /// is a whole number of each one's steps: any other width draws a comb that is not in the data.
 Nanos chooseBinWidth(std::span<const Samples* const> sets, int bins);
 
+/// Edges for bins that cover every sample and grow with their distance from zero, each by about
+/// `growth` of that, and are no narrower than `leastWidth`. Each is a whole number of steps.
+std::vector<double> growingEdges(const Samples& samples, double leastWidth, double growth);
+/// One fewer than the edges, which ascend and cover every sample.
+std::vector<std::int64_t> countsBetween(const Samples& samples, std::span<const double> edges,
+                                        const Progress& progress = {});
+
 /// `binWidth` is rounded up to a whole number of the samples' steps.
 Histogram histogram(const Samples& samples, Nanos binWidth, const Progress& progress = {});
 

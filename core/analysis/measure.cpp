@@ -3,7 +3,10 @@
 #include "core/analysis/difference.h"
 #include "core/analysis/fates.h"
 #include "core/analysis/period_deviation.h"
+#include "core/analysis/phase_error.h"
 #include "core/analysis/round_trip.h"
+#include "core/analysis/slice.h"
+#include "core/analysis/statistics.h"
 #include "core/analysis/warm_up.h"
 
 #include <algorithm>
@@ -41,13 +44,13 @@ void accountForCycles(const Tracks& tracks, Metric metric, const Recipe& recipe,
     }
 }
 
-} // namespace
-
-Measured measure(const Tracks& recorded, Metric metric, const Recipe& recipe,
-                 const Progress& progress) {
-    const Tracks tracks = recipe.stream ? withoutWarmUp(recorded) : recorded;
+Measured measureAll(const Tracks& tracks, Metric metric, const Recipe& recipe,
+                    const Progress& progress) {
     if (recipe.replies) {
         return measureReplies(tracks, metric, recipe, progress);
+    }
+    if (metric == Metric::phaseError) {
+        return measurePhaseError(*tracks.at(recipe.track), recipe, progress);
     }
     Measured measured = metric == Metric::periodDeviation
                             ? measurePeriodDeviation(*tracks.at(recipe.track), recipe, progress)
@@ -55,7 +58,68 @@ Measured measure(const Tracks& recorded, Metric metric, const Recipe& recipe,
     if (recipe.stream && metric != Metric::wakeupLatency) {
         accountForCycles(tracks, metric, recipe, measured.summary);
     }
+    if (recipe.deadline) {
+        measured.summary.deadline = recipe.deadline;
+        measured.summary.missedDeadlines = countAbove(measured.samples, *recipe.deadline);
+    }
     return measured;
+}
+
+/// The rest keep their times and frame numbers, so that a plot shows the hole.
+Measured measureAfter(Nanos warmUp, const Tracks& tracks, Metric metric, const Recipe& recipe,
+                      const Progress& progress) {
+    const Measured whole = measureAll(tracks, metric, recipe, progress.part(0, 0.5));
+    const Nanos start = whole.samples.start;
+    Measured rest = measureAll(withoutStart(tracks, recipe, start, warmUp), metric, recipe,
+                               progress.part(0.5, 1));
+    const std::int64_t skipped =
+        recipe.replies ? 0 : whole.summary.frames.value_or(0) - rest.summary.frames.value_or(0);
+    Samples kept = rest.samples.withoutRows();
+    kept.start = start;
+    SampleWriter writer(kept);
+    forEachSample(rest.samples, progress, [&](Nanos time, std::int64_t frame, std::int64_t value) {
+        writer.add(time, frame + skipped, value);
+    });
+    writer.finish();
+
+    const Span before{-1, static_cast<double>(kept.track.extent(Samples::frame).min) - 0.5};
+    rest.samples = std::move(kept);
+    rest.summary.warmUp = warmUp;
+    rest.summary.leftOut = statistics(slice(whole.samples, Along::frame, before, progress));
+    return rest;
+}
+
+} // namespace
+
+Measured measure(const Tracks& recorded, Metric metric, const Recipe& recipe,
+                 const Progress& progress) {
+    const Tracks tracks = recipe.stream ? withoutWarmUp(recorded) : recorded;
+    const Adjustment& chosen = recipe.adjustment;
+    Recipe adjusted = recipe;
+    adjusted.periodNs = chosen.periodNs ? chosen.periodNs : recipe.periodNs;
+    adjusted.deadline = chosen.deadline ? chosen.deadline : recipe.deadline;
+    return chosen.warmUp ? measureAfter(*chosen.warmUp, tracks, metric, adjusted, progress)
+                         : measureAll(tracks, metric, adjusted, progress);
+}
+
+void readjust(const Tracks& tracks, Measurement& measurement, const Adjustment& adjustment,
+              const Progress& progress) {
+    Recipe& recipe = measurement.recipe.value();
+    if (recipe.adjustment == adjustment) {
+        return;
+    }
+    // Warnings that were added with the whole run in view stay.
+    std::vector<std::string> others = measurement.summary.warnings;
+    if (!others.empty()) {
+        const Summary before =
+            measure(tracks, measurement.metric, recipe, progress.part(0, 0)).summary;
+        for (const std::string& own : before.warnings) {
+            std::erase(others, own);
+        }
+    }
+    recipe.adjustment = adjustment;
+    measurement.summary = measure(tracks, measurement.metric, recipe, progress).summary;
+    std::ranges::move(others, std::back_inserter(measurement.summary.warnings));
 }
 
 } // namespace takt

@@ -14,8 +14,12 @@ struct Measured {
     Samples samples;
 };
 
-/// Follows a recipe, chunk by chunk. A probe's warm-up is left out.
+/// Follows a recipe and its adjustment, chunk by chunk. A probe's warm-up is left out.
 Measured measure(const Tracks& recorded, Metric metric, const Recipe& recipe,
                  const Progress& progress = {});
+
+/// Replaces a measurement's adjustment, and its summary to match.
+void readjust(const Tracks& tracks, Measurement& measurement, const Adjustment& adjustment,
+              const Progress& progress = {});
 
 } // namespace takt

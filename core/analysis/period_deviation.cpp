@@ -72,7 +72,7 @@ void addWarnings(Summary& summary, std::int64_t stepsBack, bool sentByProbe) {
 } // namespace
 
 Measured measurePeriodDeviation(const TrackReader& track, const Recipe& recipe,
-                                const Progress& progress) {
+                                const Progress& progress, Samples* grid) {
     const StreamFrames frames(track, recipe.timeColumn);
     CycleShape shape = findCycleShape(frames, recipe.periodNs);
     if (!shape.regular && recipe.periodNs) {
@@ -82,7 +82,15 @@ Measured measurePeriodDeviation(const TrackReader& track, const Recipe& recipe,
     // Pauses are defined by the nominal period, which is inferred from a fit that is broken at
     // pauses. A rough period starts this off, and is nearly always on the same side of every gap.
     const auto walkWith = [&](double periodNs) {
-        CycleWalk walk = walkCycles(frames, shape, pauseThreshold(periodNs), progress.part(0, 0.8));
+        std::optional<SampleWriter> points;
+        if (grid != nullptr) {
+            points.emplace(*grid = Samples());
+        }
+        CycleWalk walk = walkCycles(frames, shape, pauseThreshold(periodNs), progress.part(0, 0.8),
+                                    points ? &*points : nullptr);
+        if (points) {
+            points->finish();
+        }
         setNominalPeriod(walk.summary, recipe.periodNs, shape.cycleNs);
         return walk;
     };

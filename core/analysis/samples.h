@@ -1,7 +1,10 @@
 #pragma once
 
 #include "core/model/memory_track.h"
+#include "core/model/progress.h"
 #include "core/model/track_writer.h"
+
+#include <array>
 
 namespace takt {
 
@@ -22,7 +25,30 @@ struct Samples {
 
     std::int64_t count() const { return track.rowCount(); }
     double sample(std::int64_t rawValue) const { return static_cast<double>(rawValue) - zero; }
+    /// With the same zero, start and step.
+    Samples withoutRows() const;
 };
+
+/// `visit(time, frame, rawValue)`
+template <typename Visit>
+void forEachSample(const Chunk& chunk, Visit visit) {
+    std::array<std::vector<std::int64_t>, 3> values;
+    for (std::size_t column = 0; column < values.size(); ++column) {
+        unpack(chunk[column], values[column]);
+    }
+    for (std::size_t row = 0; row < values[0].size(); ++row) {
+        visit(values[Samples::time][row], values[Samples::frame][row], values[Samples::value][row]);
+    }
+}
+
+template <typename Visit>
+void forEachSample(const Samples& samples, const Progress& progress, Visit visit) {
+    const std::vector<Chunk>& chunks = samples.track.chunks();
+    for (std::size_t index = 0; index < chunks.size(); ++index) {
+        progress.report(index, chunks.size());
+        forEachSample(chunks[index], visit);
+    }
+}
 
 class SampleWriter {
 public:

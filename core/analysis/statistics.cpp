@@ -173,4 +173,9 @@ std::int64_t countBetween(const Samples& samples, double low, double high) {
     return count;
 }
 
+std::int64_t countAbove(const Samples& samples, Nanos limit) {
+    return samples.count() - countBetween(samples, -std::numeric_limits<double>::infinity(),
+                                          static_cast<double>(limit));
+}
+
 } // namespace takt

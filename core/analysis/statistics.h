@@ -11,5 +11,6 @@ Statistics statistics(const Samples& samples, const Progress& progress = {});
 
 /// How many samples lie from `low` to `high`, both included.
 std::int64_t countBetween(const Samples& samples, double low, double high);
+std::int64_t countAbove(const Samples& samples, Nanos limit);
 
 } // namespace takt

@@ -3,29 +3,30 @@
 #include "core/model/growing_track.h"
 
 #include <algorithm>
+#include <cmath>
 #include <map>
 
 namespace takt {
 namespace {
 
 std::shared_ptr<const TrackReader> from(const std::shared_ptr<const TrackReader>& track,
-                                        std::int64_t firstCycle) {
+                                        std::string_view name, std::int64_t first) {
     const TrackInfo& info = track->info();
-    const std::size_t sequence = info.columnIndex(columns::sequence);
+    const std::size_t key = info.columnIndex(name);
     const auto head = std::make_shared<GrowingTrack>(info);
     std::vector<std::vector<std::int64_t>> values(info.columns.size());
     std::vector<std::int64_t> row(values.size());
     std::size_t chunk = 0;
     for (; chunk < track->chunkCount(); ++chunk) {
-        track->read(chunk, sequence, values[sequence]);
-        if (std::ranges::min(values[sequence]) >= firstCycle) {
+        track->read(chunk, key, values[key]);
+        if (std::ranges::min(values[key]) >= first) {
             break;
         }
         for (std::size_t column = 0; column < values.size(); ++column) {
             track->read(chunk, column, values[column]);
         }
-        for (std::size_t at = 0; at < values[sequence].size(); ++at) {
-            if (values[sequence][at] >= firstCycle) {
+        for (std::size_t at = 0; at < values[key].size(); ++at) {
+            if (values[key][at] >= first) {
                 std::ranges::transform(values, row.begin(),
                                        [&](const auto& column) { return column[at]; });
                 head->append(row);
@@ -57,10 +58,30 @@ Tracks withoutWarmUp(const Tracks& tracks) {
                            : info.stream ? warmUps.find(info.stream->identity)
                                          : warmUps.end();
         if (found != warmUps.end() && info.findColumn(columns::sequence)) {
-            track = from(track, found->second);
+            track = from(track, columns::sequence, found->second);
         }
     }
     return counted;
+}
+
+Tracks withoutStart(const Tracks& tracks, const Recipe& recipe, Nanos start, Nanos stretch) {
+    Tracks counted = tracks;
+    if (!recipe.stream) {
+        counted.at(recipe.track) = from(tracks[recipe.track], recipe.timeColumn,
+                                        usableTime(Int128{start} + stretch));
+        return counted;
+    }
+    for (auto& track : counted) {
+        if (TrackInfo info = track->info(); info.sender && info.sender->id == recipe.stream) {
+            ProbeStream& stream = *info.sender;
+            const double cycles = std::ceil(static_cast<double>(stretch) / stream.periodNs);
+            stream.warmUp = std::min<std::int64_t>(stream.count, stream.warmUp + std::llround(cycles));
+            const auto longer = std::make_shared<TrackView>(std::move(info));
+            longer->add(track);
+            track = longer;
+        }
+    }
+    return withoutWarmUp(counted);
 }
 
 } // namespace takt

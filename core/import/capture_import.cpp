@@ -10,6 +10,16 @@ namespace {
 
 constexpr double readingShare = 0.7;
 
+void putMainFirst(std::vector<Measurement>& measurements) {
+    const auto rank = [](const Measurement& measurement) {
+        return std::pair(measurement.protocol == probeProtocol.name, measurement.summary.frames);
+    };
+    std::stable_sort(measurements.begin(), measurements.end(),
+                     [&](const auto& a, const auto& b) { return rank(a) > rank(b); });
+}
+
+} // namespace
+
 std::optional<Measurement> measureStream(const Tracks& tracks, std::size_t position,
                                          std::optional<double> periodNs, const Progress& progress) {
     const TrackReader& track = *tracks[position];
@@ -31,16 +41,6 @@ std::optional<Measurement> measureStream(const Tracks& tracks, std::size_t posit
     const bool wanted = periodNs ? summary.longestInterval.has_value() : *summary.periodic;
     return wanted ? std::optional(std::move(measurement)) : std::nullopt;
 }
-
-void putMainFirst(std::vector<Measurement>& measurements) {
-    const auto rank = [](const Measurement& measurement) {
-        return std::pair(measurement.protocol == probeProtocol.name, measurement.summary.frames);
-    };
-    std::stable_sort(measurements.begin(), measurements.end(),
-                     [&](const auto& a, const auto& b) { return rank(a) > rank(b); });
-}
-
-} // namespace
 
 RunData measureCapture(Capture capture, const ImportOptions& options, const Progress& progress) {
     RunData data{.run = {.state = capture.whole ? RunState::complete : RunState::partial,

@@ -174,6 +174,24 @@ private:
     bool clocksAgree_ = true;
 };
 
+/// A measurement that is new, as after attaching, takes those of its like.
+void keepAdjustments(const RunData& before, std::vector<Measurement>& made,
+                     const Progress& progress) {
+    const std::vector<Measurement>& old = before.run.measurements;
+    for (Measurement& each : made) {
+        const auto like = std::ranges::find_if(old, [&](const Measurement& other) {
+            return other.metric == each.metric && other.recipe &&
+                   other.recipe->stream == each.recipe->stream &&
+                   other.recipe->stage == each.recipe->stage;
+        });
+        if (like != old.end()) {
+            readjust(before.tracks, each, like->adjustment(), progress);
+        } else if (!old.empty()) {
+            readjust(before.tracks, each, {.warmUp = old[0].adjustment().warmUp}, progress);
+        }
+    }
+}
+
 } // namespace
 
 Measurement streamMeasurement(const StreamTracks& own, const std::string& name, Metric metric,
@@ -242,6 +260,7 @@ void measureProbeStreams(RunData& data, const Progress& progress) {
         all.insert(all.end(), made.begin() + 1, made.end());
         *data.run.frames += rowsOf(tracks, own.sends ? own.sends : own.wakeups);
     }
+    keepAdjustments(data, all, progress.part(1, 1));
     data.run.measurements = std::move(all);
 }
 

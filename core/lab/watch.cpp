@@ -59,7 +59,9 @@ public:
     RunData run() {
         listener_.step("Watching " + options_.interface);
         RunData data = measured(*this);
-        if (const std::int64_t drops = interface_.drops(); drops > 0) {
+        const std::int64_t drops = interface_.drops();
+        data.run.setup[captureDropsKey] = std::to_string(drops);
+        if (drops > 0) {
             data.run.warnings.push_back("The capture itself dropped " +
                                         formatCount(drops, "frame") + ", which may show as loss.");
         }

@@ -59,7 +59,16 @@ void fields(Is<Summary> auto& summary, auto&& field) {
     field("stats_ns", summary.statistics);
     field("stamp_source", summary.stampSource);
     field("fates", summary.fates);
+    field("warm_up_ns", summary.warmUp);
+    field("left_out_ns", summary.leftOut);
     field("warnings", summary.warnings);
+}
+
+void fields(Is<Adjustment> auto& adjustment, auto&& field) {
+    field("period_ns", adjustment.periodNs);
+    field("deadline_ns", adjustment.deadline);
+    field("warm_up_ns", adjustment.warmUp);
+    field("bin_width_ns", adjustment.binWidth);
 }
 
 void fields(Is<Recipe> auto& recipe, auto&& field) {
@@ -73,6 +82,7 @@ void fields(Is<Recipe> auto& recipe, auto&& field) {
     field("stage", recipe.stage);
     field("replies", recipe.replies);
     field("deadline_ns", recipe.deadline);
+    field("adjustment", recipe.adjustment);
 }
 
 void fields(Is<Counter> auto& counter, auto&& field) {

@@ -15,12 +15,13 @@ struct MetricNames {
 };
 
 // In the order of the enum.
-constexpr std::array<MetricNames, 6> metrics{{{"period_deviation", "Period deviation"},
+constexpr std::array<MetricNames, 7> metrics{{{"period_deviation", "Period deviation"},
                                               {"round_trip", "Round trip"},
                                               {"one_way_delay", "One-way delay"},
                                               {"wakeup_latency", "Wake-up latency"},
                                               {"launch_error", "Launch error"},
-                                              {"stage_time", "Time in stage"}}};
+                                              {"stage_time", "Time in stage"},
+{"phase_error", "Phase error"}}};
 
 } // namespace
 
@@ -30,6 +31,11 @@ std::string_view metricKey(Metric metric) {
 
 std::string_view metricTitle(Metric metric) {
     return metrics.at(static_cast<std::size_t>(metric)).title;
+}
+
+bool isLatency(Metric metric) {
+    return metric != Metric::periodDeviation && metric != Metric::launchError &&
+           metric != Metric::phaseError;
 }
 
 Metric parseMetric(std::string_view key) {

@@ -16,15 +16,30 @@ enum class Metric {
     oneWayDelay,
     wakeupLatency,
     launchError,
-    stageTime
+    stageTime,
+    /// Never stored: another view of a period deviation's frames.
+    phaseError
 };
 
 /// "period_deviation"
 std::string_view metricKey(Metric metric);
 /// "Period deviation"
 std::string_view metricTitle(Metric metric);
+/// It is judged by its largest value, and not by its spread about an ideal.
+bool isLatency(Metric metric);
 /// Throws InputError for a key that is none of metricKey's.
 Metric parseMetric(std::string_view key);
+
+/// What the user chose after the run. The samples stay as they are, so each can be taken back.
+struct Adjustment {
+    std::optional<double> periodNs;
+    std::optional<Nanos> deadline;
+    /// So much of the start is left out.
+    std::optional<Nanos> warmUp;
+    std::optional<Nanos> binWidth;
+
+    bool operator==(const Adjustment&) const = default;
+};
 
 /// How to get a measurement's samples from a run's tracks.
 struct Recipe {
@@ -50,6 +65,8 @@ struct Recipe {
     /// the track is the client's sends, those of all. Each stands at the time of its request.
     bool replies = false;
     std::optional<Nanos> deadline;
+
+    Adjustment adjustment;
 };
 
 /// In ns. Doubles, because a fractional period leaves a fraction; whole values are exact.
@@ -116,6 +133,9 @@ struct Summary {
     /// These two are set in the period deviation of a stream whose sender is in the run.
     std::optional<std::string> stampSource;
     std::optional<Fates> fates;
+    /// The warm-up that the user left out, and the samples in it.
+    std::optional<Nanos> warmUp;
+    std::optional<Statistics> leftOut;
     std::vector<std::string> warnings;
 
     bool operator==(const Summary&) const = default;
@@ -132,6 +152,8 @@ struct Measurement {
     /// With a recipe this is a cache, made by the analysis of that version.
     Summary summary;
     int analysisVersion = 0;
+
+    Adjustment adjustment() const { return recipe ? recipe->adjustment : Adjustment(); }
 };
 
 } // namespace takt

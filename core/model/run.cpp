@@ -2,6 +2,7 @@
 
 #include "core/model/error.h"
 #include "core/model/text.h"
+#include "core/model/units.h"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -61,7 +62,7 @@ std::vector<OtherStream> otherStreams(const RunData& data) {
     for (std::size_t position = 0; position < data.tracks.size(); ++position) {
         const TrackReader& track = *data.tracks[position];
         if (track.info().stream && !measured.contains(position)) {
-            others.push_back({track.info().name, track.info().stream->interface, track.rowCount()});
+            others.push_back({track.info().name, track.info().stream->interface, track.rowCount(), position});
         }
     }
     std::stable_sort(others.begin(), others.end(),
@@ -92,12 +93,16 @@ bool isHostStamped(const Run& run) {
 }
 
 std::string runNotes(const Run& run) {
-    std::vector<std::string_view> notes;
+    std::vector<std::string> notes;
     if (run.origin != Origin::measured) {
-        notes.push_back(originKey(run.origin));
+        notes.emplace_back(originKey(run.origin));
     }
     if (run.state != RunState::complete) {
-        notes.push_back(stateKey(run.state));
+        notes.emplace_back(stateKey(run.state));
+    }
+    if (const auto warmUp =
+            run.measurements.empty() ? std::nullopt : run.measurements[0].summary.warmUp) {
+        notes.push_back("first " + formatDuration(static_cast<double>(*warmUp)) + " left out");
     }
     if (isHostStamped(run)) {
         notes.emplace_back("host-stamped");

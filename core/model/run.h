@@ -29,6 +29,10 @@ using KeyValues = std::map<std::string, std::string>;
 
 /// Ends the key of a set-up entry that was read again after the run.
 inline constexpr std::string_view afterRunSuffix = ".after";
+/// Ends the key of what the plan asked that entry to be.
+inline constexpr std::string_view askedSuffix = ".asked";
+/// The set-up entry that counts the frames which a capture says that it failed to keep.
+inline constexpr const char* captureDropsKey = "capture_drops";
 
 /// The set-up entry that numbers a run's cell in its plan, whatever the order of running.
 inline constexpr const char* placeInPlanKey = "place_in_plan";
@@ -49,6 +53,7 @@ struct Run {
     /// Every packet record in a capture, before any filter; every cycle in a probe's recording.
     std::optional<std::int64_t> frames;
     KeyValues tags;
+    std::string notes;
     /// How it was made: the filter, or the probe's settings as read back.
     KeyValues setup;
     /// About the source as a whole. Each measurement has its own besides.
@@ -84,6 +89,16 @@ struct OtherStream {
     std::string name;
     int interface = 0;
     std::int64_t frames = 0;
+    std::size_t track = 0;
+};
+
+/// What it takes to make a figure again.
+struct SavedFigure {
+    std::string name;
+    /// Each run, and the name of its measurement.
+    std::vector<std::pair<RunId, std::string>> runs;
+    /// As `takt plot` names them.
+    KeyValues options;
 };
 
 /// Most frames first.

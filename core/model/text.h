@@ -14,6 +14,10 @@ std::string formatCount(std::int64_t count);
 /// "1 frame", "2,000 frames".
 std::string formatCount(std::int64_t count, std::string_view noun);
 
+std::string_view withoutBlankEnds(std::string_view text);
+/// Only A to Z change.
+std::string lowerCase(std::string_view text);
+
 /// The text with each control character made a space, so that it is safe in a line of output.
 std::string singleLine(std::string_view text);
 

@@ -1,2 +1,3 @@
-taktlab_library(takt_store database.cpp run_lock.cpp schema.cpp stored_track.cpp workspace.cpp)
+taktlab_library(takt_store
+    database.cpp run_lock.cpp schema.cpp stored_track.cpp workspace.cpp workspace_edits.cpp)
 target_link_libraries(takt_store PUBLIC takt_model PRIVATE SQLiteCpp SQLite::SQLite3 PkgConfig::zstd)

@@ -23,8 +23,15 @@ CREATE TABLE runs (
     source TEXT NOT NULL,
     frames INTEGER,
     setup TEXT NOT NULL,    -- JSON object
-    warnings TEXT NOT NULL  -- JSON array
+    warnings TEXT NOT NULL, -- JSON array
+    notes TEXT NOT NULL DEFAULT '',
+    deletion INTEGER        -- set while it is in the bin: the same for runs deleted together
 );
+CREATE TABLE figures (
+    name TEXT PRIMARY KEY,
+    runs TEXT NOT NULL,     -- JSON array of [run id, measurement name]
+    options TEXT NOT NULL   -- JSON object
+) WITHOUT ROWID;
 CREATE TABLE tags (
     run_id INTEGER NOT NULL REFERENCES runs ON DELETE CASCADE,
     key TEXT NOT NULL,
@@ -95,6 +102,8 @@ void migrate(SQLite::Database& database) {
     if (formatVersion(database) == currentVersion) {
         return;
     }
+    // So that emptying the bin can shrink the file without copying it. It must come first.
+    database.tryExec("PRAGMA auto_vacuum = INCREMENTAL");
     // SQLite does not wait for a lock when it changes the journal mode.
     for (int attempt = 0;
          attempt < 100 && database.tryExec("PRAGMA journal_mode = WAL") == SQLITE_BUSY; ++attempt) {

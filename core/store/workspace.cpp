@@ -29,6 +29,7 @@ Run readRun(SQLite::Statement& row) {
             .source = row.getColumn("source").getString(),
             .frames =
                 frames.isNull() ? std::nullopt : std::optional<std::int64_t>(frames.getInt64()),
+            .notes = row.getColumn("notes").getString(),
             .setup = jsonIn(row.getColumn("setup")).get<KeyValues>(),
             .warnings = jsonIn(row.getColumn("warnings")).get<std::vector<std::string>>()};
 }
@@ -144,36 +145,47 @@ void Workspace::save(std::span<RunData> runs, const Progress& progress) {
     });
 }
 
+void Workspace::write(const std::function<void()>& work) {
+    withUserErrors(path_, [&] {
+        WriteTransaction transaction(*database_);
+        work();
+        transaction.commit();
+    });
+}
+
+std::vector<Run> Workspace::readRuns(std::int64_t firstId, std::int64_t lastId) const {
+    const auto forEachRow = [&](const std::string& select, const char* order, auto visit) {
+        SQLite::Statement row(*database_,
+                              select + " WHERE id BETWEEN ? AND ? AND deletion IS NULL" + order);
+        row.bind(1, firstId);
+        row.bind(2, lastId);
+        while (row.executeStep()) {
+            visit(row.getColumn(0).getInt64(), row);
+        }
+    };
+    std::map<std::int64_t, Run> byId;
+    forEachRow("SELECT * FROM runs", "",
+               [&](std::int64_t id, SQLite::Statement& row) { byId[id] = readRun(row); });
+    forEachRow("SELECT tags.* FROM tags JOIN runs ON id = run_id", "",
+               [&](std::int64_t id, SQLite::Statement& row) {
+                   byId[id].tags[row.getColumn(1).getString()] = row.getColumn(2).getString();
+               });
+    forEachRow("SELECT measurements.* FROM measurements JOIN runs ON id = run_id",
+               " ORDER BY run_id, position", [&](std::int64_t id, SQLite::Statement& row) {
+                   byId[id].measurements.push_back(readMeasurement(row));
+               });
+    std::vector<Run> runs;
+    runs.reserve(byId.size());
+    for (auto& [id, run] : byId) {
+        runs.push_back(std::move(run));
+    }
+    return runs;
+}
+
 std::vector<Run> Workspace::runsBetween(std::int64_t firstId, std::int64_t lastId) const {
     return withUserErrors(path_, [&] {
         const SQLite::Transaction snapshot(*database_);
-        const auto forEachRow = [&](const char* query, auto visit) {
-            SQLite::Statement row(*database_, query);
-            row.bind(1, firstId);
-            row.bind(2, lastId);
-            while (row.executeStep()) {
-                visit(row.getColumn(0).getInt64(), row);
-            }
-        };
-        std::map<std::int64_t, Run> byId;
-        forEachRow("SELECT * FROM runs WHERE id BETWEEN ? AND ?",
-                   [&](std::int64_t id, SQLite::Statement& row) { byId[id] = readRun(row); });
-        // Joined, because a run that was deleted by hand may have left its rows behind.
-        forEachRow("SELECT tags.* FROM tags JOIN runs ON id = run_id WHERE id BETWEEN ? AND ?",
-                   [&](std::int64_t id, SQLite::Statement& row) {
-                       byId[id].tags[row.getColumn(1).getString()] = row.getColumn(2).getString();
-                   });
-        forEachRow("SELECT measurements.* FROM measurements JOIN runs ON id = run_id "
-                   "WHERE run_id BETWEEN ? AND ? ORDER BY run_id, position",
-                   [&](std::int64_t id, SQLite::Statement& row) {
-                       byId[id].measurements.push_back(readMeasurement(row));
-                   });
-        std::vector<Run> runs;
-        runs.reserve(byId.size());
-        for (auto& [id, run] : byId) {
-            runs.push_back(std::move(run));
-        }
-        return runs;
+        return readRuns(firstId, lastId);
     });
 }
 
@@ -188,7 +200,7 @@ std::optional<Run> Workspace::run(RunId id) const {
 
 std::vector<RunId> Workspace::runsNamed(const std::string& name) const {
     return withUserErrors(path_, [&] {
-        SQLite::Statement select(*database_, "SELECT id FROM runs WHERE name = ? ORDER BY id");
+        SQLite::Statement select(*database_, "SELECT id FROM runs WHERE name = ? AND deletion IS NULL ORDER BY id");
         select.bind(1, name);
         std::vector<RunId> ids;
         while (select.executeStep()) {

@@ -26,6 +26,23 @@ public:
     /// until it is saved in another state, or this goes.
     void save(std::span<RunData> runs, const Progress& progress = {});
 
+    /// Changes the name, tags or notes of all these runs, or of none if `change` throws.
+    void relabel(std::span<const RunId> ids, const std::function<void(Run&)>& change);
+
+    /// Hides the runs from everything but `bin`.
+    void moveToBin(std::span<const RunId> ids);
+    /// The runs in the bin, by the deletion that put them there, the latest last.
+    std::vector<std::vector<RunId>> bin() const;
+    void takeFromBin(std::span<const RunId> ids);
+    /// For good. The file shrinks.
+    void emptyBin();
+
+    /// Replaces any of the same name.
+    void saveFigure(const SavedFigure& figure);
+    /// By name.
+    std::vector<SavedFigure> figures() const;
+    void deleteFigure(const std::string& name);
+
     /// Oldest first.
     std::vector<Run> runs() const;
     std::optional<Run> run(RunId id) const;
@@ -39,6 +56,10 @@ private:
     Workspace(const std::string& path, int flags);
 
     void prepare();
+    /// In one transaction.
+    void write(const std::function<void()>& work);
+    /// Within the caller's transaction.
+    std::vector<Run> readRuns(std::int64_t firstId, std::int64_t lastId) const;
     std::vector<Run> runsBetween(std::int64_t firstId, std::int64_t lastId) const;
 
     std::string path_;

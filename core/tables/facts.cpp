@@ -107,10 +107,6 @@ void append(std::vector<Fact>& facts, const std::vector<Fact>& more) {
 
 } // namespace
 
-bool isLatency(Metric metric) {
-    return metric != Metric::periodDeviation && metric != Metric::launchError;
-}
-
 std::string measurementTitle(const Measurement& measurement) {
     const std::string metric(metricTitle(measurement.metric));
     const bool said = measurement.name.find(metric) != std::string::npos;

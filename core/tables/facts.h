@@ -16,8 +16,6 @@ struct Fact {
     bool alarming = false;
 };
 
-/// It is judged by its largest value, and not by its spread about an ideal.
-bool isLatency(Metric metric);
 /// Its metric and its name, unless the name says both.
 std::string measurementTitle(const Measurement& measurement);
 /// The few that answer "was it on time?".

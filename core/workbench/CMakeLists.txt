@@ -1,2 +1,11 @@
-taktlab_library(takt_workbench attach.cpp example.cpp locations.cpp pick.cpp workbench.cpp)
-target_link_libraries(takt_workbench PUBLIC takt_lab takt_tables PRIVATE takt_store)
+taktlab_library(takt_workbench
+    attach.cpp
+    example.cpp
+    locations.cpp
+    output_file.cpp
+    pick.cpp
+    sample_export.cpp
+    series.cpp
+    workbench.cpp
+    workbench_edits.cpp)
+target_link_libraries(takt_workbench PUBLIC takt_lab takt_tables PRIVATE takt_store Qt6::Core)

@@ -21,15 +21,6 @@ namespace {
 
 constexpr double measuringShare = 0.85;
 
-Workspace existing(const std::string& path) {
-    std::optional<Workspace> workspace = Workspace::openExisting(path);
-    if (!workspace) {
-        throw InputError(
-            fmt::format("There is no workspace at {}. Import a file to make it.", path));
-    }
-    return std::move(*workspace);
-}
-
 /// Finishes a run whose process died, and makes summaries again that an older analysis left.
 void bringUpToDate(Workspace& workspace, Run& run) {
     bool died = run.state == RunState::running && !workspace.isLive(*run.id);
@@ -142,8 +133,17 @@ Run Workbench::watch(const lab::WatchOptions& options, const Labels& labels,
 
 Attachment Workbench::attach(std::span<const std::string> files, const AttachOptions& options,
                              const Progress& progress) const {
-    Workspace workspace = existing(path_);
+    Workspace workspace = existing();
     return attachFiles(workspace, runs(), files, options, progress);
+}
+
+Workspace Workbench::existing() const {
+    std::optional<Workspace> workspace = Workspace::openExisting(path_);
+    if (!workspace) {
+        throw InputError(
+            fmt::format("There is no workspace at {}. Import a file to make it.", path_));
+    }
+    return std::move(*workspace);
 }
 
 void Workbench::refuseIfUnusable() const {
@@ -190,7 +190,7 @@ std::vector<Run> Workbench::runs() const {
 }
 
 Run Workbench::find(const std::string& idOrName) const {
-    Workspace workspace = existing(path_);
+    Workspace workspace = existing();
     const std::optional<std::int64_t> id = wholeNumber(idOrName);
     std::optional<Run> run = id ? workspace.run(RunId{*id}) : std::nullopt;
     std::vector<RunId> named = workspace.runsNamed(idOrName);
@@ -222,18 +222,33 @@ Run Workbench::find(const std::string& idOrName) const {
 }
 
 std::vector<OtherStream> Workbench::otherStreams(const Run& run) const {
-    return takt::otherStreams({run, existing(path_).tracks(run.id.value())});
+    return takt::otherStreams({run, existing().tracks(run.id.value())});
 }
 
 Series Workbench::load(Picked picked, const Progress& progress) const {
-    const Measurement& measurement = picked.measurement();
-    std::shared_ptr<const Samples> samples;
-    if (measurement.recipe) {
-        const Tracks tracks = existing(path_).tracks(picked.run.id.value());
-        samples = std::make_shared<Samples>(
-            measure(tracks, measurement.metric, *measurement.recipe, progress).samples);
+    Measurement& measurement = picked.run.measurements.at(picked.index);
+    if (!measurement.recipe) {
+        return {std::move(picked)};
     }
-    return {std::move(picked), std::move(samples)};
+    Measured measured = measure(existing().tracks(picked.run.id.value()), measurement.metric,
+                                *measurement.recipe, progress);
+    if (measurement.metric == Metric::phaseError) {
+        measurement.summary.statistics = measured.summary.statistics;
+        measurement.summary.leftOut = measured.summary.leftOut;
+    }
+    return {std::move(picked), std::make_shared<Samples>(std::move(measured.samples))};
+}
+
+Series Workbench::loadJourney(Picked picked, std::optional<std::int64_t> frame,
+                              const Progress& progress) const {
+    if (!frame && !stagesOf(picked).empty()) {
+        const std::vector<Sample> worst = worstSamples(*load(picked, progress).samples, 1,
+                                                       !isLatency(picked.measurement().metric));
+        frame = worst.empty() ? 1 : worst[0].frame;
+    }
+    Journey journey =
+        journeyOf(picked, existing().tracks(picked.run.id.value()), frame.value_or(1), progress);
+    return {std::move(picked), nullptr, std::move(journey)};
 }
 
 } // namespace takt

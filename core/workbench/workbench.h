@@ -1,9 +1,9 @@
 #pragma once
 
-#include "core/analysis/samples.h"
 #include "core/lab/campaign/campaign.h"
 #include "core/lab/watch.h"
 #include "core/workbench/attach.h"
+#include "core/workbench/series.h"
 
 #include <span>
 
@@ -17,12 +17,18 @@ struct Labels {
     Origin origin = Origin::measured;
 };
 
-/// A measurement with its samples at hand, as a plain value that any thread may read.
-struct Series {
-    Picked picked;
-    /// Null if the measurement has only a summary.
-    std::shared_ptr<const Samples> samples;
+/// Changes to the labels of stored runs. What is not set stays.
+struct Relabelling {
+    std::optional<std::string> name;
+    std::optional<std::string> notes;
+    KeyValues tags;
+    std::vector<std::string> removedTags;
 };
+
+/// "kernel=6.1-rt" into `tags`. Throws InputError if it has another form, or is there already.
+void addTag(KeyValues& tags, std::string_view text);
+/// Throws InputError if it is blank.
+std::string checkedName(std::string_view name);
 
 /// The operations on a workspace that the window and the command line both offer. Each call opens
 /// a connection of its own, so a copy may be used on any thread. Only adding runs makes the file.
@@ -57,8 +63,36 @@ public:
     /// The run's streams that were not measured.
     std::vector<OtherStream> otherStreams(const Run& run) const;
     Series load(Picked picked, const Progress& progress = {}) const;
+    /// The stages of that frame, or else of the worst.
+    Series loadJourney(Picked picked, std::optional<std::int64_t> frame,
+                       const Progress& progress = {}) const;
+
+    /// All of them or none. Returns them as they now are.
+    std::vector<Run> relabel(std::span<const RunId> ids, const Relabelling& change) const;
+    /// A warm-up holds for the whole run, and the rest for the measurements of the same stream and
+    /// kind. Throws InputError if it does not suit the measurement.
+    Run adjust(const Picked& picked, const Adjustment& adjustment,
+               const Progress& progress = {}) const;
+    /// Adds, as the run's last measurement, a stream that was not found periodic.
+    Run measureStream(RunId id, const OtherStream& stream, double periodNs,
+                      const Progress& progress = {}) const;
+
+    /// Into the bin, from which they can be had back until it is emptied.
+    void remove(std::span<const RunId> ids) const;
+    /// The runs of the latest deletion that is still in the bin. Throws InputError if it is empty.
+    std::vector<Run> undoRemoval() const;
+    std::size_t runsInBin() const;
+    void emptyBin() const;
+
+    void saveFigure(const SavedFigure& figure) const;
+    std::vector<SavedFigure> figures() const;
+    /// These throw InputError if there is no such figure, or one of its runs is gone.
+    SavedFigure figure(const std::string& name) const;
+    std::vector<Picked> runsOf(const SavedFigure& figure) const;
+    void deleteFigure(const std::string& name) const;
 
 private:
+    Workspace existing() const;
     /// Now, and not after a long read or a run that cannot be had again.
     void refuseIfUnusable() const;
     Workspace create() const;

@@ -162,8 +162,8 @@ void Setup::describe(Tuner& tuner, KeyValues& setup) {
         }
     }
     // Launch times are on TAI and stamps on UTC, so a change of the offset in mid-run shifts them.
-    tuner.expect({"tai_offset_s", [&device] { return device.clocks(std::nullopt)["tai_offset_s"]; },
-                  found["tai_offset_s"]});
+    tuner.expect({.name = "tai_offset_s", .read = [&device] { return device.clocks(std::nullopt)["tai_offset_s"]; },
+                  .wanted = found["tai_offset_s"], .onlyWatched = true});
 
     const Tuning& tuning = cell_.tuningOf(device.name());
     if (offloadsTime(tuning) && found.contains("phc_minus_tai_ns")) {
@@ -188,9 +188,9 @@ void Setup::checkQueues(Tuner& tuner, Run& run) {
     }
     const QdiscTree tree(shown.out);
     if (!cell_.tuningOf(device.name()).changesQdiscs()) {
-        tuner.expect({"qdisc",
-                      [&device, show] { return QdiscTree(device.attempt(show).out).text(); },
-                      tree.text()});
+        tuner.expect({.name = "qdisc",
+                      .read = [&device, show] { return QdiscTree(device.attempt(show).out).text(); },
+                      .wanted = tree.text(), .onlyWatched = true});
     }
     for (const StreamPlan& stream : cell_.streams) {
         if (!stream.leaves(device.name())) {

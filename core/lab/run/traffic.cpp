@@ -164,6 +164,12 @@ void Traffic::startSending() {
             setup[streamKey(plan.name, key)] = value;
         }
         setup[streamKey(plan.name, "sender")] = plan.sender;
+        for (const auto& [key, asked] : {std::pair("scheduler_priority", plan.fifo),
+                                         {"cpus", plan.cpu}, {"margin_ns", plan.margin}}) {
+            if (asked) {
+                setup[streamKey(plan.name, key) + std::string(askedSuffix)] = std::to_string(*asked);
+            }
+        }
         if (plan.warmUpCycles > 0) {
             setup[streamKey(plan.name, "warm_up_cycles")] = std::to_string(plan.warmUpCycles);
         }

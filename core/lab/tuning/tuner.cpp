@@ -71,6 +71,9 @@ void Tuner::write(const std::string& name, const std::string& path, const std::s
 
 void Tuner::readBefore(KeyValues& setup) const {
     for (const Setting& setting : settings_) {
+        if (setting.wanted && !setting.onlyWatched) {
+            setup[device_.name() + "." + setting.name + std::string(askedSuffix)] = *setting.wanted;
+        }
         if (!setting.lateWarning.empty()) {
             continue;
         }

@@ -17,6 +17,8 @@ struct Setting {
     /// For one that only traffic puts in force: it is read after the run alone, and this is the
     /// warning if it does not hold.
     std::string lateWarning;
+    /// `wanted` is how it was found, and not what the plan asks for.
+    bool onlyWatched = false;
 };
 
 /// Makes one cell's changes to one device, each with its undo step noted first.

@@ -1,0 +1,53 @@
+#include "core/workbench/series.h"
+
+#include "core/analysis/statistics.h"
+#include "core/model/text.h"
+#include "core/model/units.h"
+
+#include <fmt/core.h>
+
+#include <cmath>
+
+namespace takt {
+
+Series within(Series series, Along along, Span span, const Progress& progress) {
+    if (!series.samples) {
+        return series;
+    }
+    const auto part = std::make_shared<Samples>(slice(*series.samples, along, span, progress));
+    Summary& summary = series.picked.run.measurements.at(series.picked.index).summary;
+    summary.statistics = statistics(*part, progress);
+    summary.frames = summary.lost = summary.duplicates = summary.reordered = summary.lateCycles =
+        std::nullopt;
+    if (summary.deadline) {
+        summary.missedDeadlines = countAbove(*part, *summary.deadline);
+    }
+    series.samples = part;
+    return series;
+}
+
+std::string spanText(Along along, Span span) {
+    if (along == Along::frame) {
+        return fmt::format("frames {} to {}", formatNumber(std::ceil(span.from)),
+                           formatNumber(std::floor(span.to)));
+    }
+    const TimeUnit unit = unitFor(span.to);
+    const auto decimals = static_cast<int>(
+        std::clamp(std::ceil(2 - std::log10(std::max(span.width(), 1.0) / unit.ns)), 0.0, 9.0));
+    return fmt::format("{0} {2} to {1} {2}", formatNumber(span.from / unit.ns, decimals),
+                       formatNumber(span.to / unit.ns, decimals), unit.symbol);
+}
+
+Picked asPhaseError(Picked picked) {
+    Measurement& measurement = picked.run.measurements.at(picked.index);
+    if (measurement.metric != Metric::periodDeviation) {
+        throw InputError(
+            fmt::format("Phase error is a view of a period deviation, and what is chosen in '{}' is "
+                        "not one.",
+                        picked.run.name));
+    }
+    measurement.metric = Metric::phaseError;
+    return picked;
+}
+
+} // namespace takt

@@ -1,0 +1,27 @@
+#pragma once
+
+#include "core/analysis/journey.h"
+#include "core/analysis/slice.h"
+
+namespace takt {
+
+/// A measurement with its samples at hand, as a plain value that any thread may read.
+struct Series {
+    Picked picked;
+    /// Null if the measurement has only a summary.
+    std::shared_ptr<const Samples> samples;
+    /// One frame's stages, if they were asked for.
+    std::optional<Journey> journey;
+};
+
+/// With only the samples of that span, and their statistics. Loss and order become unknown.
+Series within(Series series, Along along, Span span, const Progress& progress = {});
+
+/// "2.1 s to 3.4 s", or "frames 100 to 200".
+std::string spanText(Along along, Span span);
+
+/// The same frames, to be measured for their phase error. Throws InputError unless it is a period
+/// deviation.
+Picked asPhaseError(Picked picked);
+
+} // namespace takt
