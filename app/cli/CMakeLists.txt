@@ -1,24 +1,32 @@
 taktlab_program(takt
+    adjust.cpp
     analyze.cpp
     attach.cpp
     command.cpp
     compare.cpp
+    delete.cpp
     doctor.cpp
     example.cpp
+    export.cpp
+    figures.cpp
     import.cpp
     json_output.cpp
     lab_session.cpp
     list.cpp
     main.cpp
     margin.cpp
+    off_screen.cpp
     plot.cpp
+    rename.cpp
+    report.cpp
     restore.cpp
     run.cpp
     shared_options.cpp
     show.cpp
     switch_cost.cpp
+    tag.cpp
     text_output.cpp
     watch.cpp)
 target_compile_definitions(takt PRIVATE TAKTLAB_VERSION="${PROJECT_VERSION}")
-target_link_libraries(takt PRIVATE takt_figures CLI11::CLI11)
+target_link_libraries(takt PRIVATE takt_report CLI11::CLI11)
 install(TARGETS takt)

@@ -68,6 +68,13 @@ CommandEntry listCommand();
 CommandEntry showCommand();
 CommandEntry compareCommand();
 CommandEntry plotCommand();
+CommandEntry tagCommand();
+CommandEntry renameCommand();
+CommandEntry deleteCommand();
+CommandEntry adjustCommand();
+CommandEntry exportCommand();
+CommandEntry reportCommand();
+CommandEntry figuresCommand();
 CommandEntry switchCostCommand();
 CommandEntry exampleCommand();
 

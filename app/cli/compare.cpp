@@ -1,5 +1,8 @@
 #include "app/cli/shared_options.h"
 #include "app/cli/text_output.h"
+#include "core/tables/setup.h"
+
+#include <fmt/core.h>
 
 namespace takt::cli {
 namespace {
@@ -9,6 +12,8 @@ public:
     void declare(Arguments& arguments) override {
         runs_.declare(arguments);
         declareFormat(arguments, format_);
+        baseline_.declare(arguments);
+        arguments.flag("--setup", setup_, "What differed in their set-up, instead of their figures");
         arguments.flag("--grid", grid_,
                        "A grid by two tags, with repeats pooled: configuration by load, or else "
                        "the first that differ");
@@ -21,17 +26,28 @@ public:
     }
 
     void run(const Common& common) override {
-        if (grid_ || rows_ || columns_) {
-            const std::vector<Picked> runs = runs_.resolveForGrid(common.workbench());
-            printGrid(common, runs, makeGrid(runs, chooseAxes(runs, rows_, columns_)), format_);
+        const Workbench workbench = common.workbench();
+        const bool grid = !setup_ && (grid_ || rows_ || columns_);
+        const std::vector<Picked> runs = grid ? runs_.resolveForGrid(workbench) : runs_.resolve(workbench);
+        const std::optional<std::size_t> baseline = baseline_.among(runs, workbench);
+        if (grid) {
+            Grid cells = makeGrid(runs, chooseAxes(runs, rows_, columns_));
+            if (baseline) {
+                setBaseline(cells, runs[*baseline].run.id.value());
+            }
+            printGrid(common, runs, cells, format_);
+        } else if (setup_ && !common.json) {
+            fmt::print("{}", tableText(setupDifferences(runs), format_));
         } else {
-            printComparison(common, runs_.resolve(common.workbench()), format_);
+            printComparison(common, runs, format_, baseline);
         }
     }
 
 private:
     RunChoice runs_;
     TableFormat format_ = TableFormat::text;
+    BaselineChoice baseline_;
+    bool setup_ = false;
     bool grid_ = false;
     std::optional<std::string> rows_;
     std::optional<std::string> columns_;

@@ -6,6 +6,8 @@
 #include "core/tables/comparison.h"
 #include "core/tables/round_trip_tables.h"
 #include "core/tables/run_tags.h"
+#include "core/tables/setup.h"
+#include "core/tables/trust.h"
 
 #include <fmt/core.h>
 
@@ -53,6 +55,7 @@ Json runHeadJson(const Run& run) {
             {"created", run.id ? Json(formatDate(run.created)) : Json()},
             {"source", run.source},
             {"tags", run.tags},
+            {"notes", run.notes},
             {"frames", orNull(run.frames)},
             {"stamp_source", orNull(stampSourceOf(run))},
             {"host_stamped", stampSourceOf(run) ? Json(isHostStamped(run)) : Json()},
@@ -127,6 +130,19 @@ Json comparisonJson(std::span<const Picked> runs) {
             {"warnings", warningsAbout(measured)}};
 }
 
+Json againstJson(const Measurement& own, const Measurement& baseline) {
+    const Json values = toJson(own.summary)["stats_ns"];
+    const Json bases = toJson(baseline.summary)["stats_ns"];
+    Json json;
+    for (const auto& [key, value] : values.items()) {
+        const bool known = own.metric == baseline.metric && value.is_number() && bases[key].is_number();
+        const Cell ratio = known ? Cell::ratio(value.get<double>(), bases[key].get<double>()) : Cell::unknown();
+        json["difference_ns"][key] = known ? Json(value.get<double>() - bases[key].get<double>()) : Json();
+        json["ratio"][key] = ratio.kind == Cell::Kind::number ? Json(ratio.value) : Json();
+    }
+    return json;
+}
+
 Json gridJson(const Grid& grid) {
     Json cells = Json::array();
     for (std::size_t row = 0; row < grid.rows.size(); ++row) {
@@ -146,7 +162,7 @@ Json gridJson(const Grid& grid) {
                              {"missed_deadlines", orNull(cell.missedDeadlines.value())},
                              {"late_cycles", orNull(cell.lateCycles.value())},
                              {"lost", orNull(cell.lost.value())},
-                             {"worst_of_column", cell.worst}});
+                             {"baseline_ns", orNull(cell.baseline)}, {"worst_of_column", cell.worst}});
         }
     }
     const auto key = [](const std::string& tag) { return tag.empty() ? Json() : Json(tag); };
@@ -170,6 +186,10 @@ void printRunJson(const Run& run, std::span<const OtherStream> otherStreams) {
     }
     json["measurements"] = std::move(measurements);
     json["streams"] = streamsJson(run);
+    json["trust"] = Json::array();
+    for (const Fact& fact : run.measurements.empty() ? std::vector<Fact>() : trustFacts({run})) {
+        json["trust"].push_back({{"subject", fact.label}, {"finding", fact.value}, {"doubtful", fact.alarming}});
+    }
     Json others = Json::array();
     for (const OtherStream& stream : otherStreams) {
         others.push_back(
@@ -177,6 +197,18 @@ void printRunJson(const Run& run, std::span<const OtherStream> otherStreams) {
     }
     json["other_streams"] = std::move(others);
     print(json);
+}
+
+void printFiguresJson(std::span<const SavedFigure> figures) {
+    Json list = Json::array();
+    for (const SavedFigure& figure : figures) {
+        Json runs = Json::array();
+        for (const auto& [id, measurement] : figure.runs) {
+            runs.push_back({{"id", number(id)}, {"measurement", measurement}});
+        }
+        list.push_back({{"name", figure.name}, {"runs", runs}, {"options", figure.options}});
+    }
+    print({{"figures", list}});
 }
 
 void printRunListJson(std::span<const Run> runs) {
@@ -250,8 +282,18 @@ void printSwitchCostJson(std::span<const Picked> runs, const SwitchCost& cost) {
     print(json);
 }
 
-void printComparisonJson(std::span<const Picked> runs, const std::optional<std::string>& file) {
+void printComparisonJson(std::span<const Picked> runs, const std::optional<std::string>& file, std::optional<std::size_t> baseline) {
     Json json = comparisonJson(runs);
+    json["baseline"] = baseline ? Json(number(runs[*baseline].run.id.value())) : Json();
+    for (std::size_t index = 0; baseline && index < runs.size(); ++index) {
+        json["runs"][index].update(againstJson(runs[index].measurement(), runs[*baseline].measurement()));
+    }
+    json["setup_differences"] = Json::object();
+    for (const std::vector<Cell>& row : setupDifferences(runs).rows) {
+        for (const Cell& cell : std::span(row).subspan(1)) {
+            json["setup_differences"][row[0].text].push_back(cell.text == Cell::unknown().text ? Json() : Json(cell.text));
+        }
+    }
     if (file) {
         json["file"] = *file;
     }

@@ -22,6 +22,7 @@ void printMarginJson(const MarginAdvice& advice);
 void printGridJson(std::span<const Picked> runs, const Grid& grid);
 void printSwitchCostJson(std::span<const Picked> runs, const SwitchCost& cost);
 /// `file` is the figure that was made of them, if any.
-void printComparisonJson(std::span<const Picked> runs, const std::optional<std::string>& file = {});
+void printComparisonJson(std::span<const Picked> runs, const std::optional<std::string>& file = {}, std::optional<std::size_t> baseline = {});
+void printFiguresJson(std::span<const SavedFigure> figures);
 
 } // namespace takt::cli

@@ -1,5 +1,6 @@
 #include "app/cli/shared_options.h"
 #include "app/cli/text_output.h"
+#include "core/tables/run_search.h"
 #include "core/tables/run_tags.h"
 
 #include <fmt/core.h>
@@ -9,13 +10,27 @@ namespace {
 
 class List final : public Command {
 public:
-    void declare(Arguments& arguments) override { declareWhere(arguments, where_); }
+    void declare(Arguments& arguments) override {
+        declareWhere(arguments, where_);
+        arguments.option("--search", "TERMS", [this](const std::string& text) { search_ = RunSearch(text); },
+            "Words, KEY=VALUE, and name:, tag:, device:, kernel:, date:, from: or until:");
+        arguments.option("--sort", "WORD", [this](const std::string& word) { sort_ = oneOf(word, sortKeys()); },
+            "date (default) or name; or, largest first, worst, range, max, mean, min, stddev, p99, lost, missed or frames");
+    }
 
     void run(const Common& common) override {
         const Workbench workbench = common.workbench();
-        const std::vector<Run> runs = runsWhere(workbench.runs(), where_);
-        if (runs.empty() && !where_.empty()) {
-            fmt::print(stderr, "No run in {} has those tags.\n", workbench.path());
+        std::vector<Picked> found;
+        for (Run& run : runsWhere(workbench.runs(), where_)) {
+            if (!search_ || search_->matches(run)) {
+                found.push_back({std::move(run)});
+            }
+        }
+        std::ranges::sort(found, [&](const auto& a, const auto& b) { return sortsBefore(a, b, sort_); });
+        std::vector<Run> runs;
+        std::ranges::transform(found, std::back_inserter(runs), [](Picked& each) { return std::move(each.run); });
+        if (runs.empty() && (search_ || !where_.empty())) {
+            fmt::print(stderr, "No run in {} {}.\n", workbench.path(), search_ ? "matches" : "has those tags");
         } else if (runs.empty()) {
             fmt::print(stderr,
                        "There are no runs in {}. Try 'takt import FILE' or 'takt example'.\n",
@@ -26,6 +41,8 @@ public:
 
 private:
     KeyValues where_;
+    std::optional<RunSearch> search_;
+    SortKey sort_ = SortKey::date;
 };
 
 } // namespace

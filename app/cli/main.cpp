@@ -24,7 +24,7 @@ int main(int argc, char** argv) {
         std::array commands{analyzeCommand(),    importCommand(), runCommand(),
                             attachCommand(),     watchCommand(),  doctorCommand(),
                             restoreCommand(),    listCommand(),   showCommand(),
-                            compareCommand(),    plotCommand(),   marginCommand(),
+                            tagCommand(), renameCommand(), deleteCommand(), adjustCommand(), compareCommand(), plotCommand(), figuresCommand(), exportCommand(), reportCommand(),   marginCommand(),
                             switchCostCommand(), exampleCommand()};
         dispatch(commands, argc, argv);
     } catch (const takt::InputError& error) {

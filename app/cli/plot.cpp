@@ -1,13 +1,9 @@
 #include "app/cli/json_output.h"
+#include "app/cli/off_screen.h"
 #include "app/cli/shared_options.h"
 #include "app/cli/text_output.h"
 #include "app/figures/export.h"
 #include "core/tables/run_tags.h"
-
-#include <QApplication>
-#include <QLoggingCategory>
-
-#include <array>
 
 namespace takt::cli {
 namespace {
@@ -16,54 +12,41 @@ class Plot final : public Command {
 public:
     void declare(Arguments& arguments) override {
         runs_.declare(arguments);
-        arguments.option(
-            "--kind", "WORD",
-            [this](const std::string& word) {
-                request_.kind = oneOf<FigureKind>(word, {{"histogram", FigureKind::histogram},
-                                                         {"time", FigureKind::time},
-                                                         {"percentile", FigureKind::percentile},
-                                                         {"responders", FigureKind::responders},
-                                                         {"drops", FigureKind::drops}});
-            },
-            "histogram (default), time, percentile, responders by send time, or drops against "
-            "margin and delta");
-        arguments.option(
-            "--against", "WORD",
-            [this](const std::string& word) {
-                request_.along =
-                    oneOf<Along>(word, {{"time", Along::time}, {"frame", Along::frame}});
-            },
-            "A time plot's horizontal axis: time (default) or frame");
-        arguments.flag("--separate", request_.separate,
-                       "A panel for each run, on its own scale, instead of overlaid");
-        arguments.option(
-            "--panels", "TAG", [this](const std::string& key) { request_.panelsBy = key; },
-            "Histograms or percentiles: a panel for each value of this tag, with repeats pooled");
-        arguments.option(
-            "--curves", "TAG", [this](const std::string& key) { request_.curvesBy = key; },
-            "With --panels: the tag that names the curves, if not the first that differs");
-        arguments.option(
-            "-o,--output", "FILE",
-            [this](const std::string& path) {
+        arguments.option("-o,--output", "FILE", [this](const std::string& path) {
                 figureFormatOf(path);
                 output_ = path;
-            },
-            "Ending in .pdf, .svg or .png", Arguments::Times::required);
+            }, "Ending in .pdf, .svg or .png", Arguments::Times::required);
+        for (const FigureOption& option : figureOptions()) {
+            arguments.option(std::string("--") + option.key, option.valueName,
+                [this, key = option.key](const std::string& value) { options_[key] = value; }, option.help);
+        }
+        arguments.flag("--separate", separate_, "The same as --layout separate");
+        arguments.option("--save", "NAME", [this](const std::string& name) { saveAs_ = checkedName(name); },
+            "Keep the figure in the workspace under this name");
+        arguments.option("--figure", "NAME", [this](const std::string& name) { saved_ = name; },
+            "Make a saved figure again. Options and runs that are given replace its own");
     }
 
     void run(const Common& common) override {
-        refuseContradictions();
         const Workbench workbench = common.workbench();
-        std::vector<Picked> runs =
-            request_.panelsBy ? runs_.resolveForGrid(workbench) : runs_.resolve(workbench);
-        std::vector<Series> series;
-        series.reserve(runs.size());
-        for (const Picked& picked : runs) {
-            series.push_back(request_.kind == FigureKind::drops || !isMeasured(picked)
-                                 ? Series{picked}
-                                 : workbench.load(picked, ProgressLine().progress()));
+        if (separate_) {
+            options_["layout"] = "separate";
         }
-        write(makeFigure(series, request_));
+        std::vector<Picked> runs;
+        if (saved_) {
+            SavedFigure figure = workbench.figure(*saved_);
+            options_.merge(figure.options);
+            runs = runs_.isEmpty() ? workbench.runsOf(figure) : runs;
+        }
+        const FigureRequest request = requestOf(options_);
+        if (runs.empty()) {
+            runs = request.panelsBy ? runs_.resolveForGrid(workbench) : runs_.resolve(workbench);
+        }
+        const Figure figure = makeFigure(workbench, runs, request, ProgressLine().progress());
+        offScreen([&] { FigureFile(figure, output_).write(); });
+        if (saveAs_) {
+            workbench.saveFigure(savedFigure(*saveAs_, runs, options_));
+        }
         if (common.json) {
             std::erase_if(runs, std::not_fn(isMeasured));
             printComparisonJson(runs, output_);
@@ -71,31 +54,11 @@ public:
     }
 
 private:
-    void refuseContradictions() const {
-        if (request_.panelsBy &&
-            (request_.separate || request_.isAgainstTime() || request_.kind == FigureKind::drops)) {
-            throw InputError("--panels is for overlaid histograms and percentiles.");
-        }
-        if (request_.curvesBy && !request_.panelsBy) {
-            throw InputError("--curves needs --panels.");
-        }
-    }
-
-    /// Off screen even where there is a display, so that a figure is the same everywhere.
-    void write(const Figure& figure) const {
-        qputenv("QT_QPA_PLATFORM", "offscreen");
-        qunsetenv("QT_QPA_PLATFORMTHEME");
-        // Qt warns of a desktop session's missing parts, none of which a file needs.
-        QLoggingCategory::setFilterRules("*.warning=false");
-        std::string name = "takt";
-        std::array<char*, 2> argv{name.data(), nullptr};
-        int argc = 1;
-        const QApplication application(argc, argv.data());
-        exportFigure(figure, output_);
-    }
-
     RunChoice runs_;
-    FigureRequest request_;
+    KeyValues options_;
+    bool separate_ = false;
+    std::optional<std::string> saved_;
+    std::optional<std::string> saveAs_;
     std::string output_;
 };
 

@@ -13,33 +13,12 @@
 
 namespace takt::cli {
 
-namespace {
-
-void takeName(Labels& labels, const std::string& name) {
-    if (name.find_first_not_of(' ') == std::string::npos) {
-        throw InputError("A run's name cannot be empty.");
-    }
-    labels.name = name;
-}
-
-void takeTag(KeyValues& tags, const std::string& tag) {
-    const std::size_t equals = tag.find('=');
-    if (equals == 0 || equals == std::string::npos) {
-        throw InputError("'" + tag + "' is not of the form KEY=VALUE, such as kernel=6.1-rt.");
-    }
-    if (!tags.emplace(tag.substr(0, equals), tag.substr(equals + 1)).second) {
-        throw InputError("The key '" + tag.substr(0, equals) + "' is given twice.");
-    }
-}
-
-} // namespace
-
 void declareLabels(Arguments& arguments, Labels& labels) {
     arguments.option(
-        "--name", "NAME", [&](const std::string& text) { takeName(labels, text); },
+        "--name", "NAME", [&](const std::string& text) { labels.name = checkedName(text); },
         "The run's name. With several files, each file's own follows it");
     arguments.option(
-        "--tag", "KEY=VALUE", [&](const std::string& text) { takeTag(labels.tags, text); },
+        "--tag", "KEY=VALUE", [&](const std::string& text) { addTag(labels.tags, text); },
         "May be given more than once", Arguments::Times::any);
     arguments.option(
         "--origin", "WORD", [&](const std::string& text) { labels.origin = parseOrigin(text); },
@@ -67,7 +46,7 @@ void declareImportOptions(Arguments& arguments, ImportOptions& options) {
 
 void declareWhere(Arguments& arguments, KeyValues& tags) {
     arguments.option(
-        "--where", "KEY=VALUE", [&](const std::string& text) { takeTag(tags, text); },
+        "--where", "KEY=VALUE", [&](const std::string& text) { addTag(tags, text); },
         "Only the runs with this tag; may be given more than once. campaign=last is the latest",
         Arguments::Times::any);
 }
@@ -85,13 +64,21 @@ void declareFormat(Arguments& arguments, TableFormat& format) {
             format = oneOf<TableFormat>(word, {{"text", TableFormat::text},
                                                {"csv", TableFormat::csv},
                                                {"markdown", TableFormat::markdown},
-                                               {"latex", TableFormat::latex}});
+                                               {"latex", TableFormat::latex}, {"tsv", TableFormat::spreadsheet}});
         },
-        "text (default), csv, markdown or latex");
+        "text (default), csv, markdown, latex or tsv");
 }
 
-void RunChoice::declareWholeRuns(Arguments& arguments) {
-    arguments.optionalPositional("RUN", runs_, "Ids or names, or FIRST..LAST for every id between");
+std::vector<std::string> RunChoice::takeTags() {
+    const auto first = std::stable_partition(runs_.begin() + (where_.empty() && !runs_.empty() ? 1 : 0), runs_.end(),
+        [](const std::string& word) { return word.find('=') == std::string::npos; });
+    std::vector<std::string> tags(first, runs_.end());
+    runs_.erase(first, runs_.end());
+    return tags;
+}
+
+void RunChoice::declareWholeRuns(Arguments& arguments, const char* help) {
+    arguments.optionalPositional("RUN", runs_, help);
     declareWhere(arguments, where_);
 }
 
@@ -177,6 +164,32 @@ std::vector<Picked> RunChoice::resolve(const Workbench& workbench) const {
         throw InputError("None of the runs with those tags has any measurements.");
     }
     return picked;
+}
+
+void BaselineChoice::declare(Arguments& arguments) {
+    arguments.option("--baseline", "RUN", [this](const std::string& run) { run_ = run; },
+                     "One of the runs, against which the others' differences and ratios are given");
+}
+
+std::optional<std::size_t> BaselineChoice::among(std::span<const Picked> runs, const Workbench& workbench) const {
+    if (!run_) {
+        return std::nullopt;
+    }
+    // A name that many campaigns share is clear enough among these.
+    const auto name = [](const Picked& each) { return each.run.name; };
+    const auto found = !wholeNumber(*run_) && std::ranges::count(runs, *run_, name) == 1
+        ? std::ranges::find(runs, *run_, name)
+        : std::ranges::find(runs, workbench.find(*run_).id, [](const Picked& each) { return each.run.id; });
+    if (found == runs.end()) {
+        throw InputError(fmt::format("The baseline, '{}', must be one of the runs.", *run_));
+    }
+    return static_cast<std::size_t>(found - runs.begin());
+}
+
+std::vector<RunId> idsOf(std::span<const Run> runs) {
+    std::vector<RunId> ids;
+    std::ranges::transform(runs, std::back_inserter(ids), [](const Run& run) { return run.id.value(); });
+    return ids;
 }
 
 } // namespace takt::cli

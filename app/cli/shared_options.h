@@ -2,6 +2,7 @@
 #pragma once
 
 #include "app/cli/command.h"
+#include "core/model/words.h"
 #include "core/tables/table_text.h"
 
 namespace takt::cli {
@@ -23,7 +24,10 @@ class RunChoice {
 public:
     void declare(Arguments& arguments);
     /// Without --measurement, for a command that would ignore it.
-    void declareWholeRuns(Arguments& arguments);
+    void declareWholeRuns(Arguments& arguments, const char* help = "Ids or names, or FIRST..LAST for every id between");
+    /// Takes out the words that are KEY=VALUE. Without --where, the first is a run whatever it is.
+    std::vector<std::string> takeTags();
+    bool isEmpty() const { return runs_.empty() && where_.empty(); }
     std::vector<Run> runs(const Workbench& workbench) const;
     /// Also prints the warnings that bear on them. Of the runs that --where finds, those that
     /// measured nothing or were done again are left out, with a warning.
@@ -39,17 +43,17 @@ private:
     std::optional<std::string> measurement_;
 };
 
-/// The value that a word stands for. Throws InputError, naming the words.
-template <typename Value>
-Value oneOf(const std::string& word, std::initializer_list<std::pair<const char*, Value>> words) {
-    std::string valid;
-    for (const auto& [known, value] : words) {
-        if (word == known) {
-            return value;
-        }
-        valid += (valid.empty() ? "" : ", ") + std::string(known);
-    }
-    throw InputError("'" + word + "' is not one of " + valid + ".");
-}
+/// --baseline RUN
+class BaselineChoice {
+public:
+    void declare(Arguments& arguments);
+    /// Its position among the runs. Throws InputError if it is not one of them.
+    std::optional<std::size_t> among(std::span<const Picked> runs, const Workbench& workbench) const;
+
+private:
+    std::optional<std::string> run_;
+};
+
+std::vector<RunId> idsOf(std::span<const Run> runs);
 
 } // namespace takt::cli

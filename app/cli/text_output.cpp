@@ -7,6 +7,8 @@
 #include "core/tables/facts.h"
 #include "core/tables/frame_tables.h"
 #include "core/tables/round_trip_tables.h"
+#include "core/tables/setup.h"
+#include "core/tables/trust.h"
 
 #include <fmt/core.h>
 
@@ -33,6 +35,9 @@ void printMeasurement(std::size_t index, const Measurement& measurement) {
         for (const Fact& fact : facts) {
             printPair(fact.label, fact.exact);
         }
+    }
+    for (const std::string& note : adjustmentNotes(measurement)) {
+        fmt::print("  {}\n", note);
     }
 }
 
@@ -75,7 +80,7 @@ std::vector<Cell> listRow(const Run& run, const std::string& name, const Summary
     return {Cell::number(static_cast<double>(id), std::to_string(id)),
             {name},
             {std::string(stateKey(run.state))},
-            {std::string(originKey(run.origin)) + (isHostStamped(run) ? ", host-stamped" : "")},
+            {std::string(originKey(run.origin)) + (isHostStamped(run) ? ", host-stamped" : "") + (main.warmUp ? ", warm-up left out" : "")},
             Cell::count(main.frames),
             Cell::count(main.lost),
             Cell::duration(main.statistics.min),
@@ -173,8 +178,18 @@ void printRun(const Common& common, const Run& run, std::span<const OtherStream>
     for (const auto& [key, value] : run.tags) {
         printPair(key, value);
     }
-    for (const Fact& fact : setupFacts(run)) {
-        printPair(fact.label, fact.value);
+    if (!run.notes.empty()) {
+        printPair("Notes", run.notes);
+    }
+    for (const std::vector<Cell>& row : setupTable(run).rows) {
+        const bool asked = row.size() > 2 && !row[1].text.empty();
+        printPair(row.front().text, row.back().text + (asked ? " (asked for: " + row[1].text + ")" : ""));
+    }
+    if (!run.measurements.empty()) {
+        fmt::print("\nCan I trust it?\n");
+        for (const Fact& fact : trustFacts({run})) {
+            printPair(fact.label, fact.value + (fact.alarming ? " (!)" : ""));
+        }
     }
     const std::optional<RoundTripAccount> trips = roundTripAccount(run);
     if (trips) {
@@ -221,11 +236,11 @@ void printRunList(const Common& common, std::span<const Run> runs) {
     }
 }
 
-void printComparison(const Common& common, std::span<const Picked> runs, TableFormat format) {
+void printComparison(const Common& common, std::span<const Picked> runs, TableFormat format, std::optional<std::size_t> baseline) {
     if (common.json) {
-        printComparisonJson(runs);
+        printComparisonJson(runs, {}, baseline);
     } else {
-        fmt::print("{}", tableText(comparisonTable(runs), format));
+        fmt::print("{}", tableText(comparisonTable(runs, baseline), format));
     }
 }
 
@@ -240,7 +255,7 @@ void printGrid(const Common& common, std::span<const Picked> runs, const Grid& g
 }
 
 void printNotesBeside(TableFormat format, const std::vector<std::string>& notes) {
-    if (format == TableFormat::csv) {
+    if (isData(format)) {
         for (const std::string& note : notes) {
             fmt::print(stderr, "takt: {}\n", singleLine(note));
         }

@@ -16,7 +16,7 @@ void throwIfAny(const std::vector<std::string>& problems);
 /// These print JSON or text, as was asked.
 void printRun(const Common& common, const Run& run, std::span<const OtherStream> otherStreams);
 void printRunList(const Common& common, std::span<const Run> runs);
-void printComparison(const Common& common, std::span<const Picked> runs, TableFormat format);
+void printComparison(const Common& common, std::span<const Picked> runs, TableFormat format, std::optional<std::size_t> baseline = {});
 void printGrid(const Common& common, std::span<const Picked> runs, const Grid& grid,
                TableFormat format);
 

@@ -1,13 +1,20 @@
 taktlab_library(takt_figures
+    axis.cpp
     deadline_marks.cpp
     draw.cpp
+    draw_axis.cpp
+    draw_curve.cpp
     drops_figure.cpp
+    edits.cpp
     export.cpp
     figure.cpp
+    heat_panel.cpp
     histogram_panel.cpp
     palette.cpp
     percentile_panel.cpp
     plotted.cpp
+    request.cpp
+    stages_panel.cpp
     time_panel.cpp)
 target_compile_definitions(takt_figures PUBLIC QCUSTOMPLOT_USE_LIBRARY)
 target_link_libraries(takt_figures

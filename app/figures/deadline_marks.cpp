@@ -27,7 +27,7 @@ void markDeadlines(QCPAxisRect& area, const FigureAxis& axis, Qt::Orientation al
     const QColor colour = theme.shade(0.75F);
     QStringList names;
     for (const Deadline& deadline : axis.deadlines) {
-        const double at = deadline.ns / axis.unit;
+        const double at = axis.place(deadline.ns);
         const QString label = QString::fromStdString(deadline.label);
         if (at >= axis.range.from && at <= axis.range.to) {
             addLine(area, at, along, colour);

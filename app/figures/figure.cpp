@@ -1,6 +1,7 @@
 #include "app/figures/figure.h"
 
 #include "app/figures/drops_figure.h"
+#include "app/figures/edits.h"
 #include "app/figures/plotted.h"
 #include "core/model/text.h"
 #include "core/model/units.h"
@@ -8,6 +9,8 @@
 #include "core/tables/grid.h"
 #include "core/tables/round_trip_tables.h"
 #include "core/tables/run_tags.h"
+#include "core/tables/trust.h"
+#include "core/workbench/workbench.h"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -17,15 +20,20 @@
 namespace takt {
 namespace {
 
-constexpr int histogramBins = 200;
+constexpr int mostColumnsInAll = 8000;
 
 bool hasSamples(const Series& series) {
-    return series.samples && series.samples->count() > 0;
+    return series.journey || (series.samples && series.samples->count() > 0);
 }
 
 /// Dropped frames flatter a plot, so a figure that travels alone must say so itself.
 std::string withLoss(const std::string& label, std::int64_t lost) {
     return label + (lost > 0 ? ", " + formatCount(lost) + " lost" : "");
+}
+
+std::string labelAt(const FigureRequest& request, std::size_t index, const std::string& usual) {
+    const std::vector<std::string>& labels = request.style.labels;
+    return singleLine(index < labels.size() && !labels[index].empty() ? labels[index] : usual);
 }
 
 void requireFewPanels(std::size_t count, const char* remedy) {
@@ -46,10 +54,78 @@ void noteLeftOut(Figure& figure, const std::vector<std::string>& leftOut) {
     }
 }
 
-Panel distribution(std::span<const Plotted> plotted, FigureKind kind, int bins,
-                   const Progress& progress) {
-    return kind == FigureKind::percentile ? percentilePanel(plotted, progress)
-                                          : histogramPanel(plotted, bins, progress);
+Panel panelOf(std::span<const Plotted> plotted, const FigureRequest& request, const Progress& progress) {
+    switch (request.kind) {
+    case FigureKind::histogram:
+        return histogramPanel(plotted, request, progress);
+    case FigureKind::percentile:
+        return percentilePanel(plotted, request, progress);
+    case FigureKind::heat:
+        return heatPanel(plotted.front(), request, progress);
+    case FigureKind::stages:
+        return stagesPanel(plotted.front(), request);
+    default:
+        return timePanel(plotted, request, progress);
+    }
+}
+
+Layout layoutOf(const FigureRequest& request) {
+    if (request.kind == FigureKind::heat || request.kind == FigureKind::stages) {
+        return Layout::separate;
+    }
+    if (request.layout != Layout::usual) {
+        return request.layout;
+    }
+    return request.isAgainstTime() ? Layout::separate : Layout::overlaid;
+}
+
+std::vector<Panel> panelsOf(std::span<const Plotted> plotted, FigureRequest request, const Progress& progress) {
+    const Layout layout = layoutOf(request);
+    if (layout == Layout::overlaid) {
+        return {panelOf(plotted, request, progress)};
+    }
+    requireFewPanels(plotted.size(), "Choose fewer runs, or overlay them.");
+    std::vector<Panel> panels;
+    if (layout == Layout::linked) {
+        Panel all = panelOf(plotted, request, progress);
+        for (Curve& curve : all.curves) {
+            panels.push_back({curve.label, all.x, all.y, {}, all.leftOut});
+            panels.back().curves.push_back(std::move(curve));
+        }
+        return panels;
+    }
+    if (request.isAgainstTime()) {
+        request.span = spanOf(plotted, request);
+    }
+    for (const Plotted& each : plotted) {
+        panels.push_back(panelOf({&each, 1}, request, progress));
+    }
+    return panels;
+}
+
+/// So that no figure hides the worst sample.
+std::string extremesNote(std::span<const Series> series) {
+    Span all = noSpan;
+    for (const Series& each : series) {
+        if (each.samples && each.samples->count() > 0) {
+            const Statistics& statistics = each.picked.measurement().summary.statistics;
+            all = widened(widened(all, statistics.min.value()), statistics.max.value());
+        }
+    }
+    return all.width() < 0 ? "" : fmt::format(" In all, the samples run from {} to {}.", formatDuration(all.from), formatDuration(all.to));
+}
+
+/// What a label would have said, where the user has done away with the labels.
+void noteUnlabelled(Figure& figure, std::span<const Plotted> plotted, const FigureRequest& request) {
+    const bool one = plotted.size() == 1;
+    if (one ? !request.style.title : request.style.legend != LegendPlace::none) {
+        return;
+    }
+    for (const Plotted& each : plotted) {
+        if (each.label != each.members.front()->picked.run.name) {
+            figure.notes.push_back(each.label + ".");
+        }
+    }
 }
 
 void noteResponders(Figure& figure, std::span<const Picked> runs) {
@@ -93,16 +169,17 @@ Figure figureOfRuns(std::span<const Series> series, std::span<const Picked> runs
     }
 
     Figure figure{.notes = comparisonNotes(drawn)};
-    if (request.isAgainstTime() || request.separate) {
-        requireFewPanels(plotted.size(), "Choose fewer runs, or overlaid histograms.");
-        for (const Plotted& each : plotted) {
-            figure.panels.push_back(
-                request.isAgainstTime()
-                    ? timePanel(each, request, progress)
-                    : distribution({&each, 1}, request.kind, histogramBins, progress));
+    if (!plotted.empty()) {
+        // A vector file stays small however many runs it has.
+        FigureRequest shared = request;
+        shared.columns = std::min(request.columns, mostColumnsInAll / static_cast<int>(plotted.size()));
+        figure.panels = panelsOf(plotted, shared, progress);
+    }
+    noteUnlabelled(figure, plotted, request);
+    for (const Picked& picked : drawn) {
+        for (const std::string& note : adjustmentNotes(picked.measurement())) {
+            figure.notes.push_back((drawn.size() > 1 ? singleLine(picked.run.name) + ": " : "") + note);
         }
-    } else if (!plotted.empty()) {
-        figure.panels.push_back(distribution(plotted, request.kind, histogramBins, progress));
     }
     noteLeftOut(figure, leftOut);
     noteResponders(figure, drawn);
@@ -141,8 +218,7 @@ Figure figureOfGrid(std::span<const Series> series, std::span<const Picked> runs
             }
         }
         if (!plotted.empty()) {
-            figure.panels.push_back(
-                distribution(plotted, request.kind, histogramBins * 2 / 3, progress));
+            figure.panels.push_back(panelOf(plotted, request, progress));
             figure.panels.back().title = singleLine(grid.columns[column]);
         }
     }
@@ -153,7 +229,7 @@ Figure figureOfGrid(std::span<const Series> series, std::span<const Picked> runs
     figure.across = (static_cast<int>(figure.panels.size()) + rows - 1) / rows;
     for (std::size_t row = 0; row < grid.rows.size(); ++row) {
         figure.legend.push_back(
-            {singleLine(grid.rows[row]), colourOf(row), figure.panels[0].curves[0].shape});
+            {labelAt(request, row, grid.rows[row]), colourOf(row), figure.panels[0].curves[0].shape});
     }
     if (!flawed.empty()) {
         figure.notes.push_back(fmt::format("Incomplete: {}.", fmt::join(flawed, "; ")));
@@ -161,33 +237,68 @@ Figure figureOfGrid(std::span<const Series> series, std::span<const Picked> runs
     return figure;
 }
 
-} // namespace
-
-FigureAxis durationAxis(std::string_view quantity, Span ns, double margin) {
-    const double room = ns.width() > 0 ? ns.width() * margin : 1;
-    // Halved, so that ±1,500 ns is not shown as a few decimals of a µs.
-    const TimeUnit unit = unitFor(std::max(std::abs(ns.from), std::abs(ns.to)) / 2);
-    return {fmt::format("{} ({})", quantity, unit.symbol),
-            {(ns.from - room) / unit.ns, (ns.to + room) / unit.ns},
-            unit.ns};
-}
-
-Figure makeFigure(std::span<const Series> series, const FigureRequest& request,
-                  const Progress& progress) {
-    if (request.kind == FigureKind::drops) {
-        std::vector<Run> runs;
-        std::ranges::transform(series, std::back_inserter(runs),
-                               [](const Series& each) { return each.picked.run; });
-        return makeDropsFigure(runs);
-    }
+Figure plainFigure(std::vector<Series> series, const FigureRequest& request, const Progress& progress) {
     std::vector<Picked> runs;
-    std::ranges::transform(series, std::back_inserter(runs), &Series::picked);
+    for (Series& each : series) {
+        if (!request.panelsBy) {
+            each.picked.run.name = labelAt(request, runs.size(), each.picked.run.name);
+        }
+        if (request.span && !request.isAgainstTime()) {
+            each = within(each, request.along, *request.span, progress);
+        }
+        runs.push_back(each.picked);
+    }
+    if (request.kind == FigureKind::drops) {
+        std::vector<Run> whole;
+        std::ranges::transform(runs, std::back_inserter(whole), &Picked::run);
+        return makeDropsFigure(whole);
+    }
     if (request.kind == FigureKind::responders) {
         requireGroups(runs);
     }
-    return request.panelsBy && !request.isAgainstTime()
-               ? figureOfGrid(series, runs, request, progress)
-               : figureOfRuns(series, runs, request, progress);
+    return request.panelsBy ? figureOfGrid(series, runs, request, progress)
+                            : figureOfRuns(series, runs, request, progress);
+}
+
+} // namespace
+
+Series seriesFor(const Workbench& workbench, const Picked& picked, const FigureRequest& request,
+                 const Progress& progress) {
+    if (request.kind == FigureKind::drops || !isMeasured(picked)) {
+        return {picked};
+    }
+    if (request.kind == FigureKind::stages) {
+        return workbench.loadJourney(picked, request.frame, progress);
+    }
+    return workbench.load(request.kind == FigureKind::phase ? asPhaseError(picked) : picked, progress);
+}
+
+Figure makeFigure(std::span<const Series> series, const FigureRequest& request, const Progress& progress) {
+    Figure figure = plainFigure({series.begin(), series.end()}, request, progress);
+    const bool cut = applyEdits(figure, request);
+    if (request.span) {
+        figure.notes.push_back(fmt::format("Shown: only {}.{}", spanText(request.along, *request.span), extremesNote(series)));
+    } else if (cut) {
+        figure.notes.push_back("Some of it lies beyond the axes." + extremesNote(series));
+    }
+    return figure;
+}
+
+Figure makeFigure(const Workbench& workbench, std::span<const Picked> runs,
+                  const FigureRequest& request, const Progress& progress) {
+    std::vector<Series> series;
+    for (const Picked& picked : runs) {
+        series.push_back(seriesFor(workbench, picked, request, progress.part(0, 0.9).step(series.size(), runs.size())));
+    }
+    return makeFigure(series, request, progress.part(0.9, 1));
+}
+
+SavedFigure savedFigure(const std::string& name, std::span<const Picked> runs, const KeyValues& options) {
+    SavedFigure figure{name, {}, options};
+    for (const Picked& picked : runs) {
+        figure.runs.emplace_back(picked.run.id.value(), isMeasured(picked) ? picked.measurement().name : "");
+    }
+    return figure;
 }
 
 } // namespace takt

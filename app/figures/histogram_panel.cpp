@@ -1,27 +1,38 @@
 #include "app/figures/plotted.h"
 #include "core/analysis/histogram.h"
+#include "core/model/text.h"
 #include "core/model/units.h"
 
+#include <fmt/core.h>
+
 #include <cmath>
+#include <set>
 
 namespace takt {
 namespace {
 
 // A logarithmic axis starts here, so that a count of one has height.
 constexpr double countFloor = 0.5;
+constexpr double mostBinsShown = 5200;
+constexpr double mostBinsCounted = 1e6;
+
+struct Bins {
+    std::vector<double> edges;
+    std::vector<std::int64_t> counts;
+};
 
 double edge(const Histogram& bins, std::size_t index) {
     return bins.startNs + static_cast<double>(index) * static_cast<double>(bins.binWidth);
 }
 
-std::vector<Point> outline(const Histogram& bins, double unit) {
+std::vector<Point> outline(const Bins& bins, const FigureAxis& axis) {
     std::vector<Point> points;
     for (std::size_t bin = 0; bin < bins.counts.size(); ++bin) {
         if (bins.counts[bin] == 0) {
             continue;
         }
-        const double left = edge(bins, bin) / unit;
-        const double right = edge(bins, bin + 1) / unit;
+        const double left = axis.place(bins.edges[bin]);
+        const double right = axis.place(bins.edges[bin + 1]);
         const auto count = static_cast<double>(bins.counts[bin]);
         if (bin == 0 || bins.counts[bin - 1] == 0) {
             points.push_back({left, countFloor});
@@ -35,7 +46,7 @@ std::vector<Point> outline(const Histogram& bins, double unit) {
 }
 
 /// Bins of one width line up, so each set's add to the same places.
-Histogram pooled(const std::vector<const Samples*>& sets, Nanos width, const Progress& progress) {
+Bins evenBins(const std::vector<const Samples*>& sets, Nanos width, const Progress& progress) {
     for (const Samples* samples : sets) {
         width = (width + samples->step - 1) / samples->step * samples->step;
     }
@@ -43,51 +54,96 @@ Histogram pooled(const std::vector<const Samples*>& sets, Nanos width, const Pro
     for (const Samples* samples : sets) {
         parts.push_back(histogram(*samples, width, progress));
     }
-    Histogram all{.startNs = std::ranges::min(parts, {}, &Histogram::startNs).startNs,
-                  .binWidth = width};
+    const Histogram all{.startNs = std::ranges::min(parts, {}, &Histogram::startNs).startNs, .binWidth = width};
+    Bins bins;
     for (const Histogram& part : parts) {
         for (std::size_t bin = 0; bin < part.counts.size(); ++bin) {
             const double middle = (edge(part, bin) + edge(part, bin + 1)) / 2;
-            const auto place =
-                static_cast<std::size_t>((middle - all.startNs) / static_cast<double>(width));
-            all.counts.resize(std::max(all.counts.size(), place + 1));
-            all.counts[place] += part.counts[bin];
+            const auto place = static_cast<std::size_t>((middle - all.startNs) / static_cast<double>(width));
+            bins.counts.resize(std::max(bins.counts.size(), place + 1));
+            bins.counts[place] += part.counts[bin];
         }
     }
-    return all;
+    for (std::size_t bin = 0; bin <= bins.counts.size(); ++bin) {
+        bins.edges.push_back(edge(all, bin));
+    }
+    return bins;
 }
 
-} // namespace
+/// About equally wide on a logarithmic axis.
+Bins growingBins(const std::vector<const Samples*>& sets, const FigureAxis& axis, int binCount,
+                 const Progress& progress) {
+    const double growth = std::max(axis.range.width() / binCount, 1e-3);
+    Bins bins{growingEdges(sets, *axis.knee * growth, growth)};
+    bins.counts.resize(bins.edges.size() - 1);
+    for (const Samples* samples : sets) {
+        std::ranges::transform(countsBetween(*samples, bins.edges, progress), bins.counts,
+                               bins.counts.begin(), std::plus());
+    }
+    return bins;
+}
 
-Panel histogramPanel(std::span<const Plotted> plotted, int binCount, const Progress& progress) {
+Nanos evenWidth(std::span<const Plotted> plotted, const FigureRequest& request, int binCount) {
     std::vector<const Samples*> sets;
     for (const Plotted& each : plotted) {
         std::ranges::copy(each.sets(), std::back_inserter(sets));
     }
-    const Nanos width = chooseBinWidth(sets, binCount);
-    std::vector<Histogram> histograms;
-    Span range = noSpan;
-    std::int64_t tallest = 1;
-    bool sameWidth = true;
-    for (const Plotted& each : plotted) {
-        const Histogram& bins = histograms.emplace_back(pooled(each.sets(), width, progress));
-        range = widened(widened(range, edge(bins, 0)), edge(bins, bins.counts.size()));
-        tallest = std::max(tallest, *std::max_element(bins.counts.begin(), bins.counts.end()));
-        sameWidth = sameWidth && bins.binWidth == width;
+    const double all = std::max(extentOf(sets).width(), 1.0);
+    const double shown = request.xRange ? std::min(request.xRange->span.width(), all) : all;
+    if (request.binWidth) {
+        const double least = std::max(shown / mostBinsShown, all / mostBinsCounted);
+        if (static_cast<double>(*request.binWidth) < least) {
+            throw InputError(fmt::format("Those bins are too many to draw. Make them {} or wider.",
+                                         formatDuration(least * 1.01 + 1)));
+        }
+        return *request.binWidth;
     }
-    const std::vector<Deadline> deadlines = deadlinesOf(plotted, range);
+    const std::optional<Nanos> own = plotted[0].measurement().adjustment().binWidth;
+    if (own && all / static_cast<double>(*own) <= mostBinsShown &&
+        std::ranges::all_of(plotted, [&](const Plotted& each) { return each.measurement().adjustment().binWidth == own; })) {
+        return *own;
+    }
+    return chooseBinWidth(sets, static_cast<int>(std::min(binCount * all / shown, mostBinsCounted)));
+}
+
+} // namespace
+
+Panel histogramPanel(std::span<const Plotted> plotted, const FigureRequest& request,
+                     const Progress& progress) {
+    const int binCount = request.panelsBy || request.style.widthMm < 100 ? 130 : 200;
+    std::vector<Span> extents;
+    for (const Plotted& each : plotted) {
+        extents.push_back(extentOf(each.sets()));
+    }
+    const Scale scale = request.binWidth && request.scale == Scale::automatic ? Scale::linear : request.scale;
+    const FigureAxis rough = samplesAxis({}, extents, 0, scale, request.xRange);
+    const bool even = !rough.knee || request.binWidth;
+    const Nanos width = even ? evenWidth(plotted, request, binCount) : 0;
+
+    std::vector<Bins> all;
+    std::int64_t tallest = 1;
+    std::set<double> widths;
+    for (std::size_t index = 0; index < plotted.size(); ++index) {
+        const std::vector<const Samples*> sets = plotted[index].sets();
+        const Bins& bins = all.emplace_back(even ? evenBins(sets, width, progress)
+                                                 : growingBins(sets, rough, binCount, progress));
+        extents[index] = {bins.edges.front(), bins.edges.back()};
+        tallest = std::max(tallest, std::ranges::max(bins.counts));
+        widths.insert(even ? std::round(bins.edges[1] - bins.edges[0]) : 0);
+    }
+    const std::vector<Deadline> deadlines = deadlinesOf(plotted, extents);
 
     Panel panel{.title = plotted.size() == 1 ? plotted[0].label : "",
-                .x = durationAxis(quantityOf(plotted), range, 0.03),
-                .y = {.label = sameWidth
-                                   ? "Samples per " + formatDuration(static_cast<double>(width))
-                                   : "Samples per bin",
+                .x = samplesAxis(quantityOf(plotted), extents, 0.03,
+                                 rough.knee ? Scale::logarithmic : Scale::linear, request.xRange),
+                .y = {.label = even && widths.size() == 1 ? "Samples per " + formatDuration(*widths.begin())
+                                                          : "Samples per bin",
                       .range = {countFloor, std::max(25.0, 2.0 * static_cast<double>(tallest))},
                       .logarithmic = true}};
     panel.x.deadlines = deadlines;
     for (std::size_t index = 0; index < plotted.size(); ++index) {
         panel.curves.push_back({plotted[index].label, plotted[index].colour, Curve::Shape::filled,
-                                outline(histograms[index], panel.x.unit)});
+                                outline(all[index], panel.x)});
     }
     return panel;
 }

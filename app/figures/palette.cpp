@@ -3,6 +3,14 @@
 #include <array>
 
 namespace takt {
+namespace {
+
+QColor between(const QColor& from, const QColor& to, float share) {
+    const auto mix = [&](float one, float other) { return one + (other - one) * share; };
+    return QColor::fromRgbF(mix(from.redF(), to.redF()), mix(from.greenF(), to.greenF()), mix(from.blueF(), to.blueF()));
+}
+
+} // namespace
 
 QColor runColour(RunId run) {
     // Okabe and Ito's set, with grey for their black and without the yellow: those two vanish on
@@ -13,9 +21,15 @@ QColor runColour(RunId run) {
 }
 
 QColor Theme::shade(float strength) const {
-    const auto mix = [&](float from, float to) { return from + (to - from) * strength; };
-    return QColor::fromRgbF(mix(paper.redF(), ink.redF()), mix(paper.greenF(), ink.greenF()),
-                            mix(paper.blueF(), ink.blueF()));
+    return between(paper, ink, strength);
+}
+
+QColor Theme::heat(float level) const {
+    // Lightness runs one way throughout, so that it reads without its hues.
+    const bool dark = paper.lightness() < 128;
+    const QColor middle(dark ? 0xE0607E : 0xC8437A);
+    return level < 0.5F ? between(QColor(dark ? 0x6A5ACD : 0xF2A33C), middle, 2 * level)
+                        : between(middle, QColor(dark ? 0xFFF0A8 : 0x2B1A6B), 2 * level - 1);
 }
 
 } // namespace takt

@@ -18,6 +18,8 @@ struct Theme {
 
     /// Between paper (0) and ink (1).
     QColor shade(float strength) const;
+    /// From the rare (0) to the usual (1). Both ends stand out from the paper.
+    QColor heat(float level) const;
 };
 
 } // namespace takt

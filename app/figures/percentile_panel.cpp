@@ -1,6 +1,5 @@
 #include "app/figures/plotted.h"
 #include "core/analysis/order_statistics.h"
-#include "core/model/text.h"
 
 #include <cmath>
 
@@ -9,6 +8,7 @@ namespace {
 
 /// Past this ratio of the worst to the best, a linear axis shows only the worst.
 constexpr double mostLinearRatio = 20;
+constexpr std::size_t mostNines = 12;
 
 /// In nines and ns. The percentile p is the sample of rank ⌈p·n/100⌉, so rank r takes over just
 /// after p = (r − 1) ÷ n, and the last sample stands at log10(n) nines.
@@ -35,52 +35,37 @@ std::vector<Point> staircase(const Plotted& plotted, const Progress& progress) {
 
 FigureAxis ninesAxis(double nines) {
     const double end = std::max(nines, 1.0);
-    FigureAxis axis{.label = "Percentile (%)", .range = {-0.015 * end, 1.03 * end}};
+    FigureAxis axis{.label = "Percentile (%)", .range = {-0.015 * end, 1.03 * end}, .quantity = FigureAxis::Quantity::percentile};
     axis.ticks = {{0, "0"}, {std::log10(2.0), "50"}, {1, "90"}};
-    for (std::size_t count = 2; static_cast<double>(count) <= axis.range.to; ++count) {
+    for (std::size_t count = 2; count <= mostNines; ++count) {
         axis.ticks.push_back(
             {static_cast<double>(count), count == 2 ? "99" : "99." + std::string(count - 2, '9')});
     }
     return axis;
 }
 
-FigureAxis valueAxis(const std::string& quantity, Span ns) {
-    if (ns.from <= 0 || ns.to < mostLinearRatio * ns.from) {
-        return durationAxis(quantity, ns, 0.08);
-    }
-    FigureAxis axis = durationAxis(quantity, {ns.from, 2 * ns.from}, 0);
-    const double room = std::pow(ns.to / ns.from, 0.08);
-    axis.range = {ns.from / room / axis.unit, ns.to * room / axis.unit};
-    axis.logarithmic = true;
-    const bool fine = ns.to < 1000 * ns.from;
-    for (int power = -1; std::pow(10.0, power) < axis.range.to; ++power) {
-        for (const double factor : fine ? std::vector{1.0, 3.0} : std::vector{1.0}) {
-            const double at = factor * std::pow(10.0, power);
-            axis.ticks.push_back({at, formatNumber(at, 1)});
-        }
-    }
-    return axis;
-}
-
 } // namespace
 
-Panel percentilePanel(std::span<const Plotted> plotted, const Progress& progress) {
+Panel percentilePanel(std::span<const Plotted> plotted, const FigureRequest& request, const Progress& progress) {
     Panel panel{.title = plotted.size() == 1 ? plotted[0].label : ""};
-    Span values = noSpan;
+    std::vector<Span> extents;
     double nines = 0;
+    Scale scale = request.scale;
     for (const Plotted& each : plotted) {
         const Curve& curve = panel.curves.emplace_back(
             Curve{each.label, each.colour, Curve::Shape::heavyLine, staircase(each, progress)});
-        values = widened(widened(values, curve.points.front().y), curve.points.back().y);
+        const Span own = extents.emplace_back(Span{curve.points.front().y, curve.points.back().y});
         nines = std::max(nines, curve.points.back().x);
+        const bool steep = own.from > 0 && own.to > mostLinearRatio * own.from;
+        scale = scale == Scale::automatic && steep ? Scale::logarithmic : scale;
     }
     panel.x = ninesAxis(nines);
-    const std::vector<Deadline> deadlines = deadlinesOf(plotted, values);
-    panel.y = valueAxis(quantityOf(plotted), values);
+    const std::vector<Deadline> deadlines = deadlinesOf(plotted, extents);
+    panel.y = samplesAxis(quantityOf(plotted), extents, 0.08, scale, request.yRange);
     panel.y.deadlines = deadlines;
     for (Curve& curve : panel.curves) {
         for (Point& point : curve.points) {
-            point.y /= panel.y.unit;
+            point.y = panel.y.place(point.y);
         }
         curve.extremes = {curve.points.back()};
     }

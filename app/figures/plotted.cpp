@@ -32,13 +32,14 @@ std::string quantityOf(std::span<const Plotted> plotted) {
     return metricTitles(runs);
 }
 
-std::vector<Deadline> deadlinesOf(std::span<const Plotted> plotted, Span& values) {
+std::vector<Deadline> deadlinesOf(std::span<const Plotted> plotted, std::vector<Span>& sets) {
     std::set<double> times;
     for (const Plotted& each : plotted) {
-        if (const auto deadline = each.members.front()->picked.measurement().summary.deadline) {
+        if (const auto deadline = each.measurement().summary.deadline) {
             times.insert(static_cast<double>(*deadline));
         }
     }
+    Span& values = *std::ranges::max_element(sets, {}, &Span::width);
     const double reach = mostStretch * values.width();
     const Span near{values.from - reach, values.to + reach};
     std::vector<Deadline> deadlines;
@@ -47,6 +48,28 @@ std::vector<Deadline> deadlinesOf(std::span<const Plotted> plotted, Span& values
         deadlines.push_back({ns, "deadline " + formatDuration(ns)});
     }
     return deadlines;
+}
+
+Span spanOf(std::span<const Plotted> plotted, const FigureRequest& request) {
+    Span all = noSpan;
+    for (const Plotted& each : plotted) {
+        const Span own = wholeSpan(*each.members.front()->samples, request.along);
+        all = widened(widened(all, own.from), own.to);
+    }
+    return request.span.value_or(all);
+}
+
+Panel panelAlong(std::span<const Plotted> plotted, const FigureRequest& request) {
+    const Measurement& first = plotted.front().measurement();
+    Panel panel{.title = plotted.size() == 1 ? plotted[0].label : "",
+                .x = axisAlong(request.along, spanOf(plotted, request), first.recipe && first.recipe->replies)};
+    if (plotted.size() == 1 && first.summary.warmUp) {
+        const double end = request.along == Along::time
+            ? static_cast<double>(*first.summary.warmUp)
+            : static_cast<double>(plotted[0].sets()[0]->track.extent(Samples::frame).min - 1);
+        panel.leftOut = Span{0, panel.x.place(end)};
+    }
+    return panel;
 }
 
 } // namespace takt

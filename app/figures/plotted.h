@@ -16,6 +16,7 @@ struct Plotted {
     RunId colour{1};
 
     std::vector<const Samples*> sets() const;
+    const Measurement& measurement() const { return members.front()->picked.measurement(); }
 };
 
 Span widened(Span span, double value);
@@ -23,13 +24,20 @@ Span widened(Span span, double value);
 /// "Round trip", or more than one if their metrics differ.
 std::string quantityOf(std::span<const Plotted> plotted);
 
-/// Their deadlines, each once. Widens `values` to those that are near enough: one far off would
-/// squeeze the samples into a sliver, and is only named.
-std::vector<Deadline> deadlinesOf(std::span<const Plotted> plotted, Span& values);
+/// Their deadlines, each once. Adds to `sets` so that those near enough are in range: one far off
+/// would squeeze the samples into a sliver, and is only named.
+std::vector<Deadline> deadlinesOf(std::span<const Plotted> plotted, std::vector<Span>& sets);
 
-Panel histogramPanel(std::span<const Plotted> plotted, int binCount, const Progress& progress);
-Panel percentilePanel(std::span<const Plotted> plotted, const Progress& progress);
-/// Of one run. If that is a group's, each cycle is a column of its replies.
-Panel timePanel(const Plotted& plotted, const FigureRequest& request, const Progress& progress);
+/// The stretch that is asked for, or else one that holds them all.
+Span spanOf(std::span<const Plotted> plotted, const FigureRequest& request);
+/// With its axis along the run, and any warm-up marked.
+Panel panelAlong(std::span<const Plotted> plotted, const FigureRequest& request);
+
+Panel histogramPanel(std::span<const Plotted> plotted, const FigureRequest& request, const Progress& progress);
+Panel percentilePanel(std::span<const Plotted> plotted, const FigureRequest& request, const Progress& progress);
+/// Of a group's run, each cycle is a column of its replies.
+Panel timePanel(std::span<const Plotted> plotted, const FigureRequest& request, const Progress& progress);
+Panel heatPanel(const Plotted& plotted, const FigureRequest& request, const Progress& progress);
+Panel stagesPanel(const Plotted& plotted, const FigureRequest& request);
 
 } // namespace takt

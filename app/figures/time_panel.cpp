@@ -16,14 +16,6 @@ double longestJoin(const Summary& summary, const FigureRequest& request, Span sp
     return std::max(pausePeriods * pause, 3 * span.width() / request.columns);
 }
 
-FigureAxis axisAlong(Along along, Span span, bool requests) {
-    if (along == Along::time) {
-        return durationAxis(requests ? "Send time" : "Time", span, 0.01);
-    }
-    const double room = span.width() * 0.01;
-    return {requests ? "Request number" : "Frame number", {span.from - room, span.to + room}};
-}
-
 // These two are in ns.
 
 Curve traceCurve(const Series& series, const FigureRequest& request, Span span,
@@ -66,32 +58,32 @@ std::vector<Point> extremesOf(std::vector<Point> points) {
 
 } // namespace
 
-Panel timePanel(const Plotted& plotted, const FigureRequest& request, const Progress& progress) {
-    const Series& series = *plotted.members.front();
-    const Measurement& measurement = series.picked.measurement();
-    const Span span = request.span.value_or(wholeSpan(*series.samples, request.along));
-    Curve curve = isOfAllResponders(series.picked) ? cloudCurve(series, request, span, progress)
-                                                   : traceCurve(series, request, span, progress);
-    curve.label = plotted.label;
-    curve.run = plotted.colour;
-    const std::vector<Point> extremes = extremesOf(curve.points);
-    Span values = extremes.empty() ? Span{} : Span{extremes[0].y, extremes[1].y};
-    if (values.width() > 0) {
-        curve.extremes = extremes;
-    }
-    const std::vector<Deadline> deadlines = deadlinesOf({&plotted, 1}, values);
-
-    Panel panel{
-        .title = plotted.label,
-        .x = axisAlong(request.along, span, measurement.recipe && measurement.recipe->replies),
-        .y = durationAxis(metricTitle(measurement.metric), values, 0.08)};
-    panel.y.deadlines = deadlines;
-    for (auto* points : {&curve.points, &curve.extremes}) {
-        for (Point& point : *points) {
-            point = {point.x / panel.x.unit, point.y / panel.y.unit};
+Panel timePanel(std::span<const Plotted> plotted, const FigureRequest& request, const Progress& progress) {
+    const Span span = spanOf(plotted, request);
+    Panel panel = panelAlong(plotted, request);
+    std::vector<Span> extents;
+    for (const Plotted& each : plotted) {
+        const Series& series = *each.members.front();
+        Curve& curve = panel.curves.emplace_back(isOfAllResponders(series.picked)
+            ? cloudCurve(series, request, span, progress) : traceCurve(series, request, span, progress));
+        curve.label = each.label;
+        curve.run = each.colour;
+        const std::vector<Point> extremes = extremesOf(curve.points);
+        if (!extremes.empty() && extents.emplace_back(Span{extremes[0].y, extremes[1].y}).width() > 0) {
+            curve.extremes = extremes;
         }
     }
-    panel.curves.push_back(std::move(curve));
+    extents.resize(std::max<std::size_t>(extents.size(), 1));
+    const std::vector<Deadline> deadlines = deadlinesOf(plotted, extents);
+    panel.y = samplesAxis(quantityOf(plotted), extents, 0.08, request.scale, request.yRange);
+    panel.y.deadlines = deadlines;
+    for (Curve& curve : panel.curves) {
+        for (auto* points : {&curve.points, &curve.extremes}) {
+            for (Point& point : *points) {
+                point = {panel.x.place(point.x), panel.y.place(point.y)};
+            }
+        }
+    }
     return panel;
 }
 

@@ -5,7 +5,7 @@
 
 namespace takt {
 
-Nanos chooseBinWidth(std::span<const Samples* const> sets, int bins) {
+Span extentOf(std::span<const Samples* const> sets) {
     double low = std::numeric_limits<double>::infinity();
     double high = -low;
     for (const Samples* samples : sets) {
@@ -15,7 +15,11 @@ Nanos chooseBinWidth(std::span<const Samples* const> sets, int bins) {
             high = std::max(high, samples->sample(extent.max));
         }
     }
-    const double wanted = std::max(high - low, 1.0) / bins;
+    return {low, high};
+}
+
+Nanos chooseBinWidth(std::span<const Samples* const> sets, int bins) {
+    const double wanted = std::max(extentOf(sets).width(), 1.0) / bins;
 
     Nanos step = 1;
     for (const Samples* samples : sets) {
@@ -32,11 +36,9 @@ Nanos chooseBinWidth(std::span<const Samples* const> sets, int bins) {
     }
 }
 
-std::vector<double> growingEdges(const Samples& samples, double leastWidth, double growth) {
-    const Extent extent = samples.track.extent(Samples::value);
-    const auto step = static_cast<double>(samples.step);
-    const double low = samples.sample(extent.min);
-    const double high = samples.sample(extent.max);
+std::vector<double> growingEdges(std::span<const Samples* const> sets, double leastWidth, double growth) {
+    const auto step = static_cast<double>(std::ranges::max(sets, {}, &Samples::step)->step);
+    const auto [low, high] = extentOf(sets);
     // Outwards from the edge nearest to zero, so that widths never go back and draw no comb.
     const double middle = low + std::round((std::clamp(0.0, low, high) - low) / step) * step - step / 2;
     const auto widthAt = [&](double edge) {

@@ -1,7 +1,6 @@
 #pragma once
 
-#include "core/analysis/samples.h"
-#include "core/model/progress.h"
+#include "core/analysis/trace.h"
 
 namespace takt {
 
@@ -13,13 +12,16 @@ struct Histogram {
     std::vector<std::int64_t> counts;
 };
 
+/// From the smallest sample to the largest.
+Span extentOf(std::span<const Samples* const> sets);
+
 /// A width that shows these samples, on one axis, in at most about so many bins. Where it can, it
 /// is a whole number of each one's steps: any other width draws a comb that is not in the data.
 Nanos chooseBinWidth(std::span<const Samples* const> sets, int bins);
 
 /// Edges for bins that cover every sample and grow with their distance from zero, each by about
 /// `growth` of that, and are no narrower than `leastWidth`. Each is a whole number of steps.
-std::vector<double> growingEdges(const Samples& samples, double leastWidth, double growth);
+std::vector<double> growingEdges(std::span<const Samples* const> sets, double leastWidth, double growth);
 /// One fewer than the edges, which ascend and cover every sample.
 std::vector<std::int64_t> countsBetween(const Samples& samples, std::span<const double> edges,
                                         const Progress& progress = {});

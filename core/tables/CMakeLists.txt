@@ -1,4 +1,5 @@
 taktlab_library(takt_tables
+    comparability.cpp
     comparison.cpp
     facts.cpp
     frame_tables.cpp
@@ -6,7 +7,11 @@ taktlab_library(takt_tables
     grid_table.cpp
     margin_advice.cpp
     round_trip_tables.cpp
+    run_search.cpp
     run_tags.cpp
+    sample_tables.cpp
+    setup.cpp
     switch_cost.cpp
-    table_text.cpp)
+    table_text.cpp
+    trust.cpp)
 target_link_libraries(takt_tables PUBLIC takt_analysis)

@@ -2,6 +2,7 @@
 
 #include "core/analysis/frame_account.h"
 #include "core/model/text.h"
+#include "core/tables/comparability.h"
 #include "core/tables/definitions.h"
 #include "core/tables/round_trip_tables.h"
 
@@ -52,41 +53,36 @@ struct Row {
 
 using S = const Summary&;
 
-Cell trouble(const std::optional<std::int64_t>& count) {
-    Cell cell = exact(count);
-    cell.alarming = count > 0;
-    return cell;
-}
-
 /// Without a reply nothing was in time either, so a zero would flatter.
 Cell lateness(S s, const std::optional<std::int64_t>& count) {
-    return trouble(s.statistics.count == 0 ? std::nullopt : count);
+    return Cell::trouble(s.statistics.count == 0 ? std::nullopt : count);
 }
 
 const std::vector<Row> rows{
-    {"Mean (ns)", [](S s) { return oneDecimal(s.statistics.mean); }, true},
-    {"Max (ns)", [](S s) { return exact(s.statistics.max); }, true},
-    {"Min (ns)", [](S s) { return exact(s.statistics.min); }, true},
-    {"Max − min (ns)", [](S s) { return exact(s.statistics.range); }, true},
-    {"Standard deviation (ns)", [](S s) { return oneDecimal(s.statistics.stddev); }, true},
-    {"p50 (ns)", [](S s) { return exact(s.statistics.p50); }},
-    {"p99 (ns)", [](S s) { return exact(s.statistics.p99); }},
-    {"p99.9 (ns)", [](S s) { return exact(s.statistics.p999); }},
-    {"Frames", [](S s) { return exact(s.frames); }, true},
+    {"Mean (ns)", [](S s) { return oneDecimal(s.statistics.mean); }, true, definitions::mean},
+    {"Max (ns)", [](S s) { return exact(s.statistics.max); }, true, definitions::max},
+    {"Min (ns)", [](S s) { return exact(s.statistics.min); }, true, definitions::min},
+    {"Max − min (ns)", [](S s) { return exact(s.statistics.range); }, true, definitions::range},
+    {"Standard deviation (ns)", [](S s) { return oneDecimal(s.statistics.stddev); }, true, definitions::stddev},
+    {"p50 (ns)", [](S s) { return exact(s.statistics.p50); }, false, definitions::percentile},
+    {"p99 (ns)", [](S s) { return exact(s.statistics.p99); }, false, definitions::percentile},
+    {"p99.9 (ns)", [](S s) { return exact(s.statistics.p999); }, false, definitions::percentile},
+    {"Frames", [](S s) { return exact(s.frames); }, true, definitions::frames},
+    {"Max in the warm-up left out (ns)", [](S s) { return exact(s.leftOut ? s.leftOut->max : std::nullopt); }},
     {"Deadline (ns)", [](S s) { return exact(s.deadline); }},
     {"Missed deadlines", [](S s) { return lateness(s, s.missedDeadlines); }, false,
      definitions::missedDeadlines},
     {"Late cycles", [](S s) { return lateness(s, s.lateCycles); }, false, definitions::lateCycles},
-    {"Lost", [](S s) { return exact(s.lost); }, true},
+    {"Lost", [](S s) { return exact(s.lost); }, true, definitions::lost},
     {"  dropped on the sender",
      [](S s) { return exact(s.fates ? std::optional(s.fates->dropped()) : std::nullopt); }},
     {"Outside the gate", [](S s) { return exact(s.fates ? s.fates->outsideGate : std::nullopt); }},
-    {"Duplicates", [](S s) { return exact(s.duplicates); }},
-    {"Reordered", [](S s) { return exact(s.reordered); }},
-    {"Period (ns)", [](S s) { return exact(s.periodNs); }},
-    {"Longest interval (ns)", [](S s) { return exact(s.longestInterval); }},
-    {"Clock offset (ppm)", [](S s) { return oneDecimal(s.clockOffsetPpm); }},
-    {"Stamps' step (ns)", [](S s) { return exact(s.resolution); }},
+    {"Duplicates", [](S s) { return exact(s.duplicates); }, false, definitions::duplicates},
+    {"Reordered", [](S s) { return exact(s.reordered); }, false, definitions::reordered},
+    {"Period (ns)", [](S s) { return exact(s.periodNs); }, false, definitions::period},
+    {"Longest interval (ns)", [](S s) { return exact(s.longestInterval); }, false, definitions::longestInterval},
+    {"Clock offset (ppm)", [](S s) { return oneDecimal(s.clockOffsetPpm); }, false, definitions::clockOffset},
+    {"Stamps' step (ns)", [](S s) { return exact(s.resolution); }, false, definitions::step},
 };
 
 std::vector<Row> roundTripRows() {
@@ -99,10 +95,10 @@ std::vector<Row> roundTripRows() {
          definitions::missedDeadlines},
         {"Late cycles", [](S s) { return lateness(s, s.lateCycles); }, false,
          definitions::lateCycles},
-        {"Lost", [](S s) { return trouble(s.lost); }, true, definitions::lostReplies},
-        {"Duplicates", [](S s) { return trouble(s.duplicates); }, false,
+        {"Lost", [](S s) { return Cell::trouble(s.lost); }, true, definitions::lostReplies},
+        {"Duplicates", [](S s) { return Cell::trouble(s.duplicates); }, false,
          definitions::duplicateReplies},
-        {"Reordered", [](S s) { return trouble(s.reordered); }, false,
+        {"Reordered", [](S s) { return Cell::trouble(s.reordered); }, false,
          definitions::reorderedReplies}};
     for (const Row& row : rows) {
         if (std::ranges::count(ordered, std::string_view(row.label), &Row::label) == 0) {
@@ -116,7 +112,7 @@ void addSilentResponders(Table& table, std::span<const Picked> runs) {
     std::vector<Cell> cells{
         {.text = "Silent responders", .definition = definitions::silentResponders}};
     for (const Picked& picked : runs) {
-        cells.push_back(isOfAllResponders(picked) ? trouble(roundTripAccount(picked.run)->silent)
+        cells.push_back(isOfAllResponders(picked) ? Cell::trouble(roundTripAccount(picked.run)->silent)
                                                   : Cell::unknown());
     }
     if (std::ranges::count(cells, Cell::Kind::number, &Cell::kind) > 0) {
@@ -126,7 +122,45 @@ void addSilentResponders(Table& table, std::span<const Picked> runs) {
     }
 }
 
+std::optional<double> valueOf(const Cell& cell) {
+    return cell.kind == Cell::Kind::number ? std::optional(cell.value) : std::nullopt;
+}
+
+Cell differenceOf(std::optional<double> value, std::optional<double> base) {
+    if (!value || !base) {
+        return Cell::unknown();
+    }
+    const double difference = *value - *base;
+    return Cell::number(difference, (difference >= 0.05 ? "+" : "") + formatNumber(difference, 1));
+}
+
+void addBaseline(Table& table, std::span<const Picked> runs, std::size_t baseline) {
+    const Table plain = table;
+    // From the right, so that the columns still to do keep their places.
+    for (std::size_t index = runs.size(); index-- > 0;) {
+        if (index == baseline) {
+            continue;
+        }
+        const bool alike = runs[index].measurement().metric == runs[baseline].measurement().metric;
+        const auto after = static_cast<std::ptrdiff_t>(index) + 2;
+        table.header.insert(table.header.begin() + after, {"Difference", "Ratio"});
+        for (std::size_t row = 0; row < table.rows.size(); ++row) {
+            const std::optional<double> own = valueOf(plain.rows[row][index + 1]);
+            const auto base = alike ? valueOf(plain.rows[row][baseline + 1]) : std::nullopt;
+            table.rows[row].insert(table.rows[row].begin() + after,
+                                   {differenceOf(own, base), Cell::ratio(own, base)});
+        }
+    }
+    table.notes.push_back(fmt::format("Each difference and ratio is of the run to its left, against {}.",
+                                      plain.header.at(baseline + 1)));
+}
+
 } // namespace
+
+std::optional<double> judgedFigure(const Measurement& measurement) {
+    const Statistics& statistics = measurement.summary.statistics;
+    return isLatency(measurement.metric) ? statistics.max : statistics.range;
+}
 
 std::vector<std::string> distinctLabels(std::span<const Picked> runs) {
     std::vector<std::string> plain;
@@ -165,7 +199,7 @@ std::vector<std::string> comparisonNotes(std::span<const Picked> runs) {
 }
 
 std::vector<std::string> warningsAbout(std::span<const Picked> runs) {
-    std::vector<std::string> warnings;
+    std::vector<std::string> warnings = comparabilityWarnings(runs);
     for (const Picked& picked : runs) {
         for (const auto* list : {&picked.run.warnings, &picked.measurement().summary.warnings}) {
             for (const std::string& warning : *list) {
@@ -176,7 +210,7 @@ std::vector<std::string> warningsAbout(std::span<const Picked> runs) {
     return warnings;
 }
 
-Table comparisonTable(std::span<const Picked> runs) {
+Table comparisonTable(std::span<const Picked> runs, std::optional<std::size_t> baseline) {
     Table table{.header = distinctLabels(runs), .notes = comparisonNotes(runs)};
     table.header.insert(table.header.begin(), metricTitles(runs));
     if (metricsOf(runs).size() > 1) {
@@ -198,6 +232,36 @@ Table comparisonTable(std::span<const Picked> runs) {
         }
     }
     addSilentResponders(table, runs);
+    if (baseline && runs.size() > 1) {
+        addBaseline(table, runs, *baseline);
+    }
+    return table;
+}
+
+Table overviewTable(std::span<const Picked> runs, std::optional<std::size_t> baseline) {
+    Table table{.header = {metricTitles(runs), "Min", "Mean", "Max", "Max − min", "Std. dev.",
+                           "Samples", "Missed", "Lost"},
+                .notes = comparisonNotes(runs)};
+    const std::vector<std::string> labels = distinctLabels(runs);
+    for (std::size_t index = 0; index < runs.size(); ++index) {
+        const Measurement& measurement = runs[index].measurement();
+        const Summary& summary = measurement.summary;
+        const Statistics& figures = summary.statistics;
+        table.rows.push_back({{labels[index]}, Cell::duration(figures.min), Cell::duration(figures.mean),
+                              Cell::duration(figures.max), Cell::duration(figures.range),
+                              Cell::duration(figures.stddev), Cell::count(figures.count),
+                              lateness(summary, summary.missedDeadlines), Cell::trouble(summary.lost)});
+        if (baseline) {
+            const Measurement& base = runs[*baseline].measurement();
+            table.rows.back().push_back(base.metric == measurement.metric
+                ? Cell::ratio(judgedFigure(measurement), judgedFigure(base)) : Cell::unknown());
+        }
+    }
+    if (baseline) {
+        table.header.emplace_back("Ratio");
+        table.notes.push_back(fmt::format("The ratio is to {}: of the max of a latency, and of max − min otherwise.",
+                                          labels[*baseline]));
+    }
     return table;
 }
 

@@ -11,7 +11,14 @@ inline constexpr const char* differentMetricsNote = "These runs measure differen
 
 /// A column for each run. The first five rows are those of study A's table; loss stands below
 /// them, because dropped frames flatter the statistics. Round trips start as study B's does.
-Table comparisonTable(std::span<const Picked> runs);
+/// With a baseline, each other run is followed by its difference from that, and its ratio to it.
+Table comparisonTable(std::span<const Picked> runs, std::optional<std::size_t> baseline = {});
+
+/// The headline figures with a row for each run, for more runs than fit side by side.
+Table overviewTable(std::span<const Picked> runs, std::optional<std::size_t> baseline = {});
+
+/// What a run is judged by: the max of a latency, and max − min of a deviation.
+std::optional<double> judgedFigure(const Measurement& measurement);
 
 /// Each run's label, with its id added where two would read the same.
 std::vector<std::string> distinctLabels(std::span<const Picked> runs);
@@ -22,7 +29,8 @@ std::string metricTitles(std::span<const Picked> runs);
 /// Each origin's caveat once, and a warning if the metrics differ or another stream lost frames.
 std::vector<std::string> comparisonNotes(std::span<const Picked> runs);
 
-/// The warnings of each run and of its picked measurement, under the run's name.
+/// Why the runs may not be comparable; then the warnings of each and of its picked measurement,
+/// under the run's name.
 std::vector<std::string> warningsAbout(std::span<const Picked> runs);
 
 } // namespace takt

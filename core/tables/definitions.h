@@ -1,7 +1,24 @@
 // What a term means, in the same words wherever it is explained.
 #pragma once
 
+#include "core/model/measurement.h"
+
 namespace takt::definitions {
+
+inline constexpr const char* mean = "The mean of every sample.";
+inline constexpr const char* max = "The largest sample.";
+inline constexpr const char* min = "The smallest sample.";
+inline constexpr const char* range = "The largest sample minus the smallest.";
+inline constexpr const char* stddev = "Of the population, from every sample.";
+inline constexpr const char* frames = "Every frame of the stream, with any duplicates.";
+inline constexpr const char* lost = "Counter values never seen. With the sender's records: the frames that its kernel dropped, and those that the capture should have seen and did not. Unknown without a counter.";
+inline constexpr const char* percentile = "The percentile p is the sample of rank p·n/100, rounded up: so many % of the samples are at or below it.";
+inline constexpr const char* duplicates = "Frames whose counter value had been seen before. Unknown without a counter.";
+inline constexpr const char* reordered = "Frames that came after one with a higher counter. Unknown without a counter.";
+inline constexpr const char* period = "The nominal period. If inferred, it is the nearest round value within 500 ppm of the fitted period, or else the fitted period.";
+inline constexpr const char* longestInterval = "The longest time between successive frames, whatever the counter says.";
+inline constexpr const char* clockOffset = "How far the fitted period is from the nominal one: the rate difference between the sender's clock and the one that made the stamps.";
+inline constexpr const char* step = "The step that the stamps really show. Unknown if they hardly vary.";
 
 inline constexpr const char* roundTrip =
     "The reply's arrival minus the request's sending, on the client's clock: always the whole "
@@ -18,5 +35,25 @@ inline constexpr const char* duplicateReplies =
 inline constexpr const char* reorderedReplies =
     "Replies that came after the same responder's reply to a later request.";
 inline constexpr const char* silentResponders = "Those that were expected, and never answered.";
+
+constexpr const char* of(Metric metric) {
+    switch (metric) {
+    case Metric::periodDeviation:
+        return "The time from the first frame of one cycle to that of the next, minus the nominal period.";
+    case Metric::roundTrip:
+        return roundTrip;
+    case Metric::oneWayDelay:
+        return "The same frame's time at the later point minus that at the earlier.";
+    case Metric::wakeupLatency:
+        return "When the thread ran minus when it asked to.";
+    case Metric::launchError:
+        return "A frame's time minus the launch time that it asked for.";
+    case Metric::stageTime:
+        return "The time from one of a frame's stamps to the next.";
+    case Metric::phaseError:
+        break;
+    }
+    return "A frame's time minus its place on the fitted grid. It shows the wander that deviation hides.";
+}
 
 } // namespace takt::definitions

@@ -41,22 +41,20 @@ std::vector<Fact> periodFacts(const Summary& summary) {
     const std::optional<double> ppm = summary.clockOffsetPpm;
     return {
         text("Period", exactly(summary.periodNs) + (inferred ? " (inferred)" : ""),
-             "The nominal period. If inferred, it is the nearest round value within 500 ppm of the "
-             "fitted period, or else the fitted period."),
+             definitions::period),
         text("Fitted period", exactly(summary.fittedPeriodNs),
              "Least squares of time on cycle number."),
         text("Clock offset", ppm ? formatFixed(*ppm, 2) + " ppm" : "unknown",
-             "How far the fitted period is from the nominal one: the rate difference between the "
-             "sender's clock and the one that made the stamps."),
+             definitions::clockOffset),
         count("Frames per cycle", summary.framesPerCycle,
               "The median number of frames in a burst."),
         duration("Longest interval", summary.longestInterval,
-                 "The longest time between successive frames, whatever the counter says."),
+                 definitions::longestInterval),
         trouble("Pauses", summary.pauses, "Intervals of over 10 periods."),
         trouble("Duplicates", summary.duplicates,
-                "Frames whose counter value had been seen before. Unknown without a counter."),
+                definitions::duplicates),
         trouble("Reordered", summary.reordered,
-                "Frames that came after one with a higher counter. Unknown without a counter."),
+                definitions::reordered),
     };
 }
 
@@ -67,8 +65,8 @@ bool isOfReplies(const Measurement& measurement) {
 
 std::vector<Fact> spreadFacts(const Statistics& statistics) {
     return {
-        duration("Max − min", statistics.range, "The largest sample minus the smallest."),
-        duration("Standard deviation", statistics.stddev, "Of the population, from every sample.")};
+        duration("Max − min", statistics.range, definitions::range),
+        duration("Standard deviation", statistics.stddev, definitions::stddev)};
 }
 
 std::vector<Fact> replyFacts(const Summary& summary) {
@@ -116,44 +114,26 @@ std::string measurementTitle(const Measurement& measurement) {
 std::vector<Fact> headlineFacts(const Measurement& measurement) {
     const Summary& summary = measurement.summary;
     const Statistics& statistics = summary.statistics;
-    const std::string ofWhat = measurement.metric == Metric::roundTrip
-                                   ? fmt::format("\nRound trip: {}", definitions::roundTrip)
-                                   : "";
+    const std::string ofWhat = fmt::format("\n{}: {}", metricTitle(measurement.metric), definitions::of(measurement.metric));
     std::vector<Fact> facts =
         isLatency(measurement.metric) ? std::vector<Fact>() : spreadFacts(statistics);
-    append(facts, {duration("Min", statistics.min, "The smallest sample." + ofWhat),
-                   duration("Mean", statistics.mean, "The mean of every sample." + ofWhat),
-                   duration("Max", statistics.max, "The largest sample." + ofWhat)});
+    append(facts, {duration("Min", statistics.min, definitions::min + ofWhat),
+                   duration("Mean", statistics.mean, definitions::mean + ofWhat),
+                   duration("Max", statistics.max, definitions::max + ofWhat)});
     if (isOfReplies(measurement)) {
         append(facts, replyFacts(summary));
         return facts;
     }
+    if (summary.deadline) {
+        facts.push_back(trouble("Missed deadlines", summary.missedDeadlines,
+            "Samples over the deadline of " + formatExactDuration(static_cast<double>(*summary.deadline)) + "."));
+    }
     facts.push_back(
-        count("Frames", summary.frames, "Every frame of the stream, with any duplicates."));
+        count("Frames", summary.frames, definitions::frames));
     if (measurement.metric != Metric::wakeupLatency) {
         facts.push_back(trouble(
             "Lost", summary.lost,
-            "Counter values never seen. With the sender's records: the frames that its kernel "
-            "dropped, and those that the capture should have seen and did not. Unknown without a "
-            "counter."));
-    }
-    return facts;
-}
-
-std::vector<Fact> setupFacts(const Run& run) {
-    std::vector<Fact> facts;
-    for (const auto& [key, value] : run.setup) {
-        if (key.ends_with(afterRunSuffix) &&
-            run.setup.contains(key.substr(0, key.size() - afterRunSuffix.size()))) {
-            continue;
-        }
-        const auto after = run.setup.find(key + std::string(afterRunSuffix));
-        const bool changed = after != run.setup.end() && after->second != value;
-        facts.push_back(
-            text(key, changed ? fmt::format("{}; after the run: {}", value, after->second) : value,
-                 after != run.setup.end() ? "Read back before and after the run."
-                                          : "As read for the run."));
-        facts.back().alarming = changed;
+            definitions::lost));
     }
     return facts;
 }
@@ -185,11 +165,10 @@ std::vector<Fact> detailFacts(const Measurement& measurement) {
         append(facts, requestFacts(measurement));
     }
     facts.push_back(duration("Stamps' step", summary.resolution,
-                             "The step that the stamps really show. Unknown if they hardly vary."));
+                             definitions::step));
     if (summary.stampSource) {
         facts.push_back(text("Stamps", *summary.stampSource,
-                             "What stamped the frames: a tap, the receiving NIC, the "
-                             "receiving host's kernel, or only the sender."));
+                             "What stamped the frames: a tap, the receiving NIC, the receiving host's kernel, or only the sender."));
     }
     if (measurement.recipe) {
         facts.push_back(text("Counter", measurement.protocol.value_or("none"),

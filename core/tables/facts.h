@@ -20,8 +20,6 @@ struct Fact {
 std::string measurementTitle(const Measurement& measurement);
 /// The few that answer "was it on time?".
 std::vector<Fact> headlineFacts(const Measurement& measurement);
-/// How the run was made, as read back. A setting that read otherwise afterwards is alarming.
-std::vector<Fact> setupFacts(const Run& run);
 /// The rest, as far as they apply to its metric.
 std::vector<Fact> detailFacts(const Measurement& measurement);
 

@@ -45,6 +45,13 @@ struct GridCell {
     Total lost;
     /// It has the highest max of a column in which others are lower.
     bool worst = false;
+    /// The judged figure of the baseline that it stands against, unless it is that baseline.
+    std::optional<double> baseline;
+
+    /// The max of a latency, and max − min of a deviation.
+    std::optional<double> judged() const {
+        return !max || isLatency(metric.value_or(Metric::roundTrip)) ? max : *max - *min;
+    }
 
     bool troubled() const { return missedDeadlines.known + lateCycles.known + lost.known > 0; }
 };

@@ -1,5 +1,7 @@
 #include "core/tables/grid_table.h"
 
+#include "core/model/error.h"
+
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
@@ -80,7 +82,7 @@ Table cellList(const Grid& grid) {
                            grid.axes.columns.empty() ? "column" : grid.axes.columns, "Metric",
                            "Runs", "Samples", "Min (ns)", "Mean (ns)", "Max (ns)",
                            "Missed deadlines", "Late cycles", "Lost", "Worst of column", "State",
-                           "Origin"}};
+                           "Origin", "Baseline (ns)", "Ratio"}};
     for (std::size_t row = 0; row < grid.rows.size(); ++row) {
         for (std::size_t column = 0; column < grid.columns.size(); ++column) {
             const GridCell& cell = grid.cells[row][column];
@@ -97,7 +99,7 @@ Table cellList(const Grid& grid) {
                                   Cell::count(cell.lost.value()),
                                   {cell.worst ? "yes" : "no"},
                                   {cell.state.empty() ? "complete" : cell.state},
-                                  {cell.origin}});
+                                  {cell.origin}, Cell::duration(cell.baseline), Cell::ratio(cell.judged(), cell.baseline)});
         }
     }
     return table;
@@ -125,6 +127,37 @@ std::string totalText(const Total& total) {
     return (total.whole || total.known == 0 ? "" : "≥ ") + Cell::count(total.value()).text;
 }
 
+void setBaseline(Grid& grid, RunId run) {
+    const auto holds = [&](const GridCell& cell) { return std::ranges::count(cell.ids, run) > 0; };
+    const auto found =
+        std::ranges::find_if(grid.cells, [&](const auto& row) { return std::ranges::any_of(row, holds); });
+    if (found == grid.cells.end()) {
+        throw InputError(fmt::format("The baseline, run {}, is in no cell of the grid.", number(run)));
+    }
+    const std::vector<GridCell>& bases = *found;
+    const auto own = static_cast<std::size_t>(std::ranges::find_if(bases, holds) - bases.begin());
+    const bool oneRow = grid.rows.size() == 1;
+    for (std::vector<GridCell>& row : grid.cells) {
+        for (std::size_t column = 0; column < row.size(); ++column) {
+            const GridCell& base = bases[oneRow ? own : column];
+            const bool against = &base != &row[column] && base.metric == row[column].metric;
+            row[column].baseline = against ? base.judged() : std::nullopt;
+        }
+    }
+    grid.notes.push_back(fmt::format(
+        "The baseline is {}. Differences and ratios are of the max of a latency, and of max − min otherwise.",
+        oneRow ? grid.columns[own] : grid.rows[static_cast<std::size_t>(found - grid.cells.begin())]));
+}
+
+std::string baselineText(const GridCell& cell) {
+    if (!cell.baseline || !cell.judged()) {
+        return {};
+    }
+    const double difference = *cell.judged() - *cell.baseline;
+    return fmt::format("{}{}, × {}", difference > 0 ? "+" : "", formatDuration(difference),
+                       Cell::ratio(cell.judged(), cell.baseline).text);
+}
+
 Table gridTable(const Grid& grid) {
     const TimeUnit unit = gridUnit(grid);
     Table table{.header = {grid.axes.rows, grid.title}, .notes = keyTo(grid)};
@@ -145,6 +178,9 @@ Table gridTable(const Grid& grid) {
             return cell.max ? marked(spreadText(cell, unit), "*", cell.worst)
                             : marked(cell.state, "", false);
         });
+        if (std::ranges::any_of(grid.cells[row], [](const GridCell& cell) { return cell.baseline.has_value(); })) {
+            line("against the baseline", [](const GridCell& cell) { return marked(baselineText(cell), "", false); });
+        }
         if (!grid.deadlines.empty()) {
             line("missed (late)", missedCell);
         }
@@ -168,7 +204,7 @@ Table gridTable(const Grid& grid) {
 }
 
 std::string gridText(const Grid& grid, TableFormat format) {
-    return tableText(format == TableFormat::csv ? cellList(grid) : gridTable(grid), format);
+    return tableText(isData(format) ? cellList(grid) : gridTable(grid), format);
 }
 
 } // namespace takt

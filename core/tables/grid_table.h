@@ -14,6 +14,12 @@ std::string spreadText(const GridCell& cell, TimeUnit unit);
 /// "15", "≥ 15" if some of the runs do not know, or a dash if none does.
 std::string totalText(const Total& total);
 
+/// Sets each cell against the one in its column and that run's row; or, if there is only one row,
+/// against that run's cell. Throws InputError if the run is in none.
+void setBaseline(Grid& grid, RunId run);
+/// "+12 µs, × 1.30"; empty without a baseline.
+std::string baselineText(const GridCell& cell);
+
 /// A few lines for each row, and notes that explain the marks.
 Table gridTable(const Grid& grid);
 

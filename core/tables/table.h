@@ -32,6 +32,20 @@ struct Cell {
     static Cell duration(std::optional<double> ns) {
         return ns ? number(*ns, formatDuration(*ns)) : unknown();
     }
+    static Cell trouble(std::optional<std::int64_t> value) {
+        Cell cell = count(value);
+        cell.alarming = value > 0;
+        return cell;
+    }
+    /// Unknown unless both are of one sign: a ratio across zero says nothing.
+    static Cell ratio(std::optional<double> value, std::optional<double> base) {
+        if (!value || !base || *base == 0 || *value / *base < 0) {
+            return unknown();
+        }
+        const double ratio = *value / *base;
+        const int decimals = ratio >= 100 ? 0 : ratio >= 0.1 ? 2 : 5;
+        return number(ratio, formatFixed(ratio, decimals));
+    }
     static Cell unknown() { return {"–", Kind::unknown}; }
 };
 

@@ -82,7 +82,7 @@ std::string plainText(const Table& table) {
 
 std::string csvCell(const Cell& cell) {
     if (cell.kind != Cell::Kind::text) {
-        return cell.kind == Cell::Kind::number ? fmt::format("{}", cell.value) : "";
+        return cell.kind == Cell::Kind::number ? fmt::format("{}", cell.value + 0.0) : "";
     }
     std::string text = escaped(cell.text, {{"\"", "\"\""}});
     // A spreadsheet would run it as a formula.
@@ -93,10 +93,10 @@ std::string csvCell(const Cell& cell) {
     return text.find_first_of(",;\"") == std::string::npos ? text : '"' + text + '"';
 }
 
-std::string csv(const Table& table) {
+std::string csv(const Table& table, std::string_view separator) {
     std::string text;
     for (const auto& line : cellTexts(table, csvCell)) {
-        text += fmt::format("{}\n", fmt::join(line, ","));
+        text += fmt::format("{}\n", fmt::join(line, separator));
     }
     return text;
 }
@@ -144,7 +144,7 @@ std::string latexText(std::string_view text) {
                                  {"|", "\\textbar{}"},
                                  {"−", "$-$"},
                                  {"–", "--"},
-                                 {"≥", "$\\geq$"},
+                                 {"≥", "$\\geq$"}, {"Δ", "$\\Delta$"}, {"\"", "\\texttt{\"}"},
                                  {"×", "$\\times$"},
                                  {"÷", "$\\div$"},
                                  {"µ", "$\\mu$"}};
@@ -180,7 +180,9 @@ std::string latex(const Table& table) {
 std::string tableText(const Table& table, TableFormat format) {
     switch (format) {
     case TableFormat::csv:
-        return csv(table);
+        return csv(table, ",");
+    case TableFormat::spreadsheet:
+        return csv(table, "\t");
     case TableFormat::markdown:
         return markdown(table);
     case TableFormat::latex:

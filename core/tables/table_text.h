@@ -4,10 +4,15 @@
 
 namespace takt {
 
-enum class TableFormat { text, csv, markdown, latex };
+/// `spreadsheet` is CSV with tabs, as a paste needs.
+enum class TableFormat { text, csv, markdown, latex, spreadsheet };
+
+/// Its cells are bare values, and it has no notes.
+constexpr bool isData(TableFormat format) {
+ return format == TableFormat::csv || format == TableFormat::spreadsheet;
+}
 
 /// Users' text stays text in each: it is never markup, a LaTeX command or a spreadsheet formula.
-/// CSV has the cells alone; the other forms are followed by the notes.
 std::string tableText(const Table& table, TableFormat format);
 
 } // namespace takt

@@ -1,0 +1,53 @@
+#include "app/cli/json_output.h"
+#include "app/cli/off_screen.h"
+#include "app/cli/shared_options.h"
+#include "app/cli/text_output.h"
+#include "app/report/output.h"
+#include "core/tables/run_tags.h"
+
+namespace takt::cli {
+namespace {
+
+class MakeReport final : public Command {
+public:
+    void declare(Arguments& arguments) override {
+        runs_.declare(arguments);
+        baseline_.declare(arguments);
+        arguments.option("--title", "TEXT", [this](const std::string& text) { request_.title = text; }, "Default: what was measured");
+        arguments.option("--introduction", "TEXT", [this](const std::string& text) { request_.introduction = text; }, "Your own words, before the results");
+        arguments.option("-o,--output", "FILE", [this](const std::string& path) {
+                checkReportPath(path);
+                output_ = path;
+            }, "Ending in .pdf or .html", Arguments::Times::required);
+    }
+
+    void run(const Common& common) override {
+        const Workbench workbench = common.workbench();
+        std::vector<Picked> runs = runs_.resolveForGrid(workbench);
+        request_.baseline = baseline_.among(runs, workbench);
+        DrawnReport drawn{makeReport(workbench, runs, request_, ProgressLine().progress())};
+        offScreen([&] {
+            while (drawn.drawNext()) {
+            }
+            writeReport(drawn, output_);
+        });
+        if (common.json) {
+            std::erase_if(runs, std::not_fn(isMeasured));
+            printComparisonJson(runs, output_);
+        }
+    }
+
+private:
+    RunChoice runs_;
+    BaselineChoice baseline_;
+    ReportRequest request_;
+    std::string output_;
+};
+
+} // namespace
+
+CommandEntry reportCommand() {
+    return {"report", "Write a report as PDF or as one HTML file", std::make_unique<MakeReport>()};
+}
+
+} // namespace takt::cli

@@ -1,0 +1,44 @@
+// The parts of a drawing.
+#pragma once
+
+#include "app/figures/figure.h"
+#include "app/figures/palette.h"
+
+#include <QFont>
+
+class QCPAxis;
+class QCPAxisRect;
+class QCPGraph;
+
+namespace takt {
+
+/// In pixels, so that text has the same size in every format whatever the device's dpi.
+QFont fontOf(int pixels, QFont::Weight weight = QFont::Normal);
+
+/// `length` is about that of the axis in pixels, along which labels must not collide.
+void setUpAxis(QCPAxis& axis, const FigureAxis& description, const Theme& theme, int length);
+
+/// Gives each run of a figure one look in all its panels.
+class CurvePainter {
+public:
+    CurvePainter(const Figure& figure, const Theme& theme);
+
+    /// The graph is what a legend shows.
+    QCPGraph* add(QCPAxisRect& area, const Curve& curve) const;
+    void markLeftOut(QCPAxisRect& area, Span span) const;
+
+private:
+    struct Look {
+        QColor colour;
+        Qt::PenStyle dashes = Qt::SolidLine;
+        std::size_t place = 0;
+    };
+
+    Look lookOf(const Curve& curve) const;
+
+    Theme theme_;
+    bool grey_;
+    std::map<RunId, Look> looks_;
+};
+
+} // namespace takt

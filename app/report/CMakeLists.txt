@@ -1,0 +1,3 @@
+taktlab_library(takt_report html.cpp pdf.cpp report.cpp)
+target_compile_definitions(takt_report PRIVATE TAKTLAB_VERSION="${PROJECT_VERSION}")
+target_link_libraries(takt_report PUBLIC takt_figures PRIVATE Qt6::Svg)

@@ -1,0 +1,233 @@
+#include "app/report/report.h"
+
+#include "core/tables/comparison.h"
+#include "core/tables/definitions.h"
+#include "core/tables/frame_tables.h"
+#include "core/tables/grid_table.h"
+#include "core/tables/run_search.h"
+#include "core/tables/run_tags.h"
+#include "core/tables/setup.h"
+#include "core/tables/trust.h"
+#include "core/workbench/workbench.h"
+
+#include <fmt/format.h>
+
+#include <set>
+
+namespace takt {
+namespace {
+
+constexpr double textWidthMm = 174;
+// What fits the width of a page, and can be told apart in one figure.
+constexpr std::size_t mostColumns = 6;
+constexpr std::size_t mostCurves = 7;
+constexpr std::size_t mostPanelsOnPage = 4;
+
+class Writer {
+public:
+    Writer(const Workbench& workbench, std::span<const Picked> runs, const ReportRequest& request)
+        : workbench_(workbench), all_(runs) {
+        for (const Picked& picked : runs) {
+            if (request.baseline && &picked == &runs[*request.baseline] && isMeasured(picked)) {
+                baseline_ = runs_.size();
+            }
+            if (isMeasured(picked)) {
+                runs_.push_back(picked);
+            }
+        }
+        if (runs_.empty()) {
+            throw InputError("None of these runs has any measurements to report.");
+        }
+        report_.title = request.title.empty() ? metricTitles(runs_) : request.title;
+        add(Report::Heading{report_.title, 1});
+        add(Report::Paragraph{fmt::format("{}. Made on {} with Taktlab {}.", formatCount(std::ssize(runs), "run"),
+                                          formatDate(timeNow()).substr(0, 10), TAKTLAB_VERSION)});
+        add(Report::Paragraph{request.introduction});
+    }
+
+    Report write(const Progress& progress) {
+        addResults();
+        addCaveats();
+        addFigures(progress);
+        addSetup();
+        addMethod();
+        return std::move(report_);
+    }
+
+private:
+    void add(Report::Block block) { report_.blocks.push_back(std::move(block)); }
+
+    void addResults() {
+        add(Report::Heading{"Results"});
+        if (formGrid(all_)) {
+            Grid grid = makeGrid(all_, chooseAxes(all_));
+            if (baseline_ && supersederOf(runs_[*baseline_].run, all_) == nullptr) {
+                setBaseline(grid, runs_[*baseline_].run.id.value());
+            }
+            if (grid.columns.size() <= mostColumns) {
+                add(gridTable(grid));
+            }
+        }
+        Table table = comparisonTable(runs_, baseline_);
+        add(table.header.size() <= mostColumns + 2 ? std::move(table) : overviewTable(runs_, baseline_));
+    }
+
+    void addCaveats() {
+        Report::List caveats{comparisonNotes(runs_)};
+        std::ranges::move(warningsAbout(runs_), std::back_inserter(caveats.items));
+        for (const Picked& picked : all_) {
+            const auto about = [&](const std::string& words) {
+                caveats.items.push_back(fmt::format("{}: {}", picked.run.name, words));
+            };
+            if (!isMeasured(picked)) {
+                about(fmt::format("It is {}, and has no measurements.", stateKey(picked.run.state)));
+                continue;
+            }
+            std::ranges::for_each(adjustmentNotes(picked.measurement()), about);
+            for (const Fact& fact : trustFacts(picked)) {
+                if (fact.alarming && fact.label != "Data") {
+                    about(fmt::format("{}: {}.", fact.label, fact.value));
+                }
+            }
+        }
+        caveats.items.emplace_back("A max is the worst that was seen in that time, and not a bound.");
+        add(Report::Heading{"Caveats"});
+        add(std::move(caveats));
+    }
+
+    void addFigure(Figure figure) {
+        figure.style.widthMm = std::min(figure.style.widthMm, textWidthMm);
+        figure.style.textPoints = std::min(figure.style.textPoints, 8.0);
+        figure.style.heightMm.reset();
+        add(Report::FigurePlace{report_.figures.size()});
+        report_.figures.push_back(std::move(figure));
+    }
+
+    void addSavedFigures(const Progress& progress) {
+        for (const SavedFigure& saved : workbench_.figures()) {
+            if (std::ranges::all_of(saved.runs, [&](const auto& own) {
+                    return std::ranges::count(all_, own.first, [](const Picked& each) { return *each.run.id; }) > 0;
+                })) {
+                add(Report::Heading{saved.name, 3});
+                addFigure(makeFigure(workbench_, workbench_.runsOf(saved), requestOf(saved.options), progress));
+            }
+        }
+    }
+
+    /// All that have samples, or if they are too many, the baseline and the worst.
+    std::vector<Picked> runsToDraw() {
+        std::vector<Picked> drawn;
+        std::ranges::copy_if(runs_, std::back_inserter(drawn), [](const Picked& each) {
+            return each.measurement().recipe && each.measurement().summary.statistics.count > 0;
+        });
+        if (drawn.size() > mostCurves) {
+            std::ranges::sort(drawn, [](const auto& a, const auto& b) { return sortsBefore(a, b, SortKey::worst); });
+            std::ranges::stable_partition(drawn, [&](const Picked& each) {
+                return baseline_ && each.run.id == runs_[*baseline_].run.id;
+            });
+            add(Report::Paragraph{fmt::format("Of the {} runs, these show {}the worst.", runs_.size(),
+                                              baseline_ ? "the baseline and " : "")});
+            drawn.resize(mostCurves);
+        }
+        return drawn;
+    }
+
+    void addFigures(const Progress& progress) {
+        add(Report::Heading{"Figures"});
+        addSavedFigures(progress.part(0, 0.3));
+        add(Report::Heading{"Distribution", 3});
+        const std::vector<Picked> drawn = runsToDraw();
+        if (drawn.empty()) {
+            add(Report::Paragraph{"These runs have no samples to draw."});
+            return;
+        }
+        std::vector<Series> series;
+        for (const Picked& picked : drawn) {
+            series.push_back(workbench_.load(picked, progress.part(0.3, 1).step(series.size(), drawn.size())));
+        }
+        const Progress rest = progress.part(1, 1);
+        addFigure(makeFigure(series, {}, rest));
+        addFigure(makeFigure(series, {.kind = FigureKind::percentile}, rest));
+        add(Report::Heading{"Over time", 3});
+        for (std::size_t first = 0; first < series.size(); first += mostPanelsOnPage) {
+            addFigure(makeFigure(std::span(series).subspan(first, std::min(mostPanelsOnPage, series.size() - first)),
+                                 {.kind = FigureKind::time, .columns = 800}, rest));
+        }
+    }
+
+    void addRun(const Picked& picked, const std::string& label) {
+        const Run& run = picked.run;
+        add(Report::Heading{label, 3});
+        add(Report::Paragraph{run.notes});
+        Table table{.header = {fmt::format("Run {}", number(run.id.value())), measurementTitle(picked.measurement())},
+                    .rows = {{{"Stored"}, {formatDate(run.created)}},
+                             {{"Source"}, {run.origin == Origin::published ? run.source : run.source.substr(run.source.rfind('/') + 1)}}}};
+        for (const auto& [key, value] : run.tags) {
+            table.rows.push_back({{key}, {value}});
+        }
+        for (const Fact& fact : trustFacts(picked)) {
+            table.rows.push_back({{fact.label}, {.text = fact.value, .alarming = fact.alarming}});
+        }
+        add(std::move(table));
+        if (const std::vector<FrameAccount> accounts = frameAccounts(run); !accounts.empty()) {
+            add(fateTable(accounts));
+        }
+    }
+
+    /// The first run's in full, and of each other what differs from that.
+    void addSetup() {
+        add(Report::Heading{"Set-up, and how far each run can be trusted"});
+        const std::vector<std::string> labels = distinctLabels(runs_);
+        const std::size_t reference = baseline_.value_or(0);
+        for (std::size_t index = 0; index < runs_.size(); ++index) {
+            addRun(runs_[index], labels[index]);
+            Table table = index == reference ? setupTable(runs_[index].run)
+                                             : setupDifferences(std::array{runs_[reference], runs_[index]});
+            if (index != reference) {
+                table.header[0] = "Where its set-up differs";
+            }
+            add(std::move(table));
+        }
+    }
+
+    void addMethod() {
+        std::set<Metric> metrics;
+        for (const Picked& picked : runs_) {
+            metrics.insert(picked.measurement().metric);
+        }
+        Report::List method;
+        for (const Metric metric : metrics) {
+            method.items.push_back(fmt::format("{}: {}", metricTitle(metric), definitions::of(metric)));
+        }
+        if (metrics.contains(Metric::periodDeviation)) {
+            method.items.emplace_back(definitions::period);
+            method.items.emplace_back("Where frames have a counter, an interval across a lost or reordered frame gives no sample.");
+        }
+        if (metrics.contains(Metric::roundTrip)) {
+            method.items.push_back(fmt::format("Missed deadlines: {}", definitions::missedDeadlines));
+            method.items.push_back(fmt::format("Late cycles: {}", definitions::lateCycles));
+        }
+        method.items.push_back(fmt::format("Times are whole nanoseconds. Statistics are exact, from every sample; the "
+                                           "standard deviation is the population's. {}", definitions::percentile));
+        method.items.emplace_back("A histogram's bins are a whole number of the stamps' steps. A time plot keeps the "
+                                  "lowest and highest sample of each column, and rings the extremes. A dash is a value that is not known.");
+        add(Report::Heading{"Method"});
+        add(std::move(method));
+    }
+
+    const Workbench& workbench_;
+    std::span<const Picked> all_;
+    /// Those that are measured.
+    std::vector<Picked> runs_;
+    std::optional<std::size_t> baseline_;
+    Report report_;
+};
+
+} // namespace
+
+Report makeReport(const Workbench& workbench, std::span<const Picked> runs,
+                  const ReportRequest& request, const Progress& progress) {
+    return Writer(workbench, runs, request).write(progress);
+}
+
+} // namespace takt

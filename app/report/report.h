@@ -1,0 +1,47 @@
+// A report as plain values: made on a worker, and written as PDF or HTML.
+#pragma once
+
+#include "app/figures/figure.h"
+#include "core/tables/table.h"
+
+#include <variant>
+
+namespace takt {
+
+struct ReportRequest {
+    /// Else it is named for what was measured.
+    std::string title;
+    /// The user's own words, which come first.
+    std::string introduction;
+    /// Its position among the runs.
+    std::optional<std::size_t> baseline;
+};
+
+struct Report {
+    struct Heading {
+        std::string text;
+        int level = 2;
+    };
+    struct Paragraph {
+        std::string text;
+    };
+    struct List {
+        std::vector<std::string> items;
+    };
+    /// Its position among `figures`.
+    struct FigurePlace {
+        std::size_t index = 0;
+    };
+    using Block = std::variant<Heading, Paragraph, List, Table, FigurePlace>;
+
+    std::string title;
+    std::vector<Block> blocks;
+    std::vector<Figure> figures;
+};
+
+/// Results, caveats, figures, set-up and method. The workspace's saved figures are in it if all
+/// their runs are. Throws InputError if no run is measured.
+Report makeReport(const Workbench& workbench, std::span<const Picked> runs,
+                  const ReportRequest& request, const Progress& progress = {});
+
+} // namespace takt

@@ -1,0 +1,123 @@
+#include "core/tables/setup.h"
+
+#include "core/tables/comparison.h"
+
+#include <algorithm>
+#include <array>
+#include <set>
+
+namespace takt {
+namespace {
+
+std::string_view lastPart(std::string_view key) {
+    return key.substr(key.rfind('.') + 1);
+}
+
+/// Results and identities, which say nothing of how a run was set up.
+bool isIncidental(std::string_view key) {
+    constexpr std::array names{"achieved", "achieved_bit_s", "base_time_ns", "boot_id", "campaign",
+        "foreign", "locked_memory_kb", "lost", "phc_frequency", "phc_minus_tai_ns", "place_in_plan",
+        "plan_fingerprint", "realtime_ns", "received", "repeat", "replied", "send_failed",
+        "socket_drops", "source_port", "stream", "worst_offset_ns", captureDropsKey};
+    return std::ranges::count(names, lastPart(key)) > 0;
+}
+
+KeyValues settingsOf(const Run& run) {
+    KeyValues settings;
+    for (const SetupEntry& entry : setupEntries(run)) {
+        if (!isIncidental(entry.key)) {
+            settings[entry.key] =
+                entry.inForce + (entry.changedTo ? ", then " + *entry.changedTo : "");
+        }
+    }
+    for (const auto& [key, value] : run.tags) {
+        if (!isIncidental(key)) {
+            settings[key + " (tag)"] = value;
+        }
+    }
+    return settings;
+}
+
+} // namespace
+
+std::vector<SetupEntry> setupEntries(const Run& run) {
+    const auto find = [&](const std::string& key, std::string_view suffix) {
+        const auto found = run.setup.find(key + std::string(suffix));
+        return found != run.setup.end() ? std::optional(found->second) : std::nullopt;
+    };
+    std::set<std::string> keys;
+    for (const auto& [key, value] : run.setup) {
+        const bool reading = key.ends_with(afterRunSuffix) || key.ends_with(askedSuffix);
+        keys.insert(reading ? key.substr(0, key.rfind('.')) : key);
+    }
+    std::vector<SetupEntry> entries;
+    for (const std::string& key : keys) {
+        const std::optional<std::string> before = find(key, "");
+        const std::optional<std::string> after = find(key, afterRunSuffix);
+        SetupEntry entry{key, find(key, askedSuffix), before.value_or(after.value_or("not read"))};
+        entry.changedTo = before && after != before ? after : std::nullopt;
+        // One that was read before the run had to hold, or there would be no run.
+        entry.astray = entry.changedTo || (!before && entry.asked && after != entry.asked);
+        entries.push_back(std::move(entry));
+    }
+    std::ranges::stable_sort(entries, std::greater(), &SetupEntry::astray);
+    return entries;
+}
+
+Table setupTable(const Run& run) {
+    const std::vector<SetupEntry> entries = setupEntries(run);
+    const bool anyAsked = std::ranges::any_of(entries, [](const auto& each) { return each.asked.has_value(); });
+    Table table{.header = {"Setting", "In force"}};
+    for (const SetupEntry& entry : entries) {
+        const std::string then = entry.changedTo ? "; after the run: " + *entry.changedTo : "";
+        table.rows.push_back({{entry.key}, {.text = entry.inForce + then, .alarming = entry.astray}});
+        if (anyAsked) {
+            table.rows.back().insert(table.rows.back().begin() + 1, Cell{entry.asked.value_or("")});
+        }
+    }
+    if (anyAsked) {
+        table.header.insert(table.header.begin() + 1, "Asked for");
+    }
+    return table;
+}
+
+Table setupDifferences(std::span<const Picked> runs) {
+    std::vector<KeyValues> settings;
+    std::set<std::string> keys;
+    for (const Picked& picked : runs) {
+        for (const auto& setting : settings.emplace_back(settingsOf(picked.run))) {
+            keys.insert(setting.first);
+        }
+    }
+    Table table{.header = distinctLabels(runs)};
+    table.header.insert(table.header.begin(), "Setting");
+    for (const std::string& key : keys) {
+        std::vector<Cell> cells{{key}};
+        for (const KeyValues& own : settings) {
+            cells.push_back({own.contains(key) ? own.at(key) : Cell::unknown().text});
+        }
+        if (std::any_of(cells.begin() + 1, cells.end(),
+                        [&](const Cell& each) { return each.text != cells[1].text; })) {
+            table.rows.push_back(std::move(cells));
+        }
+    }
+    if (table.rows.empty()) {
+        table.notes.emplace_back(keys.empty() ? "Nothing is recorded of how these runs were set up."
+                                              : "Nothing that is recorded of their set-up differs.");
+    }
+    return table;
+}
+
+std::vector<std::string> settingsNamed(const Run& run, std::string_view name) {
+    std::vector<std::string> values;
+    for (const KeyValues* entries : {&run.setup, &run.tags}) {
+        for (const auto& [key, value] : *entries) {
+            if (lastPart(key) == name && std::ranges::count(values, value) == 0) {
+                values.push_back(value);
+            }
+        }
+    }
+    return values;
+}
+
+} // namespace takt
