@@ -270,7 +270,7 @@ Series seriesFor(const Workbench& workbench, const Picked& picked, const FigureR
     if (request.kind == FigureKind::stages) {
         return workbench.loadJourney(picked, request.frame, progress);
     }
-    return workbench.load(request.kind == FigureKind::phase ? asPhaseError(picked) : picked, progress);
+    return workbench.load(request.phase || request.kind == FigureKind::phase ? asPhaseError(picked) : picked, progress);
 }
 
 Figure makeFigure(std::span<const Series> series, const FigureRequest& request, const Progress& progress) {

@@ -121,6 +121,8 @@ struct Reader {
 const std::vector<Reader> readers{
     {{"kind", "WORD", "histogram (default), time, percentile, phase, heat, stages, responders or drops"},
      [](R r, T t) { r.kind = oneOf(t, kinds); }},
+    {{"of", "WORD", "samples (default), or phase: a distribution or heat map of the phase error"},
+     [](R r, T t) { r.phase = oneOf<bool>(t, {{"samples", false}, {"phase", true}}); }},
     {{"against", "WORD", "The axis along the run: time (default) or frame"}, [](R r, T t) { r.along = oneOf(t, axes); }},
     {{"span", "FROM..TO", "Only this part of the run: 2s..3.5s, or frame numbers"}, takeSpan},
     {{"frame", "NUMBER", "For stages: this frame instead of the worst"},
@@ -193,6 +195,7 @@ KeyValues optionsOf(const FigureRequest& request) {
             options[key] = value();
         }
     };
+    add("of", request.phase, [] { return "phase"; });
     add("against", request.along != Along::time, [&] { return wordFor(request.along, axes); });
     add("span", request.span.has_value(), [&] {
         return request.along == Along::time

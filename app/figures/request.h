@@ -48,6 +48,8 @@ struct FigureRequest {
     static constexpr std::size_t mostPanels = 16;
 
     FigureKind kind = FigureKind::histogram;
+    /// Of a period deviation's phase error, instead of the deviation itself.
+    bool phase = false;
     Layout layout = Layout::usual;
     Scale scale = Scale::automatic;
     Along along = Along::time;

@@ -1,10 +1,12 @@
 taktlab_library(takt_gui
+    compare/compare_figure.cpp
     compare/compare_page.cpp
     compare/grid_panel.cpp
     compare/switch_panel.cpp
     compare/table_model.cpp
+    figure/figure_dialog.cpp
+    figure/figure_form.cpp
     import_dialog.cpp
-    importer.cpp
     lab/findings_view.cpp
     lab/lab_dialogs.cpp
     lab/lab_job.cpp
@@ -22,23 +24,40 @@ taktlab_library(takt_gui
     lab/prompt.cpp
     lab/readiness.cpp
     main_window.cpp
+    main_window_files.cpp
     main_window_menus.cpp
+    preferences.cpp
+    report/report_page.cpp
+    report/saved_figures.cpp
+    run/adjust_dialog.cpp
     run/fact_view.cpp
+    run/run_card.cpp
     run/run_details.cpp
     run/run_page.cpp
-    runs/run_list_model.cpp
-    runs/run_list_view.cpp
+    run/run_plots.cpp
+    runs/run_actions.cpp
+    runs/run_catalog.cpp
+    runs/run_list.cpp
+    runs/run_tree.cpp
+    runs/run_tree_view.cpp
+    runs/tag_text.cpp
     shared/banner.cpp
-    shared/export_dialog.cpp
+    shared/baseline_box.cpp
+    shared/desk.cpp
     shared/figure_view.cpp
     shared/form_dialog.cpp
     shared/labels.cpp
     shared/latest_job.cpp
+    shared/plot_pointer.cpp
+    shared/plot_reading.cpp
     shared/run_facts.cpp
+    shared/save_dialog.cpp
+    shared/table_actions.cpp
     shared/table_view.cpp
+    task_bar.cpp
     welcome/welcome_page.cpp)
 set_target_properties(takt_gui PROPERTIES AUTOMOC ON)
-target_link_libraries(takt_gui PUBLIC takt_figures)
+target_link_libraries(takt_gui PUBLIC takt_report)
 
 taktlab_program(taktlab main.cpp)
 qt_add_resources(taktlab icons PREFIX / BASE ${PROJECT_SOURCE_DIR}/resources

@@ -1,4 +1,5 @@
 #include "app/gui/main_window.h"
+#include "app/gui/preferences.h"
 
 #include <QApplication>
 #include <QCommandLineParser>
@@ -16,6 +17,7 @@ int badUsage(const QString& message) {
 } // namespace
 
 int main(int argc, char** argv) {
+    QCoreApplication::setOrganizationName("taktlab");
     QCoreApplication::setApplicationName("taktlab");
     QCoreApplication::setApplicationVersion(TAKTLAB_VERSION);
     QCommandLineParser parser;
@@ -26,7 +28,7 @@ int main(int argc, char** argv) {
         "workspace", "Default: taktlab/workspace.taktlab in the XDG data folder.", "FILE");
     parser.addOptions({help, workspace});
     parser.addPositionalArgument(
-        "FILE", "Captures or probe recordings to import, or a plan (.toml) to open.", "[FILE...]");
+        "FILE", "Captures or probe recordings to import; a plan (.toml) or workspace (.taktlab) to open.", "[FILE...]");
 
     // Before the QApplication, which aborts where there is no display.
     if (!parser.parse(QStringList(argv, argv + argc))) {
@@ -44,13 +46,20 @@ int main(int argc, char** argv) {
     const QApplication application(argc, argv);
     QApplication::setWindowIcon(QIcon(":/icons/taktlab.svg"));
     try {
+        takt::gui::applyAppearance();
+        QStringList files = parser.positionalArguments();
         std::optional<std::string> path;
         if (parser.isSet(workspace)) {
             path = parser.value(workspace).toStdString();
+        } else if (const auto named = std::ranges::find_if(files, takt::gui::namesWorkspace); named != files.end()) {
+            path = files.takeAt(named - files.begin()).toStdString();
+        }
+        if (path && takt::gui::namesWorkspace(QString::fromStdString(*path))) {
+            takt::gui::noteRecentFile(QString::fromStdString(*path));
         }
         takt::gui::MainWindow window{takt::Workbench(path)};
         window.show();
-        window.openFiles(parser.positionalArguments());
+        window.openFiles(files);
         return QApplication::exec();
     } catch (const takt::InputError& error) {
         return badUsage(QString::fromUtf8(error.what()));

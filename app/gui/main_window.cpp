@@ -1,23 +1,24 @@
 #include "app/gui/main_window.h"
 
+#include "app/gui/compare/compare_figure.h"
 #include "app/gui/compare/compare_page.h"
-#include "app/gui/importer.h"
 #include "app/gui/lab/lab_page.h"
 #include "app/gui/lab/lab_status.h"
+#include "app/gui/preferences.h"
+#include "app/gui/report/report_page.h"
 #include "app/gui/run/run_page.h"
-#include "app/gui/runs/run_list_model.h"
-#include "app/gui/runs/run_list_view.h"
+#include "app/gui/runs/run_actions.h"
+#include "app/gui/runs/run_list.h"
+#include "app/gui/runs/run_tree_view.h"
 #include "app/gui/shared/banner.h"
-#include "app/gui/shared/figure_view.h"
 #include "app/gui/shared/labels.h"
+#include "app/gui/task_bar.h"
 #include "app/gui/welcome/welcome_page.h"
 #include "core/tables/margin_advice.h"
 
-#include <QAction>
 #include <QBoxLayout>
-#include <QDragEnterEvent>
+#include <QCloseEvent>
 #include <QFileInfo>
-#include <QMimeData>
 #include <QSplitter>
 #include <QStackedWidget>
 #include <QStatusBar>
@@ -26,33 +27,23 @@
 namespace takt::gui {
 namespace {
 
-constexpr int statusMs = 8000;
+constexpr int statusMs = 10'000;
 enum Centre { nothingYet, welcome, bench };
-
-QStringList localFiles(const QMimeData& data) {
-    QStringList files;
-    for (const QUrl& url : data.urls()) {
-        if (url.isLocalFile()) {
-            files << url.toLocalFile();
-        }
-    }
-    return files;
-}
 
 } // namespace
 
-MainWindow::MainWindow(const Workbench& workbench)
-    : workbench_(workbench), runs_(new RunListModel(this)), runList_(new RunListView),
-      runPage_(new RunPage(workbench)), comparePage_(new ComparePage(workbench)),
-      labPage_(new LabPage(workbench)), pages_(new QTabWidget), centre_(new QStackedWidget),
-      problems_(new Banner(Banner::Tone::error)), importer_(new Importer(workbench)) {
-    setWindowTitle(QFileInfo(text(workbench.path())).fileName() + " – Taktlab");
+MainWindow::MainWindow(Workbench workbench)
+    : workbench_(std::move(workbench)), runList_(new RunList(catalog_)), actions_(new RunActions(catalog_, runList_->view())),
+      runPage_(new RunPage), comparePage_(new ComparePage), labPage_(new LabPage(workbench_)), reportPage_(new ReportPage),
+      pages_(new QTabWidget), centre_(new QStackedWidget), problems_(new Banner(Banner::Tone::error)),
+      tasks_(new TaskBar), edits_(new TaskBar) {
+    setWindowTitle(QFileInfo(text(workbench_.path())).fileName() + " – Taktlab");
     setAcceptDrops(true);
-    resize(1340, 720);
+    resize(1360, 720);
 
     auto* welcomePage = new WelcomePage;
     connect(welcomePage, &WelcomePage::openWanted, this, [this] { askForFiles(false); });
-    connect(welcomePage, &WelcomePage::exampleWanted, importer_, &Importer::loadExample);
+    connect(welcomePage, &WelcomePage::exampleWanted, this, &MainWindow::loadExample);
     connect(welcomePage, &WelcomePage::labWanted, this, [this] { showPage(labPage_); });
     connect(welcomePage, &WelcomePage::campaignWanted, this, [this] {
         showPage(labPage_);
@@ -69,124 +60,110 @@ MainWindow::MainWindow(const Workbench& workbench)
     layout->setSpacing(0);
     layout->addWidget(problems_);
     layout->addWidget(centre_, 1);
-    statusBar()->addPermanentWidget(importer_);
+    for (TaskBar* bar : {tasks_, edits_}) {
+        statusBar()->addPermanentWidget(bar);
+        bar->hide();
+        connect(bar, &TaskBar::failed, this, &MainWindow::report);
+        connect(bar, &TaskBar::cancelled, this, [this] { say(tr("Cancelled.")); });
+    }
     statusBar()->addPermanentWidget(new LabStatus(labPage_->job()));
-    // So that the pages do not jump when an import starts.
-    statusBar()->setMinimumHeight(importer_->sizeHint().height() + 6);
+    // So that the pages do not jump when a task starts.
+    statusBar()->setMinimumHeight(tasks_->sizeHint().height() + 6);
 
     makeMenus();
-    connectParts();
-    connectCampaigns();
+    connectRuns();
     connectLab();
+    restoreLayout(*this);
     readRunList();
 }
 
-QWidget* MainWindow::makeBench() {
-    runList_->setModel(runs_);
-    auto* heading = new QHBoxLayout;
-    heading->setContentsMargins(8, 7, 8, 6);
-    heading->addWidget(quietLabel(tr("Runs (tick to compare)")), 1);
-    QLabel* figure = quietLabel(tr("max − min"));
-    figure->setToolTip(tr("Of a deviation. A latency, such as a round trip, shows its max."));
-    heading->addWidget(figure);
-    auto* side = new QWidget;
-    auto* sideLayout = new QVBoxLayout(side);
-    sideLayout->setContentsMargins({});
-    sideLayout->setSpacing(0);
-    sideLayout->addLayout(heading);
-    sideLayout->addWidget(runList_);
+MainWindow::~MainWindow() {
+    // Before the catalog that its parts refer to.
+    delete takeCentralWidget();
+}
 
+QWidget* MainWindow::makeBench() {
+    pages_->setAccessibleName(tr("Pages"));
     pages_->setDocumentMode(true);
     pages_->addTab(runPage_, tr("Run"));
     pages_->addTab(comparePage_, tr("Compare"));
     pages_->addTab(labPage_, tr("Lab"));
+    pages_->addTab(reportPage_, tr("Report"));
     auto* splitter = new QSplitter;
+    splitter->setObjectName("runs");
     splitter->setChildrenCollapsible(false);
-    splitter->addWidget(side);
+    splitter->addWidget(runList_);
     splitter->addWidget(pages_);
     splitter->setStretchFactor(1, 1);
     return splitter;
 }
 
-void MainWindow::connectParts() {
-    const auto say = [this](const QString& words) { statusBar()->showMessage(words, statusMs); };
-    connect(runList_->selectionModel(), &QItemSelectionModel::currentChanged, this,
-            [this](const QModelIndex& current) {
-                if (current.isValid()) {
-                    runPage_->showRun(runs_->at(current));
-                }
-            });
-    connect(runList_, &QListView::doubleClicked, this,
-            [this] { pages_->setCurrentWidget(runPage_); });
-    connect(runs_, &RunListModel::runChanged, this, [this](const QModelIndex& changed) {
-        if (changed == runList_->currentIndex()) {
-            runPage_->showRun(runs_->at(changed));
+void MainWindow::connectRuns() {
+    RunTreeView* view = &runList_->view();
+    connect(view, &RunTreeView::currentRunChanged, this, &MainWindow::showCurrentRun);
+    connect(view, &RunTreeView::activated, this, [this](const QModelIndex& index) {
+        if (index.parent().isValid()) {
+            showPage(runPage_);
         }
     });
-    connect(runPage_, &RunPage::measurementChosen, runs_, &RunListModel::pick);
-    connect(runs_, &RunListModel::tickedChanged, this,
-            [this] { comparePage_->compare(runs_->ticked()); });
-    connect(comparePage_, &ComparePage::tableCopied, this, [say] { say(tr("Copied the table.")); });
-    for (const FigureView* view : findChildren<FigureView*>()) {
-        connect(view, &FigureView::failed, this, &MainWindow::report);
-        connect(view, &FigureView::exported, this,
-                [say](const QString& path) { say(tr("Wrote %1").arg(path)); });
-    }
-
-    connect(importer_, &Importer::imported, this, [this](const std::vector<Run>& runs) {
-        addRuns(runs);
-        runs_->setTicked(runs, false);
-        runList_->setCurrentIndex(runs_->indexOf(*runs.front().id));
-        pages_->setCurrentWidget(runPage_);
+    connect(&catalog_, &RunCatalog::runChanged, this, [this, view](RunId id) {
+        if (id == view->current()) {
+            showCurrentRun();
+        }
     });
-    connect(importer_, &Importer::exampleLoaded, this, [this](const std::vector<Run>& runs) {
-        addRuns(runs);
-        runs_->setTicked(runs, true);
-        runList_->setCurrentIndex(runs_->indexOf(*runs.front().id));
-        comparePage_->showDrops(false);
-        pages_->setCurrentWidget(comparePage_);
+    connect(&catalog_, &RunCatalog::tickedChanged, this, [this] {
+        comparePage_->compare(catalog_.ticked());
+        reportPage_->setRuns(catalog_.ticked());
     });
-    connect(importer_, &Importer::failed, this, &MainWindow::report);
-    connect(importer_, &Importer::cancelled, this, [say] { say(tr("Cancelled.")); });
+    connect(runPage_, &RunPage::measurementChosen, &catalog_, &RunCatalog::pick);
+    connect(runPage_, &RunPage::campaignWanted, actions_, &RunActions::compareCampaign);
+    connect(comparePage_, &ComparePage::runWanted, this, [this](RunId run) {
+        runList_->reveal(run);
+        showPage(runPage_);
+    });
+    connect(actions_, &RunActions::comparisonWanted, this, &MainWindow::compare);
+    connect(actions_, &RunActions::removed, this, [this](const std::vector<RunId>& ids) {
+        catalog_.remove(ids);
+        takeRuns({});
+        showCurrentRun();
+        say(tr("Deleted %1. Edit > Undo delete, or Ctrl+Z, takes that back.").arg(text(formatCount(std::ssize(ids), "run"))));
+    });
+    connect(actions_, &RunActions::restored, this, [this](const std::vector<Run>& runs) {
+        takeRuns(runs);
+        runList_->reveal(*runs.front().id);
+        showCurrentRun();
+        say(tr("Brought back %1.").arg(text(formatCount(std::ssize(runs), "run"))));
+    });
     connect(&listing_, &LatestJob::failed, this, [this](const QString& problem) {
         report(problem);
-        addRuns({});
-    });
-}
-
-void MainWindow::connectCampaigns() {
-    auto* compare = new QAction(tr("Compare its &campaign"), runList_);
-    compare->setEnabled(false);
-    runList_->addAction(compare);
-    runList_->setContextMenuPolicy(Qt::ActionsContextMenu);
-    connect(runList_->selectionModel(), &QItemSelectionModel::currentChanged, compare,
-            [this, compare](const QModelIndex& current) {
-                compare->setEnabled(current.isValid() &&
-                                    runs_->at(current).run.tags.contains("campaign"));
-            });
-    connect(compare, &QAction::triggered, this,
-            [this] { showRuns(runs_->campaignAt(runList_->currentIndex())); });
-    connect(runPage_, &RunPage::campaignWanted, compare, &QAction::trigger);
-    connect(comparePage_, &ComparePage::runWanted, this, [this](RunId run) {
-        runList_->setCurrentIndex(runs_->indexOf(run));
-        showPage(runPage_);
+        showBenchIfAny();
     });
 }
 
 void MainWindow::connectLab() {
     const LabJob* job = &labPage_->job();
     connect(labPage_, &LabPage::failed, this, &MainWindow::report);
-    connect(labPage_, &LabPage::runsWanted, this, &MainWindow::showRuns);
-    connect(job, &LabJob::started, this, [this] { problems_->setMessages(QStringList()); });
-    connect(job, &LabJob::stored, this, [this](const std::vector<Run>& runs) {
-        addRuns(runs);
-        // Whoever is reading another run keeps it.
-        if (labPage_->isVisible() || !runList_->currentIndex().isValid()) {
-            runList_->setCurrentIndex(runs_->indexOf(*runs.back().id));
+    connect(labPage_, &LabPage::runsWanted, this, [this](const std::vector<Run>& runs) {
+        if (runs.size() > 1) {
+            compare(runs, std::nullopt);
+        } else {
+            runList_->reveal(*runs.front().id);
+            showPage(runPage_);
         }
-        // A listing that is under way may have read them as they were before.
-        if (listing_.busy()) {
-            readRunList();
+    });
+    connect(job, &LabJob::started, this, [this] { problems_->setMessages(QStringList()); });
+    connect(job, &LabJob::stored, this, [this](std::vector<Run> runs) {
+        // The lab does not know what the user has called them since.
+        for (Run& run : runs) {
+            if (const auto known = catalog_.all().find(*run.id); known != catalog_.all().end()) {
+                const Run& labelled = known->second.run;
+                std::tie(run.name, run.tags, run.notes) = std::tie(labelled.name, labelled.tags, labelled.notes);
+            }
+        }
+        takeRuns(runs);
+        // Whoever is reading another run keeps it.
+        if (labPage_->isVisible() || !runList_->view().current()) {
+            runList_->view().setCurrent(*runs.back().id);
         }
     });
     // A run whose end could not be stored must not stay "running".
@@ -198,30 +175,57 @@ void MainWindow::showPage(QWidget* page) {
     pages_->setCurrentWidget(page);
 }
 
-void MainWindow::showRuns(const std::vector<Run>& runs) {
-    runList_->setCurrentIndex(runs_->indexOf(*runs.front().id));
-    if (runs.size() > 1) {
-        runs_->setTicked(runs, true);
-        comparePage_->showDrops(adviseMargin(runs).trials.size() > 1);
+void MainWindow::showCurrentRun() {
+    const auto found = catalog_.all().find(runList_->view().current().value_or(RunId{}));
+    found != catalog_.all().end() ? runPage_->showRun(found->second) : runPage_->showNoRun();
+}
+
+void MainWindow::compare(const std::vector<Run>& runs, std::optional<RunId> baseline) {
+    std::vector<RunId> ids;
+    std::ranges::transform(runs, std::back_inserter(ids), [](const Run& run) { return *run.id; });
+    if (std::ranges::count(ids, runList_->view().current()) == 0) {
+        runList_->reveal(ids.front());
     }
-    showPage(runs.size() > 1 ? static_cast<QWidget*>(comparePage_) : runPage_);
+    catalog_.tickOnly(ids);
+    comparePage_->figure().showDrops(!baseline && adviseMargin(runs).trials.size() > 1);
+    comparePage_->setBaseline(baseline);
+    reportPage_->setBaseline(baseline);
+    showPage(comparePage_);
 }
 
 void MainWindow::readRunList() {
     listing_.start([workbench = workbench_](const Progress&) { return workbench.runs(); },
                    [this](const std::vector<Run>& runs) {
-                       addRuns(runs);
-                       if (!runList_->currentIndex().isValid() && !runs.empty()) {
-                           runList_->setCurrentIndex(runs_->indexOf(*runs.back().id));
+                       catalog_.replace(runs);
+                       showBenchIfAny();
+                       if (!runList_->view().current() && !runs.empty()) {
+                           runList_->view().setCurrent(*runs.back().id);
                        }
+                       showCurrentRun();
                    });
 }
 
-void MainWindow::addRuns(const std::vector<Run>& runs) {
-    runs_->merge(runs);
+void MainWindow::showBenchIfAny() {
     if (centre_->currentIndex() != bench) {
-        centre_->setCurrentIndex(runs_->rowCount() > 0 ? bench : welcome);
+        centre_->setCurrentIndex(catalog_.all().empty() ? welcome : bench);
     }
+}
+
+void MainWindow::takeRuns(const std::vector<Run>& runs) {
+    catalog_.merge(runs);
+    showBenchIfAny();
+    // A listing that is under way may have read them as they were before.
+    if (listing_.busy()) {
+        readRunList();
+    }
+}
+
+void MainWindow::figuresChanged() {
+    reportPage_->refresh();
+}
+
+void MainWindow::say(const QString& words) {
+    statusBar()->showMessage(words, statusMs);
 }
 
 void MainWindow::report(const QString& problem) {
@@ -230,39 +234,16 @@ void MainWindow::report(const QString& problem) {
     }
 }
 
-void MainWindow::openFiles(const QStringList& files) {
-    problems_->setMessages(QStringList());
-    QStringList captures;
-    QStringList plans;
-    for (const QString& file : files) {
-        (file.endsWith(".toml", Qt::CaseInsensitive) ? plans : captures) << file;
-    }
-    importer_->import(captures, {}, {});
-    if (!plans.isEmpty()) {
-        showPage(labPage_);
-        labPage_->openPlan(plans.takeFirst());
-    }
-    for (const QString& other : plans) {
-        report(tr("%1 was not opened: the Lab page holds one plan at a time.").arg(other));
-    }
+void MainWindow::perform(const QString& description, Task task) {
+    tasks_->add(description, std::move(task));
 }
 
-void MainWindow::dragEnterEvent(QDragEnterEvent* event) {
-    if (!localFiles(*event->mimeData()).isEmpty()) {
-        // Never a move, after which a file manager would delete the capture.
-        event->setDropAction(Qt::CopyAction);
-        event->accept();
-    }
-}
-
-void MainWindow::dropEvent(QDropEvent* event) {
-    event->setDropAction(Qt::CopyAction);
-    event->accept();
-    openFiles(localFiles(*event->mimeData()));
+void MainWindow::edit(Task task) {
+    edits_->add(tr("Waiting for the workspace"), std::move(task));
 }
 
 void MainWindow::changeEvent(QEvent* event) {
-    // `takt import` in a terminal may have added runs meanwhile.
+    // `takt` in a terminal may have changed the runs meanwhile.
     if (event->type() == QEvent::ActivationChange && isActiveWindow()) {
         readRunList();
     }
@@ -270,7 +251,10 @@ void MainWindow::changeEvent(QEvent* event) {
 }
 
 void MainWindow::closeEvent(QCloseEvent* event) {
+    runPage_->finishTyping();
+    edits_->finish();
     if (woundUp_ || !labPage_->holdsWork()) {
+        saveLayout(*this);
         QMainWindow::closeEvent(event);
         return;
     }

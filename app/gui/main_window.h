@@ -1,7 +1,8 @@
 #pragma once
 
+#include "app/gui/runs/run_catalog.h"
+#include "app/gui/shared/desk.h"
 #include "app/gui/shared/latest_job.h"
-#include "core/workbench/workbench.h"
 
 #include <QMainWindow>
 
@@ -12,21 +13,32 @@ namespace takt::gui {
 
 class Banner;
 class ComparePage;
-class Importer;
 class LabPage;
-class RunListModel;
-class RunListView;
+class ReportPage;
+class RunActions;
+class RunList;
 class RunPage;
+class TaskBar;
 
-/// Joins the run list, the pages and the importer over one workspace.
-class MainWindow : public QMainWindow {
+/// Joins the run list and the pages over one workspace.
+class MainWindow : public QMainWindow, public Desk {
     Q_OBJECT
 
 public:
-    explicit MainWindow(const Workbench& workbench);
+    explicit MainWindow(Workbench workbench);
+    ~MainWindow() override;
 
-    /// A plan is opened on the Lab page, and not run; the rest are imported.
+    /// A plan is opened on the Lab page, and not run. A workspace gets a window of its own. The
+    /// rest are imported.
     void openFiles(const QStringList& files);
+
+    const Workbench& workbench() const override { return workbench_; }
+    void say(const QString& words) override;
+    void report(const QString& problem) override;
+    void perform(const QString& description, Task task) override;
+    void edit(Task task) override;
+    void takeRuns(const std::vector<Run>& runs) override;
+    void figuresChanged() override;
 
 protected:
     void dragEnterEvent(QDragEnterEvent* event) override;
@@ -36,30 +48,42 @@ protected:
 
 private:
     QWidget* makeBench();
-    void makeMenus();
-    void connectParts();
-    void connectCampaigns();
+    void connectRuns();
     void connectLab();
     void showPage(QWidget* page);
-    void showRuns(const std::vector<Run>& runs);
-    void askForFiles(bool withOptions);
+    void showCurrentRun();
+    void compare(const std::vector<Run>& runs, std::optional<RunId> baseline);
     void readRunList();
-    void addRuns(const std::vector<Run>& runs);
-    void report(const QString& problem);
+    void showBenchIfAny();
+
+    void makeMenus();
+    void fillFileMenu(QMenu& menu);
+    void exportFromPage();
+
+    void askForFiles(bool withOptions);
+    void askForWorkspace(bool fresh);
+    void import(const QStringList& files, const ImportOptions& options, const Labels& labels);
+    void loadExample();
+    void openWorkspace(const QString& path);
 
     Workbench workbench_;
-    RunListModel* runs_;
-    RunListView* runList_;
+    RunCatalog catalog_;
+    RunList* runList_;
+    RunActions* actions_;
     RunPage* runPage_;
     ComparePage* comparePage_;
     LabPage* labPage_;
+    ReportPage* reportPage_;
     QTabWidget* pages_;
     QStackedWidget* centre_;
     Banner* problems_;
-    Importer* importer_;
-    QString lastFolder_;
+    TaskBar* tasks_;
+    TaskBar* edits_;
     bool woundUp_ = false;
     LatestJob listing_;
 };
+
+/// By its name: it ends in .taktlab.
+bool namesWorkspace(const QString& path);
 
 } // namespace takt::gui

@@ -1,81 +1,99 @@
-#include "app/gui/main_window.h"
-
+#include "app/gui/compare/compare_figure.h"
 #include "app/gui/compare/compare_page.h"
-#include "app/gui/import_dialog.h"
-#include "app/gui/importer.h"
 #include "app/gui/lab/lab_page.h"
+#include "app/gui/main_window.h"
+#include "app/gui/preferences.h"
+#include "app/gui/report/report_page.h"
 #include "app/gui/run/run_page.h"
-#include "app/gui/runs/run_list_model.h"
-#include "app/gui/shared/banner.h"
+#include "app/gui/runs/run_actions.h"
+#include "app/gui/runs/run_list.h"
+#include "app/gui/runs/run_tree_view.h"
 #include "app/gui/shared/labels.h"
 
-#include <QFileDialog>
+#include <QApplication>
 #include <QMenuBar>
 #include <QMessageBox>
+#include <QTabWidget>
 
 namespace takt::gui {
+namespace {
+
+template <typename Slot>
+void add(QMenu& menu, const QString& name, const QKeySequence& keys, Slot slot) {
+    menu.addAction(name, &menu, slot)->setShortcut(keys);
+}
+
+} // namespace
+
+void MainWindow::fillFileMenu(QMenu& menu) {
+    add(menu, tr("&Open…"), QKeySequence::Open, [this] { askForFiles(false); });
+    add(menu, tr("Open with o&ptions…"), {"Ctrl+Shift+O"}, [this] { askForFiles(true); });
+    QMenu* recent = menu.addMenu(tr("Open &recent"));
+    connect(&menu, &QMenu::aboutToShow, recent, [this, recent] {
+        recent->clear();
+        for (const QString& path : recentFiles()) {
+            add(*recent, QString(path).replace('&', "&&"), {}, [this, path] { openFiles({path}); });
+        }
+        recent->setEnabled(!recent->isEmpty());
+    });
+    menu.addSeparator();
+    add(menu, tr("&New workspace…"), {"Ctrl+Shift+N"}, [this] { askForWorkspace(true); });
+    add(menu, tr("Open &workspace…"), {}, [this] { askForWorkspace(false); });
+    menu.addSeparator();
+    add(menu, tr("&Export…"), {"Ctrl+E"}, [this] { exportFromPage(); });
+    add(menu, tr("Export every &sample…"), {}, [this] { runPage_->exportSamples(); });
+    menu.addSeparator();
+    add(menu, tr("&Close window"), {"Ctrl+W"}, [this] { close(); });
+    add(menu, tr("&Quit"), {"Ctrl+Q"}, &QApplication::closeAllWindows);
+}
+
+void MainWindow::exportFromPage() {
+    if (runPage_->isVisible()) {
+        runPage_->offerExport();
+    } else if (comparePage_->isVisible()) {
+        comparePage_->figure().offerExport();
+    } else if (reportPage_->isVisible()) {
+        reportPage_->offerExport();
+    } else {
+        say(tr("The Run, Compare and Report pages have something to export."));
+    }
+}
 
 void MainWindow::makeMenus() {
-    const auto add = [this](QMenu* menu, const QString& name, const QKeySequence& keys, auto slot) {
-        menu->addAction(name, this, slot)->setShortcut(keys);
-    };
-    QMenu* file = menuBar()->addMenu(tr("&File"));
-    add(file, tr("&Open…"), QKeySequence::Open, [this] { askForFiles(false); });
-    add(file, tr("Open &with options…"), {"Ctrl+Shift+O"}, [this] { askForFiles(true); });
-    file->addSeparator();
-    add(file, tr("&Export figure…"), {"Ctrl+E"}, [this] {
-        if (runPage_->isVisible()) {
-            runPage_->offerExport();
-        } else if (comparePage_->isVisible()) {
-            comparePage_->offerExport();
-        }
+    fillFileMenu(*menuBar()->addMenu(tr("&File")));
+
+    QMenu& editMenu = *menuBar()->addMenu(tr("&Edit"));
+    actions_->fillMenu(editMenu);
+    add(editMenu, tr("Unt&ick every run"), {"Ctrl+Shift+A"}, [this] { catalog_.tickOnly({}); });
+    editMenu.addSeparator();
+    add(editMenu, tr("&Find a run"), QKeySequence::Find, [this] { runList_->focusSearch(); });
+    add(editMenu, tr("&Adjust the run…"), {"Ctrl+J"}, [this] {
+        showPage(runPage_);
+        runPage_->offerAdjusting();
     });
-    file->addSeparator();
-    add(file, tr("&Quit"), {"Ctrl+Q"}, [this] { close(); });
 
     QMenu* lab = menuBar()->addMenu(tr("&Lab"));
     labPage_->fillMenu(*lab);
     connect(lab, &QMenu::triggered, this, [this] { showPage(labPage_); });
 
-    QMenu* view = menuBar()->addMenu(tr("&View"));
+    QMenu& view = *menuBar()->addMenu(tr("&View"));
     add(view, tr("&Run"), {"Ctrl+1"}, [this] { showPage(runPage_); });
     add(view, tr("&Compare"), {"Ctrl+2"}, [this] { showPage(comparePage_); });
     add(view, tr("&Lab"), {"Ctrl+3"}, [this] { showPage(labPage_); });
-    view->addSeparator();
-    add(view, tr("&Untick every run"), {}, [this] { runs_->setTicked({}, true); });
+    add(view, tr("Re&port"), {"Ctrl+4"}, [this] { showPage(reportPage_); });
+    add(view, tr("&Go to the run list"), {"Ctrl+L"}, [this] { runList_->view().setFocus(); });
+    view.addSeparator();
+    fillAppearanceMenu(*view.addMenu(tr("&Appearance")));
     add(view, tr("Look for &new runs"), QKeySequence::Refresh, [this] { readRunList(); });
 
-    QMenu* help = menuBar()->addMenu(tr("&Help"));
-    add(help, tr("ETF against normal &example"), {}, [this] { importer_->loadExample(); });
+    QMenu& help = *menuBar()->addMenu(tr("&Help"));
+    add(help, tr("ETF against normal &example"), {}, [this] { loadExample(); });
     add(help, tr("&About Taktlab"), {}, [this] {
         QMessageBox::about(this, tr("About Taktlab"),
                            tr("<b>Taktlab %1</b><p>Free software under the GNU General Public "
                               "License, version 3 or later.<p>Workspace: %2")
                                .arg(TAKTLAB_VERSION, text(workbench_.path()).toHtmlEscaped()));
     });
-}
-
-void MainWindow::askForFiles(bool withOptions) {
-    auto* dialog = new QFileDialog(this, tr("Open captures, recordings or a plan"), lastFolder_);
-    dialog->setAttribute(Qt::WA_DeleteOnClose);
-    dialog->setFileMode(QFileDialog::ExistingFiles);
-    connect(dialog, &QFileDialog::filesSelected, this,
-            [this, withOptions](const QStringList& files) {
-                lastFolder_ = QFileInfo(files.value(0)).path();
-                if (!withOptions) {
-                    openFiles(files);
-                    return;
-                }
-                auto* options = new ImportDialog(this);
-                options->setAttribute(Qt::WA_DeleteOnClose);
-                connect(options, &ImportDialog::chosen, this,
-                        [this, files](const ImportOptions& chosen, const Labels& labels) {
-                            problems_->setMessages(QStringList());
-                            importer_->import(files, chosen, labels);
-                        });
-                options->open();
-            });
-    dialog->open();
 }
 
 } // namespace takt::gui

@@ -38,11 +38,11 @@ public:
         if (runs_.empty()) {
             throw InputError("None of these runs has any measurements to report.");
         }
-        report_.title = request.title.empty() ? metricTitles(runs_) : request.title;
-        add(Report::Heading{report_.title, 1});
+        report_.title = metricTitles(runs_);
+        report_.blocks.resize(2);
+        report_.setWords(request.title, request.introduction);
         add(Report::Paragraph{fmt::format("{}. Made on {} with Taktlab {}.", formatCount(std::ssize(runs), "run"),
                                           formatDate(timeNow()).substr(0, 10), TAKTLAB_VERSION)});
-        add(Report::Paragraph{request.introduction});
     }
 
     Report write(const Progress& progress) {
@@ -224,6 +224,12 @@ private:
 };
 
 } // namespace
+
+void Report::setWords(const std::string& newTitle, const std::string& introduction) {
+    title = withoutBlankEnds(newTitle).empty() ? title : newTitle;
+    blocks.at(0) = Heading{title, 1};
+    blocks.at(1) = Paragraph{introduction};
+}
 
 Report makeReport(const Workbench& workbench, std::span<const Picked> runs,
                   const ReportRequest& request, const Progress& progress) {

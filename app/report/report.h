@@ -35,8 +35,12 @@ struct Report {
     using Block = std::variant<Heading, Paragraph, List, Table, FigurePlace>;
 
     std::string title;
+    /// The title's heading and the introduction are the first two.
     std::vector<Block> blocks;
     std::vector<Figure> figures;
+
+    /// An empty title leaves it as it is.
+    void setWords(const std::string& newTitle, const std::string& introduction);
 };
 
 /// Results, caveats, figures, set-up and method. The workspace's saved figures are in it if all

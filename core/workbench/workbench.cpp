@@ -90,6 +90,11 @@ Workbench::Workbench(const std::optional<std::string>& path)
     }
 }
 
+void Workbench::establish() const {
+    refuseIfUnusable();
+    create();
+}
+
 std::vector<Run> Workbench::import(std::span<const std::string> files, const ImportOptions& options,
                                    const Labels& labels, const Progress& progress) const {
     refuseIfUnusable();

@@ -31,13 +31,16 @@ void addTag(KeyValues& tags, std::string_view text);
 std::string checkedName(std::string_view name);
 
 /// The operations on a workspace that the window and the command line both offer. Each call opens
-/// a connection of its own, so a copy may be used on any thread. Only adding runs makes the file.
+/// a connection of its own, so a copy may be used on any thread. Reading never makes the file.
 class Workbench {
 public:
     /// Without a path, the default workspace.
     explicit Workbench(const std::optional<std::string>& path);
 
     const std::string& path() const { return path_; }
+
+    /// Makes the file if there is none. Throws InputError if it is not a workspace.
+    void establish() const;
 
     /// Stores each file as a run. If any cannot be read, or it is cancelled, nothing is stored.
     std::vector<Run> import(std::span<const std::string> files, const ImportOptions& options,

@@ -1,12 +1,14 @@
 #include "app/gui/compare/grid_panel.h"
 
 #include "app/gui/shared/labels.h"
+#include "app/gui/shared/table_actions.h"
 #include "core/tables/definitions.h"
 #include "core/tables/grid_table.h"
 #include "core/tables/run_tags.h"
 
 #include <QBoxLayout>
 #include <QComboBox>
+#include <QEvent>
 #include <QHeaderView>
 #include <QTableWidget>
 
@@ -30,7 +32,7 @@ QString cellText(const GridCell& cell, TimeUnit unit) {
     if (cell.max) {
         lines << (cell.worst ? "▲ " : "") + text(spreadText(cell, unit));
     }
-    lines << text(cell.state) << (cell.troubled() ? "! " : "") + counts.join(", ");
+    lines << text(baselineText(cell)) << text(cell.state) << (cell.troubled() ? "! " : "") + counts.join(", ");
     lines.removeAll(QString());
     return lines.join('\n');
 }
@@ -106,10 +108,18 @@ GridPanel::GridPanel()
     connect(rows_, &QComboBox::activated, this, [this] { choose(rowsBy_, columnsBy_, *rows_); });
     connect(columns_, &QComboBox::activated, this,
             [this] { choose(columnsBy_, rowsBy_, *columns_); });
+    offerTableActions(*table_, [this](TableFormat format) { return gridText(grid_, format); });
     connect(table_, &QTableWidget::cellActivated, this, &GridPanel::openCell);
 }
 
-void GridPanel::setRuns(std::vector<Picked> runs) {
+void GridPanel::changeEvent(QEvent* event) {
+    if (event->type() == QEvent::PaletteChange) {
+        fillTable();
+    }
+}
+
+void GridPanel::setRuns(std::vector<Picked> runs, std::optional<RunId> baseline) {
+    baseline_ = baseline;
     runs_ = std::move(runs);
     std::vector<std::string> keys = tagKeys(runs_);
     if (!runs_.empty() && std::ranges::count(keys, "name") == 0) {
@@ -142,6 +152,10 @@ void GridPanel::choose(std::optional<std::string>& own, std::optional<std::strin
 
 void GridPanel::refresh() {
     grid_ = runs_.empty() ? Grid() : makeGrid(runs_, chooseAxes(runs_, rowsBy_, columnsBy_));
+    const auto base = std::ranges::find(runs_, baseline_, [](const Picked& each) { return each.run.id; });
+    if (base != runs_.end() && supersederOf(base->run, runs_) == nullptr) {
+        setBaseline(grid_, *baseline_);
+    }
     rows_->setCurrentIndex(rows_->findData(text(grid_.axes.rows)));
     columns_->setCurrentIndex(columns_->findData(text(grid_.axes.columns)));
     key_->setText(

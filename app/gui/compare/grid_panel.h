@@ -18,13 +18,16 @@ public:
     GridPanel();
 
     /// Tags that the user chose stay, while some run has them.
-    void setRuns(std::vector<Picked> runs);
+    void setRuns(std::vector<Picked> runs, std::optional<RunId> baseline);
     const Grid& grid() const { return grid_; }
 
 signals:
     void axesChanged();
     /// A cell was activated; this is the one of its runs with the highest max.
     void runWanted(takt::RunId run);
+
+protected:
+    void changeEvent(QEvent* event) override;
 
 private:
     void choose(std::optional<std::string>& own, std::optional<std::string>& other,
@@ -36,6 +39,7 @@ private:
     std::vector<Picked> runs_;
     std::optional<std::string> rowsBy_;
     std::optional<std::string> columnsBy_;
+    std::optional<RunId> baseline_;
     Grid grid_;
     QComboBox* rows_;
     QComboBox* columns_;

@@ -73,6 +73,9 @@ QVariant TableModel::headerData(int section, Qt::Orientation orientation, int ro
     case Qt::ToolTipRole:
         return plainToolTip(label);
     case Qt::DecorationRole: {
+        if (!colours_[place].isValid()) {
+            return {};
+        }
         QPixmap swatch(10, 10);
         swatch.fill(colours_[place]);
         return swatch;

@@ -12,7 +12,7 @@ class TableModel : public QAbstractTableModel {
 public:
     using QAbstractTableModel::QAbstractTableModel;
 
-    /// One colour for each column after the first.
+    /// One colour for each column after the first; an invalid one where that is not a run.
     void setTable(Table table, std::vector<QColor> colours);
     const Table& table() const { return table_; }
 

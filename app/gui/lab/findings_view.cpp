@@ -3,6 +3,7 @@
 #include "app/gui/shared/labels.h"
 #include "core/model/text.h"
 
+#include <QEvent>
 #include <QTextTable>
 
 namespace takt::gui {
@@ -45,7 +46,15 @@ FindingsView::FindingsView() {
                           "loopback.toml in Plan > Shipped plans needs no hardware and no root."));
 }
 
+void FindingsView::changeEvent(QEvent* event) {
+    if (event->type() == QEvent::PaletteChange) {
+        setFindings(findings_);
+    }
+    QTextBrowser::changeEvent(event);
+}
+
 void FindingsView::setFindings(std::vector<lab::Finding> findings) {
+    findings_ = findings;
     clear();
     if (findings.empty()) {
         return;

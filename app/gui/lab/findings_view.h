@@ -15,6 +15,12 @@ public:
     FindingsView();
 
     void setFindings(std::vector<lab::Finding> findings);
+
+protected:
+    void changeEvent(QEvent* event) override;
+
+private:
+    std::vector<lab::Finding> findings_;
 };
 
 } // namespace takt::gui

@@ -42,6 +42,7 @@ LabPage::LabPage(const Workbench& workbench)
     makeActions();
     auto* splitter = new QSplitter;
     splitter->setChildrenCollapsible(false);
+    splitter->setObjectName("lab");
     splitter->setHandleWidth(10);
     splitter->addWidget(editor_);
     splitter->addWidget(makeControls());

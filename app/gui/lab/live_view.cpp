@@ -17,11 +17,9 @@ enum Column { name, planned, sent, dropped, seen, unseen };
 
 LiveView::LiveView()
     : counters_(new TableView(tr("Counters"))), caption_(quietLabel()),
-      headline_(new FactView(FactView::Style::headline)), timePlot_(new FigureView),
-      histogram_(new FigureView) {
+      headline_(new FactView(FactView::Style::headline)), timePlot_(new FigureView(tr("Live time plot"))),
+      histogram_(new FigureView(tr("Live histogram"))) {
     caption_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
-    timePlot_->setAccessibleName(tr("Live time plot"));
-    histogram_->setAccessibleName(tr("Live histogram"));
     timePlot_->hideCaptions();
     histogram_->hideCaptions();
     auto* plots = new QHBoxLayout;

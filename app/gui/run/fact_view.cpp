@@ -7,7 +7,7 @@
 namespace takt::gui {
 namespace {
 
-constexpr int detailRows = 4;
+constexpr int detailColumns = 3;
 
 } // namespace
 
@@ -16,20 +16,18 @@ void FactView::setFacts(const std::vector<Fact>& facts) {
     delete layout();
     auto* grid = new QGridLayout(this);
     grid->setContentsMargins({});
-    grid->setHorizontalSpacing(12);
+    grid->setHorizontalSpacing(style_ == Style::card ? 8 : 12);
     grid->setVerticalSpacing(style_ == Style::headline ? 0 : 3);
 
     int place = 0;
     for (const Fact& fact : facts) {
         const bool headline = style_ == Style::headline;
         QLabel* name = quietLabel(text(fact.label));
-        QLabel* value = headline ? plainLabel(text(fact.value), 1.65, QFont::DemiBold)
+        QLabel* value = headline ? plainLabel(text(fact.value), 1.5, QFont::DemiBold)
                                  : plainLabel(text(fact.value));
         value->setAccessibleName(name->text());
         value->setTextInteractionFlags(Qt::TextSelectableByMouse);
-        if (fact.alarming) {
-            setTextColour(*value, alarmColour(palette()));
-        }
+        value->setForegroundRole(fact.alarming ? alarmRole : QPalette::WindowText);
         const QString tip = plainToolTip(text(fact.exact + "\n" + fact.definition));
         name->setToolTip(tip);
         value->setToolTip(tip);
@@ -37,10 +35,20 @@ void FactView::setFacts(const std::vector<Fact>& facts) {
         if (headline) {
             grid->addWidget(name, 0, place);
             grid->addWidget(value, 1, place);
+        } else if (style_ == Style::card) {
+            // A mark as well as a colour, for those who cannot tell it.
+            value->setText((fact.alarming ? "! " : "") + value->text());
+            value->setWordWrap(true);
+            value->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
+            grid->addWidget(name, place, 0, Qt::AlignTop);
+            grid->addWidget(value, place, 1);
+            grid->setColumnStretch(1, 1);
         } else {
-            const int column = place / detailRows * 2;
-            grid->addWidget(name, place % detailRows, column);
-            grid->addWidget(value, place % detailRows, column + 1);
+            const int rows = (static_cast<int>(facts.size()) + detailColumns - 1) / detailColumns;
+            const int column = place / rows * 2;
+            grid->addWidget(name, place % rows, column);
+            grid->addWidget(value, place % rows, column + 1);
+            grid->setRowStretch(rows, 1);
             grid->setColumnStretch(column + 1, 1);
         }
         ++place;

@@ -13,7 +13,9 @@ public:
         /// One row of large figures.
         headline,
         /// A few columns of label and value.
-        details
+        details,
+        /// One narrow column, with the values wrapped.
+        card
     };
 
     explicit FactView(Style style) : style_(style) {}

@@ -5,26 +5,27 @@
 #include "app/gui/shared/table_view.h"
 #include "core/tables/frame_tables.h"
 #include "core/tables/round_trip_tables.h"
+#include "core/tables/sample_tables.h"
+#include "core/tables/setup.h"
 
 #include <QGridLayout>
-#include <QTabBar>
+#include <QGuiApplication>
 
 namespace takt::gui {
 namespace {
 
-constexpr int mostHeight = 170;
-enum Tab { figuresTab, framesTab, partsTab, respondersTab, setupTab };
+constexpr std::size_t mostUnmeasuredListed = 500;
+enum Tab { worstTab, figuresTab, streamsTab, framesTab, partsTab, respondersTab, setupTab };
 
 } // namespace
 
 RunDetails::RunDetails()
-    : figures_(new FactView(FactView::Style::details)), fates_(new TableView(tr("Fates"))),
+    : worst_(new TableView(tr("Worst frames"))), streams_(new TableView(tr("Streams"))), figures_(new FactView(FactView::Style::details)), fates_(new TableView(tr("Fates"))),
       stages_(new TableView(tr("Stages"))), notes_(quietLabel({}, 0.9)),
       parts_(new TableView(tr("Parts"))), responders_(new TableView(tr("Responders"))),
       setup_(new TableView(tr("Set-up"))) {
     setAccessibleName(tr("Details"));
     setDocumentMode(true);
-    setSizePolicy(QSizePolicy::Preferred, QSizePolicy::Maximum);
     figures_->setContentsMargins(0, 6, 0, 0);
     notes_->setWordWrap(true);
     auto* frames = new QWidget;
@@ -38,13 +39,34 @@ RunDetails::RunDetails()
     grid->setColumnStretch(1, 3);
     grid->setRowStretch(0, 1);
 
+    insertTab(worstTab, worst_, tr("Worst frames"));
     insertTab(figuresTab, figures_, tr("Figures"));
+    insertTab(streamsTab, streams_, tr("Streams"));
+    worst_->selectWholeRows();
+    worst_->setStatusTip(tr("Choose a row to go to that frame."));
+    const auto jump = [this](int row) {
+        if (row >= 0 && row < std::ssize(worstSamples_)) {
+            emit sampleWanted(worstSamples_[static_cast<std::size_t>(row)]);
+        }
+    };
+    connect(worst_, &TableView::itemSelectionChanged, this, [this, jump] {
+        jump(worst_->selectedItems().isEmpty() ? -1 : worst_->selectedItems().front()->row());
+    });
+    connect(worst_, &TableView::cellActivated, this, jump);
+    streams_->selectWholeRows();
+    streams_->setStatusTip(tr("A click or Enter on a row shows that stream."));
+    connect(streams_, &TableView::cellClicked, this, &RunDetails::chooseStream);
+    connect(streams_, &TableView::cellActivated, this, [this](int row) {
+        // The second click of a double one has been seen.
+        if (QGuiApplication::mouseButtons() == Qt::NoButton) {
+            chooseStream(row);
+        }
+    });
     insertTab(framesTab, frames, tr("Fate of the frames"));
     insertTab(partsTab, parts_, tr("Parts of the trip"));
     insertTab(respondersTab, responders_, tr("Responders"));
     for (TableView* view : {parts_, responders_}) {
-        view->setSelectionBehavior(QAbstractItemView::SelectRows);
-        view->setSelectionMode(QAbstractItemView::SingleSelection);
+        view->selectWholeRows();
         view->setStatusTip(tr("A double click on a row shows its plots."));
         connect(view, &TableView::cellActivated, this, [this, view](int row) {
             if (const auto index = wholeNumber(view->item(row, 0)->text().toStdString())) {
@@ -53,26 +75,63 @@ RunDetails::RunDetails()
         });
     }
     insertTab(setupTab, setup_, tr("Set-up"));
-    connect(this, &QTabWidget::currentChanged, this, &QWidget::updateGeometry);
-}
-
-QSize RunDetails::sizeHint() const {
-    const int page = currentWidget() != nullptr ? currentWidget()->sizeHint().height() : 0;
-    return {600, tabBar()->sizeHint().height() + std::min(page, mostHeight)};
 }
 
 void RunDetails::showRun(const Picked& picked) {
-    const bool measured = !picked.run.measurements.empty();
-    const bool cameBack = measured && !isTabVisible(figuresTab);
-    figures_->setFacts(measured ? detailFacts(picked.measurement()) : std::vector<Fact>());
+    const Run& run = picked.run;
+    const bool measured = !run.measurements.empty();
+    const bool sampled = measured && picked.measurement().recipe;
+    const bool other = std::exchange(id_, run.id) != run.id;
+    const bool cameBack = sampled && !isTabVisible(worstTab);
+    setTabVisible(worstTab, sampled);
     setTabVisible(figuresTab, measured);
-    showFrames(picked);
-    showRoundTrips(picked.run);
-    showSetup(picked.run);
-    if (cameBack) {
-        setCurrentIndex(figuresTab);
+    if (measured) {
+        showPart(picked, {});
     }
-    updateGeometry();
+    showFrames(picked);
+    showRoundTrips(run);
+    Table setup = setupTable(run);
+    setup.rows.emplace_back(setup.header.size(), Cell{}).front().text = "source";
+    setup.rows.back().back().text = run.source;
+    setup_->setTable(setup);
+    if (cameBack) {
+        setCurrentIndex(worstTab);
+    }
+    showStreams(picked, other ? std::vector<OtherStream>() : others_);
+    if (other && isTabVisible(streamsTab)) {
+        setCurrentIndex(streamsTab);
+    }
+}
+
+void RunDetails::showPart(const Picked& part, std::vector<Sample> worst) {
+    figures_->setFacts(detailFacts(part.measurement()));
+    worst_->clearSelection();
+    worstSamples_ = std::move(worst);
+    worst_->setTable(worstTable(worstSamples_, part.measurement().metric));
+}
+
+void RunDetails::showStreams(const Picked& picked, std::vector<OtherStream> others) {
+    const Run& run = picked.run;
+    const bool ofProbe = std::ranges::any_of(run.measurements, [](const Measurement& each) { return !each.recipe || each.recipe->stream; });
+    measured_ = run.measurements.size();
+    others_ = std::move(others);
+    const std::size_t all = ofProbe ? 0 : measured_ + others_.size();
+    others_.resize(std::min(others_.size(), mostUnmeasuredListed));
+    streams_->setTable(all > 0 ? streamTable(run, others_) : Table());
+    streams_->selectRow(measured_ > 0 ? static_cast<int>(picked.index) : -1);
+    setTabText(streamsTab, tr("Streams (%1)").arg(all));
+    setTabVisible(streamsTab, all > 1 || (all == 1 && measured_ == 0));
+    if (all > 0 && measured_ == 0) {
+        setCurrentIndex(streamsTab);
+    }
+}
+
+void RunDetails::chooseStream(int row) {
+    if (const auto place = static_cast<std::size_t>(row); place < measured_) {
+        emit measurementWanted(row);
+    } else {
+        emit streamWanted(others_.at(place - measured_));
+    }
 }
 
 void RunDetails::showRoundTrips(const Run& run) {
@@ -123,20 +182,6 @@ void RunDetails::showFrames(const Picked& picked) {
     std::ranges::transform(stages.notes, std::back_inserter(notes), text);
     notes_->setText(notes.join(' '));
     notes_->setVisible(!notes.isEmpty());
-}
-
-void RunDetails::showSetup(const Run& run) {
-    std::vector<Fact> facts = setupFacts(run);
-    // What changed during the run must not need scrolling to.
-    std::ranges::stable_sort(facts, std::greater(), &Fact::alarming);
-    Table table{.header = {"Setting", "As read"}, .rows = {{{"source"}, {run.source}}}};
-    for (const Fact& fact : facts) {
-        table.rows.push_back({{fact.label}, {fact.value}});
-    }
-    setup_->setTable(table);
-    for (int row = 0; row < std::ranges::count(facts, true, &Fact::alarming); ++row) {
-        setup_->markAlarming(row + 1, 1);
-    }
 }
 
 } // namespace takt::gui

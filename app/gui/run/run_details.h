@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/analysis/slice.h"
 #include "core/model/run.h"
 
 #include <QTabWidget>
@@ -11,8 +12,8 @@ namespace takt::gui {
 class FactView;
 class TableView;
 
-/// Under the plots: a measurement's other figures, the fate of its frames or the parts and
-/// responders of its round trip, and the run's set-up.
+/// Under the plots: the worst frames, the other figures, a capture's streams, the fate of the
+/// frames or the parts and responders of a round trip, and the set-up.
 class RunDetails : public QTabWidget {
     Q_OBJECT
 
@@ -21,20 +22,30 @@ public:
 
     /// The run need have no measurement.
     void showRun(const Picked& picked);
+    /// The figures of the selected span, or of the whole.
+    void showPart(const Picked& part, std::vector<Sample> worst);
+    void showStreams(const Picked& picked, std::vector<OtherStream> others);
 
-    /// That of the tab in front, so that the plots have the rest.
-    QSize sizeHint() const override;
+    QSize sizeHint() const override { return {500, 180}; }
     QSize minimumSizeHint() const override { return {300, 80}; }
 
 signals:
-    /// A part or a responder was activated.
+    /// A stream, a part or a responder was chosen.
     void measurementWanted(int index);
+    void streamWanted(const takt::OtherStream& stream);
+    void sampleWanted(const takt::Sample& sample);
 
 private:
     void showRoundTrips(const Run& run);
     void showFrames(const Picked& picked);
-    void showSetup(const Run& run);
+    void chooseStream(int row);
 
+    std::optional<RunId> id_;
+    std::vector<Sample> worstSamples_;
+    std::size_t measured_ = 0;
+    std::vector<OtherStream> others_;
+    TableView* worst_;
+    TableView* streams_;
     FactView* figures_;
     TableView* fates_;
     TableView* stages_;

@@ -1,230 +1,262 @@
 #include "app/gui/run/run_page.h"
 
+#include "app/gui/run/adjust_dialog.h"
 #include "app/gui/run/fact_view.h"
+#include "app/gui/run/run_card.h"
 #include "app/gui/run/run_details.h"
+#include "app/gui/run/run_plots.h"
 #include "app/gui/shared/banner.h"
-#include "app/gui/shared/figure_view.h"
+#include "app/gui/shared/desk.h"
 #include "app/gui/shared/labels.h"
 #include "app/gui/shared/run_facts.h"
+#include "app/gui/shared/save_dialog.h"
 #include "core/model/text.h"
+#include "core/tables/run_tags.h"
+#include "core/tables/trust.h"
+#include "core/workbench/sample_export.h"
 
 #include <QBoxLayout>
 #include <QComboBox>
 #include <QMenu>
 #include <QPushButton>
-#include <QSplitter>
 
 namespace takt::gui {
 namespace {
 
-constexpr std::size_t mostStreamsListed = 12;
-
-QString describeUnmeasured(const std::vector<OtherStream>& streams) {
-    QString words = RunPage::tr("No periodic stream was found in this file.");
-    if (!streams.empty()) {
-        words += RunPage::tr("\nTo measure its streams all the same, give a period in "
-                             "File > Open with options.\n");
+QString whyNoPlots(const Picked& picked) {
+    if (!picked.run.measurements.empty()) {
+        return picked.measurement().recipe ? QString() : RunPage::tr("This run is a summary without samples, so there is nothing to plot.");
     }
-    for (std::size_t index = 0; index < std::min(streams.size(), mostStreamsListed); ++index) {
-        words +=
-            text("\n" + streams[index].name + ": " + formatCount(streams[index].frames, "frame"));
+    if (lacksPeriodicStream(picked.run)) {
+        return RunPage::tr("No periodic stream was found in this file.\nChoose a stream below to measure it against a period of your own.");
     }
-    if (streams.size() > mostStreamsListed) {
-        words += RunPage::tr("\nand %1 more").arg(streams.size() - mostStreamsListed);
-    }
-    return words;
+    return picked.run.state == RunState::running
+               ? RunPage::tr("This run is still being made. Its figures appear when it ends.")
+               : RunPage::tr("This run ended before there was anything to measure.");
 }
 
 } // namespace
 
-RunPage::RunPage(Workbench workbench)
-    : workbench_(std::move(workbench)), title_(plainLabel({}, 1.35, QFont::DemiBold)),
-      measurements_(new QComboBox), along_(new QComboBox), distribution_(new QComboBox),
-      campaign_(new QPushButton(tr("Compare campaign"))), export_(new QPushButton(tr("Export"))),
-      caveat_(new Banner(Banner::Tone::note)), warnings_(new Banner(Banner::Tone::warning)),
-      headline_(new FactView(FactView::Style::headline)), details_(new RunDetails),
-      timePlot_(new FigureView), histogram_(new FigureView) {
+RunPage::RunPage()
+    : title_(plainLabel({}, 1.35, QFont::DemiBold)), measurements_(new QComboBox),
+      adjust_(new QPushButton(tr("&Adjust…"))), campaign_(new QPushButton(tr("Compare campaign"))),
+      export_(new QPushButton(tr("E&xport"))), caveat_(new Banner(Banner::Tone::note)),
+      warnings_(new Banner(Banner::Tone::warning)), headline_(new FactView(FactView::Style::headline)),
+      span_(quietLabel()), plots_(new RunPlots), details_(new RunDetails), card_(new RunCard) {
     caveat_->setAccessibleName(tr("Origin"));
     warnings_->setAccessibleName(tr("Warnings"));
-    timePlot_->setAccessibleName(tr("Time plot"));
-    timePlot_->setStatusTip(tr("The wheel zooms, dragging pans, and a double click shows the whole "
-                               "run. Rings mark the highest and lowest sample in view."));
-    histogram_->setAccessibleName(tr("Histogram"));
+    headline_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
+    auto* rows = new QSplitter(Qt::Vertical);
+    rows->setObjectName("details");
+    rows->addWidget(plots_);
+    rows->addWidget(details_);
+    rows->setCollapsible(0, false);
+    rows->setStretchFactor(0, 1);
 
-    auto* plots = new QSplitter;
-    plots->setChildrenCollapsible(false);
-    for (FigureView* view : {timePlot_, histogram_}) {
-        view->hideCaptions();
-        plots->addWidget(view);
-        connect(view, &FigureView::changed, this, [this] {
-            export_->setEnabled(timePlot_->figure() != nullptr && histogram_->figure() != nullptr);
-        });
-    }
-    plots->setSizes({6000, 4000});
-
-    auto* layout = new QVBoxLayout(this);
-    layout->setContentsMargins(14, 10, 14, 12);
-    layout->setSpacing(10);
+    auto* main = new QWidget;
+    auto* layout = new QVBoxLayout(main);
+    layout->setContentsMargins(12, 8, 6, 4);
+    layout->setSpacing(6);
     layout->addLayout(makeHeading());
     layout->addWidget(caveat_);
     layout->addWidget(warnings_);
     layout->addWidget(headline_);
-    layout->addWidget(plots, 1);
-    layout->addWidget(details_);
-
-    connect(details_, &RunDetails::measurementWanted, this, &RunPage::chooseMeasurement);
-    connect(&loading_, &LatestJob::failed, this, &RunPage::showInsteadOfPlots);
-    connect(&loading_, &LatestJob::progressed, this, [this](int percent) {
-        timePlot_->showMessage(tr("Reading the samples… %1 %").arg(percent));
-    });
-    measurements_->hide();
-    campaign_->hide();
-    details_->hide();
-    showInsteadOfPlots(tr("There are no runs yet. Open a capture, or make one on the Lab page."));
+    layout->addWidget(makeSpanBar());
+    layout->addWidget(rows, 1);
+    setObjectName("card");
+    addWidget(main);
+    addWidget(card_);
+    setCollapsible(0, false);
+    setStretchFactor(0, 1);
+    connectParts();
+    showNoRun();
 }
 
 QLayout* RunPage::makeHeading() {
     title_->setAccessibleName(tr("Run name"));
     title_->setWordWrap(true);
     title_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
-    measurements_->setAccessibleName(tr("Measurement"));
-    measurements_->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
-    measurements_->setMinimumContentsLength(20);
-    connect(measurements_, &QComboBox::activated, this, &RunPage::chooseMeasurement);
-
-    along_->setAccessibleName(tr("Horizontal axis"));
-    along_->addItems({tr("Against time"), tr("Against frame number")});
-    connect(along_, &QComboBox::activated, this, &RunPage::showTimePlot);
-    distribution_->setAccessibleName(tr("Distribution"));
-    distribution_->addItems({tr("Histogram"), tr("Percentiles")});
-    connect(distribution_, &QComboBox::activated, this, &RunPage::showDistribution);
+    squeeze(*measurements_, tr("Measurement"), 16);
+    adjust_->setToolTip(tr("Change the period, the deadline or the bins, or leave out a warm-up"));
     campaign_->setToolTip(tr("Compare all the runs of this run's campaign"));
-    connect(campaign_, &QPushButton::clicked, this, &RunPage::campaignWanted);
-
-    auto* menu = new QMenu(export_);
-    menu->addAction(tr("&Time plot…"), this,
-                    [this] { timePlot_->askAndExport(title_->text() + " time"); });
-    QAction* other = menu->addAction(tr("&Histogram…"), this, [this] {
-        histogram_->askAndExport(title_->text() + " " + distribution_->currentText().toLower());
-    });
-    connect(distribution_, &QComboBox::currentTextChanged, other,
-            [other](const QString& kind) { other->setText("&" + kind + "…"); });
-    export_->setMenu(menu);
+    export_->setMenu(new QMenu(export_));
+    export_->menu()->addAction(tr("The &left plot…"), this, [this] { plots_->exportFigure(false); });
+    export_->menu()->addAction(tr("The &distribution…"), this, [this] { plots_->exportFigure(true); });
+    export_->menu()->addAction(tr("Every &sample…"), this, &RunPage::exportSamples);
 
     auto* heading = new QHBoxLayout;
-    heading->addWidget(title_, 3);
-    heading->addWidget(measurements_, 3);
-    heading->addWidget(along_);
-    heading->addWidget(distribution_);
+    heading->addWidget(title_, 1);
     heading->addWidget(campaign_);
+    heading->addWidget(adjust_);
     heading->addWidget(export_);
     return heading;
 }
 
-void RunPage::chooseMeasurement(int index) {
-    measurements_->setCurrentIndex(index);
-    series_.picked.index = static_cast<std::size_t>(index);
-    showMeasurement();
-    emit measurementChosen(*series_.picked.run.id, series_.picked.index);
+/// Always there, so that the plots do not move under a mouse that is selecting.
+QWidget* RunPage::makeSpanBar() {
+    span_->setAccessibleName(tr("What the figures are of"));
+    span_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
+    auto* bar = new QWidget;
+    auto* row = new QHBoxLayout(bar);
+    row->setContentsMargins({});
+    row->addWidget(measurements_, 4);
+    row->addWidget(span_, 5);
+    const auto add = [&](const QString& label, const QString& tip, auto slot) {
+        auto* button = spanButtons_.emplace_back(new QPushButton(label));
+        button->setToolTip(tip);
+        connect(button, &QPushButton::clicked, this, slot);
+        row->addWidget(button);
+    };
+    add(tr("&Zoom"), tr("Zoom to the selection"), [this] { plots_->zoomToSelection(); });
+    add(tr("&Warm-up"), tr("Leave out everything up to the end of the selection. Adjust takes that back."), [this] {
+        Adjustment adjustment = picked_.measurement().adjustment();
+        adjustment.warmUp = std::max<Nanos>(1, plots_->selectionEnd());
+        adjust(this, picked_, adjustment);
+    });
+    add(tr("&Clear"), tr("Select nothing"), [this] { plots_->clearSelection(); });
+    bar->setFixedHeight(std::max(spanButtons_.front()->sizeHint().height(), measurements_->sizeHint().height()));
+    return bar;
+}
+
+void RunPage::connectParts() {
+    const auto choose = [this](int index) { emit measurementChosen(*picked_.run.id, static_cast<std::size_t>(index)); };
+    connect(measurements_, &QComboBox::activated, this, choose);
+    connect(details_, &RunDetails::measurementWanted, this, choose);
+    connect(details_, &RunDetails::sampleWanted, plots_, &RunPlots::jumpTo);
+    connect(details_, &RunDetails::streamWanted, this, [this](const OtherStream& stream) {
+        askToMeasure(this, *picked_.run.id, stream, [this](const Run& run) {
+            Desk::of(*this).takeRuns({run});
+            emit measurementChosen(*run.id, run.measurements.size() - 1);
+        });
+    });
+    connect(adjust_, &QPushButton::clicked, this, &RunPage::offerAdjusting);
+    connect(campaign_, &QPushButton::clicked, this, &RunPage::campaignWanted);
+    connect(plots_, &RunPlots::changed, this, [this] { export_->setEnabled(plots_->hasFigures()); });
+    connect(plots_, &RunPlots::summarised, this, [this](const Picked& part, const QString& span, const std::vector<Sample>& worst) {
+        showPart(part, span);
+        details_->showPart(part, worst);
+    });
+}
+
+void RunPage::showNoRun() {
+    finishTyping();
+    picked_ = {};
+    listing_.abandon();
+    title_->clear();
+    span_->clear();
+    for (QWidget* part : std::initializer_list<QWidget*>{caveat_, warnings_, headline_, measurements_, campaign_, details_, card_}) {
+        part->hide();
+    }
+    std::ranges::for_each(spanButtons_, &QWidget::hide);
+    adjust_->setEnabled(false);
+    plots_->showMessage(tr("Choose a run in the list. To get one, open a capture or go to the Lab page."));
 }
 
 void RunPage::showRun(const Picked& picked) {
-    series_ = {picked};
-    const Run& run = picked.run;
-    title_->setText(text(runLabel(run)));
-    caveat_->setMessages({originCaveat(run)});
-    campaign_->setVisible(run.tags.contains("campaign"));
-    measurements_->clear();
-    for (const Measurement& each : run.measurements) {
-        measurements_->addItem(text(measurementTitle(each)));
-    }
-    measurements_->setCurrentIndex(static_cast<int>(picked.index));
-    measurements_->setVisible(!run.measurements.empty());
-    headline_->setVisible(!run.measurements.empty());
-    details_->show();
-    if (run.measurements.empty()) {
-        showUnmeasured();
+    const bool sameSamples = picked.index == picked_.index && hasSameSamples(picked_.run, picked.run);
+    picked_ = picked;
+    showLabels();
+    if (sameSamples) {
+        plots_->relabel(picked_);
     } else {
         showMeasurement();
     }
 }
 
-void RunPage::offerExport() {
-    if (export_->isEnabled()) {
-        export_->menu()->popup(export_->mapToGlobal(export_->rect().bottomLeft()));
-    }
-}
-
-void RunPage::showUnmeasured() {
-    const Run& run = series_.picked.run;
-    warnings_->setMessages(run.warnings);
-    details_->showRun(series_.picked);
-    if (!lacksPeriodicStream(run)) {
-        loading_.abandon();
-        showInsteadOfPlots(
-            run.state == RunState::running
-                ? tr("This run is still being made. Its figures appear when it ends.")
-                : tr("This run ended before there was anything to measure."));
-        return;
-    }
-    showInsteadOfPlots(describeUnmeasured({}));
-    loading_.start(
-        [workbench = workbench_, run](const Progress&) { return workbench.otherStreams(run); },
-        [this](const auto& streams) { showInsteadOfPlots(describeUnmeasured(streams)); });
+void RunPage::showLabels() {
+    title_->setText(text(runLabel(picked_.run)));
+    campaign_->setVisible(picked_.run.tags.contains("campaign"));
+    card_->showRun(picked_);
+    card_->show();
 }
 
 void RunPage::showMeasurement() {
-    const Measurement& measurement = series_.picked.measurement();
-    std::vector<std::string> warnings = series_.picked.run.warnings;
-    warnings.insert(warnings.end(), measurement.summary.warnings.begin(),
-                    measurement.summary.warnings.end());
+    const Run& run = picked_.run;
+    const bool measured = !run.measurements.empty();
+    measurements_->clear();
+    for (const Measurement& each : run.measurements) {
+        measurements_->addItem(text(measurementTitle(each)));
+    }
+    measurements_->setCurrentIndex(static_cast<int>(picked_.index));
+    measurements_->setVisible(measured);
+    headline_->setVisible(measured);
+    std::vector<std::string> notes{originCaveat(run)};
+    std::vector<std::string> warnings = run.warnings;
+    if (measured) {
+        std::ranges::copy(adjustmentNotes(picked_.measurement()), std::back_inserter(notes));
+        std::ranges::copy(picked_.measurement().summary.warnings, std::back_inserter(warnings));
+    }
+    caveat_->setMessages(notes);
     warnings_->setMessages(warnings);
-    headline_->setFacts(headlineFacts(measurement));
-    details_->showRun(series_.picked);
+    showPart(picked_, {});
+    details_->showRun(picked_);
+    details_->show();
+    listStreams();
 
-    series_.samples.reset();
-    if (!measurement.recipe) {
-        loading_.abandon();
-        showInsteadOfPlots(
-            tr("This run is a summary without samples, so there is nothing to plot."));
+    const QString obstacle = whyNoPlots(picked_);
+    adjust_->setEnabled(obstacle.isEmpty());
+    obstacle.isEmpty() ? plots_->showRun(picked_) : plots_->showMessage(obstacle);
+}
+
+void RunPage::showPart(const Picked& part, const QString& span) {
+    for (QPushButton* button : spanButtons_) {
+        button->setVisible(!span.isEmpty());
+    }
+    span_->clear();
+    if (part.run.measurements.empty()) {
         return;
     }
-    timePlot_->showMessage({});
-    histogram_->showMessage({});
-    histogram_->show();
-    along_->setEnabled(true);
-    distribution_->setEnabled(true);
-    loading_.start([workbench = workbench_, picked = series_.picked](
-                       const Progress& progress) { return workbench.load(picked, progress); },
-                   [this](Series series) {
-                       series_ = std::move(series);
-                       showTimePlot();
-                       showDistribution();
-                   });
+    const Measurement& measurement = part.measurement();
+    std::vector<Fact> facts = headlineFacts(measurement);
+    if (!span.isEmpty()) {
+        // Loss and order are known only of the whole.
+        std::erase_if(facts, [](const Fact& each) { return each.value == "unknown"; });
+        const std::string count = formatCount(measurement.summary.statistics.count.value_or(0));
+        facts.push_back({"Samples", count, count, "Those in the selected span."});
+    }
+    headline_->setFacts(facts);
+    span_->setText((measurement.metric == Metric::phaseError ? tr("Phase error of %1") : tr("Figures of %1"))
+                       .arg(span.isEmpty() ? tr("the whole run") : span));
+    span_->setForegroundRole(span.isEmpty() ? quietRole : QPalette::Link);
 }
 
-void RunPage::showTimePlot() {
-    if (series_.samples) {
-        timePlot_->showSeries({series_},
-                              {.kind = FigureKind::time,
-                               .along = along_->currentIndex() == 0 ? Along::time : Along::frame});
+void RunPage::listStreams() {
+    listing_.abandon();
+    if (!picked_.run.tags.contains("plan") && picked_.run.state != RunState::running) {
+        listing_.start([workbench = Desk::of(*this).workbench(), run = picked_.run](const Progress&) { return workbench.otherStreams(run); },
+                       [this](std::vector<OtherStream> others) { details_->showStreams(picked_, std::move(others)); });
     }
 }
 
-void RunPage::showDistribution() {
-    if (series_.samples) {
-        const bool histogram = distribution_->currentIndex() == 0;
-        histogram_->showSeries(
-            {series_}, {.kind = histogram ? FigureKind::histogram : FigureKind::percentile});
+void RunPage::finishTyping() {
+    card_->save(true);
+}
+
+void RunPage::offerExport() {
+    if (export_->isEnabled()) {
+        export_->menu()->popup(export_->mapToGlobal(export_->rect().bottomLeft()));
+        export_->menu()->setActiveAction(export_->menu()->actions().front());
     }
 }
 
-void RunPage::showInsteadOfPlots(const QString& message) {
-    timePlot_->showMessage(message);
-    histogram_->showMessage({});
-    histogram_->hide();
-    along_->setEnabled(false);
-    distribution_->setEnabled(false);
+void RunPage::offerAdjusting() {
+    if (adjust_->isEnabled()) {
+        askToAdjust(this, picked_);
+    }
+}
+
+void RunPage::exportSamples() {
+    Desk& desk = Desk::of(*this);
+    if (!isMeasured(picked_)) {
+        desk.say(tr("Choose a run that has samples."));
+        return;
+    }
+    askWhereToSave(this, tr("Export every sample"), text(picked_.run.name), {"CSV (*.csv)"}, [&desk, picked = picked_](const QString& path) {
+        desk.perform(tr("Writing samples"), [&desk, picked, path, workbench = desk.workbench()](const Progress& progress) {
+            const std::int64_t count = takt::exportSamples(workbench, picked, path.toStdString(), progress);
+            return [&desk, path, count] { desk.say(tr("Wrote %1 to %2").arg(text(formatCount(count, "sample")), path)); };
+        });
+    });
 }
 
 } // namespace takt::gui

@@ -1,9 +1,9 @@
 #pragma once
 
 #include "app/gui/shared/latest_job.h"
-#include "core/workbench/workbench.h"
+#include "core/model/run.h"
 
-#include <QWidget>
+#include <QSplitter>
 
 class QComboBox;
 class QLabel;
@@ -13,48 +13,53 @@ namespace takt::gui {
 
 class Banner;
 class FactView;
-class FigureView;
+class RunCard;
 class RunDetails;
+class RunPlots;
 
-/// One measurement of one run: its headline figures, a time plot, and a histogram or
-/// percentiles.
-class RunPage : public QWidget {
+/// One measurement of one run: its headline figures, plots and tables, beside its card.
+class RunPage : public QSplitter {
     Q_OBJECT
 
 public:
-    explicit RunPage(Workbench workbench);
+    RunPage();
 
     void showRun(const Picked& picked);
+    void showNoRun();
+    /// Saves tags and notes that are still being typed.
+    void finishTyping();
     void offerExport();
+    void offerAdjusting();
+    void exportSamples();
 
 signals:
     void measurementChosen(takt::RunId run, std::size_t measurement);
     void campaignWanted();
 
 private:
-    void chooseMeasurement(int index);
-    void showDistribution();
     QLayout* makeHeading();
+    QWidget* makeSpanBar();
+    void connectParts();
+    void showLabels();
     void showMeasurement();
-    void showUnmeasured();
-    void showTimePlot();
-    void showInsteadOfPlots(const QString& message);
+    void showPart(const Picked& part, const QString& span);
+    void listStreams();
 
-    Workbench workbench_;
-    Series series_;
+    Picked picked_;
     QLabel* title_;
     QComboBox* measurements_;
-    QComboBox* along_;
-    QComboBox* distribution_;
+    QPushButton* adjust_;
     QPushButton* campaign_;
     QPushButton* export_;
     Banner* caveat_;
     Banner* warnings_;
     FactView* headline_;
+    QLabel* span_;
+    QList<QPushButton*> spanButtons_;
+    RunPlots* plots_;
     RunDetails* details_;
-    FigureView* timePlot_;
-    FigureView* histogram_;
-    LatestJob loading_;
+    RunCard* card_;
+    LatestJob listing_;
 };
 
 } // namespace takt::gui

@@ -3,6 +3,7 @@
 #include "app/gui/shared/labels.h"
 
 #include <QHBoxLayout>
+#include <QPainter>
 #include <QToolButton>
 
 #include <array>
@@ -14,17 +15,12 @@ constexpr qsizetype mostLines = 4;
 
 } // namespace
 
-Banner::Banner(Tone tone) : label_(plainLabel()) {
-    // Translucent, so that the same tints suit a light and a dark window.
-    constexpr std::array tints{"0, 114, 178", "230, 159, 0", "213, 60, 40"};
-    setStyleSheet(QString("takt--gui--Banner { background: rgba(%1, 36); "
-                          "border-left: 3px solid rgb(%1); }")
-                      .arg(tints.at(static_cast<std::size_t>(tone))));
+Banner::Banner(Tone tone) : tone_(tone), label_(plainLabel()) {
     label_->setWordWrap(true);
     label_->setTextInteractionFlags(Qt::TextSelectableByMouse);
     label_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
     auto* layout = new QHBoxLayout(this);
-    layout->setContentsMargins(8, 5, 8, 5);
+    layout->setContentsMargins(11, 5, 8, 5);
     layout->addWidget(label_, 1);
     if (tone == Tone::error) {
         auto* dismiss = new QToolButton;
@@ -33,6 +29,16 @@ Banner::Banner(Tone tone) : label_(plainLabel()) {
         layout->addWidget(dismiss, 0, Qt::AlignTop);
     }
     hide();
+}
+
+void Banner::paintEvent(QPaintEvent*) {
+    constexpr std::array<QRgb, 3> tints{0x0072B2, 0xE69F00, 0xD53C28};
+    QColor tint(tints.at(static_cast<std::size_t>(tone_)));
+    QPainter painter(this);
+    painter.fillRect(0, 0, 3, height(), tint);
+    // Translucent, so that the same tints suit a light and a dark window.
+    tint.setAlpha(36);
+    painter.fillRect(rect(), tint);
 }
 
 void Banner::setMessages(const QStringList& messages) {

@@ -21,7 +21,11 @@ public:
     void setMessages(const std::vector<std::string>& messages);
     const QStringList& messages() const { return messages_; }
 
+protected:
+    void paintEvent(QPaintEvent* event) override;
+
 private:
+    Tone tone_;
     QLabel* label_;
     QStringList messages_;
 };

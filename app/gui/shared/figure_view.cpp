@@ -1,39 +1,44 @@
 #include "app/gui/shared/figure_view.h"
 
 #include "app/figures/draw.h"
-#include "app/figures/export.h"
-#include "app/gui/shared/export_dialog.h"
 #include "app/gui/shared/labels.h"
 
-#include <qcustomplot.h>
-
 #include <QStackedLayout>
+#include <qcustomplot.h>
 
 namespace takt::gui {
 namespace {
 
-constexpr int leastPanelHeight = 170;
+constexpr int leastPanelHeight = 150;
 constexpr int leastPanelWidth = 250;
-constexpr double fewestFramesShown = 8;
 
 } // namespace
 
-FigureView::FigureView()
-    : stack_(new QStackedLayout(this)), plot_(new QCustomPlot), message_(quietLabel()) {
+FigureView::FigureView(const QString& accessibleName)
+    : stack_(new QStackedLayout(this)), plot_(new QCustomPlot), pointer_(new PlotPointer(plot_)), message_(quietLabel()) {
+    setAccessibleName(accessibleName);
     message_->setAlignment(Qt::AlignCenter);
     message_->setWordWrap(true);
     message_->setMargin(24);
+    message_->setBackgroundRole(QPalette::Base);
+    message_->setAutoFillBackground(true);
+    message_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Ignored);
+    plot_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Ignored);
+    plot_->setFocusPolicy(Qt::NoFocus);
     stack_->addWidget(message_);
     stack_->addWidget(plot_);
-    plot_->installEventFilter(this);
-    setMinimumWidth(240);
+    setMinimumSize(220, leastPanelHeight);
     connect(&making_, &LatestJob::failed, this, &FigureView::showMessage);
-    connect(&exporting_, &LatestJob::failed, this, &FigureView::failed);
+    connect(pointer_, &PlotPointer::zoomed, this, [this] {
+        request_.span = pointer_->zoom();
+        remake();
+    });
 }
 
 void FigureView::showSeries(std::vector<Series> series, const FigureRequest& request) {
     series_ = std::move(series);
     request_ = request;
+    pointer_->setSeries(series_, request_);
     making_.abandon();
     remake();
 }
@@ -41,10 +46,12 @@ void FigureView::showSeries(std::vector<Series> series, const FigureRequest& req
 void FigureView::showMessage(const QString& message) {
     making_.abandon();
     series_.clear();
+    pointer_->setSeries({}, {});
+    pointer_->setDrawn(nullptr, {});
     figure_.reset();
     message_->setText(message);
     stack_->setCurrentWidget(message_);
-    setMinimumHeight(0);
+    setMinimumHeight(leastPanelHeight);
     emit changed();
 }
 
@@ -55,123 +62,46 @@ QString FigureView::message() const {
 void FigureView::remake() {
     // Restarting for every mouse event would show nothing until the mouse came to rest.
     stale_ = making_.busy();
-    if (stale_) {
+    if (stale_ || series_.empty()) {
         return;
     }
     FigureRequest request = request_;
     request.columns = std::max(200, qRound(width() * devicePixelRatioF()));
     request.across = width() / leastPanelWidth;
-    making_.start([series = series_, request](
-                      const Progress& progress) { return makeFigure(series, request, progress); },
+    making_.start([series = series_, request](const Progress& progress) { return makeFigure(series, request, progress); },
                   [this](Figure figure) {
-                      if (!captions_) {
-                          figure.notes.clear();
-                          figure.panels.at(0).title.clear();
-                      }
-                      figure_ = std::move(figure);
-                      setMinimumHeight(leastPanelHeight * figure_->panelRows() +
-                                       (figure_->legend.empty() ? 0 : leastPanelHeight / 2));
-                      stack_->setCurrentWidget(plot_);
-                      draw();
-                      emit changed();
+                      draw(std::move(figure));
                       if (stale_) {
                           remake();
                       }
                   });
 }
 
-void FigureView::draw() {
-    drawFigure(*plot_, *figure_, {palette().color(QPalette::Base), palette().color(QPalette::Text)},
-               width());
+void FigureView::draw(Figure figure) {
+    if (!captions_) {
+        figure.notes.clear();
+        figure.panels.at(0).title.clear();
+    }
+    figure_ = std::move(figure);
+    const Theme theme{palette().color(QPalette::Base), palette().color(QPalette::Text)};
+    Drawn drawn = drawFigure(*plot_, *figure_, theme, size());
+    const int rows = figure_->panelRows();
+    setMinimumHeight(rows > 1 || captions_ ? (leastPanelHeight - 25) * rows + drawn.textHeight : leastPanelHeight);
+    stack_->setCurrentWidget(plot_);
     plot_->setBufferDevicePixelRatio(devicePixelRatioF());
     plot_->replot();
+    pointer_->setDrawn(&*figure_, std::move(drawn.areas));
+    emit changed();
 }
 
-bool FigureView::eventFilter(QObject* watched, QEvent* event) {
-    if (!figure_) {
-        return QWidget::eventFilter(watched, event);
-    }
-    if (event->type() == QEvent::Resize || event->type() == QEvent::PaletteChange) {
-        remake();
-    }
-    const bool zoomable =
-        request_.isAgainstTime() && series_.size() == 1 && series_[0].samples != nullptr;
-    if (zoomable && zoomOrPan(*event)) {
-        return true;
-    }
-    return QWidget::eventFilter(watched, event);
-}
-
-bool FigureView::zoomOrPan(const QEvent& event) {
-    const Span whole = wholeSpan(*series_[0].samples, request_.along);
-    const Span span = request_.span.value_or(whole);
-    const auto pointer = [&] {
-        return static_cast<const QSinglePointEvent&>(event).position().x();
-    };
-    switch (event.type()) {
-    case QEvent::Wheel: {
-        const double notches = static_cast<const QWheelEvent&>(event).angleDelta().y() / 120.0;
-        // A group's replies are many to a cycle.
-        const double cycles = std::min(static_cast<double>(series_[0].samples->count()),
-                                       wholeSpan(*series_[0].samples, Along::frame).width());
-        const double least = whole.width() * fewestFramesShown / cycles;
-        const double scale = std::max(std::pow(0.7, notches), least / span.width());
-        const double centre = std::clamp(positionAt(pointer()), span.from, span.to);
-        showSpan({centre - (centre - span.from) * scale, centre + (span.to - centre) * scale});
-        return true;
-    }
-    case QEvent::MouseButtonPress:
-        grabbed_ = pointer();
-        return true;
-    case QEvent::MouseMove:
-        if (static_cast<const QMouseEvent&>(event).buttons() == Qt::LeftButton) {
-            const double shift = positionAt(grabbed_) - positionAt(pointer());
-            grabbed_ = pointer();
-            showSpan({span.from + shift, span.to + shift});
-        }
-        return true;
-    case QEvent::MouseButtonDblClick:
-        grabbed_ = pointer();
-        showSpan(whole);
-        return true;
-    default:
-        return false;
-    }
-}
-
-double FigureView::positionAt(double pixel) const {
-    return plot_->axisRect()->axis(QCPAxis::atBottom)->pixelToCoord(pixel) *
-           figure_->panels[0].x.unit;
-}
-
-void FigureView::showSpan(Span span) {
-    const Span whole = wholeSpan(*series_[0].samples, request_.along);
-    if (span.width() >= whole.width()) {
-        request_.span.reset();
-    } else {
-        const double from = std::max(whole.from, std::min(span.from, whole.to - span.width()));
-        request_.span = Span{from, from + span.width()};
-    }
+void FigureView::resizeEvent(QResizeEvent*) {
     remake();
 }
 
-void FigureView::askAndExport(const QString& suggestedName) {
-    askForFigureFile(this, suggestedName, [this](const QString& path) { exportTo(path); });
-}
-
-void FigureView::exportTo(const QString& path) {
-    exporting_.start(
-        [series = series_, request = request_](const Progress& progress) {
-            return makeFigure(series, request, progress);
-        },
-        [this, path](const Figure& figure) {
-            try {
-                exportFigure(figure, path.toStdString());
-                emit exported(path);
-            } catch (const std::runtime_error& error) {
-                emit failed(QString::fromUtf8(error.what()));
-            }
-        });
+void FigureView::changeEvent(QEvent* event) {
+    if (event->type() == QEvent::PaletteChange) {
+        remake();
+    }
 }
 
 } // namespace takt::gui

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "app/figures/figure.h"
 #include "app/gui/shared/latest_job.h"
+#include "app/gui/shared/plot_pointer.h"
 
 #include <QWidget>
 
@@ -11,12 +11,12 @@ class QStackedLayout;
 
 namespace takt::gui {
 
-/// Shows a figure of some series, or a message in its place. A lone time plot can be zoomed.
+/// Shows a figure of some series, or a message in its place.
 class FigureView : public QWidget {
     Q_OBJECT
 
 public:
-    FigureView();
+    explicit FigureView(const QString& accessibleName);
 
     void showSeries(std::vector<Series> series, const FigureRequest& request);
     void showMessage(const QString& message);
@@ -26,37 +26,31 @@ public:
     /// What is on screen; null while a message is.
     const Figure* figure() const { return figure_ ? &*figure_ : nullptr; }
     QString message() const;
-
-    /// Asks for a file and writes the figure to it, as zoomed.
-    void askAndExport(const QString& suggestedName);
+    /// As it is zoomed.
+    const FigureRequest& request() const { return request_; }
+    PlotPointer& pointer() { return *pointer_; }
 
 signals:
     void changed();
-    void exported(const QString& path);
-    void failed(const QString& message);
 
 protected:
-    bool eventFilter(QObject* watched, QEvent* event) override;
+    void resizeEvent(QResizeEvent* event) override;
+    void changeEvent(QEvent* event) override;
 
 private:
     void remake();
-    void draw();
-    void exportTo(const QString& path);
-    bool zoomOrPan(const QEvent& event);
-    double positionAt(double pixel) const;
-    void showSpan(Span span);
+    void draw(Figure figure);
 
     QStackedLayout* stack_;
     QCustomPlot* plot_;
+    PlotPointer* pointer_;
     QLabel* message_;
     std::vector<Series> series_;
     FigureRequest request_;
     std::optional<Figure> figure_;
     bool captions_ = true;
     bool stale_ = false;
-    double grabbed_ = 0;
     LatestJob making_;
-    LatestJob exporting_;
 };
 
 } // namespace takt::gui

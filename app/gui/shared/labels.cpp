@@ -2,6 +2,7 @@
 
 #include "app/figures/palette.h"
 
+#include <QComboBox>
 #include <QFontDatabase>
 
 namespace takt::gui {
@@ -19,7 +20,7 @@ QLabel* plainLabel(const QString& words, double scale, QFont::Weight weight) {
 
 QLabel* quietLabel(const QString& words, double scale) {
     QLabel* label = plainLabel(words, scale);
-    setTextColour(*label, quietColour(label->palette()));
+    label->setForegroundRole(quietRole);
     return label;
 }
 
@@ -34,17 +35,25 @@ QFont fixedFont() {
 }
 
 QColor quietColour(const QPalette& palette) {
-    return Theme{palette.color(QPalette::Base), palette.color(QPalette::Text)}.shade(0.62F);
+    return Theme{palette.color(QPalette::Base), palette.color(QPalette::Text)}.shade(0.68F);
 }
 
 QColor alarmColour(const QPalette& palette) {
     return palette.color(QPalette::Base).lightness() < 128 ? QColor(0xFF8A65) : QColor(0xB3261E);
 }
 
-void setTextColour(QWidget& widget, const QColor& colour) {
-    QPalette palette = widget.palette();
-    palette.setColor(QPalette::WindowText, colour);
-    widget.setPalette(palette);
+QLabel* buddyLabel(const QString& words, QWidget* field) {
+    QLabel* label = quietLabel(words);
+    label->setBuddy(field);
+    return label;
+}
+
+void squeeze(QComboBox& box, const QString& accessibleName, int letters) {
+    box.setAccessibleName(accessibleName);
+    box.setToolTip(accessibleName);
+    box.setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
+    box.setIconSize({0, 0});
+    box.setMinimumContentsLength(letters);
 }
 
 } // namespace takt::gui

@@ -4,6 +4,8 @@
 
 #include <string>
 
+class QComboBox;
+
 namespace takt::gui {
 
 inline QString text(const std::string& utf8) {
@@ -23,6 +25,13 @@ QFont fixedFont();
 
 QColor quietColour(const QPalette& palette);
 QColor alarmColour(const QPalette& palette);
-void setTextColour(QWidget& widget, const QColor& colour);
+/// The application's palette holds those two colours here, so that labels follow a change of it.
+inline constexpr QPalette::ColorRole quietRole = QPalette::PlaceholderText;
+inline constexpr QPalette::ColorRole alarmRole = QPalette::BrightText;
+
+/// Its `&` gives the field a key.
+QLabel* buddyLabel(const QString& words, QWidget* field);
+/// For a box of users' names, which may be of any length.
+void squeeze(QComboBox& box, const QString& accessibleName, int letters);
 
 } // namespace takt::gui

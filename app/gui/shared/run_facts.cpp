@@ -4,13 +4,17 @@
 
 namespace takt::gui {
 
-bool isUnchanged(const Run& before, const Run& now) {
+bool hasSameSamples(const Run& before, const Run& now) {
     const auto same = [](const Measurement& a, const Measurement& b) {
-        return a.name == b.name && a.metric == b.metric && a.summary == b.summary;
+        return a.name == b.name && a.metric == b.metric && a.summary == b.summary && a.adjustment() == b.adjustment();
     };
-    return before.id == now.id && before.name == now.name && before.state == now.state &&
+    return before.id == now.id && before.state == now.state &&
            before.setup == now.setup && before.warnings == now.warnings &&
            std::ranges::equal(before.measurements, now.measurements, same);
+}
+
+bool isUnchanged(const Run& before, const Run& now) {
+    return before.name == now.name && before.tags == now.tags && before.notes == now.notes && hasSameSamples(before, now);
 }
 
 bool lacksPeriodicStream(const Run& run) {

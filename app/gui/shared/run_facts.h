@@ -4,7 +4,9 @@
 
 namespace takt::gui {
 
-/// False once a run has ended or has had frames attached: what was read of it is then out of date.
+/// False once a run has ended, been adjusted or had frames attached: its samples must be read again.
+bool hasSameSamples(const Run& before, const Run& now);
+/// And the same labels.
 bool isUnchanged(const Run& before, const Run& now);
 
 /// A capture was searched to its end, and nothing in it was periodic. Other runs lack measurements

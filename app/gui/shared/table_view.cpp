@@ -1,11 +1,15 @@
 #include "app/gui/shared/table_view.h"
 
 #include "app/gui/shared/labels.h"
+#include "app/gui/shared/table_actions.h"
 
+#include <QEvent>
 #include <QHeaderView>
 
 namespace takt::gui {
 namespace {
+
+constexpr int mostLetters = 56;
 
 /// Words may be cut short, so without a definition they are their own tooltip.
 QString tipOf(const Cell& cell, const std::string& columnDefinition, bool words) {
@@ -30,9 +34,23 @@ TableView::TableView(const QString& accessibleName) {
     verticalHeader()->hide();
     verticalHeader()->setMinimumSectionSize(0);
     verticalHeader()->setDefaultSectionSize(fontMetrics().height() + 3);
+    offerTableActions(*this, [this](TableFormat format) { return tableText(table_, format); });
+}
+
+void TableView::selectWholeRows() {
+    setSelectionBehavior(SelectRows);
+    setSelectionMode(SingleSelection);
+}
+
+void TableView::changeEvent(QEvent* event) {
+    if (event->type() == QEvent::PaletteChange) {
+        setTable(table_);
+    }
+    QTableWidget::changeEvent(event);
 }
 
 void TableView::setTable(const Table& table) {
+    table_ = table;
     setColumnCount(static_cast<int>(table.header.size()));
     setRowCount(static_cast<int>(table.rows.size()));
     // The last column of words takes the spare room; without one, all share it.
@@ -59,7 +77,8 @@ void TableView::setTable(const Table& table) {
     }
     resizeColumnsToContents();
     for (int column = 0; column < columnCount(); ++column) {
-        setColumnWidth(column, columnWidth(column) + fontMetrics().averageCharWidth() * 2);
+        const int letter = fontMetrics().averageCharWidth();
+ setColumnWidth(column, std::min(columnWidth(column) + 2 * letter, mostLetters * letter));
         horizontalHeader()->setSectionResizeMode(column, column == wide.value_or(column)
                                                              ? QHeaderView::Stretch
                                                              : QHeaderView::Interactive);
@@ -68,6 +87,7 @@ void TableView::setTable(const Table& table) {
 }
 
 void TableView::markAlarming(int row, int column) {
+    table_.rows.at(static_cast<std::size_t>(row)).at(static_cast<std::size_t>(column)).alarming = true;
     item(row, column)->setForeground(alarmColour(palette()));
 }
 

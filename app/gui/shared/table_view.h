@@ -13,9 +13,16 @@ public:
 
     void setTable(const Table& table);
     void markAlarming(int row, int column);
+    void selectWholeRows();
 
     QSize sizeHint() const override;
     QSize minimumSizeHint() const override { return {120, 40}; }
+
+protected:
+    void changeEvent(QEvent* event) override;
+
+private:
+    Table table_;
 };
 
 } // namespace takt::gui

@@ -1,0 +1,165 @@
+#include "app/gui/compare/compare_figure.h"
+
+#include "app/gui/figure/figure_dialog.h"
+#include "app/gui/shared/desk.h"
+#include "app/gui/shared/figure_view.h"
+#include "app/gui/shared/labels.h"
+#include "app/gui/shared/run_facts.h"
+#include "core/tables/run_tags.h"
+
+#include <QBoxLayout>
+#include <QComboBox>
+#include <QPushButton>
+#include <QScrollArea>
+
+namespace takt::gui {
+namespace {
+
+struct FigureChoice {
+    const char* name;
+    FigureKind kind;
+    Along along = Along::time;
+};
+
+constexpr std::array<FigureChoice, 7> figureChoices{{
+    {"Histograms", FigureKind::histogram},
+    {"Percentiles", FigureKind::percentile},
+    {"Against time", FigureKind::time},
+    {"Against frame number", FigureKind::time, Along::frame},
+    {"Phase error", FigureKind::phase},
+    {"Heat maps", FigureKind::heat},
+    {"Drops against margin and delta", FigureKind::drops},
+}};
+
+/// Reads only what `known` does not already hold.
+std::vector<Series> loadAll(const Workbench& workbench, const std::vector<Picked>& runs, const FigureRequest& request,
+                            const std::vector<Series>& known, const Progress& progress) {
+    std::vector<Series> series;
+    for (const Picked& picked : runs) {
+        const auto found = std::ranges::find_if(known, [&](const Series& each) {
+            return request.kind != FigureKind::phase && each.samples && each.picked.index == picked.index &&
+                   hasSameSamples(each.picked.run, picked.run);
+        });
+        series.push_back(found != known.end() ? Series{picked, found->samples}
+                             : seriesFor(workbench, picked, request, progress.step(series.size(), runs.size())));
+    }
+    return series;
+}
+
+} // namespace
+
+CompareFigure::CompareFigure()
+    : kind_(new QComboBox), layout_(new QComboBox), scale_(new QComboBox),
+      export_(new QPushButton(tr("E&xport figure…"))), figure_(new FigureView(tr("Comparison figure"))) {
+    for (const FigureChoice& choice : figureChoices) {
+        kind_->addItem(tr(choice.name));
+    }
+    // In the order of Layout, after its first, and of Scale.
+    layout_->addItems({tr("Overlaid"), tr("Linked axes"), tr("Own scales")});
+    scale_->addItems({tr("Auto scale"), tr("Linear"), tr("Log scale")});
+    squeeze(*kind_, tr("Kind of figure"), 12);
+    squeeze(*layout_, tr("Layout"), 9);
+    squeeze(*scale_, tr("Scale of the samples"), 8);
+    figure_->setStatusTip(tr("Against time, the wheel zooms every panel, dragging pans, and a double click shows all."));
+    auto* scroll = new QScrollArea;
+    scroll->setWidget(figure_);
+    scroll->setWidgetResizable(true);
+    scroll->setFrameShape(QFrame::NoFrame);
+    scroll->setFocusPolicy(Qt::NoFocus);
+    auto* row = new QHBoxLayout;
+    for (QComboBox* box : {kind_, layout_, scale_}) {
+        row->addWidget(box);
+        connect(box, &QComboBox::activated, this, [this, box] {
+            if (box == kind_) {
+                layout_->setCurrentIndex(request().isAgainstTime() ? 2 : 0);
+                emit kindChanged();
+            }
+            refresh();
+        });
+    }
+    row->addStretch();
+    row->addWidget(export_);
+    auto* layout = new QVBoxLayout(this);
+    layout->setContentsMargins({});
+    layout->setSpacing(4);
+    layout->addLayout(row);
+    layout->addWidget(scroll, 1);
+
+    connect(export_, &QPushButton::clicked, this, &CompareFigure::offerExport);
+    connect(figure_, &FigureView::changed, this, [this] { export_->setEnabled(figure_->figure() != nullptr); });
+    connect(&loading_, &LatestJob::failed, figure_, &FigureView::showMessage);
+    connect(&loading_, &LatestJob::progressed, this, [this](int percent) {
+        figure_->showMessage(tr("Reading the samples… %1 %").arg(percent));
+    });
+}
+
+void CompareFigure::setRuns(std::vector<Picked> runs, std::optional<GridAxes> axes) {
+    const auto same = [](const Picked& a, const Picked& b) { return a.index == b.index && isUnchanged(a.run, b.run); };
+    if (runs.empty() || axes != axes_ || !std::ranges::equal(runs, runs_, same)) {
+        runs_ = std::move(runs);
+        axes_ = std::move(axes);
+        refresh();
+    }
+}
+
+void CompareFigure::showDrops(bool drops) {
+    if (drops != showsDrops()) {
+        kind_->setCurrentIndex(drops ? kind_->count() - 1 : 0);
+        emit kind_->activated(kind_->currentIndex());
+    }
+}
+
+bool CompareFigure::showsDrops() const {
+    return request().kind == FigureKind::drops;
+}
+
+FigureRequest CompareFigure::request() const {
+    const FigureChoice& choice = figureChoices.at(static_cast<std::size_t>(kind_->currentIndex()));
+    FigureRequest request{.kind = choice.kind, .layout = static_cast<Layout>(layout_->currentIndex() + 1),
+                          .scale = static_cast<Scale>(scale_->currentIndex()), .along = choice.along};
+    const bool distribution = choice.kind == FigureKind::histogram || choice.kind == FigureKind::percentile;
+    if (axes_ && distribution && request.layout != Layout::separate) {
+        request.curvesBy = axes_->rows;
+        request.panelsBy = axes_->columns;
+    }
+    return request;
+}
+
+void CompareFigure::refresh() {
+    kind_->setEnabled(!runs_.empty());
+    scale_->setEnabled(!runs_.empty() && !showsDrops());
+    layout_->setEnabled(scale_->isEnabled() && request().kind != FigureKind::heat);
+    loading_.abandon();
+    figure_->showMessage(runs_.empty() ? tr("Tick runs in the list to compare them.") : QString());
+    stale_ = true;
+    if (isVisible()) {
+        load();
+    }
+}
+
+void CompareFigure::showEvent(QShowEvent*) {
+    if (stale_) {
+        load();
+    }
+}
+
+void CompareFigure::load() {
+    stale_ = false;
+    loading_.start([workbench = Desk::of(*this).workbench(), runs = runs_, wanted = request(), known = series_](const Progress& progress) {
+            return loadAll(workbench, runs, wanted, known, progress);
+        },
+        [this](std::vector<Series> series) {
+            series_ = std::move(series);
+            if (!series_.empty()) {
+                figure_->showSeries(series_, request());
+            }
+        });
+}
+
+void CompareFigure::offerExport() {
+    if (export_->isEnabled()) {
+        new FigureDialog(this, runs_, optionsOf(figure_->request()), tr("comparison"));
+    }
+}
+
+} // namespace takt::gui

@@ -1,0 +1,39 @@
+#pragma once
+
+#include "core/model/run.h"
+
+#include <QWidget>
+
+class QFormLayout;
+
+namespace takt::gui {
+
+/// The options of a figure that change its look, as fields.
+class FigureForm : public QWidget {
+    Q_OBJECT
+
+public:
+    explicit FigureForm(KeyValues options);
+
+    /// With those that it has no field for.
+    const KeyValues& options() const { return options_; }
+
+signals:
+    void changed();
+
+private:
+    using Choices = std::vector<std::pair<const char*, const char*>>;
+
+    void addRow(const QString& label, const std::string& key, QWidget* field);
+    void addLine(const char* label, const std::string& key, const char* placeholder);
+    /// The first is what holds without the option.
+    void addChoice(const char* label, const std::string& key, const Choices& choices);
+    void addSize();
+    void addTitle();
+    void set(const std::string& key, const std::optional<QString>& value);
+
+    KeyValues options_;
+    QFormLayout* form_;
+};
+
+} // namespace takt::gui

@@ -1,0 +1,175 @@
+#include "app/gui/report/report_page.h"
+
+#include "app/figures/export.h"
+#include "app/figures/palette.h"
+#include "app/gui/report/saved_figures.h"
+#include "app/gui/shared/baseline_box.h"
+#include "app/gui/shared/desk.h"
+#include "app/gui/shared/labels.h"
+#include "app/gui/shared/save_dialog.h"
+
+#include <QBoxLayout>
+#include <QLineEdit>
+#include <QPlainTextEdit>
+#include <QPushButton>
+#include <QScrollBar>
+#include <QTextBrowser>
+
+namespace takt::gui {
+namespace {
+
+constexpr int typingMs = 400;
+// Laying out hundreds of tables would hold up the window.
+constexpr std::size_t mostBlocksPreviewed = 60;
+
+} // namespace
+
+ReportPage::ReportPage()
+    : title_(new QLineEdit), introduction_(new QPlainTextEdit), baseline_(new BaselineBox),
+      save_(new QPushButton(tr("Save &report…"))), figures_(new SavedFigures), preview_(new QTextBrowser) {
+    title_->setAccessibleName(tr("Report's title"));
+    title_->setPlaceholderText(tr("What was measured"));
+    introduction_->setAccessibleName(tr("Introduction"));
+    introduction_->setPlaceholderText(tr("Your own words, before the results"));
+    introduction_->setTabChangesFocus(true);
+    save_->setToolTip(tr("As PDF, or as one HTML file"));
+    preview_->setAccessibleName(tr("Report"));
+    preview_->setOpenLinks(false);
+    // It is paper, in a dark window too.
+    QPalette paper;
+    paper.setColor(QPalette::Base, Qt::white);
+    paper.setColor(QPalette::Text, Theme().ink);
+    preview_->setPalette(paper);
+
+    auto* side = new QWidget;
+    side->setFixedWidth(fontMetrics().averageCharWidth() * 38);
+    auto* form = new QVBoxLayout(side);
+    form->setContentsMargins({});
+    form->addWidget(save_);
+    form->addWidget(buddyLabel(tr("&Title"), title_));
+    form->addWidget(title_);
+    form->addWidget(buddyLabel(tr("&Introduction"), introduction_));
+    form->addWidget(introduction_, 1);
+    form->addWidget(baseline_);
+    form->addSpacing(8);
+    form->addWidget(figures_, 1);
+    auto* layout = new QHBoxLayout(this);
+    layout->setContentsMargins(12, 8, 12, 4);
+    layout->setSpacing(12);
+    layout->addWidget(preview_, 1);
+    layout->addWidget(side);
+
+    drawing_.callOnTimeout(this, &ReportPage::drawNextFigure);
+    typing_.setSingleShot(true);
+    typing_.callOnTimeout(this, &ReportPage::preview);
+    connect(title_, &QLineEdit::textChanged, this, [this] { typing_.start(typingMs); });
+    connect(introduction_, &QPlainTextEdit::textChanged, this, [this] { typing_.start(typingMs); });
+    connect(baseline_, &QComboBox::activated, this, &ReportPage::refresh);
+    connect(save_, &QPushButton::clicked, this, &ReportPage::offerExport);
+    connect(&making_, &LatestJob::failed, this, &ReportPage::showMessage);
+    connect(&making_, &LatestJob::progressed, this, [this](int percent) { showMessage(tr("Making the report… %1 %").arg(percent)); });
+    setRuns({});
+}
+
+void ReportPage::setRuns(std::vector<Picked> runs) {
+    runs_ = std::move(runs);
+    baseline_->setRuns(runs_);
+    refresh();
+}
+
+void ReportPage::setBaseline(std::optional<RunId> run) {
+    baseline_->choose(run);
+    refresh();
+}
+
+void ReportPage::refresh() {
+    making_.abandon();
+    showMessage(runs_.empty() ? tr("Tick runs in the list to make a report of them: results, figures, set-up, method and caveats.")
+                              : tr("Making the report…"));
+    stale_ = true;
+    if (isVisible()) {
+        make();
+    }
+}
+
+void ReportPage::showEvent(QShowEvent*) {
+    stale_ ? make() : figures_->refresh();
+}
+
+void ReportPage::showMessage(const QString& message) {
+    drawing_.stop();
+    drawn_.reset();
+    pictures_.clear();
+    save_->setEnabled(false);
+    preview_->setHtml("<p align=center style='margin-top: 120px; color: #5b6067'>" + message.toHtmlEscaped());
+}
+
+void ReportPage::make() {
+    stale_ = false;
+    figures_->refresh();
+    if (runs_.empty()) {
+        return;
+    }
+    making_.start([workbench = Desk::of(*this).workbench(), runs = runs_, baseline = baseline_->position()](const Progress& progress) {
+            return makeReport(workbench, runs, {.baseline = baseline}, progress);
+        },
+        [this](Report report) {
+            drawn_ = DrawnReport{std::move(report)};
+            drawing_.start(0);
+        });
+}
+
+void ReportPage::drawNextFigure() {
+    try {
+        if (drawn_->drawNext()) {
+            pictures_.push_back(figureImage(drawn_->report.figures[pictures_.size()], 104 * devicePixelRatioF()));
+            return;
+        }
+        drawing_.stop();
+        save_->setEnabled(true);
+        preview();
+    } catch (const InputError& error) {
+        showMessage(QString::fromUtf8(error.what()));
+    }
+}
+
+Report ReportPage::worded() const {
+    Report report = drawn_->report;
+    report.setWords(title_->text().toStdString(), introduction_->toPlainText().toStdString());
+    return report;
+}
+
+void ReportPage::preview() {
+    if (!save_->isEnabled()) {
+        return;
+    }
+    Report report = worded();
+    if (report.blocks.size() > mostBlocksPreviewed) {
+        report.blocks.resize(mostBlocksPreviewed);
+        report.blocks.emplace_back(Report::Heading{"The preview ends here. The file goes on."});
+    }
+    const int scrolled = preview_->verticalScrollBar()->value();
+    preview_->document()->setDocumentMargin(24);
+    preview_->setHtml(reportHtml(report, [this](std::size_t index) {
+        const QString name = QString::number(index);
+        preview_->document()->addResource(QTextDocument::ImageResource, name, pictures_.at(index));
+        return QString(R"(<img src="%1" width="%2">)").arg(name).arg(qRound(pictures_[index].width() / devicePixelRatioF()));
+    }));
+    preview_->verticalScrollBar()->setValue(scrolled);
+}
+
+void ReportPage::offerExport() {
+    if (!save_->isEnabled()) {
+        return;
+    }
+    Desk& desk = Desk::of(*this);
+    const DrawnReport drawn{worded(), drawn_->figures};
+    askWhereToSave(this, tr("Save the report"), text(drawn.report.title), {"PDF (*.pdf)", "HTML (*.html)"}, [&desk, drawn](const QString& path) {
+        desk.perform(tr("Writing the report"), [&desk, drawn, path](const Progress& progress) {
+            writeReport(drawn, path.toStdString(), progress);
+            return [&desk, path] { desk.say(tr("Wrote %1").arg(path)); };
+        });
+    });
+}
+
+} // namespace takt::gui

@@ -1,0 +1,102 @@
+#include "app/gui/run/run_card.h"
+
+#include "app/gui/run/fact_view.h"
+#include "app/gui/runs/tag_text.h"
+#include "app/gui/shared/banner.h"
+#include "app/gui/shared/desk.h"
+#include "app/gui/shared/labels.h"
+#include "core/tables/trust.h"
+
+#include <QBoxLayout>
+#include <QPlainTextEdit>
+
+namespace takt::gui {
+namespace {
+
+constexpr int typingMs = 1000;
+
+} // namespace
+
+RunCard::RunCard()
+    : trust_(new FactView(FactView::Style::card)), tags_(new QPlainTextEdit), notes_(new QPlainTextEdit),
+      problem_(new Banner(Banner::Tone::warning)) {
+    setAccessibleName(tr("Can I trust it?"));
+    setWidget(new QWidget);
+    setWidgetResizable(true);
+    setFrameShape(NoFrame);
+    setFocusPolicy(Qt::NoFocus);
+    setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
+    setMinimumWidth(200);
+    problem_->setAccessibleName(tr("Problem with the tags"));
+    tags_->setAccessibleName(tr("Run's tags"));
+    tags_->setPlaceholderText(tr("One KEY=VALUE on each line"));
+    tags_->setLineWrapMode(QPlainTextEdit::NoWrap);
+    notes_->setAccessibleName(tr("Run's notes"));
+    notes_->setPlaceholderText(tr("What you changed, or saw"));
+    for (QPlainTextEdit* field : {tags_, notes_}) {
+        field->setTabChangesFocus(true);
+        field->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Ignored);
+        field->setMinimumHeight(60);
+        field->installEventFilter(this);
+    }
+    auto* layout = new QVBoxLayout(widget());
+    layout->setContentsMargins(6, 14, 10, 8);
+    layout->addWidget(plainLabel(accessibleName(), 1.1, QFont::DemiBold));
+    layout->addWidget(trust_);
+    layout->addSpacing(8);
+    layout->addWidget(buddyLabel(tr("Ta&gs"), tags_));
+    layout->addWidget(tags_, 1);
+    layout->addWidget(problem_);
+    layout->addWidget(buddyLabel(tr("N&otes"), notes_));
+    layout->addWidget(notes_, 1);
+
+    // Not the tags, of which a half-typed one would be stored.
+    typing_.setSingleShot(true);
+    typing_.callOnTimeout(this, [this] { save(false); });
+    connect(notes_, &QPlainTextEdit::textChanged, this, [this] { typing_.start(typingMs); });
+}
+
+void RunCard::showRun(const Picked& picked) {
+    const Run& run = picked.run;
+    trust_->setFacts(run.measurements.empty() ? std::vector<Fact>{{"Figures", "none to judge"}} : trustFacts(picked));
+    const bool other = id_ != run.id;
+    if (other) {
+        save(true);
+        problem_->setMessages(QStringList());
+    }
+    id_ = run.id;
+    if (other || (!tags_->document()->isModified() && run.tags != shownTags_)) {
+        tags_->setPlainText(tagText(shownTags_ = run.tags));
+    }
+    if (other || (!notes_->document()->isModified() && !notes_->hasFocus())) {
+        notes_->setPlainText(text(run.notes));
+    }
+}
+
+void RunCard::save(bool withTags) {
+    if (notes_->document()->isModified()) {
+        notes_->document()->setModified(false);
+        Desk::of(*this).relabel({id_.value()}, {.notes = notes_->toPlainText().toStdString()});
+    }
+    if (!withTags || !tags_->document()->isModified()) {
+        return;
+    }
+    try {
+        const Relabelling change = tagChange(shownTags_, tags_->toPlainText());
+        shownTags_ = change.tags;
+        tags_->document()->setModified(false);
+        problem_->setMessages(QStringList());
+        Desk::of(*this).relabel({id_.value()}, change);
+    } catch (const InputError& error) {
+        problem_->setMessages(QStringList{tr("Not saved: %1").arg(QString::fromUtf8(error.what()))});
+    }
+}
+
+bool RunCard::eventFilter(QObject* watched, QEvent* event) {
+    if (event->type() == QEvent::FocusOut && (watched == tags_ || watched == notes_)) {
+        save(true);
+    }
+    return QScrollArea::eventFilter(watched, event);
+}
+
+} // namespace takt::gui

@@ -1,0 +1,42 @@
+#pragma once
+
+#include "core/model/run.h"
+
+#include <QScrollArea>
+#include <QTimer>
+
+class QPlainTextEdit;
+
+namespace takt::gui {
+
+class Banner;
+class FactView;
+
+/// Beside a run: how far it can be trusted, and its tags and notes, which are saved as they are typed.
+class RunCard : public QScrollArea {
+    Q_OBJECT
+
+public:
+    RunCard();
+
+    /// The run need have no measurement.
+    void showRun(const Picked& picked);
+    /// Saves what was typed, if anything was.
+    void save(bool withTags);
+
+    QSize sizeHint() const override { return {250, 400}; }
+
+protected:
+    bool eventFilter(QObject* watched, QEvent* event) override;
+
+private:
+    std::optional<RunId> id_;
+    KeyValues shownTags_;
+    FactView* trust_;
+    QPlainTextEdit* tags_;
+    QPlainTextEdit* notes_;
+    Banner* problem_;
+    QTimer typing_;
+};
+
+} // namespace takt::gui

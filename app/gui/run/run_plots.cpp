@@ -1,0 +1,222 @@
+#include "app/gui/run/run_plots.h"
+
+#include "app/gui/figure/figure_dialog.h"
+#include "app/gui/shared/desk.h"
+#include "app/gui/shared/figure_view.h"
+#include "app/gui/shared/labels.h"
+#include "core/tables/definitions.h"
+
+#include <QBoxLayout>
+#include <QComboBox>
+#include <QStandardItemModel>
+
+namespace takt::gui {
+namespace {
+
+constexpr std::size_t worstListed = 50;
+constexpr std::array views{FigureKind::time, FigureKind::heat, FigureKind::phase, FigureKind::stages};
+enum View { timeView, heatView, phaseView, stagesView };
+
+QWidget* pane(std::initializer_list<QWidget*> controls, FigureView* view) {
+    auto* row = new QHBoxLayout;
+    for (QWidget* control : controls) {
+        row->addWidget(control, qobject_cast<QLabel*>(control) != nullptr ? 100 : 0);
+    }
+    row->addStretch(1);
+    auto* both = new QWidget;
+    auto* layout = new QVBoxLayout(both);
+    layout->setContentsMargins({});
+    layout->setSpacing(4);
+    layout->addLayout(row);
+    layout->addWidget(view, 1);
+    view->hideCaptions();
+    return both;
+}
+
+} // namespace
+
+RunPlots::RunPlots()
+    : view_(new QComboBox), along_(new QComboBox), distribution_(new QComboBox),
+      left_(new FigureView(tr("Time plot"))), right_(new FigureView(tr("Histogram"))) {
+    setObjectName("plots");
+    setChildrenCollapsible(false);
+    view_->setAccessibleName(tr("View"));
+    view_->addItems({tr("Time plot"), tr("Heat map"), tr("Phase error"), tr("Stages of a frame")});
+    along_->setAccessibleName(tr("Horizontal axis"));
+    along_->addItems({tr("by time"), tr("by frame")});
+    distribution_->setAccessibleName(tr("Distribution"));
+    distribution_->addItems({tr("Histogram"), tr("Percentiles")});
+    QLabel* hint = quietLabel(tr("Wheel zooms, drag selects"), 0.9);
+    hint->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
+    hint->setAlignment(Qt::AlignRight | Qt::AlignVCenter);
+    left_->setStatusTip(tr("The wheel or + and − zoom. Dragging selects a span; with Shift or the right button it pans, "
+                           "as ← and → do. A double click or Home shows all. Enter selects what is in view."));
+    left_->pointer().allowSelecting();
+    addWidget(pane({view_, along_, hint}, left_));
+    addWidget(pane({distribution_}, right_));
+    setSizes({6200, 3800});
+
+    connect(view_, &QComboBox::activated, this, [this] {
+        const bool phase = series_.samples && series_.picked.measurement().metric == Metric::phaseError;
+        series_.samples && phase == (kind() == FigureKind::phase) ? showAlong() : load();
+    });
+    connect(along_, &QComboBox::activated, this, &RunPlots::showAlong);
+    connect(distribution_, &QComboBox::activated, this, &RunPlots::summarise);
+    connect(&left_->pointer(), &PlotPointer::selected, this, &RunPlots::summarise);
+    connect(left_, &FigureView::changed, this, &RunPlots::changed);
+    connect(right_, &FigureView::changed, this, &RunPlots::changed);
+    connect(&loading_, &LatestJob::failed, this, &RunPlots::showMessage);
+    connect(&following_, &LatestJob::failed, left_, &FigureView::showMessage);
+    connect(&summarising_, &LatestJob::failed, right_, &FigureView::showMessage);
+    connect(&loading_, &LatestJob::progressed, this, [this](int percent) {
+        if (left_->figure() == nullptr) {
+            left_->showMessage(tr("Reading the samples… %1 %").arg(percent));
+        }
+    });
+}
+
+FigureKind RunPlots::kind() const {
+    return views.at(static_cast<std::size_t>(view_->currentIndex()));
+}
+
+Along RunPlots::along() const {
+    return along_->currentIndex() == 0 ? Along::time : Along::frame;
+}
+
+FigureKind RunPlots::distribution() const {
+    return distribution_->currentIndex() == 0 ? FigureKind::histogram : FigureKind::percentile;
+}
+
+void RunPlots::offerViews() {
+    const auto offer = [this](View view, bool possible, const QString& meaning, const QString& obstacle) {
+        QStandardItem& item = *static_cast<QStandardItemModel*>(view_->model())->item(view);
+        item.setEnabled(possible);
+        item.setToolTip(plainToolTip(possible ? meaning : obstacle));
+        if (!possible && view_->currentIndex() == view) {
+            view_->setCurrentIndex(timeView);
+        }
+    };
+    offer(phaseView, picked_.measurement().metric == Metric::periodDeviation, definitions::of(Metric::phaseError),
+          tr("Only a period deviation has a phase error."));
+    offer(stagesView, !stagesOf(picked_).empty(), tr("Where the worst frame's time went, or that of the one chosen below."),
+          tr("Stages need the records of the probe that sent the frames."));
+}
+
+void RunPlots::showRun(const Picked& picked) {
+    picked_ = picked;
+    frame_.reset();
+    offerViews();
+    left_->showMessage({});
+    load();
+}
+
+void RunPlots::showMessage(const QString& message) {
+    for (LatestJob* job : {&loading_, &following_, &summarising_}) {
+        job->abandon();
+    }
+    series_ = {};
+    left_->showMessage(message);
+    right_->showMessage({});
+    widget(1)->setVisible(message.isEmpty());
+    view_->setEnabled(message.isEmpty());
+    along_->setEnabled(message.isEmpty());
+}
+
+void RunPlots::load() {
+    showMessage({});
+    const FigureRequest request{.kind = kind() == FigureKind::phase ? FigureKind::phase : FigureKind::time};
+    loading_.start([workbench = Desk::of(*this).workbench(), picked = picked_, request](const Progress& progress) {
+            return seriesFor(workbench, picked, request, progress);
+        },
+        [this](Series series) {
+            series_ = std::move(series);
+            showAlong();
+        });
+}
+
+void RunPlots::showAlong() {
+    along_->setEnabled(kind() != FigureKind::stages);
+    if (!series_.samples) {
+        return;
+    }
+    following_.abandon();
+    if (kind() == FigureKind::stages) {
+        left_->pointer().select(std::nullopt);
+        const FigureRequest request{.kind = FigureKind::stages, .frame = frame_};
+        following_.start([workbench = Desk::of(*this).workbench(), picked = picked_, request](const Progress& progress) {
+                return seriesFor(workbench, picked, request, progress);
+            },
+            [this, request](Series series) { left_->showSeries({std::move(series)}, request); });
+        return right_->figure() == nullptr ? summarise() : void();
+    }
+    // Another view of the same axis keeps the zoom and the selection.
+    const bool sameAxis = left_->figure() != nullptr && left_->request().along == along();
+    const std::optional<Span> selection = sameAxis ? left_->pointer().selection() : std::nullopt;
+    left_->showSeries({series_}, {.kind = kind(), .along = along(), .span = sameAxis ? left_->request().span : std::nullopt});
+    left_->pointer().select(selection);
+    summarise();
+}
+
+void RunPlots::summarise() {
+    if (!series_.samples) {
+        return;
+    }
+    const std::optional<Span> span = left_->pointer().selection();
+    summarising_.start([series = series_, span, axis = along()](const Progress& progress) {
+            const Series part = span ? within(series, axis, *span, progress) : series;
+            const bool bothSigns = !isLatency(part.picked.measurement().metric);
+            return std::pair(part, worstSamples(*part.samples, worstListed, bothSigns, progress));
+        },
+        [this, words = span ? text(spanText(along(), *span)) : QString()](const auto& result) {
+            if (result.first.samples->count() > 0) {
+                right_->showSeries({result.first}, {.kind = distribution()});
+            } else {
+                right_->showMessage(tr("No samples."));
+            }
+            emit summarised(result.first.picked, words, result.second);
+        });
+}
+
+void RunPlots::jumpTo(const Sample& sample) {
+    frame_ = sample.frame;
+    if (kind() == FigureKind::stages) {
+        showAlong();
+        return;
+    }
+    if (kind() == FigureKind::heat) {
+        view_->setCurrentIndex(timeView);
+        showAlong();
+    }
+    left_->pointer().jumpTo(sample);
+}
+
+void RunPlots::clearSelection() {
+    left_->pointer().select(std::nullopt);
+}
+
+void RunPlots::zoomToSelection() {
+    if (const std::optional<Span> span = left_->pointer().selection()) {
+        left_->pointer().zoomTo(*span);
+    }
+}
+
+Nanos RunPlots::selectionEnd() const {
+    const double end = left_->pointer().selection().value_or(Span()).to;
+    return along() == Along::time ? std::llround(end) : sampleNear(*series_.samples, Along::frame, end, 0).value_or(Sample()).time;
+}
+
+bool RunPlots::hasFigures() const {
+    return left_->figure() != nullptr && right_->figure() != nullptr;
+}
+
+void RunPlots::exportFigure(bool distribution) {
+    KeyValues options = optionsOf(left_->request());
+    if (distribution) {
+        options = optionsOf({.kind = this->distribution(), .phase = kind() == FigureKind::phase,
+                             .along = along(), .span = left_->pointer().selection()});
+    }
+    const QString name = text(picked_.run.name) + ' ' + (distribution ? distribution_ : view_)->currentText().toLower();
+    new FigureDialog(this, {picked_}, options, name);
+}
+
+} // namespace takt::gui

@@ -1,0 +1,65 @@
+#pragma once
+
+#include "app/figures/figure.h"
+#include "app/gui/shared/latest_job.h"
+
+#include <QSplitter>
+
+class QComboBox;
+class QLabel;
+class QPushButton;
+
+namespace takt::gui {
+
+class FigureView;
+
+/// A measurement along its run, beside the distribution of the span that is selected there.
+class RunPlots : public QSplitter {
+    Q_OBJECT
+
+public:
+    RunPlots();
+
+    /// It must have samples.
+    void showRun(const Picked& picked);
+    /// The same samples, under other labels.
+    void relabel(const Picked& picked) { picked_ = picked; }
+    void showMessage(const QString& message);
+    void jumpTo(const Sample& sample);
+    void clearSelection();
+    void zoomToSelection();
+    /// Where the selection ends, as a time since the first frame.
+    Nanos selectionEnd() const;
+
+    bool hasFigures() const;
+    void exportFigure(bool distribution);
+
+signals:
+    /// The figures of the selection, or else of the whole. `span` is empty without one.
+    void summarised(const takt::Picked& part, const QString& span, const std::vector<takt::Sample>& worst);
+    void changed();
+
+private:
+    FigureKind kind() const;
+    Along along() const;
+    FigureKind distribution() const;
+    void offerViews();
+    void load();
+    void showAlong();
+    void summarise();
+
+    Picked picked_;
+    /// Of the phase error while that is the view.
+    Series series_;
+    std::optional<std::int64_t> frame_;
+    QComboBox* view_;
+    QComboBox* along_;
+    QComboBox* distribution_;
+    FigureView* left_;
+    FigureView* right_;
+    LatestJob loading_;
+    LatestJob following_;
+    LatestJob summarising_;
+};
+
+} // namespace takt::gui

@@ -1,0 +1,129 @@
+#include "app/gui/runs/run_catalog.h"
+
+#include "app/gui/shared/run_facts.h"
+#include "core/tables/run_tags.h"
+
+#include <algorithm>
+
+namespace takt::gui {
+namespace {
+
+/// False if there is nothing new in it.
+bool takeUp(Picked& known, const Run& run) {
+    // A run never starts again, so that is news which was overtaken.
+    const bool overtaken = run.state == RunState::running && known.run.state != RunState::running;
+    if (overtaken || isUnchanged(known.run, run)) {
+        return false;
+    }
+    const bool sameList = std::ranges::equal(known.run.measurements, run.measurements, {}, &Measurement::name, &Measurement::name);
+    known = {run, sameList ? known.index : 0};
+    return true;
+}
+
+} // namespace
+
+bool RunCatalog::isComparable(const Run& run) {
+    return !run.measurements.empty() || run.tags.contains("campaign");
+}
+
+void RunCatalog::merge(const std::vector<Run>& runs) {
+    const std::size_t before = runs_.size();
+    std::vector<RunId> altered;
+    for (const Run& run : runs) {
+        if (const auto known = runs_.find(run.id.value()); known == runs_.end()) {
+            runs_.emplace(*run.id, Picked{run});
+        } else if (takeUp(known->second, run)) {
+            altered.push_back(*run.id);
+        }
+    }
+    if (runs_.size() != before || !altered.empty()) {
+        emit changed();
+    }
+    for (const RunId id : altered) {
+        emit runChanged(id);
+    }
+    if (std::ranges::any_of(altered, [&](RunId id) { return isTicked(id); })) {
+        emit tickedChanged();
+    }
+}
+
+void RunCatalog::replace(const std::vector<Run>& runs) {
+    std::vector<RunId> gone;
+    for (const auto& known : runs_) {
+        if (!std::ranges::binary_search(runs, std::optional(known.first), {}, &Run::id)) {
+            gone.push_back(known.first);
+        }
+    }
+    remove(gone);
+    merge(runs);
+}
+
+void RunCatalog::remove(const std::vector<RunId>& ids) {
+    if (ids.empty()) {
+        return;
+    }
+    setTicked(ids, false);
+    for (const RunId id : ids) {
+        runs_.erase(id);
+    }
+    emit changed();
+}
+
+void RunCatalog::pick(RunId id, std::size_t measurement) {
+    runs_.at(id).index = measurement;
+    emit changed();
+    emit runChanged(id);
+    if (isTicked(id)) {
+        emit tickedChanged();
+    }
+}
+
+void RunCatalog::setTicked(const std::vector<RunId>& ids, bool ticked) {
+    const std::size_t before = ticked_.size();
+    for (const RunId id : ids) {
+        if (!ticked) {
+            ticked_.erase(id);
+        } else if (runs_.contains(id) && isComparable(runs_.at(id).run)) {
+            ticked_.insert(id);
+        }
+    }
+    if (ticked_.size() != before) {
+        emit tickedChanged();
+    }
+}
+
+void RunCatalog::tickOnly(const std::vector<RunId>& ids) {
+    {
+        const QSignalBlocker once(this);
+        ticked_.clear();
+        setTicked(ids, true);
+    }
+    emit tickedChanged();
+}
+
+std::vector<Picked> RunCatalog::ticked() const {
+    std::vector<Picked> runs;
+    for (const RunId id : ticked_) {
+        runs.push_back(runs_.at(id));
+    }
+    return runs;
+}
+
+std::vector<Run> RunCatalog::campaignOf(RunId id) const {
+    std::vector<Run> candidates;
+    for (const auto& each : runs_) {
+        if (tagOf(each.second.run, "campaign") == tagOf(runs_.at(id).run, "campaign")) {
+            candidates.push_back(each.second.run);
+        }
+    }
+    return takt::campaignOf(runs_.at(id).run, std::move(candidates));
+}
+
+std::optional<RunId> RunCatalog::predecessorOf(RunId id) const {
+    const auto found = std::find_if(std::make_reverse_iterator(runs_.find(id)), runs_.rend(), [&](const auto& each) {
+        return each.second.run.name == runs_.at(id).run.name && isMeasured(each.second);
+    });
+    return found != runs_.rend() ? std::optional(found->first) : std::nullopt;
+}
+
+} // namespace takt::gui

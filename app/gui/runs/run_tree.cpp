@@ -1,0 +1,231 @@
+#include "app/gui/runs/run_tree.h"
+
+#include "app/figures/palette.h"
+#include "app/gui/shared/labels.h"
+#include "app/gui/shared/run_facts.h"
+#include "core/analysis/frame_account.h"
+#include "core/model/units.h"
+#include "core/tables/round_trip_tables.h"
+#include "core/tables/run_tags.h"
+
+namespace takt::gui {
+namespace {
+
+QString detailOf(const Picked& picked) {
+    QStringList parts{text(runNotes(picked.run))};
+    if (lacksPeriodicStream(picked.run)) {
+        parts << RunTree::tr("no periodic stream");
+    } else if (!picked.run.measurements.empty()) {
+        const Summary& summary = picked.measurement().summary;
+        std::int64_t lostInAll = 0;
+        for (const FrameAccount& account : frameAccounts(picked.run)) {
+            lostInAll += account.fates.lost();
+        }
+        // These first, because a line that is too long loses its end. The name loses its middle.
+        if (const auto margin = picked.run.tags.find("margin"); margin != picked.run.tags.end()) {
+            parts.prepend(text("margin " + singleLine(margin->second)));
+        }
+        if (const std::int64_t lost = std::max(lostInAll, summary.lost.value_or(0)); lost > 0) {
+            parts.prepend(RunTree::tr("%1 lost").arg(text(formatCount(lost))));
+        }
+        if (summary.missedDeadlines > 0) {
+            parts.prepend(
+                RunTree::tr("%1 missed").arg(text(formatCount(*summary.missedDeadlines))));
+        } else if (summary.lateCycles > 0) {
+            parts.prepend(RunTree::tr("%1 late").arg(text(formatCount(*summary.lateCycles))));
+        }
+        if (const auto trips = roundTripAccount(picked.run); trips && trips->silent > 0) {
+            parts.prepend(RunTree::tr("%1 silent").arg(trips->silent));
+        }
+        if (summary.frames) {
+            parts << text(formatCount(*summary.frames, "frame"));
+        }
+    }
+    parts.removeAll(QString());
+    return parts.join(" · ");
+}
+
+QString figureOf(const Picked& picked, SortKey sort) {
+    const SortKey key = sort == SortKey::date || sort == SortKey::name ? SortKey::worst : sort;
+    const std::optional<double> value = sortFigure(picked, key);
+    if (!value) {
+        return {};
+    }
+    if (key == SortKey::lost || key == SortKey::missed || key == SortKey::frames) {
+        return text(formatNumber(*value));
+    }
+    const bool max = key == SortKey::worst && isLatency(picked.measurement().metric);
+    return text((max ? "max " : "") + formatDuration(*value));
+}
+
+} // namespace
+
+RunTree::RunTree(RunCatalog& catalog) : catalog_(catalog) {
+    connect(&catalog, &RunCatalog::changed, this, &RunTree::regroup);
+    connect(&catalog, &RunCatalog::tickedChanged, this, &RunTree::announceChange);
+}
+
+void RunTree::arrange(Arrangement arrangement) {
+    arrangement_ = std::move(arrangement);
+    regroup();
+}
+
+void RunTree::regroup() {
+    std::vector<const Picked*> shown;
+    for (const auto& each : catalog_.all()) {
+        if (arrangement_.search.matches(each.second.run)) {
+            shown.push_back(&each.second);
+        }
+    }
+    std::ranges::sort(shown, [&](auto* a, auto* b) { return sortsBefore(*a, *b, arrangement_.sort); });
+    // A group stands where its first run would.
+    std::vector<Group> groups;
+    std::map<std::pair<QString, QString>, std::size_t> places;
+    for (const Picked* each : shown) {
+        const QString campaign = arrangement_.byCampaign ? text(singleLine(tagOf(each->run, "campaign"))) : QString();
+        QString title = arrangement_.byCampaign ? tr("Imported") : tr("All runs");
+        if (!campaign.isEmpty()) {
+            title = each->run.tags.contains("plan") ? text(singleLine(tagOf(each->run, "plan"))) : tr("Campaign");
+        }
+        const auto [place, isNew] = places.try_emplace({title, campaign}, groups.size());
+        if (isNew) {
+            groups.push_back({title, campaign});
+        }
+        groups[place->second].runs.push_back(*each->run.id);
+    }
+    if (groups == groups_) {
+        announceChange();
+        return;
+    }
+    beginResetModel();
+    groups_ = std::move(groups);
+    endResetModel();
+}
+
+void RunTree::announceChange() {
+    if (!groups_.empty()) {
+        emit dataChanged(index(0, 0), index(rowCount() - 1, 0));
+    }
+    for (int row = 0; row < rowCount(); ++row) {
+        const QModelIndex group = index(row, 0);
+        emit dataChanged(index(0, 0, group), index(rowCount(group) - 1, 0, group));
+    }
+}
+
+// A run's index holds the row of its group, plus one.
+QModelIndex RunTree::index(int row, int column, const QModelIndex& parent) const {
+    return hasIndex(row, column, parent) ? createIndex(row, column, static_cast<quintptr>(parent.row()) + 1) : QModelIndex();
+}
+
+QModelIndex RunTree::parent(const QModelIndex& index) const {
+    return index.isValid() && index.internalId() > 0 ? createIndex(static_cast<int>(index.internalId()) - 1, 0, quintptr{0}) : QModelIndex();
+}
+
+int RunTree::rowCount(const QModelIndex& parent) const {
+    if (!parent.isValid()) {
+        return static_cast<int>(groups_.size());
+    }
+    return runAt(parent) ? 0 : static_cast<int>(groups_.at(static_cast<std::size_t>(parent.row())).runs.size());
+}
+
+std::optional<RunId> RunTree::runAt(const QModelIndex& index) const {
+    if (!index.isValid() || index.internalId() == 0) {
+        return std::nullopt;
+    }
+    return groups_.at(index.internalId() - 1).runs.at(static_cast<std::size_t>(index.row()));
+}
+
+std::vector<RunId> RunTree::runsAt(const QModelIndex& index) const {
+    const std::optional<RunId> run = runAt(index);
+    return run ? std::vector{*run} : groups_.at(static_cast<std::size_t>(index.row())).runs;
+}
+
+QModelIndex RunTree::indexOf(RunId id) const {
+    for (int row = 0; row < rowCount(); ++row) {
+        const std::vector<RunId>& runs = groups_[static_cast<std::size_t>(row)].runs;
+        if (const auto found = std::ranges::find(runs, id); found != runs.end()) {
+            return index(static_cast<int>(found - runs.begin()), 0, index(row, 0));
+        }
+    }
+    return {};
+}
+
+QString RunTree::groupKey(int row) const {
+    const Group& group = groups_.at(static_cast<std::size_t>(row));
+    return group.title + '\n' + group.campaign;
+}
+
+std::size_t RunTree::shownCount() const {
+    std::size_t count = 0;
+    for (const Group& group : groups_) {
+        count += group.runs.size();
+    }
+    return count;
+}
+
+QVariant RunTree::data(const QModelIndex& index, int role) const {
+    if (const std::optional<RunId> id = runAt(index)) {
+        // Between a run's going and the regrouping, a view may still ask for it.
+        const auto found = catalog_.all().find(*id);
+        return found != catalog_.all().end() ? runData(found->second, role) : QVariant();
+    }
+    return index.isValid() ? groupData(groups_.at(static_cast<std::size_t>(index.row())), role) : QVariant();
+}
+
+QVariant RunTree::groupData(const Group& group, int role) const {
+    switch (role) {
+    case Qt::DisplayRole:
+        return group.title;
+    case Qt::CheckStateRole: {
+        const auto ticked = std::ranges::count_if(group.runs, [&](RunId id) { return catalog_.isTicked(id); });
+        return ticked == 0 ? Qt::Unchecked : ticked < std::ssize(group.runs) ? Qt::PartiallyChecked : Qt::Checked;
+    }
+    case detailRole:
+        return text(formatCount(std::ssize(group.runs), "run")) + (group.campaign.isEmpty() ? "" : " · " + group.campaign);
+    default:
+        return {};
+    }
+}
+
+QVariant RunTree::runData(const Picked& picked, int role) const {
+    const Run& run = picked.run;
+    switch (role) {
+    case Qt::DisplayRole:
+        return text(singleLine(run.name));
+    case Qt::AccessibleDescriptionRole:
+        return figureOf(picked, arrangement_.sort) + ", " + detailOf(picked);
+    case Qt::CheckStateRole:
+        return catalog_.isTicked(*run.id) ? Qt::Checked : Qt::Unchecked;
+    case Qt::ToolTipRole:
+        return plainToolTip(tr("Run %1: %2\n%3\nStored %4\n%5")
+                                .arg(QString::number(number(*run.id)), text(runLabel(run)), text(run.source),
+                                     text(formatDate(run.created)), text(run.notes)).trimmed());
+    case detailRole:
+        return detailOf(picked);
+    case figureRole:
+        return figureOf(picked, arrangement_.sort);
+    case colourRole:
+        return runColour(*run.id);
+    default:
+        return {};
+    }
+}
+
+bool RunTree::setData(const QModelIndex& index, const QVariant& value, int role) {
+    if (role != Qt::CheckStateRole || !index.isValid()) {
+        return false;
+    }
+    const std::vector<RunId> runs = runsAt(index);
+    // A group with a run that cannot be ticked is never whole, and must still untick.
+    const bool lacksAny = std::ranges::any_of(runs, [&](RunId id) {
+        return !catalog_.isTicked(id) && RunCatalog::isComparable(catalog_.all().at(id).run);
+    });
+    catalog_.setTicked(runs, value.toInt() == Qt::Checked && lacksAny);
+    return true;
+}
+
+Qt::ItemFlags RunTree::flags(const QModelIndex& index) const {
+    return QAbstractItemModel::flags(index).setFlag(Qt::ItemIsUserCheckable, index.isValid());
+}
+
+} // namespace takt::gui

@@ -1,0 +1,87 @@
+#include "app/gui/shared/plot_reading.h"
+
+#include "app/gui/shared/labels.h"
+#include "core/model/text.h"
+#include "core/model/units.h"
+
+#include <qcustomplot.h>
+
+namespace takt::gui {
+namespace {
+
+QPointF pixelOf(Point point, const QCPAxisRect& area) {
+    return {area.axis(QCPAxis::atBottom)->coordToPixel(point.x), area.axis(QCPAxis::atLeft)->coordToPixel(point.y)};
+}
+
+std::string prefixOf(const Curve& curve, const Panel& panel) {
+    return panel.curves.size() > 1 ? curve.label + ": " : "";
+}
+
+std::string binsAt(const Panel& panel, double x) {
+    std::string words;
+    for (const Curve& curve : panel.curves) {
+        const auto left = std::ranges::adjacent_find(curve.points, [&](Point a, Point b) { return a.x <= x && x < b.x && a.y == b.y; });
+        if (left != curve.points.end()) {
+            words += (words.empty() ? "" : "\n") + prefixOf(curve, panel) + formatCount(std::llround(left->y), "sample") +
+                     " from " + panel.x.describe(left->x) + " to " + panel.x.describe(std::next(left)->x);
+        }
+    }
+    return words.empty() ? "No samples at " + panel.x.describe(x) : words;
+}
+
+std::string cellAt(const Panel& panel, Point at) {
+    const bool heat = panel.y.quantity == FigureAxis::Quantity::duration;
+    for (const Curve& curve : panel.curves) {
+        for (std::size_t corner = 0; corner + 1 < curve.points.size(); corner += 2) {
+            const Point low = curve.points[corner];
+            const Point high = curve.points[corner + 1];
+            if (at.x >= low.x && at.x <= high.x && at.y >= low.y && at.y <= high.y) {
+                return curve.label + (heat ? " at " + panel.x.describe(at.x) + ", " + panel.y.describe(at.y)
+                                           : ": " + panel.x.describe(high.x - low.x));
+            }
+        }
+    }
+    return panel.x.describe(at.x) + (heat ? ", " + panel.y.describe(at.y) : "");
+}
+
+} // namespace
+
+Reading readingOf(const Sample& sample, const Panel& panel, const QCPAxisRect& area, Along along) {
+    return {pixelOf({panel.x.place(sample.at(along)), panel.y.place(sample.ns)}, area), area.rect(),
+            text("Frame " + formatCount(sample.frame) + " at " + formatExactDuration(static_cast<double>(sample.time)) +
+                 ": " + formatNumber(sample.ns, 1) + " ns")};
+}
+
+Reading readAt(const Panel& panel, const QCPAxisRect& area, QPointF mouse,
+               std::span<const Series> series, std::optional<Along> along) {
+    const Point at{area.axis(QCPAxis::atBottom)->pixelToCoord(mouse.x()), area.axis(QCPAxis::atLeft)->pixelToCoord(mouse.y())};
+    if (!panel.curves.empty() && panel.curves[0].shape == Curve::Shape::filled) {
+        return {mouse, area.rect(), text(binsAt(panel, at.x))};
+    }
+    const Curve* own = nullptr;
+    Point nearest;
+    double least = std::numeric_limits<double>::infinity();
+    for (const Curve& curve : panel.curves) {
+        for (const Point& point : curve.points) {
+            const QPointF apart = pixelOf(point, area) - mouse;
+            if (const double distance = QPointF::dotProduct(apart, apart); curve.shape != Curve::Shape::cells && distance < least) {
+                least = distance;
+                own = &curve;
+                nearest = point;
+            }
+        }
+    }
+    if (own == nullptr) {
+        return {mouse, area.rect(), text(cellAt(panel, at))};
+    }
+    Reading reading{pixelOf(nearest, area), area.rect(), text(panel.x.describe(nearest.x) + ": " + panel.y.describe(nearest.y))};
+    const auto source = std::ranges::find(series, own->run, [](const Series& each) { return each.picked.run.id.value_or(RunId{1}); });
+    if (along && source != series.end() && source->samples) {
+        const auto sample = sampleNear(*source->samples, *along, panel.x.valueAt(nearest.x), panel.y.valueAt(nearest.y));
+        reading = sample ? readingOf(*sample, panel, area, *along) : reading;
+    }
+    reading.words.prepend(text(prefixOf(*own, panel)));
+    return reading;
+}
+
+} // namespace takt::gui

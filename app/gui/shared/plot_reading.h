@@ -1,0 +1,24 @@
+#pragma once
+
+#include "app/figures/figure.h"
+
+#include <QPointF>
+#include <QString>
+
+class QCPAxisRect;
+
+namespace takt::gui {
+
+/// What a plot says at one spot.
+struct Reading {
+    QPointF pixel;
+    QRect area;
+    QString words;
+};
+
+/// Of the sample, bin or cell that is nearest to the mouse.
+Reading readAt(const Panel& panel, const QCPAxisRect& area, QPointF mouse,
+               std::span<const Series> series, std::optional<Along> along);
+Reading readingOf(const Sample& sample, const Panel& panel, const QCPAxisRect& area, Along along);
+
+} // namespace takt::gui

@@ -1,0 +1,42 @@
+#pragma once
+
+#include "app/gui/shared/desk.h"
+#include "app/gui/shared/latest_job.h"
+
+#include <QTimer>
+#include <QWidget>
+
+#include <deque>
+
+class QLabel;
+class QProgressBar;
+
+namespace takt::gui {
+
+/// Does tasks one after another, and shows progress and Cancel for any that takes a while.
+/// One that fails does not hold up the others.
+class TaskBar : public QWidget {
+    Q_OBJECT
+
+public:
+    TaskBar();
+
+    void add(const QString& description, Task task);
+    /// Returns once all are done.
+    void finish();
+
+signals:
+    void failed(const QString& message);
+    void cancelled();
+
+private:
+    void startNext();
+
+    QLabel* description_;
+    QProgressBar* bar_;
+    QTimer patience_;
+    std::deque<std::pair<QString, Task>> waiting_;
+    LatestJob job_;
+};
+
+} // namespace takt::gui
