@@ -1,5 +1,6 @@
 #pragma once
 
+#include "app/figures/figure.h"
 #include "app/gui/shared/latest_job.h"
 #include "core/tables/table_text.h"
 #include "core/workbench/workbench.h"
