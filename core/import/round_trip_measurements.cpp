@@ -18,6 +18,7 @@ Recipe fromReplies(const StreamTracks& own, const char* column, const char* refe
                    std::optional<std::size_t> referenceTrack) {
     return {.track = own.sends.value(),
             .timeColumn = column,
+            .stream = own.stream.id,
             .referenceColumn = reference,
             .referenceTrack = referenceTrack,
             .replies = true};

@@ -41,7 +41,7 @@ TEST_CASE("a period is read as people type it") {
 
 TEST_CASE("a period that is ambiguous or impossible is refused") {
     for (const char* text :
-         {"", "1", "ms", "1,5ms", "1.000.000ns", "-1ms", "0ms", "0Hz", "1 min", "90000s"}) {
+         {"", "1", "ms", "1,5ms", "1.000.000ns", "-1ms", "0ms", "0Hz", "1 m", "90000s"}) {
         CAPTURE(text);
         CHECK_THROWS_AS(parsePeriod(text), InputError);
     }

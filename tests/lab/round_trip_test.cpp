@@ -125,13 +125,14 @@ TEST_CASE_METHOD(LocalLab, "each fault of a round trip is named, with status 3")
         CHECK(finished.status == 3);
         return finished.err;
     };
-    CHECK_THAT(refusal(""), contains("listening"));
+    CHECK_THAT(refusal(""), contains("the port is closed"));
     ip({"link", "set", "lo", "mtu", "1500"});
     CHECK_THAT(refusal("server = 'here'\npayload = 2000"), contains("MTU"));
     const Peer deaf("127.0.0.1", 7788);
     CHECK_THAT(refusal("server = 'here'"), contains("in use"));
-    CHECK_THAT(refusal(""), contains("No reply"));
-    for (const Json& each : json({"list"})["runs"]) {
+    CHECK_THAT(refusal(""), contains("no reply from 127.0.0.1:7788: nothing came"));
+    const Json stored = json({"list"})["runs"];
+    for (const Json& each : stored) {
         CHECK(each["state"] == "failed");
     }
 }
