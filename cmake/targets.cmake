@@ -20,3 +20,8 @@ function(taktlab_program target)
     add_executable(${target} ${ARGN})
     taktlab_configure(${target})
 endfunction()
+
+# For code that no sample passes through, where optimising would only lengthen the build.
+function(taktlab_optimise_less target level)
+    target_compile_options(${target} PRIVATE $<$<CONFIG:Release>:${level}>)
+endfunction()

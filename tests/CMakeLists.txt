@@ -9,6 +9,7 @@ function(taktlab_tests target)
     cmake_parse_arguments(PARSE_ARGV 1 arg "" "LABEL" "SOURCES;LINK;PROPERTIES")
     taktlab_program(${target} ${arg_SOURCES})
     target_link_libraries(${target} PRIVATE takt_test_support ${arg_LINK})
+    taktlab_optimise_less(${target} -O0)
     set_target_properties(${target} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
     catch_discover_tests(${target} TEST_PREFIX "${arg_LABEL}: "
         PROPERTIES LABELS ${arg_LABEL} SKIP_REGULAR_EXPRESSION "SKIPPED:" ${arg_PROPERTIES})

@@ -30,3 +30,4 @@ taktlab_program(takt
 target_compile_definitions(takt PRIVATE TAKTLAB_VERSION="${PROJECT_VERSION}")
 target_link_libraries(takt PRIVATE takt_report CLI11::CLI11)
 install(TARGETS takt)
+taktlab_optimise_less(takt -O1)

@@ -13,7 +13,8 @@ public:
         runs_.declare(arguments);
         declareFormat(arguments, format_);
         baseline_.declare(arguments);
-        arguments.flag("--setup", setup_, "What differed in their set-up, instead of their figures");
+        arguments.flag("--setup", setup_,
+                       "What differed in their set-up, instead of their figures");
         arguments.flag("--grid", grid_,
                        "A grid by two tags, with repeats pooled: configuration by load, or else "
                        "the first that differ");
@@ -28,7 +29,8 @@ public:
     void run(const Common& common) override {
         const Workbench workbench = common.workbench();
         const bool grid = !setup_ && (grid_ || rows_ || columns_);
-        const std::vector<Picked> runs = grid ? runs_.resolveForGrid(workbench) : runs_.resolve(workbench);
+        const std::vector<Picked> runs =
+            grid ? runs_.resolveForGrid(workbench) : runs_.resolve(workbench);
         const std::optional<std::size_t> baseline = baseline_.among(runs, workbench);
         if (grid) {
             Grid cells = makeGrid(runs, chooseAxes(runs, rows_, columns_));

@@ -11,7 +11,8 @@ public:
     void declare(Arguments& arguments) override {
         runs_.declareWholeRuns(arguments);
         arguments.flag("--undo", undo_, "Bring back the runs of the latest deletion");
-        arguments.flag("--empty-bin", empty_, "Erase every run in the bin for good, and shrink the file");
+        arguments.flag("--empty-bin", empty_,
+                       "Erase every run in the bin for good, and shrink the file");
     }
 
     void run(const Common& common) override {
@@ -23,15 +24,18 @@ public:
             printRunList(common, workbench.undoRemoval());
             return;
         }
-        const std::vector<Run> runs = empty_ && runs_.isEmpty() ? std::vector<Run>() : runs_.runs(workbench);
+        const std::vector<Run> runs =
+            empty_ && runs_.isEmpty() ? std::vector<Run>() : runs_.runs(workbench);
         workbench.remove(idsOf(runs));
         printRunList(common, runs);
-        const std::string inBin = formatCount(static_cast<std::int64_t>(workbench.runsInBin()), "run");
+        const std::string inBin =
+            formatCount(static_cast<std::int64_t>(workbench.runsInBin()), "run");
         if (empty_) {
             workbench.emptyBin();
             fmt::print(stderr, "Erased {} for good.\n", inBin);
         } else {
-            fmt::print(stderr, "Deleted. 'takt delete --undo' takes that back; the bin holds {}.\n", inBin);
+            fmt::print(stderr, "Deleted. 'takt delete --undo' takes that back; the bin holds {}.\n",
+                       inBin);
         }
     }
 

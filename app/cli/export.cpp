@@ -13,7 +13,8 @@ public:
     void declare(Arguments& arguments) override {
         arguments.positional("RUN", run_, "An id or a name");
         declareMeasurement(arguments, measurement_);
-        arguments.option("-o,--output", "FILE", [this](const std::string& path) { output_ = path; },
+        arguments.option(
+            "-o,--output", "FILE", [this](const std::string& path) { output_ = path; },
             "Ending in .csv", Arguments::Times::required);
     }
 

@@ -10,7 +10,8 @@ namespace {
 class Figures final : public Command {
 public:
     void declare(Arguments& arguments) override {
-        arguments.option("--delete", "NAME", [this](const std::string& name) { unwanted_ = name; },
+        arguments.option(
+            "--delete", "NAME", [this](const std::string& name) { unwanted_ = name; },
             "Forget that figure first. Its runs stay");
     }
 
@@ -26,7 +27,8 @@ public:
         }
         Table table{.header = {"Name", "Runs", "Options"}};
         for (const SavedFigure& figure : figures) {
-            std::vector<Cell>& row = table.rows.emplace_back(std::vector<Cell>{{figure.name}, {}, {}});
+            std::vector<Cell>& row =
+                table.rows.emplace_back(std::vector<Cell>{{figure.name}, {}, {}});
             for (const auto& each : figure.runs) {
                 row[1].text += fmt::format("{} ", number(each.first));
             }

@@ -135,9 +135,12 @@ Json againstJson(const Measurement& own, const Measurement& baseline) {
     const Json bases = toJson(baseline.summary)["stats_ns"];
     Json json;
     for (const auto& [key, value] : values.items()) {
-        const bool known = own.metric == baseline.metric && value.is_number() && bases[key].is_number();
-        const Cell ratio = known ? Cell::ratio(value.get<double>(), bases[key].get<double>()) : Cell::unknown();
-        json["difference_ns"][key] = known ? Json(value.get<double>() - bases[key].get<double>()) : Json();
+        const bool known =
+            own.metric == baseline.metric && value.is_number() && bases[key].is_number();
+        const Cell ratio =
+            known ? Cell::ratio(value.get<double>(), bases[key].get<double>()) : Cell::unknown();
+        json["difference_ns"][key] =
+            known ? Json(value.get<double>() - bases[key].get<double>()) : Json();
         json["ratio"][key] = ratio.kind == Cell::Kind::number ? Json(ratio.value) : Json();
     }
     return json;
@@ -162,7 +165,8 @@ Json gridJson(const Grid& grid) {
                              {"missed_deadlines", orNull(cell.missedDeadlines.value())},
                              {"late_cycles", orNull(cell.lateCycles.value())},
                              {"lost", orNull(cell.lost.value())},
-                             {"baseline_ns", orNull(cell.baseline)}, {"worst_of_column", cell.worst}});
+                             {"baseline_ns", orNull(cell.baseline)},
+                             {"worst_of_column", cell.worst}});
         }
     }
     const auto key = [](const std::string& tag) { return tag.empty() ? Json() : Json(tag); };
@@ -188,7 +192,8 @@ void printRunJson(const Run& run, std::span<const OtherStream> otherStreams) {
     json["streams"] = streamsJson(run);
     json["trust"] = Json::array();
     for (const Fact& fact : run.measurements.empty() ? std::vector<Fact>() : trustFacts({run})) {
-        json["trust"].push_back({{"subject", fact.label}, {"finding", fact.value}, {"doubtful", fact.alarming}});
+        json["trust"].push_back(
+            {{"subject", fact.label}, {"finding", fact.value}, {"doubtful", fact.alarming}});
     }
     Json others = Json::array();
     for (const OtherStream& stream : otherStreams) {
@@ -282,16 +287,19 @@ void printSwitchCostJson(std::span<const Picked> runs, const SwitchCost& cost) {
     print(json);
 }
 
-void printComparisonJson(std::span<const Picked> runs, const std::optional<std::string>& file, std::optional<std::size_t> baseline) {
+void printComparisonJson(std::span<const Picked> runs, const std::optional<std::string>& file,
+                         std::optional<std::size_t> baseline) {
     Json json = comparisonJson(runs);
     json["baseline"] = baseline ? Json(number(runs[*baseline].run.id.value())) : Json();
     for (std::size_t index = 0; baseline && index < runs.size(); ++index) {
-        json["runs"][index].update(againstJson(runs[index].measurement(), runs[*baseline].measurement()));
+        json["runs"][index].update(
+            againstJson(runs[index].measurement(), runs[*baseline].measurement()));
     }
     json["setup_differences"] = Json::object();
     for (const std::vector<Cell>& row : setupDifferences(runs).rows) {
         for (const Cell& cell : std::span(row).subspan(1)) {
-            json["setup_differences"][row[0].text].push_back(cell.text == Cell::unknown().text ? Json() : Json(cell.text));
+            json["setup_differences"][row[0].text].push_back(
+                cell.text == Cell::unknown().text ? Json() : Json(cell.text));
         }
     }
     if (file) {

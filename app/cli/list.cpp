@@ -12,10 +12,13 @@ class List final : public Command {
 public:
     void declare(Arguments& arguments) override {
         declareWhere(arguments, where_);
-        arguments.option("--search", "TERMS", [this](const std::string& text) { search_ = RunSearch(text); },
+        arguments.option(
+            "--search", "TERMS", [this](const std::string& text) { search_ = RunSearch(text); },
             "Words, KEY=VALUE, and name:, tag:, device:, kernel:, date:, from: or until:");
-        arguments.option("--sort", "WORD", [this](const std::string& word) { sort_ = oneOf(word, sortKeys()); },
-            "date (default) or name; or, largest first, worst, range, max, mean, min, stddev, p99, lost, missed or frames");
+        arguments.option(
+            "--sort", "WORD", [this](const std::string& word) { sort_ = oneOf(word, sortKeys()); },
+            "date (default) or name; or, largest first, worst, range, max, mean, min, stddev, p99, "
+            "lost, missed or frames");
     }
 
     void run(const Common& common) override {
@@ -26,11 +29,14 @@ public:
                 found.push_back({std::move(run)});
             }
         }
-        std::ranges::sort(found, [&](const auto& a, const auto& b) { return sortsBefore(a, b, sort_); });
+        std::ranges::sort(found,
+                          [&](const auto& a, const auto& b) { return sortsBefore(a, b, sort_); });
         std::vector<Run> runs;
-        std::ranges::transform(found, std::back_inserter(runs), [](Picked& each) { return std::move(each.run); });
+        std::ranges::transform(found, std::back_inserter(runs),
+                               [](Picked& each) { return std::move(each.run); });
         if (runs.empty() && (search_ || !where_.empty())) {
-            fmt::print(stderr, "No run in {} {}.\n", workbench.path(), search_ ? "matches" : "has those tags");
+            fmt::print(stderr, "No run in {} {}.\n", workbench.path(),
+                       search_ ? "matches" : "has those tags");
         } else if (runs.empty()) {
             fmt::print(stderr,
                        "There are no runs in {}. Try 'takt import FILE' or 'takt example'.\n",

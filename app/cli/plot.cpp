@@ -12,18 +12,25 @@ class Plot final : public Command {
 public:
     void declare(Arguments& arguments) override {
         runs_.declare(arguments);
-        arguments.option("-o,--output", "FILE", [this](const std::string& path) {
+        arguments.option(
+            "-o,--output", "FILE",
+            [this](const std::string& path) {
                 figureFormatOf(path);
                 output_ = path;
-            }, "Ending in .pdf, .svg or .png", Arguments::Times::required);
+            },
+            "Ending in .pdf, .svg or .png", Arguments::Times::required);
         for (const FigureOption& option : figureOptions()) {
-            arguments.option(std::string("--") + option.key, option.valueName,
-                [this, key = option.key](const std::string& value) { options_[key] = value; }, option.help);
+            arguments.option(
+                std::string("--") + option.key, option.valueName,
+                [this, key = option.key](const std::string& value) { options_[key] = value; },
+                option.help);
         }
         arguments.flag("--separate", separate_, "The same as --layout separate");
-        arguments.option("--save", "NAME", [this](const std::string& name) { saveAs_ = checkedName(name); },
+        arguments.option(
+            "--save", "NAME", [this](const std::string& name) { saveAs_ = checkedName(name); },
             "Keep the figure in the workspace under this name");
-        arguments.option("--figure", "NAME", [this](const std::string& name) { saved_ = name; },
+        arguments.option(
+            "--figure", "NAME", [this](const std::string& name) { saved_ = name; },
             "Make a saved figure again. Options and runs that are given replace its own");
     }
 

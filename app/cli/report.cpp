@@ -13,12 +13,20 @@ public:
     void declare(Arguments& arguments) override {
         runs_.declare(arguments);
         baseline_.declare(arguments);
-        arguments.option("--title", "TEXT", [this](const std::string& text) { request_.title = text; }, "Default: what was measured");
-        arguments.option("--introduction", "TEXT", [this](const std::string& text) { request_.introduction = text; }, "Your own words, before the results");
-        arguments.option("-o,--output", "FILE", [this](const std::string& path) {
+        arguments.option(
+            "--title", "TEXT", [this](const std::string& text) { request_.title = text; },
+            "Default: what was measured");
+        arguments.option(
+            "--introduction", "TEXT",
+            [this](const std::string& text) { request_.introduction = text; },
+            "Your own words, before the results");
+        arguments.option(
+            "-o,--output", "FILE",
+            [this](const std::string& path) {
                 checkReportPath(path);
                 output_ = path;
-            }, "Ending in .pdf or .html", Arguments::Times::required);
+            },
+            "Ending in .pdf or .html", Arguments::Times::required);
     }
 
     void run(const Common& common) override {

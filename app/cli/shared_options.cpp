@@ -64,13 +64,15 @@ void declareFormat(Arguments& arguments, TableFormat& format) {
             format = oneOf<TableFormat>(word, {{"text", TableFormat::text},
                                                {"csv", TableFormat::csv},
                                                {"markdown", TableFormat::markdown},
-                                               {"latex", TableFormat::latex}, {"tsv", TableFormat::spreadsheet}});
+                                               {"latex", TableFormat::latex},
+                                               {"tsv", TableFormat::spreadsheet}});
         },
         "text (default), csv, markdown, latex or tsv");
 }
 
 std::vector<std::string> RunChoice::takeTags() {
-    const auto first = std::stable_partition(runs_.begin() + (where_.empty() && !runs_.empty() ? 1 : 0), runs_.end(),
+    const auto first = std::stable_partition(
+        runs_.begin() + (where_.empty() && !runs_.empty() ? 1 : 0), runs_.end(),
         [](const std::string& word) { return word.find('=') == std::string::npos; });
     std::vector<std::string> tags(first, runs_.end());
     runs_.erase(first, runs_.end());
@@ -167,19 +169,22 @@ std::vector<Picked> RunChoice::resolve(const Workbench& workbench) const {
 }
 
 void BaselineChoice::declare(Arguments& arguments) {
-    arguments.option("--baseline", "RUN", [this](const std::string& run) { run_ = run; },
-                     "One of the runs, against which the others' differences and ratios are given");
+    arguments.option(
+        "--baseline", "RUN", [this](const std::string& run) { run_ = run; },
+        "One of the runs, against which the others' differences and ratios are given");
 }
 
-std::optional<std::size_t> BaselineChoice::among(std::span<const Picked> runs, const Workbench& workbench) const {
+std::optional<std::size_t> BaselineChoice::among(std::span<const Picked> runs,
+                                                 const Workbench& workbench) const {
     if (!run_) {
         return std::nullopt;
     }
     // A name that many campaigns share is clear enough among these.
     const auto name = [](const Picked& each) { return each.run.name; };
     const auto found = !wholeNumber(*run_) && std::ranges::count(runs, *run_, name) == 1
-        ? std::ranges::find(runs, *run_, name)
-        : std::ranges::find(runs, workbench.find(*run_).id, [](const Picked& each) { return each.run.id; });
+                           ? std::ranges::find(runs, *run_, name)
+                           : std::ranges::find(runs, workbench.find(*run_).id,
+                                               [](const Picked& each) { return each.run.id; });
     if (found == runs.end()) {
         throw InputError(fmt::format("The baseline, '{}', must be one of the runs.", *run_));
     }
@@ -188,7 +193,8 @@ std::optional<std::size_t> BaselineChoice::among(std::span<const Picked> runs, c
 
 std::vector<RunId> idsOf(std::span<const Run> runs) {
     std::vector<RunId> ids;
-    std::ranges::transform(runs, std::back_inserter(ids), [](const Run& run) { return run.id.value(); });
+    std::ranges::transform(runs, std::back_inserter(ids),
+                           [](const Run& run) { return run.id.value(); });
     return ids;
 }
 

@@ -24,7 +24,8 @@ class RunChoice {
 public:
     void declare(Arguments& arguments);
     /// Without --measurement, for a command that would ignore it.
-    void declareWholeRuns(Arguments& arguments, const char* help = "Ids or names, or FIRST..LAST for every id between");
+    void declareWholeRuns(Arguments& arguments,
+                          const char* help = "Ids or names, or FIRST..LAST for every id between");
     /// Takes out the words that are KEY=VALUE. Without --where, the first is a run whatever it is.
     std::vector<std::string> takeTags();
     bool isEmpty() const { return runs_.empty() && where_.empty(); }
@@ -48,7 +49,8 @@ class BaselineChoice {
 public:
     void declare(Arguments& arguments);
     /// Its position among the runs. Throws InputError if it is not one of them.
-    std::optional<std::size_t> among(std::span<const Picked> runs, const Workbench& workbench) const;
+    std::optional<std::size_t> among(std::span<const Picked> runs,
+                                     const Workbench& workbench) const;
 
 private:
     std::optional<std::string> run_;

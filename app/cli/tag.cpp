@@ -10,11 +10,16 @@ class Tag final : public Command {
 public:
     void declare(Arguments& arguments) override {
         runs_.declareWholeRuns(arguments, "Ids or names, and then the tags to set: KEY=VALUE");
-        arguments.option("--tag", "KEY=VALUE", [this](const std::string& text) { addTag(change_.tags, text); },
+        arguments.option(
+            "--tag", "KEY=VALUE", [this](const std::string& text) { addTag(change_.tags, text); },
             "The same as KEY=VALUE by itself", Arguments::Times::any);
-        arguments.option("--remove", "KEY", [this](const std::string& key) { change_.removedTags.push_back(key); },
+        arguments.option(
+            "--remove", "KEY",
+            [this](const std::string& key) { change_.removedTags.push_back(key); },
             "May be given more than once", Arguments::Times::any);
-        arguments.option("--notes", "TEXT", [this](const std::string& text) { change_.notes = text; }, "Replaces the notes");
+        arguments.option(
+            "--notes", "TEXT", [this](const std::string& text) { change_.notes = text; },
+            "Replaces the notes");
     }
 
     void run(const Common& common) override {
@@ -27,7 +32,8 @@ public:
         const Workbench workbench = common.workbench();
         const std::vector<Run> runs = runs_.runs(workbench);
         for (const std::string& key : change_.removedTags) {
-            if (std::ranges::none_of(runs, [&](const Run& run) { return run.tags.contains(key); })) {
+            if (std::ranges::none_of(runs,
+                                     [&](const Run& run) { return run.tags.contains(key); })) {
                 printWarnings({fmt::format("There was no tag '{}' to remove.", key)});
             }
         }

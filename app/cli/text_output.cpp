@@ -80,7 +80,8 @@ std::vector<Cell> listRow(const Run& run, const std::string& name, const Summary
     return {Cell::number(static_cast<double>(id), std::to_string(id)),
             {name},
             {std::string(stateKey(run.state))},
-            {std::string(originKey(run.origin)) + (isHostStamped(run) ? ", host-stamped" : "") + (main.warmUp ? ", warm-up left out" : "")},
+            {std::string(originKey(run.origin)) + (isHostStamped(run) ? ", host-stamped" : "") +
+             (main.warmUp ? ", warm-up left out" : "")},
             Cell::count(main.frames),
             Cell::count(main.lost),
             Cell::duration(main.statistics.min),
@@ -183,7 +184,8 @@ void printRun(const Common& common, const Run& run, std::span<const OtherStream>
     }
     for (const std::vector<Cell>& row : setupTable(run).rows) {
         const bool asked = row.size() > 2 && !row[1].text.empty();
-        printPair(row.front().text, row.back().text + (asked ? " (asked for: " + row[1].text + ")" : ""));
+        printPair(row.front().text,
+                  row.back().text + (asked ? " (asked for: " + row[1].text + ")" : ""));
     }
     if (!run.measurements.empty()) {
         fmt::print("\nCan I trust it?\n");
@@ -236,7 +238,8 @@ void printRunList(const Common& common, std::span<const Run> runs) {
     }
 }
 
-void printComparison(const Common& common, std::span<const Picked> runs, TableFormat format, std::optional<std::size_t> baseline) {
+void printComparison(const Common& common, std::span<const Picked> runs, TableFormat format,
+                     std::optional<std::size_t> baseline) {
     if (common.json) {
         printComparisonJson(runs, {}, baseline);
     } else {

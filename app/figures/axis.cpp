@@ -28,12 +28,16 @@ double kneeFor(Span all, Span narrowest) {
 FigureAxis logAxis(std::string_view quantity, Span ns, double knee, double margin) {
     const TimeUnit unit = unitFor(std::sqrt(10 * knee * magnitudeOf(ns)));
     FigureAxis axis{.label = fmt::format("{} ({}, log scale)", quantity, unit.symbol),
-                    .unit = unit.ns, .quantity = FigureAxis::Quantity::duration, .knee = knee};
+                    .unit = unit.ns,
+                    .quantity = FigureAxis::Quantity::duration,
+                    .knee = knee};
     const Span places{axis.place(ns.from), axis.place(ns.to)};
     const double room = std::max(places.width(), 0.1) * margin;
     axis.range = {places.from - room, places.to + room};
     const bool fine = places.width() < std::log(300.0);
-    const auto tick = [&](double value) { axis.ticks.push_back({axis.place(value), formatNumber(value / unit.ns, 9)}); };
+    const auto tick = [&](double value) {
+        axis.ticks.push_back({axis.place(value), formatNumber(value / unit.ns, 9)});
+    };
     tick(0);
     for (int power = 0; std::pow(10.0, power) < 2 * magnitudeOf(ns); ++power) {
         for (const double factor : fine ? std::vector{1.0, 2.0, 5.0} : std::vector{1.0}) {
@@ -76,7 +80,8 @@ void FigureAxis::setRange(const TypedRange& typed) {
     if (quantity == Quantity::none) {
         fault = "That axis has no range to set.";
     } else if (typed.durations != (quantity == Quantity::duration)) {
-        fault = typed.durations ? "Give its range in plain numbers." : "Give its range with units, such as -50ns..2us.";
+        fault = typed.durations ? "Give its range in plain numbers."
+                                : "Give its range with units, such as -50ns..2us.";
     } else if (quantity == Quantity::percentile && (span.from < 0 || span.to >= 100)) {
         fault = "Give a range from 0 to under 100, such as 90..99.999.";
     }
@@ -93,12 +98,14 @@ FigureAxis durationAxis(std::string_view quantity, Span ns, double margin) {
     const TimeUnit unit = unitFor(magnitudeOf(ns) / 2);
     return {fmt::format("{} ({})", quantity, unit.symbol),
             {(ns.from - room) / unit.ns, (ns.to + room) / unit.ns},
-            unit.ns, FigureAxis::Quantity::duration};
+            unit.ns,
+            FigureAxis::Quantity::duration};
 }
 
 FigureAxis samplesAxis(std::string_view quantity, std::span<const Span> sets, double margin,
                        Scale scale, const std::optional<TypedRange>& range) {
-    Span all{std::ranges::min(sets, {}, &Span::from).from, std::ranges::max(sets, {}, &Span::to).to};
+    Span all{std::ranges::min(sets, {}, &Span::from).from,
+             std::ranges::max(sets, {}, &Span::to).to};
     if (range) {
         durationAxis(quantity, all, 0).setRange(*range);
         all = range->span;
@@ -111,7 +118,8 @@ FigureAxis samplesAxis(std::string_view quantity, std::span<const Span> sets, do
         return (axis.place(narrowest.to) - axis.place(narrowest.from)) / axis.range.width();
     };
     const bool helps = share(linear) < sliver && share(logarithmic) > 2 * share(linear);
-    return scale == Scale::logarithmic || (scale == Scale::automatic && helps) ? logarithmic : linear;
+    return scale == Scale::logarithmic || (scale == Scale::automatic && helps) ? logarithmic
+                                                                               : linear;
 }
 
 FigureAxis axisAlong(Along along, Span span, bool requests) {

@@ -11,7 +11,8 @@ namespace {
 class Drawing {
 public:
     Drawing(QCustomPlot& plot, const Figure& figure, const Theme& theme, QSize size)
-        : plot_(plot), figure_(figure), theme_(theme), curves_(figure, theme), textWidth_(size.width() - 24),
+        : plot_(plot), figure_(figure), theme_(theme), curves_(figure, theme),
+          textWidth_(size.width() - 24),
           panelSize_(textWidth_ / figure.across, size.height() / figure.panelRows()) {
         plot_.clearPlottables();
         plot_.clearItems();
@@ -50,7 +51,8 @@ private:
     void addPanel(const Panel& panel, QCPMarginGroup& leftEdges) {
         addWrapped(panel.title, titleFont(), theme_.ink);
         QCPAxisRect& area = makeArea();
-        const bool keyed = panel.curves.size() > 1 || (!panel.curves.empty() && panel.curves[0].heat);
+        const bool keyed =
+            panel.curves.size() > 1 || (!panel.curves.empty() && panel.curves[0].heat);
         if (keyed) {
             addLegend(area, panel.curves, LegendPlace::above);
         }
@@ -76,7 +78,8 @@ private:
             const int row = 2 * (static_cast<int>(place) / figure_.across);
             const int column = static_cast<int>(place) % figure_.across;
             QCPAxisRect& area = *drawn_.areas[place];
-            QCPTextElement* title = makeText(elided(panel.title, titleFont(), panelSize_.width() - 20), titleFont(), theme_.ink);
+            QCPTextElement* title = makeText(
+                elided(panel.title, titleFont(), panelSize_.width() - 20), titleFont(), theme_.ink);
             grid->addElement(row, column, title);
             grid->addElement(row + 1, column, &area);
             grid->setRowStretchFactor(row, 1e-6);
@@ -96,22 +99,29 @@ private:
         option.setWrapMode(QTextOption::WrapAtWordBoundaryOrAnywhere);
         layout.setTextOption(option);
         layout.beginLayout();
-        for (QTextLine line = layout.createLine(); line.isValid() && !words.empty(); line = layout.createLine()) {
+        for (QTextLine line = layout.createLine(); line.isValid() && !words.empty();
+             line = layout.createLine()) {
             line.setLineWidth(textWidth_);
-            QCPTextElement* text = makeText(layout.text().mid(line.textStart(), line.textLength()), font, colour);
+            QCPTextElement* text =
+                makeText(layout.text().mid(line.textStart(), line.textLength()), font, colour);
             addRow(text, 1e-6);
             drawn_.textHeight += heightOf(*text);
         }
         layout.endLayout();
     }
 
-    static int heightOf(const QCPLayoutElement& element) { return element.minimumOuterSizeHint().height(); }
+    static int heightOf(const QCPLayoutElement& element) {
+        return element.minimumOuterSizeHint().height();
+    }
 
     static QString elided(const std::string& text, const QFont& font, int width) {
         return QFontMetrics(font).elidedText(QString::fromStdString(text), Qt::ElideMiddle, width);
     }
 
-    QFont titleFont() const { return fontOf(figure_.title.empty() && figure_.panels.size() == 1 ? 13 : 12, QFont::DemiBold); }
+    QFont titleFont() const {
+        return fontOf(figure_.title.empty() && figure_.panels.size() == 1 ? 13 : 12,
+                      QFont::DemiBold);
+    }
 
     void fill(QCPAxisRect& area, const Panel& panel) {
         // Deadlines are named above the plot, where they cannot cover a sample.
@@ -145,9 +155,9 @@ private:
 
     /// Outside the plot, because inside it could cover the very sample that matters.
     void addLegend(QCPAxisRect& area, const std::vector<Curve>& curves, LegendPlace here) {
- if (here != figure_.style.legend) {
-return;
-}
+        if (here != figure_.style.legend) {
+            return;
+        }
         auto* legend = new QCPLegend;
         // Beside an empty cell that takes the rest of the row, so that its entries stay together.
         auto* row = new QCPLayoutGrid;
@@ -156,8 +166,8 @@ return;
         row->addElement(0, 1, new QCPLayoutElement(&plot_));
         row->setColumnStretchFactor(0, 1e-6);
         legend->setColumnSpacing(12);
- legend->setIconTextPadding(5);
- legend->setRowSpacing(0);
+        legend->setIconTextPadding(5);
+        legend->setRowSpacing(0);
         legend->setFont(fontOf(12));
         legend->setTextColor(theme_.ink);
         legend->setBorderPen(Qt::NoPen);

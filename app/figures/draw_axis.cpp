@@ -28,16 +28,21 @@ QSharedPointer<QCPAxisTicker> givenTicks(const FigureAxis& axis, int length, boo
     const QFontMetrics metrics(fontOf(11));
     const double scale = length / axis.range.width();
     std::vector<Tick> ticks = axis.ticks;
-    std::erase_if(ticks, [&](const Tick& tick) { return tick.at < axis.range.from || tick.at > axis.range.to; });
+    std::erase_if(ticks, [&](const Tick& tick) {
+        return tick.at < axis.range.from || tick.at > axis.range.to;
+    });
     std::ranges::stable_sort(ticks, {}, [](const Tick& tick) { return std::abs(tick.at); });
     std::vector<Span> taken;
     for (const Tick& tick : ticks) {
         QString label = QString::fromStdString(tick.label);
         label.replace(0, label.startsWith('-') ? 1 : 0, label.startsWith('-') ? "\u2212" : "");
-        const double half = (horizontal ? metrics.horizontalAdvance(label) + 6 : metrics.height()) / 2.0;
+        const double half =
+            (horizontal ? metrics.horizontalAdvance(label) + 6 : metrics.height()) / 2.0;
         const Span own{tick.at * scale - half, tick.at * scale + half};
         const bool fits = axis.quantity == FigureAxis::Quantity::none ||
-            std::ranges::none_of(taken, [&](Span other) { return own.from < other.to && other.from < own.to; });
+                          std::ranges::none_of(taken, [&](Span other) {
+                              return own.from < other.to && other.from < own.to;
+                          });
         if (fits) {
             taken.push_back(own);
         }
@@ -68,50 +73,51 @@ QFont fontOf(int pixels, QFont::Weight weight) {
     return font;
 }
 
-    void setUpAxis(QCPAxis& axis, const FigureAxis& description, const Theme& theme, int length) {
+void setUpAxis(QCPAxis& axis, const FigureAxis& description, const Theme& theme, int length) {
     const bool horizontal = axis.orientation() == Qt::Horizontal;
-        axis.setLayer("axes");
-        axis.grid()->setLayer("grid");
-        axis.setLabel(fitted(description.label, horizontal ? length + 60 : length + 30));
-        axis.setLabelFont(fontOf(12));
-        axis.setTickLabelFont(fontOf(11));
-        axis.setLabelColor(theme.ink);
-        axis.setTickLabelColor(theme.shade(0.8F));
-        const QPen pen(theme.shade(0.55F), 1);
-        axis.setBasePen(pen);
-        axis.setTickPen(pen);
-        axis.setSubTickPen(pen);
-        // Outwards, or a tick could pass for a single sample.
-        axis.setTickLength(0, 4);
-        axis.setSubTickLength(0, 2);
-        axis.setSubTicks(description.logarithmic);
-        axis.grid()->setPen(QPen(theme.shade(0.09F), 1));
-        axis.grid()->setZeroLinePen(QPen(theme.shade(0.25F), 1));
-        if (description.logarithmic) {
-            axis.setScaleType(QCPAxis::stLogarithmic);
-            axis.setTicker(QSharedPointer<QCPAxisTickerLog>::create());
-            axis.ticker()->setTickCount(std::clamp(length / 18, 3, 10));
-            axis.setNumberFormat("g");
-            axis.setNumberPrecision(12);
-            if (description.zeroAt) {
-                const auto ticker = QSharedPointer<QCPAxisTickerText>::create();
-                ticker->addTick(*description.zeroAt, "0");
-                for (std::int64_t count = 1; static_cast<double>(count) < description.range.to;
-                     count *= 10) {
-                    ticker->addTick(static_cast<double>(count),
-                                    QString::fromStdString(formatCount(count)));
-                }
-                axis.setTicker(ticker);
+    axis.setLayer("axes");
+    axis.grid()->setLayer("grid");
+    axis.setLabel(fitted(description.label, horizontal ? length + 60 : length + 30));
+    axis.setLabelFont(fontOf(12));
+    axis.setTickLabelFont(fontOf(11));
+    axis.setLabelColor(theme.ink);
+    axis.setTickLabelColor(theme.shade(0.8F));
+    const QPen pen(theme.shade(0.55F), 1);
+    axis.setBasePen(pen);
+    axis.setTickPen(pen);
+    axis.setSubTickPen(pen);
+    // Outwards, or a tick could pass for a single sample.
+    axis.setTickLength(0, 4);
+    axis.setSubTickLength(0, 2);
+    axis.setSubTicks(description.logarithmic);
+    axis.grid()->setPen(QPen(theme.shade(0.09F), 1));
+    axis.grid()->setZeroLinePen(QPen(theme.shade(0.25F), 1));
+    if (description.logarithmic) {
+        axis.setScaleType(QCPAxis::stLogarithmic);
+        axis.setTicker(QSharedPointer<QCPAxisTickerLog>::create());
+        axis.ticker()->setTickCount(std::clamp(length / 18, 3, 10));
+        axis.setNumberFormat("g");
+        axis.setNumberPrecision(12);
+        if (description.zeroAt) {
+            const auto ticker = QSharedPointer<QCPAxisTickerText>::create();
+            ticker->addTick(*description.zeroAt, "0");
+            for (std::int64_t count = 1; static_cast<double>(count) < description.range.to;
+                 count *= 10) {
+                ticker->addTick(static_cast<double>(count),
+                                QString::fromStdString(formatCount(count)));
             }
-        } else {
-            axis.setTicker(QSharedPointer<PlainTicker>::create());
-            axis.ticker()->setTickCount(std::clamp(length / (horizontal ? 110 : 45), 3, horizontal ? 8 : 5));
+            axis.setTicker(ticker);
         }
-        if (!description.ticks.empty()) {
-            axis.setTicker(givenTicks(description, length, horizontal));
-            axis.setSubTicks(false);
-        }
-        axis.setRange(description.range.from, description.range.to);
+    } else {
+        axis.setTicker(QSharedPointer<PlainTicker>::create());
+        axis.ticker()->setTickCount(
+            std::clamp(length / (horizontal ? 110 : 45), 3, horizontal ? 8 : 5));
     }
+    if (!description.ticks.empty()) {
+        axis.setTicker(givenTicks(description, length, horizontal));
+        axis.setSubTicks(false);
+    }
+    axis.setRange(description.range.from, description.range.to);
+}
 
 } // namespace takt

@@ -15,7 +15,8 @@ constexpr std::array greys{1.0F, 0.55F, 0.8F, 0.4F};
 class Cells final : public QCPGraph {
 public:
     Cells(QCPAxisRect& area, std::vector<Point> corners)
-        : QCPGraph(area.axis(QCPAxis::atBottom), area.axis(QCPAxis::atLeft)), corners_(std::move(corners)) {}
+        : QCPGraph(area.axis(QCPAxis::atBottom), area.axis(QCPAxis::atLeft)),
+          corners_(std::move(corners)) {}
 
 protected:
     void draw(QCPPainter* painter) override {
@@ -23,7 +24,8 @@ protected:
         path.setFillRule(Qt::WindingFill);
         for (std::size_t at = 0; at + 1 < corners_.size(); at += 2) {
             QRectF cell = QRectF(coordsToPixels(corners_[at].x, corners_[at].y),
-                                 coordsToPixels(corners_[at + 1].x, corners_[at + 1].y)).normalized();
+                                 coordsToPixels(corners_[at + 1].x, corners_[at + 1].y))
+                              .normalized();
             cell.setSize(cell.size().expandedTo({1.5, 1.5}));
             path.addRect(cell);
         }
@@ -52,14 +54,16 @@ QCPGraph* addGraph(QCPAxisRect& area, const std::vector<Point>& points) {
 
 } // namespace
 
-CurvePainter::CurvePainter(const Figure& figure, const Theme& theme) : theme_(theme), grey_(figure.style.grey) {
+CurvePainter::CurvePainter(const Figure& figure, const Theme& theme)
+    : theme_(theme), grey_(figure.style.grey) {
     std::map<QRgb, std::size_t> timesUsed;
     const auto take = [&](const Curve& curve) {
         if (curve.heat || curve.muted || looks_.contains(curve.run)) {
             return;
         }
         const std::size_t place = looks_.size();
-        const QColor colour = grey_ ? theme_.shade(greys.at(place % greys.size())) : runColour(curve.run);
+        const QColor colour =
+            grey_ ? theme_.shade(greys.at(place % greys.size())) : runColour(curve.run);
         // Dashes tell apart the curves that have the same colour.
         const std::size_t repeat = grey_ ? place : timesUsed[colour.rgb()]++;
         looks_[curve.run] = {colour, static_cast<Qt::PenStyle>(Qt::SolidLine + repeat % 5), place};
@@ -81,7 +85,8 @@ QCPGraph* CurvePainter::add(QCPAxisRect& area, const Curve& curve) const {
     const auto [colour, dashes, place] = lookOf(curve);
     QColor faint = colour;
     faint.setAlpha(70);
-    QCPGraph* graph = curve.shape == Curve::Shape::cells ? new Cells(area, curve.points) : addGraph(area, curve.points);
+    QCPGraph* graph = curve.shape == Curve::Shape::cells ? new Cells(area, curve.points)
+                                                         : addGraph(area, curve.points);
     switch (curve.shape) {
     case Curve::Shape::cells:
         graph->setBrush(colour);
@@ -100,7 +105,8 @@ QCPGraph* CurvePainter::add(QCPAxisRect& area, const Curve& curve) const {
         break;
     case Curve::Shape::streaks:
         graph->setPen(QPen(colour, 2));
-        graph->setScatterStyle({QCPScatterStyle::ssDisc, colour, curve.points.size() > 2000 ? 1.5 : 3.0});
+        graph->setScatterStyle(
+            {QCPScatterStyle::ssDisc, colour, curve.points.size() > 2000 ? 1.5 : 3.0});
         break;
     case Curve::Shape::markers:
         graph->setPen(QPen(colour, 1));
@@ -108,7 +114,8 @@ QCPGraph* CurvePainter::add(QCPAxisRect& area, const Curve& curve) const {
         break;
     case Curve::Shape::dots:
         graph->setPen(QPen(faint, 1));
-        graph->setScatterStyle({QCPScatterStyle::ssDisc, colour, curve.points.size() > 400 ? 1.5 : 3.5});
+        graph->setScatterStyle(
+            {QCPScatterStyle::ssDisc, colour, curve.points.size() > 400 ? 1.5 : 3.5});
         break;
     }
     for (const Point& extreme : curve.extremes) {

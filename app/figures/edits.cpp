@@ -37,11 +37,13 @@ bool clip(Curve& curve, const Panel& panel) {
         const Point point = all[at];
         const Point before = all[cells ? at & ~std::size_t{1} : at - (at > 0 ? 1 : 0)];
         const Point after = all[cells ? at | 1U : std::min(at + 1, all.size() - 1)];
-        if (after.x < x.from || before.x > x.to || (cells && (after.y < y.from || before.y > y.to))) {
+        if (after.x < x.from || before.x > x.to ||
+            (cells && (after.y < y.from || before.y > y.to))) {
             continue;
         }
         const bool hidden = std::isnan(point.y) || (marks && !inside(point));
-        curve.points.push_back({std::clamp(point.x, x.from, x.to), hidden ? gap : std::clamp(point.y, y.from, y.to)});
+        curve.points.push_back(
+            {std::clamp(point.x, x.from, x.to), hidden ? gap : std::clamp(point.y, y.from, y.to)});
     }
     return true;
 }

@@ -20,12 +20,14 @@ constexpr double mostPixels = 60e6;
 /// A figure laid out in pixels, 12 of which are the height of its style's text.
 class Sheet {
 public:
-    explicit Sheet(const Figure& figure) : mmPerPixel_(figure.style.textPoints / 72 * mmPerInch / 12) {
+    explicit Sheet(const Figure& figure)
+        : mmPerPixel_(figure.style.textPoints / 72 * mmPerInch / 12) {
         const FigureStyle& style = figure.style;
         const int width = qRound(style.widthMm / mmPerPixel_);
         const int rows = figure.panelRows();
         const double shape = figure.panels.size() == 1 ? 0.52 : figure.across > 1 ? 0.62 : 0.28;
-        const int usual = rows * std::max(rows > 1 ? 150 : 190, qRound(shape * width / figure.across));
+        const int usual =
+            rows * std::max(rows > 1 ? 150 : 190, qRound(shape * width / figure.across));
         const Theme theme = style.grey ? Theme{Qt::white, Qt::black} : Theme();
         const int text = drawFigure(plot_, figure, theme, {width, usual}).textHeight;
         pixels_ = {width, style.heightMm ? qRound(*style.heightMm / mmPerPixel_) : usual + text};
@@ -45,7 +47,8 @@ public:
     /// `area` is in the device's own units.
     void paint(QPaintDevice& device, QSizeF area) {
         QCPPainter painter(&device);
-        painter.setModes(QCPPainter::pmVectorized | QCPPainter::pmNoCaching | QCPPainter::pmNonCosmetic);
+        painter.setModes(QCPPainter::pmVectorized | QCPPainter::pmNoCaching |
+                         QCPPainter::pmNonCosmetic);
         painter.scale(area.width() / pixels_.width(), area.height() / pixels_.height());
         plot_.toPainter(&painter, pixels_.width(), pixels_.height());
     }
@@ -84,7 +87,8 @@ QByteArray figureVectors(const Figure& figure, FigureFormat format) {
     } else {
         QSvgGenerator svg;
         svg.setOutputDevice(&buffer);
-        svg.setTitle(figure.title.empty() ? "Taktlab figure" : QString::fromStdString(figure.title).toHtmlEscaped());
+        svg.setTitle(figure.title.empty() ? "Taktlab figure"
+                                          : QString::fromStdString(figure.title).toHtmlEscaped());
         svg.setDescription("Made with Taktlab");
         // Its size is a whole number of dots, and these are tenths of a mm.
         svg.setResolution(254);
@@ -99,7 +103,9 @@ QImage figureImage(const Figure& figure, double dpi) {
     Sheet sheet(figure);
     const QSizeF dots = sheet.mm() / mmPerInch * dpi;
     if (dots.width() * dots.height() > mostPixels) {
-        throw InputError(fmt::format("That is over {} million pixels. Lower the dpi, or write a PDF or SVG.", mostPixels / 1e6));
+        throw InputError(
+            fmt::format("That is over {} million pixels. Lower the dpi, or write a PDF or SVG.",
+                        mostPixels / 1e6));
     }
     QImage image(dots.toSize(), QImage::Format_RGB32);
     image.fill(Qt::white);

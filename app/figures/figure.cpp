@@ -54,7 +54,8 @@ void noteLeftOut(Figure& figure, const std::vector<std::string>& leftOut) {
     }
 }
 
-Panel panelOf(std::span<const Plotted> plotted, const FigureRequest& request, const Progress& progress) {
+Panel panelOf(std::span<const Plotted> plotted, const FigureRequest& request,
+              const Progress& progress) {
     switch (request.kind) {
     case FigureKind::histogram:
         return histogramPanel(plotted, request, progress);
@@ -79,7 +80,8 @@ Layout layoutOf(const FigureRequest& request) {
     return request.isAgainstTime() ? Layout::separate : Layout::overlaid;
 }
 
-std::vector<Panel> panelsOf(std::span<const Plotted> plotted, FigureRequest request, const Progress& progress) {
+std::vector<Panel> panelsOf(std::span<const Plotted> plotted, FigureRequest request,
+                            const Progress& progress) {
     const Layout layout = layoutOf(request);
     if (layout == Layout::overlaid) {
         return {panelOf(plotted, request, progress)};
@@ -112,11 +114,14 @@ std::string extremesNote(std::span<const Series> series) {
             all = widened(widened(all, statistics.min.value()), statistics.max.value());
         }
     }
-    return all.width() < 0 ? "" : fmt::format(" In all, the samples run from {} to {}.", formatDuration(all.from), formatDuration(all.to));
+    return all.width() < 0 ? ""
+                           : fmt::format(" In all, the samples run from {} to {}.",
+                                         formatDuration(all.from), formatDuration(all.to));
 }
 
 /// What a label would have said, where the user has done away with the labels.
-void noteUnlabelled(Figure& figure, std::span<const Plotted> plotted, const FigureRequest& request) {
+void noteUnlabelled(Figure& figure, std::span<const Plotted> plotted,
+                    const FigureRequest& request) {
     const bool one = plotted.size() == 1;
     if (one ? !request.style.title : request.style.legend != LegendPlace::none) {
         return;
@@ -172,13 +177,15 @@ Figure figureOfRuns(std::span<const Series> series, std::span<const Picked> runs
     if (!plotted.empty()) {
         // A vector file stays small however many runs it has.
         FigureRequest shared = request;
-        shared.columns = std::min(request.columns, mostColumnsInAll / static_cast<int>(plotted.size()));
+        shared.columns =
+            std::min(request.columns, mostColumnsInAll / static_cast<int>(plotted.size()));
         figure.panels = panelsOf(plotted, shared, progress);
     }
     noteUnlabelled(figure, plotted, request);
     for (const Picked& picked : drawn) {
         for (const std::string& note : adjustmentNotes(picked.measurement())) {
-            figure.notes.push_back((drawn.size() > 1 ? singleLine(picked.run.name) + ": " : "") + note);
+            figure.notes.push_back((drawn.size() > 1 ? singleLine(picked.run.name) + ": " : "") +
+                                   note);
         }
     }
     noteLeftOut(figure, leftOut);
@@ -228,8 +235,8 @@ Figure figureOfGrid(std::span<const Series> series, std::span<const Picked> runs
     const int rows = figure.panelRows();
     figure.across = (static_cast<int>(figure.panels.size()) + rows - 1) / rows;
     for (std::size_t row = 0; row < grid.rows.size(); ++row) {
-        figure.legend.push_back(
-            {labelAt(request, row, grid.rows[row]), colourOf(row), figure.panels[0].curves[0].shape});
+        figure.legend.push_back({labelAt(request, row, grid.rows[row]), colourOf(row),
+                                 figure.panels[0].curves[0].shape});
     }
     if (!flawed.empty()) {
         figure.notes.push_back(fmt::format("Incomplete: {}.", fmt::join(flawed, "; ")));
@@ -237,7 +244,8 @@ Figure figureOfGrid(std::span<const Series> series, std::span<const Picked> runs
     return figure;
 }
 
-Figure plainFigure(std::vector<Series> series, const FigureRequest& request, const Progress& progress) {
+Figure plainFigure(std::vector<Series> series, const FigureRequest& request,
+                   const Progress& progress) {
     std::vector<Picked> runs;
     for (Series& each : series) {
         if (!request.panelsBy) {
@@ -270,14 +278,18 @@ Series seriesFor(const Workbench& workbench, const Picked& picked, const FigureR
     if (request.kind == FigureKind::stages) {
         return workbench.loadJourney(picked, request.frame, progress);
     }
-    return workbench.load(request.phase || request.kind == FigureKind::phase ? asPhaseError(picked) : picked, progress);
+    return workbench.load(request.phase || request.kind == FigureKind::phase ? asPhaseError(picked)
+                                                                             : picked,
+                          progress);
 }
 
-Figure makeFigure(std::span<const Series> series, const FigureRequest& request, const Progress& progress) {
+Figure makeFigure(std::span<const Series> series, const FigureRequest& request,
+                  const Progress& progress) {
     Figure figure = plainFigure({series.begin(), series.end()}, request, progress);
     const bool cut = applyEdits(figure, request);
     if (request.span) {
-        figure.notes.push_back(fmt::format("Shown: only {}.{}", spanText(request.along, *request.span), extremesNote(series)));
+        figure.notes.push_back(fmt::format(
+            "Shown: only {}.{}", spanText(request.along, *request.span), extremesNote(series)));
     } else if (cut) {
         figure.notes.push_back("Some of it lies beyond the axes." + extremesNote(series));
     }
@@ -288,15 +300,18 @@ Figure makeFigure(const Workbench& workbench, std::span<const Picked> runs,
                   const FigureRequest& request, const Progress& progress) {
     std::vector<Series> series;
     for (const Picked& picked : runs) {
-        series.push_back(seriesFor(workbench, picked, request, progress.part(0, 0.9).step(series.size(), runs.size())));
+        series.push_back(seriesFor(workbench, picked, request,
+                                   progress.part(0, 0.9).step(series.size(), runs.size())));
     }
     return makeFigure(series, request, progress.part(0.9, 1));
 }
 
-SavedFigure savedFigure(const std::string& name, std::span<const Picked> runs, const KeyValues& options) {
+SavedFigure savedFigure(const std::string& name, std::span<const Picked> runs,
+                        const KeyValues& options) {
     SavedFigure figure{name, {}, options};
     for (const Picked& picked : runs) {
-        figure.runs.emplace_back(picked.run.id.value(), isMeasured(picked) ? picked.measurement().name : "");
+        figure.runs.emplace_back(picked.run.id.value(),
+                                 isMeasured(picked) ? picked.measurement().name : "");
     }
     return figure;
 }

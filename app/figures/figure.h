@@ -67,6 +67,7 @@ Figure makeFigure(const Workbench& workbench, std::span<const Picked> runs,
                   const FigureRequest& request, const Progress& progress = {});
 
 /// For the workspace.
-SavedFigure savedFigure(const std::string& name, std::span<const Picked> runs, const KeyValues& options);
+SavedFigure savedFigure(const std::string& name, std::span<const Picked> runs,
+                        const KeyValues& options);
 
 } // namespace takt

@@ -14,7 +14,8 @@ constexpr int mostLevels = 6;
 
 /// The least count of each level. A single sample has one to itself.
 std::vector<std::int64_t> levelsUpTo(std::int64_t most) {
-    const double factor = std::max(2.0, std::pow(static_cast<double>(most) / 2, 1.0 / (mostLevels - 1)));
+    const double factor =
+        std::max(2.0, std::pow(static_cast<double>(most) / 2, 1.0 / (mostLevels - 1)));
     std::vector<std::int64_t> levels{1};
     for (std::int64_t least = 2; least <= most && levels.size() < mostLevels;
          least = std::llround(static_cast<double>(least) * factor)) {
@@ -27,10 +28,13 @@ std::vector<Curve> curvesFor(const std::vector<std::int64_t>& levels, std::int64
     std::vector<Curve> curves;
     for (std::size_t level = 0; level < levels.size(); ++level) {
         const std::int64_t top = level + 1 < levels.size() ? levels[level + 1] - 1 : most;
-        curves.push_back({.label = level == 0 ? "1 sample"
-                                   : formatCount(levels[level]) + (top > levels[level] ? "–" + formatCount(top) : ""),
+        curves.push_back({.label = level == 0
+                                       ? "1 sample"
+                                       : formatCount(levels[level]) +
+                                             (top > levels[level] ? "–" + formatCount(top) : ""),
                           .shape = Curve::Shape::cells,
-                          .heat = static_cast<float>(level) / std::max(1.0F, static_cast<float>(levels.size()) - 1)});
+                          .heat = static_cast<float>(level) /
+                                  std::max(1.0F, static_cast<float>(levels.size()) - 1)});
     }
     return curves;
 }
@@ -45,12 +49,16 @@ Panel heatPanel(const Plotted& plotted, const FigureRequest& request, const Prog
         panel.y = durationAxis(quantityOf({&plotted, 1}), {}, 0);
         return panel;
     }
-    const auto stretches = static_cast<std::size_t>(std::clamp<std::int64_t>(shown.count() / leastPerStretch, 8, mostStretches));
+    const auto stretches = static_cast<std::size_t>(
+        std::clamp<std::int64_t>(shown.count() / leastPerStretch, 8, mostStretches));
     const HeatMap map = heatMap(shown, request.along, span, stretches, mostBins, progress);
     const std::size_t bins = map.counts[0].size();
-    const auto edge = [&](std::size_t bin) { return map.startNs + static_cast<double>(bin) * static_cast<double>(map.binWidth); };
+    const auto edge = [&](std::size_t bin) {
+        return map.startNs + static_cast<double>(bin) * static_cast<double>(map.binWidth);
+    };
     const auto start = [&](std::size_t stretch) {
-        return panel.x.place(span.from + span.width() * static_cast<double>(stretch) / static_cast<double>(stretches));
+        return panel.x.place(span.from + span.width() * static_cast<double>(stretch) /
+                                             static_cast<double>(stretches));
     };
     std::vector<Span> extents{{edge(0), edge(bins)}};
     const std::vector<Deadline> deadlines = deadlinesOf({&plotted, 1}, extents);
@@ -64,7 +72,8 @@ Panel heatPanel(const Plotted& plotted, const FigureRequest& request, const Prog
     const std::vector<std::int64_t> levels = levelsUpTo(most);
     panel.curves = curvesFor(levels, most);
     const auto levelAt = [&](std::size_t stretch, std::size_t bin) {
-        return static_cast<std::size_t>(std::ranges::upper_bound(levels, map.counts[stretch][bin]) - levels.begin());
+        return static_cast<std::size_t>(std::ranges::upper_bound(levels, map.counts[stretch][bin]) -
+                                        levels.begin());
     };
     for (std::size_t bin = 0; bin < bins; ++bin) {
         // Neighbours of one level are one rectangle, which keeps a vector file small.
@@ -75,7 +84,8 @@ Panel heatPanel(const Plotted& plotted, const FigureRequest& request, const Prog
             }
             if (level > 0) {
                 std::vector<Point>& corners = panel.curves[level - 1].points;
-                corners.insert(corners.end(), {{start(first), panel.y.place(edge(bin))}, {start(end), panel.y.place(edge(bin + 1))}});
+                corners.insert(corners.end(), {{start(first), panel.y.place(edge(bin))},
+                                               {start(end), panel.y.place(edge(bin + 1))}});
             }
             first = end;
         }

@@ -54,12 +54,14 @@ Bins evenBins(const std::vector<const Samples*>& sets, Nanos width, const Progre
     for (const Samples* samples : sets) {
         parts.push_back(histogram(*samples, width, progress));
     }
-    const Histogram all{.startNs = std::ranges::min(parts, {}, &Histogram::startNs).startNs, .binWidth = width};
+    const Histogram all{.startNs = std::ranges::min(parts, {}, &Histogram::startNs).startNs,
+                        .binWidth = width};
     Bins bins;
     for (const Histogram& part : parts) {
         for (std::size_t bin = 0; bin < part.counts.size(); ++bin) {
             const double middle = (edge(part, bin) + edge(part, bin + 1)) / 2;
-            const auto place = static_cast<std::size_t>((middle - all.startNs) / static_cast<double>(width));
+            const auto place =
+                static_cast<std::size_t>((middle - all.startNs) / static_cast<double>(width));
             bins.counts.resize(std::max(bins.counts.size(), place + 1));
             bins.counts[place] += part.counts[bin];
         }
@@ -100,10 +102,13 @@ Nanos evenWidth(std::span<const Plotted> plotted, const FigureRequest& request, 
     }
     const std::optional<Nanos> own = plotted[0].measurement().adjustment().binWidth;
     if (own && all / static_cast<double>(*own) <= mostBinsShown &&
-        std::ranges::all_of(plotted, [&](const Plotted& each) { return each.measurement().adjustment().binWidth == own; })) {
+        std::ranges::all_of(plotted, [&](const Plotted& each) {
+            return each.measurement().adjustment().binWidth == own;
+        })) {
         return *own;
     }
-    return chooseBinWidth(sets, static_cast<int>(std::min(binCount * all / shown, mostBinsCounted)));
+    return chooseBinWidth(sets,
+                          static_cast<int>(std::min(binCount * all / shown, mostBinsCounted)));
 }
 
 } // namespace
@@ -115,7 +120,8 @@ Panel histogramPanel(std::span<const Plotted> plotted, const FigureRequest& requ
     for (const Plotted& each : plotted) {
         extents.push_back(extentOf(each.sets()));
     }
-    const Scale scale = request.binWidth && request.scale == Scale::automatic ? Scale::linear : request.scale;
+    const Scale scale =
+        request.binWidth && request.scale == Scale::automatic ? Scale::linear : request.scale;
     const FigureAxis rough = samplesAxis({}, extents, 0, scale, request.xRange);
     const bool even = !rough.knee || request.binWidth;
     const Nanos width = even ? evenWidth(plotted, request, binCount) : 0;
@@ -136,8 +142,9 @@ Panel histogramPanel(std::span<const Plotted> plotted, const FigureRequest& requ
     Panel panel{.title = plotted.size() == 1 ? plotted[0].label : "",
                 .x = samplesAxis(quantityOf(plotted), extents, 0.03,
                                  rough.knee ? Scale::logarithmic : Scale::linear, request.xRange),
-                .y = {.label = even && widths.size() == 1 ? "Samples per " + formatDuration(*widths.begin())
-                                                          : "Samples per bin",
+                .y = {.label = even && widths.size() == 1
+                                   ? "Samples per " + formatDuration(*widths.begin())
+                                   : "Samples per bin",
                       .range = {countFloor, std::max(25.0, 2.0 * static_cast<double>(tallest))},
                       .logarithmic = true}};
     panel.x.deadlines = deadlines;

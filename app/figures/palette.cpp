@@ -7,7 +7,8 @@ namespace {
 
 QColor between(const QColor& from, const QColor& to, float share) {
     const auto mix = [&](float one, float other) { return one + (other - one) * share; };
-    return QColor::fromRgbF(mix(from.redF(), to.redF()), mix(from.greenF(), to.greenF()), mix(from.blueF(), to.blueF()));
+    return QColor::fromRgbF(mix(from.redF(), to.redF()), mix(from.greenF(), to.greenF()),
+                            mix(from.blueF(), to.blueF()));
 }
 
 } // namespace

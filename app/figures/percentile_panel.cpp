@@ -35,7 +35,9 @@ std::vector<Point> staircase(const Plotted& plotted, const Progress& progress) {
 
 FigureAxis ninesAxis(double nines) {
     const double end = std::max(nines, 1.0);
-    FigureAxis axis{.label = "Percentile (%)", .range = {-0.015 * end, 1.03 * end}, .quantity = FigureAxis::Quantity::percentile};
+    FigureAxis axis{.label = "Percentile (%)",
+                    .range = {-0.015 * end, 1.03 * end},
+                    .quantity = FigureAxis::Quantity::percentile};
     axis.ticks = {{0, "0"}, {std::log10(2.0), "50"}, {1, "90"}};
     for (std::size_t count = 2; count <= mostNines; ++count) {
         axis.ticks.push_back(
@@ -46,7 +48,8 @@ FigureAxis ninesAxis(double nines) {
 
 } // namespace
 
-Panel percentilePanel(std::span<const Plotted> plotted, const FigureRequest& request, const Progress& progress) {
+Panel percentilePanel(std::span<const Plotted> plotted, const FigureRequest& request,
+                      const Progress& progress) {
     Panel panel{.title = plotted.size() == 1 ? plotted[0].label : ""};
     std::vector<Span> extents;
     double nines = 0;

@@ -62,11 +62,13 @@ Span spanOf(std::span<const Plotted> plotted, const FigureRequest& request) {
 Panel panelAlong(std::span<const Plotted> plotted, const FigureRequest& request) {
     const Measurement& first = plotted.front().measurement();
     Panel panel{.title = plotted.size() == 1 ? plotted[0].label : "",
-                .x = axisAlong(request.along, spanOf(plotted, request), first.recipe && first.recipe->replies)};
+                .x = axisAlong(request.along, spanOf(plotted, request),
+                               first.recipe && first.recipe->replies)};
     if (plotted.size() == 1 && first.summary.warmUp) {
-        const double end = request.along == Along::time
-            ? static_cast<double>(*first.summary.warmUp)
-            : static_cast<double>(plotted[0].sets()[0]->track.extent(Samples::frame).min - 1);
+        const double end =
+            request.along == Along::time
+                ? static_cast<double>(*first.summary.warmUp)
+                : static_cast<double>(plotted[0].sets()[0]->track.extent(Samples::frame).min - 1);
         panel.leftOut = Span{0, panel.x.place(end)};
     }
     return panel;

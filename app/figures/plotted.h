@@ -33,10 +33,13 @@ Span spanOf(std::span<const Plotted> plotted, const FigureRequest& request);
 /// With its axis along the run, and any warm-up marked.
 Panel panelAlong(std::span<const Plotted> plotted, const FigureRequest& request);
 
-Panel histogramPanel(std::span<const Plotted> plotted, const FigureRequest& request, const Progress& progress);
-Panel percentilePanel(std::span<const Plotted> plotted, const FigureRequest& request, const Progress& progress);
+Panel histogramPanel(std::span<const Plotted> plotted, const FigureRequest& request,
+                     const Progress& progress);
+Panel percentilePanel(std::span<const Plotted> plotted, const FigureRequest& request,
+                      const Progress& progress);
 /// Of a group's run, each cycle is a column of its replies.
-Panel timePanel(std::span<const Plotted> plotted, const FigureRequest& request, const Progress& progress);
+Panel timePanel(std::span<const Plotted> plotted, const FigureRequest& request,
+                const Progress& progress);
 Panel heatPanel(const Plotted& plotted, const FigureRequest& request, const Progress& progress);
 Panel stagesPanel(const Plotted& plotted, const FigureRequest& request);
 

@@ -12,18 +12,22 @@ Panel stagesPanel(const Plotted& plotted, const FigureRequest& request) {
     Curve own{"Frame " + formatCount(journey.frame), plotted.colour, Curve::Shape::cells};
     Curve usual{.label = "Median of the stage", .shape = Curve::Shape::cells, .muted = true};
     auto row = static_cast<double>(journey.stages.size());
-    Panel panel{.title = plotted.label, .y = {.range = {0.4, row + 0.6}, .quantity = FigureAxis::Quantity::none}};
+    Panel panel{.title = plotted.label,
+                .y = {.range = {0.4, row + 0.6}, .quantity = FigureAxis::Quantity::none}};
     Span all;
     double start = 0;
     for (const Journey::Stage& stage : journey.stages) {
-        panel.y.ticks.push_back({row, fmt::format("{}\n{}", singleLine(stage.title),
-                                                  stage.ns ? formatDuration(*stage.ns) : "not stamped")});
+        panel.y.ticks.push_back(
+            {row, fmt::format("{}\n{}", singleLine(stage.title),
+                              stage.ns ? formatDuration(*stage.ns) : "not stamped")});
         if (stage.medianNs) {
-            usual.points.insert(usual.points.end(), {{start, row - 0.34}, {start + *stage.medianNs, row - 0.18}});
+            usual.points.insert(usual.points.end(),
+                                {{start, row - 0.34}, {start + *stage.medianNs, row - 0.18}});
             all = widened(all, start + *stage.medianNs);
         }
         if (stage.ns) {
-            own.points.insert(own.points.end(), {{start, row - 0.12}, {start + *stage.ns, row + 0.34}});
+            own.points.insert(own.points.end(),
+                              {{start, row - 0.12}, {start + *stage.ns, row + 0.34}});
             start += *stage.ns;
             all = widened(all, start);
         }

@@ -58,18 +58,21 @@ std::vector<Point> extremesOf(std::vector<Point> points) {
 
 } // namespace
 
-Panel timePanel(std::span<const Plotted> plotted, const FigureRequest& request, const Progress& progress) {
+Panel timePanel(std::span<const Plotted> plotted, const FigureRequest& request,
+                const Progress& progress) {
     const Span span = spanOf(plotted, request);
     Panel panel = panelAlong(plotted, request);
     std::vector<Span> extents;
     for (const Plotted& each : plotted) {
         const Series& series = *each.members.front();
         Curve& curve = panel.curves.emplace_back(isOfAllResponders(series.picked)
-            ? cloudCurve(series, request, span, progress) : traceCurve(series, request, span, progress));
+                                                     ? cloudCurve(series, request, span, progress)
+                                                     : traceCurve(series, request, span, progress));
         curve.label = each.label;
         curve.run = each.colour;
         const std::vector<Point> extremes = extremesOf(curve.points);
-        if (!extremes.empty() && extents.emplace_back(Span{extremes[0].y, extremes[1].y}).width() > 0) {
+        if (!extremes.empty() &&
+            extents.emplace_back(Span{extremes[0].y, extremes[1].y}).width() > 0) {
             curve.extremes = extremes;
         }
     }

@@ -65,3 +65,4 @@ qt_add_resources(taktlab icons PREFIX / BASE ${PROJECT_SOURCE_DIR}/resources
 target_link_libraries(taktlab PRIVATE takt_gui)
 target_compile_definitions(takt_gui PUBLIC TAKTLAB_VERSION="${PROJECT_VERSION}")
 install(TARGETS taktlab)
+taktlab_optimise_less(takt_gui -O1)

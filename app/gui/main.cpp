@@ -28,7 +28,9 @@ int main(int argc, char** argv) {
         "workspace", "Default: taktlab/workspace.taktlab in the XDG data folder.", "FILE");
     parser.addOptions({help, workspace});
     parser.addPositionalArgument(
-        "FILE", "Captures or probe recordings to import; a plan (.toml) or workspace (.taktlab) to open.", "[FILE...]");
+        "FILE",
+        "Captures or probe recordings to import; a plan (.toml) or workspace (.taktlab) to open.",
+        "[FILE...]");
 
     // Before the QApplication, which aborts where there is no display.
     if (!parser.parse(QStringList(argv, argv + argc))) {
@@ -51,7 +53,8 @@ int main(int argc, char** argv) {
         std::optional<std::string> path;
         if (parser.isSet(workspace)) {
             path = parser.value(workspace).toStdString();
-        } else if (const auto named = std::ranges::find_if(files, takt::gui::namesWorkspace); named != files.end()) {
+        } else if (const auto named = std::ranges::find_if(files, takt::gui::namesWorkspace);
+                   named != files.end()) {
             path = files.takeAt(named - files.begin()).toStdString();
         }
         if (path && takt::gui::namesWorkspace(QString::fromStdString(*path))) {

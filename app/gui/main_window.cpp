@@ -33,10 +33,11 @@ enum Centre { nothingYet, welcome, bench };
 } // namespace
 
 MainWindow::MainWindow(Workbench workbench)
-    : workbench_(std::move(workbench)), runList_(new RunList(catalog_)), actions_(new RunActions(catalog_, runList_->view())),
-      runPage_(new RunPage), comparePage_(new ComparePage), labPage_(new LabPage(workbench_)), reportPage_(new ReportPage),
-      pages_(new QTabWidget), centre_(new QStackedWidget), problems_(new Banner(Banner::Tone::error)),
-      tasks_(new TaskBar), edits_(new TaskBar) {
+    : workbench_(std::move(workbench)), runList_(new RunList(catalog_)),
+      actions_(new RunActions(catalog_, runList_->view())), runPage_(new RunPage),
+      comparePage_(new ComparePage), labPage_(new LabPage(workbench_)), reportPage_(new ReportPage),
+      pages_(new QTabWidget), centre_(new QStackedWidget),
+      problems_(new Banner(Banner::Tone::error)), tasks_(new TaskBar), edits_(new TaskBar) {
     setWindowTitle(QFileInfo(text(workbench_.path())).fileName() + " – Taktlab");
     setAcceptDrops(true);
     resize(1360, 720);
@@ -126,7 +127,8 @@ void MainWindow::connectRuns() {
         catalog_.remove(ids);
         takeRuns({});
         showCurrentRun();
-        say(tr("Deleted %1. Edit > Undo delete, or Ctrl+Z, takes that back.").arg(text(formatCount(std::ssize(ids), "run"))));
+        say(tr("Deleted %1. Edit > Undo delete, or Ctrl+Z, takes that back.")
+                .arg(text(formatCount(std::ssize(ids), "run"))));
     });
     connect(actions_, &RunActions::restored, this, [this](const std::vector<Run>& runs) {
         takeRuns(runs);
@@ -157,7 +159,8 @@ void MainWindow::connectLab() {
         for (Run& run : runs) {
             if (const auto known = catalog_.all().find(*run.id); known != catalog_.all().end()) {
                 const Run& labelled = known->second.run;
-                std::tie(run.name, run.tags, run.notes) = std::tie(labelled.name, labelled.tags, labelled.notes);
+                std::tie(run.name, run.tags, run.notes) =
+                    std::tie(labelled.name, labelled.tags, labelled.notes);
             }
         }
         takeRuns(runs);

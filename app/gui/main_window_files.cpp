@@ -61,18 +61,21 @@ void MainWindow::openFiles(const QStringList& files) {
     }
 }
 
-void MainWindow::import(const QStringList& files, const ImportOptions& options, const Labels& labels) {
+void MainWindow::import(const QStringList& files, const ImportOptions& options,
+                        const Labels& labels) {
     for (const QString& file : files) {
-        perform(tr("Reading %1").arg(QFileInfo(file).fileName()), [this, workbench = workbench_, file, options, labels](const Progress& progress) {
-            const std::string path = file.toStdString();
-            return [this, file, run = workbench.import({&path, 1}, options, labels, progress).front()] {
-                noteRecentFile(file);
-                takeRuns({run});
-                catalog_.setTicked({*run.id}, true);
-                runList_->reveal(*run.id);
-                showPage(runPage_);
-            };
-        });
+        perform(tr("Reading %1").arg(QFileInfo(file).fileName()),
+                [this, workbench = workbench_, file, options, labels](const Progress& progress) {
+                    const std::string path = file.toStdString();
+                    return [this, file,
+                            run = workbench.import({&path, 1}, options, labels, progress).front()] {
+                        noteRecentFile(file);
+                        takeRuns({run});
+                        catalog_.setTicked({*run.id}, true);
+                        runList_->reveal(*run.id);
+                        showPage(runPage_);
+                    };
+                });
     }
 }
 
@@ -90,7 +93,8 @@ void MainWindow::openWorkspace(const QString& path) {
     for (QWidget* each : QApplication::topLevelWidgets()) {
         auto* window = qobject_cast<MainWindow*>(each);
         if (window != nullptr && window->isVisible() &&
-            QFileInfo(text(window->workbench_.path())).absoluteFilePath() == QFileInfo(path).absoluteFilePath()) {
+            QFileInfo(text(window->workbench_.path())).absoluteFilePath() ==
+                QFileInfo(path).absoluteFilePath()) {
             window->raise();
             window->activateWindow();
             return;
@@ -122,19 +126,21 @@ void MainWindow::askForWorkspace(bool fresh) {
 void MainWindow::askForFiles(bool withOptions) {
     QFileDialog* dialog = makeDialog(this, tr("Open captures, recordings or a plan"));
     dialog->setFileMode(QFileDialog::ExistingFiles);
-    connect(dialog, &QFileDialog::filesSelected, this, [this, withOptions](const QStringList& files) {
-        if (!withOptions) {
-            openFiles(files);
-            return;
-        }
-        auto* options = new ImportDialog(this);
-        options->setAttribute(Qt::WA_DeleteOnClose);
-        connect(options, &ImportDialog::chosen, this, [this, files](const ImportOptions& chosen, const Labels& labels) {
-            problems_->setMessages(QStringList());
-            import(files, chosen, labels);
-        });
-        options->open();
-    });
+    connect(dialog, &QFileDialog::filesSelected, this,
+            [this, withOptions](const QStringList& files) {
+                if (!withOptions) {
+                    openFiles(files);
+                    return;
+                }
+                auto* options = new ImportDialog(this);
+                options->setAttribute(Qt::WA_DeleteOnClose);
+                connect(options, &ImportDialog::chosen, this,
+                        [this, files](const ImportOptions& chosen, const Labels& labels) {
+                            problems_->setMessages(QStringList());
+                            import(files, chosen, labels);
+                        });
+                options->open();
+            });
     dialog->open();
 }
 

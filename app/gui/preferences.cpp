@@ -20,7 +20,8 @@ QPalette ownPalette(bool dark) {
     const QColor window(dark ? 0x2B2E33 : 0xF1F2F4);
     const QColor ink(dark ? 0xE3E5E8 : 0x22262B);
     QPalette palette(QColor(dark ? 0x3A3E45 : 0xF1F2F4), window);
-    for (const QPalette::ColorRole role : {QPalette::WindowText, QPalette::Text, QPalette::ButtonText, QPalette::ToolTipText}) {
+    for (const QPalette::ColorRole role :
+         {QPalette::WindowText, QPalette::Text, QPalette::ButtonText, QPalette::ToolTipText}) {
         palette.setColor(role, ink);
         palette.setColor(QPalette::Disabled, role, QColor(dark ? 0x7B8088 : 0xA0A4AA));
     }
@@ -35,7 +36,9 @@ QPalette ownPalette(bool dark) {
 
 QList<QSplitter*> namedSplitters(const QMainWindow& window) {
     QList<QSplitter*> all = window.findChildren<QSplitter*>();
-    all.removeIf([](const QSplitter* each) { return each->objectName().isEmpty() || each->objectName() == "splitter"; });
+    all.removeIf([](const QSplitter* each) {
+        return each->objectName().isEmpty() || each->objectName() == "splitter";
+    });
     return all;
 }
 
@@ -44,7 +47,8 @@ QList<QSplitter*> namedSplitters(const QMainWindow& window) {
 void applyAppearance() {
     static const QPalette desktops = QApplication::palette();
     const QString chosen = QSettings().value("appearance").toString();
-    QPalette palette = chosen == "light" || chosen == "dark" ? ownPalette(chosen == "dark") : desktops;
+    QPalette palette =
+        chosen == "light" || chosen == "dark" ? ownPalette(chosen == "dark") : desktops;
     palette.setColor(quietRole, quietColour(palette));
     palette.setColor(alarmRole, alarmColour(palette));
     QApplication::setPalette(palette);
@@ -53,7 +57,8 @@ void applyAppearance() {
 
 void fillAppearanceMenu(QMenu& menu) {
     auto* group = new QActionGroup(&menu);
-    for (const auto& choice : {std::pair("As the d&esktop", ""), {"&Light", "light"}, {"&Dark", "dark"}}) {
+    for (const auto& choice :
+         {std::pair("As the d&esktop", ""), {"&Light", "light"}, {"&Dark", "dark"}}) {
         QAction* action = menu.addAction(QObject::tr(choice.first), [key = choice.second] {
             QSettings().setValue("appearance", key);
             applyAppearance();

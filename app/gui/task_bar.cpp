@@ -39,7 +39,6 @@ TaskBar::TaskBar() : description_(plainLabel()), bar_(new QProgressBar) {
     connect(&job_, &LatestJob::ended, this, &TaskBar::startNext);
 }
 
-
 void TaskBar::add(const QString& description, Task task) {
     waiting_.emplace_back(description, std::move(task));
     startNext();
@@ -47,7 +46,8 @@ void TaskBar::add(const QString& description, Task task) {
 
 void TaskBar::finish() {
     while (job_.busy()) {
-        QCoreApplication::processEvents(QEventLoop::ExcludeUserInputEvents | QEventLoop::WaitForMoreEvents);
+        QCoreApplication::processEvents(QEventLoop::ExcludeUserInputEvents |
+                                        QEventLoop::WaitForMoreEvents);
     }
 }
 
@@ -61,7 +61,8 @@ void TaskBar::startNext() {
     }
     auto [description, task] = std::move(waiting_.front());
     waiting_.pop_front();
-    description_->setText(description + (waiting_.empty() ? QString() : tr(", %1 more to go").arg(waiting_.size())));
+    description_->setText(
+        description + (waiting_.empty() ? QString() : tr(", %1 more to go").arg(waiting_.size())));
     bar_->setValue(0);
     if (!patience_.isActive()) {
         patience_.start(patienceMs);

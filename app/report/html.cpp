@@ -29,17 +29,21 @@ QString tableHtml(const Table& table) {
     QString html;
     if (!table.rows.empty()) {
         const auto align = [&](std::size_t column) {
-            return QString(table.rows[0][column].kind == Cell::Kind::text ? R"( align="left")" : R"( align="right" style="white-space: nowrap")");
+            return QString(table.rows[0][column].kind == Cell::Kind::text
+                               ? R"( align="left")"
+                               : R"( align="right" style="white-space: nowrap")");
         };
         html = "<table><thead><tr>";
         for (std::size_t column = 0; column < table.header.size(); ++column) {
-            html += "<th" + align(column).section(" style", 0, 0) + ">" + escaped(table.header[column]) + "</th>";
+            html += "<th" + align(column).section(" style", 0, 0) + ">" +
+                    escaped(table.header[column]) + "</th>";
         }
         html += "</tr></thead>\n";
         for (const std::vector<Cell>& row : table.rows) {
             html += "<tr>";
             for (std::size_t column = 0; column < row.size(); ++column) {
-                html += "<td" + align(column) + (row[column].alarming ? R"( class="alarm">)" : ">") +
+                html += "<td" + align(column) +
+                        (row[column].alarming ? R"( class="alarm">)" : ">") +
                         escaped(row[column].text) + "</td>";
             }
             html += "</tr>\n";
@@ -56,11 +60,13 @@ struct BlockHtml {
     const std::function<QString(std::size_t)>& figure;
 
     QString operator()(const Report::Heading& heading) const {
-        return QString("<h%1>%2</h%1>\n").arg(QString::number(heading.level), escaped(heading.text));
+        return QString("<h%1>%2</h%1>\n")
+            .arg(QString::number(heading.level), escaped(heading.text));
     }
     QString operator()(const Report::Paragraph& paragraph) const {
         QString html;
-        for (const QString& line : QString::fromStdString(paragraph.text).split('\n', Qt::SkipEmptyParts)) {
+        for (const QString& line :
+             QString::fromStdString(paragraph.text).split('\n', Qt::SkipEmptyParts)) {
             html += "<p>" + escaped(line.toStdString()) + "</p>\n";
         }
         return html;
@@ -73,7 +79,9 @@ struct BlockHtml {
         return html + "</ul>\n";
     }
     QString operator()(const Table& table) const { return tableHtml(table); }
-    QString operator()(const Report::FigurePlace& place) const { return "<p>" + figure(place.index) + "</p>\n"; }
+    QString operator()(const Report::FigurePlace& place) const {
+        return "<p>" + figure(place.index) + "</p>\n";
+    }
 };
 
 } // namespace
@@ -87,14 +95,17 @@ bool DrawnReport::drawNext() {
 }
 
 void checkReportPath(const std::string& path) {
-    if (const std::string ending = endingOf(path); ending != ".pdf" && ending != ".html" && ending != ".htm") {
-        throw InputError(fmt::format("Cannot tell the format of '{}'. End it in .pdf or .html.", path));
+    if (const std::string ending = endingOf(path);
+        ending != ".pdf" && ending != ".html" && ending != ".htm") {
+        throw InputError(
+            fmt::format("Cannot tell the format of '{}'. End it in .pdf or .html.", path));
     }
 }
 
 QString reportHtml(const Report& report, const std::function<QString(std::size_t)>& figure) {
     QString html = "<!DOCTYPE html>\n<html lang=\"en\"><head><meta charset=\"utf-8\"><title>" +
-                   escaped(report.title) + "</title>\n<style>" + styleSheet + "</style></head><body>\n";
+                   escaped(report.title) + "</title>\n<style>" + styleSheet +
+                   "</style></head><body>\n";
     for (const Report::Block& block : report.blocks) {
         html += std::visit(BlockHtml{figure}, block);
     }
@@ -107,7 +118,8 @@ void writeReport(const DrawnReport& drawn, const std::string& path, const Progre
         const QByteArray& svg = drawn.figures.at(index);
         return QString::fromUtf8(svg.mid(svg.indexOf("<svg")));
     };
-    const QByteArray bytes = endingOf(path) == ".pdf" ? reportPdf(drawn, progress) : reportHtml(drawn.report, inlined).toUtf8();
+    const QByteArray bytes = endingOf(path) == ".pdf" ? reportPdf(drawn, progress)
+                                                      : reportHtml(drawn.report, inlined).toUtf8();
     progress.throwIfCancelled();
     writeWhole(path, {bytes.constData(), static_cast<std::size_t>(bytes.size())});
 }

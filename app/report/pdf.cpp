@@ -20,11 +20,13 @@ constexpr int footerHeight = 26;
 std::vector<QRectF> blanksIn(const QTextDocument& document) {
     std::vector<QRectF> blanks;
     for (QTextBlock block = document.begin(); block.isValid(); block = block.next()) {
-        if (const QTextCharFormat format = block.begin().atEnd() ? QTextCharFormat() : block.begin().fragment().charFormat();
+        if (const QTextCharFormat format =
+                block.begin().atEnd() ? QTextCharFormat() : block.begin().fragment().charFormat();
             format.isImageFormat()) {
             const QPointF corner = document.documentLayout()->blockBoundingRect(block).topLeft() +
                                    block.layout()->lineAt(0).position();
-            blanks.emplace_back(corner, QSizeF(format.toImageFormat().width(), format.toImageFormat().height()));
+            blanks.emplace_back(
+                corner, QSizeF(format.toImageFormat().width(), format.toImageFormat().height()));
         }
     }
     return blanks;
@@ -39,7 +41,10 @@ QByteArray reportPdf(const DrawnReport& drawn, const Progress& progress) {
     pdf.setCreator("Taktlab");
     pdf.setTitle(QString::fromStdString(drawn.report.title));
     pdf.setResolution(layoutDpi);
-    pdf.setPageLayout({QPageSize(QPageSize::A4), QPageLayout::Portrait, {17, 17, 17, 12}, QPageLayout::Millimeter});
+    pdf.setPageLayout({QPageSize(QPageSize::A4),
+                       QPageLayout::Portrait,
+                       {17, 17, 17, 12},
+                       QPageLayout::Millimeter});
     const QSizeF page(pdf.width(), pdf.height() - footerHeight);
 
     QTextDocument document;
@@ -54,8 +59,11 @@ QByteArray reportPdf(const DrawnReport& drawn, const Progress& progress) {
     document.addResource(QTextDocument::ImageResource, QUrl("blank"), blank);
     document.setHtml(reportHtml(drawn.report, [&](std::size_t index) {
         QSizeF size = QSvgRenderer(drawn.figures.at(index)).viewBoxF().size();
-        size.scale(drawn.report.figures[index].style.widthMm / 25.4 * layoutDpi, page.height() - 60, Qt::KeepAspectRatio);
-        return QString(R"(<img src="blank" width="%1" height="%2">)").arg(qRound(size.width())).arg(qRound(size.height()));
+        size.scale(drawn.report.figures[index].style.widthMm / 25.4 * layoutDpi, page.height() - 60,
+                   Qt::KeepAspectRatio);
+        return QString(R"(<img src="blank" width="%1" height="%2">)")
+            .arg(qRound(size.width()))
+            .arg(qRound(size.height()));
     }));
     document.rootFrame()->setFrameFormat({});
     document.setPageSize(page);
@@ -80,7 +88,8 @@ QByteArray reportPdf(const DrawnReport& drawn, const Progress& progress) {
         painter.restore();
         painter.setFont(font);
         painter.setPen(Qt::gray);
-        painter.drawText(QRectF(0, page.height(), page.width(), footerHeight), Qt::AlignRight | Qt::AlignBottom,
+        painter.drawText(QRectF(0, page.height(), page.width(), footerHeight),
+                         Qt::AlignRight | Qt::AlignBottom,
                          QString("%1 of %2").arg(number + 1).arg(pages));
     }
     painter.end();

@@ -41,7 +41,8 @@ public:
         report_.title = metricTitles(runs_);
         report_.blocks.resize(2);
         report_.setWords(request.title, request.introduction);
-        add(Report::Paragraph{fmt::format("{}. Made on {} with Taktlab {}.", formatCount(std::ssize(runs), "run"),
+        add(Report::Paragraph{fmt::format("{}. Made on {} with Taktlab {}.",
+                                          formatCount(std::ssize(runs), "run"),
                                           formatDate(timeNow()).substr(0, 10), TAKTLAB_VERSION)});
     }
 
@@ -69,7 +70,8 @@ private:
             }
         }
         Table table = comparisonTable(runs_, baseline_);
-        add(table.header.size() <= mostColumns + 2 ? std::move(table) : overviewTable(runs_, baseline_));
+        add(table.header.size() <= mostColumns + 2 ? std::move(table)
+                                                   : overviewTable(runs_, baseline_));
     }
 
     void addCaveats() {
@@ -80,7 +82,8 @@ private:
                 caveats.items.push_back(fmt::format("{}: {}", picked.run.name, words));
             };
             if (!isMeasured(picked)) {
-                about(fmt::format("It is {}, and has no measurements.", stateKey(picked.run.state)));
+                about(
+                    fmt::format("It is {}, and has no measurements.", stateKey(picked.run.state)));
                 continue;
             }
             std::ranges::for_each(adjustmentNotes(picked.measurement()), about);
@@ -90,7 +93,8 @@ private:
                 }
             }
         }
-        caveats.items.emplace_back("A max is the worst that was seen in that time, and not a bound.");
+        caveats.items.emplace_back(
+            "A max is the worst that was seen in that time, and not a bound.");
         add(Report::Heading{"Caveats"});
         add(std::move(caveats));
     }
@@ -106,10 +110,12 @@ private:
     void addSavedFigures(const Progress& progress) {
         for (const SavedFigure& saved : workbench_.figures()) {
             if (std::ranges::all_of(saved.runs, [&](const auto& own) {
-                    return std::ranges::count(all_, own.first, [](const Picked& each) { return *each.run.id; }) > 0;
+                    return std::ranges::count(all_, own.first,
+                                              [](const Picked& each) { return *each.run.id; }) > 0;
                 })) {
                 add(Report::Heading{saved.name, 3});
-                addFigure(makeFigure(workbench_, workbench_.runsOf(saved), requestOf(saved.options), progress));
+                addFigure(makeFigure(workbench_, workbench_.runsOf(saved), requestOf(saved.options),
+                                     progress));
             }
         }
     }
@@ -121,12 +127,14 @@ private:
             return each.measurement().recipe && each.measurement().summary.statistics.count > 0;
         });
         if (drawn.size() > mostCurves) {
-            std::ranges::sort(drawn, [](const auto& a, const auto& b) { return sortsBefore(a, b, SortKey::worst); });
+            std::ranges::sort(drawn, [](const auto& a, const auto& b) {
+                return sortsBefore(a, b, SortKey::worst);
+            });
             std::ranges::stable_partition(drawn, [&](const Picked& each) {
                 return baseline_ && each.run.id == runs_[*baseline_].run.id;
             });
-            add(Report::Paragraph{fmt::format("Of the {} runs, these show {}the worst.", runs_.size(),
-                                              baseline_ ? "the baseline and " : "")});
+            add(Report::Paragraph{fmt::format("Of the {} runs, these show {}the worst.",
+                                              runs_.size(), baseline_ ? "the baseline and " : "")});
             drawn.resize(mostCurves);
         }
         return drawn;
@@ -143,15 +151,17 @@ private:
         }
         std::vector<Series> series;
         for (const Picked& picked : drawn) {
-            series.push_back(workbench_.load(picked, progress.part(0.3, 1).step(series.size(), drawn.size())));
+            series.push_back(
+                workbench_.load(picked, progress.part(0.3, 1).step(series.size(), drawn.size())));
         }
         const Progress rest = progress.part(1, 1);
         addFigure(makeFigure(series, {}, rest));
         addFigure(makeFigure(series, {.kind = FigureKind::percentile}, rest));
         add(Report::Heading{"Over time", 3});
         for (std::size_t first = 0; first < series.size(); first += mostPanelsOnPage) {
-            addFigure(makeFigure(std::span(series).subspan(first, std::min(mostPanelsOnPage, series.size() - first)),
-                                 {.kind = FigureKind::time, .columns = 800}, rest));
+            addFigure(makeFigure(
+                std::span(series).subspan(first, std::min(mostPanelsOnPage, series.size() - first)),
+                {.kind = FigureKind::time, .columns = 800}, rest));
         }
     }
 
@@ -159,9 +169,13 @@ private:
         const Run& run = picked.run;
         add(Report::Heading{label, 3});
         add(Report::Paragraph{run.notes});
-        Table table{.header = {fmt::format("Run {}", number(run.id.value())), measurementTitle(picked.measurement())},
+        Table table{.header = {fmt::format("Run {}", number(run.id.value())),
+                               measurementTitle(picked.measurement())},
                     .rows = {{{"Stored"}, {formatDate(run.created)}},
-                             {{"Source"}, {run.origin == Origin::published ? run.source : run.source.substr(run.source.rfind('/') + 1)}}}};
+                             {{"Source"},
+                              {run.origin == Origin::published
+                                   ? run.source
+                                   : run.source.substr(run.source.rfind('/') + 1)}}}};
         for (const auto& [key, value] : run.tags) {
             table.rows.push_back({{key}, {value}});
         }
@@ -181,8 +195,9 @@ private:
         const std::size_t reference = baseline_.value_or(0);
         for (std::size_t index = 0; index < runs_.size(); ++index) {
             addRun(runs_[index], labels[index]);
-            Table table = index == reference ? setupTable(runs_[index].run)
-                                             : setupDifferences(std::array{runs_[reference], runs_[index]});
+            Table table = index == reference
+                              ? setupTable(runs_[index].run)
+                              : setupDifferences(std::array{runs_[reference], runs_[index]});
             if (index != reference) {
                 table.header[0] = "Where its set-up differs";
             }
@@ -197,20 +212,27 @@ private:
         }
         Report::List method;
         for (const Metric metric : metrics) {
-            method.items.push_back(fmt::format("{}: {}", metricTitle(metric), definitions::of(metric)));
+            method.items.push_back(
+                fmt::format("{}: {}", metricTitle(metric), definitions::of(metric)));
         }
         if (metrics.contains(Metric::periodDeviation)) {
             method.items.emplace_back(definitions::period);
-            method.items.emplace_back("Where frames have a counter, an interval across a lost or reordered frame gives no sample.");
+            method.items.emplace_back("Where frames have a counter, an interval across a lost or "
+                                      "reordered frame gives no sample.");
         }
         if (metrics.contains(Metric::roundTrip)) {
-            method.items.push_back(fmt::format("Missed deadlines: {}", definitions::missedDeadlines));
+            method.items.push_back(
+                fmt::format("Missed deadlines: {}", definitions::missedDeadlines));
             method.items.push_back(fmt::format("Late cycles: {}", definitions::lateCycles));
         }
-        method.items.push_back(fmt::format("Times are whole nanoseconds. Statistics are exact, from every sample; the "
-                                           "standard deviation is the population's. {}", definitions::percentile));
-        method.items.emplace_back("A histogram's bins are a whole number of the stamps' steps. A time plot keeps the "
-                                  "lowest and highest sample of each column, and rings the extremes. A dash is a value that is not known.");
+        method.items.push_back(
+            fmt::format("Times are whole nanoseconds. Statistics are exact, from every sample; the "
+                        "standard deviation is the population's. {}",
+                        definitions::percentile));
+        method.items.emplace_back(
+            "A histogram's bins are a whole number of the stamps' steps. A time plot keeps the "
+            "lowest and highest sample of each column, and rings the extremes. A dash is a value "
+            "that is not known.");
         add(Report::Heading{"Method"});
         add(std::move(method));
     }

@@ -16,7 +16,8 @@ public:
            Nanos pauseAfter, SampleWriter* grid)
         : walk_(walk), shape_(shape), pauseAfter_(pauseAfter), counted_(counter.has_value()),
           tracker_(counter.value_or(Counter{}), shape.frameNs, shape.framesPerCycle),
-          fit_(static_cast<Nanos>(std::min(shape.cycleNs, 0x1p62))), samples_(walk.samples), grid_(grid) {}
+          fit_(static_cast<Nanos>(std::min(shape.cycleNs, 0x1p62))), samples_(walk.samples),
+          grid_(grid) {}
 
     void add(const StreamFrame& frame) {
         ++frames_;

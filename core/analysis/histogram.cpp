@@ -36,13 +36,16 @@ Nanos chooseBinWidth(std::span<const Samples* const> sets, int bins) {
     }
 }
 
-std::vector<double> growingEdges(std::span<const Samples* const> sets, double leastWidth, double growth) {
+std::vector<double> growingEdges(std::span<const Samples* const> sets, double leastWidth,
+                                 double growth) {
     const auto step = static_cast<double>(std::ranges::max(sets, {}, &Samples::step)->step);
     const auto [low, high] = extentOf(sets);
     // Outwards from the edge nearest to zero, so that widths never go back and draw no comb.
-    const double middle = low + std::round((std::clamp(0.0, low, high) - low) / step) * step - step / 2;
+    const double middle =
+        low + std::round((std::clamp(0.0, low, high) - low) / step) * step - step / 2;
     const auto widthAt = [&](double edge) {
-        return std::max(1.0, std::floor(std::max(leastWidth, std::abs(edge) * growth) / step)) * step;
+        return std::max(1.0, std::floor(std::max(leastWidth, std::abs(edge) * growth) / step)) *
+               step;
     };
     std::vector<double> edges{middle};
     while (edges.back() >= low) {

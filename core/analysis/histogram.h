@@ -21,7 +21,8 @@ Nanos chooseBinWidth(std::span<const Samples* const> sets, int bins);
 
 /// Edges for bins that cover every sample and grow with their distance from zero, each by about
 /// `growth` of that, and are no narrower than `leastWidth`. Each is a whole number of steps.
-std::vector<double> growingEdges(std::span<const Samples* const> sets, double leastWidth, double growth);
+std::vector<double> growingEdges(std::span<const Samples* const> sets, double leastWidth,
+                                 double growth);
 /// One fewer than the edges, which ascend and cover every sample.
 std::vector<std::int64_t> countsBetween(const Samples& samples, std::span<const double> edges,
                                         const Progress& progress = {});

@@ -31,7 +31,8 @@ std::shared_ptr<const TrackReader> narrowed(const TrackReader& track, std::int64
     for (std::size_t chunk = 0; column && chunk < track.chunkCount(); ++chunk) {
         progress.throwIfCancelled();
         track.read(chunk, *column, values);
-        const auto at = static_cast<std::size_t>(std::ranges::find(values, sequence) - values.begin());
+        const auto at =
+            static_cast<std::size_t>(std::ranges::find(values, sequence) - values.begin());
         if (at < values.size()) {
             std::vector<std::int64_t> row;
             for (std::size_t each = 0; each < track.info().columns.size(); ++each) {
@@ -130,8 +131,8 @@ Journey journeyOf(const Picked& picked, const Tracks& recorded, std::int64_t fra
     Journey journey{frame};
     for (const std::size_t index : stages) {
         const Measurement& stage = picked.run.measurements[index];
-        journey.stages.push_back(
-            {stage.name, valueIn(cycle, stage.metric, *stage.recipe), stage.summary.statistics.p50});
+        journey.stages.push_back({stage.name, valueIn(cycle, stage.metric, *stage.recipe),
+                                  stage.summary.statistics.p50});
     }
     return journey;
 }

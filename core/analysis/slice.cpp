@@ -51,9 +51,10 @@ std::vector<Sample> worstSamples(const Samples& samples, std::size_t most, bool 
         forEachSample(chunk, [&](Nanos time, std::int64_t frame, std::int64_t value) {
             if (belongs(value)) {
                 const Sample sample{time - samples.start, frame, samples.sample(value)};
-                worst.insert(std::ranges::upper_bound(worst, badness(sample.ns), std::greater(),
-                                 [&](const Sample& each) { return badness(each.ns); }),
-                             sample);
+                worst.insert(
+                    std::ranges::upper_bound(worst, badness(sample.ns), std::greater(),
+                                             [&](const Sample& each) { return badness(each.ns); }),
+                    sample);
                 worst.resize(std::min(worst.size(), most));
             }
         });

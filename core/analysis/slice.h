@@ -11,7 +11,9 @@ struct Sample {
     std::int64_t frame = 0;
     double ns = 0;
 
-    double at(Along along) const { return static_cast<double>(along == Along::time ? time : frame); }
+    double at(Along along) const {
+        return static_cast<double>(along == Along::time ? time : frame);
+    }
 };
 
 /// Those within the span, ends included.

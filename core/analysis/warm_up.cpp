@@ -67,15 +67,16 @@ Tracks withoutWarmUp(const Tracks& tracks) {
 Tracks withoutStart(const Tracks& tracks, const Recipe& recipe, Nanos start, Nanos stretch) {
     Tracks counted = tracks;
     if (!recipe.stream) {
-        counted.at(recipe.track) = from(tracks[recipe.track], recipe.timeColumn,
-                                        usableTime(Int128{start} + stretch));
+        counted.at(recipe.track) =
+            from(tracks[recipe.track], recipe.timeColumn, usableTime(Int128{start} + stretch));
         return counted;
     }
     for (auto& track : counted) {
         if (TrackInfo info = track->info(); info.sender && info.sender->id == recipe.stream) {
             ProbeStream& stream = *info.sender;
             const double cycles = std::ceil(static_cast<double>(stretch) / stream.periodNs);
-            stream.warmUp = std::min<std::int64_t>(stream.count, stream.warmUp + std::llround(cycles));
+            stream.warmUp =
+                std::min<std::int64_t>(stream.count, stream.warmUp + std::llround(cycles));
             const auto longer = std::make_shared<TrackView>(std::move(info));
             longer->add(track);
             track = longer;

@@ -41,3 +41,4 @@ taktlab_library(takt_lab
 target_link_libraries(takt_lab
     PUBLIC takt_import takt_wire
     PRIVATE Qt6::Core Threads::Threads tomlplusplus::tomlplusplus)
+taktlab_optimise_less(takt_lab -O1)

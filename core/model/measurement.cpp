@@ -21,7 +21,7 @@ constexpr std::array<MetricNames, 7> metrics{{{"period_deviation", "Period devia
                                               {"wakeup_latency", "Wake-up latency"},
                                               {"launch_error", "Launch error"},
                                               {"stage_time", "Time in stage"},
-{"phase_error", "Phase error"}}};
+                                              {"phase_error", "Phase error"}}};
 
 } // namespace
 

@@ -62,7 +62,8 @@ std::vector<OtherStream> otherStreams(const RunData& data) {
     for (std::size_t position = 0; position < data.tracks.size(); ++position) {
         const TrackReader& track = *data.tracks[position];
         if (track.info().stream && !measured.contains(position)) {
-            others.push_back({track.info().name, track.info().stream->interface, track.rowCount(), position});
+            others.push_back(
+                {track.info().name, track.info().stream->interface, track.rowCount(), position});
         }
     }
     std::stable_sort(others.begin(), others.end(),

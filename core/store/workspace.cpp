@@ -200,7 +200,8 @@ std::optional<Run> Workspace::run(RunId id) const {
 
 std::vector<RunId> Workspace::runsNamed(const std::string& name) const {
     return withUserErrors(path_, [&] {
-        SQLite::Statement select(*database_, "SELECT id FROM runs WHERE name = ? AND deletion IS NULL ORDER BY id");
+        SQLite::Statement select(
+            *database_, "SELECT id FROM runs WHERE name = ? AND deletion IS NULL ORDER BY id");
         select.bind(1, name);
         std::vector<RunId> ids;
         while (select.executeStep()) {

@@ -15,3 +15,4 @@ taktlab_library(takt_tables
     table_text.cpp
     trust.cpp)
 target_link_libraries(takt_tables PUBLIC takt_analysis)
+taktlab_optimise_less(takt_tables -O1)

@@ -45,14 +45,16 @@ void compareStamps(std::span<const Picked> runs, std::vector<std::string>& warni
                                        "computer's stamps add jitter of their own.",
                                        fmt::join(sources, ", ")));
     }
-    const auto steps = valuesOf(runs, [](const Picked& each) { return summaryOf(each).resolution; });
+    const auto steps =
+        valuesOf(runs, [](const Picked& each) { return summaryOf(each).resolution; });
     const auto ranges =
         valuesOf(runs, [](const Picked& each) { return summaryOf(each).statistics.range; });
     if (steps.size() > 1 && !ranges.empty() &&
         2 * static_cast<double>(*steps.rbegin()) > *ranges.begin()) {
-        warnings.push_back(fmt::format("The stamps' steps run {}. The coarsest could not have shown "
-                                       "the narrowest run's spread of {}.",
-                                       fromTo(steps), formatDuration(*ranges.begin())));
+        warnings.push_back(
+            fmt::format("The stamps' steps run {}. The coarsest could not have shown "
+                        "the narrowest run's spread of {}.",
+                        fromTo(steps), formatDuration(*ranges.begin())));
     }
 }
 
@@ -64,12 +66,14 @@ void compareSamples(std::span<const Picked> runs, std::vector<std::string>& warn
     if (!counts.empty() && *counts.rbegin() > mostCountRatio * *counts.begin()) {
         warnings.push_back(fmt::format("These runs have from {} to {} samples. A longer run meets "
                                        "rarer events, so their extremes do not compare.",
-                                       formatCount(*counts.begin()), formatCount(*counts.rbegin())));
+                                       formatCount(*counts.begin()),
+                                       formatCount(*counts.rbegin())));
     }
     const auto counted = valuesOf(runs, [](const Picked& each) {
         const Measurement& own = each.measurement();
         return own.metric == Metric::periodDeviation && own.recipe
-                   ? std::optional(own.protocol.has_value()) : std::nullopt;
+                   ? std::optional(own.protocol.has_value())
+                   : std::nullopt;
     });
     if (counted.size() > 1) {
         warnings.emplace_back("Only some of these streams have a counter. In the others, a lost "
@@ -82,9 +86,11 @@ void compareSamples(std::span<const Picked> runs, std::vector<std::string>& warn
 std::vector<std::string> comparabilityWarnings(std::span<const Picked> runs) {
     std::vector<std::string> warnings;
     if (valuesOf(runs, [](const Picked& each) {
-            return std::optional(each.run.origin == Origin::measured || each.run.origin == Origin::published);
+            return std::optional(each.run.origin == Origin::measured ||
+                                 each.run.origin == Origin::published);
         }).size() > 1) {
-        warnings.emplace_back("Only some of these runs are of real hardware, so their times do not compare.");
+        warnings.emplace_back(
+            "Only some of these runs are of real hardware, so their times do not compare.");
     }
     compareStamps(runs, warnings);
     compareSamples(runs, warnings);
@@ -95,10 +101,11 @@ std::vector<std::string> comparabilityWarnings(std::span<const Picked> runs) {
     if (periods.size() > 1 && *periods.rbegin() > 1.01 * *periods.begin()) {
         warnings.push_back(fmt::format("Their periods differ, {}.", fromTo(periods)));
     }
-    const auto deadlines = valuesOf(runs, [](const Picked& each) { return summaryOf(each).deadline; });
+    const auto deadlines =
+        valuesOf(runs, [](const Picked& each) { return summaryOf(each).deadline; });
     if (deadlines.size() > 1) {
-        warnings.push_back(
-            fmt::format("Their deadlines run {}, so their misses do not compare.", fromTo(deadlines)));
+        warnings.push_back(fmt::format("Their deadlines run {}, so their misses do not compare.",
+                                       fromTo(deadlines)));
     }
     return warnings;
 }

@@ -63,12 +63,14 @@ const std::vector<Row> rows{
     {"Max (ns)", [](S s) { return exact(s.statistics.max); }, true, definitions::max},
     {"Min (ns)", [](S s) { return exact(s.statistics.min); }, true, definitions::min},
     {"Max − min (ns)", [](S s) { return exact(s.statistics.range); }, true, definitions::range},
-    {"Standard deviation (ns)", [](S s) { return oneDecimal(s.statistics.stddev); }, true, definitions::stddev},
+    {"Standard deviation (ns)", [](S s) { return oneDecimal(s.statistics.stddev); }, true,
+     definitions::stddev},
     {"p50 (ns)", [](S s) { return exact(s.statistics.p50); }, false, definitions::percentile},
     {"p99 (ns)", [](S s) { return exact(s.statistics.p99); }, false, definitions::percentile},
     {"p99.9 (ns)", [](S s) { return exact(s.statistics.p999); }, false, definitions::percentile},
     {"Frames", [](S s) { return exact(s.frames); }, true, definitions::frames},
-    {"Max in the warm-up left out (ns)", [](S s) { return exact(s.leftOut ? s.leftOut->max : std::nullopt); }},
+    {"Max in the warm-up left out (ns)",
+     [](S s) { return exact(s.leftOut ? s.leftOut->max : std::nullopt); }},
     {"Deadline (ns)", [](S s) { return exact(s.deadline); }},
     {"Missed deadlines", [](S s) { return lateness(s, s.missedDeadlines); }, false,
      definitions::missedDeadlines},
@@ -80,8 +82,10 @@ const std::vector<Row> rows{
     {"Duplicates", [](S s) { return exact(s.duplicates); }, false, definitions::duplicates},
     {"Reordered", [](S s) { return exact(s.reordered); }, false, definitions::reordered},
     {"Period (ns)", [](S s) { return exact(s.periodNs); }, false, definitions::period},
-    {"Longest interval (ns)", [](S s) { return exact(s.longestInterval); }, false, definitions::longestInterval},
-    {"Clock offset (ppm)", [](S s) { return oneDecimal(s.clockOffsetPpm); }, false, definitions::clockOffset},
+    {"Longest interval (ns)", [](S s) { return exact(s.longestInterval); }, false,
+     definitions::longestInterval},
+    {"Clock offset (ppm)", [](S s) { return oneDecimal(s.clockOffsetPpm); }, false,
+     definitions::clockOffset},
     {"Stamps' step (ns)", [](S s) { return exact(s.resolution); }, false, definitions::step},
 };
 
@@ -112,8 +116,9 @@ void addSilentResponders(Table& table, std::span<const Picked> runs) {
     std::vector<Cell> cells{
         {.text = "Silent responders", .definition = definitions::silentResponders}};
     for (const Picked& picked : runs) {
-        cells.push_back(isOfAllResponders(picked) ? Cell::trouble(roundTripAccount(picked.run)->silent)
-                                                  : Cell::unknown());
+        cells.push_back(isOfAllResponders(picked)
+                            ? Cell::trouble(roundTripAccount(picked.run)->silent)
+                            : Cell::unknown());
     }
     if (std::ranges::count(cells, Cell::Kind::number, &Cell::kind) > 0) {
         const auto lost =
@@ -151,8 +156,9 @@ void addBaseline(Table& table, std::span<const Picked> runs, std::size_t baselin
                                    {differenceOf(own, base), Cell::ratio(own, base)});
         }
     }
-    table.notes.push_back(fmt::format("Each difference and ratio is of the run to its left, against {}.",
-                                      plain.header.at(baseline + 1)));
+    table.notes.push_back(
+        fmt::format("Each difference and ratio is of the run to its left, against {}.",
+                    plain.header.at(baseline + 1)));
 }
 
 } // namespace
@@ -247,20 +253,28 @@ Table overviewTable(std::span<const Picked> runs, std::optional<std::size_t> bas
         const Measurement& measurement = runs[index].measurement();
         const Summary& summary = measurement.summary;
         const Statistics& figures = summary.statistics;
-        table.rows.push_back({{labels[index]}, Cell::duration(figures.min), Cell::duration(figures.mean),
-                              Cell::duration(figures.max), Cell::duration(figures.range),
-                              Cell::duration(figures.stddev), Cell::count(figures.count),
-                              lateness(summary, summary.missedDeadlines), Cell::trouble(summary.lost)});
+        table.rows.push_back({{labels[index]},
+                              Cell::duration(figures.min),
+                              Cell::duration(figures.mean),
+                              Cell::duration(figures.max),
+                              Cell::duration(figures.range),
+                              Cell::duration(figures.stddev),
+                              Cell::count(figures.count),
+                              lateness(summary, summary.missedDeadlines),
+                              Cell::trouble(summary.lost)});
         if (baseline) {
             const Measurement& base = runs[*baseline].measurement();
-            table.rows.back().push_back(base.metric == measurement.metric
-                ? Cell::ratio(judgedFigure(measurement), judgedFigure(base)) : Cell::unknown());
+            table.rows.back().push_back(
+                base.metric == measurement.metric
+                    ? Cell::ratio(judgedFigure(measurement), judgedFigure(base))
+                    : Cell::unknown());
         }
     }
     if (baseline) {
         table.header.emplace_back("Ratio");
-        table.notes.push_back(fmt::format("The ratio is to {}: of the max of a latency, and of max − min otherwise.",
-                                          labels[*baseline]));
+        table.notes.push_back(
+            fmt::format("The ratio is to {}: of the max of a latency, and of max − min otherwise.",
+                        labels[*baseline]));
     }
     return table;
 }

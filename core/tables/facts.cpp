@@ -48,13 +48,10 @@ std::vector<Fact> periodFacts(const Summary& summary) {
              definitions::clockOffset),
         count("Frames per cycle", summary.framesPerCycle,
               "The median number of frames in a burst."),
-        duration("Longest interval", summary.longestInterval,
-                 definitions::longestInterval),
+        duration("Longest interval", summary.longestInterval, definitions::longestInterval),
         trouble("Pauses", summary.pauses, "Intervals of over 10 periods."),
-        trouble("Duplicates", summary.duplicates,
-                definitions::duplicates),
-        trouble("Reordered", summary.reordered,
-                definitions::reordered),
+        trouble("Duplicates", summary.duplicates, definitions::duplicates),
+        trouble("Reordered", summary.reordered, definitions::reordered),
     };
 }
 
@@ -64,9 +61,8 @@ bool isOfReplies(const Measurement& measurement) {
 }
 
 std::vector<Fact> spreadFacts(const Statistics& statistics) {
-    return {
-        duration("Max − min", statistics.range, definitions::range),
-        duration("Standard deviation", statistics.stddev, definitions::stddev)};
+    return {duration("Max − min", statistics.range, definitions::range),
+            duration("Standard deviation", statistics.stddev, definitions::stddev)};
 }
 
 std::vector<Fact> replyFacts(const Summary& summary) {
@@ -114,7 +110,8 @@ std::string measurementTitle(const Measurement& measurement) {
 std::vector<Fact> headlineFacts(const Measurement& measurement) {
     const Summary& summary = measurement.summary;
     const Statistics& statistics = summary.statistics;
-    const std::string ofWhat = fmt::format("\n{}: {}", metricTitle(measurement.metric), definitions::of(measurement.metric));
+    const std::string ofWhat = fmt::format("\n{}: {}", metricTitle(measurement.metric),
+                                           definitions::of(measurement.metric));
     std::vector<Fact> facts =
         isLatency(measurement.metric) ? std::vector<Fact>() : spreadFacts(statistics);
     append(facts, {duration("Min", statistics.min, definitions::min + ofWhat),
@@ -126,14 +123,13 @@ std::vector<Fact> headlineFacts(const Measurement& measurement) {
     }
     if (summary.deadline) {
         facts.push_back(trouble("Missed deadlines", summary.missedDeadlines,
-            "Samples over the deadline of " + formatExactDuration(static_cast<double>(*summary.deadline)) + "."));
+                                "Samples over the deadline of " +
+                                    formatExactDuration(static_cast<double>(*summary.deadline)) +
+                                    "."));
     }
-    facts.push_back(
-        count("Frames", summary.frames, definitions::frames));
+    facts.push_back(count("Frames", summary.frames, definitions::frames));
     if (measurement.metric != Metric::wakeupLatency) {
-        facts.push_back(trouble(
-            "Lost", summary.lost,
-            definitions::lost));
+        facts.push_back(trouble("Lost", summary.lost, definitions::lost));
     }
     return facts;
 }
@@ -164,11 +160,11 @@ std::vector<Fact> detailFacts(const Measurement& measurement) {
     if (isOfReplies(measurement)) {
         append(facts, requestFacts(measurement));
     }
-    facts.push_back(duration("Stamps' step", summary.resolution,
-                             definitions::step));
+    facts.push_back(duration("Stamps' step", summary.resolution, definitions::step));
     if (summary.stampSource) {
         facts.push_back(text("Stamps", *summary.stampSource,
-                             "What stamped the frames: a tap, the receiving NIC, the receiving host's kernel, or only the sender."));
+                             "What stamped the frames: a tap, the receiving NIC, the receiving "
+                             "host's kernel, or only the sender."));
     }
     if (measurement.recipe) {
         facts.push_back(text("Counter", measurement.protocol.value_or("none"),

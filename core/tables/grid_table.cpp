@@ -99,7 +99,9 @@ Table cellList(const Grid& grid) {
                                   Cell::count(cell.lost.value()),
                                   {cell.worst ? "yes" : "no"},
                                   {cell.state.empty() ? "complete" : cell.state},
-                                  {cell.origin}, Cell::duration(cell.baseline), Cell::ratio(cell.judged(), cell.baseline)});
+                                  {cell.origin},
+                                  Cell::duration(cell.baseline),
+                                  Cell::ratio(cell.judged(), cell.baseline)});
         }
     }
     return table;
@@ -129,10 +131,11 @@ std::string totalText(const Total& total) {
 
 void setBaseline(Grid& grid, RunId run) {
     const auto holds = [&](const GridCell& cell) { return std::ranges::count(cell.ids, run) > 0; };
-    const auto found =
-        std::ranges::find_if(grid.cells, [&](const auto& row) { return std::ranges::any_of(row, holds); });
+    const auto found = std::ranges::find_if(
+        grid.cells, [&](const auto& row) { return std::ranges::any_of(row, holds); });
     if (found == grid.cells.end()) {
-        throw InputError(fmt::format("The baseline, run {}, is in no cell of the grid.", number(run)));
+        throw InputError(
+            fmt::format("The baseline, run {}, is in no cell of the grid.", number(run)));
     }
     const std::vector<GridCell>& bases = *found;
     const auto own = static_cast<std::size_t>(std::ranges::find_if(bases, holds) - bases.begin());
@@ -144,9 +147,11 @@ void setBaseline(Grid& grid, RunId run) {
             row[column].baseline = against ? base.judged() : std::nullopt;
         }
     }
-    grid.notes.push_back(fmt::format(
-        "The baseline is {}. Differences and ratios are of the max of a latency, and of max − min otherwise.",
-        oneRow ? grid.columns[own] : grid.rows[static_cast<std::size_t>(found - grid.cells.begin())]));
+    grid.notes.push_back(
+        fmt::format("The baseline is {}. Differences and ratios are of the max of a latency, and "
+                    "of max − min otherwise.",
+                    oneRow ? grid.columns[own]
+                           : grid.rows[static_cast<std::size_t>(found - grid.cells.begin())]));
 }
 
 std::string baselineText(const GridCell& cell) {
@@ -178,8 +183,10 @@ Table gridTable(const Grid& grid) {
             return cell.max ? marked(spreadText(cell, unit), "*", cell.worst)
                             : marked(cell.state, "", false);
         });
-        if (std::ranges::any_of(grid.cells[row], [](const GridCell& cell) { return cell.baseline.has_value(); })) {
-            line("against the baseline", [](const GridCell& cell) { return marked(baselineText(cell), "", false); });
+        if (std::ranges::any_of(grid.cells[row],
+                                [](const GridCell& cell) { return cell.baseline.has_value(); })) {
+            line("against the baseline",
+                 [](const GridCell& cell) { return marked(baselineText(cell), "", false); });
         }
         if (!grid.deadlines.empty()) {
             line("missed (late)", missedCell);

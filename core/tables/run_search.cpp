@@ -41,9 +41,11 @@ void checkDate(const std::string& date) {
         return static_cast<unsigned>(wholeNumber(day.substr(at, digits)).value_or(0));
     };
     const std::chrono::year_month_day read{std::chrono::year(static_cast<int>(part(0, 4))),
-        std::chrono::month(part(5, 2)), std::chrono::day(part(8, 2))};
+                                           std::chrono::month(part(5, 2)),
+                                           std::chrono::day(part(8, 2))};
     if (day[4] != '-' || day[7] != '-' || part(0, 4) == 0 || !read.ok()) {
-        throw InputError(fmt::format("'{}' is not a date such as 2026-12-25, 2026-12 or 2026.", date));
+        throw InputError(
+            fmt::format("'{}' is not a date such as 2026-12-25, 2026-12 or 2026.", date));
     }
 }
 
@@ -77,12 +79,16 @@ std::vector<std::string> textsOf(const Run& run, std::string_view field) {
 bool holds(const Run& run, const std::string& field, const std::string& wanted) {
     if (isDateField(field)) {
         const std::string date = formatDate(run.created).substr(0, wanted.size());
-        return field == "from" ? date >= wanted : field == "until" ? date <= wanted : date == wanted;
+        return field == "from"    ? date >= wanted
+               : field == "until" ? date <= wanted
+                                  : date == wanted;
     }
     const bool wholeTag = field.empty() && wanted.find('=') != std::string::npos;
-    return std::ranges::any_of(textsOf(run, wholeTag ? "tag" : field), [&](const std::string& text) {
-        return wholeTag ? lowerCase(text) == wanted : lowerCase(text).find(wanted) != std::string::npos;
-    });
+    return std::ranges::any_of(
+        textsOf(run, wholeTag ? "tag" : field), [&](const std::string& text) {
+            return wholeTag ? lowerCase(text) == wanted
+                            : lowerCase(text).find(wanted) != std::string::npos;
+        });
 }
 
 } // namespace
@@ -111,15 +117,16 @@ RunSearch::RunSearch(std::string_view text) {
 }
 
 bool RunSearch::matches(const Run& run) const {
-    return std::ranges::all_of(terms_, [&](const auto& term) { return holds(run, term.first, term.second); });
+    return std::ranges::all_of(
+        terms_, [&](const auto& term) { return holds(run, term.first, term.second); });
 }
 
 const Vocabulary<SortKey>& sortKeys() {
     static const Vocabulary<SortKey> keys{
-        {"date", SortKey::date}, {"name", SortKey::name}, {"worst", SortKey::worst},
-        {"range", SortKey::range}, {"max", SortKey::max}, {"mean", SortKey::mean},
-        {"min", SortKey::min}, {"stddev", SortKey::stddev}, {"p99", SortKey::p99},
-        {"lost", SortKey::lost}, {"missed", SortKey::missed}, {"frames", SortKey::frames}};
+        {"date", SortKey::date},   {"name", SortKey::name},     {"worst", SortKey::worst},
+        {"range", SortKey::range}, {"max", SortKey::max},       {"mean", SortKey::mean},
+        {"min", SortKey::min},     {"stddev", SortKey::stddev}, {"p99", SortKey::p99},
+        {"lost", SortKey::lost},   {"missed", SortKey::missed}, {"frames", SortKey::frames}};
     return keys;
 }
 
@@ -160,7 +167,8 @@ std::optional<double> sortFigure(const Picked& picked, SortKey key) {
 bool sortsBefore(const Picked& one, const Picked& other, SortKey key) {
     if (key == SortKey::name) {
         // So that "run 9" comes before "run 10".
-        if (const int order = strverscmp(lowerCase(one.run.name).c_str(), lowerCase(other.run.name).c_str())) {
+        if (const int order =
+                strverscmp(lowerCase(one.run.name).c_str(), lowerCase(other.run.name).c_str())) {
             return order < 0;
         }
     }

@@ -15,10 +15,12 @@ std::string_view lastPart(std::string_view key) {
 
 /// Results and identities, which say nothing of how a run was set up.
 bool isIncidental(std::string_view key) {
-    constexpr std::array names{"achieved", "achieved_bit_s", "base_time_ns", "boot_id", "campaign",
-        "foreign", "locked_memory_kb", "lost", "phc_frequency", "phc_minus_tai_ns", "place_in_plan",
-        "plan_fingerprint", "realtime_ns", "received", "repeat", "replied", "send_failed",
-        "socket_drops", "source_port", "stream", "worst_offset_ns", captureDropsKey};
+    constexpr std::array names{
+        "achieved",        "achieved_bit_s",   "base_time_ns", "boot_id",       "campaign",
+        "foreign",         "locked_memory_kb", "lost",         "phc_frequency", "phc_minus_tai_ns",
+        "place_in_plan",   "plan_fingerprint", "realtime_ns",  "received",      "repeat",
+        "replied",         "send_failed",      "socket_drops", "source_port",   "stream",
+        "worst_offset_ns", captureDropsKey};
     return std::ranges::count(names, lastPart(key)) > 0;
 }
 
@@ -66,11 +68,13 @@ std::vector<SetupEntry> setupEntries(const Run& run) {
 
 Table setupTable(const Run& run) {
     const std::vector<SetupEntry> entries = setupEntries(run);
-    const bool anyAsked = std::ranges::any_of(entries, [](const auto& each) { return each.asked.has_value(); });
+    const bool anyAsked =
+        std::ranges::any_of(entries, [](const auto& each) { return each.asked.has_value(); });
     Table table{.header = {"Setting", "In force"}};
     for (const SetupEntry& entry : entries) {
         const std::string then = entry.changedTo ? "; after the run: " + *entry.changedTo : "";
-        table.rows.push_back({{entry.key}, {.text = entry.inForce + then, .alarming = entry.astray}});
+        table.rows.push_back(
+            {{entry.key}, {.text = entry.inForce + then, .alarming = entry.astray}});
         if (anyAsked) {
             table.rows.back().insert(table.rows.back().begin() + 1, Cell{entry.asked.value_or("")});
         }
@@ -102,8 +106,9 @@ Table setupDifferences(std::span<const Picked> runs) {
         }
     }
     if (table.rows.empty()) {
-        table.notes.emplace_back(keys.empty() ? "Nothing is recorded of how these runs were set up."
-                                              : "Nothing that is recorded of their set-up differs.");
+        table.notes.emplace_back(keys.empty()
+                                     ? "Nothing is recorded of how these runs were set up."
+                                     : "Nothing that is recorded of their set-up differs.");
     }
     return table;
 }

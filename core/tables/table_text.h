@@ -9,7 +9,7 @@ enum class TableFormat { text, csv, markdown, latex, spreadsheet };
 
 /// Its cells are bare values, and it has no notes.
 constexpr bool isData(TableFormat format) {
- return format == TableFormat::csv || format == TableFormat::spreadsheet;
+    return format == TableFormat::csv || format == TableFormat::spreadsheet;
 }
 
 /// Users' text stays text in each: it is never markup, a LaTeX command or a spreadsheet formula.

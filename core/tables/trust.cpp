@@ -14,7 +14,8 @@ namespace {
 /// With fewer beyond it, a percentile is decided by a handful of chance events.
 constexpr std::int64_t leastBeyond = 10;
 
-Fact fact(const char* label, const std::string& value, std::string definition, bool alarming = false) {
+Fact fact(const char* label, const std::string& value, std::string definition,
+          bool alarming = false) {
     return {label, value, value, std::move(definition), alarming};
 }
 
@@ -36,8 +37,9 @@ std::string stampsOf(const Picked& picked) {
     if (recipe.replies) {
         return "the client's application";
     }
-    const std::optional<std::string> source =
-        measurement.summary.stampSource ? measurement.summary.stampSource : stampSourceOf(picked.run);
+    const std::optional<std::string> source = measurement.summary.stampSource
+                                                  ? measurement.summary.stampSource
+                                                  : stampSourceOf(picked.run);
     if (!source) {
         return "unknown: the file does not say";
     }
@@ -52,7 +54,8 @@ Fact stepFact(const Summary& summary) {
     }
     const bool coarse = summary.statistics.range &&
                         *summary.statistics.range < 4 * static_cast<double>(*summary.resolution);
-    return fact("Real step", duration(*summary.resolution) + (coarse ? ": too coarse for this spread" : ""),
+    return fact("Real step",
+                duration(*summary.resolution) + (coarse ? ": too coarse for this spread" : ""),
                 definitions::step, coarse);
 }
 
@@ -64,8 +67,11 @@ Fact syncFact(const Picked& picked) {
     for (const SetupEntry& entry : setupEntries(picked.run)) {
         if (entry.key.ends_with(".ptp4l") || entry.key.ends_with(".phc2sys")) {
             const auto worst = picked.run.setup.find(entry.key + ".worst_offset_ns");
-            states.push_back(fmt::format("{} {}{}", entry.key, entry.changedTo.value_or(entry.inForce),
-                worst != picked.run.setup.end() ? ", within " + duration(wholeNumber(worst->second).value_or(0)) : ""));
+            states.push_back(
+                fmt::format("{} {}{}", entry.key, entry.changedTo.value_or(entry.inForce),
+                            worst != picked.run.setup.end()
+                                ? ", within " + duration(wholeNumber(worst->second).value_or(0))
+                                : ""));
             lost = lost || entry.astray;
         }
     }
@@ -76,7 +82,8 @@ Fact syncFact(const Picked& picked) {
     const bool twoClocks = measurement.metric == Metric::oneWayDelay ||
                            measurement.metric == Metric::launchError ||
                            (measurement.recipe && measurement.recipe->stage == "wire");
-    return fact("Clock sync", twoClocks ? "assumed, not watched" : "not needed: one clock", definition, twoClocks);
+    return fact("Clock sync", twoClocks ? "assumed, not watched" : "not needed: one clock",
+                definition, twoClocks);
 }
 
 Fact dropsFact(const Picked& picked) {
@@ -87,16 +94,21 @@ Fact dropsFact(const Picked& picked) {
     }
     const std::optional<Recipe>& recipe = picked.measurement().recipe;
     const bool captured = !recipe || (recipe->timeColumn == columns::time && !recipe->replies);
-    return fact("Capture drops", !captured ? "no capture" : drops ? formatCount(*drops) : "unknown: not reported",
-                "Frames that the capture itself says that it failed to keep. They may show as loss.",
-                captured && drops > 0);
+    return fact(
+        "Capture drops",
+        !captured ? "no capture"
+        : drops   ? formatCount(*drops)
+                  : "unknown: not reported",
+        "Frames that the capture itself says that it failed to keep. They may show as loss.",
+        captured && drops > 0);
 }
 
 Fact lossFact(const Measurement& measurement) {
     const Summary& summary = measurement.summary;
     std::string words = measurement.metric == Metric::wakeupLatency ? "no frames" : "unknown";
     if (summary.lost) {
-        words = summary.lost > 0 ? formatCount(*summary.lost) + " lost, which flatters the figures" : "none";
+        words = summary.lost > 0 ? formatCount(*summary.lost) + " lost, which flatters the figures"
+                                 : "none";
     } else if (measurement.recipe && !measurement.protocol) {
         words += ": no counter";
     }
@@ -119,17 +131,20 @@ Fact settingsFact(const Run& run) {
         words = fmt::format("{0} of {0} as asked for", asked);
     }
     return fact("Settings", words,
-                "What the plan asked for, against what was read back before and after the run.", !astray.empty());
+                "What the plan asked for, against what was read back before and after the run.",
+                !astray.empty());
 }
 
 Fact percentilesFact(const Statistics& statistics) {
-    const char* definition = "The highest percentile that has at least 10 samples beyond it. A higher "
-                             "one, and the max, may well differ in another run.";
+    const char* definition =
+        "The highest percentile that has at least 10 samples beyond it. A higher "
+        "one, and the max, may well differ in another run.";
     if (!statistics.count) {
         return fact("Percentiles", "unknown", definition);
     }
     std::string highest = *statistics.count >= 2 * leastBeyond ? "50" : "";
-    for (std::int64_t nines = 1, one = 10; *statistics.count / one >= leastBeyond; ++nines, one *= 10) {
+    for (std::int64_t nines = 1, one = 10; *statistics.count / one >= leastBeyond;
+         ++nines, one *= 10) {
         highest = nines == 1 ? "90" : nines == 2 ? "99" : highest + (nines == 3 ? ".9" : "9");
     }
     return fact("Percentiles",
@@ -147,14 +162,16 @@ std::vector<Fact> trustFacts(const Picked& picked) {
     std::vector<Fact> facts{
         fact("Data", fmt::format("{}, {}", originKey(run.origin), stateKey(run.state)),
              "Whether it was measured on real hardware, and whether the run reached its end.",
-             run.origin == Origin::emulated || run.origin == Origin::generated || run.state != RunState::complete),
+             run.origin == Origin::emulated || run.origin == Origin::generated ||
+                 run.state != RunState::complete),
         fact("Stamped by", stampsOf(picked),
              "Only a tap's stamps show the wire. A computer's include its own jitter."),
         stepFact(summary)};
     if (summary.periodNs && !isLatency(measurement.metric)) {
         const std::optional<double> ppm = summary.clockOffsetPpm;
         facts.push_back(fact("Sender's clock",
-                             ppm ? (*ppm >= 0.005 ? "+" : "") + formatFixed(*ppm, 2) + " ppm" : "offset unknown",
+                             ppm ? (*ppm >= 0.005 ? "+" : "") + formatFixed(*ppm, 2) + " ppm"
+                                 : "offset unknown",
                              definitions::clockOffset, std::abs(ppm.value_or(0)) > 500));
     }
     facts.insert(facts.end(), {syncFact(picked), dropsFact(picked), lossFact(measurement),
@@ -165,17 +182,22 @@ std::vector<Fact> trustFacts(const Picked& picked) {
 std::vector<std::string> adjustmentNotes(const Measurement& measurement) {
     const Adjustment chosen = measurement.adjustment();
     std::vector<std::string> notes;
-    if (const std::optional<Statistics>& leftOut = measurement.summary.leftOut; chosen.warmUp && leftOut) {
-        notes.push_back(fmt::format(
-            "A warm-up of {} is left out: {}{}.", duration(*chosen.warmUp),
-            formatCount(leftOut->count.value_or(0), "sample"),
-            leftOut->max ? fmt::format(", from {} to {}", formatDuration(*leftOut->min), formatDuration(*leftOut->max)) : ""));
+    if (const std::optional<Statistics>& leftOut = measurement.summary.leftOut;
+        chosen.warmUp && leftOut) {
+        notes.push_back(
+            fmt::format("A warm-up of {} is left out: {}{}.", duration(*chosen.warmUp),
+                        formatCount(leftOut->count.value_or(0), "sample"),
+                        leftOut->max ? fmt::format(", from {} to {}", formatDuration(*leftOut->min),
+                                                   formatDuration(*leftOut->max))
+                                     : ""));
     }
     if (chosen.periodNs) {
-        notes.push_back(fmt::format("The period was set to {} afterwards.", formatExactDuration(*chosen.periodNs)));
+        notes.push_back(fmt::format("The period was set to {} afterwards.",
+                                    formatExactDuration(*chosen.periodNs)));
     }
     if (chosen.deadline) {
-        notes.push_back(fmt::format("The deadline was set to {} afterwards.", duration(*chosen.deadline)));
+        notes.push_back(
+            fmt::format("The deadline was set to {} afterwards.", duration(*chosen.deadline)));
     }
     return notes;
 }

@@ -8,7 +8,8 @@ class QSaveFile;
 
 namespace takt {
 
-/// A file that appears whole or not at all: until `commit`, an old one of that name stays as it was.
+/// A file that appears whole or not at all: until `commit`, an old one of that name stays as it
+/// was.
 class OutputFile {
 public:
     /// Throws InputError if it cannot be made. The others throw SystemError.

@@ -27,13 +27,13 @@ std::int64_t exportSamples(const Workbench& workbench, const Picked& picked,
     std::int64_t firstCounted = 0;
     if (warmUp) {
         adjustment.periodNs = measurement.summary.periodNs;
-        firstCounted = workbench.load(picked, progress.part(0, 0.1))
-                           .samples->track.extent(Samples::frame)
-                           .min;
+        firstCounted =
+            workbench.load(picked, progress.part(0, 0.1)).samples->track.extent(Samples::frame).min;
     }
     const auto samples = workbench.load(whole, progress.part(0.1, 0.3)).samples;
-    const std::string origin =
-        picked.run.origin == Origin::measured ? "" : fmt::format(",{}", originKey(picked.run.origin));
+    const std::string origin = picked.run.origin == Origin::measured
+                                   ? ""
+                                   : fmt::format(",{}", originKey(picked.run.origin));
 
     fmt::memory_buffer text;
     const auto out = fmt::appender(text);

@@ -41,10 +41,10 @@ std::string spanText(Along along, Span span) {
 Picked asPhaseError(Picked picked) {
     Measurement& measurement = picked.run.measurements.at(picked.index);
     if (measurement.metric != Metric::periodDeviation) {
-        throw InputError(
-            fmt::format("Phase error is a view of a period deviation, and what is chosen in '{}' is "
-                        "not one.",
-                        picked.run.name));
+        throw InputError(fmt::format(
+            "Phase error is a view of a period deviation, and what is chosen in '{}' is "
+            "not one.",
+            picked.run.name));
     }
     measurement.metric = Metric::phaseError;
     return picked;

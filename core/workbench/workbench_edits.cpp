@@ -172,8 +172,8 @@ SavedFigure Workbench::figure(const std::string& name) const {
     const std::vector<SavedFigure> all = figures();
     const auto found = std::ranges::find(all, name, &SavedFigure::name);
     if (found == all.end()) {
-        throw InputError(fmt::format("No figure in {} is named '{}'. 'takt figures' lists them.",
-                                     path_, name));
+        throw InputError(
+            fmt::format("No figure in {} is named '{}'. 'takt figures' lists them.", path_, name));
     }
     return *found;
 }

@@ -32,16 +32,19 @@ constexpr std::array<FigureChoice, 7> figureChoices{{
 }};
 
 /// Reads only what `known` does not already hold.
-std::vector<Series> loadAll(const Workbench& workbench, const std::vector<Picked>& runs, const FigureRequest& request,
-                            const std::vector<Series>& known, const Progress& progress) {
+std::vector<Series> loadAll(const Workbench& workbench, const std::vector<Picked>& runs,
+                            const FigureRequest& request, const std::vector<Series>& known,
+                            const Progress& progress) {
     std::vector<Series> series;
     for (const Picked& picked : runs) {
         const auto found = std::ranges::find_if(known, [&](const Series& each) {
-            return request.kind != FigureKind::phase && each.samples && each.picked.index == picked.index &&
-                   hasSameSamples(each.picked.run, picked.run);
+            return request.kind != FigureKind::phase && each.samples &&
+                   each.picked.index == picked.index && hasSameSamples(each.picked.run, picked.run);
         });
-        series.push_back(found != known.end() ? Series{picked, found->samples}
-                             : seriesFor(workbench, picked, request, progress.step(series.size(), runs.size())));
+        series.push_back(
+            found != known.end()
+                ? Series{picked, found->samples}
+                : seriesFor(workbench, picked, request, progress.step(series.size(), runs.size())));
     }
     return series;
 }
@@ -50,7 +53,8 @@ std::vector<Series> loadAll(const Workbench& workbench, const std::vector<Picked
 
 CompareFigure::CompareFigure()
     : kind_(new QComboBox), layout_(new QComboBox), scale_(new QComboBox),
-      export_(new QPushButton(tr("E&xport figure…"))), figure_(new FigureView(tr("Comparison figure"))) {
+      export_(new QPushButton(tr("E&xport figure…"))),
+      figure_(new FigureView(tr("Comparison figure"))) {
     for (const FigureChoice& choice : figureChoices) {
         kind_->addItem(tr(choice.name));
     }
@@ -60,7 +64,8 @@ CompareFigure::CompareFigure()
     squeeze(*kind_, tr("Kind of figure"), 12);
     squeeze(*layout_, tr("Layout"), 9);
     squeeze(*scale_, tr("Scale of the samples"), 8);
-    figure_->setStatusTip(tr("Against time, the wheel zooms every panel, dragging pans, and a double click shows all."));
+    figure_->setStatusTip(tr(
+        "Against time, the wheel zooms every panel, dragging pans, and a double click shows all."));
     auto* scroll = new QScrollArea;
     scroll->setWidget(figure_);
     scroll->setWidgetResizable(true);
@@ -86,7 +91,8 @@ CompareFigure::CompareFigure()
     layout->addWidget(scroll, 1);
 
     connect(export_, &QPushButton::clicked, this, &CompareFigure::offerExport);
-    connect(figure_, &FigureView::changed, this, [this] { export_->setEnabled(figure_->figure() != nullptr); });
+    connect(figure_, &FigureView::changed, this,
+            [this] { export_->setEnabled(figure_->figure() != nullptr); });
     connect(&loading_, &LatestJob::failed, figure_, &FigureView::showMessage);
     connect(&loading_, &LatestJob::progressed, this, [this](int percent) {
         figure_->showMessage(tr("Reading the samples… %1 %").arg(percent));
@@ -94,7 +100,9 @@ CompareFigure::CompareFigure()
 }
 
 void CompareFigure::setRuns(std::vector<Picked> runs, std::optional<GridAxes> axes) {
-    const auto same = [](const Picked& a, const Picked& b) { return a.index == b.index && isUnchanged(a.run, b.run); };
+    const auto same = [](const Picked& a, const Picked& b) {
+        return a.index == b.index && isUnchanged(a.run, b.run);
+    };
     if (runs.empty() || axes != axes_ || !std::ranges::equal(runs, runs_, same)) {
         runs_ = std::move(runs);
         axes_ = std::move(axes);
@@ -115,9 +123,12 @@ bool CompareFigure::showsDrops() const {
 
 FigureRequest CompareFigure::request() const {
     const FigureChoice& choice = figureChoices.at(static_cast<std::size_t>(kind_->currentIndex()));
-    FigureRequest request{.kind = choice.kind, .layout = static_cast<Layout>(layout_->currentIndex() + 1),
-                          .scale = static_cast<Scale>(scale_->currentIndex()), .along = choice.along};
-    const bool distribution = choice.kind == FigureKind::histogram || choice.kind == FigureKind::percentile;
+    FigureRequest request{.kind = choice.kind,
+                          .layout = static_cast<Layout>(layout_->currentIndex() + 1),
+                          .scale = static_cast<Scale>(scale_->currentIndex()),
+                          .along = choice.along};
+    const bool distribution =
+        choice.kind == FigureKind::histogram || choice.kind == FigureKind::percentile;
     if (axes_ && distribution && request.layout != Layout::separate) {
         request.curvesBy = axes_->rows;
         request.panelsBy = axes_->columns;
@@ -145,7 +156,9 @@ void CompareFigure::showEvent(QShowEvent*) {
 
 void CompareFigure::load() {
     stale_ = false;
-    loading_.start([workbench = Desk::of(*this).workbench(), runs = runs_, wanted = request(), known = series_](const Progress& progress) {
+    loading_.start(
+        [workbench = Desk::of(*this).workbench(), runs = runs_, wanted = request(),
+         known = series_](const Progress& progress) {
             return loadAll(workbench, runs, wanted, known, progress);
         },
         [this](std::vector<Series> series) {

@@ -48,18 +48,22 @@ std::string summaryOf(const Table& differences) {
             words += " (" + cells[1].text + " → " + cells[2].text + ")";
         }
     }
-    words += count > mostSettingsNamed ? " and " + std::to_string(count - mostSettingsNamed) + " more" : "";
+    words += count > mostSettingsNamed
+                 ? " and " + std::to_string(count - mostSettingsNamed) + " more"
+                 : "";
     return count > 0 ? singleLine(words) + "." : words;
 }
 
 } // namespace
 
 ComparePage::ComparePage()
-    : title_(plainLabel({}, 1.35, QFont::DemiBold)), tableKind_(new QComboBox), baseline_(new BaselineBox),
-      copy_(new QPushButton(tr("Copy &table"))), notes_(new Banner(Banner::Tone::note)),
-      warnings_(new Banner(Banner::Tone::warning)), splitter_(new QSplitter), figure_(new CompareFigure),
-      table_(new TableModel(this)), tableView_(new QTableView), trials_(new TableView(tr("Margin trials"))),
-      setup_(new TableView(tr("Set-up differences"))), grid_(new GridPanel), switch_(new SwitchPanel) {
+    : title_(plainLabel({}, 1.35, QFont::DemiBold)), tableKind_(new QComboBox),
+      baseline_(new BaselineBox), copy_(new QPushButton(tr("Copy &table"))),
+      notes_(new Banner(Banner::Tone::note)), warnings_(new Banner(Banner::Tone::warning)),
+      splitter_(new QSplitter), figure_(new CompareFigure), table_(new TableModel(this)),
+      tableView_(new QTableView), trials_(new TableView(tr("Margin trials"))),
+      setup_(new TableView(tr("Set-up differences"))), grid_(new GridPanel),
+      switch_(new SwitchPanel) {
     notes_->setAccessibleName(tr("Notes"));
     warnings_->setAccessibleName(tr("Warnings"));
     tableView_->setAccessibleName(tr("Comparison table"));
@@ -98,12 +102,14 @@ ComparePage::ComparePage()
 
 QLayout* ComparePage::makeHeading() {
     tableKind_->setAccessibleName(tr("Kind of table"));
-    tableKind_->addItems({tr("Side by side"), tr("Grid by tags"), tr("Set-up differences"), tr("Cost of a switch")});
+    tableKind_->addItems(
+        {tr("Side by side"), tr("Grid by tags"), tr("Set-up differences"), tr("Cost of a switch")});
     connect(tableKind_, &QComboBox::activated, this, &ComparePage::refresh);
     connect(baseline_, &QComboBox::activated, this, &ComparePage::fillTables);
     title_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
     copy_->setMenu(new QMenu(copy_));
-    copy_->menu()->addActions(tableActions(*copy_, [this](TableFormat format) { return shownTable(format); }));
+    copy_->menu()->addActions(
+        tableActions(*copy_, [this](TableFormat format) { return shownTable(format); }));
 
     auto* heading = new QHBoxLayout;
     heading->addWidget(title_, 2);
@@ -116,7 +122,8 @@ QLayout* ComparePage::makeHeading() {
 void ComparePage::compare(std::vector<Picked> runs) {
     // Only at the change, so that the user's own choice outlasts a tick.
     if (const bool campaign = formGrid(runs); campaign != formGrid(ticked_)) {
-        tableKind_->setCurrentIndex(static_cast<int>(campaign ? TableKind::grid : TableKind::sideBySide));
+        tableKind_->setCurrentIndex(
+            static_cast<int>(campaign ? TableKind::grid : TableKind::sideBySide));
     }
     ticked_ = std::move(runs);
     runs_.clear();
@@ -147,7 +154,8 @@ void ComparePage::fillTables() {
 }
 
 bool ComparePage::shows(TableKind kind) const {
-    return !figure_->showsDrops() && !ticked_.empty() && tableKind_->currentIndex() == static_cast<int>(kind);
+    return !figure_->showsDrops() && !ticked_.empty() &&
+           tableKind_->currentIndex() == static_cast<int>(kind);
 }
 
 std::string ComparePage::shownTable(TableFormat format) const {
@@ -164,7 +172,8 @@ void ComparePage::refresh() {
     // A sweep's drops are its result, not something to warn of, and its figure has its own notes.
     const bool drops = figure_->showsDrops();
     title_->setText(drops ? tr("Drops") : text(metricTitles(runs_)));
-    std::vector<std::string> notes = shows(TableKind::grid) ? grid_->grid().notes : comparisonNotes(runs_);
+    std::vector<std::string> notes =
+        shows(TableKind::grid) ? grid_->grid().notes : comparisonNotes(runs_);
     if (shows(TableKind::setup)) {
         notes = differences_.notes;
     } else if (!shows(TableKind::grid)) {
@@ -181,7 +190,8 @@ void ComparePage::refresh() {
     setup_->setVisible(setup_->rowCount() > 0);
     trials_->setTable(drops ? trialsOf(runs_) : Table());
     trials_->setVisible(trials_->rowCount() > 0);
-    figure_->setRuns(ticked_, shows(TableKind::grid) ? std::optional(grid_->grid().axes) : std::nullopt);
+    figure_->setRuns(ticked_,
+                     shows(TableKind::grid) ? std::optional(grid_->grid().axes) : std::nullopt);
     shareWidth();
 }
 
@@ -194,7 +204,9 @@ void ComparePage::shareWidth() {
     if (!isVisible()) {
         return;
     }
-    const int tableWidth = std::min(tableView_->horizontalHeader()->length() + tableView_->verticalHeader()->sizeHint().width() + 20, width() / 2);
+    const int tableWidth = std::min(tableView_->horizontalHeader()->length() +
+                                        tableView_->verticalHeader()->sizeHint().width() + 20,
+                                    width() / 2);
     const int other = figure_->showsDrops() ? trialsWidth : switchWidth;
     const int side = shows(TableKind::sideBySide) ? tableWidth : other;
     splitter_->setSizes({splitter_->width() - splitter_->handleWidth() - side, side, side, side});

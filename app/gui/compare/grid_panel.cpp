@@ -32,7 +32,8 @@ QString cellText(const GridCell& cell, TimeUnit unit) {
     if (cell.max) {
         lines << (cell.worst ? "▲ " : "") + text(spreadText(cell, unit));
     }
-    lines << text(baselineText(cell)) << text(cell.state) << (cell.troubled() ? "! " : "") + counts.join(", ");
+    lines << text(baselineText(cell)) << text(cell.state)
+          << (cell.troubled() ? "! " : "") + counts.join(", ");
     lines.removeAll(QString());
     return lines.join('\n');
 }
@@ -152,7 +153,8 @@ void GridPanel::choose(std::optional<std::string>& own, std::optional<std::strin
 
 void GridPanel::refresh() {
     grid_ = runs_.empty() ? Grid() : makeGrid(runs_, chooseAxes(runs_, rowsBy_, columnsBy_));
-    const auto base = std::ranges::find(runs_, baseline_, [](const Picked& each) { return each.run.id; });
+    const auto base =
+        std::ranges::find(runs_, baseline_, [](const Picked& each) { return each.run.id; });
     if (base != runs_.end() && supersederOf(base->run, runs_) == nullptr) {
         setBaseline(grid_, *baseline_);
     }

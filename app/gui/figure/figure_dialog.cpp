@@ -30,7 +30,8 @@ constexpr std::array rememberedOptions{"size", "text-size", "dpi", "style"};
 KeyValues withRemembered(KeyValues options) {
     const bool saved = options.contains("size");
     for (const char* key : rememberedOptions) {
-        if (const QString value = QSettings().value(QString("figure/") + key).toString(); !saved && !value.isEmpty()) {
+        if (const QString value = QSettings().value(QString("figure/") + key).toString();
+            !saved && !value.isEmpty()) {
             options.emplace(key, value.toStdString());
         }
     }
@@ -39,16 +40,18 @@ KeyValues withRemembered(KeyValues options) {
 
 void remember(const KeyValues& options) {
     for (const char* key : rememberedOptions) {
-        QSettings().setValue(QString("figure/") + key, options.contains(key) ? text(options.at(key)) : QString());
+        QSettings().setValue(QString("figure/") + key,
+                             options.contains(key) ? text(options.at(key)) : QString());
     }
 }
 
 } // namespace
 
-FigureDialog::FigureDialog(QWidget* parent, std::vector<Picked> runs, const KeyValues& options, const QString& name)
+FigureDialog::FigureDialog(QWidget* parent, std::vector<Picked> runs, const KeyValues& options,
+                           const QString& name)
     : QDialog(parent), runs_(std::move(runs)), form_(new FigureForm(withRemembered(options))),
-      preview_(quietLabel(tr("Reading the samples…"))), status_(quietLabel()), name_(new QLineEdit(name)),
-      problem_(new Banner(Banner::Tone::warning)) {
+      preview_(quietLabel(tr("Reading the samples…"))), status_(quietLabel()),
+      name_(new QLineEdit(name)), problem_(new Banner(Banner::Tone::warning)) {
     setAttribute(Qt::WA_DeleteOnClose);
     setWindowTitle(tr("Export figure"));
     problem_->setAccessibleName(tr("Problem"));
@@ -80,7 +83,8 @@ FigureDialog::FigureDialog(QWidget* parent, std::vector<Picked> runs, const KeyV
     });
     connect(&loading_, &LatestJob::failed, this, &FigureDialog::refuse);
     connect(&making_, &LatestJob::failed, this, &FigureDialog::refuse);
-    loading_.start([workbench = Desk::of(*this).workbench(), runs = runs_, options](const Progress& progress) {
+    loading_.start(
+        [workbench = Desk::of(*this).workbench(), runs = runs_, options](const Progress& progress) {
             std::vector<Series> series;
             for (const Picked& picked : runs) {
                 series.push_back(seriesFor(workbench, picked, requestOf(options), progress));
@@ -117,7 +121,8 @@ QLayout* FigureDialog::makeButtons() {
         });
     });
     add(tr("&Export…"), [this] {
-        askWhereToSave(this, tr("Export figure"), name_->text(), {"PDF (*.pdf)", "SVG (*.svg)", "PNG (*.png)"},
+        askWhereToSave(this, tr("Export figure"), name_->text(),
+                       {"PDF (*.pdf)", "SVG (*.svg)", "PNG (*.png)"},
                        [this](const QString& path) { exportTo(path); });
     })->setDefault(true);
     auto* close = new QPushButton(tr("Close"));
@@ -144,7 +149,8 @@ void FigureDialog::attempt(const std::function<void()>& work) {
 
 void FigureDialog::remake() {
     if (series_) {
-        making_.start([series = *series_, options = form_->options()](const Progress& progress) {
+        making_.start(
+            [series = *series_, options = form_->options()](const Progress& progress) {
                 return makeFigure(series, requestOf(options), progress);
             },
             [this](Figure figure) { attempt([&] { preview(std::move(figure)); }); });
@@ -152,7 +158,8 @@ void FigureDialog::remake() {
 }
 
 void FigureDialog::preview(Figure figure) {
-    const double dpi = std::min(mostPreviewDpi, previewWidth / figure.style.widthMm * 25.4) * devicePixelRatioF();
+    const double dpi =
+        std::min(mostPreviewDpi, previewWidth / figure.style.widthMm * 25.4) * devicePixelRatioF();
     QImage image = figureImage(figure, dpi);
     const QSizeF mm = QSizeF(image.size()) / dpi * 25.4;
     status_->setText(tr("%1 × %2 mm").arg(qRound(mm.width())).arg(qRound(mm.height())));
@@ -166,7 +173,8 @@ void FigureDialog::exportTo(const QString& path) {
     attempt([&] {
         remember(form_->options());
         // It stays open if the file cannot be written, with every edit.
-        making_.start([file = FigureFile(figure_.value(), path.toStdString())](const Progress&) {
+        making_.start(
+            [file = FigureFile(figure_.value(), path.toStdString())](const Progress&) {
                 try {
                     file.write();
                     return QString();
@@ -187,9 +195,11 @@ void FigureDialog::exportTo(const QString& path) {
 void FigureDialog::keep() {
     attempt([this] {
         Desk& desk = Desk::of(*this);
-        const SavedFigure figure = savedFigure(checkedName(name_->text().toStdString()), runs_, form_->options());
+        const SavedFigure figure =
+            savedFigure(checkedName(name_->text().toStdString()), runs_, form_->options());
         const auto save = [this, &desk, figure] {
-            desk.edit([&desk, figure, workbench = desk.workbench(), status = QPointer(status_)](const Progress&) {
+            desk.edit([&desk, figure, workbench = desk.workbench(),
+                       status = QPointer(status_)](const Progress&) {
                 workbench.saveFigure(figure);
                 return [&desk, status] {
                     desk.figuresChanged();
@@ -199,13 +209,17 @@ void FigureDialog::keep() {
                 };
             });
         };
-        making_.start([workbench = desk.workbench()](const Progress&) { return workbench.figures(); },
+        making_.start(
+            [workbench = desk.workbench()](const Progress&) { return workbench.figures(); },
             [this, figure, save](const std::vector<SavedFigure>& all) {
                 const auto old = std::ranges::find(all, figure.name, &SavedFigure::name);
-                if (old == all.end() || (old->runs == figure.runs && requestOf(old->options).kind == requestOf(figure.options).kind)) {
+                if (old == all.end() ||
+                    (old->runs == figure.runs &&
+                     requestOf(old->options).kind == requestOf(figure.options).kind)) {
                     save();
                 } else {
-                    askQuestion(this, tr("Another figure has that name."), {{tr("&Replace it"), save}});
+                    askQuestion(this, tr("Another figure has that name."),
+                                {{tr("&Replace it"), save}});
                 }
             });
     });

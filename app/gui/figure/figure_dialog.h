@@ -21,7 +21,8 @@ class FigureDialog : public QDialog {
 
 public:
     /// Opens at once.
-    FigureDialog(QWidget* parent, std::vector<Picked> runs, const KeyValues& options, const QString& name);
+    FigureDialog(QWidget* parent, std::vector<Picked> runs, const KeyValues& options,
+                 const QString& name);
 
     /// As previewed. Null while it is being made, or cannot be.
     const Figure* figure() const { return figure_ ? &*figure_ : nullptr; }

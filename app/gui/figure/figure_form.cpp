@@ -17,7 +17,8 @@ std::optional<QString> unlessBlank(const QString& words) {
 
 } // namespace
 
-FigureForm::FigureForm(KeyValues options) : options_(std::move(options)), form_(new QFormLayout(this)) {
+FigureForm::FigureForm(KeyValues options)
+    : options_(std::move(options)), form_(new QFormLayout(this)) {
     form_->setContentsMargins({});
     form_->setVerticalSpacing(5);
     const FigureRequest request = requestOf(options_);
@@ -31,9 +32,13 @@ FigureForm::FigureForm(KeyValues options) : options_(std::move(options)), form_(
     addTitle();
     addLine("&Horizontal label", "x-label", "The quantity");
     addLine("&Vertical label", "y-label", "The quantity");
-    addLine("Horizontal &range", "x-range", request.isAgainstTime() ? "All; or such as 2s..3s" : "All; or such as -50ns..2us");
-    addLine("Vertical r&ange", "y-range", request.kind == FigureKind::histogram ? "All; or such as 1..10000" : "All; or such as 0..500us");
-    addChoice("Sca&le", "scale", {{"Automatic", "auto"}, {"Linear", "linear"}, {"Logarithmic", "log"}});
+    addLine("Horizontal &range", "x-range",
+            request.isAgainstTime() ? "All; or such as 2s..3s" : "All; or such as -50ns..2us");
+    addLine("Vertical r&ange", "y-range",
+            request.kind == FigureKind::histogram ? "All; or such as 1..10000"
+                                                  : "All; or such as 0..500us");
+    addChoice("Sca&le", "scale",
+              {{"Automatic", "auto"}, {"Linear", "linear"}, {"Logarithmic", "log"}});
     if (request.kind == FigureKind::histogram) {
         addLine("&Bin width", "bin-width", "To suit the range");
     }
@@ -60,7 +65,8 @@ void FigureForm::addRow(const QString& label, const std::string& key, QWidget* f
 void FigureForm::addLine(const char* label, const std::string& key, const char* placeholder) {
     auto* line = new QLineEdit(options_.contains(key) ? text(options_[key]) : QString());
     line->setPlaceholderText(tr(placeholder));
-    connect(line, &QLineEdit::textChanged, this, [this, key](const QString& words) { set(key, unlessBlank(words)); });
+    connect(line, &QLineEdit::textChanged, this,
+            [this, key](const QString& words) { set(key, unlessBlank(words)); });
     addRow(tr(label), key, line);
 }
 
@@ -69,7 +75,8 @@ void FigureForm::addChoice(const char* label, const std::string& key, const Choi
     for (const auto& [name, word] : choices) {
         box->addItem(tr(name), word);
     }
-    box->setCurrentIndex(options_.contains(key) ? std::max(0, box->findData(text(options_[key]))) : 0);
+    box->setCurrentIndex(options_.contains(key) ? std::max(0, box->findData(text(options_[key])))
+                                                : 0);
     connect(box, &QComboBox::currentIndexChanged, this, [this, key, box](int index) {
         set(key, index > 0 ? std::optional(box->currentData().toString()) : std::nullopt);
     });
@@ -97,7 +104,8 @@ void FigureForm::addSize() {
 
 void FigureForm::addTitle() {
     addLine("&Title", "title", "The run's name");
-    auto* line = static_cast<QLineEdit*>(form_->itemAt(form_->rowCount() - 1, QFormLayout::FieldRole)->widget());
+    auto* line = static_cast<QLineEdit*>(
+        form_->itemAt(form_->rowCount() - 1, QFormLayout::FieldRole)->widget());
     auto* none = new QCheckBox(tr("N&o title"));
     none->setChecked(options_.contains("title") && options_["title"].empty());
     line->setDisabled(none->isChecked());

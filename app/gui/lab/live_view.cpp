@@ -17,7 +17,8 @@ enum Column { name, planned, sent, dropped, seen, unseen };
 
 LiveView::LiveView()
     : counters_(new TableView(tr("Counters"))), caption_(quietLabel()),
-      headline_(new FactView(FactView::Style::headline)), timePlot_(new FigureView(tr("Live time plot"))),
+      headline_(new FactView(FactView::Style::headline)),
+      timePlot_(new FigureView(tr("Live time plot"))),
       histogram_(new FigureView(tr("Live histogram"))) {
     caption_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
     timePlot_->hideCaptions();

@@ -26,7 +26,8 @@ constexpr std::size_t mostBlocksPreviewed = 60;
 
 ReportPage::ReportPage()
     : title_(new QLineEdit), introduction_(new QPlainTextEdit), baseline_(new BaselineBox),
-      save_(new QPushButton(tr("Save &report…"))), figures_(new SavedFigures), preview_(new QTextBrowser) {
+      save_(new QPushButton(tr("Save &report…"))), figures_(new SavedFigures),
+      preview_(new QTextBrowser) {
     title_->setAccessibleName(tr("Report's title"));
     title_->setPlaceholderText(tr("What was measured"));
     introduction_->setAccessibleName(tr("Introduction"));
@@ -67,7 +68,8 @@ ReportPage::ReportPage()
     connect(baseline_, &QComboBox::activated, this, &ReportPage::refresh);
     connect(save_, &QPushButton::clicked, this, &ReportPage::offerExport);
     connect(&making_, &LatestJob::failed, this, &ReportPage::showMessage);
-    connect(&making_, &LatestJob::progressed, this, [this](int percent) { showMessage(tr("Making the report… %1 %").arg(percent)); });
+    connect(&making_, &LatestJob::progressed, this,
+            [this](int percent) { showMessage(tr("Making the report… %1 %").arg(percent)); });
     setRuns({});
 }
 
@@ -84,7 +86,8 @@ void ReportPage::setBaseline(std::optional<RunId> run) {
 
 void ReportPage::refresh() {
     making_.abandon();
-    showMessage(runs_.empty() ? tr("Tick runs in the list to make a report of them: results, figures, set-up, method and caveats.")
+    showMessage(runs_.empty() ? tr("Tick runs in the list to make a report of them: results, "
+                                   "figures, set-up, method and caveats.")
                               : tr("Making the report…"));
     stale_ = true;
     if (isVisible()) {
@@ -101,7 +104,8 @@ void ReportPage::showMessage(const QString& message) {
     drawn_.reset();
     pictures_.clear();
     save_->setEnabled(false);
-    preview_->setHtml("<p align=center style='margin-top: 120px; color: #5b6067'>" + message.toHtmlEscaped());
+    preview_->setHtml("<p align=center style='margin-top: 120px; color: #5b6067'>" +
+                      message.toHtmlEscaped());
 }
 
 void ReportPage::make() {
@@ -110,7 +114,9 @@ void ReportPage::make() {
     if (runs_.empty()) {
         return;
     }
-    making_.start([workbench = Desk::of(*this).workbench(), runs = runs_, baseline = baseline_->position()](const Progress& progress) {
+    making_.start(
+        [workbench = Desk::of(*this).workbench(), runs = runs_,
+         baseline = baseline_->position()](const Progress& progress) {
             return makeReport(workbench, runs, {.baseline = baseline}, progress);
         },
         [this](Report report) {
@@ -122,7 +128,8 @@ void ReportPage::make() {
 void ReportPage::drawNextFigure() {
     try {
         if (drawn_->drawNext()) {
-            pictures_.push_back(figureImage(drawn_->report.figures[pictures_.size()], 104 * devicePixelRatioF()));
+            pictures_.push_back(
+                figureImage(drawn_->report.figures[pictures_.size()], 104 * devicePixelRatioF()));
             return;
         }
         drawing_.stop();
@@ -153,7 +160,9 @@ void ReportPage::preview() {
     preview_->setHtml(reportHtml(report, [this](std::size_t index) {
         const QString name = QString::number(index);
         preview_->document()->addResource(QTextDocument::ImageResource, name, pictures_.at(index));
-        return QString(R"(<img src="%1" width="%2">)").arg(name).arg(qRound(pictures_[index].width() / devicePixelRatioF()));
+        return QString(R"(<img src="%1" width="%2">)")
+            .arg(name)
+            .arg(qRound(pictures_[index].width() / devicePixelRatioF()));
     }));
     preview_->verticalScrollBar()->setValue(scrolled);
 }
@@ -164,12 +173,14 @@ void ReportPage::offerExport() {
     }
     Desk& desk = Desk::of(*this);
     const DrawnReport drawn{worded(), drawn_->figures};
-    askWhereToSave(this, tr("Save the report"), text(drawn.report.title), {"PDF (*.pdf)", "HTML (*.html)"}, [&desk, drawn](const QString& path) {
-        desk.perform(tr("Writing the report"), [&desk, drawn, path](const Progress& progress) {
-            writeReport(drawn, path.toStdString(), progress);
-            return [&desk, path] { desk.say(tr("Wrote %1").arg(path)); };
+    askWhereToSave(
+        this, tr("Save the report"), text(drawn.report.title), {"PDF (*.pdf)", "HTML (*.html)"},
+        [&desk, drawn](const QString& path) {
+            desk.perform(tr("Writing the report"), [&desk, drawn, path](const Progress& progress) {
+                writeReport(drawn, path.toStdString(), progress);
+                return [&desk, path] { desk.say(tr("Wrote %1").arg(path)); };
+            });
         });
-    });
 }
 
 } // namespace takt::gui

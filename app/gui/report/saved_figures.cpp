@@ -14,14 +14,17 @@ namespace takt::gui {
 
 SavedFigures::SavedFigures() : list_(new QListWidget) {
     list_->setAccessibleName(tr("Saved figures"));
-    QLabel* hint = quietLabel(tr("Export figure saves them. One is in the report if all its runs are ticked."), 0.9);
+    QLabel* hint = quietLabel(
+        tr("Export figure saves them. One is in the report if all its runs are ticked."), 0.9);
     hint->setWordWrap(true);
     auto* buttons = new QHBoxLayout;
-    for (const auto& [label, slot] : {std::pair(tr("&Open…"), &SavedFigures::open), {tr("For&get"), &SavedFigures::forget}}) {
+    for (const auto& [label, slot] :
+         {std::pair(tr("&Open…"), &SavedFigures::open), {tr("For&get"), &SavedFigures::forget}}) {
         auto* button = new QPushButton(label);
         button->setEnabled(false);
         connect(button, &QPushButton::clicked, this, slot);
-        connect(list_, &QListWidget::currentRowChanged, button, [button](int row) { button->setEnabled(row >= 0); });
+        connect(list_, &QListWidget::currentRowChanged, button,
+                [button](int row) { button->setEnabled(row >= 0); });
         buttons->addWidget(button);
     }
     connect(list_, &QListWidget::activated, this, &SavedFigures::open);
@@ -34,7 +37,8 @@ SavedFigures::SavedFigures() : list_(new QListWidget) {
 }
 
 void SavedFigures::refresh() {
-    listing_.start([workbench = Desk::of(*this).workbench()](const Progress&) { return workbench.figures(); },
+    listing_.start(
+        [workbench = Desk::of(*this).workbench()](const Progress&) { return workbench.figures(); },
         [this](std::vector<SavedFigure> figures) {
             figures_ = std::move(figures);
             list_->clear();
@@ -47,11 +51,15 @@ void SavedFigures::refresh() {
 
 void SavedFigures::open() {
     Desk& desk = Desk::of(*this);
-    desk.edit([this, workbench = desk.workbench(), figure = figures_.at(static_cast<std::size_t>(list_->currentRow()))](const Progress&) {
-        KeyValues options = figure.options;
-        options.emplace("size", formatNumber(requestOf(options).style.widthMm));
-        return [this, options, name = text(figure.name), runs = workbench.runsOf(figure)] { new FigureDialog(this, runs, options, name); };
-    });
+    desk.edit(
+        [this, workbench = desk.workbench(),
+         figure = figures_.at(static_cast<std::size_t>(list_->currentRow()))](const Progress&) {
+            KeyValues options = figure.options;
+            options.emplace("size", formatNumber(requestOf(options).style.widthMm));
+            return [this, options, name = text(figure.name), runs = workbench.runsOf(figure)] {
+                new FigureDialog(this, runs, options, name);
+            };
+        });
 }
 
 void SavedFigures::forget() {
@@ -61,7 +69,8 @@ void SavedFigures::forget() {
         workbench.deleteFigure(name);
         return [&desk] { desk.figuresChanged(); };
     };
-    askQuestion(this, tr("Forget the figure '%1'? Its runs stay.").arg(text(name)), {{tr("&Forget it"), [&desk, task] { desk.edit(task); }}});
+    askQuestion(this, tr("Forget the figure '%1'? Its runs stay.").arg(text(name)),
+                {{tr("&Forget it"), [&desk, task] { desk.edit(task); }}});
 }
 
 } // namespace takt::gui

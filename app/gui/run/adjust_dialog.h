@@ -13,6 +13,7 @@ void askToAdjust(QWidget* parent, const Picked& picked);
 void adjust(QWidget* parent, const Picked& picked, const Adjustment& adjustment);
 
 /// Asks for the period of a stream that was not found periodic, and measures it.
-void askToMeasure(QWidget* parent, RunId id, const OtherStream& stream, const std::function<void(const Run&)>& then);
+void askToMeasure(QWidget* parent, RunId id, const OtherStream& stream,
+                  const std::function<void(const Run&)>& then);
 
 } // namespace takt::gui

@@ -18,8 +18,8 @@ constexpr int typingMs = 1000;
 } // namespace
 
 RunCard::RunCard()
-    : trust_(new FactView(FactView::Style::card)), tags_(new QPlainTextEdit), notes_(new QPlainTextEdit),
-      problem_(new Banner(Banner::Tone::warning)) {
+    : trust_(new FactView(FactView::Style::card)), tags_(new QPlainTextEdit),
+      notes_(new QPlainTextEdit), problem_(new Banner(Banner::Tone::warning)) {
     setAccessibleName(tr("Can I trust it?"));
     setWidget(new QWidget);
     setWidgetResizable(true);
@@ -58,7 +58,8 @@ RunCard::RunCard()
 
 void RunCard::showRun(const Picked& picked) {
     const Run& run = picked.run;
-    trust_->setFacts(run.measurements.empty() ? std::vector<Fact>{{"Figures", "none to judge"}} : trustFacts(picked));
+    trust_->setFacts(run.measurements.empty() ? std::vector<Fact>{{"Figures", "none to judge"}}
+                                              : trustFacts(picked));
     const bool other = id_ != run.id;
     if (other) {
         save(true);
@@ -88,7 +89,8 @@ void RunCard::save(bool withTags) {
         problem_->setMessages(QStringList());
         Desk::of(*this).relabel({id_.value()}, change);
     } catch (const InputError& error) {
-        problem_->setMessages(QStringList{tr("Not saved: %1").arg(QString::fromUtf8(error.what()))});
+        problem_->setMessages(
+            QStringList{tr("Not saved: %1").arg(QString::fromUtf8(error.what()))});
     }
 }
 

@@ -12,7 +12,8 @@ namespace takt::gui {
 class Banner;
 class FactView;
 
-/// Beside a run: how far it can be trusted, and its tags and notes, which are saved as they are typed.
+/// Beside a run: how far it can be trusted, and its tags and notes, which are saved as they are
+/// typed.
 class RunCard : public QScrollArea {
     Q_OBJECT
 

@@ -20,7 +20,8 @@ enum Tab { worstTab, figuresTab, streamsTab, framesTab, partsTab, respondersTab,
 } // namespace
 
 RunDetails::RunDetails()
-    : worst_(new TableView(tr("Worst frames"))), streams_(new TableView(tr("Streams"))), figures_(new FactView(FactView::Style::details)), fates_(new TableView(tr("Fates"))),
+    : worst_(new TableView(tr("Worst frames"))), streams_(new TableView(tr("Streams"))),
+      figures_(new FactView(FactView::Style::details)), fates_(new TableView(tr("Fates"))),
       stages_(new TableView(tr("Stages"))), notes_(quietLabel({}, 0.9)),
       parts_(new TableView(tr("Parts"))), responders_(new TableView(tr("Responders"))),
       setup_(new TableView(tr("Set-up"))) {
@@ -112,7 +113,9 @@ void RunDetails::showPart(const Picked& part, std::vector<Sample> worst) {
 
 void RunDetails::showStreams(const Picked& picked, std::vector<OtherStream> others) {
     const Run& run = picked.run;
-    const bool ofProbe = std::ranges::any_of(run.measurements, [](const Measurement& each) { return !each.recipe || each.recipe->stream; });
+    const bool ofProbe = std::ranges::any_of(run.measurements, [](const Measurement& each) {
+        return !each.recipe || each.recipe->stream;
+    });
     measured_ = run.measurements.size();
     others_ = std::move(others);
     const std::size_t all = ofProbe ? 0 : measured_ + others_.size();

@@ -25,10 +25,14 @@ namespace {
 
 QString whyNoPlots(const Picked& picked) {
     if (!picked.run.measurements.empty()) {
-        return picked.measurement().recipe ? QString() : RunPage::tr("This run is a summary without samples, so there is nothing to plot.");
+        return picked.measurement().recipe
+                   ? QString()
+                   : RunPage::tr(
+                         "This run is a summary without samples, so there is nothing to plot.");
     }
     if (lacksPeriodicStream(picked.run)) {
-        return RunPage::tr("No periodic stream was found in this file.\nChoose a stream below to measure it against a period of your own.");
+        return RunPage::tr("No periodic stream was found in this file.\nChoose a stream below to "
+                           "measure it against a period of your own.");
     }
     return picked.run.state == RunState::running
                ? RunPage::tr("This run is still being made. Its figures appear when it ends.")
@@ -41,8 +45,9 @@ RunPage::RunPage()
     : title_(plainLabel({}, 1.35, QFont::DemiBold)), measurements_(new QComboBox),
       adjust_(new QPushButton(tr("&Adjust…"))), campaign_(new QPushButton(tr("Compare campaign"))),
       export_(new QPushButton(tr("E&xport"))), caveat_(new Banner(Banner::Tone::note)),
-      warnings_(new Banner(Banner::Tone::warning)), headline_(new FactView(FactView::Style::headline)),
-      span_(quietLabel()), plots_(new RunPlots), details_(new RunDetails), card_(new RunCard) {
+      warnings_(new Banner(Banner::Tone::warning)),
+      headline_(new FactView(FactView::Style::headline)), span_(quietLabel()), plots_(new RunPlots),
+      details_(new RunDetails), card_(new RunCard) {
     caveat_->setAccessibleName(tr("Origin"));
     warnings_->setAccessibleName(tr("Warnings"));
     headline_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
@@ -80,8 +85,10 @@ QLayout* RunPage::makeHeading() {
     adjust_->setToolTip(tr("Change the period, the deadline or the bins, or leave out a warm-up"));
     campaign_->setToolTip(tr("Compare all the runs of this run's campaign"));
     export_->setMenu(new QMenu(export_));
-    export_->menu()->addAction(tr("The &left plot…"), this, [this] { plots_->exportFigure(false); });
-    export_->menu()->addAction(tr("The &distribution…"), this, [this] { plots_->exportFigure(true); });
+    export_->menu()->addAction(tr("The &left plot…"), this,
+                               [this] { plots_->exportFigure(false); });
+    export_->menu()->addAction(tr("The &distribution…"), this,
+                               [this] { plots_->exportFigure(true); });
     export_->menu()->addAction(tr("Every &sample…"), this, &RunPage::exportSamples);
 
     auto* heading = new QHBoxLayout;
@@ -108,18 +115,22 @@ QWidget* RunPage::makeSpanBar() {
         row->addWidget(button);
     };
     add(tr("&Zoom"), tr("Zoom to the selection"), [this] { plots_->zoomToSelection(); });
-    add(tr("&Warm-up"), tr("Leave out everything up to the end of the selection. Adjust takes that back."), [this] {
-        Adjustment adjustment = picked_.measurement().adjustment();
-        adjustment.warmUp = std::max<Nanos>(1, plots_->selectionEnd());
-        adjust(this, picked_, adjustment);
-    });
+    add(tr("&Warm-up"),
+        tr("Leave out everything up to the end of the selection. Adjust takes that back."), [this] {
+            Adjustment adjustment = picked_.measurement().adjustment();
+            adjustment.warmUp = std::max<Nanos>(1, plots_->selectionEnd());
+            adjust(this, picked_, adjustment);
+        });
     add(tr("&Clear"), tr("Select nothing"), [this] { plots_->clearSelection(); });
-    bar->setFixedHeight(std::max(spanButtons_.front()->sizeHint().height(), measurements_->sizeHint().height()));
+    bar->setFixedHeight(
+        std::max(spanButtons_.front()->sizeHint().height(), measurements_->sizeHint().height()));
     return bar;
 }
 
 void RunPage::connectParts() {
-    const auto choose = [this](int index) { emit measurementChosen(*picked_.run.id, static_cast<std::size_t>(index)); };
+    const auto choose = [this](int index) {
+        emit measurementChosen(*picked_.run.id, static_cast<std::size_t>(index));
+    };
     connect(measurements_, &QComboBox::activated, this, choose);
     connect(details_, &RunDetails::measurementWanted, this, choose);
     connect(details_, &RunDetails::sampleWanted, plots_, &RunPlots::jumpTo);
@@ -131,11 +142,13 @@ void RunPage::connectParts() {
     });
     connect(adjust_, &QPushButton::clicked, this, &RunPage::offerAdjusting);
     connect(campaign_, &QPushButton::clicked, this, &RunPage::campaignWanted);
-    connect(plots_, &RunPlots::changed, this, [this] { export_->setEnabled(plots_->hasFigures()); });
-    connect(plots_, &RunPlots::summarised, this, [this](const Picked& part, const QString& span, const std::vector<Sample>& worst) {
-        showPart(part, span);
-        details_->showPart(part, worst);
-    });
+    connect(plots_, &RunPlots::changed, this,
+            [this] { export_->setEnabled(plots_->hasFigures()); });
+    connect(plots_, &RunPlots::summarised, this,
+            [this](const Picked& part, const QString& span, const std::vector<Sample>& worst) {
+                showPart(part, span);
+                details_->showPart(part, worst);
+            });
 }
 
 void RunPage::showNoRun() {
@@ -144,16 +157,19 @@ void RunPage::showNoRun() {
     listing_.abandon();
     title_->clear();
     span_->clear();
-    for (QWidget* part : std::initializer_list<QWidget*>{caveat_, warnings_, headline_, measurements_, campaign_, details_, card_}) {
+    for (QWidget* part : std::initializer_list<QWidget*>{
+             caveat_, warnings_, headline_, measurements_, campaign_, details_, card_}) {
         part->hide();
     }
     std::ranges::for_each(spanButtons_, &QWidget::hide);
     adjust_->setEnabled(false);
-    plots_->showMessage(tr("Choose a run in the list. To get one, open a capture or go to the Lab page."));
+    plots_->showMessage(
+        tr("Choose a run in the list. To get one, open a capture or go to the Lab page."));
 }
 
 void RunPage::showRun(const Picked& picked) {
-    const bool sameSamples = picked.index == picked_.index && hasSameSamples(picked_.run, picked.run);
+    const bool sameSamples =
+        picked.index == picked_.index && hasSameSamples(picked_.run, picked.run);
     picked_ = picked;
     showLabels();
     if (sameSamples) {
@@ -215,16 +231,20 @@ void RunPage::showPart(const Picked& part, const QString& span) {
         facts.push_back({"Samples", count, count, "Those in the selected span."});
     }
     headline_->setFacts(facts);
-    span_->setText((measurement.metric == Metric::phaseError ? tr("Phase error of %1") : tr("Figures of %1"))
-                       .arg(span.isEmpty() ? tr("the whole run") : span));
+    span_->setText(
+        (measurement.metric == Metric::phaseError ? tr("Phase error of %1") : tr("Figures of %1"))
+            .arg(span.isEmpty() ? tr("the whole run") : span));
     span_->setForegroundRole(span.isEmpty() ? quietRole : QPalette::Link);
 }
 
 void RunPage::listStreams() {
     listing_.abandon();
     if (!picked_.run.tags.contains("plan") && picked_.run.state != RunState::running) {
-        listing_.start([workbench = Desk::of(*this).workbench(), run = picked_.run](const Progress&) { return workbench.otherStreams(run); },
-                       [this](std::vector<OtherStream> others) { details_->showStreams(picked_, std::move(others)); });
+        listing_.start([workbench = Desk::of(*this).workbench(),
+                        run = picked_.run](const Progress&) { return workbench.otherStreams(run); },
+                       [this](std::vector<OtherStream> others) {
+                           details_->showStreams(picked_, std::move(others));
+                       });
     }
 }
 
@@ -251,12 +271,18 @@ void RunPage::exportSamples() {
         desk.say(tr("Choose a run that has samples."));
         return;
     }
-    askWhereToSave(this, tr("Export every sample"), text(picked_.run.name), {"CSV (*.csv)"}, [&desk, picked = picked_](const QString& path) {
-        desk.perform(tr("Writing samples"), [&desk, picked, path, workbench = desk.workbench()](const Progress& progress) {
-            const std::int64_t count = takt::exportSamples(workbench, picked, path.toStdString(), progress);
-            return [&desk, path, count] { desk.say(tr("Wrote %1 to %2").arg(text(formatCount(count, "sample")), path)); };
+    askWhereToSave(
+        this, tr("Export every sample"), text(picked_.run.name), {"CSV (*.csv)"},
+        [&desk, picked = picked_](const QString& path) {
+            desk.perform(tr("Writing samples"), [&desk, picked, path, workbench = desk.workbench()](
+                                                    const Progress& progress) {
+                const std::int64_t count =
+                    takt::exportSamples(workbench, picked, path.toStdString(), progress);
+                return [&desk, path, count] {
+                    desk.say(tr("Wrote %1 to %2").arg(text(formatCount(count, "sample")), path));
+                };
+            });
         });
-    });
 }
 
 } // namespace takt::gui

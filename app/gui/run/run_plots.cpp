@@ -14,7 +14,8 @@ namespace takt::gui {
 namespace {
 
 constexpr std::size_t worstListed = 50;
-constexpr std::array views{FigureKind::time, FigureKind::heat, FigureKind::phase, FigureKind::stages};
+constexpr std::array views{FigureKind::time, FigureKind::heat, FigureKind::phase,
+                           FigureKind::stages};
 enum View { timeView, heatView, phaseView, stagesView };
 
 QWidget* pane(std::initializer_list<QWidget*> controls, FigureView* view) {
@@ -49,16 +50,19 @@ RunPlots::RunPlots()
     QLabel* hint = quietLabel(tr("Wheel zooms, drag selects"), 0.9);
     hint->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
     hint->setAlignment(Qt::AlignRight | Qt::AlignVCenter);
-    left_->setStatusTip(tr("The wheel or + and − zoom. Dragging selects a span; with Shift or the right button it pans, "
-                           "as ← and → do. A double click or Home shows all. Enter selects what is in view."));
+    left_->setStatusTip(
+        tr("The wheel or + and − zoom. Dragging selects a span; with Shift or the right button it "
+           "pans, "
+           "as ← and → do. A double click or Home shows all. Enter selects what is in view."));
     left_->pointer().allowSelecting();
     addWidget(pane({view_, along_, hint}, left_));
     addWidget(pane({distribution_}, right_));
     setSizes({6200, 3800});
 
     connect(view_, &QComboBox::activated, this, [this] {
-        const bool phase = series_.samples && series_.picked.measurement().metric == Metric::phaseError;
-        series_.samples && phase == (kind() == FigureKind::phase) ? showAlong() : load();
+        const bool phase =
+            series_.samples && series_.picked.measurement().metric == Metric::phaseError;
+        series_.samples&& phase == (kind() == FigureKind::phase) ? showAlong() : load();
     });
     connect(along_, &QComboBox::activated, this, &RunPlots::showAlong);
     connect(distribution_, &QComboBox::activated, this, &RunPlots::summarise);
@@ -88,7 +92,8 @@ FigureKind RunPlots::distribution() const {
 }
 
 void RunPlots::offerViews() {
-    const auto offer = [this](View view, bool possible, const QString& meaning, const QString& obstacle) {
+    const auto offer = [this](View view, bool possible, const QString& meaning,
+                              const QString& obstacle) {
         QStandardItem& item = *static_cast<QStandardItemModel*>(view_->model())->item(view);
         item.setEnabled(possible);
         item.setToolTip(plainToolTip(possible ? meaning : obstacle));
@@ -96,9 +101,10 @@ void RunPlots::offerViews() {
             view_->setCurrentIndex(timeView);
         }
     };
-    offer(phaseView, picked_.measurement().metric == Metric::periodDeviation, definitions::of(Metric::phaseError),
-          tr("Only a period deviation has a phase error."));
-    offer(stagesView, !stagesOf(picked_).empty(), tr("Where the worst frame's time went, or that of the one chosen below."),
+    offer(phaseView, picked_.measurement().metric == Metric::periodDeviation,
+          definitions::of(Metric::phaseError), tr("Only a period deviation has a phase error."));
+    offer(stagesView, !stagesOf(picked_).empty(),
+          tr("Where the worst frame's time went, or that of the one chosen below."),
           tr("Stages need the records of the probe that sent the frames."));
 }
 
@@ -124,10 +130,11 @@ void RunPlots::showMessage(const QString& message) {
 
 void RunPlots::load() {
     showMessage({});
-    const FigureRequest request{.kind = kind() == FigureKind::phase ? FigureKind::phase : FigureKind::time};
-    loading_.start([workbench = Desk::of(*this).workbench(), picked = picked_, request](const Progress& progress) {
-            return seriesFor(workbench, picked, request, progress);
-        },
+    const FigureRequest request{.kind = kind() == FigureKind::phase ? FigureKind::phase
+                                                                    : FigureKind::time};
+    loading_.start(
+        [workbench = Desk::of(*this).workbench(), picked = picked_, request](
+            const Progress& progress) { return seriesFor(workbench, picked, request, progress); },
         [this](Series series) {
             series_ = std::move(series);
             showAlong();
@@ -143,7 +150,9 @@ void RunPlots::showAlong() {
     if (kind() == FigureKind::stages) {
         left_->pointer().select(std::nullopt);
         const FigureRequest request{.kind = FigureKind::stages, .frame = frame_};
-        following_.start([workbench = Desk::of(*this).workbench(), picked = picked_, request](const Progress& progress) {
+        following_.start(
+            [workbench = Desk::of(*this).workbench(), picked = picked_,
+             request](const Progress& progress) {
                 return seriesFor(workbench, picked, request, progress);
             },
             [this, request](Series series) { left_->showSeries({std::move(series)}, request); });
@@ -152,7 +161,9 @@ void RunPlots::showAlong() {
     // Another view of the same axis keeps the zoom and the selection.
     const bool sameAxis = left_->figure() != nullptr && left_->request().along == along();
     const std::optional<Span> selection = sameAxis ? left_->pointer().selection() : std::nullopt;
-    left_->showSeries({series_}, {.kind = kind(), .along = along(), .span = sameAxis ? left_->request().span : std::nullopt});
+    left_->showSeries({series_}, {.kind = kind(),
+                                  .along = along(),
+                                  .span = sameAxis ? left_->request().span : std::nullopt});
     left_->pointer().select(selection);
     summarise();
 }
@@ -162,7 +173,8 @@ void RunPlots::summarise() {
         return;
     }
     const std::optional<Span> span = left_->pointer().selection();
-    summarising_.start([series = series_, span, axis = along()](const Progress& progress) {
+    summarising_.start(
+        [series = series_, span, axis = along()](const Progress& progress) {
             const Series part = span ? within(series, axis, *span, progress) : series;
             const bool bothSigns = !isLatency(part.picked.measurement().metric);
             return std::pair(part, worstSamples(*part.samples, worstListed, bothSigns, progress));
@@ -202,7 +214,9 @@ void RunPlots::zoomToSelection() {
 
 Nanos RunPlots::selectionEnd() const {
     const double end = left_->pointer().selection().value_or(Span()).to;
-    return along() == Along::time ? std::llround(end) : sampleNear(*series_.samples, Along::frame, end, 0).value_or(Sample()).time;
+    return along() == Along::time
+               ? std::llround(end)
+               : sampleNear(*series_.samples, Along::frame, end, 0).value_or(Sample()).time;
 }
 
 bool RunPlots::hasFigures() const {
@@ -212,10 +226,13 @@ bool RunPlots::hasFigures() const {
 void RunPlots::exportFigure(bool distribution) {
     KeyValues options = optionsOf(left_->request());
     if (distribution) {
-        options = optionsOf({.kind = this->distribution(), .phase = kind() == FigureKind::phase,
-                             .along = along(), .span = left_->pointer().selection()});
+        options = optionsOf({.kind = this->distribution(),
+                             .phase = kind() == FigureKind::phase,
+                             .along = along(),
+                             .span = left_->pointer().selection()});
     }
-    const QString name = text(picked_.run.name) + ' ' + (distribution ? distribution_ : view_)->currentText().toLower();
+    const QString name = text(picked_.run.name) + ' ' +
+                         (distribution ? distribution_ : view_)->currentText().toLower();
     new FigureDialog(this, {picked_}, options, name);
 }
 

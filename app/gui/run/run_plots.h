@@ -36,7 +36,8 @@ public:
 
 signals:
     /// The figures of the selection, or else of the whole. `span` is empty without one.
-    void summarised(const takt::Picked& part, const QString& span, const std::vector<takt::Sample>& worst);
+    void summarised(const takt::Picked& part, const QString& span,
+                    const std::vector<takt::Sample>& worst);
     void changed();
 
 private:

@@ -13,7 +13,8 @@
 
 namespace takt::gui {
 
-RunActions::RunActions(RunCatalog& catalog, RunTreeView& view) : QObject(&view), catalog_(catalog), view_(view) {
+RunActions::RunActions(RunCatalog& catalog, RunTreeView& view)
+    : QObject(&view), catalog_(catalog), view_(view) {
     const auto make = [this](const QString& name, const QKeySequence& keys, auto slot) {
         auto* action = new QAction(name, this);
         action->setShortcut(keys);
@@ -92,16 +93,23 @@ void RunActions::tag() {
     KeyValues shared = catalog_.all().at(ids.front()).run.tags;
     for (const RunId id : ids) {
         const KeyValues& own = catalog_.all().at(id).run.tags;
-        std::erase_if(shared, [&](const auto& tag) { return !own.contains(tag.first) || own.at(tag.first) != tag.second; });
+        std::erase_if(shared, [&](const auto& tag) {
+            return !own.contains(tag.first) || own.at(tag.first) != tag.second;
+        });
     }
-    auto* dialog = new FormDialog(&view_, tr("Tags of %1").arg(text(formatCount(std::ssize(ids), "run"))));
+    auto* dialog =
+        new FormDialog(&view_, tr("Tags of %1").arg(text(formatCount(std::ssize(ids), "run"))));
     auto* lines = new QPlainTextEdit(tagText(shared));
     lines->setTabChangesFocus(true);
     lines->moveCursor(QTextCursor::End);
-    dialog->addRow(quietLabel(ids.size() > 1 ? tr("One KEY=VALUE on each line. Tags that not all these runs share stay as they are.")
-                                             : tr("One KEY=VALUE on each line.")));
+    dialog->addRow(quietLabel(
+        ids.size() > 1
+            ? tr("One KEY=VALUE on each line. Tags that not all these runs share stay as they are.")
+            : tr("One KEY=VALUE on each line.")));
     dialog->addRow(tr("&Tags"), lines);
-    dialog->ask(tr("&Set"), [this, ids, shared, lines] { Desk::of(*this).relabel(ids, tagChange(shared, lines->toPlainText())); });
+    dialog->ask(tr("&Set"), [this, ids, shared, lines] {
+        Desk::of(*this).relabel(ids, tagChange(shared, lines->toPlainText()));
+    });
 }
 
 void RunActions::remove() {
@@ -114,12 +122,13 @@ void RunActions::remove() {
 
 void RunActions::undo() {
     Desk& desk = Desk::of(*this);
-    desk.edit([this, &desk, workbench = desk.workbench()](const Progress&) -> std::function<void()> {
-        if (workbench.runsInBin() == 0) {
-            return [&desk] { desk.say(tr("There is no deletion to undo.")); };
-        }
-        return [this, runs = workbench.undoRemoval()] { emit restored(runs); };
-    });
+    desk.edit(
+        [this, &desk, workbench = desk.workbench()](const Progress&) -> std::function<void()> {
+            if (workbench.runsInBin() == 0) {
+                return [&desk] { desk.say(tr("There is no deletion to undo.")); };
+            }
+            return [this, runs = workbench.undoRemoval()] { emit restored(runs); };
+        });
 }
 
 void RunActions::emptyBin() {
@@ -134,8 +143,11 @@ void RunActions::emptyBin() {
                 desk.say(tr("The bin is empty."));
                 return;
             }
-            askQuestion(&view_, tr("Erase %1 for good? That cannot be undone.").arg(text(formatCount(count, "deleted run"))),
-                        {{tr("&Erase"), [&desk, erase] { desk.perform(tr("Emptying the bin"), erase); }}});
+            askQuestion(
+                &view_,
+                tr("Erase %1 for good? That cannot be undone.")
+                    .arg(text(formatCount(count, "deleted run"))),
+                {{tr("&Erase"), [&desk, erase] { desk.perform(tr("Emptying the bin"), erase); }}});
         };
     });
 }

@@ -15,7 +15,8 @@ bool takeUp(Picked& known, const Run& run) {
     if (overtaken || isUnchanged(known.run, run)) {
         return false;
     }
-    const bool sameList = std::ranges::equal(known.run.measurements, run.measurements, {}, &Measurement::name, &Measurement::name);
+    const bool sameList = std::ranges::equal(known.run.measurements, run.measurements, {},
+                                             &Measurement::name, &Measurement::name);
     known = {run, sameList ? known.index : 0};
     return true;
 }
@@ -120,9 +121,10 @@ std::vector<Run> RunCatalog::campaignOf(RunId id) const {
 }
 
 std::optional<RunId> RunCatalog::predecessorOf(RunId id) const {
-    const auto found = std::find_if(std::make_reverse_iterator(runs_.find(id)), runs_.rend(), [&](const auto& each) {
-        return each.second.run.name == runs_.at(id).run.name && isMeasured(each.second);
-    });
+    const auto found = std::find_if(
+        std::make_reverse_iterator(runs_.find(id)), runs_.rend(), [&](const auto& each) {
+            return each.second.run.name == runs_.at(id).run.name && isMeasured(each.second);
+        });
     return found != runs_.rend() ? std::optional(found->first) : std::nullopt;
 }
 

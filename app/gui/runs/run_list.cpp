@@ -15,20 +15,32 @@ namespace takt::gui {
 namespace {
 
 // In the order of SortKey.
-constexpr std::array sortNames{"By date", "By name", "Worst first", "By max − min", "By max", "By mean", "By min",
-    "By standard deviation", "By p99", "By loss", "By missed deadlines", "By frames"};
+constexpr std::array sortNames{"By date",
+                               "By name",
+                               "Worst first",
+                               "By max − min",
+                               "By max",
+                               "By mean",
+                               "By min",
+                               "By standard deviation",
+                               "By p99",
+                               "By loss",
+                               "By missed deadlines",
+                               "By frames"};
 
 } // namespace
 
 RunList::RunList(RunCatalog& catalog)
-    : catalog_(catalog), tree_(new RunTree(catalog)), view_(new RunTreeView(*tree_)), search_(new QLineEdit),
-      sort_(new QComboBox), grouped_(new QCheckBox(tr("Campaigns"))), problem_(new Banner(Banner::Tone::warning)),
-      count_(quietLabel({}, 0.9)) {
+    : catalog_(catalog), tree_(new RunTree(catalog)), view_(new RunTreeView(*tree_)),
+      search_(new QLineEdit), sort_(new QComboBox), grouped_(new QCheckBox(tr("Campaigns"))),
+      problem_(new Banner(Banner::Tone::warning)), count_(quietLabel({}, 0.9)) {
     tree_->setParent(this);
     search_->setAccessibleName(tr("Search"));
     search_->setPlaceholderText(tr("Search: words, load=rx, kernel:6.1"));
-    search_->setToolTip(plainToolTip(tr("Every term must hold. A word is looked for in names, tags, notes, devices and "
-        "kernels.\nname:etf   tag:rt   load=rx   device:talker   kernel:6.1\ndate:2026-12-25   from:2026-12   until:2026 (in UTC)")));
+    search_->setToolTip(plainToolTip(
+        tr("Every term must hold. A word is looked for in names, tags, notes, devices and "
+           "kernels.\nname:etf   tag:rt   load=rx   device:talker   kernel:6.1\ndate:2026-12-25   "
+           "from:2026-12   until:2026 (in UTC)")));
     search_->setClearButtonEnabled(true);
     search_->installEventFilter(this);
     problem_->setAccessibleName(tr("Search problem"));
@@ -65,7 +77,8 @@ RunList::RunList(RunCatalog& catalog)
     connect(&catalog, &RunCatalog::tickedChanged, this, &RunList::count);
     connect(view_, &RunTreeView::tickWanted, this, [this] {
         const std::vector<RunId> ids = view_->selectedRuns();
-        catalog_.setTicked(ids, std::ranges::none_of(ids, [&](RunId id) { return catalog_.isTicked(id); }));
+        catalog_.setTicked(
+            ids, std::ranges::none_of(ids, [&](RunId id) { return catalog_.isTicked(id); }));
     });
     rearrange();
 }
@@ -74,7 +87,8 @@ void RunList::rearrange() {
     QSettings().setValue("runs/sort", sort_->currentText());
     QSettings().setValue("runs/grouped", grouped_->isChecked());
     try {
-        tree_->arrange({RunSearch(search_->text().toStdString()), static_cast<SortKey>(sort_->currentIndex()), grouped_->isChecked()});
+        tree_->arrange({RunSearch(search_->text().toStdString()),
+                        static_cast<SortKey>(sort_->currentIndex()), grouped_->isChecked()});
         problem_->setMessages(QStringList());
         view_->scrollToTop();
     } catch (const InputError& error) {
@@ -86,10 +100,13 @@ void RunList::rearrange() {
 void RunList::count() {
     const auto all = std::ssize(catalog_.all());
     const auto shown = static_cast<std::int64_t>(tree_->shownCount());
-    const auto ticked = std::ranges::count_if(catalog_.all(), [&](const auto& each) { return catalog_.isTicked(each.first); });
-    count_->setText(text((shown < all ? formatCount(shown) + " of " : "") + formatCount(all, "run") + " · ") +
-                    (ticked > 0 ? tr("%1 ticked").arg(ticked) : tr("tick some to compare")));
-    view_->setEmptyText(all > 0 ? tr("No run matches the search.") : tr("Runs appear here as they are made or opened."));
+    const auto ticked = std::ranges::count_if(
+        catalog_.all(), [&](const auto& each) { return catalog_.isTicked(each.first); });
+    count_->setText(
+        text((shown < all ? formatCount(shown) + " of " : "") + formatCount(all, "run") + " · ") +
+        (ticked > 0 ? tr("%1 ticked").arg(ticked) : tr("tick some to compare")));
+    view_->setEmptyText(all > 0 ? tr("No run matches the search.")
+                                : tr("Runs appear here as they are made or opened."));
 }
 
 void RunList::reveal(RunId id) {

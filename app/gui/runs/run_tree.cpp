@@ -77,15 +77,18 @@ void RunTree::regroup() {
             shown.push_back(&each.second);
         }
     }
-    std::ranges::sort(shown, [&](auto* a, auto* b) { return sortsBefore(*a, *b, arrangement_.sort); });
+    std::ranges::sort(shown,
+                      [&](auto* a, auto* b) { return sortsBefore(*a, *b, arrangement_.sort); });
     // A group stands where its first run would.
     std::vector<Group> groups;
     std::map<std::pair<QString, QString>, std::size_t> places;
     for (const Picked* each : shown) {
-        const QString campaign = arrangement_.byCampaign ? text(singleLine(tagOf(each->run, "campaign"))) : QString();
+        const QString campaign =
+            arrangement_.byCampaign ? text(singleLine(tagOf(each->run, "campaign"))) : QString();
         QString title = arrangement_.byCampaign ? tr("Imported") : tr("All runs");
         if (!campaign.isEmpty()) {
-            title = each->run.tags.contains("plan") ? text(singleLine(tagOf(each->run, "plan"))) : tr("Campaign");
+            title = each->run.tags.contains("plan") ? text(singleLine(tagOf(each->run, "plan")))
+                                                    : tr("Campaign");
         }
         const auto [place, isNew] = places.try_emplace({title, campaign}, groups.size());
         if (isNew) {
@@ -114,18 +117,24 @@ void RunTree::announceChange() {
 
 // A run's index holds the row of its group, plus one.
 QModelIndex RunTree::index(int row, int column, const QModelIndex& parent) const {
-    return hasIndex(row, column, parent) ? createIndex(row, column, static_cast<quintptr>(parent.row()) + 1) : QModelIndex();
+    return hasIndex(row, column, parent)
+               ? createIndex(row, column, static_cast<quintptr>(parent.row()) + 1)
+               : QModelIndex();
 }
 
 QModelIndex RunTree::parent(const QModelIndex& index) const {
-    return index.isValid() && index.internalId() > 0 ? createIndex(static_cast<int>(index.internalId()) - 1, 0, quintptr{0}) : QModelIndex();
+    return index.isValid() && index.internalId() > 0
+               ? createIndex(static_cast<int>(index.internalId()) - 1, 0, quintptr{0})
+               : QModelIndex();
 }
 
 int RunTree::rowCount(const QModelIndex& parent) const {
     if (!parent.isValid()) {
         return static_cast<int>(groups_.size());
     }
-    return runAt(parent) ? 0 : static_cast<int>(groups_.at(static_cast<std::size_t>(parent.row())).runs.size());
+    return runAt(parent)
+               ? 0
+               : static_cast<int>(groups_.at(static_cast<std::size_t>(parent.row())).runs.size());
 }
 
 std::optional<RunId> RunTree::runAt(const QModelIndex& index) const {
@@ -169,7 +178,8 @@ QVariant RunTree::data(const QModelIndex& index, int role) const {
         const auto found = catalog_.all().find(*id);
         return found != catalog_.all().end() ? runData(found->second, role) : QVariant();
     }
-    return index.isValid() ? groupData(groups_.at(static_cast<std::size_t>(index.row())), role) : QVariant();
+    return index.isValid() ? groupData(groups_.at(static_cast<std::size_t>(index.row())), role)
+                           : QVariant();
 }
 
 QVariant RunTree::groupData(const Group& group, int role) const {
@@ -177,11 +187,15 @@ QVariant RunTree::groupData(const Group& group, int role) const {
     case Qt::DisplayRole:
         return group.title;
     case Qt::CheckStateRole: {
-        const auto ticked = std::ranges::count_if(group.runs, [&](RunId id) { return catalog_.isTicked(id); });
-        return ticked == 0 ? Qt::Unchecked : ticked < std::ssize(group.runs) ? Qt::PartiallyChecked : Qt::Checked;
+        const auto ticked =
+            std::ranges::count_if(group.runs, [&](RunId id) { return catalog_.isTicked(id); });
+        return ticked == 0                       ? Qt::Unchecked
+               : ticked < std::ssize(group.runs) ? Qt::PartiallyChecked
+                                                 : Qt::Checked;
     }
     case detailRole:
-        return text(formatCount(std::ssize(group.runs), "run")) + (group.campaign.isEmpty() ? "" : " · " + group.campaign);
+        return text(formatCount(std::ssize(group.runs), "run")) +
+               (group.campaign.isEmpty() ? "" : " · " + group.campaign);
     default:
         return {};
     }
@@ -198,8 +212,10 @@ QVariant RunTree::runData(const Picked& picked, int role) const {
         return catalog_.isTicked(*run.id) ? Qt::Checked : Qt::Unchecked;
     case Qt::ToolTipRole:
         return plainToolTip(tr("Run %1: %2\n%3\nStored %4\n%5")
-                                .arg(QString::number(number(*run.id)), text(runLabel(run)), text(run.source),
-                                     text(formatDate(run.created)), text(run.notes)).trimmed());
+                                .arg(QString::number(number(*run.id)), text(runLabel(run)),
+                                     text(run.source), text(formatDate(run.created)),
+                                     text(run.notes))
+                                .trimmed());
     case detailRole:
         return detailOf(picked);
     case figureRole:

@@ -33,8 +33,8 @@ public:
 
         painter->save();
         if (isRun) {
-        painter->fillRect(words.left() - 9, words.top() + 1, 4, words.height() - 2,
-                          index.data(RunTree::colourRole).value<QColor>());
+            painter->fillRect(words.left() - 9, words.top() + 1, 4, words.height() - 2,
+                              index.data(RunTree::colourRole).value<QColor>());
         }
         QFont font = option.font;
         font.setWeight(isRun ? QFont::Normal : QFont::DemiBold);
@@ -71,9 +71,12 @@ RunTreeView::RunTreeView(RunTree& tree) : tree_(tree) {
     setFrameShape(QFrame::NoFrame);
     setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
     setModel(&tree);
-    connect(this, &QTreeView::collapsed, this, [this](const QModelIndex& group) { folded_ << tree_.groupKey(group.row()); });
-    connect(this, &QTreeView::expanded, this, [this](const QModelIndex& group) { folded_.remove(tree_.groupKey(group.row())); });
-    connect(selectionModel(), &QItemSelectionModel::selectionChanged, this, &RunTreeView::selectedRunsChanged);
+    connect(this, &QTreeView::collapsed, this,
+            [this](const QModelIndex& group) { folded_ << tree_.groupKey(group.row()); });
+    connect(this, &QTreeView::expanded, this,
+            [this](const QModelIndex& group) { folded_.remove(tree_.groupKey(group.row())); });
+    connect(selectionModel(), &QItemSelectionModel::selectionChanged, this,
+            &RunTreeView::selectedRunsChanged);
     connect(&tree, &RunTree::modelAboutToBeReset, this, [this] {
         selected_ = selectedRuns();
         scrolled_ = verticalScrollBar()->value();
@@ -95,7 +98,8 @@ void RunTreeView::restore() {
         }
     }
     setAutoScroll(false);
-    selectionModel()->setCurrentIndex(current_ ? tree_.indexOf(*current_) : QModelIndex(), QItemSelectionModel::NoUpdate);
+    selectionModel()->setCurrentIndex(current_ ? tree_.indexOf(*current_) : QModelIndex(),
+                                      QItemSelectionModel::NoUpdate);
     selectionModel()->select(selection, QItemSelectionModel::ClearAndSelect);
     setAutoScroll(true);
     doItemsLayout();
@@ -123,7 +127,8 @@ std::vector<RunId> RunTreeView::selectedRuns() const {
 
 void RunTreeView::currentChanged(const QModelIndex& current, const QModelIndex& previous) {
     QTreeView::currentChanged(current, previous);
-    if (const std::optional<RunId> id = tree_.runAt(current); id && std::exchange(current_, id) != id) {
+    if (const std::optional<RunId> id = tree_.runAt(current);
+        id && std::exchange(current_, id) != id) {
         emit currentRunChanged();
     }
 }
@@ -136,7 +141,8 @@ void RunTreeView::keyPressEvent(QKeyEvent* event) {
     }
 }
 
-void RunTreeView::drawRow(QPainter* painter, const QStyleOptionViewItem& option, const QModelIndex& index) const {
+void RunTreeView::drawRow(QPainter* painter, const QStyleOptionViewItem& option,
+                          const QModelIndex& index) const {
     // A tint, because the run's colour must still show on a selected row.
     QStyleOptionViewItem tinted = option;
     QColor tint = option.palette.color(QPalette::Active, QPalette::Highlight);

@@ -7,7 +7,8 @@
 
 namespace takt::gui {
 
-/// Two lines for each run and group. It keeps its place, folds and selection as they are rearranged.
+/// Two lines for each run and group. It keeps its place, folds and selection as they are
+/// rearranged.
 class RunTreeView : public QTreeView {
     Q_OBJECT
 
@@ -32,7 +33,8 @@ protected:
     void currentChanged(const QModelIndex& current, const QModelIndex& previous) override;
     void paintEvent(QPaintEvent* event) override;
     void keyPressEvent(QKeyEvent* event) override;
-    void drawRow(QPainter* painter, const QStyleOptionViewItem& option, const QModelIndex& index) const override;
+    void drawRow(QPainter* painter, const QStyleOptionViewItem& option,
+                 const QModelIndex& index) const override;
 
 private:
     void restore();

@@ -16,7 +16,8 @@ void BaselineBox::setRuns(std::span<const Picked> runs) {
     addItem(tr("No baseline"));
     const std::vector<std::string> labels = distinctLabels(runs);
     for (std::size_t index = 0; index < runs.size(); ++index) {
-        addItem(tr("Against %1").arg(text(labels[index])), static_cast<qlonglong>(runs[index].run.id.value()));
+        addItem(tr("Against %1").arg(text(labels[index])),
+                static_cast<qlonglong>(runs[index].run.id.value()));
     }
     choose(chosen);
     setEnabled(runs.size() > 1);
@@ -31,7 +32,8 @@ std::optional<RunId> BaselineBox::run() const {
 }
 
 std::optional<std::size_t> BaselineBox::position() const {
-    return currentIndex() > 0 ? std::optional(static_cast<std::size_t>(currentIndex()) - 1) : std::nullopt;
+    return currentIndex() > 0 ? std::optional(static_cast<std::size_t>(currentIndex()) - 1)
+                              : std::nullopt;
 }
 
 } // namespace takt::gui

@@ -15,7 +15,8 @@ constexpr int leastPanelWidth = 250;
 } // namespace
 
 FigureView::FigureView(const QString& accessibleName)
-    : stack_(new QStackedLayout(this)), plot_(new QCustomPlot), pointer_(new PlotPointer(plot_)), message_(quietLabel()) {
+    : stack_(new QStackedLayout(this)), plot_(new QCustomPlot), pointer_(new PlotPointer(plot_)),
+      message_(quietLabel()) {
     setAccessibleName(accessibleName);
     message_->setAlignment(Qt::AlignCenter);
     message_->setWordWrap(true);
@@ -68,7 +69,8 @@ void FigureView::remake() {
     FigureRequest request = request_;
     request.columns = std::max(200, qRound(width() * devicePixelRatioF()));
     request.across = width() / leastPanelWidth;
-    making_.start([series = series_, request](const Progress& progress) { return makeFigure(series, request, progress); },
+    making_.start([series = series_, request](
+                      const Progress& progress) { return makeFigure(series, request, progress); },
                   [this](Figure figure) {
                       draw(std::move(figure));
                       if (stale_) {
@@ -86,7 +88,8 @@ void FigureView::draw(Figure figure) {
     const Theme theme{palette().color(QPalette::Base), palette().color(QPalette::Text)};
     Drawn drawn = drawFigure(*plot_, *figure_, theme, size());
     const int rows = figure_->panelRows();
-    setMinimumHeight(rows > 1 || captions_ ? (leastPanelHeight - 25) * rows + drawn.textHeight : leastPanelHeight);
+    setMinimumHeight(rows > 1 || captions_ ? (leastPanelHeight - 25) * rows + drawn.textHeight
+                                           : leastPanelHeight);
     stack_->setCurrentWidget(plot_);
     plot_->setBufferDevicePixelRatio(devicePixelRatioF());
     plot_->replot();

@@ -19,13 +19,16 @@ void paintReading(QPainter& painter, const Reading& reading, const QPalette& pal
     painter.drawEllipse(reading.pixel, 3, 3);
     ink.setAlpha(70);
     painter.setPen(ink);
-    painter.drawLine(QPointF(reading.pixel.x(), reading.area.top()), QPointF(reading.pixel.x(), reading.area.bottom()));
+    painter.drawLine(QPointF(reading.pixel.x(), reading.area.top()),
+                     QPointF(reading.pixel.x(), reading.area.bottom()));
 
     // In the corner that is furthest from the spot, so that it hides nothing near it.
     QRect box = painter.fontMetrics().boundingRect({}, 0, reading.words).adjusted(-6, -3, 6, 3);
     const QPoint middle = reading.area.center();
-    box.moveLeft(std::max(0, reading.pixel.x() > middle.x() ? reading.area.left() + 4 : reading.area.right() - box.width()));
-    box.moveTop(reading.pixel.y() > middle.y() ? reading.area.top() : reading.area.bottom() - box.height() - 3);
+    box.moveLeft(std::max(0, reading.pixel.x() > middle.x() ? reading.area.left() + 4
+                                                            : reading.area.right() - box.width()));
+    box.moveTop(reading.pixel.y() > middle.y() ? reading.area.top()
+                                               : reading.area.bottom() - box.height() - 3);
     painter.setBrush(palette.color(QPalette::Window));
     painter.drawRoundedRect(box, 3, 3);
     painter.setPen(palette.color(QPalette::Text));
@@ -52,7 +55,8 @@ void PlotPointer::setSeries(const std::vector<Series>& series, const FigureReque
             const Span own = wholeSpan(*each.samples, along_);
             whole_ = {std::min(whole_.from, own.from), std::max(whole_.to, own.to)};
             // A group's replies are many to a cycle.
-            const double cycles = std::min(static_cast<double>(each.samples->count()), wholeSpan(*each.samples, Along::frame).width());
+            const double cycles = std::min(static_cast<double>(each.samples->count()),
+                                           wholeSpan(*each.samples, Along::frame).width());
             perCycle_ = std::min(perCycle_, own.width() / cycles);
         }
     }
@@ -70,8 +74,10 @@ void PlotPointer::setDrawn(const Figure* figure, std::vector<QCPAxisRect*> areas
 }
 
 void PlotPointer::zoomTo(Span span) {
-    const double width = std::min(std::max(span.width(), fewestCyclesShown * perCycle_), whole_.width());
-    const double from = std::max(whole_.from, std::min((span.from + span.to - width) / 2, whole_.to - width));
+    const double width =
+        std::min(std::max(span.width(), fewestCyclesShown * perCycle_), whole_.width());
+    const double from =
+        std::max(whole_.from, std::min((span.from + span.to - width) / 2, whole_.to - width));
     shown_ = width < whole_.width() ? Span{from, from + width} : whole_;
     emit zoomed();
 }
@@ -101,13 +107,15 @@ void PlotPointer::shift(double by) {
 double PlotPointer::positionAt(double pixel) const {
     // From what was asked for, as the figure may lag behind the mouse.
     const FigureAxis axis = axisAlong(along_, shown_, false);
-    return axis.valueAt(axis.range.from + axis.range.width() * (pixel - areas_[0]->left()) / areas_[0]->width());
+    return axis.valueAt(axis.range.from +
+                        axis.range.width() * (pixel - areas_[0]->left()) / areas_[0]->width());
 }
 
 std::optional<Reading> PlotPointer::reading() const {
     for (std::size_t index = 0; mouse_ && drag_ == Drag::none && index < areas_.size(); ++index) {
         if (areas_[index]->rect().contains(mouse_->toPoint())) {
-            return readAt(figure_->panels[index], *areas_[index], *mouse_, series_, navigable() ? std::optional(along_) : std::nullopt);
+            return readAt(figure_->panels[index], *areas_[index], *mouse_, series_,
+                          navigable() ? std::optional(along_) : std::nullopt);
         }
     }
     if (marked_ && navigable()) {
@@ -131,10 +139,14 @@ void PlotPointer::paintEvent(QPaintEvent*) {
     if (selection_ && navigable()) {
         const QRectF area = areas_[0]->rect();
         const auto pixel = [&](double at) {
-            return std::clamp(areas_[0]->axis(QCPAxis::atBottom)->coordToPixel(figure_->panels[0].x.place(at)), area.left(), area.right());
+            return std::clamp(
+                areas_[0]->axis(QCPAxis::atBottom)->coordToPixel(figure_->panels[0].x.place(at)),
+                area.left(), area.right());
         };
         tint.setAlpha(55);
-        painter.fillRect(QRectF(QPointF(pixel(selection_->from), area.top()), QPointF(pixel(selection_->to), area.bottom())), tint);
+        painter.fillRect(QRectF(QPointF(pixel(selection_->from), area.top()),
+                                QPointF(pixel(selection_->to), area.bottom())),
+                         tint);
     }
     if (const std::optional<Reading> now = reading()) {
         paintReading(painter, *now, palette());
@@ -144,15 +156,19 @@ void PlotPointer::paintEvent(QPaintEvent*) {
 void PlotPointer::wheelEvent(QWheelEvent* event) {
     // Beside the axes, the wheel scrolls a page of many panels.
     const QPoint at = event->position().toPoint();
-    if (!navigable() || std::ranges::none_of(areas_, [&](const QCPAxisRect* area) { return area->rect().contains(at); })) {
+    if (!navigable() || std::ranges::none_of(areas_, [&](const QCPAxisRect* area) {
+            return area->rect().contains(at);
+        })) {
         event->ignore();
         return;
     }
     const QPointF notches = QPointF(event->angleDelta()) / 120;
-    if (std::abs(notches.x()) > std::abs(notches.y()) || event->modifiers().testFlag(Qt::ShiftModifier)) {
+    if (std::abs(notches.x()) > std::abs(notches.y()) ||
+        event->modifiers().testFlag(Qt::ShiftModifier)) {
         shift(-(notches.x() + notches.y()) * shown_.width() / 10);
     } else {
-        scale(std::pow(zoomPerNotch, notches.y()), std::clamp(positionAt(at.x()), shown_.from, shown_.to));
+        scale(std::pow(zoomPerNotch, notches.y()),
+              std::clamp(positionAt(at.x()), shown_.from, shown_.to));
     }
 }
 
@@ -166,15 +182,19 @@ void PlotPointer::mouseMoveEvent(QMouseEvent* event) {
     mouse_ = event->position();
     if (drag_ == Drag::pan && navigable()) {
         shift(positionAt(std::exchange(grabbed_, mouse_->x())) - positionAt(mouse_->x()));
-    } else if (drag_ == Drag::select && navigable() && std::abs(mouse_->x() - grabbed_) >= leastDragPixels) {
-        const auto end = [&](double pixel) { return std::clamp(positionAt(pixel), shown_.from, shown_.to); };
+    } else if (drag_ == Drag::select && navigable() &&
+               std::abs(mouse_->x() - grabbed_) >= leastDragPixels) {
+        const auto end = [&](double pixel) {
+            return std::clamp(positionAt(pixel), shown_.from, shown_.to);
+        };
         select(Span{end(std::min(grabbed_, mouse_->x())), end(std::max(grabbed_, mouse_->x()))});
     }
     update();
 }
 
 void PlotPointer::mouseReleaseEvent(QMouseEvent* event) {
-    if (std::exchange(drag_, Drag::none) == Drag::select && std::abs(event->position().x() - grabbed_) < leastDragPixels) {
+    if (std::exchange(drag_, Drag::none) == Drag::select &&
+        std::abs(event->position().x() - grabbed_) < leastDragPixels) {
         select(std::nullopt);
     }
     update();
@@ -200,7 +220,8 @@ void PlotPointer::keyPressEvent(QKeyEvent* event) {
         shift(shown_.width() / (key == Qt::Key_Left ? -5 : 5));
     } else if (key == Qt::Key_Home) {
         zoomTo(whole_);
-    } else if (selects_ && (key == Qt::Key_Return || key == Qt::Key_Enter || key == Qt::Key_Escape)) {
+    } else if (selects_ &&
+               (key == Qt::Key_Return || key == Qt::Key_Enter || key == Qt::Key_Escape)) {
         select(key == Qt::Key_Escape ? std::nullopt : zoom());
     } else {
         event->ignore();

@@ -23,7 +23,9 @@ public:
     void allowSelecting() { selects_ = true; }
 
     /// These are in ns or frames. Empty is the whole run.
-    std::optional<Span> zoom() const { return shown_ == whole_ ? std::nullopt : std::optional(shown_); }
+    std::optional<Span> zoom() const {
+        return shown_ == whole_ ? std::nullopt : std::optional(shown_);
+    }
     void zoomTo(Span span);
     const std::optional<Span>& selection() const { return selection_; }
     void select(std::optional<Span> span);

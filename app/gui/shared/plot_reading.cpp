@@ -10,7 +10,8 @@ namespace takt::gui {
 namespace {
 
 QPointF pixelOf(Point point, const QCPAxisRect& area) {
-    return {area.axis(QCPAxis::atBottom)->coordToPixel(point.x), area.axis(QCPAxis::atLeft)->coordToPixel(point.y)};
+    return {area.axis(QCPAxis::atBottom)->coordToPixel(point.x),
+            area.axis(QCPAxis::atLeft)->coordToPixel(point.y)};
 }
 
 std::string prefixOf(const Curve& curve, const Panel& panel) {
@@ -20,10 +21,12 @@ std::string prefixOf(const Curve& curve, const Panel& panel) {
 std::string binsAt(const Panel& panel, double x) {
     std::string words;
     for (const Curve& curve : panel.curves) {
-        const auto left = std::ranges::adjacent_find(curve.points, [&](Point a, Point b) { return a.x <= x && x < b.x && a.y == b.y; });
+        const auto left = std::ranges::adjacent_find(
+            curve.points, [&](Point a, Point b) { return a.x <= x && x < b.x && a.y == b.y; });
         if (left != curve.points.end()) {
-            words += (words.empty() ? "" : "\n") + prefixOf(curve, panel) + formatCount(std::llround(left->y), "sample") +
-                     " from " + panel.x.describe(left->x) + " to " + panel.x.describe(std::next(left)->x);
+            words += (words.empty() ? "" : "\n") + prefixOf(curve, panel) +
+                     formatCount(std::llround(left->y), "sample") + " from " +
+                     panel.x.describe(left->x) + " to " + panel.x.describe(std::next(left)->x);
         }
     }
     return words.empty() ? "No samples at " + panel.x.describe(x) : words;
@@ -36,8 +39,9 @@ std::string cellAt(const Panel& panel, Point at) {
             const Point low = curve.points[corner];
             const Point high = curve.points[corner + 1];
             if (at.x >= low.x && at.x <= high.x && at.y >= low.y && at.y <= high.y) {
-                return curve.label + (heat ? " at " + panel.x.describe(at.x) + ", " + panel.y.describe(at.y)
-                                           : ": " + panel.x.describe(high.x - low.x));
+                return curve.label +
+                       (heat ? " at " + panel.x.describe(at.x) + ", " + panel.y.describe(at.y)
+                             : ": " + panel.x.describe(high.x - low.x));
             }
         }
     }
@@ -48,13 +52,15 @@ std::string cellAt(const Panel& panel, Point at) {
 
 Reading readingOf(const Sample& sample, const Panel& panel, const QCPAxisRect& area, Along along) {
     return {pixelOf({panel.x.place(sample.at(along)), panel.y.place(sample.ns)}, area), area.rect(),
-            text("Frame " + formatCount(sample.frame) + " at " + formatExactDuration(static_cast<double>(sample.time)) +
-                 ": " + formatNumber(sample.ns, 1) + " ns")};
+            text("Frame " + formatCount(sample.frame) + " at " +
+                 formatExactDuration(static_cast<double>(sample.time)) + ": " +
+                 formatNumber(sample.ns, 1) + " ns")};
 }
 
 Reading readAt(const Panel& panel, const QCPAxisRect& area, QPointF mouse,
                std::span<const Series> series, std::optional<Along> along) {
-    const Point at{area.axis(QCPAxis::atBottom)->pixelToCoord(mouse.x()), area.axis(QCPAxis::atLeft)->pixelToCoord(mouse.y())};
+    const Point at{area.axis(QCPAxis::atBottom)->pixelToCoord(mouse.x()),
+                   area.axis(QCPAxis::atLeft)->pixelToCoord(mouse.y())};
     if (!panel.curves.empty() && panel.curves[0].shape == Curve::Shape::filled) {
         return {mouse, area.rect(), text(binsAt(panel, at.x))};
     }
@@ -64,7 +70,8 @@ Reading readAt(const Panel& panel, const QCPAxisRect& area, QPointF mouse,
     for (const Curve& curve : panel.curves) {
         for (const Point& point : curve.points) {
             const QPointF apart = pixelOf(point, area) - mouse;
-            if (const double distance = QPointF::dotProduct(apart, apart); curve.shape != Curve::Shape::cells && distance < least) {
+            if (const double distance = QPointF::dotProduct(apart, apart);
+                curve.shape != Curve::Shape::cells && distance < least) {
                 least = distance;
                 own = &curve;
                 nearest = point;
@@ -74,10 +81,13 @@ Reading readAt(const Panel& panel, const QCPAxisRect& area, QPointF mouse,
     if (own == nullptr) {
         return {mouse, area.rect(), text(cellAt(panel, at))};
     }
-    Reading reading{pixelOf(nearest, area), area.rect(), text(panel.x.describe(nearest.x) + ": " + panel.y.describe(nearest.y))};
-    const auto source = std::ranges::find(series, own->run, [](const Series& each) { return each.picked.run.id.value_or(RunId{1}); });
+    Reading reading{pixelOf(nearest, area), area.rect(),
+                    text(panel.x.describe(nearest.x) + ": " + panel.y.describe(nearest.y))};
+    const auto source = std::ranges::find(
+        series, own->run, [](const Series& each) { return each.picked.run.id.value_or(RunId{1}); });
     if (along && source != series.end() && source->samples) {
-        const auto sample = sampleNear(*source->samples, *along, panel.x.valueAt(nearest.x), panel.y.valueAt(nearest.y));
+        const auto sample = sampleNear(*source->samples, *along, panel.x.valueAt(nearest.x),
+                                       panel.y.valueAt(nearest.y));
         reading = sample ? readingOf(*sample, panel, area, *along) : reading;
     }
     reading.words.prepend(text(prefixOf(*own, panel)));

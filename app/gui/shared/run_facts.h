@@ -4,7 +4,8 @@
 
 namespace takt::gui {
 
-/// False once a run has ended, been adjusted or had frames attached: its samples must be read again.
+/// False once a run has ended, been adjusted or had frames attached: its samples must be read
+/// again.
 bool hasSameSamples(const Run& before, const Run& now);
 /// And the same labels.
 bool isUnchanged(const Run& before, const Run& now);

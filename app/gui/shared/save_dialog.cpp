@@ -14,8 +14,9 @@ void askWhereToSave(QWidget* parent, const QString& title, QString suggestedName
     dialog->setNameFilters(kinds);
     dialog->setDefaultSuffix(suffixOf(kinds.front()));
     dialog->selectFile(suggestedName.replace('/', '-') + '.' + dialog->defaultSuffix());
-    QObject::connect(dialog, &QFileDialog::filterSelected, dialog,
-                     [dialog, suffixOf](const QString& kind) { dialog->setDefaultSuffix(suffixOf(kind)); });
+    QObject::connect(
+        dialog, &QFileDialog::filterSelected, dialog,
+        [dialog, suffixOf](const QString& kind) { dialog->setDefaultSuffix(suffixOf(kind)); });
     QObject::connect(dialog, &QFileDialog::fileSelected, parent, [chosen](const QString& path) {
         QSettings().setValue("saveFolder", QFileInfo(path).path());
         chosen(path);

@@ -13,12 +13,15 @@ namespace takt::gui {
 namespace {
 
 void save(QWidget& owner, const TableSource& source, const QString& path) {
-    const std::map<std::string, TableFormat> formats{{".csv", TableFormat::csv}, {".md", TableFormat::markdown},
-        {".tex", TableFormat::latex}, {".txt", TableFormat::text}};
+    const std::map<std::string, TableFormat> formats{{".csv", TableFormat::csv},
+                                                     {".md", TableFormat::markdown},
+                                                     {".tex", TableFormat::latex},
+                                                     {".txt", TableFormat::text}};
     Desk& desk = Desk::of(owner);
     const auto format = formats.find(endingOf(path.toStdString()));
     if (format == formats.end()) {
-        desk.report(QObject::tr("Cannot tell the format of %1. End it in .csv, .md, .tex or .txt.").arg(path));
+        desk.report(QObject::tr("Cannot tell the format of %1. End it in .csv, .md, .tex or .txt.")
+                        .arg(path));
         return;
     }
     desk.edit([&desk, path, table = source(format->second)](const Progress&) {
@@ -36,8 +39,10 @@ QList<QAction*> tableActions(QWidget& owner, const TableSource& source) {
         QObject::connect(actions.back(), &QAction::triggered, &owner, slot);
     };
     for (const auto& choice : {std::pair("Copy for a &spreadsheet", TableFormat::spreadsheet),
-          {"Copy as &text", TableFormat::text}, {"Copy as &CSV", TableFormat::csv},
-          {"Copy as &Markdown", TableFormat::markdown}, {"Copy as &LaTeX", TableFormat::latex}}) {
+                               {"Copy as &text", TableFormat::text},
+                               {"Copy as &CSV", TableFormat::csv},
+                               {"Copy as &Markdown", TableFormat::markdown},
+                               {"Copy as &LaTeX", TableFormat::latex}}) {
         add(choice.first, [&owner, source, format = choice.second] {
             QGuiApplication::clipboard()->setText(text(source(format)));
             Desk::of(owner).say(QObject::tr("Copied the table."));

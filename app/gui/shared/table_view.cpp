@@ -78,7 +78,7 @@ void TableView::setTable(const Table& table) {
     resizeColumnsToContents();
     for (int column = 0; column < columnCount(); ++column) {
         const int letter = fontMetrics().averageCharWidth();
- setColumnWidth(column, std::min(columnWidth(column) + 2 * letter, mostLetters * letter));
+        setColumnWidth(column, std::min(columnWidth(column) + 2 * letter, mostLetters * letter));
         horizontalHeader()->setSectionResizeMode(column, column == wide.value_or(column)
                                                              ? QHeaderView::Stretch
                                                              : QHeaderView::Interactive);
@@ -87,7 +87,8 @@ void TableView::setTable(const Table& table) {
 }
 
 void TableView::markAlarming(int row, int column) {
-    table_.rows.at(static_cast<std::size_t>(row)).at(static_cast<std::size_t>(column)).alarming = true;
+    table_.rows.at(static_cast<std::size_t>(row)).at(static_cast<std::size_t>(column)).alarming =
+        true;
     item(row, column)->setForeground(alarmColour(palette()));
 }
 

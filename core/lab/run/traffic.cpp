@@ -165,9 +165,11 @@ void Traffic::startSending() {
         }
         setup[streamKey(plan.name, "sender")] = plan.sender;
         for (const auto& [key, asked] : {std::pair("scheduler_priority", plan.fifo),
-                                         {"cpus", plan.cpu}, {"margin_ns", plan.margin}}) {
+                                         {"cpus", plan.cpu},
+                                         {"margin_ns", plan.margin}}) {
             if (asked) {
-                setup[streamKey(plan.name, key) + std::string(askedSuffix)] = std::to_string(*asked);
+                setup[streamKey(plan.name, key) + std::string(askedSuffix)] =
+                    std::to_string(*asked);
             }
         }
         if (plan.warmUpCycles > 0) {
