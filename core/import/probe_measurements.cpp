@@ -258,7 +258,7 @@ void measureProbeStreams(RunData& data, const Progress& progress) {
         }
         all.insert(all.begin() + static_cast<std::ptrdiff_t>(index), made.front());
         all.insert(all.end(), made.begin() + 1, made.end());
-        *data.run.frames += rowsOf(tracks, own.sends ? own.sends : own.wakeups);
+        *data.run.frames += rowsOf(data.tracks, own.sends ? own.sends : own.wakeups);
     }
     keepAdjustments(data, all, progress.part(1, 1));
     data.run.measurements = std::move(all);

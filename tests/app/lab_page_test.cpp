@@ -1,5 +1,4 @@
 #include "app/gui/lab/lab_page.h"
-#include "app/gui/shared/banner.h"
 #include "core/store/workspace.h"
 #include "tests/app/window.h"
 #include "tests/probes/support/network.h"
@@ -10,11 +9,8 @@
 #include <QAbstractButton>
 #include <QApplication>
 #include <QComboBox>
-#include <QLabel>
 #include <QLineEdit>
-#include <QListView>
 #include <QPlainTextEdit>
-#include <QStatusBar>
 #include <QTableView>
 #include <QTest>
 #include <QTextBrowser>
@@ -42,23 +38,7 @@ struct Lab : PrivateNetwork, Window {
                       address + "'\n" + rest);
         drop({folder / "plan.toml"});
     }
-    void type(const QString& name, const QString& words) {
-        auto& line = part<QLineEdit>(name);
-        line.setFocus();
-        line.selectAll();
-        QTest::keyClicks(&line, words);
-    }
-    std::string label(const QString& name) { return part<QLabel>(name).text().toStdString(); }
-    std::string banner(const QString& name) {
-        return part<gui::Banner>(name).messages().join('\n').toStdString();
-    }
-    std::string cell(const QString& table, int row, int column) {
-        return part<QTableView>(table).model()->index(row, column).data().toString().toStdString();
-    }
-    std::string listed(int row) {
-        const QModelIndex index = part<QListView>("Runs").model()->index(row, 0);
-        return index.data(Qt::UserRole).toString().toStdString();
-    }
+    std::string detail() { return listed().at(0).data(Qt::UserRole).toString().toStdString(); }
 };
 
 /// As a sweep leaves it. Only a guest's kernel has etf.
@@ -108,6 +88,10 @@ TEST_CASE_METHOD(Lab, "from an empty window, a plan is filled in, checked and ru
     showTab("Fate of the frames");
     CHECK(cell("Fates", 0, 1) == "300");
     CHECK(part<QTableView>("Stages").model()->rowCount() > 1);
+    choose("View", "Stages of a frame");
+    waitUntil([&] { return figure("Time plot").panels[0].y.ticks.size() > 1; });
+    CHECK_THAT(figure("Time plot").panels[0].curves.at(0).label, contains("Frame "));
+    CHECK(label("Stamped by") == "the receiving host's kernel");
     showTab("Set-up");
     CHECK(part<QTableView>("Set-up").model()->rowCount() > 3);
 }
@@ -164,13 +148,13 @@ TEST_CASE_METHOD(Lab, "a run is listed while it is made, and can be stopped from
     figure("Live time plot");
     CHECK(cell("Counters", 0, 1) == "600,000");
     CHECK(label("Lost") == "0");
-    CHECK(listed(0) == "running");
+    CHECK(detail() == "running");
     trigger("Look for new runs");
     trigger("Run");
     CHECK_THAT(part<gui::FigureView>("Time plot").message().toStdString(), contains("still being"));
     QTest::mouseClick(&part<QAbstractButton>("Stop the lab"), Qt::LeftButton);
     CHECK(figure("Time plot").panels.size() == 1);
-    CHECK_THAT(listed(0), contains("partial"));
+    CHECK_THAT(detail(), contains("partial"));
 }
 
 TEST_CASE_METHOD(Lab, "closing during a run asks, and waits until the device is put back") {
@@ -220,9 +204,8 @@ TEST_CASE_METHOD(Lab, "a tap's run waits for the user, and then takes the record
         firstRun.push_back({today + frame * millisecond, udpFrame(7788, tap.next())});
     }
     writeFile(folder / "tap.pcap", pcapFile(firstRun));
-    auto& list = part<QListView>("Runs");
-    list.setCurrentIndex(list.model()->index(0, 0));
-    QTest::keyClick(&list, Qt::Key_Space);
+    clickRun(0);
+    QTest::keyClick(&part<QWidget>("Runs"), Qt::Key_Space);
     trigger("Compare");
     const double before = figure("Comparison figure").panels.at(0).x.range.width() *
                           figure("Comparison figure").panels.at(0).x.unit;
@@ -270,8 +253,7 @@ TEST_CASE_METHOD(Lab, "a sweep ends with its advice, and its drops can be export
     click("Compare them");
     CHECK(figure("Comparison figure").panels.at(0).curves.at(0).points.size() == 3);
     click("Export figure…");
-    chooseFile(folder / "drops.svg");
-    waitUntil([&] { return window->statusBar()->currentMessage().startsWith("Wrote"); });
+    exportTo(folder / "drops.svg");
     CHECK_THAT(readFile(folder / "drops.svg"), contains("Dropped, of 1,000"));
 }
 
@@ -280,7 +262,7 @@ TEST_CASE_METHOD(Lab, "the empty window runs the loopback campaign, and shows it
     click("Run the campaign");
     CHECK(figure("Live histogram").panels.at(0).x.label.starts_with("Round trip"));
     // In two waits, each of which has its own limit.
-    waitUntil([&] { return part<QListView>("Runs").model()->rowCount() > 6; });
+    waitUntil([&] { return listed().size() > 6; });
 
     CHECK(part<QTableView>("Grid").model()->rowCount() == 2);
     CHECK(part<QTableView>("Grid").model()->columnCount() == 3);
@@ -307,6 +289,6 @@ TEST_CASE_METHOD(Lab, "a round-trip campaign is stopped, resumed, and gives a sw
     CHECK(workbench.runs().size() == 2);
     CHECK(workbench.runs().at(1).measurements.at(0).summary.missedDeadlines == 0);
     choose("Kind of table", "Cost of a switch");
-    type("Link rate", "100Mbit\n");
+    type("Link rate", "100Mbit");
     CHECK_THAT(label("How the cost was computed"), contains("18.88 µs"));
 }

@@ -1,16 +1,24 @@
 #include "tests/app/window.h"
 
+#include "app/gui/preferences.h"
+#include "app/gui/shared/banner.h"
+
 #include <QAbstractButton>
 #include <QAction>
 #include <QApplication>
 #include <QComboBox>
 #include <QDropEvent>
 #include <QFileDialog>
+#include <QLabel>
 #include <QLineEdit>
 #include <QMenu>
 #include <QMimeData>
+#include <QSettings>
+#include <QStatusBar>
 #include <QTabBar>
+#include <QTableView>
 #include <QTest>
+#include <QTreeView>
 
 namespace takt::test {
 
@@ -23,8 +31,77 @@ Window::Window() {
         static int argc = 1;
         new QApplication(argc, argv.data());
     }
+    QSettings::setPath(QSettings::NativeFormat, QSettings::UserScope, QString::fromStdString(folder / "settings"));
+    QApplication::setOrganizationName("taktlab");
+    gui::applyAppearance();
+    reopen();
+}
+
+void Window::reopen() {
+    if (window) {
+        window->close();
+    }
     window = std::make_unique<gui::MainWindow>(workbench);
     window->show();
+}
+
+void Window::type(const QString& name, const QString& words) {
+    auto& line = part<QLineEdit>(name);
+    line.setFocus();
+    line.selectAll();
+    QTest::keyClick(&line, Qt::Key_Delete);
+    QTest::keyClicks(&line, words);
+}
+
+std::string Window::label(const QString& name) {
+    return part<QLabel>(name).text().toStdString();
+}
+
+void Window::awaitLabel(const QString& name, const std::string& words) {
+    waitUntil([&] { return label(name).find(words) != std::string::npos; });
+}
+
+std::string Window::banner(const QString& name) {
+    return part<gui::Banner>(name).messages().join('\n').toStdString();
+}
+
+std::string Window::cell(const QString& table, int row, int column) {
+    return part<QTableView>(table).model()->index(row, column).data().toString().toStdString();
+}
+
+void Window::clickCell(const QString& table, int row) {
+    auto& view = part<QTableView>(table);
+    waitUntil([&] { return view.model()->rowCount() > row; });
+    QTest::mouseClick(view.viewport(), Qt::LeftButton, {}, view.visualRect(view.model()->index(row, 0)).center());
+}
+
+QModelIndexList Window::listed() {
+    const QAbstractItemModel& model = *part<QTreeView>("Runs").model();
+    QModelIndexList runs;
+    for (int group = 0; group < model.rowCount(); ++group) {
+        for (int row = 0; row < model.rowCount(model.index(group, 0)); ++row) {
+            runs << model.index(row, 0, model.index(group, 0));
+        }
+    }
+    return runs;
+}
+
+void Window::clickRun(int place, Qt::KeyboardModifiers modifiers) {
+    waitUntil([&] { return listed().size() > place; });
+    auto& list = part<QTreeView>("Runs");
+    list.scrollTo(listed()[place]);
+    QTest::mouseClick(list.viewport(), Qt::LeftButton, modifiers, list.visualRect(listed()[place]).center());
+}
+
+void Window::awaitStatus(const QString& start) const {
+    waitUntil([&] { return window->statusBar()->currentMessage().startsWith(start); });
+    window->statusBar()->clearMessage();
+}
+
+void Window::exportTo(const std::string& path) {
+    click("Export…");
+    chooseFile(path);
+    awaitStatus("Wrote");
 }
 
 void Window::waitUntil(const std::function<bool()>& condition) {
@@ -80,7 +157,10 @@ void Window::showTab(const QString& title) {
 
 void Window::choose(const QString& comboBox, const QString& entry) {
     auto& box = part<QComboBox>(comboBox);
-    box.setCurrentText(entry);
+    if (box.findText(entry) < 0) {
+        throw std::runtime_error("there is no entry " + entry.toStdString());
+    }
+    box.setCurrentIndex(box.findText(entry));
     emit box.activated(box.currentIndex());
 }
 

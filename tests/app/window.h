@@ -4,6 +4,8 @@
 #include "app/gui/shared/figure_view.h"
 #include "tests/support/files.h"
 
+#include <QModelIndex>
+
 #include <functional>
 
 class QAbstractButton;
@@ -36,6 +38,21 @@ public:
     /// Types the name into the file dialog that is open.
     void chooseFile(const std::string& path);
     const Figure& figure(const QString& name);
+    /// Over whatever the field held.
+    void type(const QString& name, const QString& words);
+    std::string label(const QString& name);
+    void awaitLabel(const QString& name, const std::string& words);
+    std::string banner(const QString& name);
+    std::string cell(const QString& table, int row, int column);
+    void clickCell(const QString& table, int row);
+    /// The runs in the list, from the top.
+    QModelIndexList listed();
+    void clickRun(int place, Qt::KeyboardModifiers modifiers = {});
+    void awaitStatus(const QString& start) const;
+    /// From the figure dialog that is open.
+    void exportTo(const std::string& path);
+    /// As after a restart.
+    void reopen();
 
     TempDir folder;
     Workbench workbench{folder / "runs.taktlab"};

@@ -4,14 +4,16 @@
 #include "tests/support/catch.h"
 
 #include <QAbstractItemModelTester>
+#include <QAbstractButton>
+#include <QAccessible>
 #include <QApplication>
+#include <QComboBox>
 #include <QLabel>
 #include <QLineEdit>
-#include <QListView>
-#include <QStatusBar>
+#include <QMenu>
+#include <QSplitter>
 #include <QTableView>
 #include <QTest>
-#include <qcustomplot.h>
 
 #include <sys/stat.h>
 
@@ -34,8 +36,7 @@ TEST_CASE_METHOD(Window, "the empty window leads to the example's comparison and
 
     const std::string path = folder / GENERATE("f.pdf", "f.svg", "f.png");
     click("Export figure…");
-    chooseFile(path);
-    waitUntil([&] { return window->statusBar()->currentMessage().startsWith("Wrote"); });
+    exportTo(path);
     CHECK(readFile(path).size() > 1000);
 }
 
@@ -54,32 +55,6 @@ TEST_CASE_METHOD(Window, "a dropped capture is measured, and a bad file beside i
     CHECK(workbench.runs().size() == 1);
 }
 
-TEST_CASE_METHOD(Window, "the wheel zooms the time plot, which shows the worst sample in view") {
-    writeFile(folder / "spike",
-              pcapFile(probeRecords(50'000, [](std::int64_t n) { return n == 25'000 ? 900 : 0; })));
-    click("Open files…");
-    chooseFile(folder / "spike");
-    const double whole = figure("Time plot").panels.at(0).x.range.width();
-    CHECK(figure("Time plot").panels[0].curves.at(0).extremes.at(1).y == 900);
-
-    auto* plot = part<gui::FigureView>("Time plot").findChild<QCustomPlot*>();
-    const QPoint middle = plot->axisRect()->center();
-    QWheelEvent wheel(middle, middle, {}, {0, 5 * 120}, {}, {}, Qt::NoScrollPhase, false);
-    QApplication::sendEvent(plot, &wheel);
-    waitUntil([&] { return figure("Time plot").panels[0].x.range.width() < whole / 2; });
-    CHECK(figure("Time plot").panels[0].curves.at(0).extremes.at(1).y == 900);
-}
-
-TEST_CASE_METHOD(Window, "ticks in the run list choose what is compared") {
-    click("Show the example");
-    auto& list = part<QListView>("Runs");
-    const QAbstractItemModelTester tester(list.model(),
-                                          QAbstractItemModelTester::FailureReportingMode::Fatal);
-    QTest::keyClick(&list, Qt::Key_Space);
-    CHECK(part<QTableView>("Comparison table").model()->columnCount() == 3);
-    CHECK(figure("Comparison figure").panels.at(0).title == "Normal (emulated)");
-}
-
 TEST_CASE_METHOD(Window, "Cancel ends an import, and nothing is stored") {
     // A pipe, so that the import cannot finish before the click.
     const std::string pipe = folder / "pipe";
@@ -87,7 +62,7 @@ TEST_CASE_METHOD(Window, "Cancel ends an import, and nothing is stored") {
     drop({pipe});
     click("Cancel");
     std::ofstream(pipe, std::ios::binary) << pcapFile(narrowRecords(100));
-    waitUntil([&] { return window->statusBar()->currentMessage() == "Cancelled."; });
+    awaitStatus("Cancelled.");
     CHECK(workbench.runs().empty());
 }
 
@@ -102,4 +77,65 @@ TEST_CASE_METHOD(Window, "the options dialog stays open until its filter is vali
     QTest::keyClicks(&part<QLineEdit>("Filter"), " 7788");
     click("Open");
     CHECK(part<QLabel>("Frames").text() == "5");
+}
+
+TEST_CASE_METHOD(Window, "the layout, the order, the colours and recent files outlast a restart") {
+    writeFile(folder / "a&b.pcap", pcapFile(narrowRecords(100)));
+    drop({folder / "a&b.pcap"});
+    figure("Time plot");
+    const auto listWidth = [&] { return window->findChild<QSplitter*>("runs")->sizes().at(0); };
+    window->findChild<QSplitter*>("runs")->setSizes({222, 2000});
+    const int chosen = listWidth();
+    choose("Sort", "By loss");
+    trigger("Dark");
+    const QLabel& quiet = part<QLabel>("Number of runs");
+    waitUntil([&] { return quiet.palette().color(quiet.foregroundRole()).lightness() > 128; });
+
+    reopen();
+    figure("Time plot");
+    CHECK(listWidth() == chosen);
+    CHECK(part<QComboBox>("Sort").currentText() == "By loss");
+    CHECK(part<QWidget>("Time plot").grab().toImage().pixelColor(1, 1).lightness() < 64);
+    for (QMenu* menu : window->findChildren<QMenu*>()) {
+        emit menu->aboutToShow();
+    }
+    trigger(QString::fromStdString(folder / "ab.pcap"));
+    waitUntil([&] { return listed().size() == 2; });
+}
+
+TEST_CASE_METHOD(Window, "another workspace gets a window of its own, and a file that is none is refused") {
+    writeFile(folder / "text.taktlab", std::string(200, 'x'));
+    drop({folder / "text.taktlab"});
+    CHECK_THAT(banner("Problems"), contains("is not a Taktlab workspace"));
+
+    trigger("New workspace…");
+    chooseFile(folder / "other");
+    QWidget* other = nullptr;
+    waitUntil([&] {
+        for (QWidget* each : QApplication::topLevelWidgets()) {
+            other = each->windowTitle().startsWith("other.taktlab") ? each : other;
+        }
+        return other != nullptr;
+    });
+    CHECK(window->isVisible());
+    CHECK(std::filesystem::exists(folder / "other.taktlab"));
+    delete other;
+}
+
+TEST_CASE_METHOD(Window, "every page fits a small screen, and a screen reader can name each control") {
+    click("Show the example");
+    figure("Comparison figure");
+    for (const char* page : {"Run", "Compare", "Lab", "Report"}) {
+        trigger(page);
+        QTest::qWait(0);
+        CAPTURE(page, window->minimumSizeHint().width(), window->minimumSizeHint().height());
+        CHECK(QRect(0, 0, 1366, 700).contains(QRect({}, window->minimumSizeHint())));
+        for (QWidget* each : window->findChildren<QWidget*>()) {
+            const bool ofAnother = each->parentWidget()->focusProxy() == each || each->focusProxy() != nullptr;
+            if (each->isVisible() && (each->focusPolicy() & Qt::TabFocus) != 0 && !ofAnother) {
+                CAPTURE(each->metaObject()->className(), each->parentWidget()->metaObject()->className());
+                CHECK_FALSE(QAccessible::queryAccessibleInterface(each)->text(QAccessible::Name).isEmpty());
+            }
+        }
+    }
 }

@@ -1,4 +1,5 @@
 #include "core/analysis/cloud.h"
+#include "core/analysis/journey.h"
 #include "core/analysis/measure.h"
 #include "core/analysis/order_statistics.h"
 #include "core/import/probe_measurements.h"
@@ -159,4 +160,47 @@ TEST_CASE("a percentile plot's points are those of a plain sort, out to the last
     });
     CHECK(ranks.back() == 60'000);
     CHECK(orderStatistics(std::array<const Samples*, 2>{sets.data(), &sets[1]}, ranks) == expected);
+}
+
+TEST_CASE("a deadline and a warm-up are changed afterwards, and outlast measuring again") {
+    Client client([](ProbeStream& stream) { stream.warmUp = 100; });
+    for (std::int64_t n = 200; n < 10'000; ++n) {
+        client.reply(n, n == 500 ? 900'000 : n == 5000 ? 300'000 : 100'000);
+    }
+    const Summary before = client.summary("Round trip").value();
+    CHECK(std::pair(*before.lost, *before.missedDeadlines) == std::pair<std::int64_t, std::int64_t>(100, 1));
+
+    readjust(client.data.tracks, client.data.run.measurements[0], {.deadline = 200'000, .warmUp = nanosPerSecond});
+    const Summary after = client.summary("Round trip").value();
+    CHECK(after.frames == 8900);
+    CHECK(after.lost == 0);
+    CHECK(after.missedDeadlines == 1);
+    CHECK(after.statistics.max == 300'000);
+    CHECK(after.leftOut.value().count == 900);
+    CHECK(after.leftOut->max == 900'000);
+
+    readjust(client.data.tracks, client.data.run.measurements[0], {});
+    CHECK(client.summary("Round trip") == before);
+}
+
+TEST_CASE("a frame's stages add up to its trip, and in a group follow the slowest reply") {
+    Client client([](ProbeStream& stream) {
+        stream.exchange->group = true;
+        stream.exchange->synchronised = true;
+    });
+    for (std::int64_t n = 0; n < 10'000; ++n) {
+        client.reply(n, 100'000, "a");
+        client.reply(n, n == 7000 ? 800'000 : 50'000, "b");
+    }
+    measureProbeStreams(client.data);
+    const auto stages = [&](std::size_t measurement) {
+        std::vector<double> times;
+        for (const auto& stage : journeyOf({client.data.run, measurement}, client.data.tracks, 7001).stages) {
+            times.push_back(stage.ns.value());
+        }
+        return times;
+    };
+    CHECK(stages(0) == std::vector<double>{599'990, 160'000, 80'000, 560'000});
+    CHECK(stages(client.data.run.measurements.size() - 2) == std::vector<double>{599'990, 20'000, 10'000, 70'000});
+    CHECK_THROWS_WITH(journeyOf({client.data.run}, client.data.tracks, 10'001), contains("no frame 10001"));
 }

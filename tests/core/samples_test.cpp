@@ -1,4 +1,5 @@
 #include "core/analysis/histogram.h"
+#include "core/analysis/slice.h"
 #include "core/analysis/statistics.h"
 #include "core/analysis/trace.h"
 #include "tests/support/captures.h"
@@ -103,4 +104,27 @@ TEST_CASE("a trace keeps the extremes of whatever span it shows") {
     CHECK(highest.at == double(most - values.begin() + 1));
     CHECK(shown.everySample == (frames == 50));
     CHECK(shown.points.size() <= 201);
+}
+
+TEST_CASE("a slice and the worst samples agree with a plain search") {
+    std::mt19937_64 random(5);
+    Values values(20'000);
+    std::ranges::generate(values, [&] { return static_cast<std::int64_t>(random() % 100'000) - 60'000; });
+    const Samples samples = samplesOf(values);
+
+    CHECK(statistics(slice(samples, Along::frame, {1000, 17'000})) ==
+          statistics(slice(samples, Along::time, {998.5e6, 16'999e6})));
+    const Statistics part = statistics(slice(samples, Along::frame, {1000, 17'000}));
+    CHECK(part.count == 16'001);
+    CHECK(part.max == *std::max_element(values.begin() + 999, values.begin() + 17'000));
+
+    const bool byMagnitude = GENERATE(false, true);
+    Values sorted = values;
+    std::ranges::stable_sort(sorted, std::greater(), [&](auto value) { return byMagnitude ? std::abs(value) : value; });
+    const std::vector<Sample> worst = worstSamples(samples, 50, byMagnitude);
+    REQUIRE(worst.size() == 50);
+    for (std::size_t rank = 0; rank < worst.size(); ++rank) {
+        CHECK(worst[rank].ns == static_cast<double>(sorted[rank]));
+        CHECK(values.at(static_cast<std::size_t>(worst[rank].frame - 1)) == sorted[rank]);
+    }
 }

@@ -1,5 +1,6 @@
 #include "core/analysis/statistics.h"
 #include "core/model/error.h"
+#include "core/store/workspace.h"
 #include "core/workbench/pick.h"
 #include "core/workbench/workbench.h"
 #include "tests/support/captures.h"
@@ -9,6 +10,7 @@
 #include <SQLiteCpp/Database.h>
 
 #include <future>
+#include <numbers>
 
 using namespace takt;
 using namespace takt::test;
@@ -126,4 +128,30 @@ TEST_CASE("a measurement is picked by position, name, metric or a part of its na
     CHECK(pick(run, "wakeup_latency").index == 2);
     CHECK_THROWS_WITH(pick(run, "UDP"), contains("more than one"));
     CHECK_THROWS_WITH(pick(run, "3"), contains("2 'Woke'"));
+}
+
+TEST_CASE_METHOD(Bench, "phase error shows the wander that deviation hides, across loss and a pause") {
+    // 7 ppm fast, and a cosine of 2 µs whose whole cycles leave the fit alone.
+    Records records = probeRecords(20'000, [](std::int64_t n) {
+        const double wander = 2000 * std::cos(2 * std::numbers::pi * (static_cast<double>(n) + 0.5) / 5000);
+        return 7 * n + std::llround(wander) + (n >= 10'000 ? 123'456'789 : 0);
+    });
+    records.erase(records.begin() + 1250);
+    writeFile(capture, pcapFile(records));
+    const Series phase = workbench.load(asPhaseError({import()}));
+
+    const Statistics& figures = phase.picked.measurement().summary.statistics;
+    CHECK(figures.count == 19'999);
+    CHECK_THAT(figures.max.value(), near(2000, 1));
+    CHECK_THAT(figures.min.value(), near(-2000, 1));
+    CHECK_THAT(figures.stddev.value(), near(2000 / std::numbers::sqrt2, 0.5));
+}
+
+TEST_CASE_METHOD(Bench, "a run that is being made cannot be deleted") {
+    std::vector<RunData> live{{{.name = "live", .state = RunState::running}}};
+    Workspace maker = Workspace::openOrCreate(path);
+    maker.save(live);
+    const std::vector<RunId> ids{import().id.value(), *live[0].run.id};
+    CHECK_THROWS_WITH(workbench.remove(ids), contains("still being made"));
+    CHECK(workbench.runs().size() == 2);
 }

@@ -19,6 +19,7 @@ void checkBoard(const Json& setup, const std::string& board, const std::string& 
     CHECK_THAT(after("qdisc.root"), contains("mqprio tc 3 map 2 2 1 1 0 2"));
     CHECK_THAT(after("vlan"), contains("4:4"));
     CHECK(setup[probe + "scheduler_priority"] == "80");
+    CHECK(setup["scheduler_priority.asked"] == "80");
     CHECK(setup[probe + "cpus"] == (pinned ? "1" : "0-1"));
     CHECK(after("irq." + board + "0-hw-tx-0.effective_cpus") == (pinned ? "1" : "absent"));
     CHECK(after("shield.partition") == (configuration == "rt-isolation" ? "isolated" : "absent"));
