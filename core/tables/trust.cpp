@@ -88,17 +88,18 @@ Fact syncFact(const Picked& picked) {
 
 Fact dropsFact(const Picked& picked) {
     const std::optional<Fates>& fates = picked.measurement().summary.fates;
-    std::optional<std::int64_t> drops = fates ? fates->captureDrops : std::nullopt;
-    if (const auto said = picked.run.setup.find(captureDropsKey); said != picked.run.setup.end()) {
-        drops = wholeNumber(said->second);
-    }
+    const auto said = picked.run.setup.find(captureDropsKey);
+    const std::int64_t drops =
+        (said != picked.run.setup.end() ? wholeNumber(said->second)
+                                        : fates.value_or(Fates()).captureDrops)
+            .value_or(missing);
     const std::optional<Recipe>& recipe = picked.measurement().recipe;
     const bool captured = !recipe || (recipe->timeColumn == columns::time && !recipe->replies);
     return fact(
         "Capture drops",
-        !captured ? "no capture"
-        : drops   ? formatCount(*drops)
-                  : "unknown: not reported",
+        !captured          ? "no capture"
+        : drops != missing ? formatCount(drops)
+                           : "unknown: not reported",
         "Frames that the capture itself says that it failed to keep. They may show as loss.",
         captured && drops > 0);
 }

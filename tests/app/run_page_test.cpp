@@ -56,7 +56,7 @@ TEST_CASE_METHOD(Spike, "the wheel and the keys zoom down to single frames, and 
     QTest::keyClick(&pointer(), Qt::Key_Home);
     waitUntil([&] { return secondsShown() > 50; });
 
-    QMouseEvent move(QEvent::MouseMove, QPointF(at(0.55).x(), 25), {}, {}, {}, {});
+    QMouseEvent move(QEvent::MouseMove, QPointF(at(0.55).x(), 25), QPointF(), Qt::NoButton, Qt::NoButton, Qt::NoModifier);
     QApplication::sendEvent(&pointer(), &move);
     CHECK(pointer().readout().toStdString() == "Frame 25,001 at 25.0000009 s: 885 ns");
 }

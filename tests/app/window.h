@@ -25,7 +25,7 @@ public:
     template <typename Widget>
     Widget& part(const QString& name) {
         return dynamic_cast<Widget&>(visible([&](const QWidget& each) {
-            return each.accessibleName() == name && dynamic_cast<const Widget*>(&each) != nullptr;
+            return each.accessibleName() == name && isA<Widget>(&each);
         }));
     }
     QAbstractButton& button(const QString& text);
@@ -59,6 +59,11 @@ public:
     std::unique_ptr<gui::MainWindow> window;
 
 private:
+    template <typename Widget>
+    static bool isA(const QObject* object) {
+        return dynamic_cast<const Widget*>(object) != nullptr;
+    }
+
     QWidget& visible(const std::function<bool(const QWidget&)>& wanted);
 };
 

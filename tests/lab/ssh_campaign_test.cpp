@@ -22,7 +22,9 @@ void checkBoard(const Json& setup, const std::string& board, const std::string& 
     CHECK(setup["scheduler_priority.asked"] == "80");
     CHECK(setup[probe + "cpus"] == (pinned ? "1" : "0-1"));
     CHECK(after("irq." + board + "0-hw-tx-0.effective_cpus") == (pinned ? "1" : "absent"));
-    CHECK(after("shield.partition") == (configuration == "rt-isolation" ? "isolated" : "absent"));
+    // The two boards are one machine here, so they share the client's shield.
+    CHECK(setup.value("client.shield.partition.after", "absent") ==
+          (configuration == "rt-isolation" ? "isolated" : "absent"));
 }
 
 } // namespace

@@ -2,7 +2,7 @@
 
 #include "app/figures/figure.h"
 
-#include <QPointF>
+#include <QRect>
 #include <QString>
 
 class QCPAxisRect;
