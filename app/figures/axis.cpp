@@ -89,7 +89,8 @@ void FigureAxis::setRange(const TypedRange& typed) {
         throw InputError(fmt::format("{}: {}", label.empty() ? "Stages" : label, fault));
     }
     // A count of one keeps its height.
-    range = {logarithmic && span.from <= 1 ? range.from : place(span.from), place(span.to)};
+    range = {logarithmic && (span.from <= 0 || span.from == 1) ? range.from : place(span.from),
+             place(span.to)};
 }
 
 FigureAxis durationAxis(std::string_view quantity, Span ns, double margin) {

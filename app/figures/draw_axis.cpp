@@ -70,6 +70,8 @@ QFont fontOf(int pixels, QFont::Weight weight) {
     font.setWeight(weight);
     // So that text keeps its width when the figure is scaled.
     font.setHintingPreference(QFont::PreferNoHinting);
+    // Without ligatures, which a search of a PDF may not find.
+    font.setStyleStrategy(QFont::PreferNoShaping);
     return font;
 }
 

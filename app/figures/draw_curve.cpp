@@ -56,16 +56,20 @@ QCPGraph* addGraph(QCPAxisRect& area, const std::vector<Point>& points) {
 
 CurvePainter::CurvePainter(const Figure& figure, const Theme& theme)
     : theme_(theme), grey_(figure.style.grey) {
+    const bool alone =
+        figure.legend.empty() && std::ranges::all_of(figure.panels, [](const Panel& each) {
+            return each.curves.size() == 1;
+        });
     std::map<QRgb, std::size_t> timesUsed;
     const auto take = [&](const Curve& curve) {
         if (curve.heat || curve.muted || looks_.contains(curve.run)) {
             return;
         }
-        const std::size_t place = looks_.size();
+        const std::size_t place = grey_ && alone ? 0 : looks_.size();
         const QColor colour =
             grey_ ? theme_.shade(greys.at(place % greys.size())) : runColour(curve.run);
         // Dashes tell apart the curves that have the same colour.
-        const std::size_t repeat = grey_ ? place : timesUsed[colour.rgb()]++;
+        const std::size_t repeat = grey_ ? place : alone ? 0 : timesUsed[colour.rgb()]++;
         looks_[curve.run] = {colour, static_cast<Qt::PenStyle>(Qt::SolidLine + repeat % 5), place};
     };
     std::ranges::for_each(figure.legend, take);

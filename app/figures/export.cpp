@@ -115,6 +115,14 @@ QImage figureImage(const Figure& figure, double dpi) {
     return image;
 }
 
+QPicture figurePicture(const Figure& figure) {
+    Sheet sheet(figure);
+    QPicture picture;
+    sheet.paint(picture, sheet.pixels());
+    picture.setBoundingRect({{}, sheet.pixels()});
+    return picture;
+}
+
 FigureFile::FigureFile(const Figure& figure, std::string path) : path_(std::move(path)) {
     if (const FigureFormat format = figureFormatOf(path_); format == FigureFormat::png) {
         image_ = figureImage(figure, figure.style.dpi);

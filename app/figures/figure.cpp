@@ -91,7 +91,7 @@ std::vector<Panel> panelsOf(std::span<const Plotted> plotted, FigureRequest requ
     if (layout == Layout::linked) {
         Panel all = panelOf(plotted, request, progress);
         for (Curve& curve : all.curves) {
-            panels.push_back({curve.label, all.x, all.y, {}, all.leftOut});
+            panels.push_back({curve.label, all.x, all.y, {}, all.leftOut, all.countsPerNs});
             panels.back().curves.push_back(std::move(curve));
         }
         return panels;
@@ -105,8 +105,7 @@ std::vector<Panel> panelsOf(std::span<const Plotted> plotted, FigureRequest requ
     return panels;
 }
 
-/// So that no figure hides the worst sample.
-std::string extremesNote(std::span<const Series> series) {
+Span extremesOf(std::span<const Series> series) {
     Span all = noSpan;
     for (const Series& each : series) {
         if (each.samples && each.samples->count() > 0) {
@@ -114,6 +113,12 @@ std::string extremesNote(std::span<const Series> series) {
             all = widened(widened(all, statistics.min.value()), statistics.max.value());
         }
     }
+    return all;
+}
+
+/// So that no figure hides the worst sample.
+std::string extremesNote(std::span<const Series> series) {
+    const Span all = extremesOf(series);
     return all.width() < 0 ? ""
                            : fmt::format(" In all, the samples run from {} to {}.",
                                          formatDuration(all.from), formatDuration(all.to));
@@ -127,7 +132,10 @@ void noteUnlabelled(Figure& figure, std::span<const Plotted> plotted,
         return;
     }
     for (const Plotted& each : plotted) {
-        if (each.label != each.members.front()->picked.run.name) {
+        const Run& run = each.members.front()->picked.run;
+        // A lone run's origin has a note already.
+        if (each.label != run.name &&
+            (!one || each.label != fmt::format("{} ({})", run.name, originKey(run.origin)))) {
             figure.notes.push_back(each.label + ".");
         }
     }
@@ -244,6 +252,30 @@ Figure figureOfGrid(std::span<const Series> series, std::span<const Picked> runs
     return figure;
 }
 
+Figure linkedGrid(std::span<const Series> series, std::span<const Picked> runs,
+                  FigureRequest request, const Progress& progress) {
+    const bool histogram = request.kind == FigureKind::histogram;
+    const Span all = extremesOf(series);
+    if (std::optional<TypedRange>& range = histogram ? request.xRange : request.yRange;
+        !range && all.width() > 0) {
+        const double room = all.width() * 0.04;
+        range = {
+            {all.from > 0 && request.scale == Scale::logarithmic ? all.from * 0.8 : all.from - room,
+             all.to + room},
+            true};
+    }
+    Figure figure = figureOfGrid(series, runs, request, progress);
+    FigureAxis Panel::*const other = histogram ? &Panel::y : &Panel::x;
+    double top = 0;
+    for (const Panel& panel : figure.panels) {
+        top = std::max(top, (panel.*other).range.to);
+    }
+    for (Panel& panel : figure.panels) {
+        (panel.*other).range.to = top;
+    }
+    return figure;
+}
+
 Figure plainFigure(std::vector<Series> series, const FigureRequest& request,
                    const Progress& progress) {
     std::vector<Picked> runs;
@@ -264,8 +296,11 @@ Figure plainFigure(std::vector<Series> series, const FigureRequest& request,
     if (request.kind == FigureKind::responders) {
         requireGroups(runs);
     }
-    return request.panelsBy ? figureOfGrid(series, runs, request, progress)
-                            : figureOfRuns(series, runs, request, progress);
+    if (!request.panelsBy) {
+        return figureOfRuns(series, runs, request, progress);
+    }
+    return request.layout == Layout::linked ? linkedGrid(series, runs, request, progress)
+                                            : figureOfGrid(series, runs, request, progress);
 }
 
 } // namespace

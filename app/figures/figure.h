@@ -40,6 +40,8 @@ struct Panel {
     std::vector<Curve> curves;
     /// Along x: the warm-up that is left out.
     std::optional<Span> leftOut;
+    /// Of a histogram whose bins differ: the width that their counts are scaled to.
+    std::optional<double> countsPerNs;
 };
 
 struct Figure {

@@ -25,7 +25,14 @@ double edge(const Histogram& bins, std::size_t index) {
     return bins.startNs + static_cast<double>(index) * static_cast<double>(bins.binWidth);
 }
 
-std::vector<Point> outline(const Bins& bins, const FigureAxis& axis) {
+/// Bins that widen are scaled to one width, or a single peak would show as two.
+double heightOf(const Bins& bins, std::size_t bin, std::optional<double> perNs) {
+    return static_cast<double>(bins.counts[bin]) *
+           (perNs ? *perNs / (bins.edges[bin + 1] - bins.edges[bin]) : 1);
+}
+
+std::vector<Point> outline(const Bins& bins, const Panel& panel) {
+    const FigureAxis& axis = panel.x;
     std::vector<Point> points;
     for (std::size_t bin = 0; bin < bins.counts.size(); ++bin) {
         if (bins.counts[bin] == 0) {
@@ -33,16 +40,29 @@ std::vector<Point> outline(const Bins& bins, const FigureAxis& axis) {
         }
         const double left = axis.place(bins.edges[bin]);
         const double right = axis.place(bins.edges[bin + 1]);
-        const auto count = static_cast<double>(bins.counts[bin]);
+        const double count = heightOf(bins, bin, panel.countsPerNs);
         if (bin == 0 || bins.counts[bin - 1] == 0) {
-            points.push_back({left, countFloor});
+            points.push_back({left, panel.y.range.from});
         }
         points.insert(points.end(), {{left, count}, {right, count}});
         if (bin + 1 == bins.counts.size() || bins.counts[bin + 1] == 0) {
-            points.insert(points.end(), {{right, countFloor}, {right, gap}});
+            points.insert(points.end(), {{right, panel.y.range.from}, {right, gap}});
         }
     }
     return points;
+}
+
+Span heightsOf(const std::vector<Bins>& all, std::optional<double> perNs) {
+    Span range{countFloor, 25};
+    for (const Bins& bins : all) {
+        for (std::size_t bin = 0; bin < bins.counts.size(); ++bin) {
+            if (const double height = heightOf(bins, bin, perNs); height > 0) {
+                range = widened(widened(range, height * (perNs ? countFloor / 2 : countFloor)),
+                                2 * height);
+            }
+        }
+    }
+    return range;
 }
 
 /// Bins of one width line up, so each set's add to the same places.
@@ -127,30 +147,29 @@ Panel histogramPanel(std::span<const Plotted> plotted, const FigureRequest& requ
     const Nanos width = even ? evenWidth(plotted, request, binCount) : 0;
 
     std::vector<Bins> all;
-    std::int64_t tallest = 1;
     std::set<double> widths;
     for (std::size_t index = 0; index < plotted.size(); ++index) {
         const std::vector<const Samples*> sets = plotted[index].sets();
         const Bins& bins = all.emplace_back(even ? evenBins(sets, width, progress)
                                                  : growingBins(sets, rough, binCount, progress));
         extents[index] = {bins.edges.front(), bins.edges.back()};
-        tallest = std::max(tallest, std::ranges::max(bins.counts));
-        widths.insert(even ? std::round(bins.edges[1] - bins.edges[0]) : 0);
+        for (std::size_t bin = 0; bin < bins.counts.size(); ++bin) {
+            widths.insert(std::round(bins.edges[bin + 1] - bins.edges[bin]));
+        }
     }
     const std::vector<Deadline> deadlines = deadlinesOf(plotted, extents);
 
-    Panel panel{.title = plotted.size() == 1 ? plotted[0].label : "",
-                .x = samplesAxis(quantityOf(plotted), extents, 0.03,
-                                 rough.knee ? Scale::logarithmic : Scale::linear, request.xRange),
-                .y = {.label = even && widths.size() == 1
-                                   ? "Samples per " + formatDuration(*widths.begin())
-                                   : "Samples per bin",
-                      .range = {countFloor, std::max(25.0, 2.0 * static_cast<double>(tallest))},
-                      .logarithmic = true}};
+    Panel panel{
+        .title = plotted.size() == 1 ? plotted[0].label : "",
+        .x = samplesAxis(quantityOf(plotted), extents, 0.03,
+                         rough.knee ? Scale::logarithmic : Scale::linear, request.xRange),
+        .y = {.label = "Samples per " + formatDuration(*widths.begin()), .logarithmic = true},
+        .countsPerNs = widths.size() > 1 ? std::optional(*widths.begin()) : std::nullopt};
+    panel.y.range = heightsOf(all, panel.countsPerNs);
     panel.x.deadlines = deadlines;
     for (std::size_t index = 0; index < plotted.size(); ++index) {
         panel.curves.push_back({plotted[index].label, plotted[index].colour, Curve::Shape::filled,
-                                outline(all[index], panel.x)});
+                                outline(all[index], panel)});
     }
     return panel;
 }

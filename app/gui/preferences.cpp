@@ -27,6 +27,7 @@ QPalette ownPalette(bool dark) {
     }
     palette.setColor(QPalette::Base, QColor(dark ? 0x1D1F23 : 0xFFFFFF));
     palette.setColor(QPalette::AlternateBase, QColor(dark ? 0x24272C : 0xF6F7F9));
+    palette.setColor(QPalette::PlaceholderText, QColor(0x888D94));
     palette.setColor(QPalette::ToolTipBase, window);
     palette.setColor(QPalette::Highlight, QColor(0x2A7AB8));
     palette.setColor(QPalette::HighlightedText, Qt::white);

@@ -14,7 +14,7 @@ h2 { font-size: large; margin-top: 22px; }
 h3 { font-size: medium; margin-top: 14px; }
 table { border-collapse: collapse; margin-top: 8px; margin-bottom: 6px; }
 th { border-bottom: 1px solid #22262b; font-weight: 600; vertical-align: bottom; }
-td { border-bottom: 1px solid #e2e4e7; overflow-wrap: anywhere; }
+td { border-bottom: 1px solid #e2e4e7; overflow-wrap: break-word; }
 td, th { padding: 2px 7px; }
 .note { color: #5b6067; font-size: small; margin-top: 2px; margin-bottom: 2px; }
 .alarm { color: #b3261e; font-weight: 600; }
@@ -25,18 +25,21 @@ QString escaped(const std::string& text) {
     return QString::fromStdString(singleLine(text)).toHtmlEscaped();
 }
 
+QString cellHtml(const Cell& cell) {
+    QString html = escaped(cell.text);
+    return cell.kind == Cell::Kind::text ? html : html.replace(' ', "&nbsp;");
+}
+
 QString tableHtml(const Table& table) {
     QString html;
     if (!table.rows.empty()) {
         const auto align = [&](std::size_t column) {
-            return QString(table.rows[0][column].kind == Cell::Kind::text
-                               ? R"( align="left")"
-                               : R"( align="right" style="white-space: nowrap")");
+            return QString(table.rows[0][column].kind == Cell::Kind::text ? R"( align="left")"
+                                                                          : R"( align="right")");
         };
         html = "<table><thead><tr>";
         for (std::size_t column = 0; column < table.header.size(); ++column) {
-            html += "<th" + align(column).section(" style", 0, 0) + ">" +
-                    escaped(table.header[column]) + "</th>";
+            html += "<th" + align(column) + ">" + escaped(table.header[column]) + "</th>";
         }
         html += "</tr></thead>\n";
         for (const std::vector<Cell>& row : table.rows) {
@@ -44,7 +47,7 @@ QString tableHtml(const Table& table) {
             for (std::size_t column = 0; column < row.size(); ++column) {
                 html += "<td" + align(column) +
                         (row[column].alarming ? R"( class="alarm">)" : ">") +
-                        escaped(row[column].text) + "</td>";
+                        cellHtml(row[column]) + "</td>";
             }
             html += "</tr>\n";
         }
@@ -90,7 +93,8 @@ bool DrawnReport::drawNext() {
     if (figures.size() == report.figures.size()) {
         return false;
     }
-    figures.push_back(figureVectors(report.figures[figures.size()], FigureFormat::svg));
+    const Figure& figure = report.figures[figures.size()];
+    figures.push_back({figureVectors(figure, FigureFormat::svg), figurePicture(figure)});
     return true;
 }
 
@@ -115,7 +119,7 @@ QString reportHtml(const Report& report, const std::function<QString(std::size_t
 void writeReport(const DrawnReport& drawn, const std::string& path, const Progress& progress) {
     checkReportPath(path);
     const auto inlined = [&](std::size_t index) {
-        const QByteArray& svg = drawn.figures.at(index);
+        const QByteArray& svg = drawn.figures.at(index).svg;
         return QString::fromUtf8(svg.mid(svg.indexOf("<svg")));
     };
     const QByteArray bytes = endingOf(path) == ".pdf" ? reportPdf(drawn, progress)

@@ -3,16 +3,23 @@
 #include "app/report/report.h"
 
 #include <QByteArray>
+#include <QPicture>
 #include <QString>
 
 #include <functional>
 
 namespace takt {
 
-/// A report with its figures as SVG, which any thread may write.
+/// A report with its figures drawn, which any thread may write.
 struct DrawnReport {
+    struct Drawing {
+        QByteArray svg;
+        /// For PDF, where Qt would turn an SVG's text into outlines.
+        QPicture picture;
+    };
+
     Report report;
-    std::vector<QByteArray> figures;
+    std::vector<Drawing> figures;
 
     /// On the QApplication's thread, one figure at a time. False once all are drawn.
     bool drawNext();

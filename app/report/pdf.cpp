@@ -4,8 +4,8 @@
 #include <QBuffer>
 #include <QPainter>
 #include <QPdfWriter>
-#include <QSvgRenderer>
 #include <QTextBlock>
+#include <QTextCursor>
 #include <QTextDocument>
 
 namespace takt {
@@ -15,6 +15,44 @@ namespace {
 constexpr int layoutDpi = 96;
 constexpr int footerHeight = 26;
 
+QPointF cornerOf(const QTextBlock& block) {
+    const QPointF corner = block.document()->documentLayout()->blockBoundingRect(block).topLeft();
+    return corner + block.layout()->lineAt(0).position();
+}
+
+void keepHeadingsWithTheirText(QTextDocument& document, const Progress& progress) {
+    const auto pageOf = [&](const QTextBlock& block) {
+        return static_cast<int>(cornerOf(block).y() / document.pageSize().height());
+    };
+    for (QTextBlock block = document.begin(); block.isValid(); block = block.next()) {
+        progress.throwIfCancelled();
+        QTextBlock text = block;
+        while (text.isValid() && (text.blockFormat().headingLevel() > 0 || text.length() == 1)) {
+            text = text.next();
+        }
+        if (block.blockFormat().headingLevel() > 0 && text.isValid() &&
+            pageOf(text) > pageOf(block)) {
+            QTextBlockFormat format;
+            format.setPageBreakPolicy(QTextFormat::PageBreak_AlwaysBefore);
+            QTextCursor(block).mergeBlockFormat(format);
+        }
+    }
+}
+
+void paintInto(QPainter& painter, const QPicture& picture, const QRectF& place) {
+    // A picture scales itself from the screen's dpi to the device's.
+    const double scale =
+        place.width() / picture.boundingRect().width() * picture.logicalDpiX() / layoutDpi;
+    painter.save();
+    painter.translate(place.topLeft());
+    painter.scale(scale, scale);
+    // A copy of its own, because playing moves a picture's position.
+    QPicture own;
+    own.setData(picture.data(), picture.size());
+    own.play(&painter);
+    painter.restore();
+}
+
 /// A text document would turn a figure into pixels. So it gets a blank, and the figure is drawn
 /// over that.
 std::vector<QRectF> blanksIn(const QTextDocument& document) {
@@ -23,10 +61,8 @@ std::vector<QRectF> blanksIn(const QTextDocument& document) {
         if (const QTextCharFormat format =
                 block.begin().atEnd() ? QTextCharFormat() : block.begin().fragment().charFormat();
             format.isImageFormat()) {
-            const QPointF corner = document.documentLayout()->blockBoundingRect(block).topLeft() +
-                                   block.layout()->lineAt(0).position();
-            blanks.emplace_back(
-                corner, QSizeF(format.toImageFormat().width(), format.toImageFormat().height()));
+            blanks.emplace_back(cornerOf(block), QSizeF(format.toImageFormat().width(),
+                                                        format.toImageFormat().height()));
         }
     }
     return blanks;
@@ -52,13 +88,14 @@ QByteArray reportPdf(const DrawnReport& drawn, const Progress& progress) {
     QFont font;
     font.setPointSizeF(8.5);
     font.setHintingPreference(QFont::PreferNoHinting);
+    font.setStyleStrategy(QFont::PreferNoShaping);
     document.setDefaultFont(font);
     document.setUseDesignMetrics(true);
     QImage blank(1, 1, QImage::Format_RGB32);
     blank.fill(Qt::white);
     document.addResource(QTextDocument::ImageResource, QUrl("blank"), blank);
     document.setHtml(reportHtml(drawn.report, [&](std::size_t index) {
-        QSizeF size = QSvgRenderer(drawn.figures.at(index)).viewBoxF().size();
+        QSizeF size = drawn.figures.at(index).picture.boundingRect().size();
         size.scale(drawn.report.figures[index].style.widthMm / 25.4 * layoutDpi, page.height() - 60,
                    Qt::KeepAspectRatio);
         return QString(R"(<img src="blank" width="%1" height="%2">)")
@@ -67,6 +104,7 @@ QByteArray reportPdf(const DrawnReport& drawn, const Progress& progress) {
     }));
     document.rootFrame()->setFrameFormat({});
     document.setPageSize(page);
+    keepHeadingsWithTheirText(document, progress);
     const int pages = document.pageCount();
     const std::vector<QRectF> blanks = blanksIn(document);
 
@@ -82,7 +120,7 @@ QByteArray reportPdf(const DrawnReport& drawn, const Progress& progress) {
         document.drawContents(&painter, part);
         for (std::size_t index = 0; index < blanks.size(); ++index) {
             if (part.contains(blanks[index].center())) {
-                QSvgRenderer(drawn.figures.at(index)).render(&painter, blanks[index]);
+                paintInto(painter, drawn.figures.at(index).picture, blanks[index]);
             }
         }
         painter.restore();

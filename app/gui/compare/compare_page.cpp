@@ -199,14 +199,14 @@ void ComparePage::showEvent(QShowEvent*) {
     shareWidth();
 }
 
-/// The table gets the room that it needs, up to half.
+/// The table gets the room that it needs, up to the larger half.
 void ComparePage::shareWidth() {
     if (!isVisible()) {
         return;
     }
     const int tableWidth = std::min(tableView_->horizontalHeader()->length() +
                                         tableView_->verticalHeader()->sizeHint().width() + 20,
-                                    width() / 2);
+                                    width() * 14 / 25);
     const int other = figure_->showsDrops() ? trialsWidth : switchWidth;
     const int side = shows(TableKind::sideBySide) ? tableWidth : other;
     splitter_->setSizes({splitter_->width() - splitter_->handleWidth() - side, side, side, side});

@@ -15,7 +15,8 @@ QString headerText(const QString& label) {
     const auto fitted = [](const QString& line) {
         return QFontMetrics(QApplication::font()).elidedText(line, Qt::ElideMiddle, widestHeader);
     };
-    return notes > 0 ? fitted(label.first(notes)) + '\n' + fitted(label.mid(notes + 1))
+    return notes > 0 ? fitted(label.first(notes)) + '\n' +
+                           fitted(label.mid(notes + 1)).replace(" #", "\n#")
                      : fitted(label);
 }
 

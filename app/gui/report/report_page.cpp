@@ -36,6 +36,7 @@ ReportPage::ReportPage()
     save_->setToolTip(tr("As PDF, or as one HTML file"));
     preview_->setAccessibleName(tr("Report"));
     preview_->setOpenLinks(false);
+    preview_->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
     // It is paper, in a dark window too.
     QPalette paper;
     paper.setColor(QPalette::Base, Qt::white);

@@ -38,8 +38,9 @@ void FactView::setFacts(const std::vector<Fact>& facts) {
         } else if (style_ == Style::card) {
             // A mark as well as a colour, for those who cannot tell it.
             value->setText((fact.alarming ? "! " : "") + value->text());
-            value->setWordWrap(true);
             value->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
+            value->setWordWrap(true);
+            value->setAlignment(Qt::AlignTop);
             grid->addWidget(name, place, 0, Qt::AlignTop);
             grid->addWidget(value, place, 1);
             grid->setColumnStretch(1, 1);

@@ -45,6 +45,14 @@ QString detailOf(const Picked& picked) {
     return parts.join(" · ");
 }
 
+/// Without its plan's, which the group has.
+std::string nameInCampaign(const Run& run) {
+    const std::string plan = tagOf(run, "plan") + ", ";
+    return run.tags.contains("campaign") && run.name.starts_with(plan)
+               ? run.name.substr(plan.size())
+               : run.name;
+}
+
 QString figureOf(const Picked& picked, SortKey sort) {
     const SortKey key = sort == SortKey::date || sort == SortKey::name ? SortKey::worst : sort;
     const std::optional<double> value = sortFigure(picked, key);
@@ -205,7 +213,7 @@ QVariant RunTree::runData(const Picked& picked, int role) const {
     const Run& run = picked.run;
     switch (role) {
     case Qt::DisplayRole:
-        return text(singleLine(run.name));
+        return text(singleLine(arrangement_.byCampaign ? nameInCampaign(run) : run.name));
     case Qt::AccessibleDescriptionRole:
         return figureOf(picked, arrangement_.sort) + ", " + detailOf(picked);
     case Qt::CheckStateRole:

@@ -29,6 +29,9 @@ public:
                 .adjusted(isRun ? 11 : 2, 4, -6, -4);
         const QString name = std::exchange(option.text, {});
         option.state.setFlag(QStyle::State_Selected, false);
+        option.palette = option.widget->palette();
+        // Or an empty tick box would vanish in a dark window.
+        option.palette.setColor(QPalette::Base, option.palette.color(QPalette::Button));
         style.drawControl(QStyle::CE_ItemViewItem, &option, painter, option.widget);
 
         painter->save();
@@ -44,17 +47,20 @@ public:
             painter->drawText(words, static_cast<int>(where),
                               painter->fontMetrics().elidedText(line, cut, room));
         };
-        const QString range = index.data(RunTree::figureRole).toString();
+        // The figure is on the second line, so that the name has all of the first.
+        const QString figure = index.data(RunTree::figureRole).toString();
         painter->setPen(option.palette.color(QPalette::Text));
-        write(range, Qt::AlignTop | Qt::AlignRight, words.width());
-        write(name, Qt::AlignTop | Qt::AlignLeft,
-              words.width() - option.fontMetrics.horizontalAdvance(range) - 8);
-        QFont small = option.font;
-        small.setPointSizeF(small.pointSizeF() * 0.9);
-        painter->setFont(small);
-        painter->setPen(quietColour(option.palette));
-        write(index.data(RunTree::detailRole).toString(), Qt::AlignBottom | Qt::AlignLeft,
-              words.width(), Qt::ElideRight);
+        write(name, Qt::AlignTop | Qt::AlignLeft, words.width());
+        font.setPointSizeF(font.pointSizeF() * 0.9);
+        font.setWeight(QFont::DemiBold);
+        painter->setFont(font);
+        write(figure, Qt::AlignBottom | Qt::AlignRight, words.width());
+        const int room = words.width() - painter->fontMetrics().horizontalAdvance(figure) - 6;
+        font.setWeight(QFont::Normal);
+        painter->setFont(font);
+        painter->setPen(quietColour(option.widget->palette()));
+        write(index.data(RunTree::detailRole).toString(), Qt::AlignBottom | Qt::AlignLeft, room,
+              Qt::ElideRight);
         painter->restore();
     }
 };

@@ -22,7 +22,7 @@ public:
     std::vector<RunId> selectedRuns() const;
     void setEmptyText(const QString& words) { emptyText_ = words; }
 
-    QSize sizeHint() const override { return {270, 400}; }
+    QSize sizeHint() const override { return {290, 400}; }
 
 signals:
     void currentRunChanged();

@@ -26,7 +26,7 @@ QFont fixedFont();
 QColor quietColour(const QPalette& palette);
 QColor alarmColour(const QPalette& palette);
 /// The application's palette holds those two colours here, so that labels follow a change of it.
-inline constexpr QPalette::ColorRole quietRole = QPalette::PlaceholderText;
+inline constexpr QPalette::ColorRole quietRole = QPalette::LinkVisited;
 inline constexpr QPalette::ColorRole alarmRole = QPalette::BrightText;
 
 /// Its `&` gives the field a key.

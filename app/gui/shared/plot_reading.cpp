@@ -24,8 +24,10 @@ std::string binsAt(const Panel& panel, double x) {
         const auto left = std::ranges::adjacent_find(
             curve.points, [&](Point a, Point b) { return a.x <= x && x < b.x && a.y == b.y; });
         if (left != curve.points.end()) {
+            const double width = panel.x.valueAt(std::next(left)->x) - panel.x.valueAt(left->x);
+            const double count = left->y * width / panel.countsPerNs.value_or(width);
             words += (words.empty() ? "" : "\n") + prefixOf(curve, panel) +
-                     formatCount(std::llround(left->y), "sample") + " from " +
+                     formatCount(std::llround(count), "sample") + " from " +
                      panel.x.describe(left->x) + " to " + panel.x.describe(std::next(left)->x);
         }
     }

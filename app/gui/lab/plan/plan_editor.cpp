@@ -46,6 +46,7 @@ PlanEditor::PlanEditor()
     heading->addWidget(files);
 
     auto* scroll = new QScrollArea;
+    scroll->setFocusPolicy(Qt::NoFocus);
     scroll->setWidget(new PlanForm(*document_, devices_));
     scroll->setWidgetResizable(true);
     scroll->setFrameShape(QFrame::NoFrame);
