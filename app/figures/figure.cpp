@@ -258,11 +258,14 @@ Figure linkedGrid(std::span<const Series> series, std::span<const Picked> runs,
     const Span all = extremesOf(series);
     if (std::optional<TypedRange>& range = histogram ? request.xRange : request.yRange;
         !range && all.width() > 0) {
+        const bool steep =
+            !histogram && request.scale == Scale::automatic && all.to > mostLinearRatio * all.from;
+        const bool logarithmic = all.from > 0 && (steep || request.scale == Scale::logarithmic);
         const double room = all.width() * 0.04;
-        range = {
-            {all.from > 0 && request.scale == Scale::logarithmic ? all.from * 0.8 : all.from - room,
-             all.to + room},
-            true};
+        request.scale = logarithmic ? Scale::logarithmic : Scale::linear;
+        range = {logarithmic ? Span{all.from / 1.4, all.to * 1.4}
+                             : Span{all.from - room, all.to + room},
+                 true};
     }
     Figure figure = figureOfGrid(series, runs, request, progress);
     FigureAxis Panel::*const other = histogram ? &Panel::y : &Panel::x;

@@ -6,8 +6,6 @@
 namespace takt {
 namespace {
 
-/// Past this ratio of the worst to the best, a linear axis shows only the worst.
-constexpr double mostLinearRatio = 20;
 constexpr std::size_t mostNines = 12;
 
 /// In nines and ns. The percentile p is the sample of rank ⌈p·n/100⌉, so rank r takes over just

@@ -5,6 +5,8 @@
 
 namespace takt {
 
+/// Past this ratio of the worst to the best, a linear axis of percentiles shows only the worst.
+inline constexpr double mostLinearRatio = 20;
 inline constexpr double gap = std::numeric_limits<double>::quiet_NaN();
 inline constexpr Span noSpan{std::numeric_limits<double>::infinity(),
                              -std::numeric_limits<double>::infinity()};

@@ -8,7 +8,7 @@ namespace takt {
 namespace {
 
 constexpr const char* styleSheet = R"css(
-body { font-family: sans-serif; color: #22262b; background: #fff; max-width: 52em; margin: 2em auto; padding: 0 1em; }
+body { font-family: sans-serif; color: #22262b; background: #fff; }
 h1 { font-size: x-large; }
 h2 { font-size: large; margin-top: 22px; }
 h3 { font-size: medium; margin-top: 14px; }
@@ -19,6 +19,7 @@ td, th { padding: 2px 7px; }
 .note { color: #5b6067; font-size: small; margin-top: 2px; margin-bottom: 2px; }
 .alarm { color: #b3261e; font-weight: 600; }
 svg { max-width: 100%; height: auto; }
+@media (min-width: 1px) { body { max-width: 52em; margin: 2em auto; padding: 0 1em; } }
 )css";
 
 QString escaped(const std::string& text) {

@@ -64,13 +64,14 @@ TEST_CASE_METHOD(LocalLab, "loss that nftables plants is counted exactly, on eit
     SKIP_UNLESS(enterPrivateNetwork(), noPrivateNetwork);
     SKIP_UNLESS(nft("udp dport 7788 numgen inc mod 10 == 3 drop"), "the kernel has no nftables");
     REQUIRE(nft("udp sport 7788 numgen inc mod 90 == 7 drop"));
-    json({"run", roundTrips("server = 'here'\ncount = 1000\ndeadline = '1s'")});
+    json({"run", roundTrips("server = 'here'\ncount = 1000\ndeadline = '1s'\nbusy_poll = true")});
 
     const Json made = json({"show", "1"});
     CHECK(made["measurements"][0]["lost"] == 100 + 10);
     CHECK(made["measurements"][0]["missed_deadlines"] == 0);
     CHECK(made["measurements"][0]["stats_ns"]["count"] == 890);
     CHECK(made["setup"]["here.echo.requests"] == "900");
+    CHECK(made["setup"]["busy_poll"] == "yes");
 }
 
 TEST_CASE_METHOD(LocalLab, "a plain echo, socat, gives the whole trip and no parts of it") {

@@ -201,7 +201,7 @@ private:
             refuse(onlyRoundTrips, whole.table("test"), {"receiver"},
                    "is for periodic tests. A round trip has a server");
             refuse(any(TestKind::periodic) && !any(TestKind::roundTrip), whole.table("test"),
-                   {"server", "responders", "deadline", "timeout"},
+                   {"server", "responders", "deadline", "timeout", "busy_poll"},
                    R"(is for kind = "round-trip")");
             refuse(!used_.contains("rate"), whole.table("sweep"), {"rate"},
                    "has nothing to change: it needs a load with iperf3");

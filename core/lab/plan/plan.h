@@ -38,6 +38,8 @@ struct EchoPlan {
     std::optional<Nanos> deadline;
     /// How long the client waits for replies after its last request.
     Nanos timeout = 0;
+    /// The client never sleeps.
+    bool busyPoll = false;
 };
 
 /// One thread that keeps time on a device, and except in a wake-up test sends a frame each cycle.

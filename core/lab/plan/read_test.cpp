@@ -17,10 +17,11 @@ constexpr Shape addressShape{
 constexpr Nanos day = 86'400 * nanosPerSecond;
 
 const std::vector<std::string_view> streamKeys{
-    "sender",      "client",      "server",  "address",  "receiver", "responders",     "period",
-    "count",       "duration",    "warm_up", "deadline", "timeout",  "payload",        "priority",
-    "vlan",        "pcp",         "dscp",    "fifo",     "cpu",      "server_fifo",    "server_cpu",
-    "lock_memory", "launch_time", "margin",  "offset",   "stamps",   "receiver_stamps"};
+    "sender",    "client",  "server",      "address",        "receiver",    "responders",
+    "period",    "count",   "duration",    "warm_up",        "deadline",    "timeout",
+    "busy_poll", "payload", "priority",    "vlan",           "pcp",         "dscp",
+    "fifo",      "cpu",     "server_fifo", "server_cpu",     "lock_memory", "launch_time",
+    "margin",    "offset",  "stamps",      "receiver_stamps"};
 
 /// As the probe prints it, so that the two compare as text.
 std::optional<std::string> usualForm(const std::string& address) {
@@ -72,6 +73,7 @@ void readEcho(const Section& section, const Plan& plan, StreamPlan& stream) {
     EchoPlan& echo = stream.echo;
     echo.servers = section.words("server", deviceNames(plan));
     echo.deadline = section.duration("deadline", 1, day);
+    echo.busyPoll = section.flag("busy_poll").value_or(false);
     echo.timeout =
         section.duration("timeout", 1'000'000, 5 * nanosPerSecond).value_or(nanosPerSecond);
     echo.fifo = section.has("server_fifo") ? section.integer("server_fifo", 1, 99) : stream.fifo;

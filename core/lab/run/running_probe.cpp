@@ -148,7 +148,8 @@ Words senderArguments(const Cell& cell, const StreamPlan& stream, const DevicePl
         words = words + Words{"--interface", *device.interface};
     }
     if (cell.kind == TestKind::roundTrip) {
-        return words + clientOptions(stream.echo);
+        return words + clientOptions(stream.echo) +
+               (stream.echo.busyPoll ? Words{"--busy-poll"} : Words{});
     }
     if (stream.margin) {
         words = words + Words{"--txtime", "--margin", time(*stream.margin)};
