@@ -12,8 +12,10 @@ namespace {
 /// Runs 55 ns and 24 µs wide.
 struct Pair : Takt {
     Pair() {
-        const Records wide = probeRecords(2000, [](std::int64_t n) { return n == 700 ? 12'250 : n * n % 997; });
-        json({"import", file("etf", pcapFile(narrowRecords(2000))), file("normal", pcapFile(wide)), "--origin", "generated"});
+        const Records wide =
+            probeRecords(2000, [](std::int64_t n) { return n == 700 ? 12'250 : n * n % 997; });
+        json({"import", file("etf", pcapFile(narrowRecords(2000))), file("normal", pcapFile(wide)),
+              "--origin", "generated"});
     }
 
     std::string plot(Words words, const std::string& name = "f.svg") const {
@@ -21,7 +23,9 @@ struct Pair : Takt {
         json(words);
         return readFile(path(name));
     }
-    std::string pdfText(const std::string& name) const { return runProgram("pdftotext", {path(name), "-"}).out; }
+    std::string pdfText(const std::string& name) const {
+        return runProgram("pdftotext", {path(name), "-"}).out;
+    }
 };
 
 } // namespace
@@ -42,7 +46,8 @@ TEST_CASE_METHOD(Pair, "runs are tagged, renamed, searched, deleted and brought 
     CHECK(json({"show", "1"}) == before);
 
     const auto size = std::filesystem::file_size(workspace());
-    json({"import", file("big", pcapFile(probeRecords(100'000, [](std::int64_t n) { return n * n % 9973; })))});
+    json({"import", file("big", pcapFile(probeRecords(
+                                    100'000, [](std::int64_t n) { return n * n % 9973; })))});
     json({"delete", "big", "--empty-bin"});
     CHECK(std::filesystem::file_size(workspace()) < size + 20'000);
     CHECK_THAT(run({"delete", "--undo"}).err, contains("The bin is empty"));
@@ -50,7 +55,8 @@ TEST_CASE_METHOD(Pair, "runs are tagged, renamed, searched, deleted and brought 
 
 TEST_CASE_METHOD(Pair, "a baseline gives differences and ratios, and unlike runs are warned of") {
     CHECK_THAT(run({"compare", "1", "2", "--baseline", "etf", "--format", "csv"}).out,
-               contains("normal (generated),Difference,Ratio\n") && contains("Frames,2000,2000,0,1\n"));
+               contains("normal (generated),Difference,Ratio\n") &&
+                   contains("Frames,2000,2000,0,1\n"));
     const Json against = json({"compare", "1", "2", "--baseline", "etf"})["runs"][1];
     const double range = against["measurement"]["stats_ns"]["range"];
     CHECK(against["ratio"]["range"] == range / 55);
@@ -58,32 +64,40 @@ TEST_CASE_METHOD(Pair, "a baseline gives differences and ratios, and unlike runs
 
     const Records coarse = probeRecords(30'000, [](std::int64_t n) { return n % 3 * 1000; });
     json({"import", file("coarse", pcapFile(coarse)), "--filter", "udp"});
-    CHECK_THAT(run({"compare", "1", "3"}).err, contains("could not have shown the narrowest run's spread of 55 ns") &&
-               contains("from 1,999 to 29,999 samples") && contains("Only some of these runs are of real hardware"));
+    CHECK_THAT(run({"compare", "1", "3"}).err,
+               contains("could not have shown the narrowest run's spread of 55 ns") &&
+                   contains("from 1,999 to 29,999 samples") &&
+                   contains("Only some of these runs are of real hardware"));
     CHECK(json({"compare", "1", "3"})["setup_differences"] == Json{{"filter", {nullptr, "udp"}}});
 }
 
-TEST_CASE_METHOD(Pair, "a figure has the size, words and ranges asked for, and is made again from its name") {
-    const std::string first = plot({"1", "2", "--size", "120 x 80 mm", "--title", "試験 测试", "--labels", "A;B", "--style", "grey",
-                                    "--x-label", "Jitter", "--x-range", "−1us..1us", "--save", "Figure 1"});
-    CHECK_THAT(first, contains(R"(width="120mm" height="80mm")") && contains(">B (generated)<") && contains("Jitter (") &&
-                      contains("beyond the axes") && !contains("#0072b2"));
+TEST_CASE_METHOD(
+    Pair, "a figure has the size, words and ranges asked for, and is made again from its name") {
+    const std::string first = plot({"1", "2", "--size", "120 x 80 mm", "--title", "試験 测试",
+                                    "--labels", "A;B", "--style", "grey", "--x-label", "Jitter",
+                                    "--x-range", "−1us..1us", "--save", "Figure 1"});
+    CHECK_THAT(first, contains(R"(width="120mm" height="80mm")") && contains(">B (generated)<") &&
+                          contains("Jitter (") && contains("beyond the axes") &&
+                          !contains("#0072b2"));
     json({"rename", "1", "other"});
     CHECK(plot({"--figure", "Figure 1"}) == first);
 
     plot({"--figure", "Figure 1"}, "f.pdf");
     CHECK_THAT(pdfText("f.pdf"), contains("試験") && contains("测试"));
     CHECK_THAT(runProgram("pdfinfo", {path("f.pdf")}).out, contains("340 x 227 pts"));
-    CHECK(plot({"--figure", "Figure 1", "--dpi", "254"}, "f.png").substr(16, 8) == bytesOf(1200, 4) + bytesOf(800, 4));
+    CHECK(plot({"--figure", "Figure 1", "--dpi", "254"}, "f.png").substr(16, 8) ==
+          bytesOf(1200, 4) + bytesOf(800, 4));
 
     json({"delete", "2"});
-    CHECK_THAT(run({"plot", "--figure", "Figure 1", "-o", path("f.svg")}).err, contains("run 2, which has been deleted"));
+    CHECK_THAT(run({"plot", "--figure", "Figure 1", "-o", path("f.svg")}).err,
+               contains("run 2, which has been deleted"));
     CHECK(json({"figures", "--delete", "Figure 1"})["figures"].empty());
 }
 
 TEST_CASE_METHOD(Pair, "without its title a figure still says that its data is generated") {
     const std::string kind = GENERATE("histogram", "time", "percentile", "phase", "heat");
-    CHECK_THAT(plot({"1", "--kind", kind, "--title", "", "--size", "column"}), contains("Generated: made by a program"));
+    CHECK_THAT(plot({"1", "--kind", kind, "--title", "", "--size", "column"}),
+               contains("Generated: made by a program"));
 }
 
 TEST_CASE_METHOD(Pair, "every sample is exported, with a warm-up marked") {
@@ -96,7 +110,8 @@ TEST_CASE_METHOD(Pair, "every sample is exported, with a warm-up marked") {
                           "1798156800003000010,4,5,no,generated\n"));
     CHECK(std::ranges::count(csv, '\n') == 2000);
     CHECK(json({"show", "etf"})["measurements"][0]["stats_ns"]["count"] == 1997);
-    CHECK(json({"adjust", "etf", "--reset"})["runs"][0]["measurement"]["stats_ns"]["count"] == 1999);
+    CHECK(json({"adjust", "etf", "--reset"})["runs"][0]["measurement"]["stats_ns"]["count"] ==
+          1999);
 }
 
 TEST_CASE_METHOD(Pair, "a report has every part, needs no other file, and keeps text as text") {
@@ -105,26 +120,34 @@ TEST_CASE_METHOD(Pair, "a report has every part, needs no other file, and keeps 
     for (const char* name : {"r.html", "r.pdf"}) {
         json({"report", "1", "2", "--baseline", "1", "--title", "</title>試験", "-o", path(name)});
     }
-    CHECK_THAT(readFile(path("r.html")), contains("&lt;script&gt;%1") && contains("<svg") && !contains("<script") &&
-                                         !contains("<img") && !contains("href=") && !contains(path("")));
+    CHECK_THAT(readFile(path("r.html")), contains("&lt;script&gt;%1") && contains("<svg") &&
+                                             !contains("<script") && !contains("<img") &&
+                                             !contains("href=") && !contains(path("")));
     const std::string text = pdfText("r.pdf");
-    for (const char* words : {"</title>試験", "<script>%1 (generated)", "Results", "Caveats", "Percentile (%)", "<img src=x>", "a & b", "Method"}) {
+    for (const char* words : {"</title>試験", "<script>%1 (generated)", "Results", "Caveats",
+                              "Percentile (%)", "<img src=x>", "a & b", "Method"}) {
         CHECK_THAT(text, contains(words));
     }
 }
 
 TEST_CASE_METHOD(Pair, "an export that fails leaves the old file, and says why") {
-    const auto [command, name] = GENERATE(std::pair("export", "f.csv"), std::pair("plot", "f.png"), std::pair("report", "f.html"));
+    const auto [command, name] = GENERATE(std::pair("export", "f.csv"), std::pair("plot", "f.png"),
+                                          std::pair("report", "f.html"));
     file(name, "old");
     // The limit leaves room for SQLite's 32 KiB of shared memory.
-    const Words words{"-c", R"(trap '' XFSZ; ulimit -f 64; exec "$@")", "sh", programPath("takt"), command, "2", "-o", path(name), "--workspace", workspace()};
+    const Words words{"-c",          R"(trap '' XFSZ; ulimit -f 64; exec "$@")",
+                      "sh",          programPath("takt"),
+                      command,       "2",
+                      "-o",          path(name),
+                      "--workspace", workspace()};
     const Finished finished = runProgram("sh", words);
     CHECK(finished.status == 3);
     CHECK_THAT(finished.err, contains("Cannot write") && contains("File too large"));
     CHECK(readFile(path(name)) == "old");
 }
 
-TEST_CASE_METHOD(Pair, "a mistake in an edit or a figure gets status 2 and its cause, and changes nothing") {
+TEST_CASE_METHOD(
+    Pair, "a mistake in an edit or a figure gets status 2 and its cause, and changes nothing") {
     const Json before = json({"list"});
     const auto figure = [&](Words words) {
         words.insert(words.begin(), {"plot", "1", "2", "-o", path("f.png")});

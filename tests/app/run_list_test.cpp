@@ -17,8 +17,9 @@ struct Nightly : StockedWindow {
     Nightly() {
         for (const auto& [night, kernel] : {std::pair("monday", "6.1"), {"tuesday", "6.6"}}) {
             for (const std::string load : {"idle", "rx"}) {
-                store(load, spiked(200, load == "rx" && kernel == std::string("6.6") ? 9000 : 100),
-                      {{"plan", "Nightly"}, {"campaign", night}, {"load", load}, {"kernel", kernel}});
+                store(
+                    load, spiked(200, load == "rx" && kernel == std::string("6.6") ? 9000 : 100),
+                    {{"plan", "Nightly"}, {"campaign", night}, {"load", load}, {"kernel", kernel}});
             }
         }
         store("old capture", spiked(200, 400));
@@ -31,7 +32,8 @@ struct Nightly : StockedWindow {
 
 TEST_CASE_METHOD(Nightly, "runs are grouped by campaign, searched and sorted") {
     QAbstractItemModel& model = *part<QTreeView>("Runs").model();
-    const QAbstractItemModelTester tester(&model, QAbstractItemModelTester::FailureReportingMode::Fatal);
+    const QAbstractItemModelTester tester(&model,
+                                          QAbstractItemModelTester::FailureReportingMode::Fatal);
     REQUIRE(model.rowCount() == 3);
     CHECK(model.index(1, 0).data(Qt::UserRole) == "2 runs · tuesday");
     CHECK(model.index(2, 0).data() == "Imported");
@@ -51,7 +53,8 @@ TEST_CASE_METHOD(Nightly, "runs are grouped by campaign, searched and sorted") {
     CHECK(names() == Names{"rx", "old capture", "idle", "rx", "idle"});
 }
 
-TEST_CASE_METHOD(Nightly, "the run that got worse is set against its predecessor, with what differed") {
+TEST_CASE_METHOD(Nightly,
+                 "the run that got worse is set against its predecessor, with what differed") {
     choose("Sort", "Worst first");
     clickRun(0);
     trigger("Compare with the previous of its name");
@@ -65,7 +68,8 @@ TEST_CASE_METHOD(Nightly, "the run that got worse is set against its predecessor
     CHECK(cell("Set-up differences", 0, 2) == "6.6");
 }
 
-TEST_CASE_METHOD(Nightly, "a group is ticked at once, and any two tags make a grid against a baseline") {
+TEST_CASE_METHOD(Nightly,
+                 "a group is ticked at once, and any two tags make a grid against a baseline") {
     auto& list = part<QTreeView>("Runs");
     for (const int group : {0, 1}) {
         list.setCurrentIndex(list.model()->index(group, 0));
@@ -80,7 +84,8 @@ TEST_CASE_METHOD(Nightly, "a group is ticked at once, and any two tags make a gr
     CHECK(figure("Comparison figure").panels.size() == 2);
 }
 
-TEST_CASE_METHOD(Nightly, "runs are renamed, tagged and noted, and what is being typed is saved at the close") {
+TEST_CASE_METHOD(
+    Nightly, "runs are renamed, tagged and noted, and what is being typed is saved at the close") {
     clickRun(4);
     trigger("Rename…");
     type("New name", " ");

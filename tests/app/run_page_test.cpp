@@ -25,7 +25,9 @@ struct Spike : StockedWindow {
         figure("Histogram");
     }
 
-    gui::PlotPointer& pointer(const QString& name = "Time plot") { return part<gui::FigureView>(name).pointer(); }
+    gui::PlotPointer& pointer(const QString& name = "Time plot") {
+        return part<gui::FigureView>(name).pointer();
+    }
     QPoint at(double share) { return {qRound(pointer().width() * share), pointer().height() / 3}; }
     void drag(double from, double to, Qt::MouseButton button = Qt::LeftButton) {
         QTest::mousePress(&pointer(), button, {}, at(from));
@@ -40,7 +42,8 @@ struct Spike : StockedWindow {
 
 } // namespace
 
-TEST_CASE_METHOD(Spike, "the wheel and the keys zoom down to single frames, and the cursor reads one") {
+TEST_CASE_METHOD(Spike,
+                 "the wheel and the keys zoom down to single frames, and the cursor reads one") {
     CHECK(figure("Time plot").panels[0].curves.at(0).extremes.at(1).y == 885);
     QWheelEvent wheel(at(0.8), at(0.8), {}, {0, 5 * 120}, {}, {}, Qt::NoScrollPhase, false);
     QApplication::sendEvent(&pointer(), &wheel);
@@ -56,7 +59,8 @@ TEST_CASE_METHOD(Spike, "the wheel and the keys zoom down to single frames, and 
     QTest::keyClick(&pointer(), Qt::Key_Home);
     waitUntil([&] { return secondsShown() > 50; });
 
-    QMouseEvent move(QEvent::MouseMove, QPointF(at(0.55).x(), 25), QPointF(), Qt::NoButton, Qt::NoButton, Qt::NoModifier);
+    QMouseEvent move(QEvent::MouseMove, QPointF(at(0.55).x(), 25), QPointF(), Qt::NoButton,
+                     Qt::NoButton, Qt::NoModifier);
     QApplication::sendEvent(&pointer(), &move);
     CHECK(pointer().readout().toStdString() == "Frame 25,001 at 25.0000009 s: 885 ns");
 }
@@ -83,7 +87,8 @@ TEST_CASE_METHOD(Spike, "a worst frame is jumped to, against time or frame numbe
     CHECK(pointer().readout().toStdString() == "Frame 25,001 at 25.0000009 s: 885 ns");
 }
 
-TEST_CASE_METHOD(Spike, "a warm-up is left out visibly and taken back, and so are a period and bins") {
+TEST_CASE_METHOD(Spike,
+                 "a warm-up is left out visibly and taken back, and so are a period and bins") {
     drag(0.2, 0.8);
     click("Warm-up");
     awaitLabel("Run name", "left out");
@@ -122,7 +127,8 @@ TEST_CASE_METHOD(Spike, "each view shows the spike, and one that the run cannot 
     CHECK(label("Percentiles") == "up to p99.9, from 49,999 samples");
 }
 
-TEST_CASE_METHOD(StockedWindow, "a capture's streams are picked from a table, and any can be given a period") {
+TEST_CASE_METHOD(StockedWindow,
+                 "a capture's streams are picked from a table, and any can be given a period") {
     Records records = narrowRecords(300);
     for (std::int64_t n = 0; n < 45; ++n) {
         records.push_back({today + n * 2 * millisecond, udpFrame(n < 40 ? 1 : 2, "")});
@@ -145,9 +151,11 @@ TEST_CASE_METHOD(Spike, "compared time plots zoom together, and tables go to a s
     clickRun(1, Qt::ShiftModifier);
     trigger("Compare the selected runs");
     choose("Kind of figure", "Against time");
-    CHECK(figure("Comparison figure").panels.at(0).y.range != figure("Comparison figure").panels.at(1).y.range);
+    CHECK(figure("Comparison figure").panels.at(0).y.range !=
+          figure("Comparison figure").panels.at(1).y.range);
     choose("Layout", "Linked axes");
-    CHECK(figure("Comparison figure").panels.at(0).y.range == figure("Comparison figure").panels.at(1).y.range);
+    CHECK(figure("Comparison figure").panels.at(0).y.range ==
+          figure("Comparison figure").panels.at(1).y.range);
     QTest::keyClicks(&pointer("Comparison figure"), "++");
     waitUntil([&] { return secondsShown("Comparison figure", 0) < 15; });
     CHECK(secondsShown("Comparison figure", 1) == secondsShown("Comparison figure", 0));
@@ -157,7 +165,8 @@ TEST_CASE_METHOD(Spike, "compared time plots zoom together, and tables go to a s
                contains("\t'=1+1 (generated)\n") && contains("Max − min (ns)\t1780\t80\n"));
 }
 
-TEST_CASE_METHOD(Spike, "a figure is dressed, copied, written and kept, and then stands in the report") {
+TEST_CASE_METHOD(Spike,
+                 "a figure is dressed, copied, written and kept, and then stands in the report") {
     trigger("The distribution…");
     choose("Size", "One column, 85 mm");
     type("Title", "Spike & co");
@@ -167,7 +176,8 @@ TEST_CASE_METHOD(Spike, "a figure is dressed, copied, written and kept, and then
     click("Copy");
     CHECK(QApplication::clipboard()->image().width() == 1004);
     exportTo(folder / "f.svg");
-    CHECK_THAT(readFile(folder / "f.svg"), contains("width=\"85mm\"") && contains("Spike &amp; co") && contains("885 ns"));
+    CHECK_THAT(readFile(folder / "f.svg"),
+               contains("width=\"85mm\"") && contains("Spike &amp; co") && contains("885 ns"));
     type("Figure's name", "Figure 3");
     click("Save in workspace");
     awaitLabel("Figure's status", "Saved");
@@ -181,7 +191,8 @@ TEST_CASE_METHOD(Spike, "a figure is dressed, copied, written and kept, and then
     click("Save report…");
     chooseFile(folder / "report.pdf");
     awaitStatus("Wrote");
-    CHECK_THAT(runProgram("pdftotext", {folder / "report.pdf", "-"}).out, contains("<b>Week 52") && contains("Spike & co"));
+    CHECK_THAT(runProgram("pdftotext", {folder / "report.pdf", "-"}).out,
+               contains("<b>Week 52") && contains("Spike & co"));
     click("Open…");
     CHECK(part<QLineEdit>("Title").text() == "Spike & co");
 }

@@ -31,7 +31,8 @@ Window::Window() {
         static int argc = 1;
         new QApplication(argc, argv.data());
     }
-    QSettings::setPath(QSettings::NativeFormat, QSettings::UserScope, QString::fromStdString(folder / "settings"));
+    QSettings::setPath(QSettings::NativeFormat, QSettings::UserScope,
+                       QString::fromStdString(folder / "settings"));
     QApplication::setOrganizationName("taktlab");
     gui::applyAppearance();
     reopen();
@@ -72,7 +73,8 @@ std::string Window::cell(const QString& table, int row, int column) {
 void Window::clickCell(const QString& table, int row) {
     auto& view = part<QTableView>(table);
     waitUntil([&] { return view.model()->rowCount() > row; });
-    QTest::mouseClick(view.viewport(), Qt::LeftButton, {}, view.visualRect(view.model()->index(row, 0)).center());
+    QTest::mouseClick(view.viewport(), Qt::LeftButton, {},
+                      view.visualRect(view.model()->index(row, 0)).center());
 }
 
 QModelIndexList Window::listed() {
@@ -90,7 +92,8 @@ void Window::clickRun(int place, Qt::KeyboardModifiers modifiers) {
     waitUntil([&] { return listed().size() > place; });
     auto& list = part<QTreeView>("Runs");
     list.scrollTo(listed()[place]);
-    QTest::mouseClick(list.viewport(), Qt::LeftButton, modifiers, list.visualRect(listed()[place]).center());
+    QTest::mouseClick(list.viewport(), Qt::LeftButton, modifiers,
+                      list.visualRect(listed()[place]).center());
 }
 
 void Window::awaitStatus(const QString& start) const {

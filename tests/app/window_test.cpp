@@ -3,8 +3,8 @@
 #include "tests/support/captures.h"
 #include "tests/support/catch.h"
 
-#include <QAbstractItemModelTester>
 #include <QAbstractButton>
+#include <QAbstractItemModelTester>
 #include <QAccessible>
 #include <QApplication>
 #include <QComboBox>
@@ -103,7 +103,8 @@ TEST_CASE_METHOD(Window, "the layout, the order, the colours and recent files ou
     waitUntil([&] { return listed().size() == 2; });
 }
 
-TEST_CASE_METHOD(Window, "another workspace gets a window of its own, and a file that is none is refused") {
+TEST_CASE_METHOD(Window,
+                 "another workspace gets a window of its own, and a file that is none is refused") {
     writeFile(folder / "text.taktlab", std::string(200, 'x'));
     drop({folder / "text.taktlab"});
     CHECK_THAT(banner("Problems"), contains("is not a Taktlab workspace"));
@@ -122,7 +123,8 @@ TEST_CASE_METHOD(Window, "another workspace gets a window of its own, and a file
     delete other;
 }
 
-TEST_CASE_METHOD(Window, "every page fits a small screen, and a screen reader can name each control") {
+TEST_CASE_METHOD(Window,
+                 "every page fits a small screen, and a screen reader can name each control") {
     click("Show the example");
     figure("Comparison figure");
     for (const char* page : {"Run", "Compare", "Lab", "Report"}) {
@@ -131,10 +133,13 @@ TEST_CASE_METHOD(Window, "every page fits a small screen, and a screen reader ca
         CAPTURE(page, window->minimumSizeHint().width(), window->minimumSizeHint().height());
         CHECK(QRect(0, 0, 1366, 700).contains(QRect({}, window->minimumSizeHint())));
         for (QWidget* each : window->findChildren<QWidget*>()) {
-            const bool ofAnother = each->parentWidget()->focusProxy() == each || each->focusProxy() != nullptr;
+            const bool ofAnother =
+                each->parentWidget()->focusProxy() == each || each->focusProxy() != nullptr;
             if (each->isVisible() && (each->focusPolicy() & Qt::TabFocus) != 0 && !ofAnother) {
-                CAPTURE(each->metaObject()->className(), each->parentWidget()->metaObject()->className());
-                CHECK_FALSE(QAccessible::queryAccessibleInterface(each)->text(QAccessible::Name).isEmpty());
+                CAPTURE(each->metaObject()->className(),
+                        each->parentWidget()->metaObject()->className());
+                CHECK_FALSE(
+                    QAccessible::queryAccessibleInterface(each)->text(QAccessible::Name).isEmpty());
             }
         }
     }

@@ -9,7 +9,8 @@ namespace takt::test {
 struct StockedWindow : Window {
     /// One frame of them, in the middle, is so late.
     static Records spiked(std::int64_t count, std::int64_t lateNs) {
-        return probeRecords(count, [=](std::int64_t n) { return n == count / 2 ? lateNs : n % 4 * 5; });
+        return probeRecords(count,
+                            [=](std::int64_t n) { return n == count / 2 ? lateNs : n % 4 * 5; });
     }
 
     void store(const std::string& name, const Records& records, const KeyValues& tags = {}) const {

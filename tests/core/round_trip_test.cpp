@@ -168,9 +168,11 @@ TEST_CASE("a deadline and a warm-up are changed afterwards, and outlast measurin
         client.reply(n, n == 500 ? 900'000 : n == 5000 ? 300'000 : 100'000);
     }
     const Summary before = client.summary("Round trip").value();
-    CHECK(std::pair(*before.lost, *before.missedDeadlines) == std::pair<std::int64_t, std::int64_t>(100, 1));
+    CHECK(std::pair(*before.lost, *before.missedDeadlines) ==
+          std::pair<std::int64_t, std::int64_t>(100, 1));
 
-    readjust(client.data.tracks, client.data.run.measurements[0], {.deadline = 200'000, .warmUp = nanosPerSecond});
+    readjust(client.data.tracks, client.data.run.measurements[0],
+             {.deadline = 200'000, .warmUp = nanosPerSecond});
     const Summary after = client.summary("Round trip").value();
     CHECK(after.frames == 8900);
     CHECK(after.lost == 0);
@@ -195,12 +197,15 @@ TEST_CASE("a frame's stages add up to its trip, and in a group follow the slowes
     measureProbeStreams(client.data);
     const auto stages = [&](std::size_t measurement) {
         std::vector<double> times;
-        for (const auto& stage : journeyOf({client.data.run, measurement}, client.data.tracks, 7001).stages) {
+        for (const auto& stage :
+             journeyOf({client.data.run, measurement}, client.data.tracks, 7001).stages) {
             times.push_back(stage.ns.value());
         }
         return times;
     };
     CHECK(stages(0) == std::vector<double>{599'990, 160'000, 80'000, 560'000});
-    CHECK(stages(client.data.run.measurements.size() - 2) == std::vector<double>{599'990, 20'000, 10'000, 70'000});
-    CHECK_THROWS_WITH(journeyOf({client.data.run}, client.data.tracks, 10'001), contains("no frame 10001"));
+    CHECK(stages(client.data.run.measurements.size() - 2) ==
+          std::vector<double>{599'990, 20'000, 10'000, 70'000});
+    CHECK_THROWS_WITH(journeyOf({client.data.run}, client.data.tracks, 10'001),
+                      contains("no frame 10001"));
 }

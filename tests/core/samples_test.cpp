@@ -109,7 +109,8 @@ TEST_CASE("a trace keeps the extremes of whatever span it shows") {
 TEST_CASE("a slice and the worst samples agree with a plain search") {
     std::mt19937_64 random(5);
     Values values(20'000);
-    std::ranges::generate(values, [&] { return static_cast<std::int64_t>(random() % 100'000) - 60'000; });
+    std::ranges::generate(values,
+                          [&] { return static_cast<std::int64_t>(random() % 100'000) - 60'000; });
     const Samples samples = samplesOf(values);
 
     CHECK(statistics(slice(samples, Along::frame, {1000, 17'000})) ==
@@ -120,7 +121,8 @@ TEST_CASE("a slice and the worst samples agree with a plain search") {
 
     const bool byMagnitude = GENERATE(false, true);
     Values sorted = values;
-    std::ranges::stable_sort(sorted, std::greater(), [&](auto value) { return byMagnitude ? std::abs(value) : value; });
+    std::ranges::stable_sort(sorted, std::greater(),
+                             [&](auto value) { return byMagnitude ? std::abs(value) : value; });
     const std::vector<Sample> worst = worstSamples(samples, 50, byMagnitude);
     REQUIRE(worst.size() == 50);
     for (std::size_t rank = 0; rank < worst.size(); ++rank) {

@@ -51,17 +51,19 @@ TEST_CASE("the trust card names each doubt, and claims nothing that is not known
         }
         return facts;
     };
-    Run run{.measurements = {{.recipe = Recipe{.timeColumn = "time"},
-                              .summary = {.resolution = 1000, .statistics = {.count = 999, .range = 2000}}}}};
+    Run run{.measurements = {
+                {.recipe = Recipe{.timeColumn = "time"},
+                 .summary = {.resolution = 1000, .statistics = {.count = 999, .range = 2000}}}}};
     KeyValues facts = card(run);
     CHECK(facts["Stamped by"] == "unknown: the file does not say");
     CHECK(facts["Real step"] == "! 1 µs: too coarse for this spread");
     CHECK(facts["Capture drops"] == "unknown: not reported");
     CHECK(facts["Loss"] == "unknown: no counter");
-    CHECK(facts["Percentiles"] == "! up to p90, from 999 samples" );
+    CHECK(facts["Percentiles"] == "! up to p90, from 999 samples");
 
-    run.setup = {{"capture_drops", "3"}, {"a.ptp4l", "locked"}, {"a.ptp4l.after", "lock lost"},
-                 {"a.governor.asked", "performance"}, {"a.governor", "performance"}, {"a.governor.after", "powersave"}};
+    run.setup = {{"capture_drops", "3"},         {"a.ptp4l", "locked"},
+                 {"a.ptp4l.after", "lock lost"}, {"a.governor.asked", "performance"},
+                 {"a.governor", "performance"},  {"a.governor.after", "powersave"}};
     run.measurements[0].summary.statistics.count = 100'000;
     facts = card(run);
     CHECK(facts["Capture drops"] == "! 3");
@@ -71,14 +73,18 @@ TEST_CASE("the trust card names each doubt, and claims nothing that is not known
 }
 
 TEST_CASE("a search looks in the field that it names") {
-    const Run run{.name = "ETF 10.0.0.1:7788", .created = 1'798'156'800 * nanosPerSecond, .tags = {{"load", "rx-200"}},
+    const Run run{.name = "ETF 10.0.0.1:7788",
+                  .created = 1'798'156'800 * nanosPerSecond,
+                  .tags = {{"load", "rx-200"}},
                   .setup = {{"talker.host", "pi4"}, {"talker.kernel", "6.1.0-rt #1"}}};
-    for (const char* terms : {"", "etf RT", "device:talker", "device:PI4", "1:7788", "tag:rx", "load=RX-200",
-                              "kernel:\"rt #1\"", "date:2026-12-25", "from:2026-12 until:2026"}) {
+    for (const char* terms :
+         {"", "etf RT", "device:talker", "device:PI4", "1:7788", "tag:rx", "load=RX-200",
+          "kernel:\"rt #1\"", "date:2026-12-25", "from:2026-12 until:2026"}) {
         CAPTURE(terms);
         CHECK(RunSearch(terms).matches(run));
     }
-    for (const char* terms : {"etf normal", "name:pi4", "load=rx", "kernel:etf", "from:2026-12-26", "until:2026-11"}) {
+    for (const char* terms :
+         {"etf normal", "name:pi4", "load=rx", "kernel:etf", "from:2026-12-26", "until:2026-11"}) {
         CAPTURE(terms);
         CHECK_FALSE(RunSearch(terms).matches(run));
     }

@@ -130,10 +130,12 @@ TEST_CASE("a measurement is picked by position, name, metric or a part of its na
     CHECK_THROWS_WITH(pick(run, "3"), contains("2 'Woke'"));
 }
 
-TEST_CASE_METHOD(Bench, "phase error shows the wander that deviation hides, across loss and a pause") {
+TEST_CASE_METHOD(Bench,
+                 "phase error shows the wander that deviation hides, across loss and a pause") {
     // 7 ppm fast, and a cosine of 2 µs whose whole cycles leave the fit alone.
     Records records = probeRecords(20'000, [](std::int64_t n) {
-        const double wander = 2000 * std::cos(2 * std::numbers::pi * (static_cast<double>(n) + 0.5) / 5000);
+        const double wander =
+            2000 * std::cos(2 * std::numbers::pi * (static_cast<double>(n) + 0.5) / 5000);
         return 7 * n + std::llround(wander) + (n >= 10'000 ? 123'456'789 : 0);
     });
     records.erase(records.begin() + 1250);
