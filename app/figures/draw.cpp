@@ -8,6 +8,35 @@
 namespace takt {
 namespace {
 
+// More would leave no room for the plot, and their colours could not be told apart.
+constexpr std::size_t mostInLegend = 16;
+
+/// A campaign's runs all begin alike, and differ in the middle, which eliding would cut out.
+void dropSharedStart(std::vector<Curve>& curves) {
+    for (;;) {
+        const std::size_t comma = curves.front().label.find(", ");
+        const std::string start = curves.front().label.substr(0, comma) + ", ";
+        if (curves.size() < 2 || comma == std::string::npos ||
+            !std::ranges::all_of(
+                curves, [&](const Curve& each) { return each.label.starts_with(start); })) {
+            return;
+        }
+        for (Curve& curve : curves) {
+            curve.label.erase(0, start.size());
+        }
+    }
+}
+
+int widestLabel(const std::vector<Curve>& curves) {
+    int widest = 0;
+    for (const Curve& curve : curves) {
+        widest = std::max(
+            widest,
+            QFontMetrics(fontOf(12)).horizontalAdvance(QString::fromStdString(curve.label)));
+    }
+    return widest;
+}
+
 class Drawing {
 public:
     Drawing(QCustomPlot& plot, const Figure& figure, const Theme& theme, QSize size)
@@ -154,9 +183,14 @@ private:
     }
 
     /// Outside the plot, because inside it could cover the very sample that matters.
-    void addLegend(QCPAxisRect& area, const std::vector<Curve>& curves, LegendPlace here) {
+    void addLegend(QCPAxisRect& area, const std::vector<Curve>& all, LegendPlace here) {
         if (here != figure_.style.legend) {
             return;
+        }
+        std::vector<Curve> curves(
+            all.begin(), all.begin() + std::min<std::ptrdiff_t>(std::ssize(all), mostInLegend));
+        if (widestLabel(curves) > textWidth_ - 40) {
+            dropSharedStart(curves);
         }
         auto* legend = new QCPLegend;
         // Beside an empty cell that takes the rest of the row, so that its entries stay together.
@@ -174,20 +208,19 @@ private:
         legend->setBrush(Qt::NoBrush);
         legend->setIconSize(22, 18);
         legend->setFillOrder(QCPLayoutGrid::foColumnsFirst);
-        int widest = 0;
-        for (const Curve& curve : curves) {
-            widest = std::max(widest, QFontMetrics(legend->font())
-                                          .horizontalAdvance(QString::fromStdString(curve.label)));
-        }
-        legend->setWrap(std::max(1, (textWidth_ + 10) / (widest + 42)));
+        legend->setWrap(std::max(1, (textWidth_ + 10) / (widestLabel(curves) + 42)));
         // With curves of its own, which have no points, so that it may serve several panels.
-        for (Curve curve : curves) {
+        for (Curve& curve : curves) {
             curve.points = curve.extremes = {};
             QCPGraph* graph = curves_.add(area, curve);
             graph->setName(elided(curve.label, legend->font(), textWidth_ - 40));
             graph->addToLegend(legend);
         }
         drawn_.textHeight += legend->minimumOuterSizeHint().height();
+        if (all.size() > curves.size()) {
+            addWrapped("and " + std::to_string(all.size() - curves.size()) + " more, all drawn",
+                       fontOf(11), theme_.shade(0.75F));
+        }
     }
 
     QCustomPlot& plot_;

@@ -59,7 +59,14 @@ QString fitted(const std::string& label, int length) {
         const qsizetype space = unit > 0 ? unit : text.indexOf(' ', text.size() / 3);
         text.replace(std::max<qsizetype>(space, 0), space > 0 ? 1 : 0, space > 0 ? "\n" : "");
     }
-    return text;
+    QStringList lines = text.split('\n');
+    for (QString& line : lines) {
+        // The unit stays whole.
+        if (!line.startsWith('(')) {
+            line = QFontMetrics(fontOf(12)).elidedText(line, Qt::ElideRight, std::max(length, 70));
+        }
+    }
+    return lines.join('\n');
 }
 
 } // namespace

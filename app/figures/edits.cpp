@@ -41,6 +41,13 @@ bool clip(Curve& curve, const Panel& panel) {
             (cells && (after.y < y.from || before.y > y.to))) {
             continue;
         }
+        // Or a line would run along the edge, and be read as that value.
+        const bool line =
+            curve.shape == Curve::Shape::line || curve.shape == Curve::Shape::heavyLine;
+        if (line && at > 0 &&
+            (std::min(before.y, point.y) > y.to || std::max(before.y, point.y) < y.from)) {
+            curve.points.push_back({std::clamp(point.x, x.from, x.to), gap});
+        }
         const bool hidden = std::isnan(point.y) || (marks && !inside(point));
         curve.points.push_back(
             {std::clamp(point.x, x.from, x.to), hidden ? gap : std::clamp(point.y, y.from, y.to)});

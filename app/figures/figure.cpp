@@ -281,6 +281,10 @@ Figure linkedGrid(std::span<const Series> series, std::span<const Picked> runs,
 
 Figure plainFigure(std::vector<Series> series, const FigureRequest& request,
                    const Progress& progress) {
+    if (!request.panelsBy && request.style.labels.size() > series.size()) {
+        throw InputError(fmt::format("There are {} labels for {}.", request.style.labels.size(),
+                                     formatCount(std::ssize(series), "run")));
+    }
     std::vector<Picked> runs;
     for (Series& each : series) {
         if (!request.panelsBy) {

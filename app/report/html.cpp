@@ -28,7 +28,9 @@ QString escaped(const std::string& text) {
 
 QString cellHtml(const Cell& cell) {
     QString html = escaped(cell.text);
-    return cell.kind == Cell::Kind::text ? html : html.replace(' ', "&nbsp;");
+    // A narrow column breaks between figures, and not within one.
+    return cell.kind == Cell::Kind::text ? html
+                                         : html.replace(' ', "&nbsp;").replace("/&nbsp;", "/ ");
 }
 
 QString tableHtml(const Table& table) {

@@ -17,7 +17,8 @@ constexpr int footerHeight = 26;
 
 QPointF cornerOf(const QTextBlock& block) {
     const QPointF corner = block.document()->documentLayout()->blockBoundingRect(block).topLeft();
-    return corner + block.layout()->lineAt(0).position();
+    // A block beside a table may have no line.
+    return block.layout()->lineCount() > 0 ? corner + block.layout()->lineAt(0).position() : corner;
 }
 
 void keepHeadingsWithTheirText(QTextDocument& document, const Progress& progress) {

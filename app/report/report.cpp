@@ -4,6 +4,7 @@
 #include "core/tables/definitions.h"
 #include "core/tables/frame_tables.h"
 #include "core/tables/grid_table.h"
+#include "core/tables/round_trip_tables.h"
 #include "core/tables/run_search.h"
 #include "core/tables/run_tags.h"
 #include "core/tables/setup.h"
@@ -185,6 +186,9 @@ private:
         add(std::move(table));
         if (const std::vector<FrameAccount> accounts = frameAccounts(run); !accounts.empty()) {
             add(fateTable(accounts));
+        }
+        if (const auto account = roundTripAccount(run); account && account->group) {
+            add(respondersTable(run, *account));
         }
     }
 

@@ -67,8 +67,13 @@ void keepOneResponder(Tracks& cycle, const Measurement& measurement) {
     if (responders.size() < 2) {
         return;
     }
-    std::erase(responders, measurement.summary.responder ? measurement.recipe->track
-                                                         : std::ranges::max(responders, {}, trip));
+    const auto counted = [&](std::size_t track) {
+        return cycle[track]->info().responder->unexpected ? std::nullopt : trip(track);
+    };
+    const std::size_t kept = measurement.summary.responder
+                                 ? measurement.recipe->track
+                                 : std::ranges::max(responders, {}, counted);
+    std::erase(responders, kept);
     for (const std::size_t other : responders) {
         cycle[other] = std::make_shared<GrowingTrack>(cycle[other]->info());
     }

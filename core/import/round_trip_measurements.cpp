@@ -120,8 +120,9 @@ private:
             const Responder& responder = *tracks_[position]->info().responder;
             Recipe recipe = *made_.front().recipe;
             recipe.track = position;
-            made_.push_back(
-                measured(streamMeasurement(own_, responder.address, Metric::roundTrip, recipe)));
+            made_.push_back(measured(streamMeasurement(
+                own_, responder.address + (responder.unexpected ? " (unlisted)" : ""),
+                Metric::roundTrip, recipe)));
             if (tracks_[position]->rowCount() == 0) {
                 silent.push_back(responder.address);
             } else if (responder.unexpected) {

@@ -5,6 +5,7 @@
 #include "core/model/units.h"
 #include "core/tables/comparison.h"
 #include "core/tables/run_tags.h"
+#include "core/tables/trust.h"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -197,8 +198,9 @@ void pool(GridCell& cell, std::span<const Picked> runs) {
         cell.origin = std::max(cell.origin, runNotes(finished));
         const Summary& summary = runs[member].measurement().summary;
         const Statistics& statistics = summary.statistics;
-        add(cell.missedDeadlines, summary.missedDeadlines);
-        add(cell.lateCycles, summary.lateCycles);
+        // Where nothing came back, none was in time either.
+        add(cell.missedDeadlines, statistics.count == 0 ? std::nullopt : summary.missedDeadlines);
+        add(cell.lateCycles, statistics.count == 0 ? std::nullopt : summary.lateCycles);
         add(cell.lost, summary.lost);
         cell.samples += statistics.count.value_or(0);
         cell.max = std::max(cell.max, statistics.max);
@@ -323,6 +325,11 @@ Grid makeGrid(std::span<const Picked> runs, const GridAxes& axes) {
     if (!sorter.apart.empty()) {
         grid.notes.push_back(
             fmt::format("Runs that differ in {} are kept apart.", fmt::join(sorter.apart, " or ")));
+    }
+    for (const Picked& picked : kept) {
+        for (const std::string& note : adjustmentNotes(picked.measurement())) {
+            grid.notes.push_back(fmt::format("{}: {}", singleLine(picked.run.name), note));
+        }
     }
     grid.notes.insert(grid.notes.end(), superseded.begin(), superseded.end());
     return grid;

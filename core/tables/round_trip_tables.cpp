@@ -99,6 +99,10 @@ std::optional<RoundTripAccount> roundTripAccount(const Run& run) {
     return account;
 }
 
+bool isUnlisted(const Measurement& responder) {
+    return responder.name.ends_with("(unlisted)");
+}
+
 bool isOfAllResponders(const Picked& picked) {
     const Measurement& measurement = picked.measurement();
     const std::optional<RoundTripAccount> account = roundTripAccount(picked.run);
@@ -168,17 +172,18 @@ Table respondersTable(const Run& run, const RoundTripAccount& account) {
         const auto ofReplies = [&](std::optional<std::int64_t> count) {
             return trouble(isSilent(summary) ? std::nullopt : count);
         };
-        table.rows.push_back({indexCell(index),
-                              {*summary.responder},
-                              {.text = responderVerdict(summary), .alarming = urgency(summary) > 0},
-                              Cell::duration(summary.statistics.min),
-                              Cell::duration(summary.statistics.mean),
-                              Cell::duration(summary.statistics.max),
-                              ofReplies(summary.missedDeadlines),
-                              ofReplies(summary.lateCycles),
-                              trouble(summary.lost),
-                              ofReplies(summary.duplicates),
-                              ofReplies(summary.reordered)});
+        table.rows.push_back(
+            {indexCell(index),
+             {*summary.responder + (isUnlisted(run.measurements[index]) ? " (unlisted)" : "")},
+             {.text = responderVerdict(summary), .alarming = urgency(summary) > 0},
+             Cell::duration(summary.statistics.min),
+             Cell::duration(summary.statistics.mean),
+             Cell::duration(summary.statistics.max),
+             ofReplies(summary.missedDeadlines),
+             ofReplies(summary.lateCycles),
+             trouble(summary.lost),
+             ofReplies(summary.duplicates),
+             ofReplies(summary.reordered)});
     }
     return table;
 }
@@ -188,6 +193,8 @@ std::vector<std::string> responderNotes(const Run& run, const RoundTripAccount& 
     std::vector<std::string> losing;
     const Summary* slowest = nullptr;
     std::vector<std::size_t> byLoss = account.responders;
+    const std::size_t unlisted =
+        std::erase_if(byLoss, [&](std::size_t at) { return isUnlisted(run.measurements[at]); });
     std::ranges::stable_sort(byLoss, std::greater(),
                              [&](std::size_t at) { return run.measurements[at].summary.lost; });
     for (const std::size_t index : byLoss) {
@@ -207,9 +214,10 @@ std::vector<std::string> responderNotes(const Run& run, const RoundTripAccount& 
     if (account.unheard > 0) {
         silent.push_back(fmt::format("{} of unknown address", account.unheard));
     }
-    const std::int64_t all = std::ssize(account.responders) + account.unheard;
+    const std::int64_t all = std::ssize(byLoss) + account.unheard;
     std::vector<std::string> notes{
-        fmt::format("{} of {} answered.", all - account.silent, formatCount(all, "responder"))};
+        fmt::format("{} of {} answered{}.", all - account.silent, formatCount(all, "responder"),
+                    unlisted > 0 ? fmt::format(", and {} unlisted", unlisted) : "")};
     if (slowest != nullptr && slowest->statistics.max) {
         notes[0] += fmt::format(" The slowest reply, {}, came from {}.",
                                 formatDuration(*slowest->statistics.max), *slowest->responder);

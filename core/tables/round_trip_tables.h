@@ -26,6 +26,9 @@ std::optional<RoundTripAccount> roundTripAccount(const Run& run);
 /// Its samples are those of all a group's responders, several to a cycle.
 bool isOfAllResponders(const Picked& picked);
 
+/// It answered though the plan did not list it, and is no part of the whole.
+bool isUnlisted(const Measurement& responder);
+
 /// "silent", "ok", or what went wrong: "lost, missed".
 std::string responderVerdict(const Summary& summary);
 

@@ -80,19 +80,6 @@ std::string plainText(const Table& table) {
     return text;
 }
 
-std::string csvCell(const Cell& cell) {
-    if (cell.kind != Cell::Kind::text) {
-        return cell.kind == Cell::Kind::number ? fmt::format("{}", cell.value + 0.0) : "";
-    }
-    std::string text = escaped(cell.text, {{"\"", "\"\""}});
-    // A spreadsheet would run it as a formula.
-    const std::size_t first = text.find_first_not_of(' ');
-    if (first != std::string::npos && text.find_first_of("=+-@") == first) {
-        text.insert(0, 1, '\'');
-    }
-    return text.find_first_of(",;\"") == std::string::npos ? text : '"' + text + '"';
-}
-
 std::string csv(const Table& table, std::string_view separator) {
     std::string text;
     for (const auto& line : cellTexts(table, csvCell)) {
@@ -178,6 +165,19 @@ std::string latex(const Table& table) {
 }
 
 } // namespace
+
+std::string csvCell(const Cell& cell) {
+    if (cell.kind != Cell::Kind::text) {
+        return cell.kind == Cell::Kind::number ? fmt::format("{}", cell.value + 0.0) : "";
+    }
+    std::string text = escaped(cell.text, {{"\"", "\"\""}});
+    // A spreadsheet would run it as a formula.
+    const std::size_t first = text.find_first_not_of(' ');
+    if (first != std::string::npos && text.find_first_of("=+-@") == first) {
+        text.insert(0, 1, '\'');
+    }
+    return text.find_first_of(",;\"") == std::string::npos ? text : '"' + text + '"';
+}
 
 std::string tableText(const Table& table, TableFormat format) {
     switch (format) {

@@ -15,4 +15,7 @@ constexpr bool isData(TableFormat format) {
 /// Users' text stays text in each: it is never markup, a LaTeX command or a spreadsheet formula.
 std::string tableText(const Table& table, TableFormat format);
 
+/// Quoted where it must be, and never a formula.
+std::string csvCell(const Cell& cell);
+
 } // namespace takt

@@ -1,5 +1,7 @@
 #include "core/workbench/sample_export.h"
 
+#include "core/tables/round_trip_tables.h"
+#include "core/tables/table_text.h"
 #include "core/workbench/output_file.h"
 
 #include <fmt/format.h>
@@ -8,6 +10,21 @@ namespace takt {
 namespace {
 
 constexpr std::size_t writeBytes = std::size_t{1} << 20;
+
+/// A group's samples are written responder by responder, so that each can be named.
+std::vector<std::pair<Picked, std::string>> partsOf(const Picked& whole) {
+    if (!isOfAllResponders(whole)) {
+        return {{whole, ""}};
+    }
+    std::vector<std::pair<Picked, std::string>> parts;
+    for (const Measurement& each : whole.run.measurements) {
+        if (each.summary.responder && !isUnlisted(each)) {
+            parts.emplace_back(whole, "," + csvCell({*each.summary.responder}));
+            parts.back().first.run.measurements[whole.index].recipe->track = each.recipe->track;
+        }
+    }
+    return parts;
+}
 
 } // namespace
 
@@ -30,28 +47,35 @@ std::int64_t exportSamples(const Workbench& workbench, const Picked& picked,
         firstCounted =
             workbench.load(picked, progress.part(0, 0.1)).samples->track.extent(Samples::frame).min;
     }
-    const auto samples = workbench.load(whole, progress.part(0.1, 0.3)).samples;
     const std::string origin = picked.run.origin == Origin::measured
                                    ? ""
                                    : fmt::format(",{}", originKey(picked.run.origin));
 
     fmt::memory_buffer text;
     const auto out = fmt::appender(text);
-    fmt::format_to(out, "time_ns,frame,{}_ns{}{}\n", metricKey(measurement.metric),
-                   warmUp ? ",left_out" : "", origin.empty() ? "" : ",origin");
-    forEachSample(*samples, progress.part(0.3, 1),
-                  [&](Nanos time, std::int64_t frame, std::int64_t value) {
-                      const char* mark = frame < firstCounted ? ",yes" : ",no";
-                      fmt::format_to(out, "{},{},{}{}{}\n", time, frame, samples->sample(value),
-                                     warmUp ? mark : "", origin);
-                      if (text.size() >= writeBytes) {
-                          file.write({text.data(), text.size()});
-                          text.clear();
-                      }
-                  });
+    fmt::format_to(out, "time_ns,frame,{}_ns{}{}{}\n", metricKey(measurement.metric),
+                   isOfAllResponders(picked) ? ",responder" : "", warmUp ? ",left_out" : "",
+                   origin.empty() ? "" : ",origin");
+    const auto parts = partsOf(whole);
+    std::int64_t count = 0;
+    for (std::size_t index = 0; index < parts.size(); ++index) {
+        const Progress own = progress.part(0.1, 1).step(index, parts.size());
+        const auto samples = workbench.load(parts[index].first, own.part(0, 0.2)).samples;
+        forEachSample(
+            *samples, own.part(0.2, 1), [&](Nanos time, std::int64_t frame, std::int64_t value) {
+                const char* mark = frame < firstCounted ? ",yes" : ",no";
+                fmt::format_to(out, "{},{},{}{}{}{}\n", time, frame, samples->sample(value),
+                               parts[index].second, warmUp ? mark : "", origin);
+                if (text.size() >= writeBytes) {
+                    file.write({text.data(), text.size()});
+                    text.clear();
+                }
+            });
+        count += samples->count();
+    }
     file.write({text.data(), text.size()});
     file.commit();
-    return samples->count();
+    return count;
 }
 
 } // namespace takt

@@ -119,6 +119,7 @@ TEST_CASE_METHOD(LocalLab, "a load that dies fails its run, and the others go on
                contains("killed: here: the load `stress -c 1` ended before the run") &&
                    contains("mistyped: here: the load `stress --cpus 1` ended"));
     CHECK(json({"show", "killed"})["state"] == "failed");
+    CHECK(json({"show", "mistyped"})["state"] == "failed");
     CHECK(json({"show", "idle"})["state"] == "complete");
     CHECK(runningLoads().empty());
 }

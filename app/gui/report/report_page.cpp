@@ -13,6 +13,7 @@
 #include <QPlainTextEdit>
 #include <QPushButton>
 #include <QScrollBar>
+#include <QSettings>
 #include <QTextBrowser>
 
 namespace takt::gui {
@@ -64,8 +65,15 @@ ReportPage::ReportPage()
     drawing_.callOnTimeout(this, &ReportPage::drawNextFigure);
     typing_.setSingleShot(true);
     typing_.callOnTimeout(this, &ReportPage::preview);
-    connect(title_, &QLineEdit::textChanged, this, [this] { typing_.start(typingMs); });
-    connect(introduction_, &QPlainTextEdit::textChanged, this, [this] { typing_.start(typingMs); });
+    const auto typed = [this] {
+        typing_.start(typingMs);
+        if (!wordsKey_.isEmpty()) {
+            QSettings().setValue(wordsKey_,
+                                 QStringList{title_->text(), introduction_->toPlainText()});
+        }
+    };
+    connect(title_, &QLineEdit::textChanged, this, typed);
+    connect(introduction_, &QPlainTextEdit::textChanged, this, typed);
     connect(baseline_, &QComboBox::activated, this, &ReportPage::refresh);
     connect(save_, &QPushButton::clicked, this, &ReportPage::offerExport);
     connect(&making_, &LatestJob::failed, this, &ReportPage::showMessage);
@@ -112,6 +120,14 @@ void ReportPage::showMessage(const QString& message) {
 void ReportPage::make() {
     stale_ = false;
     figures_->refresh();
+    if (const QString key = "report/" + QString::fromLatin1(QUrl::toPercentEncoding(
+                                            text(Desk::of(*this).workbench().path())));
+        key != wordsKey_) {
+        const QStringList words = QSettings().value(key).toStringList();
+        wordsKey_ = key;
+        title_->setText(words.value(0));
+        introduction_->setPlainText(words.value(1));
+    }
     if (runs_.empty()) {
         return;
     }

@@ -41,6 +41,8 @@ private:
     void showMessage(const QString& message);
 
     std::vector<Picked> runs_;
+    /// Where the title and introduction are remembered, for each workspace.
+    QString wordsKey_;
     bool stale_ = true;
     std::optional<DrawnReport> drawn_;
     std::vector<QImage> pictures_;

@@ -89,8 +89,11 @@ void RunCard::save(bool withTags) {
         problem_->setMessages(QStringList());
         Desk::of(*this).relabel({id_.value()}, change);
     } catch (const InputError& error) {
-        problem_->setMessages(
-            QStringList{tr("Not saved: %1").arg(QString::fromUtf8(error.what()))});
+        const QString message = tr("Not saved: %1").arg(QString::fromUtf8(error.what()));
+        problem_->setMessages(QStringList{message});
+        // The click that ended the typing may be about to show another run.
+        Desk::of(*this).say(message);
+        Desk::of(*this).relabel({id_.value()}, {.tags = soundTags(tags_->toPlainText())});
     }
 }
 

@@ -28,4 +28,16 @@ Relabelling tagChange(const KeyValues& before, const QString& lines) {
     return change;
 }
 
+KeyValues soundTags(const QString& lines) {
+    KeyValues tags;
+    for (const QString& line : lines.split('\n')) {
+        try {
+            addTag(tags, line.toStdString());
+        } catch (const InputError&) {
+            continue;
+        }
+    }
+    return tags;
+}
+
 } // namespace takt::gui

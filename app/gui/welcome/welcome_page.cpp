@@ -29,7 +29,7 @@ QWidget* offer(const QString& title, const QString& words, QPushButton* button) 
 
 WelcomePage::WelcomePage() {
     auto* open = new QPushButton(tr("&Open files…"));
-    auto* example = new QPushButton(tr("Show the &example"));
+    auto* example = new QPushButton(tr("&Show the example"));
     auto* lab = new QPushButton(tr("Go to the la&b"));
     connect(lab, &QPushButton::clicked, this, &WelcomePage::labWanted);
     connect(open, &QPushButton::clicked, this, &WelcomePage::openWanted);

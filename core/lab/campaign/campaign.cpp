@@ -157,9 +157,11 @@ private:
 Outcome runPlan(const Plan& plan, std::span<const Run> earlier, RunStore& store,
                 const std::filesystem::path& programs, const Listener& listener,
                 const Progress& progress) {
-    return Campaign(plan, makeAgenda(plan, earlier, std::random_device()()), programs, listener,
-                    progress)
-        .run(store);
+    Agenda agenda = makeAgenda(plan, earlier, std::random_device()());
+    if (!earlier.empty() && agenda.kept.empty()) {
+        listener.step("No complete run matches the plan as it is now, so all are still to do");
+    }
+    return Campaign(plan, std::move(agenda), programs, listener, progress).run(store);
 }
 
 std::vector<Rehearsal> dryRun(const Plan& plan, std::span<const Run> earlier,

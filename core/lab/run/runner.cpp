@@ -63,6 +63,8 @@ public:
         // First, because the guards undo by themselves if this process ends, and nothing saves.
         if (data_.run.id) {
             finish(fault, reachable, outcome);
+        } else if (fault && (loading_ || place_.total > 1) && !outcome.stopped) {
+            keepAsFailed(*fault, outcome);
         }
         listener_.step("Putting the devices back");
         std::vector<std::string> notUndone = bench_.undo();
@@ -90,6 +92,7 @@ private:
     }
 
     void load() {
+        loading_ = true;
         loads_ = startLoads(bench_, cell_.load);
         if (!loads_.empty()) {
             listener_.step("Starting the load");
@@ -169,6 +172,24 @@ private:
         listener_.onLive(live);
     }
 
+    /// It measured nothing, but without it a campaign's table would look whole.
+    void keepAsFailed(const std::string& fault, Outcome& outcome) {
+        RunData empty;
+        empty.run = data_.run;
+        empty.run.created = timeNow();
+        empty.run.state = RunState::complete;
+        worsen(empty.run, RunState::failed, fault);
+        store_.save(empty);
+        announce(empty.run, outcome);
+    }
+
+    void announce(const Run& run, Outcome& outcome) const {
+        outcome.runs.push_back(run);
+        if (listener_.onRun) {
+            listener_.onRun(run);
+        }
+    }
+
     void finish(const std::optional<std::string>& fault, bool reachable, Outcome& outcome) {
         Run& run = data_.run;
         run.state = std::max(run.state, RunState::complete);
@@ -183,10 +204,7 @@ private:
                        (run.state == RunState::partial && !outcome.stopped))) {
             outcome.problems.push_back(fmt::format("{}: {}", run.name, run.warnings.front()));
         }
-        outcome.runs.push_back(run);
-        if (listener_.onRun) {
-            listener_.onRun(run);
-        }
+        announce(run, outcome);
     }
 
     Bench& bench_;
@@ -199,6 +217,7 @@ private:
     Setup setup_;
     std::optional<Traffic> traffic_;
     Loads loads_;
+    bool loading_ = false;
     Clock::time_point nextSave_;
     Clock::time_point nextLive_;
 };
