@@ -1,18 +1,41 @@
 taktlab_library(takt_capture
+    capture_files.cpp
+    copy_filter.cpp
     counter_trial.cpp
+    erf_reader.cpp
     filter.cpp
     flow.cpp
+    frame_reader.cpp
     input_file.cpp
     link_layer.cpp
     live_interface.cpp
     packet.cpp
+    pairing.cpp
     pcap_reader.cpp
     pcap_stream.cpp
     pcapng_reader.cpp
+    protocols/avtp.cpp
+    protocols/ethercat.cpp
+    protocols/frer.cpp
+    protocols/goose.cpp
+    protocols/icmp_echo.cpp
+    protocols/iperf.cpp
+    protocols/isochron.cpp
+    protocols/powerlink.cpp
     protocols/probe.cpp
+    protocols/profinet.cpp
     protocols/protocol.cpp
+    protocols/ptp.cpp
     protocols/rtp.cpp
+    protocols/rtps.cpp
+    protocols/sampled_values.cpp
+    protocols/udp_tai.cpp
+    protocols/user_counter.cpp
     read_capture.cpp
+    sightings_log.cpp
     stream_collector.cpp
-    stream_names.cpp)
-target_link_libraries(takt_capture PUBLIC takt_model PRIVATE takt_wire PkgConfig::pcap)
+    stream_names.cpp
+    taps/known_trailers.cpp
+    taps/preemption.cpp
+    taps/trailer.cpp)
+target_link_libraries(takt_capture PUBLIC takt_model PRIVATE takt_wire PkgConfig::pcap ZLIB::ZLIB)

@@ -40,7 +40,7 @@ void CounterTrial::add(std::int64_t value) {
     }
 }
 
-std::optional<std::int64_t> CounterTrial::usualStep() const {
+std::optional<std::int64_t> CounterTrial::usualStep(bool isKnown) const {
     const std::int64_t moves = forward_ + backward_;
     std::int64_t commonest = 0;
     for (const auto& [distance, count] : distances_) {
@@ -57,7 +57,7 @@ std::optional<std::int64_t> CounterTrial::usualStep() const {
         }
     }
     // The middle bytes of a timestamp also move evenly, but in strides no counter would take.
-    if (modulus_ && step > *modulus_ / 2 / maxStepsInAMove) {
+    if (!isKnown && modulus_ && step > *modulus_ / 2 / maxStepsInAMove) {
         return std::nullopt;
     }
     std::int64_t wholeSteps = 0;

@@ -16,7 +16,8 @@ public:
     void add(std::int64_t value);
     std::int64_t values() const { return repeats_ + forward_ + backward_ + 1; }
     /// Empty unless the field behaved like a counter, allowing for loss, copies and reordering.
-    std::optional<std::int64_t> usualStep() const;
+    /// A field that `isKnown` to be one may take any stride.
+    std::optional<std::int64_t> usualStep(bool isKnown = false) const;
 
 private:
     std::optional<std::int64_t> modulus_;

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <map>
 #include <unordered_map>
+#include <utility>
 
 namespace takt {
 namespace {
@@ -103,7 +104,7 @@ Stream provenStream(FlowKey key, std::int64_t guess, std::int64_t step,
                     std::shared_ptr<MemoryTrack> track) {
     key.protocol = guessedProtocol(guess);
     key.identity = static_cast<std::uint32_t>(guess);
-    return {key, Counter{key.protocol->modulus, step}, std::move(track)};
+    return {key, Counter{key.protocol->modulus, step}, std::move(track), key.protocol->describe({}, {key.identity})};
 }
 
 std::vector<Stream> split(const FlowKey& key, const MemoryTrack& track, const Verdicts& verdicts) {
@@ -129,18 +130,58 @@ std::vector<Stream> split(const FlowKey& key, const MemoryTrack& track, const Ve
     return streams;
 }
 
+/// Empty unless every frame has a value, and they advance steadily.
+std::optional<Counter> counterOf(const MemoryTrack& track, const Protocol& protocol, std::optional<std::int64_t> modulus) {
+    if (protocol.counting == Protocol::Counting::trusted) {
+        return Counter{modulus};
+    }
+    CounterTrial trial(modulus);
+    const std::int64_t highest = track.extent(sequenceColumn).max;
+    std::int64_t previous = missing;
+    bool wraps = false;
+    std::vector<std::int64_t> values;
+    for (std::size_t chunk = 0; chunk < track.chunkCount(); ++chunk) {
+        track.read(chunk, sequenceColumn, values);
+        for (const std::int64_t value : values) {
+            if (value == missing) {
+                return std::nullopt;
+            }
+            trial.add(value);
+            wraps = wraps || std::exchange(previous, value) > Int128{value} + highest / 2 + 1;
+        }
+    }
+    const std::optional<std::int64_t> step = trial.usualStep(true);
+    if (step && wraps && protocol.counting == Protocol::Counting::learntWrap) {
+        // Sample rates are multiples of 10, which mends the loss of the highest values.
+        const std::int64_t seen = (highest / *step + 1) * *step;
+        const std::int64_t round = (seen + 9) / 10 * 10;
+        modulus = round <= modulus && seen > 1000 ? round : seen;
+    }
+    return step ? std::optional(Counter{modulus, *step}) : std::nullopt;
+}
+
 } // namespace
 
-Flow::Flow(const FlowKey& key) : key_(key), track_(newTrack()), writer_(*track_, columnCount) {}
+Flow::Flow(const FlowKey& key, std::string identity, std::optional<std::int64_t> modulus)
+    : key_(key), identity_(std::move(identity)), modulus_(modulus), track_(newTrack()), writer_(*track_, columnCount) {}
 
 std::vector<Stream> Flow::finish() {
     writer_.flush();
-    std::shared_ptr<MemoryTrack> track = std::move(track_);
-    if (outOfOrder_ > 0) {
-        track = sortedByTime(*track);
+    const std::shared_ptr<MemoryTrack> track = std::move(track_);
+    std::vector<Stream> streams = streamsOf(outOfOrder_ > 0 ? sortedByTime(*track) : track);
+    for (const auto& [guess, count] : copies_) {
+        const auto own = std::ranges::find_if(streams, [guess = guess](const Stream& each) {
+            return guess != missing && each.key.protocol == guessedProtocol(guess) && each.key.identity == static_cast<std::uint32_t>(guess);
+        });
+        Stream& stream = own != streams.end() ? *own : streams.back();
+        stream.copies = stream.copies.value_or(0) + count;
     }
+    return streams;
+}
+
+std::vector<Stream> Flow::streamsOf(const std::shared_ptr<MemoryTrack>& track) const {
     if (key_.protocol != nullptr) {
-        return {{key_, Counter{key_.protocol->modulus}, track}};
+        return {{key_, counterOf(*track, *key_.protocol, modulus_), track, identity_}};
     }
     const Verdicts verdicts =
         track->extent(guessColumn).empty() ? Verdicts{} : judgeGuesses(*track);

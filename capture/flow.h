@@ -4,6 +4,8 @@
 #include "core/model/memory_track.h"
 #include "core/model/track_writer.h"
 
+#include <map>
+
 namespace takt {
 
 /// What frames of one flow have in common.
@@ -14,7 +16,8 @@ struct FlowKey {
     std::uint64_t identity = 0;
     std::uint32_t port = 0;
     std::uint16_t tapPort = 0;
-    std::uint16_t linkType = 0;
+    Direction direction = Direction::unknown;
+    bool tapStamped = false;
 
     /// As users know it: the tap's own number for the port, or else the file's.
     int interface(int numberInFile) const { return tapPort != 0 ? tapPort - 1 : numberInFile; }
@@ -25,13 +28,18 @@ struct Stream {
     FlowKey key;
     std::optional<Counter> counter;
     std::shared_ptr<MemoryTrack> track;
+    /// As its protocol describes it.
+    std::string identity;
+    /// Second copies by HSR, PRP or 802.1CB, which are not in the track.
+    std::optional<std::int64_t> copies;
 };
 
 /// The frames that share a key. That is one stream, unless guessed protocols prove right: then
 /// each identity whose counter advances steadily is a stream, and the other frames are one more.
 class Flow {
 public:
-    explicit Flow(const FlowKey& key);
+    /// `modulus` is that of the certain protocol's counter, if it has one.
+    Flow(const FlowKey& key, std::string identity, std::optional<std::int64_t> modulus);
 
     const FlowKey& key() const { return key_; }
     /// Frames that came after a later one.
@@ -44,17 +52,30 @@ public:
         } else if (time != missing) {
             ++outOfOrder_;
         }
-        const bool guessed = protocolIndex && key_.protocol == nullptr;
-        const std::int64_t guess =
-            guessed ? static_cast<std::int64_t>(*protocolIndex << 32 | reading.identity) : missing;
-        writer_.append({time, reading.sequence, reading.intended, guess});
+        writer_.append({time, reading.sequence, reading.intended, guessOf(protocolIndex, reading)});
+    }
+    /// For a frame of a redundant network, whether or not it is a second copy.
+    void countCopy(std::optional<std::size_t> protocolIndex, const Reading& reading, bool isSecond) {
+        const std::int64_t guess = guessOf(protocolIndex, reading);
+        copies_[isSecond && (copies_.size() < mostCopyCounts || copies_.contains(guess)) ? guess : missing] += isSecond ? 1 : 0;
     }
 
     /// Call once, after the last frame.
     std::vector<Stream> finish();
 
 private:
+    static constexpr std::size_t mostCopyCounts = 1024;
+
+    std::int64_t guessOf(std::optional<std::size_t> protocolIndex, const Reading& reading) const {
+        return protocolIndex && key_.protocol == nullptr ? static_cast<std::int64_t>(*protocolIndex << 32 | reading.identity) : missing;
+    }
+    std::vector<Stream> streamsOf(const std::shared_ptr<MemoryTrack>& track) const;
+
     FlowKey key_;
+    std::string identity_;
+    std::optional<std::int64_t> modulus_;
+    /// By guess.
+    std::map<std::int64_t, std::int64_t> copies_;
     std::shared_ptr<MemoryTrack> track_;
     TrackWriter writer_;
     Nanos latest_ = 0;

@@ -3,6 +3,7 @@
 #include "capture/bytes.h"
 #include "core/model/time.h"
 
+#include <algorithm>
 #include <optional>
 #include <stdexcept>
 #include <string>
@@ -19,6 +20,11 @@ struct Port {
     std::optional<Nanos> tick;
 };
 
+enum class Direction : std::uint8_t { unknown, in, out };
+
+/// Where a frame's time was read.
+enum class Stamp : std::uint8_t { record, erf, fullFrame, netAnalyzer, et2000, metamako, trailer, livePrefix, liveHost };
+
 struct Frame {
     /// `missing` if the record has no usable time.
     Nanos time = missing;
@@ -30,6 +36,18 @@ struct Frame {
     std::uint32_t wireLength = 0;
     /// The tap's own number for its port, plus one, if the record had a prefix that says.
     std::uint16_t tapPort = 0;
+    Direction direction = Direction::unknown;
+    /// The capture says that it arrived damaged.
+    bool damaged = false;
+    Stamp stamp = Stamp::record;
+
+    bool sliced() const { return bytes.size() < wireLength; }
+    /// Keeps from `start` to `fromEnd` before its end on the wire. It must be that long.
+    void trim(std::size_t start, std::size_t fromEnd) {
+        const std::size_t end = std::max<std::size_t>(wireLength, bytes.size()) - fromEnd;
+        bytes = bytes.first(std::min(end, bytes.size())).subspan(start);
+        wireLength = static_cast<std::uint32_t>(end - start);
+    }
 };
 
 /// The file cannot be read any further. The message follows "The file ": "is cut off".
@@ -48,6 +66,8 @@ public:
     virtual bool next(Frame& frame) = 0;
     /// Those seen so far.
     virtual const std::vector<Port>& ports() const = 0;
+    /// The frames that the capture says it failed to keep, if it says.
+    virtual std::optional<std::int64_t> reportedDrops() const { return std::nullopt; }
 };
 
 } // namespace takt

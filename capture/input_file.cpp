@@ -1,9 +1,11 @@
 #include "capture/input_file.h"
 
+#include <fcntl.h>
 #include <fmt/core.h>
-
 #include <stdio_ext.h>
 #include <sys/stat.h>
+#include <unistd.h>
+#include <zlib.h>
 
 #include <algorithm>
 #include <cerrno>
@@ -14,31 +16,74 @@ namespace {
 
 // With stdio's usual 4 kB, libpcap spends half its time in read().
 constexpr std::size_t bufferBytes = std::size_t{128} * 1024;
+constexpr std::size_t headBytes = 4096;
 
 } // namespace
 
-InputFile::InputFile(std::string path)
-    : path_(std::move(path)), buffer_(bufferBytes), owner_(std::fopen(path_.c_str(), "rbe")),
-      stream_(owner_.get()), magic_(4, '\0') {
+/// zlib passes through what is not gzipped.
+struct InputFile::Packed {
+    explicit Packed(int fd) : file(gzdopen(fd, "rb"), gzclose) {}
+
+    std::unique_ptr<gzFile_s, int (*)(gzFile)> file;
+};
+
+InputFile::InputFile(const std::string& path, bool fingerprinted)
+    : path_(path == "-" ? "standard input" : path), buffer_(bufferBytes), head_(headBytes, '\0') {
+    const int fd = path == "-" ? fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 0) : open(path.c_str(), O_RDONLY | O_CLOEXEC);
     struct stat status {};
-    if (stream_ == nullptr || fstat(fileno(stream_), &status) != 0) {
+    if (fd < 0 || fstat(fd, &status) != 0) {
         throw InputError(fmt::format("Cannot open {}: {}.", path_, std::strerror(errno)));
     }
+    packed_ = std::make_unique<Packed>(fd);
     if (S_ISDIR(status.st_mode)) {
         throw InputError(fmt::format("{} is a folder. Give the files in it instead.", path_));
     }
     size_ = status.st_size;
+    crc_ = fingerprinted ? std::optional(0UL) : std::nullopt;
+    head_.resize(unpack(head_.data(), head_.size()));
+    throwIfFailed();
+    if (head_.empty()) {
+        throw InputError(fmt::format("{} {}.", path_, packingFault_.value_or("is empty")));
+    }
+    const auto read = [](void* self, char* into, std::size_t most) {
+        return static_cast<ssize_t>(static_cast<InputFile*>(self)->deliver(into, most));
+    };
+    stream_ = fopencookie(this, "rb", {.read = read});
+    if (stream_ == nullptr) {
+        throw std::bad_alloc();
+    }
     std::setvbuf(stream_, buffer_.data(), _IOFBF, buffer_.size());
     __fsetlocking(stream_, FSETLOCKING_BYCALLER);
+}
 
-    magic_.resize(std::fread(magic_.data(), 1, magic_.size(), stream_));
-    throwIfFailed();
-    if (magic_.empty()) {
-        throw InputError(fmt::format("{} is empty.", path_));
+InputFile::~InputFile() {
+    if (owned_) {
+        std::fclose(stream_);
     }
-    // Put back rather than rewound, as a pipe cannot seek.
-    std::for_each(magic_.rbegin(), magic_.rend(),
-                  [this](unsigned char byte) { std::ungetc(byte, stream_); });
+}
+
+std::size_t InputFile::unpack(char* into, std::size_t most) {
+    if (error_ != 0 || packingFault_) {
+        return 0;
+    }
+    const int count = gzread(packed_->file.get(), into, static_cast<unsigned>(std::min(most, bufferBytes)));
+    int fault = Z_OK;
+    gzerror(packed_->file.get(), &fault);
+    if (fault == Z_ERRNO) {
+        error_ = errno;
+    } else if (fault != Z_OK) {
+        packingFault_ = fault == Z_BUF_ERROR ? "is cut off in the middle of its gzip" : "has damaged gzip";
+    }
+    return static_cast<std::size_t>(std::max(count, 0));
+}
+
+std::size_t InputFile::deliver(char* into, std::size_t most) {
+    const std::size_t count = delivered_ < head_.size() ? head_.copy(into, most, delivered_) : unpack(into, most);
+    delivered_ += count;
+    if (crc_) {
+        crc_ = crc32_z(*crc_, reinterpret_cast<const Bytef*>(into), count);
+    }
+    return count;
 }
 
 std::size_t InputFile::read(std::span<std::uint8_t> into) {
@@ -48,13 +93,17 @@ std::size_t InputFile::read(std::span<std::uint8_t> into) {
 }
 
 void InputFile::reportPosition(const Progress& progress) const {
-    progress.report<std::int64_t>(std::min<std::int64_t>(ftello(stream_), size_), size_);
+    progress.report<std::int64_t>(std::clamp<std::int64_t>(gzoffset(packed_->file.get()), 0, size_), size_);
 }
 
 void InputFile::throwIfFailed() const {
-    if (std::ferror(stream_) != 0) {
-        throw SystemError(fmt::format("Cannot read {}: {}.", path_, std::strerror(errno)));
+    if (error_ != 0) {
+        throw SystemError(fmt::format("Cannot read {}: {}.", path_, std::strerror(error_)));
     }
+}
+
+std::string InputFile::fingerprint() const {
+    return crc_ ? fmt::format("{}-{:08x}", delivered_, *crc_) : "";
 }
 
 } // namespace takt

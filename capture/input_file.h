@@ -5,21 +5,25 @@
 #include <cstdint>
 #include <cstdio>
 #include <memory>
+#include <optional>
 #include <span>
 #include <string>
 #include <vector>
 
 namespace takt {
 
-/// A file or pipe that is read once, from start to end.
+/// A file or pipe that is read once, from start to end. If it is gzipped, it is unpacked on the way.
 class InputFile {
 public:
-    /// Throws InputError if it cannot be opened, is a folder, or is empty.
-    explicit InputFile(std::string path);
+    /// "-" is standard input. Throws InputError if it cannot be opened, is a folder, or is empty.
+    explicit InputFile(const std::string& path, bool fingerprinted = false);
+    ~InputFile();
+    InputFile(const InputFile&) = delete;
+    InputFile& operator=(const InputFile&) = delete;
 
     const std::string& path() const { return path_; }
-    /// The first four bytes, or fewer in a shorter file. They are still to be read.
-    const std::string& magic() const { return magic_; }
+    /// The first 4 KiB, or all of a shorter file. They are still to be read.
+    const std::string& head() const { return head_; }
 
     /// Fills `into`, unless the file ends first; returns how much was read.
     std::size_t read(std::span<std::uint8_t> into);
@@ -27,21 +31,31 @@ public:
 
     /// For libpcap, which reads the stream itself, and closes it once `disown` has been called.
     std::FILE* stream() const { return stream_; }
-    void disown() { stream_ = owner_.release(); }
+    void disown() { owned_ = false; }
     /// Throws SystemError if the last read stopped short because the system failed.
     void throwIfFailed() const;
+    /// Why its gzip ended too soon, to follow "The file ".
+    const std::optional<std::string>& packingFault() const { return packingFault_; }
+    /// The size and CRC of what has been read, if it is `fingerprinted`.
+    std::string fingerprint() const;
 
 private:
-    struct Close {
-        void operator()(std::FILE* file) const { std::fclose(file); }
-    };
+    struct Packed;
+
+    std::size_t unpack(char* into, std::size_t most);
+    std::size_t deliver(char* into, std::size_t most);
 
     std::string path_;
+    std::unique_ptr<Packed> packed_;
     std::vector<char> buffer_;
-    std::unique_ptr<std::FILE, Close> owner_;
     std::FILE* stream_ = nullptr;
-    std::string magic_;
+    bool owned_ = true;
+    std::string head_;
+    std::size_t delivered_ = 0;
     std::int64_t size_ = 0;
+    std::optional<unsigned long> crc_;
+    int error_ = 0;
+    std::optional<std::string> packingFault_;
 };
 
 } // namespace takt

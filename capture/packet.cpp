@@ -12,7 +12,14 @@ bool isVlanTag(std::uint16_t type) {
     return type == 0x8100 || type == 0x88A8 || type == 0x9100;
 }
 
-void dissectTransport(Bytes segment, Packet& packet) {
+/// The length that a header declares keeps Ethernet's padding out of the payload.
+void setPayload(Packet& packet, Bytes bytes, std::size_t length) {
+    packet.payload = bytes.first(std::min(length, bytes.size()));
+    packet.payloadLength = length;
+}
+
+void dissectTransport(Packet& packet) {
+    const Bytes segment = packet.payload;
     Addresses& addresses = packet.addresses;
     const bool udp = addresses.ipProtocol == ip_protocol::udp;
     if ((!udp && addresses.ipProtocol != ip_protocol::tcp) || segment.size() < 4) {
@@ -22,10 +29,30 @@ void dissectTransport(Bytes segment, Packet& packet) {
     addresses.sourcePort = loadBig<std::uint16_t>(segment, 0);
     addresses.destinationPort = loadBig<std::uint16_t>(segment, 2);
     if (udp && segment.size() >= udpHeaderBytes) {
-        // The length keeps Ethernet's padding and FCS out of the payload.
-        const std::size_t length =
-            std::clamp<std::size_t>(loadBig<std::uint16_t>(segment, 4), 8, segment.size());
-        packet.payload = segment.first(length).subspan(udpHeaderBytes);
+        const std::size_t length = std::max<std::size_t>(loadBig<std::uint16_t>(segment, 4), udpHeaderBytes);
+        setPayload(packet, segment.subspan(udpHeaderBytes), length - udpHeaderBytes);
+    } else if (udp) {
+        packet.payload = {};
+    }
+}
+
+/// A datagram that its NIC was still to cut up declares a length of 0.
+std::size_t lengthAfter(std::size_t headerBytes, std::size_t declared, Bytes datagram) {
+    return (declared >= headerBytes ? declared : datagram.size()) - headerBytes;
+}
+
+/// PRP marks a frame only by its last six bytes, which also give its length.
+void takeOffPrp(Packet& packet, Bytes& rest) {
+    constexpr std::size_t trailerBytes = 6;
+    constexpr std::uint16_t suffix = 0x88FB;
+    if (rest.size() < trailerBytes || loadBig<std::uint16_t>(rest, rest.size() - 2) != suffix) {
+        return;
+    }
+    const auto lanAndSize = loadBig<std::uint16_t>(rest, rest.size() - 4);
+    if ((lanAndSize >> 12 & 0xE) == 0xA && (lanAndSize & 0xFFFU) == rest.size()) {
+        packet.redundancy = Redundancy::prp;
+        packet.copyNumber = loadBig<std::uint16_t>(rest, rest.size() - trailerBytes);
+        rest = rest.first(rest.size() - trailerBytes);
     }
 }
 
@@ -40,8 +67,15 @@ void dissectIpv4(Bytes datagram, Packet& packet) {
     std::memcpy(addresses.destinationIp.data(), &datagram[16], 4);
     const std::size_t headerBytes = std::size_t{datagram[0] & 0x0FU} * 4;
     const bool laterFragment = (loadBig<std::uint16_t>(datagram, 6) & 0x1FFF) != 0;
-    if (!laterFragment && headerBytes >= 20 && headerBytes <= datagram.size()) {
-        dissectTransport(datagram.subspan(headerBytes), packet);
+    packet.ipId = loadBig<std::uint16_t>(datagram, 4);
+    if (headerBytes < 20 || headerBytes > datagram.size()) {
+        return;
+    }
+    setPayload(packet, datagram.subspan(headerBytes), lengthAfter(headerBytes, loadBig<std::uint16_t>(datagram, 2), datagram));
+    if (laterFragment) {
+        addresses.depth = Addresses::Depth::laterFragment;
+    } else {
+        dissectTransport(packet);
     }
 }
 
@@ -64,29 +98,46 @@ void dissectIpv6(Bytes datagram, Packet& packet) {
         const bool isFragment = next == fragment;
         next = rest[0];
         if (isFragment && (loadBig<std::uint16_t>(rest, 2) >> 3) != 0) {
+            addresses.depth = Addresses::Depth::laterFragment;
+            setPayload(packet, rest, rest.size());
             return;
         }
         const std::size_t length = isFragment ? 8 : (std::size_t{rest[1]} + 1) * 8;
         rest = rest.subspan(std::min(length, rest.size()));
     }
-    dissectTransport(rest, packet);
+    const std::size_t declared = loadBig<std::uint16_t>(datagram, 4) + std::size_t{40};
+    setPayload(packet, rest, lengthAfter(datagram.size() - rest.size(), declared > 40 ? declared : 0, datagram));
+    dissectTransport(packet);
 }
 
 } // namespace
 
-Packet dissect(Bytes frame) {
+Packet dissect(const Frame& frame) {
+    constexpr std::uint16_t hsrTag = 0x892F;
+    constexpr std::uint16_t redundancyTag = 0xF1C1;
     Packet packet;
     Addresses& addresses = packet.addresses;
-    std::memcpy(addresses.destinationMac.data(), frame.data(), 6);
-    std::memcpy(addresses.sourceMac.data(), &frame[6], 6);
-    auto type = loadBig<std::uint16_t>(frame, 12);
-    Bytes rest = frame.subspan(14);
-    for (std::size_t tag = 0; isVlanTag(type) && rest.size() >= 4; ++tag) {
-        if (tag < addresses.vlans.size()) {
-            addresses.vlans[tag] = (loadBig<std::uint16_t>(rest, 0) & 0x0FFF) | Addresses::tagged;
+    std::memcpy(addresses.destinationMac.data(), frame.bytes.data(), 6);
+    std::memcpy(addresses.sourceMac.data(), &frame.bytes[6], 6);
+    auto type = loadBig<std::uint16_t>(frame.bytes, 12);
+    Bytes rest = frame.bytes.subspan(14);
+    for (std::size_t tags = 0;;) {
+        std::size_t length = 4;
+        if (isVlanTag(type) && rest.size() >= length) {
+            if (tags < addresses.vlans.size()) {
+                addresses.vlans[tags++] = (loadBig<std::uint16_t>(rest, 0) & 0x0FFF) | Addresses::tagged;
+            }
+        } else if (length = 6; (type == hsrTag || type == redundancyTag) && rest.size() >= length) {
+            packet.redundancy = type == hsrTag ? Redundancy::hsr : Redundancy::frer;
+            packet.copyNumber = loadBig<std::uint16_t>(rest, 2);
+        } else {
+            break;
         }
-        type = loadBig<std::uint16_t>(rest, 2);
-        rest = rest.subspan(4);
+        type = loadBig<std::uint16_t>(rest, length - 2);
+        rest = rest.subspan(length);
+    }
+    if (!frame.sliced()) {
+        takeOffPrp(packet, rest);
     }
     addresses.etherType = type < firstEtherType ? ether_type::llc : type;
     if (type == ether_type::ipv4) {
@@ -94,7 +145,7 @@ Packet dissect(Bytes frame) {
     } else if (type == ether_type::ipv6) {
         dissectIpv6(rest, packet);
     } else {
-        packet.payload = rest;
+        setPayload(packet, rest, rest.size() + (frame.sliced() ? frame.wireLength - frame.bytes.size() : 0));
     }
     return packet;
 }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "capture/bytes.h"
+#include "capture/frame_source.h"
 
 #include <array>
 
@@ -14,15 +14,17 @@ inline constexpr std::uint16_t ipv6 = 0x86DD;
 } // namespace ether_type
 
 namespace ip_protocol {
+inline constexpr std::uint8_t icmp = 1;
 inline constexpr std::uint8_t tcp = 6;
 inline constexpr std::uint8_t udp = 17;
+inline constexpr std::uint8_t icmp6 = 58;
 } // namespace ip_protocol
 
 /// Who talks to whom, as far as the headers were captured. What is absent is zero.
 struct Addresses {
     using Mac = std::array<std::uint8_t, 6>;
     using Ip = std::array<std::uint8_t, 16>;
-    enum class Depth : std::uint8_t { ethernet, ip, ports };
+    enum class Depth : std::uint8_t { ethernet, ip, ports, laterFragment };
 
     Mac destinationMac{};
     Mac sourceMac{};
@@ -39,10 +41,21 @@ struct Addresses {
     static constexpr std::uint16_t tagged = 0x1000;
 };
 
+enum class Redundancy : std::uint8_t { none, hsr, prp, frer };
+
 struct Packet {
     Addresses addresses;
-    /// What follows the UDP header or, if the frame is not IP, the EtherType. Else empty.
+    /// What follows the UDP header; or else the IP header, or else the EtherType. As captured.
     Bytes payload;
+    /// How long that was on the wire.
+    std::size_t payloadLength = 0;
+    std::uint16_t ipId = 0;
+    Redundancy redundancy = Redundancy::none;
+    /// The same in both copies of a frame.
+    std::uint16_t copyNumber = 0;
+
+    bool isWhole() const { return payload.size() == payloadLength; }
+    bool is(std::uint16_t etherType) const { return addresses.etherType == etherType; }
 
     bool isUdp() const {
         return addresses.depth == Addresses::Depth::ports &&
@@ -50,7 +63,7 @@ struct Packet {
     }
 };
 
-/// `frame` holds at least an Ethernet header.
-Packet dissect(Bytes frame);
+/// `frame` holds at least an Ethernet header, and no FCS.
+Packet dissect(const Frame& frame);
 
 } // namespace takt

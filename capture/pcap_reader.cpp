@@ -61,7 +61,7 @@ private:
 } // namespace
 
 bool isPcap(const InputFile& file) {
-    const std::string& magic = file.magic();
+    const std::string magic = file.head().substr(0, 4);
     // Microseconds, nanoseconds, and the patched format of old Linux tcpdumps; in either order.
     const std::array<std::string, 3> known{"\xa1\xb2\xc3\xd4", "\xa1\xb2\x3c\x4d",
                                            "\xa1\xb2\xcd\x34"};

@@ -15,6 +15,7 @@ constexpr std::uint32_t sectionBlock = 0x0A0D0D0A;
 constexpr std::uint32_t interfaceBlock = 1;
 constexpr std::uint32_t obsoletePacketBlock = 2;
 constexpr std::uint32_t simplePacketBlock = 3;
+constexpr std::uint32_t statisticsBlock = 5;
 constexpr std::uint32_t packetBlock = 6;
 constexpr std::uint32_t byteOrderMagic = 0x1A2B3C4D;
 
@@ -22,6 +23,11 @@ constexpr std::uint16_t endOfOptions = 0;
 constexpr std::uint16_t nameOption = 2;
 constexpr std::uint16_t resolutionOption = 9;
 constexpr std::uint16_t offsetOption = 14;
+constexpr std::uint16_t flagsOption = 2;
+constexpr std::uint16_t dropCountOption = 4;
+constexpr std::uint16_t interfaceDropsOption = 5;
+constexpr std::uint16_t systemDropsOption = 7;
+constexpr std::uint32_t linkErrorFlags = 0xFF000000;
 
 constexpr std::size_t blockFrameBytes = 12;
 constexpr std::size_t readBytes = std::size_t{256} * 1024;
@@ -71,6 +77,9 @@ struct Interface {
     std::uint16_t linkType;
     std::uint32_t snapLength;
     TickClock clock;
+    /// Counted from packet to packet, and in total by its latest statistics. A file may have both.
+    std::int64_t dropsBetween = 0;
+    std::int64_t dropsInAll = 0;
 };
 
 class PcapngReader final : public FrameSource {
@@ -93,6 +102,9 @@ public:
             case interfaceBlock:
                 readInterface();
                 break;
+            case statisticsBlock:
+                readStatistics();
+                break;
             case sectionBlock:
                 readSection();
                 break;
@@ -104,6 +116,14 @@ public:
     }
 
     const std::vector<Port>& ports() const override { return ports_; }
+
+    std::optional<std::int64_t> reportedDrops() const override {
+        std::int64_t drops = earlierDrops_;
+        for (const Interface& each : interfaces_) {
+            drops += std::max(each.dropsBetween, each.dropsInAll);
+        }
+        return dropsReported_ ? std::optional(drops) : std::nullopt;
+    }
 
 private:
     template <typename Unsigned>
@@ -167,8 +187,38 @@ private:
     void readSection() {
         require(body_.size() >= 16, "is too short");
         require(field<std::uint16_t>(4) == 1, "starts a section of an unknown pcapng version");
+        earlierDrops_ = reportedDrops().value_or(0);
         interfaces_.clear();
         namesInSection_.clear();
+    }
+
+    /// `visit(code, offset, length)`
+    template <typename Visit>
+    void forEachOption(std::size_t at, Visit visit) const {
+        while (at + 4 <= body_.size() && field<std::uint16_t>(at) != endOfOptions) {
+            const std::size_t length = field<std::uint16_t>(at + 2);
+            require(at + 4 + length <= body_.size(), "has an option that runs past its end");
+            visit(field<std::uint16_t>(at), at + 4, length);
+            at += 4 + (length + 3) / 4 * 4;
+        }
+    }
+
+    /// A count that no capture reaches stands for "unknown".
+    std::int64_t dropsAt(std::size_t offset) {
+        const auto count = field<std::uint64_t>(offset);
+        const bool known = count >> 40 == 0;
+        dropsReported_ = dropsReported_ || known;
+        return known ? static_cast<std::int64_t>(count) : 0;
+    }
+
+    void readStatistics() {
+        require(body_.size() >= 12, "is too short");
+        std::int64_t drops = 0;
+        forEachOption(12, [&](std::uint16_t code, std::size_t at, std::size_t length) {
+            drops += (code == interfaceDropsOption || code == systemDropsOption) && length == 8 ? dropsAt(at) : 0;
+        });
+        Interface& own = interface(field<std::uint32_t>(0));
+        own.dropsInAll = std::max(own.dropsInAll, drops);
     }
 
     void readInterface() {
@@ -176,14 +226,7 @@ private:
         std::string name;
         std::uint8_t resolution = 6;
         std::int64_t offsetSeconds = 0;
-        for (std::size_t at = 8; at + 4 <= body_.size();) {
-            const auto code = field<std::uint16_t>(at);
-            const std::size_t length = field<std::uint16_t>(at + 2);
-            at += 4;
-            if (code == endOfOptions) {
-                break;
-            }
-            require(at + length <= body_.size(), "has an option that runs past its end");
+        forEachOption(8, [&](std::uint16_t code, std::size_t at, std::size_t length) {
             const Bytes value = body_.subspan(at, std::min(length, maxNameBytes));
             if (code == nameOption) {
                 name.assign(value.begin(), std::find(value.begin(), value.end(), 0));
@@ -192,8 +235,7 @@ private:
             } else if (code == offsetOption && length >= 8) {
                 offsetSeconds = static_cast<std::int64_t>(field<std::uint64_t>(at));
             }
-            at += (length + 3) / 4 * 4;
-        }
+        });
         const TickClock clock(resolution, offsetSeconds);
         const std::uint32_t port = portFor(name, clock.tick());
         interfaces_.push_back({port, field<std::uint16_t>(0), field<std::uint32_t>(4), clock});
@@ -213,24 +255,33 @@ private:
         return known->second;
     }
 
-    const Interface& interface(std::uint32_t id) const {
+    Interface& interface(std::uint32_t id) {
         require(id < interfaces_.size(), "names an interface that was never described");
         return interfaces_[id];
     }
 
-    void readPacket(Frame& frame) const {
+    void readPacket(Frame& frame) {
         constexpr std::size_t headBytes = 20;
         require(body_.size() >= headBytes, "is too short");
-        const Interface& from =
+        Interface& from =
             interface(type_ == packetBlock ? field<std::uint32_t>(0) : field<std::uint16_t>(0));
         const auto ticks = std::uint64_t{field<std::uint32_t>(4)} << 32 | field<std::uint32_t>(8);
         const auto captured = field<std::uint32_t>(12);
         require(captured <= body_.size() - headBytes, "is shorter than its packet");
         frame = {from.clock.time(ticks), from.port, from.linkType,
                  body_.subspan(headBytes, captured), field<std::uint32_t>(16)};
+        forEachOption(headBytes + (std::size_t{captured} + 3) / 4 * 4, [&](std::uint16_t code, std::size_t at, std::size_t length) {
+            if (code == flagsOption && length == 4) {
+                const auto flags = field<std::uint32_t>(at);
+                frame.direction = static_cast<Direction>((flags & 3U) % 3);
+                frame.damaged = (flags & linkErrorFlags) != 0;
+            } else if (code == dropCountOption && length == 8) {
+                from.dropsBetween += dropsAt(at);
+            }
+        });
     }
 
-    void readSimplePacket(Frame& frame) const {
+    void readSimplePacket(Frame& frame) {
         require(body_.size() >= 4, "is too short");
         const Interface& from = interface(0);
         const auto length = field<std::uint32_t>(0);
@@ -253,6 +304,8 @@ private:
     std::vector<Interface> interfaces_;
     std::map<std::string, int> namesInSection_;
 
+    std::int64_t earlierDrops_ = 0;
+    bool dropsReported_ = false;
     std::vector<Port> ports_;
     std::map<std::pair<std::string, int>, std::uint32_t> portsByName_;
 };
@@ -260,7 +313,7 @@ private:
 } // namespace
 
 bool isPcapng(const InputFile& file) {
-    return file.magic() == "\n\r\r\n";
+    return file.head().starts_with("\n\r\r\n");
 }
 
 std::unique_ptr<FrameSource> openPcapng(InputFile& file) {

@@ -1,26 +1,29 @@
 #pragma once
 
-#include "capture/filter.h"
-#include "capture/input_file.h"
+#include "capture/capture_files.h"
+#include "capture/frame_reader.h"
+#include "capture/protocols/user_counter.h"
 #include "core/model/track.h"
 
 namespace takt {
 
-struct Capture {
-    /// Every packet record, before the filter.
-    std::int64_t frames = 0;
-    /// False if the file was cut off or damaged after its header.
-    bool whole = true;
-    Tracks streams;
-    std::vector<std::string> warnings;
+struct CaptureOptions {
+    std::optional<Filter> filter;
+    std::optional<Trailer> trailer;
+    std::optional<UserCounter> counter;
 };
 
-bool isCapture(const InputFile& file);
+struct Capture : CaptureNotes {
+    Tracks streams;
+};
 
-/// Reads a pcap or pcapng file into streams. Throws InputError if not even its header is whole.
-Capture readCapture(InputFile& file, const std::optional<Filter>& filter, const Progress& progress);
-/// `report` is called now and then.
-Capture readCapture(FrameSource& source, const std::optional<Filter>& filter,
-                    const std::function<void()>& report, const Progress& progress);
+/// Gives each frame to `visit`.
+CaptureNotes readFrames(CaptureFiles& files, const CaptureOptions& options, const Progress& progress,
+                        const std::function<void(const Frame&)>& visit);
+
+/// Sorts the frames into streams.
+Capture readCapture(CaptureFiles& files, const CaptureOptions& options, const Progress& progress);
+/// For a live source, which is not read ahead.
+Capture readLive(FrameSource& source, const CaptureOptions& options);
 
 } // namespace takt

@@ -1,6 +1,6 @@
 #include "capture/stream_collector.h"
 
-#include "capture/link_layer.h"
+#include "capture/frame_reader.h"
 #include "capture/stream_names.h"
 #include "core/model/text.h"
 
@@ -19,10 +19,15 @@ TrackInfo describe(const Stream& stream, const Port& port, std::string name) {
                    .counter = stream.counter,
                    .stream = StreamInfo{.interface = stream.key.interface(port.number),
                                         .tick = port.tick,
-                                        .tapStamped = stream.key.linkType == fullFrameLink}};
+                                        .tapStamped = stream.key.tapStamped,
+                                        .neverPeriodic = stream.key.addresses.depth == Addresses::Depth::laterFragment,
+                                        .copies = stream.copies}};
     if (stream.key.protocol != nullptr) {
         info.stream->protocol = stream.key.protocol->name;
         info.stream->identity = stream.key.identity;
+        info.stream->neverPeriodic = stream.key.protocol->eventDriven;
+    }
+    if (stream.counter) {
         info.columns.emplace_back(columns::sequence);
         const MemoryTrack& track = *stream.track;
         if (!track.extent(track.info().columnIndex(columns::intended)).empty()) {
@@ -43,31 +48,37 @@ bool StreamCollector::SameKey::operator()(const FlowKey& a, const FlowKey& b) co
 }
 
 void StreamCollector::add(const Frame& ethernetFrame) {
-    const Packet packet = dissect(ethernetFrame.bytes);
+    const Packet packet = dissect(ethernetFrame);
     FlowKey key{.addresses = packet.addresses,
                 .port = ethernetFrame.port,
                 .tapPort = ethernetFrame.tapPort,
-                .linkType = ethernetFrame.linkType};
+                .direction = ethernetFrame.direction,
+                .tapStamped = isHardware(ethernetFrame.stamp)};
     Reading reading;
     std::optional<std::size_t> protocolIndex;
-    const auto known = protocols();
-    for (std::size_t index = 0; index < known.size() && !protocolIndex; ++index) {
-        if (known[index]->read(packet, reading)) {
-            protocolIndex = index;
-            if (!known[index]->isGuess) {
-                key.protocol = known[index];
-                key.identity = reading.identity;
-            }
+    if (const auto value = counter_ ? counter_->valueIn(packet) : std::nullopt) {
+        key.protocol = &userProtocol;
+        reading.sequence = *value;
+    } else if (protocolIndex = readProtocol(packet, reading); protocolIndex && !protocols()[*protocolIndex]->isGuess) {
+        key.protocol = protocols()[*protocolIndex];
+        key.identity = reading.identity;
+    }
+    Flow* flow = flowFor(key, packet, reading);
+    if (flow == nullptr) {
+        ++framesLeftOut_;
+        return;
+    }
+    if (packet.redundancy != Redundancy::none) {
+        const bool isSecond = copies_.isSecond(packet, ethernetFrame.time, flow);
+        flow->countCopy(protocolIndex, reading, isSecond);
+        if (isSecond) {
+            return;
         }
     }
-    if (Flow* flow = flowFor(key)) {
-        flow->add(ethernetFrame.time, protocolIndex, reading);
-    } else {
-        ++framesLeftOut_;
-    }
+    flow->add(ethernetFrame.time, protocolIndex, reading);
 }
 
-Flow* StreamCollector::flowFor(const FlowKey& key) {
+Flow* StreamCollector::flowFor(const FlowKey& key, const Packet& packet, const Reading& reading) {
     if (lastFlow_ != nullptr && SameKey()(lastFlow_->key(), key)) {
         return lastFlow_;
     }
@@ -77,7 +88,9 @@ Flow* StreamCollector::flowFor(const FlowKey& key) {
     if (flows_.size() >= maxFlows) {
         return nullptr;
     }
-    lastFlow_ = &flows_.emplace_back(key);
+    const Protocol* protocol = key.protocol;
+    const auto modulus = protocol == &userProtocol ? counter_->modulus() : protocol != nullptr ? protocol->modulus : std::nullopt;
+    lastFlow_ = &flows_.emplace_back(key, protocol != nullptr ? protocol->describe(packet, reading) : "", modulus);
     index_.emplace(key, lastFlow_);
     return lastFlow_;
 }
@@ -102,6 +115,10 @@ Tracks StreamCollector::finish(const std::vector<Port>& ports, std::vector<std::
         warnings.push_back(fmt::format(
             "Left out {} of streams that began after the first {}. Use a filter to reach them.",
             formatCount(framesLeftOut_, "frame"), formatCount(maxFlows)));
+    }
+
+    if (counter_ && std::ranges::none_of(streams, [](const Stream& each) { return each.key.protocol == &userProtocol && each.counter; })) {
+        warnings.emplace_back("The counter given advances steadily in no stream, so it was not used. Check its offset, size and order.");
     }
 
     std::vector<std::string> names = nameStreams(streams, ports);

@@ -1,7 +1,8 @@
 #pragma once
 
+#include "capture/copy_filter.h"
 #include "capture/flow.h"
-#include "capture/frame_source.h"
+#include "capture/protocols/user_counter.h"
 #include "core/model/progress.h"
 
 #include <deque>
@@ -13,6 +14,8 @@ namespace takt {
 class StreamCollector {
 public:
     static constexpr std::size_t maxFlows = 65536;
+
+    explicit StreamCollector(std::optional<UserCounter> counter) : counter_(counter) {}
 
     void add(const Frame& ethernetFrame);
 
@@ -29,8 +32,10 @@ private:
         bool operator()(const FlowKey& a, const FlowKey& b) const;
     };
 
-    Flow* flowFor(const FlowKey& key);
+    Flow* flowFor(const FlowKey& key, const Packet& packet, const Reading& reading);
 
+    std::optional<UserCounter> counter_;
+    CopyFilter copies_;
     std::deque<Flow> flows_;
     std::unordered_map<FlowKey, Flow*, HashKey, SameKey> index_;
     Flow* lastFlow_ = nullptr;

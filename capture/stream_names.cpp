@@ -36,7 +36,7 @@ std::string etherTypeName(std::uint16_t type) {
         {ether_type::llc, "LLC"}, {ether_type::ipv4, "IPv4"}, {ether_type::ipv6, "IPv6"},
         {0x0806, "ARP"},          {0x22F0, "AVTP"},           {0x8892, "PROFINET"},
         {0x88A4, "EtherCAT"},     {0x88AB, "POWERLINK"},      {0x88B8, "GOOSE"},
-        {0x88BA, "SV"},           {0x88CC, "LLDP"},           {0x88F7, "PTP"}};
+        {0x88BA, "SV"},           {0x88CC, "LLDP"},           {0x88F7, "PTP"}, {0xDEAD, "isochron"}};
     const auto found = names.find(type);
     return found != names.end() ? std::string(found->second)
                                 : fmt::format("Ethernet 0x{:04x}", type);
@@ -50,22 +50,6 @@ std::string ipProtocolName(std::uint8_t protocol) {
                                                                 {58, "ICMPv6"}};
     const auto found = names.find(protocol);
     return found != names.end() ? std::string(found->second) : fmt::format("IP/{}", protocol);
-}
-
-std::string baseName(const Addresses& addresses) {
-    std::string name =
-        addresses.depth == Addresses::Depth::ethernet
-            ? fmt::format("{} {}", etherTypeName(addresses.etherType), macPair(addresses))
-            : fmt::format("{} {} > {}", ipProtocolName(addresses.ipProtocol),
-                          endpoint(addresses, addresses.sourceIp, addresses.sourcePort),
-                          endpoint(addresses, addresses.destinationIp, addresses.destinationPort));
-    std::string_view lead = " VLAN ";
-    for (const std::uint16_t vlan : addresses.vlans) {
-        if (vlan != 0) {
-            name += fmt::format("{}{}", std::exchange(lead, "."), vlan - Addresses::tagged);
-        }
-    }
-    return name;
 }
 
 /// Adds each stream's suffix to its name, wherever streams of one name differ in it.
@@ -88,12 +72,28 @@ void tellApart(std::vector<std::string>& names, Suffix suffix) {
 
 } // namespace
 
+std::string streamName(const Addresses& addresses) {
+    std::string name =
+        addresses.depth == Addresses::Depth::ethernet
+            ? fmt::format("{} {}", etherTypeName(addresses.etherType), macPair(addresses))
+            : fmt::format("{} {} > {}", ipProtocolName(addresses.ipProtocol),
+                          endpoint(addresses, addresses.sourceIp, addresses.sourcePort),
+                          endpoint(addresses, addresses.destinationIp, addresses.destinationPort));
+    std::string_view lead = " VLAN ";
+    for (const std::uint16_t vlan : addresses.vlans) {
+        if (vlan != 0) {
+            name += fmt::format("{}{}", std::exchange(lead, "."), vlan - Addresses::tagged);
+        }
+    }
+    return name + (addresses.depth == Addresses::Depth::laterFragment ? ", later fragments" : "");
+}
+
 std::vector<std::string> nameStreams(const std::vector<Stream>& streams,
                                      const std::vector<Port>& ports) {
     std::vector<std::string> names;
     names.reserve(streams.size());
     for (const Stream& stream : streams) {
-        names.push_back(baseName(stream.key.addresses));
+        names.push_back(streamName(stream.key.addresses));
     }
     tellApart(names, [&](std::size_t index) {
         const Port& port = ports[streams[index].key.port];
@@ -101,9 +101,10 @@ std::vector<std::string> nameStreams(const std::vector<Stream>& streams,
                            port.name.empty() ? "" : " (" + port.name + ")");
     });
     tellApart(names, [&](std::size_t index) {
-        const FlowKey& key = streams[index].key;
-        return key.protocol != nullptr ? ", " + key.protocol->describe(key.identity) : "";
+        constexpr std::array directions{"", ", inbound", ", outbound"};
+        return std::string(directions.at(static_cast<std::size_t>(streams[index].key.direction)));
     });
+    tellApart(names, [&](std::size_t index) { return streams[index].identity.empty() ? "" : ", " + streams[index].identity; });
     tellApart(names,
               [&](std::size_t index) { return ", " + macPair(streams[index].key.addresses); });
     tellApart(names, [](std::size_t index) { return fmt::format(" #{}", index); });

@@ -8,7 +8,6 @@
 #include <charconv>
 #include <cmath>
 #include <functional>
-#include <sstream>
 
 namespace takt {
 namespace {
@@ -113,9 +112,8 @@ void takeSize(FigureRequest& request, const std::string& text) {
 }
 
 void takeLabels(FigureRequest& request, const std::string& text) {
-    std::istringstream list(text);
-    for (std::string label; std::getline(list, label, ';');) {
-        request.style.labels.emplace_back(withoutBlankEnds(label));
+    for (const std::string_view label : partsOf(text, ';')) {
+        request.style.labels.emplace_back(label);
     }
 }
 

@@ -19,15 +19,20 @@ bool read(const Packet& packet, Reading& reading) {
     reading.sequence =
         static_cast<std::int64_t>(loadBig<std::uint64_t>(header, TAKT_FRAME_AT_SEQUENCE));
     reading.intended = usableTime(loadBig<std::uint64_t>(header, TAKT_FRAME_AT_INTENDED));
+    if (const std::uint8_t kind = header[TAKT_FRAME_AT_KIND]; kind != TAKT_FRAME_PERIODIC) {
+        reading.role = kind == TAKT_FRAME_REPLY ? Reading::Role::reply : Reading::Role::request;
+        reading.conversation = reading.identity;
+        reading.tag = reading.sequence;
+    }
     return true;
 }
 
-std::string describe(std::uint64_t identity) {
-    return fmt::format("stream {:016x}", identity);
+std::string describe(const Packet&, const Reading& reading) {
+    return fmt::format("stream {:016x}", reading.identity);
 }
 
 } // namespace
 
-const Protocol probeProtocol{.name = "takt-probe", .read = read, .describe = describe};
+const Protocol probeProtocol{.name = "takt-probe", .counting = Protocol::Counting::trusted, .read = read, .describe = describe};
 
 } // namespace takt

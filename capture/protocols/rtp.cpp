@@ -19,8 +19,8 @@ bool read(const Packet& packet, Reading& reading) {
     return true;
 }
 
-std::string describe(std::uint64_t identity) {
-    return fmt::format("SSRC 0x{:08x}", identity);
+std::string describe(const Packet&, const Reading& reading) {
+    return fmt::format("SSRC 0x{:08x}", reading.identity);
 }
 
 } // namespace

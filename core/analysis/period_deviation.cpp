@@ -105,11 +105,16 @@ Measured measurePeriodDeviation(const TrackReader& track, const Recipe& recipe,
     measured.samples.zero = *summary.periodNs;
     measured.samples.step = summary.resolution.value_or(1);
     // A tick that is no whole number of ns, such as 2^-20 s, leaves no common divisor.
-    if (const auto& stream = track.info().stream; stream && stream->tick && summary.resolution) {
-        summary.resolution = std::max(*summary.resolution, *stream->tick);
+    const StreamInfo stream = track.info().stream.value_or(StreamInfo());
+    if (stream.tick && summary.resolution) {
+        summary.resolution = std::max(*summary.resolution, *stream.tick);
     }
     summary.statistics = statistics(measured.samples, progress);
-    summary.periodic = isPeriodic(summary, measured.samples);
+    summary.periodic = !stream.neverPeriodic && isPeriodic(summary, measured.samples);
+    if (stream.copies) {
+        *summary.frames += *stream.copies;
+        summary.duplicates = summary.duplicates.value_or(0) + *stream.copies;
+    }
     addWarnings(summary, walk.stepsBack, recipe.stream.has_value());
     return measured;
 }

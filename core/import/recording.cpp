@@ -96,7 +96,7 @@ KeyValues parseKeyValues(std::string_view text) {
 }
 
 bool isRecording(const InputFile& file) {
-    return file.magic() == magic.substr(0, 4);
+    return file.head().substr(0, 4) == magic.substr(0, 4);
 }
 
 std::optional<std::int64_t> Recording::total(const std::string& key) const {

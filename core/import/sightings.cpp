@@ -9,7 +9,7 @@ std::shared_ptr<GrowingTrack> Sightings::trackOf(std::uint64_t stream, int inter
     std::shared_ptr<GrowingTrack>& track = index_[{stream, interface}];
     if (!track) {
         track = tracks_.emplace_back(std::make_shared<GrowingTrack>(
-            TrackInfo{.name = probeProtocol.describe(stream),
+            TrackInfo{.name = probeProtocol.describe({}, {stream}),
                       .clock = clock_,
                       .columns = {std::string(columns::time), std::string(columns::sequence),
                                   std::string(columns::intended)},
@@ -28,7 +28,7 @@ void Sightings::add(std::uint64_t stream, int interface, Nanos time, std::int64_
 
 void Sightings::add(Frame& frame) {
     Reading reading;
-    if (unwrapEthernet(frame) && probeProtocol.read(dissect(frame.bytes), reading)) {
+    if (unwrapEthernet(frame) && probeProtocol.read(dissect(frame), reading)) {
         add(reading.identity, std::max(frame.tapPort - 1, 0), frame.time, reading.sequence,
             reading.intended);
     }

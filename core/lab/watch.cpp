@@ -53,7 +53,7 @@ class Watch final : public OnePort {
 public:
     Watch(const WatchOptions& options, const Listener& listener, const Progress& progress)
         : options_(options), listener_(listener), progress_(progress),
-          filter_(filterOf(options.measuring)),
+          filter_(captureOptionsOf(options.measuring).filter),
           interface_(options.interface, options.hardwareStamps) {}
 
     RunData run() {
@@ -113,7 +113,7 @@ private:
 
     RunData measured(FrameSource& source) const {
         RunData data =
-            measureCapture(readCapture(source, filter_, [] {}, {}), options_.measuring, {});
+            measureCapture(readLive(source, captureOptionsOf(options_.measuring)), options_.measuring, {});
         data.run.name = data.run.source = options_.interface;
         data.run.setup["interface"] = options_.interface;
         data.run.setup["stamp_source"] =

@@ -96,6 +96,8 @@ void fields(Is<StreamInfo> auto& stream, auto&& field) {
     field("identity", stream.identity);
     field("tick_ns", stream.tick);
     field("tap_stamped", stream.tapStamped);
+    field("never_periodic", stream.neverPeriodic);
+    field("copies", stream.copies);
 }
 
 void fields(Is<Gate> auto& gate, auto&& field) {

@@ -63,7 +63,7 @@ std::vector<OtherStream> otherStreams(const RunData& data) {
         const TrackReader& track = *data.tracks[position];
         if (track.info().stream && !measured.contains(position)) {
             others.push_back(
-                {track.info().name, track.info().stream->interface, track.rowCount(), position});
+                {track.info().name, track.info().stream->interface, track.rowCount() + track.info().stream->copies.value_or(0), position});
         }
     }
     std::stable_sort(others.begin(), others.end(),

@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace takt {
 
@@ -15,6 +16,8 @@ std::string formatCount(std::int64_t count);
 std::string formatCount(std::int64_t count, std::string_view noun);
 
 std::string_view withoutBlankEnds(std::string_view text);
+/// Each without blank ends.
+std::vector<std::string_view> partsOf(std::string_view text, char separator);
 /// Only A to Z change.
 std::string lowerCase(std::string_view text);
 

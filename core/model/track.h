@@ -55,6 +55,10 @@ struct StreamInfo {
     std::optional<Nanos> tick;
     /// The frames came in a form that only a tap records, with its own stamps.
     bool tapStamped = false;
+    /// Its protocol is driven by events, or these are the later fragments of another stream.
+    bool neverPeriodic = false;
+    /// In a redundant network: the second copies, which are counted and not kept.
+    std::optional<std::int64_t> copies;
 };
 
 /// When a taprio schedule lets a stream's frames pass.

@@ -1,0 +1,140 @@
+#include "capture/capture_files.h"
+
+#include "capture/erf_reader.h"
+#include "capture/pcap_reader.h"
+#include "capture/pcapng_reader.h"
+#include "core/model/text.h"
+
+#include <fmt/core.h>
+#include <fnmatch.h>
+
+namespace takt {
+namespace {
+
+Nanos firstTimeIn(const std::string& path) {
+    CaptureFiles file(std::make_unique<InputFile>(path));
+    Frame frame;
+    return file.next(frame) ? frame.time : std::numeric_limits<Nanos>::max();
+}
+
+} // namespace
+
+bool isCapture(const InputFile& file) {
+    return isPcap(file) || isPcapng(file) || isErf(file);
+}
+
+CaptureFiles::CaptureFiles(std::unique_ptr<InputFile> only) {
+    open(std::move(only));
+}
+
+CaptureFiles::CaptureFiles(const std::vector<std::string>& ring, bool fingerprinted) : fingerprinted_(fingerprinted) {
+    // Not by name, as a ring that has gone round starts in its middle.
+    std::multimap<Nanos, std::string> byTime;
+    for (const std::string& path : ring) {
+        if (path == "-") {
+            throw InputError("Standard input cannot be one of several files that are joined.");
+        }
+        byTime.emplace(firstTimeIn(path), path);
+    }
+    for (const auto& each : byTime) {
+        ring_.push_back(each.second);
+    }
+}
+
+void CaptureFiles::open(std::unique_ptr<InputFile> file) {
+    file_ = std::move(file);
+    if (!isCapture(*file_)) {
+        throw InputError(fmt::format("{} is not a pcap, pcapng or ERF capture.", file_->path()));
+    }
+    try {
+        source_ = isPcapng(*file_) ? openPcapng(*file_) : isPcap(*file_) ? openPcap(*file_) : openErf(*file_);
+    } catch (const BrokenFile& broken) {
+        throw InputError(fmt::format("{} has no whole header: the file {}.", file_->path(), broken.what()));
+    }
+    records_ = 0;
+    places_.clear();
+}
+
+bool CaptureFiles::next(Frame& frame) {
+    while (!source_ || !nextOfFile(frame)) {
+        close();
+        if (opened_ == ring_.size()) {
+            return false;
+        }
+        open(std::make_unique<InputFile>(ring_[opened_++], fingerprinted_));
+    }
+    ++records_;
+    if (frame.port >= places_.size()) {
+        learnPorts();
+    }
+    frame.port = places_[frame.port];
+    return true;
+}
+
+bool CaptureFiles::nextOfFile(Frame& frame) {
+    std::optional<std::string> fault;
+    try {
+        if (source_->next(frame)) {
+            return true;
+        }
+    } catch (const BrokenFile& broken) {
+        fault = broken.what();
+    }
+    file_->throwIfFailed();
+    if (fault || file_->packingFault()) {
+        faults_.push_back(fmt::format("The file {}{}. Read the {} before that.", ring_.empty() ? "" : file_->path() + " ",
+                                      file_->packingFault() ? *file_->packingFault() : *fault, formatCount(records_, "whole record")));
+    }
+    return false;
+}
+
+void CaptureFiles::learnPorts() {
+    const std::vector<Port>& own = source_->ports();
+    for (std::size_t index = 0; index < own.size(); ++index) {
+        if (index == places_.size()) {
+            std::uint32_t place = 0;
+            while (place < ports_.size() && (ports_[place].number != own[index].number || ports_[place].name != own[index].name ||
+                                             std::ranges::count(places_, place) > 0)) {
+                ++place;
+            }
+            ports_.resize(std::max<std::size_t>(ports_.size(), place + 1));
+            places_.push_back(place);
+        }
+        ports_[places_[index]] = own[index];
+    }
+}
+
+void CaptureFiles::close() {
+    if (source_) {
+        learnPorts();
+        drops_ = reportedDrops();
+        fingerprint_ += file_->fingerprint();
+        source_.reset();
+        file_.reset();
+    }
+}
+
+std::optional<std::int64_t> CaptureFiles::reportedDrops() const {
+    const std::optional<std::int64_t> own = source_ ? source_->reportedDrops() : std::nullopt;
+    return own ? std::optional(*own + drops_.value_or(0)) : drops_;
+}
+
+void CaptureFiles::reportPosition(const Progress& progress) const {
+    if (file_) {
+        file_->reportPosition(ring_.empty() ? progress : progress.step(opened_ - 1, ring_.size()));
+    }
+}
+
+std::string ringOf(const std::string& path) {
+    const auto matches = [&](const char* pattern) { return fnmatch(pattern, path.c_str(), FNM_EXTMATCH) == 0; };
+    // name_00001_20261225120000.pcapng
+    if (matches("*_[0-9][0-9][0-9][0-9][0-9]_[12][0-9][0-9][0-9][01][0-9][0-3][0-9][0-2][0-9][0-5][0-9][0-6][0-9]?(.*)")) {
+        return path.substr(0, path.rfind('_', path.rfind('_') - 1));
+    }
+    // name.pcap, name.pcap1
+    const std::string plain = path.ends_with(".gz") ? path.substr(0, path.size() - 3) : path;
+    const std::string stem = plain.substr(0, plain.find_last_not_of("0123456789") + 1);
+    return stem.ends_with(".pcap") || stem.ends_with(".cap") ? stem : "";
+}
+
+} // namespace takt

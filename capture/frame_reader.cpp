@@ -1,0 +1,188 @@
+#include "capture/frame_reader.h"
+
+#include "capture/link_layer.h"
+#include "capture/packet.h"
+#include "capture/taps/known_trailers.h"
+#include "core/model/text.h"
+#include "core/model/track.h"
+
+#include <fmt/core.h>
+
+#include <utility>
+
+namespace takt {
+namespace {
+
+constexpr std::int64_t recordsBetweenReports = 32768;
+constexpr std::size_t fewRecords = 64;
+constexpr std::size_t mostRecordsAhead = 100'000;
+constexpr std::size_t mostBytesAhead = std::size_t{64} << 20;
+/// Past this, ns cannot pass for seconds and ns.
+constexpr Nanos timeAhead = 5 * nanosPerSecond;
+
+// In the order of Stamp.
+constexpr std::array stampNames{"each record's own time", "the ERF record's time", "the tap's time for each full frame",
+    "the netANALYZER's time", "the ET2000's trailer", "the Metamako or Arista trailer", "a trailer",
+    "the time in ProfiShark's live prefix", "the host's time for each record of ProfiShark's live mode"};
+
+} // namespace
+
+bool isHardware(Stamp stamp) {
+    return stamp != Stamp::record && stamp != Stamp::erf && stamp != Stamp::liveHost;
+}
+
+FrameReader::FrameReader(FrameSource& source, std::optional<Filter> filter, std::optional<Trailer> trailer)
+    : source_(source), filter_(std::move(filter)), trailer_(trailer) {}
+
+void FrameReader::searchForStamps() {
+    std::size_t bytes = 0;
+    const auto readOne = [&] {
+        Frame record;
+        if (!source_.next(record)) {
+            return false;
+        }
+        bytes += record.bytes.size();
+        record.bytes = copies_.emplace_back(record.bytes.begin(), record.bytes.end());
+        ahead_.push_back(record);
+        if (record.linkType == ethernetLink && unwrapEthernet(record)) {
+            firstFrames_.push_back(record);
+        }
+        return true;
+    };
+    while (ahead_.size() < fewRecords && readOne()) {
+    }
+    Frame probe = firstFrames_.empty() ? Frame() : firstFrames_.front();
+    const bool known = takeOffEt2000(probe) || takeOffMetamako(probe, false);
+    trailerBytes_ = known ? std::nullopt : bytesAfterFcs(firstFrames_);
+    if (trailer_ || (!trailerBytes_ && probe.stamp != Stamp::liveHost)) {
+        return;
+    }
+    while (ahead_.size() < mostRecordsAhead && bytes < mostBytesAhead &&
+           wrappingDifference(ahead_.back().time, ahead_.front().time) < timeAhead && readOne()) {
+    }
+    trailer_ = soleLayout(trailersIn(firstFrames_, trailerBytes_.value_or(0)));
+    prefixUnit_ = trailer_ ? std::nullopt : livePrefixUnit(ahead_);
+}
+
+bool FrameReader::nextRecord(Frame& frame) {
+    if (replayed_ < ahead_.size()) {
+        frame = ahead_[replayed_++];
+        return true;
+    }
+    return source_.next(frame);
+}
+
+bool FrameReader::unwrap(Frame& frame) {
+    const Preemption::Piece piece = frame.linkType == fullFrameLink ? preemption_.take(frame) : Preemption::Piece::notOne;
+    if (piece != Preemption::Piece::notOne) {
+        return piece == Preemption::Piece::completes;
+    }
+    const std::optional<std::uint64_t> count = prefixUnit_ ? livePrefixTicks(frame) : std::nullopt;
+    if (!unwrapEthernet(frame)) {
+        ++undecoded_[frame.linkType];
+        return false;
+    }
+    if (count) {
+        const Nanos recorded = std::exchange(frame.time, prefixUnit_->timeOf(*count));
+        pace_.add(frame.time, recorded);
+        frame.stamp = Stamp::livePrefix;
+    }
+    return true;
+}
+
+void FrameReader::takeOffTrailers(Frame& frame, Learnt& port) {
+    const bool onTrial = port.trialsLeft > 0 && !frame.sliced();
+    port.trialsLeft -= onTrial ? 1 : 0;
+    if (frame.linkType == ethernetLink) {
+        if (trailer_) {
+            const Nanos recorded = std::exchange(frame.time, trailer_->timeIn(frame));
+            pace_.add(frame.time, recorded);
+            frame.stamp = Stamp::trailer;
+        }
+        if (const std::size_t length = std::max(trailerBytes_.value_or(0), trailer_ ? trailer_->offset : 0); length > 0) {
+            frame.trim(0, frame.wireLength >= ethernetHeaderBytes + length ? length : 0);
+        } else if (!takeOffEt2000(frame) && (onTrial || port.metamako)) {
+            port.metamako = takeOffMetamako(frame, port.metamako) || port.metamako;
+        }
+    }
+    // Files seldom say whether they keep the FCS. One that is right proves it for the port.
+    const bool right = (onTrial || port.fcs) && !frame.sliced() && endsInFcs(frame.bytes);
+    port.fcs = port.fcs || right;
+    frame.damaged = frame.damaged || (port.fcs && !right && !frame.sliced());
+    const bool hasFcs = port.fcs || frame.stamp == Stamp::fullFrame || frame.stamp == Stamp::netAnalyzer;
+    if (hasFcs && frame.wireLength >= ethernetHeaderBytes + fcsBytes) {
+        frame.trim(0, fcsBytes);
+    }
+}
+
+bool FrameReader::next(Frame& frame, const std::function<void()>& idle) {
+    while (nextRecord(frame)) {
+        if (++records_ % recordsBetweenReports == 0) {
+            idle();
+        }
+        if (!unwrap(frame)) {
+            continue;
+        }
+        if (frame.port >= ports_.size()) {
+            ports_.resize(frame.port + std::size_t{1});
+        }
+        takeOffTrailers(frame, ports_[frame.port]);
+        if (frame.damaged) {
+            ++damaged_;
+        } else if (!filter_ || filter_->accepts(frame)) {
+            ++accepted_;
+            untimed_ += frame.time == missing ? 1 : 0;
+            ++stamps_[static_cast<std::size_t>(frame.stamp)];
+            return true;
+        } else if (accepted_ == 0 && dissect(frame).addresses.vlans[0] != 0) {
+            refusedTagged_ = true;
+        }
+    }
+    return false;
+}
+
+void FrameReader::explainStamps(CaptureNotes& notes) const {
+    const auto usual = static_cast<std::size_t>(std::ranges::max_element(stamps_) - stamps_.begin());
+    const auto stamp = static_cast<Stamp>(usual);
+    notes.stamps = stampNames.at(usual) + (stamp == Stamp::trailer ? ", read as " + trailer_->text() : "");
+    if (isHardware(stamp) || stamp == Stamp::liveHost) {
+        notes.stampSource = isHardware(stamp) ? stamp_sources::tap : stamp_sources::host;
+    }
+    if (stamps_[usual] < accepted_) {
+        notes.warnings.push_back(fmt::format("The stamps are {}, but for {} that had another kind.", notes.stamps,
+                                             formatCount(accepted_ - stamps_[usual], "frame")));
+    }
+    if ((trailer_ || prefixUnit_) && !pace_.passes()) {
+        notes.warnings.push_back(fmt::format("The stamps ({}) do not rise and keep pace with the records' own times, so "
+                                             "they may be read wrongly. See 'takt preview'.", notes.stamps));
+    } else if (trailerBytes_ && !trailer_) {
+        notes.warnings.push_back(fmt::format("The frames have a trailer of {} bytes whose layout is not known, so the records' own "
+                                             "times were used. See 'takt preview', and give --trailer.", *trailerBytes_));
+    }
+}
+
+CaptureNotes FrameReader::notes() const {
+    CaptureNotes notes{.frames = records_, .drops = source_.reportedDrops()};
+    const auto leftOut = [&](std::int64_t count, const std::string& which) {
+        if (count > 0) {
+            notes.warnings.push_back(fmt::format("Counted but did not measure {} {}.", formatCount(count, "frame"), which));
+        }
+    };
+    for (const auto& [linkType, count] : undecoded_) {
+        leftOut(count, fmt::format("of {}: {}", linkTypeName(linkType), whyUndecoded(linkType)));
+    }
+    leftOut(untimed_, "with no usable time");
+    leftOut(damaged_, "with a bad FCS or a receive error, which may show as loss");
+    leftOut(preemption_.incomplete(), "whose preempted pieces are not all there");
+    if (notes.drops > 0) {
+        notes.warnings.push_back(fmt::format("The capture itself dropped {}, which may show as loss.", formatCount(*notes.drops, "frame")));
+    }
+    if (filter_ && accepted_ == 0 && records_ > 0) {
+        notes.warnings.push_back(fmt::format("The filter matches no frame.{}",
+            refusedTagged_ ? " Some have a VLAN tag, which a filter must name: 'udp or (vlan and udp)'." : ""));
+    }
+    explainStamps(notes);
+    return notes;
+}
+
+} // namespace takt

@@ -1,0 +1,83 @@
+#pragma once
+
+#include "capture/filter.h"
+#include "capture/taps/preemption.h"
+#include "capture/taps/trailer.h"
+
+#include <array>
+#include <deque>
+#include <functional>
+#include <map>
+
+namespace takt {
+
+/// What a reading of a capture has to say besides its frames.
+struct CaptureNotes {
+    /// Every packet record, before the filter.
+    std::int64_t frames = 0;
+    /// False if a file was cut off or damaged after its header.
+    bool whole = true;
+    std::vector<std::string> warnings;
+    /// Which stamps were used, in words.
+    std::string stamps;
+    /// One of `stamp_sources`, if the records show it.
+    std::optional<std::string> stampSource;
+    std::optional<std::int64_t> drops;
+};
+
+/// Turns a source's records into Ethernet frames without FCS, each with its best stamp.
+class FrameReader {
+public:
+    FrameReader(FrameSource& source, std::optional<Filter> filter, std::optional<Trailer> trailer = {});
+
+    /// For files, before the first frame: searches their first records for a stamp of unknown layout.
+    void searchForStamps();
+    /// The first records, unwrapped, with any trailer still on. After `searchForStamps`.
+    const std::vector<Frame>& firstFrames() const { return firstFrames_; }
+    const std::optional<Trailer>& trailer() const { return trailer_; }
+
+    /// Those that pass the filter, and are not damaged. `idle` is called now and then.
+    bool next(Frame& frame, const std::function<void()>& idle);
+    CaptureNotes notes() const;
+
+private:
+    /// What a port's first frames have shown.
+    struct Learnt {
+        int trialsLeft = 32;
+        bool fcs = false;
+        bool metamako = false;
+    };
+
+    bool nextRecord(Frame& frame);
+    bool unwrap(Frame& frame);
+    void takeOffTrailers(Frame& frame, Learnt& port);
+    void explainStamps(CaptureNotes& notes) const;
+
+    FrameSource& source_;
+    std::optional<Filter> filter_;
+    std::optional<Trailer> trailer_;
+    /// A trailer's whole length, where an FCS shows it.
+    std::optional<std::size_t> trailerBytes_;
+    std::optional<Trailer> prefixUnit_;
+    PaceCheck pace_;
+    Preemption preemption_;
+    std::vector<Learnt> ports_;
+
+    std::deque<std::vector<std::uint8_t>> copies_;
+    std::vector<Frame> ahead_;
+    std::size_t replayed_ = 0;
+    std::vector<Frame> firstFrames_;
+
+    std::int64_t records_ = 0;
+    std::int64_t accepted_ = 0;
+    std::int64_t untimed_ = 0;
+    std::int64_t damaged_ = 0;
+    std::array<std::int64_t, 9> stamps_{};
+    std::map<std::uint16_t, std::int64_t> undecoded_;
+    bool refusedTagged_ = false;
+};
+
+/// A tap's own clock made it.
+bool isHardware(Stamp stamp);
+
+} // namespace takt

@@ -1,0 +1,41 @@
+#pragma once
+
+#include "capture/read_capture.h"
+
+namespace takt {
+
+/// The same frames at two points, or requests and their replies.
+struct Pairs {
+    struct Pair {
+        /// Its number at the first point, from 1.
+        std::int64_t frame = 0;
+        Nanos sent = 0;
+        Nanos delay = 0;
+    };
+
+    std::string name;
+    bool roundTrip = false;
+    /// At the first point.
+    int interface = 0;
+    std::int64_t frames = 0;
+    /// The protocol that they were paired by, if not by content.
+    std::string protocol;
+    /// In the order of sending.
+    std::vector<Pair> pairs;
+    std::int64_t duplicates = 0;
+    /// Frames that could not be told from another.
+    std::int64_t identical = 0;
+    /// Unpaired, but sent before the later capture began or after it ended.
+    std::int64_t outside = 0;
+};
+
+struct Paired : CaptureNotes {
+    std::vector<Pairs> streams;
+    /// Seen at only one point: each name and its frames.
+    std::vector<std::pair<std::string, std::int64_t>> unpaired;
+};
+
+/// Between two captures; or with only one, between its ports and from requests to replies.
+Paired pairFrames(CaptureFiles& earlier, CaptureFiles* later, const CaptureOptions& options, const Progress& progress);
+
+} // namespace takt

@@ -1,0 +1,35 @@
+#include "capture/protocols/protocol.h"
+
+#include <fmt/core.h>
+
+namespace takt {
+namespace {
+
+bool read(const Packet& packet, Reading& reading) {
+    const Addresses& addresses = packet.addresses;
+    const Bytes message = packet.payload;
+    const bool v6 = addresses.ipProtocol == ip_protocol::icmp6;
+    if (addresses.depth != Addresses::Depth::ip || (!v6 && addresses.ipProtocol != ip_protocol::icmp) || message.size() < 8) {
+        return false;
+    }
+    const bool request = message[0] == (v6 ? 128 : 8);
+    if (!request && message[0] != (v6 ? 129 : 0)) {
+        return false;
+    }
+    const auto id = loadBig<std::uint16_t>(message, 4);
+    reading.identity = std::uint64_t{message[0]} << 16 | id;
+    reading.sequence = reading.tag = loadBig<std::uint16_t>(message, 6);
+    reading.role = request ? Reading::Role::request : Reading::Role::reply;
+    reading.conversation = hashOf(request ? addresses.sourceIp : addresses.destinationIp, id);
+    return true;
+}
+
+std::string describe(const Packet&, const Reading& reading) {
+    return fmt::format("echo {} {}", reading.role == Reading::Role::request ? "request" : "reply", reading.identity & 0xFFFF);
+}
+
+} // namespace
+
+const Protocol icmpEchoProtocol{.name = "ICMP echo", .modulus = 65536, .read = read, .describe = describe};
+
+} // namespace takt

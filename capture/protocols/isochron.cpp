@@ -1,0 +1,35 @@
+#include "capture/protocols/protocol.h"
+
+namespace takt {
+namespace {
+
+constexpr std::uint16_t usualPort = 6000;
+constexpr std::uint64_t mostAdvance = 10 * nanosPerSecond;
+// The year 2001. Two such times side by side are no other protocol's.
+constexpr std::uint64_t recentTime = 1'000'000'000 * std::uint64_t{nanosPerSecond};
+
+bool read(const Packet& packet, Reading& reading) {
+    const Bytes data = packet.payload;
+    if (data.size() < 20) {
+        return false;
+    }
+    const auto scheduled = loadBig<std::uint64_t>(data, 0);
+    const auto woke = loadBig<std::uint64_t>(data, 8);
+    const bool timesFit = scheduled > 0 && scheduled - woke + mostAdvance < 2 * mostAdvance && scheduled < 4 * recentTime &&
+                          (scheduled > recentTime || packet.addresses.destinationPort == usualPort);
+    if (!packet.is(0xDEAD) && !(packet.isUdp() && timesFit)) {
+        return false;
+    }
+    reading.sequence = loadBig<std::uint32_t>(data, 16);
+    return true;
+}
+
+std::string describe(const Packet&, const Reading&) {
+    return "isochron";
+}
+
+} // namespace
+
+const Protocol isochronProtocol{.name = "isochron", .modulus = std::int64_t{1} << 32, .read = read, .describe = describe};
+
+} // namespace takt

@@ -1,0 +1,53 @@
+// IEC 61850-9-2. The first ASDU counts for its frame, and the count wraps at the sample rate.
+#include "capture/protocols/protocol.h"
+#include "core/model/text.h"
+
+#include <fmt/core.h>
+
+namespace takt {
+namespace {
+
+/// The content of the first BER element with that tag, as far as it was captured.
+Bytes element(Bytes list, std::uint8_t tag) {
+    while (list.size() >= 2) {
+        const std::size_t lengthBytes = list[1] < 0x80 ? 0 : list[1] & 0x7FU;
+        if (lengthBytes > 2 || list.size() < 2 + lengthBytes) {
+            break;
+        }
+        const std::size_t length = lengthBytes == 2 ? loadBig<std::uint16_t>(list, 2) : list[1 + lengthBytes];
+        const Bytes rest = list.subspan(2 + lengthBytes);
+        const Bytes content = rest.first(std::min(length, rest.size()));
+        if (list[0] == tag) {
+            return content;
+        }
+        list = rest.subspan(content.size());
+    }
+    return {};
+}
+
+Bytes firstAsdu(const Packet& packet) {
+    return element(element(element(packet.payload.subspan(8), 0x60), 0xA2), 0x30);
+}
+
+bool read(const Packet& packet, Reading& reading) {
+    if (!packet.is(0x88BA) || packet.payload.size() < 8) {
+        return false;
+    }
+    const Bytes asdu = firstAsdu(packet);
+    reading.identity = hashOf(element(asdu, 0x80), loadBig<std::uint16_t>(packet.payload, 0));
+    if (const Bytes count = element(asdu, 0x82); count.size() == 2) {
+        reading.sequence = loadBig<std::uint16_t>(count, 0);
+    }
+    return true;
+}
+
+std::string describe(const Packet& packet, const Reading&) {
+    const Bytes id = element(firstAsdu(packet), 0x80);
+    return fmt::format("APPID 0x{:04x} {}", loadBig<std::uint16_t>(packet.payload, 0), singleLine(std::string(id.begin(), id.end())));
+}
+
+} // namespace
+
+const Protocol sampledValuesProtocol{.name = "Sampled Values", .modulus = 65536, .counting = Protocol::Counting::learntWrap, .read = read, .describe = describe};
+
+} // namespace takt

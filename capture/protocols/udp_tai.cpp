@@ -1,0 +1,25 @@
+// Study A's sender. It has no counter, but its launch time, here of a little-endian host, grows by
+// one period in each frame.
+#include "capture/protocols/protocol.h"
+
+namespace takt {
+namespace {
+
+bool read(const Packet& packet, Reading& reading) {
+    const Bytes data = packet.payload;
+    if (!packet.isUdp() || data.size() < 16 || std::memcmp(&data[8], "aaaaaaaa", 8) != 0 || std::memcmp(data.data(), "aaaaaaaa", 8) == 0) {
+        return false;
+    }
+    reading.sequence = usableTime(loadLittle<std::uint64_t>(data, 0));
+    return true;
+}
+
+std::string describe(const Packet&, const Reading&) {
+    return "udp_tai";
+}
+
+} // namespace
+
+const Protocol udpTaiProtocol{.name = "udp_tai", .read = read, .describe = describe};
+
+} // namespace takt

@@ -1,0 +1,109 @@
+#include "capture/sightings_log.h"
+
+#include "capture/stream_collector.h"
+#include "core/model/error.h"
+
+namespace takt {
+namespace {
+
+/// What a slice of 64 bytes leaves of a tagged UDP payload.
+constexpr std::size_t headBytes = 18;
+/// Before the checksum, which a sender's own capture may have wrong.
+constexpr std::size_t steadyTcpBytes = 16;
+constexpr std::size_t mostPoints = 1024;
+
+template <typename Value>
+Bytes bytesOf(const Value& value) {
+    return {reinterpret_cast<const std::uint8_t*>(&value), sizeof value};
+}
+
+/// Without what a switch or a router changes.
+std::uint64_t identityOf(const FlowKey& key) {
+    FlowKey steady{key.addresses, key.protocol, key.identity};
+    steady.addresses.vlans = {};
+    if (steady.addresses.depth != Addresses::Depth::ethernet) {
+        steady.addresses.sourceMac = steady.addresses.destinationMac = {};
+    }
+    return hashOf(bytesOf(steady));
+}
+
+Sighting byContent(const Packet& packet, Nanos time) {
+    Bytes content = packet.payload;
+    if (packet.addresses.ipProtocol == ip_protocol::tcp) {
+        content = content.first(std::min(content.size(), steadyTcpBytes));
+    }
+    // A sender's own capture lacks the padding.
+    const auto unpadded = [](Bytes bytes) {
+        while (!bytes.empty() && bytes.back() == 0) {
+            bytes = bytes.first(bytes.size() - 1);
+        }
+        return bytes;
+    };
+    return {time, hashOf(unpadded(content), packet.ipId),
+            static_cast<std::uint32_t>(hashOf(unpadded(content.first(std::min(content.size(), headBytes))), packet.ipId))};
+}
+
+Sighting byNumber(std::int64_t number, Nanos time) {
+    return {time, static_cast<std::uint64_t>(number), static_cast<std::uint32_t>(number)};
+}
+
+} // namespace
+
+Trail* SightingsLog::trailOf(std::uint64_t identity) {
+    if (const auto found = index_.find(identity); found != index_.end()) {
+        return found->second;
+    }
+    return trails_.size() < StreamCollector::maxFlows ? index_[identity] = &trails_.emplace_back() : nullptr;
+}
+
+Viewpoint* SightingsLog::pointOf(Trail& trail, int file, const FlowKey& key, const Packet& packet, const Reading& reading) {
+    const auto found = std::ranges::find_if(trail.points, [&](const Viewpoint& each) {
+        return each.file == file && std::memcmp(&each.stream.key, &key, sizeof key) == 0;
+    });
+    if (found != trail.points.end() || trail.points.size() == mostPoints) {
+        return found != trail.points.end() ? &*found : nullptr;
+    }
+    const std::string identity = key.protocol != nullptr ? key.protocol->describe(packet, reading) : "";
+    return &trail.points.emplace_back(Viewpoint{file, {.key = key, .identity = identity}, reading.role == Reading::Role::reply});
+}
+
+void SightingsLog::add(int file, const Frame& ethernetFrame) {
+    if (ethernetFrame.time == missing) {
+        return;
+    }
+    if (++frames_ > mostFrames) {
+        throw InputError("A delay is measured over at most 50 million frames in all. Give a filter.");
+    }
+    const Packet packet = dissect(ethernetFrame);
+    FlowKey key{.addresses = packet.addresses, .port = ethernetFrame.port, .tapPort = ethernetFrame.tapPort, .direction = ethernetFrame.direction};
+    Reading reading;
+    if (const auto value = counter_ ? counter_->valueIn(packet) : std::nullopt) {
+        key.protocol = &userProtocol;
+        reading.sequence = *value;
+    } else if (const auto index = readProtocol(packet, reading); index && !protocols()[*index]->isGuess) {
+        key.protocol = protocols()[*index];
+        key.identity = reading.identity;
+    } else {
+        reading = {};
+    }
+
+    const auto note = [&](std::uint64_t identity, bool conversation, std::int64_t number) {
+        Trail* trail = trailOf(identity);
+        Viewpoint* point = trail != nullptr ? pointOf(*trail, file, key, packet, reading) : nullptr;
+        if (point == nullptr) {
+            ++leftOut_;
+            return;
+        }
+        trail->isConversation = conversation;
+        trail->counted = number != missing;
+        trail->sliced = trail->sliced || !packet.isWhole();
+        point->frames.push_back(trail->counted ? byNumber(number, ethernetFrame.time) : byContent(packet, ethernetFrame.time));
+    };
+    const bool converses = reading.role != Reading::Role::none;
+    note(identityOf(key), false, converses ? reading.tag : reading.sequence);
+    if (converses && conversations_) {
+        note(hashOf(bytesOf(key.protocol->name.front()), reading.conversation), true, reading.tag);
+    }
+}
+
+} // namespace takt

@@ -1,0 +1,61 @@
+#pragma once
+
+#include "capture/flow.h"
+#include "capture/protocols/user_counter.h"
+
+#include <deque>
+#include <unordered_map>
+
+namespace takt {
+
+/// A frame, and what it has in common with itself at another point.
+struct Sighting {
+    Nanos time;
+    std::uint64_t mark;
+    /// From no more than a sliced frame has.
+    std::uint32_t headMark;
+};
+
+/// Where a stream was seen.
+struct Viewpoint {
+    int file = 0;
+    Stream stream;
+    bool isReply = false;
+    std::deque<Sighting> frames;
+};
+
+/// One stream, or the requests and replies of one conversation, wherever they were seen.
+struct Trail {
+    bool isConversation = false;
+    /// Its frames are marked by their counter, and not by their content.
+    bool counted = false;
+    bool sliced = false;
+    std::vector<Viewpoint> points;
+};
+
+/// Notes frames for pairing, whatever their tags, TTL and FCS.
+class SightingsLog {
+public:
+    static constexpr std::int64_t mostFrames = 50'000'000;
+
+    SightingsLog(std::optional<UserCounter> counter, bool conversations) : counter_(counter), conversations_(conversations) {}
+
+    /// Throws InputError past the limit.
+    void add(int file, const Frame& ethernetFrame);
+    /// In order of first appearance.
+    std::deque<Trail>& trails() { return trails_; }
+    std::int64_t leftOut() const { return leftOut_; }
+
+private:
+    Trail* trailOf(std::uint64_t identity);
+    static Viewpoint* pointOf(Trail& trail, int file, const FlowKey& key, const Packet& packet, const Reading& reading);
+
+    std::optional<UserCounter> counter_;
+    bool conversations_;
+    std::deque<Trail> trails_;
+    std::unordered_map<std::uint64_t, Trail*> index_;
+    std::int64_t frames_ = 0;
+    std::int64_t leftOut_ = 0;
+};
+
+} // namespace takt

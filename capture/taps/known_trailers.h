@@ -1,0 +1,17 @@
+#pragma once
+
+#include "capture/frame_source.h"
+
+namespace takt {
+
+// Each takes its trailer off an Ethernet frame, and gives the frame that time and port. False, with
+// the frame as it was, if it has none.
+
+/// Beckhoff ET2000's, which may also come first.
+bool takeOffEt2000(Frame& frame);
+
+/// Metamako's, now Arista's. It has no mark, so the frame's own FCS must be right before it; unless
+/// it is `expected`, and itself says that the FCS is wrong.
+bool takeOffMetamako(Frame& frame, bool expected);
+
+} // namespace takt
