@@ -27,7 +27,8 @@ CaptureFiles::CaptureFiles(std::unique_ptr<InputFile> only) {
     open(std::move(only));
 }
 
-CaptureFiles::CaptureFiles(const std::vector<std::string>& ring, bool fingerprinted) : fingerprinted_(fingerprinted) {
+CaptureFiles::CaptureFiles(const std::vector<std::string>& ring, bool fingerprinted)
+    : fingerprinted_(fingerprinted) {
     // Not by name, as a ring that has gone round starts in its middle.
     std::multimap<Nanos, std::string> byTime;
     for (const std::string& path : ring) {
@@ -47,9 +48,12 @@ void CaptureFiles::open(std::unique_ptr<InputFile> file) {
         throw InputError(fmt::format("{} is not a pcap, pcapng or ERF capture.", file_->path()));
     }
     try {
-        source_ = isPcapng(*file_) ? openPcapng(*file_) : isPcap(*file_) ? openPcap(*file_) : openErf(*file_);
+        source_ = isPcapng(*file_) ? openPcapng(*file_)
+                  : isPcap(*file_) ? openPcap(*file_)
+                                   : openErf(*file_);
     } catch (const BrokenFile& broken) {
-        throw InputError(fmt::format("{} has no whole header: the file {}.", file_->path(), broken.what()));
+        throw InputError(
+            fmt::format("{} has no whole header: the file {}.", file_->path(), broken.what()));
     }
     records_ = 0;
     places_.clear();
@@ -82,8 +86,10 @@ bool CaptureFiles::nextOfFile(Frame& frame) {
     }
     file_->throwIfFailed();
     if (fault || file_->packingFault()) {
-        faults_.push_back(fmt::format("The file {}{}. Read the {} before that.", ring_.empty() ? "" : file_->path() + " ",
-                                      file_->packingFault() ? *file_->packingFault() : *fault, formatCount(records_, "whole record")));
+        faults_.push_back(fmt::format("The file {}{}. Read the {} before that.",
+                                      ring_.empty() ? "" : file_->path() + " ",
+                                      file_->packingFault() ? *file_->packingFault() : *fault,
+                                      formatCount(records_, "whole record")));
     }
     return false;
 }
@@ -93,7 +99,8 @@ void CaptureFiles::learnPorts() {
     for (std::size_t index = 0; index < own.size(); ++index) {
         if (index == places_.size()) {
             std::uint32_t place = 0;
-            while (place < ports_.size() && (ports_[place].number != own[index].number || ports_[place].name != own[index].name ||
+            while (place < ports_.size() && (ports_[place].number != own[index].number ||
+                                             ports_[place].name != own[index].name ||
                                              std::ranges::count(places_, place) > 0)) {
                 ++place;
             }
@@ -126,9 +133,12 @@ void CaptureFiles::reportPosition(const Progress& progress) const {
 }
 
 std::string ringOf(const std::string& path) {
-    const auto matches = [&](const char* pattern) { return fnmatch(pattern, path.c_str(), FNM_EXTMATCH) == 0; };
+    const auto matches = [&](const char* pattern) {
+        return fnmatch(pattern, path.c_str(), FNM_EXTMATCH) == 0;
+    };
     // name_00001_20261225120000.pcapng
-    if (matches("*_[0-9][0-9][0-9][0-9][0-9]_[12][0-9][0-9][0-9][01][0-9][0-3][0-9][0-2][0-9][0-5][0-9][0-6][0-9]?(.*)")) {
+    if (matches("*_[0-9][0-9][0-9][0-9][0-9]_[12][0-9][0-9][0-9][01][0-9][0-3][0-9][0-2][0-9][0-5]["
+                "0-9][0-6][0-9]?(.*)")) {
         return path.substr(0, path.rfind('_', path.rfind('_') - 1));
     }
     // name.pcap, name.pcap1

@@ -14,7 +14,8 @@ constexpr std::size_t mostRemembered = 16'384;
 bool CopyFilter::isSecond(const Packet& packet, Nanos time, const void* flow) {
     const auto [known, isNew] = seen_.try_emplace({flow, packet.copyNumber}, time);
     if (!isNew) {
-        const bool recent = time == missing || known->second == missing || std::abs(time - known->second) < memory;
+        const bool recent =
+            time == missing || known->second == missing || std::abs(time - known->second) < memory;
         known->second = recent ? known->second : time;
         return recent;
     }

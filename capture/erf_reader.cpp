@@ -24,7 +24,8 @@ bool isEthernet(std::uint8_t type) {
 }
 
 bool isPlausible(Bytes head) {
-    return typeOf(head) >= 1 && typeOf(head) <= padding && loadBig<std::uint16_t>(head, 10) >= headBytes;
+    return typeOf(head) >= 1 && typeOf(head) <= padding &&
+           loadBig<std::uint16_t>(head, 10) >= headBytes;
 }
 
 class ErfReader final : public FrameSource {
@@ -62,7 +63,8 @@ private:
 
     Frame frameOfRecord() {
         Bytes rest = body_;
-        for (bool more = (head_[8] & extensionFollows) != 0; more && rest.size() >= 8; rest = rest.subspan(8)) {
+        for (bool more = (head_[8] & extensionFollows) != 0; more && rest.size() >= 8;
+             rest = rest.subspan(8)) {
             more = (rest[0] & extensionFollows) != 0;
         }
         // In the other Ethernet types, that field is a colour.
@@ -71,7 +73,8 @@ private:
         }
         const auto wireLength = loadBig<std::uint16_t>(head_, 14);
         rest = rest.subspan(std::min<std::size_t>(2, rest.size()));
-        return {.time = usableTime((Int128{loadLittle<std::uint64_t>(head_, 0)} * nanosPerSecond) >> 32),
+        return {.time = usableTime((Int128{loadLittle<std::uint64_t>(head_, 0)} * nanosPerSecond) >>
+                                   32),
                 .port = head_[9] & 3U,
                 .linkType = isEthernet(typeOf(head_)) ? ethernetLink : erfLink,
                 .bytes = rest.first(std::min<std::size_t>(wireLength, rest.size())),

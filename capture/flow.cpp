@@ -104,7 +104,8 @@ Stream provenStream(FlowKey key, std::int64_t guess, std::int64_t step,
                     std::shared_ptr<MemoryTrack> track) {
     key.protocol = guessedProtocol(guess);
     key.identity = static_cast<std::uint32_t>(guess);
-    return {key, Counter{key.protocol->modulus, step}, std::move(track), key.protocol->describe({}, {key.identity})};
+    return {key, Counter{key.protocol->modulus, step}, std::move(track),
+            key.protocol->describe({}, {key.identity})};
 }
 
 std::vector<Stream> split(const FlowKey& key, const MemoryTrack& track, const Verdicts& verdicts) {
@@ -131,7 +132,8 @@ std::vector<Stream> split(const FlowKey& key, const MemoryTrack& track, const Ve
 }
 
 /// Empty unless every frame has a value, and they advance steadily.
-std::optional<Counter> counterOf(const MemoryTrack& track, const Protocol& protocol, std::optional<std::int64_t> modulus) {
+std::optional<Counter> counterOf(const MemoryTrack& track, const Protocol& protocol,
+                                 std::optional<std::int64_t> modulus) {
     if (protocol.counting == Protocol::Counting::trusted) {
         return Counter{modulus};
     }
@@ -163,7 +165,8 @@ std::optional<Counter> counterOf(const MemoryTrack& track, const Protocol& proto
 } // namespace
 
 Flow::Flow(const FlowKey& key, std::string identity, std::optional<std::int64_t> modulus)
-    : key_(key), identity_(std::move(identity)), modulus_(modulus), track_(newTrack()), writer_(*track_, columnCount) {}
+    : key_(key), identity_(std::move(identity)), modulus_(modulus), track_(newTrack()),
+      writer_(*track_, columnCount) {}
 
 std::vector<Stream> Flow::finish() {
     writer_.flush();
@@ -171,7 +174,8 @@ std::vector<Stream> Flow::finish() {
     std::vector<Stream> streams = streamsOf(outOfOrder_ > 0 ? sortedByTime(*track) : track);
     for (const auto& [guess, count] : copies_) {
         const auto own = std::ranges::find_if(streams, [guess = guess](const Stream& each) {
-            return guess != missing && each.key.protocol == guessedProtocol(guess) && each.key.identity == static_cast<std::uint32_t>(guess);
+            return guess != missing && each.key.protocol == guessedProtocol(guess) &&
+                   each.key.identity == static_cast<std::uint32_t>(guess);
         });
         Stream& stream = own != streams.end() ? *own : streams.back();
         stream.copies = stream.copies.value_or(0) + count;

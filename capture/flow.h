@@ -55,9 +55,12 @@ public:
         writer_.append({time, reading.sequence, reading.intended, guessOf(protocolIndex, reading)});
     }
     /// For a frame of a redundant network, whether or not it is a second copy.
-    void countCopy(std::optional<std::size_t> protocolIndex, const Reading& reading, bool isSecond) {
+    void countCopy(std::optional<std::size_t> protocolIndex, const Reading& reading,
+                   bool isSecond) {
         const std::int64_t guess = guessOf(protocolIndex, reading);
-        copies_[isSecond && (copies_.size() < mostCopyCounts || copies_.contains(guess)) ? guess : missing] += isSecond ? 1 : 0;
+        copies_[isSecond && (copies_.size() < mostCopyCounts || copies_.contains(guess))
+                    ? guess
+                    : missing] += isSecond ? 1 : 0;
     }
 
     /// Call once, after the last frame.
@@ -67,7 +70,9 @@ private:
     static constexpr std::size_t mostCopyCounts = 1024;
 
     std::int64_t guessOf(std::optional<std::size_t> protocolIndex, const Reading& reading) const {
-        return protocolIndex && key_.protocol == nullptr ? static_cast<std::int64_t>(*protocolIndex << 32 | reading.identity) : missing;
+        return protocolIndex && key_.protocol == nullptr
+                   ? static_cast<std::int64_t>(*protocolIndex << 32 | reading.identity)
+                   : missing;
     }
     std::vector<Stream> streamsOf(const std::shared_ptr<MemoryTrack>& track) const;
 

@@ -21,9 +21,15 @@ constexpr std::size_t mostBytesAhead = std::size_t{64} << 20;
 constexpr Nanos timeAhead = 5 * nanosPerSecond;
 
 // In the order of Stamp.
-constexpr std::array stampNames{"each record's own time", "the ERF record's time", "the tap's time for each full frame",
-    "the netANALYZER's time", "the ET2000's trailer", "the Metamako or Arista trailer", "a trailer",
-    "the time in ProfiShark's live prefix", "the host's time for each record of ProfiShark's live mode"};
+constexpr std::array stampNames{"each record's own time",
+                                "the ERF record's time",
+                                "the tap's time for each full frame",
+                                "the netANALYZER's time",
+                                "the ET2000's trailer",
+                                "the Metamako or Arista trailer",
+                                "a trailer",
+                                "the time in ProfiShark's live prefix",
+                                "the host's time for each record of ProfiShark's live mode"};
 
 } // namespace
 
@@ -31,7 +37,8 @@ bool isHardware(Stamp stamp) {
     return stamp != Stamp::record && stamp != Stamp::erf && stamp != Stamp::liveHost;
 }
 
-FrameReader::FrameReader(FrameSource& source, std::optional<Filter> filter, std::optional<Trailer> trailer)
+FrameReader::FrameReader(FrameSource& source, std::optional<Filter> filter,
+                         std::optional<Trailer> trailer)
     : source_(source), filter_(std::move(filter)), trailer_(trailer) {}
 
 void FrameReader::searchForStamps() {
@@ -73,7 +80,8 @@ bool FrameReader::nextRecord(Frame& frame) {
 }
 
 bool FrameReader::unwrap(Frame& frame) {
-    const Preemption::Piece piece = frame.linkType == fullFrameLink ? preemption_.take(frame) : Preemption::Piece::notOne;
+    const Preemption::Piece piece =
+        frame.linkType == fullFrameLink ? preemption_.take(frame) : Preemption::Piece::notOne;
     if (piece != Preemption::Piece::notOne) {
         return piece == Preemption::Piece::completes;
     }
@@ -99,7 +107,9 @@ void FrameReader::takeOffTrailers(Frame& frame, Learnt& port) {
             pace_.add(frame.time, recorded);
             frame.stamp = Stamp::trailer;
         }
-        if (const std::size_t length = std::max(trailerBytes_.value_or(0), trailer_ ? trailer_->offset : 0); length > 0) {
+        if (const std::size_t length =
+                std::max(trailerBytes_.value_or(0), trailer_ ? trailer_->offset : 0);
+            length > 0) {
             frame.trim(0, frame.wireLength >= ethernetHeaderBytes + length ? length : 0);
         } else if (!takeOffEt2000(frame) && (onTrial || port.metamako)) {
             port.metamako = takeOffMetamako(frame, port.metamako) || port.metamako;
@@ -109,7 +119,8 @@ void FrameReader::takeOffTrailers(Frame& frame, Learnt& port) {
     const bool right = (onTrial || port.fcs) && !frame.sliced() && endsInFcs(frame.bytes);
     port.fcs = port.fcs || right;
     frame.damaged = frame.damaged || (port.fcs && !right && !frame.sliced());
-    const bool hasFcs = port.fcs || frame.stamp == Stamp::fullFrame || frame.stamp == Stamp::netAnalyzer;
+    const bool hasFcs =
+        port.fcs || frame.stamp == Stamp::fullFrame || frame.stamp == Stamp::netAnalyzer;
     if (hasFcs && frame.wireLength >= ethernetHeaderBytes + fcsBytes) {
         frame.trim(0, fcsBytes);
     }
@@ -142,22 +153,29 @@ bool FrameReader::next(Frame& frame, const std::function<void()>& idle) {
 }
 
 void FrameReader::explainStamps(CaptureNotes& notes) const {
-    const auto usual = static_cast<std::size_t>(std::ranges::max_element(stamps_) - stamps_.begin());
+    const auto usual =
+        static_cast<std::size_t>(std::ranges::max_element(stamps_) - stamps_.begin());
     const auto stamp = static_cast<Stamp>(usual);
-    notes.stamps = stampNames.at(usual) + (stamp == Stamp::trailer ? ", read as " + trailer_->text() : "");
+    notes.stamps =
+        stampNames.at(usual) + (stamp == Stamp::trailer ? ", read as " + trailer_->text() : "");
     if (isHardware(stamp) || stamp == Stamp::liveHost) {
         notes.stampSource = isHardware(stamp) ? stamp_sources::tap : stamp_sources::host;
     }
     if (stamps_[usual] < accepted_) {
-        notes.warnings.push_back(fmt::format("The stamps are {}, but for {} that had another kind.", notes.stamps,
+        notes.warnings.push_back(fmt::format("The stamps are {}, but for {} that had another kind.",
+                                             notes.stamps,
                                              formatCount(accepted_ - stamps_[usual], "frame")));
     }
     if ((trailer_ || prefixUnit_) && !pace_.passes()) {
-        notes.warnings.push_back(fmt::format("The stamps ({}) do not rise and keep pace with the records' own times, so "
-                                             "they may be read wrongly. See 'takt preview'.", notes.stamps));
+        notes.warnings.push_back(
+            fmt::format("The stamps ({}) do not rise and keep pace with the records' own times, so "
+                        "they may be read wrongly. See 'takt preview'.",
+                        notes.stamps));
     } else if (trailerBytes_ && !trailer_) {
-        notes.warnings.push_back(fmt::format("The frames have a trailer of {} bytes whose layout is not known, so the records' own "
-                                             "times were used. See 'takt preview', and give --trailer.", *trailerBytes_));
+        notes.warnings.push_back(fmt::format(
+            "The frames have a trailer of {} bytes whose layout is not known, so the records' own "
+            "times were used. See 'takt preview', and give --trailer.",
+            *trailerBytes_));
     }
 }
 
@@ -165,7 +183,8 @@ CaptureNotes FrameReader::notes() const {
     CaptureNotes notes{.frames = records_, .drops = source_.reportedDrops()};
     const auto leftOut = [&](std::int64_t count, const std::string& which) {
         if (count > 0) {
-            notes.warnings.push_back(fmt::format("Counted but did not measure {} {}.", formatCount(count, "frame"), which));
+            notes.warnings.push_back(fmt::format("Counted but did not measure {} {}.",
+                                                 formatCount(count, "frame"), which));
         }
     };
     for (const auto& [linkType, count] : undecoded_) {
@@ -175,11 +194,16 @@ CaptureNotes FrameReader::notes() const {
     leftOut(damaged_, "with a bad FCS or a receive error, which may show as loss");
     leftOut(preemption_.incomplete(), "whose preempted pieces are not all there");
     if (notes.drops > 0) {
-        notes.warnings.push_back(fmt::format("The capture itself dropped {}, which may show as loss.", formatCount(*notes.drops, "frame")));
+        notes.warnings.push_back(
+            fmt::format("The capture itself dropped {}, which may show as loss.",
+                        formatCount(*notes.drops, "frame")));
     }
     if (filter_ && accepted_ == 0 && records_ > 0) {
-        notes.warnings.push_back(fmt::format("The filter matches no frame.{}",
-            refusedTagged_ ? " Some have a VLAN tag, which a filter must name: 'udp or (vlan and udp)'." : ""));
+        notes.warnings.push_back(fmt::format(
+            "The filter matches no frame.{}",
+            refusedTagged_
+                ? " Some have a VLAN tag, which a filter must name: 'udp or (vlan and udp)'."
+                : ""));
     }
     explainStamps(notes);
     return notes;

@@ -28,9 +28,11 @@ struct CaptureNotes {
 /// Turns a source's records into Ethernet frames without FCS, each with its best stamp.
 class FrameReader {
 public:
-    FrameReader(FrameSource& source, std::optional<Filter> filter, std::optional<Trailer> trailer = {});
+    FrameReader(FrameSource& source, std::optional<Filter> filter,
+                std::optional<Trailer> trailer = {});
 
-    /// For files, before the first frame: searches their first records for a stamp of unknown layout.
+    /// For files, before the first frame: searches their first records for a stamp of unknown
+    /// layout.
     void searchForStamps();
     /// The first records, unwrapped, with any trailer still on. After `searchForStamps`.
     const std::vector<Frame>& firstFrames() const { return firstFrames_; }

@@ -23,7 +23,17 @@ struct Port {
 enum class Direction : std::uint8_t { unknown, in, out };
 
 /// Where a frame's time was read.
-enum class Stamp : std::uint8_t { record, erf, fullFrame, netAnalyzer, et2000, metamako, trailer, livePrefix, liveHost };
+enum class Stamp : std::uint8_t {
+    record,
+    erf,
+    fullFrame,
+    netAnalyzer,
+    et2000,
+    metamako,
+    trailer,
+    livePrefix,
+    liveHost
+};
 
 struct Frame {
     /// `missing` if the record has no usable time.

@@ -29,7 +29,8 @@ struct InputFile::Packed {
 
 InputFile::InputFile(const std::string& path, bool fingerprinted)
     : path_(path == "-" ? "standard input" : path), buffer_(bufferBytes), head_(headBytes, '\0') {
-    const int fd = path == "-" ? fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 0) : open(path.c_str(), O_RDONLY | O_CLOEXEC);
+    const int fd = path == "-" ? fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 0)
+                               : open(path.c_str(), O_RDONLY | O_CLOEXEC);
     struct stat status {};
     if (fd < 0 || fstat(fd, &status) != 0) {
         throw InputError(fmt::format("Cannot open {}: {}.", path_, std::strerror(errno)));
@@ -66,19 +67,22 @@ std::size_t InputFile::unpack(char* into, std::size_t most) {
     if (error_ != 0 || packingFault_) {
         return 0;
     }
-    const int count = gzread(packed_->file.get(), into, static_cast<unsigned>(std::min(most, bufferBytes)));
+    const int count =
+        gzread(packed_->file.get(), into, static_cast<unsigned>(std::min(most, bufferBytes)));
     int fault = Z_OK;
     gzerror(packed_->file.get(), &fault);
     if (fault == Z_ERRNO) {
         error_ = errno;
     } else if (fault != Z_OK) {
-        packingFault_ = fault == Z_BUF_ERROR ? "is cut off in the middle of its gzip" : "has damaged gzip";
+        packingFault_ =
+            fault == Z_BUF_ERROR ? "is cut off in the middle of its gzip" : "has damaged gzip";
     }
     return static_cast<std::size_t>(std::max(count, 0));
 }
 
 std::size_t InputFile::deliver(char* into, std::size_t most) {
-    const std::size_t count = delivered_ < head_.size() ? head_.copy(into, most, delivered_) : unpack(into, most);
+    const std::size_t count =
+        delivered_ < head_.size() ? head_.copy(into, most, delivered_) : unpack(into, most);
     delivered_ += count;
     if (crc_) {
         crc_ = crc32_z(*crc_, reinterpret_cast<const Bytef*>(into), count);
@@ -93,7 +97,8 @@ std::size_t InputFile::read(std::span<std::uint8_t> into) {
 }
 
 void InputFile::reportPosition(const Progress& progress) const {
-    progress.report<std::int64_t>(std::clamp<std::int64_t>(gzoffset(packed_->file.get()), 0, size_), size_);
+    progress.report<std::int64_t>(std::clamp<std::int64_t>(gzoffset(packed_->file.get()), 0, size_),
+                                  size_);
 }
 
 void InputFile::throwIfFailed() const {

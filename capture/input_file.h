@@ -12,7 +12,8 @@
 
 namespace takt {
 
-/// A file or pipe that is read once, from start to end. If it is gzipped, it is unpacked on the way.
+/// A file or pipe that is read once, from start to end. If it is gzipped, it is unpacked on the
+/// way.
 class InputFile {
 public:
     /// "-" is standard input. Throws InputError if it cannot be opened, is a folder, or is empty.

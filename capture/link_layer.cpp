@@ -19,7 +19,8 @@ constexpr std::size_t livePrefixBytes = 28;
 
 bool unwrapFullFrame(Frame& frame) {
     const std::size_t delimiter = delimiterOf(frame.bytes);
-    if (frame.bytes.size() <= delimiter + ethernetHeaderBytes || frame.bytes[delimiter] != expressDelimiter) {
+    if (frame.bytes.size() <= delimiter + ethernetHeaderBytes ||
+        frame.bytes[delimiter] != expressDelimiter) {
         return false;
     }
     frame.trim(delimiter + 1, 0);
@@ -31,7 +32,8 @@ bool unwrapPlain(Frame& frame) {
     if (livePrefixTicks(frame)) {
         const Bytes prefix = frame.bytes;
         const std::size_t captured = loadLittle<std::uint32_t>(prefix, 20);
-        frame.bytes = prefix.subspan(livePrefixBytes, std::min(captured, prefix.size() - livePrefixBytes));
+        frame.bytes =
+            prefix.subspan(livePrefixBytes, std::min(captured, prefix.size() - livePrefixBytes));
         frame.wireLength = loadLittle<std::uint32_t>(prefix, 24);
         frame.tapPort = static_cast<std::uint16_t>(prefix[8] + 1);
         frame.stamp = Stamp::liveHost;
@@ -51,7 +53,8 @@ bool unwrapNetAnalyzer(Frame& frame) {
     const bool otherType = (prefix >> 10 & 0xFU) == 2 && prefix >> 28 != 0;
     Frame inner = frame;
     inner.trim(prefixBytes, 0);
-    if ((prefix & gpioEvent) != 0 || otherType || (frame.linkType == DLT_NETANALYZER_TRANSPARENT && !unwrapFullFrame(inner))) {
+    if ((prefix & gpioEvent) != 0 || otherType ||
+        (frame.linkType == DLT_NETANALYZER_TRANSPARENT && !unwrapFullFrame(inner))) {
         return false;
     }
     inner.tapPort = static_cast<std::uint16_t>((prefix >> 14 & 3U) + 1);
@@ -62,7 +65,8 @@ bool unwrapNetAnalyzer(Frame& frame) {
 }
 
 /// So that filters and protocols see the same, whatever the capture.
-bool makeUpHeader(Frame& frame, std::size_t ownBytes, std::uint16_t etherType, Bytes sourceMac = {}) {
+bool makeUpHeader(Frame& frame, std::size_t ownBytes, std::uint16_t etherType,
+                  Bytes sourceMac = {}) {
     thread_local std::vector<std::uint8_t> made;
     made.assign(ethernetHeaderBytes, 0);
     std::ranges::copy(sourceMac, made.begin() + 6);
@@ -79,7 +83,8 @@ template <std::size_t OwnBytes>
 bool unwrapIp(Frame& frame) {
     // By the IP version, as each system has its own number for IPv6 in a loopback header.
     const int version = frame.bytes.size() > OwnBytes ? frame.bytes[OwnBytes] >> 4 : 0;
-    return (version == 4 || version == 6) && makeUpHeader(frame, OwnBytes, version == 4 ? ether_type::ipv4 : ether_type::ipv6);
+    return (version == 4 || version == 6) &&
+           makeUpHeader(frame, OwnBytes, version == 4 ? ether_type::ipv4 : ether_type::ipv6);
 }
 
 bool unwrapCooked(Frame& frame) {
@@ -95,7 +100,8 @@ bool unwrapCooked(Frame& frame) {
         frame.tapPort = static_cast<std::uint16_t>(loadBig<std::uint32_t>(head, 4) % 0xFFFF + 1);
     }
     const bool hasMac = head[second ? 11 : 5] == 6;
-    return makeUpHeader(frame, ownBytes, loadBig<std::uint16_t>(head, second ? 0 : 14), head.subspan(second ? 12 : 6, hasMac ? 6 : 0));
+    return makeUpHeader(frame, ownBytes, loadBig<std::uint16_t>(head, second ? 0 : 14),
+                        head.subspan(second ? 12 : 6, hasMac ? 6 : 0));
 }
 
 using Unwrap = bool (*)(Frame&);
@@ -148,13 +154,19 @@ std::size_t delimiterOf(Bytes fullFrame) {
 std::optional<std::uint64_t> livePrefixTicks(const Frame& record) {
     constexpr std::uint32_t packetBlock = 6;
     constexpr std::size_t mostTrailingBytes = 64;
-    const auto word = [&](std::size_t offset) { return loadLittle<std::uint32_t>(record.bytes, offset); };
-    if (record.linkType != ethernetLink || record.bytes.size() < livePrefixBytes + ethernetHeaderBytes || word(0) != packetBlock) {
+    const auto word = [&](std::size_t offset) {
+        return loadLittle<std::uint32_t>(record.bytes, offset);
+    };
+    if (record.linkType != ethernetLink ||
+        record.bytes.size() < livePrefixBytes + ethernetHeaderBytes || word(0) != packetBlock) {
         return std::nullopt;
     }
     const std::size_t captured = word(20);
-    const auto fits = [end = livePrefixBytes + captured](std::size_t length) { return length >= end && length <= end + mostTrailingBytes; };
-    const bool agrees = word(8) < 256 && captured >= ethernetHeaderBytes && captured <= word(24) && fits(word(4)) && fits(record.wireLength);
+    const auto fits = [end = livePrefixBytes + captured](std::size_t length) {
+        return length >= end && length <= end + mostTrailingBytes;
+    };
+    const bool agrees = word(8) < 256 && captured >= ethernetHeaderBytes && captured <= word(24) &&
+                        fits(word(4)) && fits(record.wireLength);
     return agrees ? std::optional(std::uint64_t{word(12)} << 32 | word(16)) : std::nullopt;
 }
 
@@ -164,7 +176,8 @@ std::uint32_t crcOf(Bytes bytes) {
 
 bool endsInFcs(Bytes bytes) {
     return bytes.size() >= ethernetHeaderBytes + fcsBytes &&
-           crcOf(bytes.first(bytes.size() - fcsBytes)) == loadLittle<std::uint32_t>(bytes, bytes.size() - fcsBytes);
+           crcOf(bytes.first(bytes.size() - fcsBytes)) ==
+               loadLittle<std::uint32_t>(bytes, bytes.size() - fcsBytes);
 }
 
 std::string linkTypeName(std::uint16_t linkType) {
@@ -174,7 +187,8 @@ std::string linkTypeName(std::uint16_t linkType) {
 }
 
 std::string_view whyUndecoded(std::uint16_t linkType) {
-    return unwrapperOf(linkType) != nullptr ? "they hold no whole Ethernet frame or IP packet" : "that link type is not read";
+    return unwrapperOf(linkType) != nullptr ? "they hold no whole Ethernet frame or IP packet"
+                                            : "that link type is not read";
 }
 
 } // namespace takt

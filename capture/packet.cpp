@@ -29,7 +29,8 @@ void dissectTransport(Packet& packet) {
     addresses.sourcePort = loadBig<std::uint16_t>(segment, 0);
     addresses.destinationPort = loadBig<std::uint16_t>(segment, 2);
     if (udp && segment.size() >= udpHeaderBytes) {
-        const std::size_t length = std::max<std::size_t>(loadBig<std::uint16_t>(segment, 4), udpHeaderBytes);
+        const std::size_t length =
+            std::max<std::size_t>(loadBig<std::uint16_t>(segment, 4), udpHeaderBytes);
         setPayload(packet, segment.subspan(udpHeaderBytes), length - udpHeaderBytes);
     } else if (udp) {
         packet.payload = {};
@@ -71,7 +72,8 @@ void dissectIpv4(Bytes datagram, Packet& packet) {
     if (headerBytes < 20 || headerBytes > datagram.size()) {
         return;
     }
-    setPayload(packet, datagram.subspan(headerBytes), lengthAfter(headerBytes, loadBig<std::uint16_t>(datagram, 2), datagram));
+    setPayload(packet, datagram.subspan(headerBytes),
+               lengthAfter(headerBytes, loadBig<std::uint16_t>(datagram, 2), datagram));
     if (laterFragment) {
         addresses.depth = Addresses::Depth::laterFragment;
     } else {
@@ -106,7 +108,8 @@ void dissectIpv6(Bytes datagram, Packet& packet) {
         rest = rest.subspan(std::min(length, rest.size()));
     }
     const std::size_t declared = loadBig<std::uint16_t>(datagram, 4) + std::size_t{40};
-    setPayload(packet, rest, lengthAfter(datagram.size() - rest.size(), declared > 40 ? declared : 0, datagram));
+    setPayload(packet, rest,
+               lengthAfter(datagram.size() - rest.size(), declared > 40 ? declared : 0, datagram));
     dissectTransport(packet);
 }
 
@@ -125,7 +128,8 @@ Packet dissect(const Frame& frame) {
         std::size_t length = 4;
         if (isVlanTag(type) && rest.size() >= length) {
             if (tags < addresses.vlans.size()) {
-                addresses.vlans[tags++] = (loadBig<std::uint16_t>(rest, 0) & 0x0FFF) | Addresses::tagged;
+                addresses.vlans[tags++] =
+                    (loadBig<std::uint16_t>(rest, 0) & 0x0FFF) | Addresses::tagged;
             }
         } else if (length = 6; (type == hsrTag || type == redundancyTag) && rest.size() >= length) {
             packet.redundancy = type == hsrTag ? Redundancy::hsr : Redundancy::frer;
@@ -145,7 +149,8 @@ Packet dissect(const Frame& frame) {
     } else if (type == ether_type::ipv6) {
         dissectIpv6(rest, packet);
     } else {
-        setPayload(packet, rest, rest.size() + (frame.sliced() ? frame.wireLength - frame.bytes.size() : 0));
+        setPayload(packet, rest,
+                   rest.size() + (frame.sliced() ? frame.wireLength - frame.bytes.size() : 0));
     }
     return packet;
 }

@@ -27,7 +27,8 @@ std::vector<Marked> marked(const Viewpoint& point, bool sliced) {
         all.push_back({sliced ? each.headMark : each.mark, each.time, 0});
     }
     std::ranges::stable_sort(all, {}, &Marked::time);
-    std::ranges::for_each(all, [frame = std::int64_t{0}](Marked& each) mutable { each.frame = ++frame; });
+    std::ranges::for_each(
+        all, [frame = std::int64_t{0}](Marked& each) mutable { each.frame = ++frame; });
     std::ranges::sort(all);
     return all;
 }
@@ -36,8 +37,10 @@ std::vector<Marked> marked(const Viewpoint& point, bool sliced) {
 template <typename Visit>
 void forEachMark(std::span<const Marked> sent, std::span<const Marked> seen, Visit visit) {
     const auto take = [](std::span<const Marked>& from, std::uint64_t mark) {
-        const auto first = std::ranges::find_if(from, [&](const Marked& each) { return each.mark >= mark; });
-        const auto end = std::find_if(first, from.end(), [&](const Marked& each) { return each.mark > mark; });
+        const auto first =
+            std::ranges::find_if(from, [&](const Marked& each) { return each.mark >= mark; });
+        const auto end =
+            std::find_if(first, from.end(), [&](const Marked& each) { return each.mark > mark; });
         from = {end, from.end()};
         return std::span(first, end);
     };
@@ -78,7 +81,8 @@ Pairs pair(const Trail& trail, const Viewpoint& first, const Viewpoint& second, 
                 }
                 const std::size_t next = std::max<std::size_t>(own, 1);
                 const Nanos round = sends[next].time - sends[next - 1].time;
-                return sends[own].time + (trail.counted && !trail.isConversation ? -round / 4 : behind);
+                return sends[own].time +
+                       (trail.counted && !trail.isConversation ? -round / 4 : behind);
             };
             const auto from = std::ranges::lower_bound(copies, startOf(index), {}, &Marked::time);
             const auto to = std::ranges::lower_bound(copies, startOf(index + 1), {}, &Marked::time);
@@ -100,7 +104,8 @@ public:
         : files_(files), spans_(spans), paired_(paired) {}
 
     void take(Trail& trail) {
-        std::ranges::stable_sort(trail.points, std::greater(), [](const Viewpoint& each) { return each.frames.size(); });
+        std::ranges::stable_sort(trail.points, std::greater(),
+                                 [](const Viewpoint& each) { return each.frames.size(); });
         const std::size_t before = paired_.streams.size();
         if (trail.isConversation) {
             takeConversation(trail);
@@ -135,9 +140,10 @@ private:
 
     /// A plain echo's replies look like requests, so the client is whoever spoke first.
     void takeConversation(const Trail& trail) {
-        const Viewpoint& client = *std::ranges::min_element(trail.points, {}, [](const Viewpoint& each) {
-            return std::pair(each.isReply, each.frames.front().time);
-        });
+        const Viewpoint& client =
+            *std::ranges::min_element(trail.points, {}, [](const Viewpoint& each) {
+                return std::pair(each.isReply, each.frames.front().time);
+            });
         const auto speakerOf = [](const Viewpoint& point) {
             const Addresses& own = point.stream.key.addresses;
             return std::tuple(own.sourceIp, own.sourcePort, point.isReply);
@@ -156,12 +162,14 @@ private:
     }
 
     std::string nameOf(const Viewpoint& point) const {
-        return streamName(point.stream.key.addresses) + (point.stream.identity.empty() ? "" : ", " + point.stream.identity);
+        return streamName(point.stream.key.addresses) +
+               (point.stream.identity.empty() ? "" : ", " + point.stream.identity);
     }
 
     std::string placeOf(const Viewpoint& point) const {
         constexpr std::array directions{"", " in", " out"};
-        return fmt::format("{}{}", point.stream.key.interface(portOf(point).number), directions.at(static_cast<std::size_t>(point.stream.key.direction)));
+        return fmt::format("{}{}", point.stream.key.interface(portOf(point).number),
+                           directions.at(static_cast<std::size_t>(point.stream.key.direction)));
     }
 
     void keep(const Trail& trail, const Viewpoint& first, const Viewpoint& second, Pairs pairs) {
@@ -185,17 +193,21 @@ private:
 
 } // namespace
 
-Paired pairFrames(CaptureFiles& earlier, CaptureFiles* later, const CaptureOptions& options, const Progress& progress) {
+Paired pairFrames(CaptureFiles& earlier, CaptureFiles* later, const CaptureOptions& options,
+                  const Progress& progress) {
     const std::array files{&earlier, later};
     const std::size_t count = later != nullptr ? 2 : 1;
     SightingsLog log(options.counter, later == nullptr);
     std::array<Extent, 2> spans;
     Paired paired;
     for (std::size_t file = 0; file < count; ++file) {
-        const CaptureNotes notes = readFrames(*files.at(file), options, progress.part(0, 0.6).step(file, count), [&](const Frame& frame) {
-            spans.at(file).add(frame.time != missing ? Extent{frame.time, frame.time} : Extent());
-            log.add(static_cast<int>(file), frame);
-        });
+        const CaptureNotes notes =
+            readFrames(*files.at(file), options, progress.part(0, 0.6).step(file, count),
+                       [&](const Frame& frame) {
+                           spans.at(file).add(frame.time != missing ? Extent{frame.time, frame.time}
+                                                                    : Extent());
+                           log.add(static_cast<int>(file), frame);
+                       });
         if (file == 0) {
             paired = {notes};
             continue;
@@ -203,14 +215,18 @@ Paired pairFrames(CaptureFiles& earlier, CaptureFiles* later, const CaptureOptio
         paired.frames += notes.frames;
         paired.whole = paired.whole && notes.whole;
         paired.stamps += notes.stamps != paired.stamps ? ", and later " + notes.stamps : "";
-        paired.stampSource = notes.stampSource == paired.stampSource ? notes.stampSource : std::nullopt;
-        paired.drops = notes.drops ? std::optional(*notes.drops + paired.drops.value_or(0)) : paired.drops;
+        paired.stampSource =
+            notes.stampSource == paired.stampSource ? notes.stampSource : std::nullopt;
+        paired.drops =
+            notes.drops ? std::optional(*notes.drops + paired.drops.value_or(0)) : paired.drops;
         for (const std::string& warning : notes.warnings) {
             paired.warnings.push_back("In the later capture: " + warning);
         }
     }
     if (log.leftOut() > 0) {
-        paired.warnings.push_back(fmt::format("Left out {} of streams past the limit. Use a filter to reach them.", formatCount(log.leftOut(), "frame")));
+        paired.warnings.push_back(
+            fmt::format("Left out {} of streams past the limit. Use a filter to reach them.",
+                        formatCount(log.leftOut(), "frame")));
     }
     Pairer pairer(files, spans, paired);
     for (std::size_t index = 0; index < log.trails().size(); ++index) {

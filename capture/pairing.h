@@ -36,6 +36,7 @@ struct Paired : CaptureNotes {
 };
 
 /// Between two captures; or with only one, between its ports and from requests to replies.
-Paired pairFrames(CaptureFiles& earlier, CaptureFiles* later, const CaptureOptions& options, const Progress& progress);
+Paired pairFrames(CaptureFiles& earlier, CaptureFiles* later, const CaptureOptions& options,
+                  const Progress& progress);
 
 } // namespace takt

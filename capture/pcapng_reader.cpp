@@ -215,7 +215,9 @@ private:
         require(body_.size() >= 12, "is too short");
         std::int64_t drops = 0;
         forEachOption(12, [&](std::uint16_t code, std::size_t at, std::size_t length) {
-            drops += (code == interfaceDropsOption || code == systemDropsOption) && length == 8 ? dropsAt(at) : 0;
+            drops += (code == interfaceDropsOption || code == systemDropsOption) && length == 8
+                         ? dropsAt(at)
+                         : 0;
         });
         Interface& own = interface(field<std::uint32_t>(0));
         own.dropsInAll = std::max(own.dropsInAll, drops);
@@ -270,15 +272,16 @@ private:
         require(captured <= body_.size() - headBytes, "is shorter than its packet");
         frame = {from.clock.time(ticks), from.port, from.linkType,
                  body_.subspan(headBytes, captured), field<std::uint32_t>(16)};
-        forEachOption(headBytes + (std::size_t{captured} + 3) / 4 * 4, [&](std::uint16_t code, std::size_t at, std::size_t length) {
-            if (code == flagsOption && length == 4) {
-                const auto flags = field<std::uint32_t>(at);
-                frame.direction = static_cast<Direction>((flags & 3U) % 3);
-                frame.damaged = (flags & linkErrorFlags) != 0;
-            } else if (code == dropCountOption && length == 8) {
-                from.dropsBetween += dropsAt(at);
-            }
-        });
+        forEachOption(headBytes + (std::size_t{captured} + 3) / 4 * 4,
+                      [&](std::uint16_t code, std::size_t at, std::size_t length) {
+                          if (code == flagsOption && length == 4) {
+                              const auto flags = field<std::uint32_t>(at);
+                              frame.direction = static_cast<Direction>((flags & 3U) % 3);
+                              frame.damaged = (flags & linkErrorFlags) != 0;
+                          } else if (code == dropCountOption && length == 8) {
+                              from.dropsBetween += dropsAt(at);
+                          }
+                      });
     }
 
     void readSimplePacket(Frame& frame) {

@@ -4,8 +4,8 @@
 
 namespace takt {
 
-CaptureNotes readFrames(CaptureFiles& files, const CaptureOptions& options, const Progress& progress,
-                        const std::function<void(const Frame&)>& visit) {
+CaptureNotes readFrames(CaptureFiles& files, const CaptureOptions& options,
+                        const Progress& progress, const std::function<void(const Frame&)>& visit) {
     FrameReader reader(files, options.filter, options.trailer);
     reader.searchForStamps();
     const std::function<void()> report = [&] { files.reportPosition(progress); };
@@ -20,7 +20,8 @@ CaptureNotes readFrames(CaptureFiles& files, const CaptureOptions& options, cons
 
 Capture readCapture(CaptureFiles& files, const CaptureOptions& options, const Progress& progress) {
     StreamCollector collector(options.counter);
-    Capture capture{readFrames(files, options, progress, [&](const Frame& frame) { collector.add(frame); })};
+    Capture capture{
+        readFrames(files, options, progress, [&](const Frame& frame) { collector.add(frame); })};
     capture.streams = collector.finish(files.ports(), capture.warnings, progress);
     return capture;
 }

@@ -18,8 +18,8 @@ struct Capture : CaptureNotes {
 };
 
 /// Gives each frame to `visit`.
-CaptureNotes readFrames(CaptureFiles& files, const CaptureOptions& options, const Progress& progress,
-                        const std::function<void(const Frame&)>& visit);
+CaptureNotes readFrames(CaptureFiles& files, const CaptureOptions& options,
+                        const Progress& progress, const std::function<void(const Frame&)>& visit);
 
 /// Sorts the frames into streams.
 Capture readCapture(CaptureFiles& files, const CaptureOptions& options, const Progress& progress);

@@ -40,7 +40,8 @@ Sighting byContent(const Packet& packet, Nanos time) {
         return bytes;
     };
     return {time, hashOf(unpadded(content), packet.ipId),
-            static_cast<std::uint32_t>(hashOf(unpadded(content.first(std::min(content.size(), headBytes))), packet.ipId))};
+            static_cast<std::uint32_t>(
+                hashOf(unpadded(content.first(std::min(content.size(), headBytes))), packet.ipId))};
 }
 
 Sighting byNumber(std::int64_t number, Nanos time) {
@@ -53,18 +54,22 @@ Trail* SightingsLog::trailOf(std::uint64_t identity) {
     if (const auto found = index_.find(identity); found != index_.end()) {
         return found->second;
     }
-    return trails_.size() < StreamCollector::maxFlows ? index_[identity] = &trails_.emplace_back() : nullptr;
+    return trails_.size() < StreamCollector::maxFlows ? index_[identity] = &trails_.emplace_back()
+                                                      : nullptr;
 }
 
-Viewpoint* SightingsLog::pointOf(Trail& trail, int file, const FlowKey& key, const Packet& packet, const Reading& reading) {
+Viewpoint* SightingsLog::pointOf(Trail& trail, int file, const FlowKey& key, const Packet& packet,
+                                 const Reading& reading) {
     const auto found = std::ranges::find_if(trail.points, [&](const Viewpoint& each) {
         return each.file == file && std::memcmp(&each.stream.key, &key, sizeof key) == 0;
     });
     if (found != trail.points.end() || trail.points.size() == mostPoints) {
         return found != trail.points.end() ? &*found : nullptr;
     }
-    const std::string identity = key.protocol != nullptr ? key.protocol->describe(packet, reading) : "";
-    return &trail.points.emplace_back(Viewpoint{file, {.key = key, .identity = identity}, reading.role == Reading::Role::reply});
+    const std::string identity =
+        key.protocol != nullptr ? key.protocol->describe(packet, reading) : "";
+    return &trail.points.emplace_back(
+        Viewpoint{file, {.key = key, .identity = identity}, reading.role == Reading::Role::reply});
 }
 
 void SightingsLog::add(int file, const Frame& ethernetFrame) {
@@ -72,15 +77,20 @@ void SightingsLog::add(int file, const Frame& ethernetFrame) {
         return;
     }
     if (++frames_ > mostFrames) {
-        throw InputError("A delay is measured over at most 50 million frames in all. Give a filter.");
+        throw InputError(
+            "A delay is measured over at most 50 million frames in all. Give a filter.");
     }
     const Packet packet = dissect(ethernetFrame);
-    FlowKey key{.addresses = packet.addresses, .port = ethernetFrame.port, .tapPort = ethernetFrame.tapPort, .direction = ethernetFrame.direction};
+    FlowKey key{.addresses = packet.addresses,
+                .port = ethernetFrame.port,
+                .tapPort = ethernetFrame.tapPort,
+                .direction = ethernetFrame.direction};
     Reading reading;
     if (const auto value = counter_ ? counter_->valueIn(packet) : std::nullopt) {
         key.protocol = &userProtocol;
         reading.sequence = *value;
-    } else if (const auto index = readProtocol(packet, reading); index && !protocols()[*index]->isGuess) {
+    } else if (const auto index = readProtocol(packet, reading);
+               index && !protocols()[*index]->isGuess) {
         key.protocol = protocols()[*index];
         key.identity = reading.identity;
     } else {
@@ -97,7 +107,8 @@ void SightingsLog::add(int file, const Frame& ethernetFrame) {
         trail->isConversation = conversation;
         trail->counted = number != missing;
         trail->sliced = trail->sliced || !packet.isWhole();
-        point->frames.push_back(trail->counted ? byNumber(number, ethernetFrame.time) : byContent(packet, ethernetFrame.time));
+        point->frames.push_back(trail->counted ? byNumber(number, ethernetFrame.time)
+                                               : byContent(packet, ethernetFrame.time));
     };
     const bool converses = reading.role != Reading::Role::none;
     note(identityOf(key), false, converses ? reading.tag : reading.sequence);

@@ -38,7 +38,8 @@ class SightingsLog {
 public:
     static constexpr std::int64_t mostFrames = 50'000'000;
 
-    SightingsLog(std::optional<UserCounter> counter, bool conversations) : counter_(counter), conversations_(conversations) {}
+    SightingsLog(std::optional<UserCounter> counter, bool conversations)
+        : counter_(counter), conversations_(conversations) {}
 
     /// Throws InputError past the limit.
     void add(int file, const Frame& ethernetFrame);
@@ -48,7 +49,8 @@ public:
 
 private:
     Trail* trailOf(std::uint64_t identity);
-    static Viewpoint* pointOf(Trail& trail, int file, const FlowKey& key, const Packet& packet, const Reading& reading);
+    static Viewpoint* pointOf(Trail& trail, int file, const FlowKey& key, const Packet& packet,
+                              const Reading& reading);
 
     std::optional<UserCounter> counter_;
     bool conversations_;

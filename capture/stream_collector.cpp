@@ -20,7 +20,8 @@ TrackInfo describe(const Stream& stream, const Port& port, std::string name) {
                    .stream = StreamInfo{.interface = stream.key.interface(port.number),
                                         .tick = port.tick,
                                         .tapStamped = stream.key.tapStamped,
-                                        .neverPeriodic = stream.key.addresses.depth == Addresses::Depth::laterFragment,
+                                        .neverPeriodic = stream.key.addresses.depth ==
+                                                         Addresses::Depth::laterFragment,
                                         .copies = stream.copies}};
     if (stream.key.protocol != nullptr) {
         info.stream->protocol = stream.key.protocol->name;
@@ -59,7 +60,8 @@ void StreamCollector::add(const Frame& ethernetFrame) {
     if (const auto value = counter_ ? counter_->valueIn(packet) : std::nullopt) {
         key.protocol = &userProtocol;
         reading.sequence = *value;
-    } else if (protocolIndex = readProtocol(packet, reading); protocolIndex && !protocols()[*protocolIndex]->isGuess) {
+    } else if (protocolIndex = readProtocol(packet, reading);
+               protocolIndex && !protocols()[*protocolIndex]->isGuess) {
         key.protocol = protocols()[*protocolIndex];
         key.identity = reading.identity;
     }
@@ -89,8 +91,11 @@ Flow* StreamCollector::flowFor(const FlowKey& key, const Packet& packet, const R
         return nullptr;
     }
     const Protocol* protocol = key.protocol;
-    const auto modulus = protocol == &userProtocol ? counter_->modulus() : protocol != nullptr ? protocol->modulus : std::nullopt;
-    lastFlow_ = &flows_.emplace_back(key, protocol != nullptr ? protocol->describe(packet, reading) : "", modulus);
+    const auto modulus = protocol == &userProtocol ? counter_->modulus()
+                         : protocol != nullptr     ? protocol->modulus
+                                                   : std::nullopt;
+    lastFlow_ = &flows_.emplace_back(
+        key, protocol != nullptr ? protocol->describe(packet, reading) : "", modulus);
     index_.emplace(key, lastFlow_);
     return lastFlow_;
 }
@@ -117,8 +122,11 @@ Tracks StreamCollector::finish(const std::vector<Port>& ports, std::vector<std::
             formatCount(framesLeftOut_, "frame"), formatCount(maxFlows)));
     }
 
-    if (counter_ && std::ranges::none_of(streams, [](const Stream& each) { return each.key.protocol == &userProtocol && each.counter; })) {
-        warnings.emplace_back("The counter given advances steadily in no stream, so it was not used. Check its offset, size and order.");
+    if (counter_ && std::ranges::none_of(streams, [](const Stream& each) {
+            return each.key.protocol == &userProtocol && each.counter;
+        })) {
+        warnings.emplace_back("The counter given advances steadily in no stream, so it was not "
+                              "used. Check its offset, size and order.");
     }
 
     std::vector<std::string> names = nameStreams(streams, ports);

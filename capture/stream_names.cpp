@@ -36,7 +36,8 @@ std::string etherTypeName(std::uint16_t type) {
         {ether_type::llc, "LLC"}, {ether_type::ipv4, "IPv4"}, {ether_type::ipv6, "IPv6"},
         {0x0806, "ARP"},          {0x22F0, "AVTP"},           {0x8892, "PROFINET"},
         {0x88A4, "EtherCAT"},     {0x88AB, "POWERLINK"},      {0x88B8, "GOOSE"},
-        {0x88BA, "SV"},           {0x88CC, "LLDP"},           {0x88F7, "PTP"}, {0xDEAD, "isochron"}};
+        {0x88BA, "SV"},           {0x88CC, "LLDP"},           {0x88F7, "PTP"},
+        {0xDEAD, "isochron"}};
     const auto found = names.find(type);
     return found != names.end() ? std::string(found->second)
                                 : fmt::format("Ethernet 0x{:04x}", type);
@@ -104,7 +105,9 @@ std::vector<std::string> nameStreams(const std::vector<Stream>& streams,
         constexpr std::array directions{"", ", inbound", ", outbound"};
         return std::string(directions.at(static_cast<std::size_t>(streams[index].key.direction)));
     });
-    tellApart(names, [&](std::size_t index) { return streams[index].identity.empty() ? "" : ", " + streams[index].identity; });
+    tellApart(names, [&](std::size_t index) {
+        return streams[index].identity.empty() ? "" : ", " + streams[index].identity;
+    });
     tellApart(names,
               [&](std::size_t index) { return ", " + macPair(streams[index].key.addresses); });
     tellApart(names, [](std::size_t index) { return fmt::format(" #{}", index); });

@@ -57,6 +57,8 @@ struct CommandEntry {
 };
 
 CommandEntry analyzeCommand();
+CommandEntry delayCommand();
+CommandEntry previewCommand();
 CommandEntry importCommand();
 CommandEntry runCommand();
 CommandEntry attachCommand();

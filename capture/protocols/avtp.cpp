@@ -14,7 +14,8 @@ Bytes messageIn(const Packet& packet) {
         return packet.payload;
     }
     // Nothing but the port tells it there. A count of all the flow's datagrams comes first.
-    const bool inUdp = packet.isUdp() && packet.addresses.destinationPort == udpPort && packet.payload.size() > 4;
+    const bool inUdp =
+        packet.isUdp() && packet.addresses.destinationPort == udpPort && packet.payload.size() > 4;
     return inUdp ? packet.payload.subspan(4) : Bytes();
 }
 
@@ -32,11 +33,13 @@ bool read(const Packet& packet, Reading& reading) {
 
 std::string describe(const Packet& packet, const Reading&) {
     const Bytes message = messageIn(packet);
-    return fmt::format("subtype 0x{:02x}, stream {:016x}", message[0], loadBig<std::uint64_t>(message, 4));
+    return fmt::format("subtype 0x{:02x}, stream {:016x}", message[0],
+                       loadBig<std::uint64_t>(message, 4));
 }
 
 } // namespace
 
-const Protocol avtpProtocol{.name = "IEEE 1722", .modulus = 256, .read = read, .describe = describe};
+const Protocol avtpProtocol{
+    .name = "IEEE 1722", .modulus = 256, .read = read, .describe = describe};
 
 } // namespace takt

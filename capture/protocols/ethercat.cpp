@@ -8,12 +8,14 @@ namespace {
 
 constexpr std::size_t datagramHeadBytes = 10;
 constexpr std::uint16_t lengthBits = 0x7FF;
-constexpr std::array commands{"NOP", "APRD", "APWR", "APRW", "FPRD", "FPWR", "FPRW", "BRD", "BWR", "BRW", "LRD", "LWR", "LRW", "ARMW", "FRMW"};
+constexpr std::array commands{"NOP", "APRD", "APWR", "APRW", "FPRD", "FPWR", "FPRW", "BRD",
+                              "BWR", "BRW",  "LRD",  "LWR",  "LRW",  "ARMW", "FRMW"};
 
 /// Without the position, which each slave counts up in these commands.
 std::uint32_t steadyAddress(Bytes data) {
     const std::uint8_t command = data[2];
-    const bool counted = (command >= 1 && command <= 3) || (command >= 7 && command <= 9) || command == 13;
+    const bool counted =
+        (command >= 1 && command <= 3) || (command >= 7 && command <= 9) || command == 13;
     return loadLittle<std::uint32_t>(data, 4) & (counted ? 0xFFFF0000 : 0xFFFFFFFF);
 }
 
@@ -25,7 +27,8 @@ bool hasReturned(const Packet& packet) {
     for (Bytes rest = packet.payload.subspan(2); rest.size() >= datagramHeadBytes;) {
         const auto length = loadLittle<std::uint16_t>(rest, 6);
         const std::size_t workingCounter = datagramHeadBytes + (length & lengthBits);
-        if (rest.size() < workingCounter + 2 || loadLittle<std::uint16_t>(rest, workingCounter) != 0) {
+        if (rest.size() < workingCounter + 2 ||
+            loadLittle<std::uint16_t>(rest, workingCounter) != 0) {
             return true;
         }
         const bool more = (length & 0x8000) != 0;
@@ -50,8 +53,10 @@ bool read(const Packet& packet, Reading& reading) {
 
 std::string describe(const Packet& packet, const Reading& reading) {
     const std::uint8_t command = packet.payload[2];
-    return fmt::format("{} 0x{:08x}, {} bytes{}", command < commands.size() ? commands.at(command) : "command", steadyAddress(packet.payload),
-                       reading.conversation >> 40, reading.role == Reading::Role::reply ? ", returning" : "");
+    return fmt::format("{} 0x{:08x}, {} bytes{}",
+                       command < commands.size() ? commands.at(command) : "command",
+                       steadyAddress(packet.payload), reading.conversation >> 40,
+                       reading.role == Reading::Role::reply ? ", returning" : "");
 }
 
 } // namespace

@@ -18,6 +18,7 @@ std::string describe(const Packet&, const Reading&) {
 
 } // namespace
 
-const Protocol frerProtocol{.name = "802.1CB", .modulus = 65536, .read = read, .describe = describe};
+const Protocol frerProtocol{
+    .name = "802.1CB", .modulus = 65536, .read = read, .describe = describe};
 
 } // namespace takt

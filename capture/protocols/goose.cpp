@@ -19,6 +19,7 @@ std::string describe(const Packet&, const Reading& reading) {
 
 } // namespace
 
-const Protocol gooseProtocol{.name = "GOOSE", .eventDriven = true, .read = read, .describe = describe};
+const Protocol gooseProtocol{
+    .name = "GOOSE", .eventDriven = true, .read = read, .describe = describe};
 
 } // namespace takt

@@ -9,7 +9,8 @@ bool read(const Packet& packet, Reading& reading) {
     const Addresses& addresses = packet.addresses;
     const Bytes message = packet.payload;
     const bool v6 = addresses.ipProtocol == ip_protocol::icmp6;
-    if (addresses.depth != Addresses::Depth::ip || (!v6 && addresses.ipProtocol != ip_protocol::icmp) || message.size() < 8) {
+    if (addresses.depth != Addresses::Depth::ip ||
+        (!v6 && addresses.ipProtocol != ip_protocol::icmp) || message.size() < 8) {
         return false;
     }
     const bool request = message[0] == (v6 ? 128 : 8);
@@ -25,11 +26,13 @@ bool read(const Packet& packet, Reading& reading) {
 }
 
 std::string describe(const Packet&, const Reading& reading) {
-    return fmt::format("echo {} {}", reading.role == Reading::Role::request ? "request" : "reply", reading.identity & 0xFFFF);
+    return fmt::format("echo {} {}", reading.role == Reading::Role::request ? "request" : "reply",
+                       reading.identity & 0xFFFF);
 }
 
 } // namespace
 
-const Protocol icmpEchoProtocol{.name = "ICMP echo", .modulus = 65536, .read = read, .describe = describe};
+const Protocol icmpEchoProtocol{
+    .name = "ICMP echo", .modulus = 65536, .read = read, .describe = describe};
 
 } // namespace takt

@@ -15,7 +15,8 @@ bool read(const Packet& packet, Reading& reading) {
     }
     const auto scheduled = loadBig<std::uint64_t>(data, 0);
     const auto woke = loadBig<std::uint64_t>(data, 8);
-    const bool timesFit = scheduled > 0 && scheduled - woke + mostAdvance < 2 * mostAdvance && scheduled < 4 * recentTime &&
+    const bool timesFit = scheduled > 0 && scheduled - woke + mostAdvance < 2 * mostAdvance &&
+                          scheduled < 4 * recentTime &&
                           (scheduled > recentTime || packet.addresses.destinationPort == usualPort);
     if (!packet.is(0xDEAD) && !(packet.isUdp() && timesFit)) {
         return false;
@@ -30,6 +31,7 @@ std::string describe(const Packet&, const Reading&) {
 
 } // namespace
 
-const Protocol isochronProtocol{.name = "isochron", .modulus = std::int64_t{1} << 32, .read = read, .describe = describe};
+const Protocol isochronProtocol{
+    .name = "isochron", .modulus = std::int64_t{1} << 32, .read = read, .describe = describe};
 
 } // namespace takt

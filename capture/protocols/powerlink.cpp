@@ -25,7 +25,8 @@ bool read(const Packet& packet, Reading& reading) {
 std::string describe(const Packet& packet, const Reading& reading) {
     const std::uint64_t type = reading.identity >> 16;
     const std::string name = type < types.size() ? types.at(type) : "";
-    return fmt::format("{} from node {} to {}", name.empty() ? fmt::format("type {}", type) : name, packet.payload[2], packet.payload[1]);
+    return fmt::format("{} from node {} to {}", name.empty() ? fmt::format("type {}", type) : name,
+                       packet.payload[2], packet.payload[1]);
 }
 
 } // namespace

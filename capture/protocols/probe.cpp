@@ -33,6 +33,9 @@ std::string describe(const Packet&, const Reading& reading) {
 
 } // namespace
 
-const Protocol probeProtocol{.name = "takt-probe", .counting = Protocol::Counting::trusted, .read = read, .describe = describe};
+const Protocol probeProtocol{.name = "takt-probe",
+                             .counting = Protocol::Counting::trusted,
+                             .read = read,
+                             .describe = describe};
 
 } // namespace takt

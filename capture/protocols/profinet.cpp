@@ -6,7 +6,8 @@ namespace takt {
 namespace {
 
 bool isCyclic(std::uint16_t id) {
-    return (id >= 0x0100 && id <= 0x2FFF) || (id >= 0x3800 && id <= 0x3FFF) || (id >= 0x8000 && id <= 0xFBFF);
+    return (id >= 0x0100 && id <= 0x2FFF) || (id >= 0x3800 && id <= 0x3FFF) ||
+           (id >= 0x8000 && id <= 0xFBFF);
 }
 
 bool read(const Packet& packet, Reading& reading) {
@@ -29,6 +30,7 @@ std::string describe(const Packet&, const Reading& reading) {
 
 } // namespace
 
-const Protocol profinetProtocol{.name = "PROFINET RT", .modulus = 65536, .read = read, .describe = describe};
+const Protocol profinetProtocol{
+    .name = "PROFINET RT", .modulus = 65536, .read = read, .describe = describe};
 
 } // namespace takt

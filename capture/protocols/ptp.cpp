@@ -9,28 +9,47 @@ namespace {
 constexpr std::size_t headerBytes = 34;
 constexpr std::size_t portIdentityBytes = 10;
 constexpr std::size_t requesterAt = 44;
-constexpr std::array<std::string_view, 16> types{"Sync", "Delay_Req", "Pdelay_Req", "Pdelay_Resp", "", "", "", "", "Follow_Up",
-    "Delay_Resp", "Pdelay_Resp_Follow_Up", "Announce", "Signaling", "Management", "", ""};
+constexpr std::array<std::string_view, 16> types{"Sync",
+                                                 "Delay_Req",
+                                                 "Pdelay_Req",
+                                                 "Pdelay_Resp",
+                                                 "",
+                                                 "",
+                                                 "",
+                                                 "",
+                                                 "Follow_Up",
+                                                 "Delay_Resp",
+                                                 "Pdelay_Resp_Follow_Up",
+                                                 "Announce",
+                                                 "Signaling",
+                                                 "Management",
+                                                 "",
+                                                 ""};
 
 /// An answer repeats its request's number, so each requester's are a stream.
 Bytes requesterOf(Bytes message) {
     const bool answers = types.at(message[0] & 0xFU).find("Resp") != std::string_view::npos;
-    return answers && message.size() >= requesterAt + portIdentityBytes ? message.subspan(requesterAt, portIdentityBytes) : Bytes();
+    return answers && message.size() >= requesterAt + portIdentityBytes
+               ? message.subspan(requesterAt, portIdentityBytes)
+               : Bytes();
 }
 
 bool read(const Packet& packet, Reading& reading) {
     const Bytes message = packet.payload;
-    if (message.size() < headerBytes || (message[1] & 0xF) != 2 || types.at(message[0] & 0xFU).empty()) {
+    if (message.size() < headerBytes || (message[1] & 0xF) != 2 ||
+        types.at(message[0] & 0xFU).empty()) {
         return false;
     }
     // Over IPv6, two more bytes follow the message.
     const std::size_t length = loadBig<std::uint16_t>(message, 2);
-    const bool inUdp = packet.isUdp() && (packet.payloadLength == length || packet.payloadLength == length + 2);
+    const bool inUdp =
+        packet.isUdp() && (packet.payloadLength == length || packet.payloadLength == length + 2);
     if (!inUdp && !packet.is(0x88F7)) {
         return false;
     }
     const std::uint64_t typeAndDomain = std::uint64_t{message[0]} << 8 | message[4];
-    reading.identity = hashOf(requesterOf(message), hashOf(message.subspan(20, portIdentityBytes), typeAndDomain));
+    reading.identity =
+        hashOf(requesterOf(message), hashOf(message.subspan(20, portIdentityBytes), typeAndDomain));
     reading.sequence = loadBig<std::uint16_t>(message, 30);
     return true;
 }
@@ -38,8 +57,10 @@ bool read(const Packet& packet, Reading& reading) {
 std::string describe(const Packet& packet, const Reading&) {
     const Bytes message = packet.payload;
     const Bytes requester = requesterOf(message);
-    return fmt::format("{}, domain {}, port {:016x}-{}{}", types.at(message[0] & 0xFU), message[4], loadBig<std::uint64_t>(message, 20),
-                       loadBig<std::uint16_t>(message, 28), requester.empty() ? "" : fmt::format(" to {:016x}", loadBig<std::uint64_t>(requester, 0)));
+    return fmt::format(
+        "{}, domain {}, port {:016x}-{}{}", types.at(message[0] & 0xFU), message[4],
+        loadBig<std::uint64_t>(message, 20), loadBig<std::uint16_t>(message, 28),
+        requester.empty() ? "" : fmt::format(" to {:016x}", loadBig<std::uint64_t>(requester, 0)));
 }
 
 } // namespace

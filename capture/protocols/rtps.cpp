@@ -17,14 +17,16 @@ std::endian orderOf(Bytes submessage) {
 Bytes dataIn(Bytes message) {
     Bytes rest = message.subspan(headerBytes);
     while (rest.size() >= 24 && rest[0] != dataKind) {
-        rest = rest.subspan(std::min<std::size_t>(rest.size(), 4U + load<std::uint16_t>(rest, 2, orderOf(rest))));
+        rest = rest.subspan(
+            std::min<std::size_t>(rest.size(), 4U + load<std::uint16_t>(rest, 2, orderOf(rest))));
     }
     return rest.size() >= 24 ? rest : Bytes();
 }
 
 bool read(const Packet& packet, Reading& reading) {
     const Bytes message = packet.payload;
-    if (!packet.isUdp() || message.size() < headerBytes || std::memcmp(message.data(), "RTPS", 4) != 0) {
+    if (!packet.isUdp() || message.size() < headerBytes ||
+        std::memcmp(message.data(), "RTPS", 4) != 0) {
         return false;
     }
     reading.identity = hashOf(message.subspan(8, 12));
@@ -38,7 +40,8 @@ bool read(const Packet& packet, Reading& reading) {
 
 std::string describe(const Packet& packet, const Reading&) {
     const Bytes data = dataIn(packet.payload);
-    return data.empty() ? "RTPS control" : fmt::format("RTPS writer 0x{:08x}", loadBig<std::uint32_t>(data, 12));
+    return data.empty() ? "RTPS control"
+                        : fmt::format("RTPS writer 0x{:08x}", loadBig<std::uint32_t>(data, 12));
 }
 
 } // namespace

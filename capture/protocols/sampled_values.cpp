@@ -14,7 +14,8 @@ Bytes element(Bytes list, std::uint8_t tag) {
         if (lengthBytes > 2 || list.size() < 2 + lengthBytes) {
             break;
         }
-        const std::size_t length = lengthBytes == 2 ? loadBig<std::uint16_t>(list, 2) : list[1 + lengthBytes];
+        const std::size_t length =
+            lengthBytes == 2 ? loadBig<std::uint16_t>(list, 2) : list[1 + lengthBytes];
         const Bytes rest = list.subspan(2 + lengthBytes);
         const Bytes content = rest.first(std::min(length, rest.size()));
         if (list[0] == tag) {
@@ -43,11 +44,16 @@ bool read(const Packet& packet, Reading& reading) {
 
 std::string describe(const Packet& packet, const Reading&) {
     const Bytes id = element(firstAsdu(packet), 0x80);
-    return fmt::format("APPID 0x{:04x} {}", loadBig<std::uint16_t>(packet.payload, 0), singleLine(std::string(id.begin(), id.end())));
+    return fmt::format("APPID 0x{:04x} {}", loadBig<std::uint16_t>(packet.payload, 0),
+                       singleLine(std::string(id.begin(), id.end())));
 }
 
 } // namespace
 
-const Protocol sampledValuesProtocol{.name = "Sampled Values", .modulus = 65536, .counting = Protocol::Counting::learntWrap, .read = read, .describe = describe};
+const Protocol sampledValuesProtocol{.name = "Sampled Values",
+                                     .modulus = 65536,
+                                     .counting = Protocol::Counting::learntWrap,
+                                     .read = read,
+                                     .describe = describe};
 
 } // namespace takt

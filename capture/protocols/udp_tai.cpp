@@ -7,7 +7,8 @@ namespace {
 
 bool read(const Packet& packet, Reading& reading) {
     const Bytes data = packet.payload;
-    if (!packet.isUdp() || data.size() < 16 || std::memcmp(&data[8], "aaaaaaaa", 8) != 0 || std::memcmp(data.data(), "aaaaaaaa", 8) == 0) {
+    if (!packet.isUdp() || data.size() < 16 || std::memcmp(&data[8], "aaaaaaaa", 8) != 0 ||
+        std::memcmp(data.data(), "aaaaaaaa", 8) == 0) {
         return false;
     }
     reading.sequence = usableTime(loadLittle<std::uint64_t>(data, 0));

@@ -11,16 +11,18 @@ constexpr std::size_t et2000Bytes = 16;
 constexpr std::size_t metamakoBytes = 12;
 
 bool isEt2000At(Bytes bytes, std::size_t at) {
-    return bytes[at] == 1 && bytes[at + 1] == 1 && bytes[at + 2] == 5 && (bytes[at + 3] & 0xFE) == 0x10 &&
-           loadBig<std::uint16_t>(bytes, at + 4) == 0;
+    return bytes[at] == 1 && bytes[at + 1] == 1 && bytes[at + 2] == 5 &&
+           (bytes[at + 3] & 0xFE) == 0x10 && loadBig<std::uint16_t>(bytes, at + 4) == 0;
 }
 
 void readEt2000(Bytes stamp, Frame& frame) {
-    constexpr std::array<std::uint16_t, 12> portMasks{0x80, 0x40, 0x20, 0x10, 0x08, 0x04, 0x02, 0x01, 0x8000, 0x4000, 0x400, 0x200};
+    constexpr std::array<std::uint16_t, 12> portMasks{0x80, 0x40, 0x20,   0x10,   0x08,  0x04,
+                                                      0x02, 0x01, 0x8000, 0x4000, 0x400, 0x200};
     constexpr std::uint16_t errors = 0x1800;
     constexpr std::uint16_t timed = 0x2000;
     const auto flags = loadLittle<std::uint16_t>(stamp, 6);
-    const auto* port = std::ranges::find_if(portMasks, [&](std::uint16_t mask) { return (flags & mask) != 0; });
+    const auto* port =
+        std::ranges::find_if(portMasks, [&](std::uint16_t mask) { return (flags & mask) != 0; });
     if (port != portMasks.end()) {
         frame.tapPort = static_cast<std::uint16_t>(port - portMasks.begin() + 1);
     }
@@ -37,7 +39,8 @@ std::size_t startOfExtensions(Bytes bytes, std::size_t end) {
     constexpr std::uint32_t last = 0x20;
     while (end >= ethernetHeaderBytes + 4) {
         const auto word = loadBig<std::uint32_t>(bytes, end - 4);
-        const std::size_t more = (word & 0x1F) == longTag ? (word >> 6 & 0x3FFU) + 1 : word >> 6 & 3U;
+        const std::size_t more =
+            (word & 0x1F) == longTag ? (word >> 6 & 0x3FFU) + 1 : word >> 6 & 3U;
         end -= std::min(end, 4 * (1 + more));
         if ((word & last) != 0) {
             return end;
@@ -78,7 +81,8 @@ bool takeOffMetamako(Frame& frame, bool expected) {
     const std::uint8_t flags = bytes[at + 8];
     const std::size_t end = (flags & extended) != 0 ? startOfExtensions(bytes, at) : at;
     const bool saysDamaged = (flags & fcsGood) == 0;
-    if (nanos >= nanosPerSecond || flags > (fcsGood | extended) || end < ethernetHeaderBytes + fcsBytes ||
+    if (nanos >= nanosPerSecond || flags > (fcsGood | extended) ||
+        end < ethernetHeaderBytes + fcsBytes ||
         !(saysDamaged ? expected : endsInFcs(bytes.first(end)))) {
         return false;
     }

@@ -54,7 +54,8 @@ Preemption::Piece Preemption::take(Frame& record) {
 }
 
 std::int64_t Preemption::incomplete() const {
-    return incomplete_ + std::ranges::count_if(byPort_, [](const auto& each) { return each.second.open; });
+    return incomplete_ +
+           std::ranges::count_if(byPort_, [](const auto& each) { return each.second.open; });
 }
 
 } // namespace takt

@@ -19,16 +19,21 @@ constexpr double rateSlack = 0.05;
 /// Seconds and ns that are read as ns, or the reverse, leap by 3.3 s now and then.
 constexpr double leapNs = 3e9;
 
-const Vocabulary<Trailer::Format> formats{{"ns", Trailer::Format::ticks}, {"s-ns", Trailer::Format::secondsAndNanos}, {"32.32", Trailer::Format::fixedPoint}};
+const Vocabulary<Trailer::Format> formats{{"ns", Trailer::Format::ticks},
+                                          {"s-ns", Trailer::Format::secondsAndNanos},
+                                          {"32.32", Trailer::Format::fixedPoint}};
 const Vocabulary<std::endian> orders{{"big", std::endian::big}, {"little", std::endian::little}};
 
 } // namespace
 
 Trailer Trailer::parse(std::string_view text) {
     const std::vector<std::string_view> parts = partsOf(text, ',');
-    const std::optional<std::int64_t> offset = parts.size() == 3 ? wholeNumber(parts[2]) : std::nullopt;
+    const std::optional<std::int64_t> offset =
+        parts.size() == 3 ? wholeNumber(parts[2]) : std::nullopt;
     if (offset < std::int64_t{stampBytes} || offset > std::int64_t{mostTrailerBytes}) {
-        throw InputError(fmt::format("'{}' is not FORMAT,ORDER,OFFSET, such as s-ns,big,12. The offset is from 8 to 64 bytes before the end.", text));
+        throw InputError(fmt::format("'{}' is not FORMAT,ORDER,OFFSET, such as s-ns,big,12. The "
+                                     "offset is from 8 to 64 bytes before the end.",
+                                     text));
     }
     Trailer trailer{.order = oneOf(parts[1], orders), .offset = static_cast<std::size_t>(*offset)};
     if (parts[0].find_first_of("0123456789") == 0 && parts[0] != "32.32") {
@@ -40,7 +45,9 @@ Trailer Trailer::parse(std::string_view text) {
 }
 
 std::string Trailer::text() const {
-    return fmt::format("{},{},{}", tickNs != 1 ? fmt::format("{}ns", tickNs) : wordFor(format, formats), wordFor(order, orders), offset);
+    return fmt::format("{},{},{}",
+                       tickNs != 1 ? fmt::format("{}ns", tickNs) : wordFor(format, formats),
+                       wordFor(order, orders), offset);
 }
 
 Nanos Trailer::timeOf(std::uint64_t count) const {
@@ -53,7 +60,10 @@ Nanos Trailer::timeOf(std::uint64_t count) const {
     // The seconds come first in either order.
     const bool big = order == std::endian::big;
     const auto nanos = static_cast<std::uint32_t>(big ? count : count >> 32);
-    return nanos < nanosPerSecond ? Nanos{static_cast<std::uint32_t>(big ? count >> 32 : count)} * nanosPerSecond + nanos : missing;
+    return nanos < nanosPerSecond
+               ? Nanos{static_cast<std::uint32_t>(big ? count >> 32 : count)} * nanosPerSecond +
+                     nanos
+               : missing;
 }
 
 Nanos Trailer::timeIn(const Frame& frame) const {
@@ -75,7 +85,9 @@ void PaceCheck::add(Nanos decoded, Nanos recorded) {
         const auto elapsed = static_cast<double>(recorded - last_.second);
         const auto own = static_cast<double>(decoded - last_.first);
         leaps_ += std::abs(own - elapsed) > leapNs ? 1 : 0;
-        astray_ += own < 0 || std::abs(own - elapsed) > hostSlackNs + rateSlack * std::abs(elapsed) ? 1 : 0;
+        astray_ += own < 0 || std::abs(own - elapsed) > hostSlackNs + rateSlack * std::abs(elapsed)
+                       ? 1
+                       : 0;
     }
     last_ = {decoded, recorded};
 }
@@ -84,7 +96,8 @@ bool PaceCheck::passes() const {
     if (count_ < 3 || leaps_ > 0 || astray_ * 10 > count_ || last_.first <= first_.first) {
         return false;
     }
-    const double ratio = static_cast<double>(last_.first - first_.first) / static_cast<double>(last_.second - first_.second);
+    const double ratio = static_cast<double>(last_.first - first_.first) /
+                         static_cast<double>(last_.second - first_.second);
     return std::abs(ratio - 1) < 2 * rateSlack;
 }
 
@@ -92,7 +105,8 @@ std::optional<std::size_t> bytesAfterFcs(std::span<const Frame> frames) {
     const std::span<const Frame> few = frames.first(std::min<std::size_t>(frames.size(), 8));
     for (std::size_t after = stampBytes; after <= mostTrailerBytes; ++after) {
         const auto right = std::ranges::count_if(few, [&](const Frame& each) {
-            return !each.sliced() && each.bytes.size() > after && endsInFcs(each.bytes.first(each.bytes.size() - after));
+            return !each.sliced() && each.bytes.size() > after &&
+                   endsInFcs(each.bytes.first(each.bytes.size() - after));
         });
         if (2 * right > std::ssize(few)) {
             return after;
@@ -108,7 +122,8 @@ std::vector<Trailer> trailersIn(std::span<const Frame> frames, std::size_t reach
             for (const auto& order : orders) {
                 const Trailer trailer{format.second, order.second, offset};
                 PaceCheck pace;
-                std::ranges::for_each(frames, [&](const Frame& each) { pace.add(trailer.timeIn(each), each.time); });
+                std::ranges::for_each(
+                    frames, [&](const Frame& each) { pace.add(trailer.timeIn(each), each.time); });
                 if (pace.passes()) {
                     found.push_back(trailer);
                 }
@@ -119,7 +134,8 @@ std::vector<Trailer> trailersIn(std::span<const Frame> frames, std::size_t reach
 }
 
 std::optional<Trailer> soleLayout(std::span<const Trailer> found) {
-    const bool twins = found.size() == 2 && found[0].offset == found[1].offset && found[0].order == found[1].order;
+    const bool twins =
+        found.size() == 2 && found[0].offset == found[1].offset && found[0].order == found[1].order;
     return found.size() == 1 || twins ? std::optional(found.front()) : std::nullopt;
 }
 

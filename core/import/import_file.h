@@ -1,24 +1,26 @@
 #pragma once
 
+#include "core/import/import_options.h"
 #include "core/model/progress.h"
 #include "core/model/run.h"
+#include <span>
 
 namespace takt {
 
-struct ImportOptions {
-    /// A BPF expression.
-    std::optional<std::string> filter;
-    /// The nominal period. With it, streams that are not periodic are measured too.
-    std::optional<double> periodNs;
-    std::optional<double> deadlineNs;
-};
+/// The files of each run that these make, in the order given.
+std::vector<std::vector<std::string>> filesByRun(std::span<const std::string> paths,
+                                                 Joining joining);
 
-/// Throws InputError if it is not a BPF expression.
-void checkFilter(const std::string& expression);
-
-/// Reads and measures a file, whose kind is told from its content. The run is named after the
-/// file and is not stored. Throws InputError.
+/// Reads and measures a file, whose kind is told from its content; "-" is standard input. The run
+/// is named after the file and is not stored. Throws InputError.
 RunData importFile(const std::string& path, const ImportOptions& options,
                    const Progress& progress = {});
+/// One file, or several captures as one.
+RunData importJoined(const std::vector<std::string>& paths, const ImportOptions& options,
+                     const Progress& progress = {});
+
+/// Without its folder, its ending and any ".gz".
+std::string runNameOf(const std::string& path);
+std::string sourceOf(const std::string& path);
 
 } // namespace takt

@@ -112,8 +112,8 @@ private:
     }
 
     RunData measured(FrameSource& source) const {
-        RunData data =
-            measureCapture(readLive(source, captureOptionsOf(options_.measuring)), options_.measuring, {});
+        RunData data = measureCapture(readLive(source, captureOptionsOf(options_.measuring)),
+                                      options_.measuring, {});
         data.run.name = data.run.source = options_.interface;
         data.run.setup["interface"] = options_.interface;
         data.run.setup["stamp_source"] =

@@ -11,6 +11,12 @@ public:
     using std::runtime_error::runtime_error;
 };
 
+/// A file can be read in more than one way. The message names the option that settles it.
+class Ambiguous : public InputError {
+public:
+    using InputError::InputError;
+};
+
 /// A device or the system failed.
 class SystemError : public std::runtime_error {
 public:

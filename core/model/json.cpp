@@ -57,6 +57,8 @@ void fields(Is<Summary> auto& summary, auto&& field) {
     field("pauses", summary.pauses);
     field("resolution_ns", summary.resolution);
     field("stats_ns", summary.statistics);
+    field("binned", summary.binned);
+    field("overflows", summary.overflows);
     field("stamp_source", summary.stampSource);
     field("fates", summary.fates);
     field("warm_up_ns", summary.warmUp);
@@ -71,6 +73,17 @@ void fields(Is<Adjustment> auto& adjustment, auto&& field) {
     field("bin_width_ns", adjustment.binWidth);
 }
 
+void fields(Is<Readings> auto& readings, auto&& field) {
+    field("binned", readings.binned);
+    field("frames", readings.frames);
+    field("lost", readings.lost);
+    field("duplicates", readings.duplicates);
+    field("reordered", readings.reordered);
+    field("overflows", readings.overflows);
+    field("overflows_from_ns", readings.overflowsFrom);
+    field("stats_ns", readings.statistics);
+}
+
 void fields(Is<Recipe> auto& recipe, auto&& field) {
     field("track", recipe.track);
     field("time_column", recipe.timeColumn);
@@ -82,6 +95,7 @@ void fields(Is<Recipe> auto& recipe, auto&& field) {
     field("stage", recipe.stage);
     field("replies", recipe.replies);
     field("deadline_ns", recipe.deadline);
+    field("readings", recipe.readings);
     field("adjustment", recipe.adjustment);
 }
 

@@ -38,6 +38,16 @@ bool isLatency(Metric metric) {
            metric != Metric::phaseError;
 }
 
+Backing Measurement::backing() const {
+    if (!recipe) {
+        return Backing::summary;
+    }
+    if (summary.binned) {
+        return Backing::histogram;
+    }
+    return recipe->timeColumn.empty() ? Backing::order : Backing::times;
+}
+
 Metric parseMetric(std::string_view key) {
     for (std::size_t index = 0; index < metrics.size(); ++index) {
         if (metrics[index].key == key) {

@@ -41,10 +41,42 @@ struct Adjustment {
     bool operator==(const Adjustment&) const = default;
 };
 
+/// In ns. Doubles, because a fractional period leaves a fraction; whole values are exact.
+struct Statistics {
+    std::optional<std::int64_t> count;
+    std::optional<double> min;
+    std::optional<double> mean;
+    std::optional<double> max;
+    std::optional<double> stddev;
+    std::optional<double> p50;
+    std::optional<double> p99;
+    std::optional<double> p999;
+    /// max - min, taken before the period's fraction could round it.
+    std::optional<double> range;
+
+    bool operator==(const Statistics&) const = default;
+};
+
+/// Samples that came ready made, from another tool or from pairing frames, with what their source
+/// says besides. Their track has the columns `frame` and `value`, and `time` if they have times; or
+/// for a histogram, `value` and `count`.
+struct Readings {
+    bool binned = false;
+    std::optional<std::int64_t> frames;
+    std::optional<std::int64_t> lost;
+    std::optional<std::int64_t> duplicates;
+    std::optional<std::int64_t> reordered;
+    /// A histogram's samples past its last bin, and where they begin.
+    std::int64_t overflows = 0;
+    Nanos overflowsFrom = 0;
+    /// A histogram's own figures, which its bins cannot give.
+    Statistics statistics;
+};
+
 /// How to get a measurement's samples from a run's tracks.
 struct Recipe {
     std::size_t track = 0;
-    /// The column of times that is measured.
+    /// The column of times that is measured. Empty for readings that have no times.
     std::string timeColumn;
 
     /// Period deviation: the nominal period, if it was given.
@@ -66,23 +98,9 @@ struct Recipe {
     bool replies = false;
     std::optional<Nanos> deadline;
 
+    std::optional<Readings> readings;
+
     Adjustment adjustment;
-};
-
-/// In ns. Doubles, because a fractional period leaves a fraction; whole values are exact.
-struct Statistics {
-    std::optional<std::int64_t> count;
-    std::optional<double> min;
-    std::optional<double> mean;
-    std::optional<double> max;
-    std::optional<double> stddev;
-    std::optional<double> p50;
-    std::optional<double> p99;
-    std::optional<double> p999;
-    /// max - min, taken before the period's fraction could round it.
-    std::optional<double> range;
-
-    bool operator==(const Statistics&) const = default;
 };
 
 /// How the cycles of a probe's stream ended. Each is in exactly one of the first seven.
@@ -130,6 +148,9 @@ struct Summary {
     std::optional<std::int64_t> pauses;
     std::optional<Nanos> resolution;
     Statistics statistics;
+    /// Only a histogram is behind it, and so many of its samples lie past the last bin.
+    bool binned = false;
+    std::optional<std::int64_t> overflows;
     /// These two are set in the period deviation of a stream whose sender is in the run.
     std::optional<std::string> stampSource;
     std::optional<Fates> fates;
@@ -140,6 +161,9 @@ struct Summary {
 
     bool operator==(const Summary&) const = default;
 };
+
+/// What is behind a measurement's figures. Each can show all that the ones before it can.
+enum class Backing { summary, histogram, order, times };
 
 struct Measurement {
     std::string name;
@@ -154,6 +178,11 @@ struct Measurement {
     int analysisVersion = 0;
 
     Adjustment adjustment() const { return recipe ? recipe->adjustment : Adjustment(); }
+    Backing backing() const;
+    /// It is a period deviation that is measured from frames' times.
+    bool hasCycles() const {
+        return metric == Metric::periodDeviation && recipe && !recipe->readings;
+    }
 };
 
 } // namespace takt

@@ -62,8 +62,9 @@ std::vector<OtherStream> otherStreams(const RunData& data) {
     for (std::size_t position = 0; position < data.tracks.size(); ++position) {
         const TrackReader& track = *data.tracks[position];
         if (track.info().stream && !measured.contains(position)) {
-            others.push_back(
-                {track.info().name, track.info().stream->interface, track.rowCount() + track.info().stream->copies.value_or(0), position});
+            others.push_back({track.info().name, track.info().stream->interface,
+                              track.rowCount() + track.info().stream->copies.value_or(0),
+                              position});
         }
     }
     std::stable_sort(others.begin(), others.end(),
@@ -104,6 +105,9 @@ std::string runNotes(const Run& run) {
     if (const auto warmUp =
             run.measurements.empty() ? std::nullopt : run.measurements[0].summary.warmUp) {
         notes.push_back("first " + formatDuration(static_cast<double>(*warmUp)) + " left out");
+    }
+    if (!run.measurements.empty() && run.measurements[0].summary.binned) {
+        notes.emplace_back("binned");
     }
     if (isHostStamped(run)) {
         notes.emplace_back("host-stamped");

@@ -33,6 +33,10 @@ inline constexpr std::string_view afterRunSuffix = ".after";
 inline constexpr std::string_view askedSuffix = ".asked";
 /// The set-up entry that counts the frames which a capture says that it failed to keep.
 inline constexpr const char* captureDropsKey = "capture_drops";
+/// Of an imported run: the kind of file, which stamps were used, and the file's size and CRC.
+inline constexpr const char* formatKey = "format";
+inline constexpr const char* stampedByKey = "stamped_by";
+inline constexpr const char* contentKey = "content";
 
 /// The set-up entry that numbers a run's cell in its plan, whatever the order of running.
 inline constexpr const char* placeInPlanKey = "place_in_plan";

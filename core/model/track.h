@@ -21,6 +21,10 @@ inline constexpr std::string_view time = "time";
 inline constexpr std::string_view sequence = "sequence";
 /// When the sender meant the frame to leave, on the sender's CLOCK_TAI.
 inline constexpr std::string_view intended = "intended";
+/// Of readings: the frame's number from 1, the sample in ns, and how many samples a bin holds.
+inline constexpr std::string_view frame = "frame";
+inline constexpr std::string_view value = "value";
+inline constexpr std::string_view count = "count";
 } // namespace columns
 
 /// How a track's `sequence` column counts.

@@ -42,9 +42,15 @@ public:
     /// Makes the file if there is none. Throws InputError if it is not a workspace.
     void establish() const;
 
-    /// Stores each file as a run. If any cannot be read, or it is cancelled, nothing is stored.
+    /// Stores each file, or ring of files, as a run. If any cannot be read, or it is cancelled,
+    /// nothing is stored. A run whose file was imported before is returned with a warning, which is
+    /// not stored.
     std::vector<Run> import(std::span<const std::string> files, const ImportOptions& options,
                             const Labels& labels, const Progress& progress = {}) const;
+    /// See measureDelay.
+    Run importDelay(const std::string& earlier, const std::optional<std::string>& later,
+                    const ImportOptions& options, const Labels& labels,
+                    const Progress& progress = {}) const;
     /// The runs of the ETF against normal example, which are added unless they are there.
     std::vector<Run> example(const Progress& progress = {}) const;
 
