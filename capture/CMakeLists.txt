@@ -3,12 +3,14 @@ taktlab_library(takt_capture
     copy_filter.cpp
     counter_trial.cpp
     erf_reader.cpp
+    fcs_check.cpp
     filter.cpp
     flow.cpp
     frame_reader.cpp
     input_file.cpp
     link_layer.cpp
     live_interface.cpp
+    matching.cpp
     packet.cpp
     pairing.cpp
     pcap_reader.cpp

@@ -8,6 +8,8 @@
 #include <fmt/core.h>
 #include <fnmatch.h>
 
+#include <filesystem>
+
 namespace takt {
 namespace {
 
@@ -35,7 +37,16 @@ CaptureFiles::CaptureFiles(const std::vector<std::string>& ring, bool fingerprin
         if (path == "-") {
             throw InputError("Standard input cannot be one of several files that are joined.");
         }
-        byTime.emplace(firstTimeIn(path), path);
+        std::error_code unknown;
+        if (std::filesystem::file_size(path, unknown) == 0) {
+            // A recorder that is stopped may not yet have written to its newest file.
+            faults_.push_back(fmt::format("The file {} is empty.", path));
+        } else {
+            byTime.emplace(firstTimeIn(path), path);
+        }
+    }
+    if (byTime.empty() && !faults_.empty()) {
+        throw InputError(faults_.front());
     }
     for (const auto& each : byTime) {
         ring_.push_back(each.second);

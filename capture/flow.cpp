@@ -157,7 +157,7 @@ std::optional<Counter> counterOf(const MemoryTrack& track, const Protocol& proto
         // Sample rates are multiples of 10, which mends the loss of the highest values.
         const std::int64_t seen = (highest / *step + 1) * *step;
         const std::int64_t round = (seen + 9) / 10 * 10;
-        modulus = round <= modulus && seen > 1000 ? round : seen;
+        modulus = seen > 1000 ? std::min(round, modulus.value_or(round)) : seen;
     }
     return step ? std::optional(Counter{modulus, *step}) : std::nullopt;
 }

@@ -58,10 +58,22 @@ void FrameReader::searchForStamps() {
     };
     while (ahead_.size() < fewRecords && readOne()) {
     }
-    Frame probe = firstFrames_.empty() ? Frame() : firstFrames_.front();
-    const bool known = takeOffEt2000(probe) || takeOffMetamako(probe, false);
+    bool known = false;
+    for (Frame frame : ahead_) {
+        if (!unwrapEthernet(frame)) {
+            continue;
+        }
+        Learnt& port = portOf(frame);
+        if (frame.linkType == ethernetLink && takeOffEt2000(frame)) {
+            known = true;
+        } else if (frame.linkType == ethernetLink && takeOffMetamako(frame, false)) {
+            known = port.metamako = true;
+        }
+        port.fcs.learnFrom(frame);
+    }
     trailerBytes_ = known ? std::nullopt : bytesAfterFcs(firstFrames_);
-    if (trailer_ || (!trailerBytes_ && probe.stamp != Stamp::liveHost)) {
+    const bool prefixed = !firstFrames_.empty() && firstFrames_.front().stamp == Stamp::liveHost;
+    if (trailer_ || (!trailerBytes_ && !prefixed)) {
         return;
     }
     while (ahead_.size() < mostRecordsAhead && bytes < mostBytesAhead &&
@@ -69,6 +81,13 @@ void FrameReader::searchForStamps() {
     }
     trailer_ = soleLayout(trailersIn(firstFrames_, trailerBytes_.value_or(0)));
     prefixUnit_ = trailer_ ? std::nullopt : livePrefixUnit(ahead_);
+}
+
+FrameReader::Learnt& FrameReader::portOf(const Frame& frame) {
+    if (frame.port >= ports_.size()) {
+        ports_.resize(frame.port + std::size_t{1});
+    }
+    return ports_[frame.port];
 }
 
 bool FrameReader::nextRecord(Frame& frame) {
@@ -115,15 +134,7 @@ void FrameReader::takeOffTrailers(Frame& frame, Learnt& port) {
             port.metamako = takeOffMetamako(frame, port.metamako) || port.metamako;
         }
     }
-    // Files seldom say whether they keep the FCS. One that is right proves it for the port.
-    const bool right = (onTrial || port.fcs) && !frame.sliced() && endsInFcs(frame.bytes);
-    port.fcs = port.fcs || right;
-    frame.damaged = frame.damaged || (port.fcs && !right && !frame.sliced());
-    const bool hasFcs =
-        port.fcs || frame.stamp == Stamp::fullFrame || frame.stamp == Stamp::netAnalyzer;
-    if (hasFcs && frame.wireLength >= ethernetHeaderBytes + fcsBytes) {
-        frame.trim(0, fcsBytes);
-    }
+    port.fcs.takeOff(frame);
 }
 
 bool FrameReader::next(Frame& frame, const std::function<void()>& idle) {
@@ -134,10 +145,7 @@ bool FrameReader::next(Frame& frame, const std::function<void()>& idle) {
         if (!unwrap(frame)) {
             continue;
         }
-        if (frame.port >= ports_.size()) {
-            ports_.resize(frame.port + std::size_t{1});
-        }
-        takeOffTrailers(frame, ports_[frame.port]);
+        takeOffTrailers(frame, portOf(frame));
         if (frame.damaged) {
             ++damaged_;
         } else if (!filter_ || filter_->accepts(frame)) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "capture/fcs_check.h"
 #include "capture/filter.h"
 #include "capture/taps/preemption.h"
 #include "capture/taps/trailer.h"
@@ -46,10 +47,11 @@ private:
     /// What a port's first frames have shown.
     struct Learnt {
         int trialsLeft = 32;
-        bool fcs = false;
+        FcsCheck fcs;
         bool metamako = false;
     };
 
+    Learnt& portOf(const Frame& frame);
     bool nextRecord(Frame& frame);
     bool unwrap(Frame& frame);
     void takeOffTrailers(Frame& frame, Learnt& port);

@@ -64,7 +64,9 @@ InputFile::~InputFile() {
 }
 
 std::size_t InputFile::unpack(char* into, std::size_t most) {
-    if (error_ != 0 || packingFault_) {
+    // zlib reports a cut while it still holds bytes from before it, so that must not end the
+    // reading.
+    if (error_ != 0) {
         return 0;
     }
     const int count =

@@ -1,6 +1,6 @@
 #include "capture/pairing.h"
 
-#include "capture/sightings_log.h"
+#include "capture/matching.h"
 #include "capture/stream_names.h"
 #include "core/model/text.h"
 
@@ -11,149 +11,112 @@
 namespace takt {
 namespace {
 
-/// A point's frames in the order of their marks, and then of time.
-struct Marked {
-    std::uint64_t mark;
-    Nanos time;
-    std::int64_t frame;
+using Points = std::vector<const Viewpoint*>;
 
-    auto operator<=>(const Marked&) const = default;
-};
-
-std::vector<Marked> marked(const Viewpoint& point, bool sliced) {
-    std::vector<Marked> all;
-    all.reserve(point.frames.size());
-    for (const Sighting& each : point.frames) {
-        all.push_back({sliced ? each.headMark : each.mark, each.time, 0});
-    }
-    std::ranges::stable_sort(all, {}, &Marked::time);
-    std::ranges::for_each(
-        all, [frame = std::int64_t{0}](Marked& each) mutable { each.frame = ++frame; });
-    std::ranges::sort(all);
-    return all;
+const Addresses& addressesOf(const Viewpoint* point) {
+    return point->stream.key.addresses;
 }
 
-/// `visit(sends, copies)` for each mark that was sent.
-template <typename Visit>
-void forEachMark(std::span<const Marked> sent, std::span<const Marked> seen, Visit visit) {
-    const auto take = [](std::span<const Marked>& from, std::uint64_t mark) {
-        const auto first =
-            std::ranges::find_if(from, [&](const Marked& each) { return each.mark >= mark; });
-        const auto end =
-            std::find_if(first, from.end(), [&](const Marked& each) { return each.mark > mark; });
-        from = {end, from.end()};
-        return std::span(first, end);
-    };
-    while (!sent.empty()) {
-        const std::uint64_t mark = sent.front().mark;
-        visit(take(sent, mark), take(seen, mark));
-    }
+auto socketOf(const Viewpoint* point) {
+    return std::tuple(point->stream.key.port, point->stream.key.tapPort);
 }
 
-Nanos medianDelay(const Pairs& pairs) {
-    std::vector<Nanos> delays;
-    std::ranges::transform(pairs.pairs, std::back_inserter(delays), &Pairs::Pair::delay);
-    const auto middle = delays.begin() + std::ssize(delays) / 2;
-    std::ranges::nth_element(delays, middle);
-    return delays.empty() ? missing : *middle;
+auto speakerOf(const Viewpoint* point) {
+    return std::tuple(addressesOf(point).sourceIp, addressesOf(point).sourcePort, point->isReply);
 }
 
-/// `span` is when the second point was being captured.
-Pairs pair(const Trail& trail, const Viewpoint& first, const Viewpoint& second, Extent span) {
-    const std::vector<Marked> sent = marked(first, trail.sliced);
-    const std::vector<Marked> seen = marked(second, trail.sliced);
-    Pairs result{.frames = std::ssize(sent)};
-    // Frames that are one of a kind show whether the second clock is behind.
-    Nanos behind = 0;
-    forEachMark(sent, seen, [&](std::span<const Marked> sends, std::span<const Marked> copies) {
-        if (sends.size() == 1 && copies.size() == 1 && !trail.counted) {
-            behind = std::min(behind, copies[0].time - sends[0].time);
-        }
+/// A plain echo's replies look like requests, so the client is whoever first said a number. Not the
+/// first number, as the capture may begin between a request and its reply.
+const Viewpoint* clientAmong(const Points& points) {
+    const std::uint64_t number = points[0]->frames[points[0]->frames.size() / 2].number;
+    return *std::ranges::min_element(points, {}, [&](const Viewpoint* each) {
+        const auto said = std::ranges::find(each->frames, number, &Sighting::number);
+        return std::pair(each->isReply, said != each->frames.end()
+                                            ? said->time
+                                            : std::numeric_limits<Nanos>::max());
     });
-    forEachMark(sent, seen, [&](std::span<const Marked> sends, std::span<const Marked> copies) {
-        result.identical += sends.size() > 1 && !trail.counted ? std::ssize(sends) : 0;
-        for (std::size_t index = 0; index < sends.size(); ++index) {
-            const Marked& send = sends[index];
-            // A number that has come round again belongs to the nearest of its sendings.
-            const auto startOf = [&](std::size_t own) {
-                if (own == sends.size() || (own == 0 && sends.size() == 1)) {
-                    return own == 0 ? missing : std::numeric_limits<Nanos>::max();
-                }
-                const std::size_t next = std::max<std::size_t>(own, 1);
-                const Nanos round = sends[next].time - sends[next - 1].time;
-                return sends[own].time +
-                       (trail.counted && !trail.isConversation ? -round / 4 : behind);
-            };
-            const auto from = std::ranges::lower_bound(copies, startOf(index), {}, &Marked::time);
-            const auto to = std::ranges::lower_bound(copies, startOf(index + 1), {}, &Marked::time);
-            if (from < to) {
-                result.pairs.push_back({send.frame, send.time, from->time - send.time});
-                result.duplicates += to - from - 1;
-            } else if (send.time < span.min || send.time > span.max) {
-                ++result.outside;
-            }
-        }
-    });
-    std::ranges::sort(result.pairs, {}, &Pairs::Pair::frame);
-    return result;
 }
 
 class Pairer {
 public:
     Pairer(const std::array<CaptureFiles*, 2>& files, std::array<Extent, 2> spans, Paired& paired)
-        : files_(files), spans_(spans), paired_(paired) {}
+        : files_(files), spans_{spans[0], spans[files[1] != nullptr ? 1 : 0]}, paired_(paired) {}
 
     void take(Trail& trail) {
-        std::ranges::stable_sort(trail.points, std::greater(),
-                                 [](const Viewpoint& each) { return each.frames.size(); });
-        const std::size_t before = paired_.streams.size();
-        if (trail.isConversation) {
-            takeConversation(trail);
-        } else if (files_[1] != nullptr) {
-            const auto first = std::ranges::find(trail.points, 0, &Viewpoint::file);
-            const auto second = std::ranges::find(trail.points, 1, &Viewpoint::file);
-            if (first != trail.points.end() && second != trail.points.end()) {
-                keep(trail, *first, *second, pair(trail, *first, *second, spans_[1]));
+        Points points;
+        for (Viewpoint& point : trail.points) {
+            if (!std::ranges::is_sorted(point.frames, {}, &Sighting::time)) {
+                std::ranges::stable_sort(point.frames, {}, &Sighting::time);
             }
-        } else if (trail.points.size() > 1) {
-            takeBetweenPorts(trail);
+            points.push_back(&point);
         }
-        if (paired_.streams.size() == before && !trail.isConversation) {
-            paired_.unpaired.emplace_back(nameOf(trail.points[0]), trail.points[0].frames.size());
+        std::ranges::stable_sort(points, std::greater(),
+                                 [](const Viewpoint* each) { return each->frames.size(); });
+        if (trail.isConversation) {
+            takeConversation(trail, points);
+        } else if (!takeEachVlan(trail, points) && !takeBusiest(trail, points)) {
+            paired_.unpaired.emplace_back(nameOf(*points[0]), points[0]->frames.size());
         }
     }
 
 private:
-    void takeBetweenPorts(const Trail& trail) {
-        const Viewpoint& one = trail.points[0];
-        const Viewpoint& other = trail.points[1];
-        Pairs forward = pair(trail, one, other, spans_[0]);
-        Pairs backward = pair(trail, other, one, spans_[0]);
-        const Nanos there = medianDelay(forward);
-        const Nanos back = medianDelay(backward);
-        if (back >= 0 && (there < 0 || back < there)) {
-            keep(trail, other, one, std::move(backward));
-        } else {
-            keep(trail, one, other, std::move(forward));
+    /// The same addresses on two VLANs are two streams, unless a tag was changed on the way.
+    bool takeEachVlan(const Trail& trail, const Points& points) {
+        std::map<decltype(Addresses::vlans), Points> byVlan;
+        for (const Viewpoint* point : points) {
+            byVlan[addressesOf(point).vlans].push_back(point);
         }
+        return byVlan.size() > 1 && std::ranges::count_if(byVlan, [&](const auto& each) {
+                                        return takeBusiest(trail, each.second);
+                                    }) > 0;
     }
 
-    /// A plain echo's replies look like requests, so the client is whoever spoke first.
-    void takeConversation(const Trail& trail) {
-        const Viewpoint& client =
-            *std::ranges::min_element(trail.points, {}, [](const Viewpoint& each) {
-                return std::pair(each.isReply, each.frames.front().time);
-            });
-        const auto speakerOf = [](const Viewpoint& point) {
-            const Addresses& own = point.stream.key.addresses;
-            return std::tuple(own.sourceIp, own.sourcePort, point.isReply);
-        };
-        std::vector speakers{speakerOf(client)};
-        for (const Viewpoint& point : trail.points) {
-            if (!client.isReply && std::ranges::count(speakers, speakerOf(point)) == 0) {
-                speakers.push_back(speakerOf(point));
-                keep(trail, client, point, pair(trail, client, point, spans_[0]));
+    bool takeBusiest(const Trail& trail, const Points& points) {
+        const Viewpoint* one = points[0];
+        const auto found = std::ranges::find_if(points, [&](const Viewpoint* each) {
+            return files_[1] != nullptr
+                       ? each->file != one->file
+                       : socketOf(each) != socketOf(one) ||
+                             each->stream.key.direction != one->stream.key.direction;
+        });
+        if (found == points.end()) {
+            return false;
+        }
+        const Viewpoint* other = *found;
+        if (one->file > other->file) {
+            std::swap(one, other);
+        }
+        Pairs forward = match(trail, *one, *other, spans_);
+        if (files_[1] == nullptr) {
+            Pairs backward = match(trail, *other, *one, spans_);
+            const Nanos there = medianDelay(forward);
+            const Nanos back = medianDelay(backward);
+            if (back >= 0 && (there < 0 || back < there)) {
+                return keep(trail, *other, *one, std::move(backward));
             }
+        }
+        return keep(trail, *one, *other, std::move(forward));
+    }
+
+    void takeConversation(const Trail& trail, Points points) {
+        const Viewpoint* client = clientAmong(points);
+        // A reply that passed several ports is timed at the one where its request was.
+        std::ranges::stable_partition(
+            points, [&](const Viewpoint* each) { return socketOf(each) == socketOf(client); });
+        std::vector speakers{speakerOf(client)};
+        for (const Viewpoint* point : points) {
+            if (client->isReply || std::ranges::count(speakers, speakerOf(point)) > 0) {
+                continue;
+            }
+            speakers.push_back(speakerOf(point));
+            // One client may ask several hosts, each on its own or all as a group.
+            const auto own = std::ranges::find_if(points, [&](const Viewpoint* each) {
+                return speakerOf(each) == speakerOf(client) &&
+                       addressesOf(each).destinationIp == addressesOf(point).sourceIp &&
+                       addressesOf(client).destinationIp != addressesOf(point).sourceIp;
+            });
+            const Viewpoint& asker = own != points.end() ? **own : *client;
+            keep(trail, asker, *point, match(trail, asker, *point, spans_));
         }
     }
 
@@ -172,9 +135,9 @@ private:
                            directions.at(static_cast<std::size_t>(point.stream.key.direction)));
     }
 
-    void keep(const Trail& trail, const Viewpoint& first, const Viewpoint& second, Pairs pairs) {
+    bool keep(const Trail& trail, const Viewpoint& first, const Viewpoint& second, Pairs pairs) {
         if (pairs.pairs.empty()) {
-            return;
+            return false;
         }
         pairs.roundTrip = trail.isConversation;
         pairs.name = nameOf(trail.isConversation ? second : first);
@@ -182,8 +145,8 @@ private:
             pairs.name += fmt::format(", from port {} to {}", placeOf(first), placeOf(second));
         }
         pairs.interface = first.stream.key.interface(portOf(first).number);
-        pairs.protocol = trail.counted ? first.stream.key.protocol->name : "";
         paired_.streams.push_back(std::move(pairs));
+        return true;
     }
 
     std::array<CaptureFiles*, 2> files_;

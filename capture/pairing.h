@@ -17,6 +17,7 @@ struct Pairs {
     bool roundTrip = false;
     /// At the first point.
     int interface = 0;
+    /// Without those that repeat a counter's value, or are a redundant network's second copies.
     std::int64_t frames = 0;
     /// The protocol that they were paired by, if not by content.
     std::string protocol;
@@ -25,7 +26,7 @@ struct Pairs {
     std::int64_t duplicates = 0;
     /// Frames that could not be told from another.
     std::int64_t identical = 0;
-    /// Unpaired, but sent before the later capture began or after it ended.
+    /// Unpaired, but due before the later capture began or after it ended.
     std::int64_t outside = 0;
 };
 

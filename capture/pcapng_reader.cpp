@@ -27,7 +27,8 @@ constexpr std::uint16_t flagsOption = 2;
 constexpr std::uint16_t dropCountOption = 4;
 constexpr std::uint16_t interfaceDropsOption = 5;
 constexpr std::uint16_t systemDropsOption = 7;
-constexpr std::uint32_t linkErrorFlags = 0xFF000000;
+/// Symbol, alignment and CRC errors. A frame that is only long, or early, is still good.
+constexpr std::uint32_t linkErrorFlags = 0x91000000;
 
 constexpr std::size_t blockFrameBytes = 12;
 constexpr std::size_t readBytes = std::size_t{256} * 1024;

@@ -27,7 +27,7 @@ std::uint64_t identityOf(const FlowKey& key) {
     return hashOf(bytesOf(steady));
 }
 
-Sighting byContent(const Packet& packet, Nanos time) {
+Sighting sightingOf(const Packet& packet, Nanos time) {
     Bytes content = packet.payload;
     if (packet.addresses.ipProtocol == ip_protocol::tcp) {
         content = content.first(std::min(content.size(), steadyTcpBytes));
@@ -39,16 +39,21 @@ Sighting byContent(const Packet& packet, Nanos time) {
         }
         return bytes;
     };
-    return {time, hashOf(unpadded(content), packet.ipId),
-            static_cast<std::uint32_t>(
-                hashOf(unpadded(content.first(std::min(content.size(), headBytes))), packet.ipId))};
-}
-
-Sighting byNumber(std::int64_t number, Nanos time) {
-    return {time, static_cast<std::uint64_t>(number), static_cast<std::uint32_t>(number)};
+    return {time, 0, hashOf(unpadded(content), packet.ipId),
+            hashOf(unpadded(content.first(std::min(content.size(), headBytes))), packet.ipId)};
 }
 
 } // namespace
+
+void SightingsLog::noteNumber(Trail& trail, const Protocol* protocol, std::int64_t number) const {
+    if (protocol == nullptr || number == missing) {
+        trail.numbered = false;
+    } else if (protocol->counting == Protocol::Counting::learntWrap) {
+        trail.modulus = std::max(trail.modulus.value_or(0), number + 1);
+    } else {
+        trail.modulus = protocol == &userProtocol ? counter_->modulus() : protocol->modulus;
+    }
+}
 
 Trail* SightingsLog::trailOf(std::uint64_t identity) {
     if (const auto found = index_.find(identity); found != index_.end()) {
@@ -85,11 +90,14 @@ void SightingsLog::add(int file, const Frame& ethernetFrame) {
                 .port = ethernetFrame.port,
                 .tapPort = ethernetFrame.tapPort,
                 .direction = ethernetFrame.direction};
+    // A bridge may add or remove an R-TAG, so its number is no mark.
+    Packet untagged = packet;
+    untagged.redundancy = Redundancy::none;
     Reading reading;
     if (const auto value = counter_ ? counter_->valueIn(packet) : std::nullopt) {
         key.protocol = &userProtocol;
         reading.sequence = *value;
-    } else if (const auto index = readProtocol(packet, reading);
+    } else if (const auto index = readProtocol(untagged, reading);
                index && !protocols()[*index]->isGuess) {
         key.protocol = protocols()[*index];
         key.identity = reading.identity;
@@ -97,6 +105,7 @@ void SightingsLog::add(int file, const Frame& ethernetFrame) {
         reading = {};
     }
 
+    Sighting sighting = sightingOf(packet, ethernetFrame.time);
     const auto note = [&](std::uint64_t identity, bool conversation, std::int64_t number) {
         Trail* trail = trailOf(identity);
         Viewpoint* point = trail != nullptr ? pointOf(*trail, file, key, packet, reading) : nullptr;
@@ -104,11 +113,15 @@ void SightingsLog::add(int file, const Frame& ethernetFrame) {
             ++leftOut_;
             return;
         }
+        if (packet.redundancy != Redundancy::none &&
+            copies_.isSecond(packet, sighting.time, point)) {
+            return;
+        }
         trail->isConversation = conversation;
-        trail->counted = number != missing;
         trail->sliced = trail->sliced || !packet.isWhole();
-        point->frames.push_back(trail->counted ? byNumber(number, ethernetFrame.time)
-                                               : byContent(packet, ethernetFrame.time));
+        noteNumber(*trail, key.protocol, number);
+        sighting.number = static_cast<std::uint64_t>(number);
+        point->frames.push_back(sighting);
     };
     const bool converses = reading.role != Reading::Role::none;
     note(identityOf(key), false, converses ? reading.tag : reading.sequence);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "capture/copy_filter.h"
 #include "capture/flow.h"
 #include "capture/protocols/user_counter.h"
 
@@ -11,9 +12,11 @@ namespace takt {
 /// A frame, and what it has in common with itself at another point.
 struct Sighting {
     Nanos time;
-    std::uint64_t mark;
-    /// From no more than a sliced frame has.
-    std::uint32_t headMark;
+    /// Its counter, or the tag that a request shares with its reply.
+    std::uint64_t number;
+    /// Hashes: of its payload, and of no more than a sliced frame has.
+    std::uint64_t content;
+    std::uint64_t head;
 };
 
 /// Where a stream was seen.
@@ -27,10 +30,12 @@ struct Viewpoint {
 /// One stream, or the requests and replies of one conversation, wherever they were seen.
 struct Trail {
     bool isConversation = false;
-    /// Its frames are marked by their counter, and not by their content.
-    bool counted = false;
+    /// Every frame has a number.
+    bool numbered = true;
+    /// Where that wraps; or for a protocol that does not say, one past the highest.
+    std::optional<std::int64_t> modulus;
     bool sliced = false;
-    std::vector<Viewpoint> points;
+    std::deque<Viewpoint> points;
 };
 
 /// Notes frames for pairing, whatever their tags, TTL and FCS.
@@ -48,12 +53,14 @@ public:
     std::int64_t leftOut() const { return leftOut_; }
 
 private:
+    void noteNumber(Trail& trail, const Protocol* protocol, std::int64_t number) const;
     Trail* trailOf(std::uint64_t identity);
     static Viewpoint* pointOf(Trail& trail, int file, const FlowKey& key, const Packet& packet,
                               const Reading& reading);
 
     std::optional<UserCounter> counter_;
     bool conversations_;
+    CopyFilter copies_;
     std::deque<Trail> trails_;
     std::unordered_map<std::uint64_t, Trail*> index_;
     std::int64_t frames_ = 0;

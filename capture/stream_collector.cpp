@@ -26,7 +26,7 @@ TrackInfo describe(const Stream& stream, const Port& port, std::string name) {
     if (stream.key.protocol != nullptr) {
         info.stream->protocol = stream.key.protocol->name;
         info.stream->identity = stream.key.identity;
-        info.stream->neverPeriodic = stream.key.protocol->eventDriven;
+        info.stream->neverPeriodic |= stream.key.protocol->eventDriven;
     }
     if (stream.counter) {
         info.columns.emplace_back(columns::sequence);

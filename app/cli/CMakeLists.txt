@@ -4,6 +4,7 @@ taktlab_program(takt
     attach.cpp
     command.cpp
     compare.cpp
+    delay.cpp
     delete.cpp
     doctor.cpp
     example.cpp
@@ -17,6 +18,7 @@ taktlab_program(takt
     margin.cpp
     off_screen.cpp
     plot.cpp
+    preview.cpp
     rename.cpp
     report.cpp
     restore.cpp

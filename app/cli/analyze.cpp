@@ -7,17 +7,19 @@ namespace {
 class Analyze final : public Command {
 public:
     void declare(Arguments& arguments) override {
-        arguments.positional("FILE", file_, "A pcap or pcapng capture, or a probe's recording");
+        arguments.positional("FILE", files_,
+                             "A capture, a probe's recording, another tool's results or a CSV; - "
+                             "is standard input. Several captures are read as one");
         declareImportOptions(arguments, options_);
     }
 
     void run(const Common& common) override {
-        const RunData data = importFile(file_, options_, ProgressLine().progress());
+        const RunData data = importJoined(files_, options_, ProgressLine().progress());
         printRun(common, data.run, otherStreams(data));
     }
 
 private:
-    std::string file_;
+    std::vector<std::string> files_;
     ImportOptions options_;
 };
 

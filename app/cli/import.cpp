@@ -7,8 +7,18 @@ namespace {
 class Import final : public Command {
 public:
     void declare(Arguments& arguments) override {
-        arguments.positional("FILE", files_, "Captures or probe recordings");
+        arguments.positional("FILE", files_,
+                             "Captures, probe recordings, other tools' results or CSVs");
         declareImportOptions(arguments, options_);
+        arguments.option(
+            "--join", "WORD",
+            [this](const std::string& word) {
+                options_.joining = oneOf<Joining>(
+                    word,
+                    {{"rings", Joining::rings}, {"all", Joining::all}, {"none", Joining::none}});
+            },
+            "Which captures make one run: rings (default), as dumpcap and tcpdump number them; "
+            "all; or none");
         declareLabels(arguments, labels_);
     }
 

@@ -216,6 +216,15 @@ void printFiguresJson(std::span<const SavedFigure> figures) {
     print({{"figures", list}});
 }
 
+void printPreviewJson(const Preview& preview) {
+    print({{"header", preview.header},
+           {"rows", preview.rows},
+           {"notes", preview.notes},
+           {"problem", orNull(preview.problem)},
+           {"columns", preview.columns},
+           {"trailers", preview.trailers}});
+}
+
 void printRunListJson(std::span<const Run> runs) {
     print({{"runs", runListJson(runs)}});
 }

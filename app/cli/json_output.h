@@ -1,6 +1,7 @@
 // The shapes that --json prints. Users' scripts depend on them: add keys, never change one.
 #pragma once
 
+#include "core/import/preview.h"
 #include "core/lab/doctor/doctor.h"
 #include "core/tables/grid.h"
 #include "core/tables/margin_advice.h"
@@ -24,6 +25,7 @@ void printSwitchCostJson(std::span<const Picked> runs, const SwitchCost& cost);
 /// `file` is the figure that was made of them, if any.
 void printComparisonJson(std::span<const Picked> runs, const std::optional<std::string>& file = {},
                          std::optional<std::size_t> baseline = {});
+void printPreviewJson(const Preview& preview);
 void printFiguresJson(std::span<const SavedFigure> figures);
 
 } // namespace takt::cli

@@ -21,13 +21,13 @@ int fail(int status, const std::string& message) {
 int main(int argc, char** argv) {
     using namespace takt::cli;
     try {
-        std::array commands{analyzeCommand(), importCommand(),     runCommand(),
-                            attachCommand(),  watchCommand(),      doctorCommand(),
-                            restoreCommand(), listCommand(),       showCommand(),
-                            tagCommand(),     renameCommand(),     deleteCommand(),
-                            adjustCommand(),  compareCommand(),    plotCommand(),
-                            figuresCommand(), exportCommand(),     reportCommand(),
-                            marginCommand(),  switchCostCommand(), exampleCommand()};
+        std::array commands{
+            analyzeCommand(), delayCommand(),      previewCommand(), importCommand(),
+            runCommand(),     attachCommand(),     watchCommand(),   doctorCommand(),
+            restoreCommand(), listCommand(),       showCommand(),    tagCommand(),
+            renameCommand(),  deleteCommand(),     adjustCommand(),  compareCommand(),
+            plotCommand(),    figuresCommand(),    exportCommand(),  reportCommand(),
+            marginCommand(),  switchCostCommand(), exampleCommand()};
         dispatch(commands, argc, argv);
     } catch (const takt::InputError& error) {
         return fail(badInput, error.what());

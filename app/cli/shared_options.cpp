@@ -30,18 +30,15 @@ bool namesPlan(const std::string& word) {
     return word.ends_with(".toml") || (word != "local" && std::filesystem::is_regular_file(word));
 }
 
-void declareImportOptions(Arguments& arguments, ImportOptions& options) {
-    arguments.option(
-        "--filter", "BPF", [&](const std::string& text) { options.filter = text; },
-        "Only the frames that match, as for tcpdump: 'udp dst port 7788'");
-    arguments.option(
-        "--period", "PERIOD",
-        [&](const std::string& text) { options.periodNs = parsePeriod(text); },
-        "The nominal period, such as 1ms or 4800Hz; else it is inferred");
-    arguments.option(
-        "--deadline", "DURATION",
-        [&](const std::string& text) { options.deadlineNs = parseDuration(text); },
-        "For round trips, such as 1ms; period deviation has no deadline");
+void declareImportOptions(Arguments& arguments, ImportOptions& options,
+                          std::initializer_list<std::string_view> only) {
+    for (const ImportOption& option : importOptions()) {
+        if (only.size() == 0 || std::ranges::count(only, option.key) > 0) {
+            arguments.option(
+                std::string("--") + option.key, option.valueName,
+                [&](const std::string& text) { option.take(options, text); }, option.help);
+        }
+    }
 }
 
 void declareWhere(Arguments& arguments, KeyValues& tags) {

@@ -7,7 +7,9 @@
 
 namespace takt::cli {
 
-void declareImportOptions(Arguments& arguments, ImportOptions& options);
+/// All of them, or `only` those with these keys.
+void declareImportOptions(Arguments& arguments, ImportOptions& options,
+                          std::initializer_list<std::string_view> only = {});
 
 /// --name, --tag and --origin
 void declareLabels(Arguments& arguments, Labels& labels);

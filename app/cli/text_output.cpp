@@ -58,16 +58,42 @@ void printRoundTrips(const Run& run, const RoundTripAccount& account) {
     fmt::print("\n{}", tableText(table, TableFormat::text));
 }
 
-void printOtherStreams(std::span<const OtherStream> streams) {
+void printOtherStreams(const Run& run, std::span<const OtherStream> streams) {
     if (streams.empty()) {
         return;
     }
-    fmt::print("\nOther streams, not periodic:\n");
+    fmt::print("\nOther streams, {}:\n",
+               isOfPairs(run) ? "seen at one point only" : "not periodic");
     for (const OtherStream& stream : streams.first(std::min(streams.size(), screenful))) {
         fmt::print("  {:>16}  {}\n", formatCount(stream.frames, "frame"), stream.name);
     }
     if (streams.size() > screenful) {
         fmt::print("  and {} more; --json lists them all\n", streams.size() - screenful);
+    }
+}
+
+void printHead(const Run& run) {
+    fmt::print("{}{}{}\n", run.id ? fmt::format("Run {}: ", number(*run.id)) : "", runLabel(run),
+               run.frames ? ", " + formatCount(*run.frames, "frame") : "");
+    if (const std::string caveat = originCaveat(run); !caveat.empty()) {
+        fmt::print("{}\n", caveat);
+    }
+    for (const auto& [key, value] : run.tags) {
+        printPair(key, value);
+    }
+    if (!run.notes.empty()) {
+        printPair("Notes", run.notes);
+    }
+    for (const std::vector<Cell>& row : setupTable(run).rows) {
+        const bool asked = row.size() > 2 && !row[1].text.empty();
+        printPair(row.front().text,
+                  row.back().text + (asked ? " (asked for: " + row[1].text + ")" : ""));
+    }
+    if (!run.measurements.empty()) {
+        fmt::print("\nCan I trust it?\n");
+        for (const Fact& fact : trustFacts({run})) {
+            printPair(fact.label, fact.value + (fact.alarming ? " (!)" : ""));
+        }
     }
 }
 
@@ -162,7 +188,7 @@ void throwIfAny(const std::vector<std::string>& problems) {
 
 void printRun(const Common& common, const Run& run, std::span<const OtherStream> otherStreams) {
     printWarnings(allWarnings(run));
-    if (run.measurements.empty() && run.state != RunState::running) {
+    if (run.measurements.empty() && run.state != RunState::running && !isOfPairs(run)) {
         fmt::print(common.json ? stderr : stdout, "No periodic stream was found{}.\n",
                    otherStreams.empty() ? ""
                                         : "; give --period to measure the streams all the same");
@@ -171,28 +197,7 @@ void printRun(const Common& common, const Run& run, std::span<const OtherStream>
         printRunJson(run, otherStreams);
         return;
     }
-    fmt::print("{}{}{}\n", run.id ? fmt::format("Run {}: ", number(*run.id)) : "", runLabel(run),
-               run.frames ? ", " + formatCount(*run.frames, "frame") : "");
-    if (const std::string caveat = originCaveat(run); !caveat.empty()) {
-        fmt::print("{}\n", caveat);
-    }
-    for (const auto& [key, value] : run.tags) {
-        printPair(key, value);
-    }
-    if (!run.notes.empty()) {
-        printPair("Notes", run.notes);
-    }
-    for (const std::vector<Cell>& row : setupTable(run).rows) {
-        const bool asked = row.size() > 2 && !row[1].text.empty();
-        printPair(row.front().text,
-                  row.back().text + (asked ? " (asked for: " + row[1].text + ")" : ""));
-    }
-    if (!run.measurements.empty()) {
-        fmt::print("\nCan I trust it?\n");
-        for (const Fact& fact : trustFacts({run})) {
-            printPair(fact.label, fact.value + (fact.alarming ? " (!)" : ""));
-        }
-    }
+    printHead(run);
     const std::optional<RoundTripAccount> trips = roundTripAccount(run);
     if (trips) {
         printRoundTrips(run, *trips);
@@ -210,7 +215,7 @@ void printRun(const Common& common, const Run& run, std::span<const OtherStream>
                        tableText(stageTable(account), TableFormat::text));
         }
     }
-    printOtherStreams(otherStreams);
+    printOtherStreams(run, otherStreams);
 }
 
 void printRunList(const Common& common, std::span<const Run> runs) {

@@ -11,7 +11,8 @@ class Watch final : public Command {
 public:
     void declare(Arguments& arguments) override {
         arguments.positional("INTERFACE", options_.interface, "An interface of this machine");
-        declareImportOptions(arguments, options_.measuring);
+        declareImportOptions(arguments, options_.measuring,
+                             {"filter", "period", "deadline", "trailer", "counter"});
         declareLabels(arguments, labels_);
         arguments.option(
             "--duration", "DURATION",

@@ -168,10 +168,16 @@ Figure figureOfRuns(std::span<const Series> series, std::span<const Picked> runs
     std::vector<Plotted> plotted;
     std::vector<Picked> drawn;
     std::vector<std::string> leftOut;
+    std::vector<std::string> unordered;
     for (std::size_t index = 0; index < series.size(); ++index) {
         const Series& each = series[index];
         if (!hasSamples(each)) {
             leftOut.push_back(labels[index]);
+            continue;
+        }
+        if (const Measurement& own = each.picked.measurement();
+            request.isAgainstTime() && own.summary.binned) {
+            unordered.push_back(fmt::format("Not drawn: {}. {}", labels[index], whyNotAlong(own)));
             continue;
         }
         plotted.push_back(
@@ -181,7 +187,12 @@ Figure figureOfRuns(std::span<const Series> series, std::span<const Picked> runs
         drawn.push_back(each.picked);
     }
 
+    if (plotted.empty() && !unordered.empty()) {
+        throw InputError(unordered.front());
+    }
+
     Figure figure{.notes = comparisonNotes(drawn)};
+    std::ranges::move(unordered, std::back_inserter(figure.notes));
     if (!plotted.empty()) {
         // A vector file stays small however many runs it has.
         FigureRequest shared = request;
@@ -279,6 +290,22 @@ Figure linkedGrid(std::span<const Series> series, std::span<const Picked> runs,
     return figure;
 }
 
+/// Samples without times are drawn against their numbers, and so are those beside them.
+FigureRequest alongWhatIsKnown(std::span<const Series> series, FigureRequest request) {
+    for (const Series& each : series) {
+        if (request.isAgainstTime() && request.along == Along::time && each.samples &&
+            each.picked.measurement().backing() == Backing::order) {
+            request.along = Along::frame;
+            if (request.span) {
+                throw InputError(
+                    fmt::format("'{}' cannot be drawn against time. {} Choose frame numbers.",
+                                each.picked.run.name, whyNotAlong(each.picked.measurement())));
+            }
+        }
+    }
+    return request;
+}
+
 Figure plainFigure(std::vector<Series> series, const FigureRequest& request,
                    const Progress& progress) {
     if (!request.panelsBy && request.style.labels.size() > series.size()) {
@@ -325,8 +352,9 @@ Series seriesFor(const Workbench& workbench, const Picked& picked, const FigureR
                           progress);
 }
 
-Figure makeFigure(std::span<const Series> series, const FigureRequest& request,
+Figure makeFigure(std::span<const Series> series, const FigureRequest& wanted,
                   const Progress& progress) {
+    const FigureRequest request = alongWhatIsKnown(series, wanted);
     Figure figure = plainFigure({series.begin(), series.end()}, request, progress);
     const bool cut = applyEdits(figure, request);
     if (request.span) {

@@ -63,7 +63,7 @@ Series seriesFor(const Workbench& workbench, const Picked& picked, const FigureR
                  const Progress& progress = {});
 
 /// Series that have no samples are left out, with a note. Throws InputError if that is all of them.
-Figure makeFigure(std::span<const Series> series, const FigureRequest& request,
+Figure makeFigure(std::span<const Series> series, const FigureRequest& wanted,
                   const Progress& progress = {});
 Figure makeFigure(const Workbench& workbench, std::span<const Picked> runs,
                   const FigureRequest& request, const Progress& progress = {});

@@ -1,54 +1,181 @@
 #include "app/gui/import_dialog.h"
 
 #include "app/gui/shared/banner.h"
-#include "core/model/units.h"
-
+#include "app/gui/shared/labels.h"
+#include "app/gui/shared/table_view.h"
+#include "core/workbench/preview_table.h"
+#include <QCheckBox>
 #include <QComboBox>
 #include <QDialogButtonBox>
+#include <QFileInfo>
 #include <QFormLayout>
 #include <QLineEdit>
+#include <QPushButton>
+#include <QTimer>
 
 namespace takt::gui {
+namespace {
 
-ImportDialog::ImportDialog(QWidget* parent)
-    : QDialog(parent), filter_(new QLineEdit), period_(new QLineEdit), origin_(new QComboBox),
-      problem_(new Banner(Banner::Tone::warning)) {
-    setWindowTitle(tr("Open with options"));
-    setMinimumWidth(480);
-    filter_->setAccessibleName(tr("Filter"));
-    filter_->setPlaceholderText(tr("Every frame; or as for tcpdump: udp dst port 7788"));
-    period_->setAccessibleName(tr("Period"));
-    period_->setPlaceholderText(tr("Inferred; or such as 1ms or 4800Hz"));
+constexpr int typingPauseMs = 250;
+
+/// "time-unit" is "Time unit".
+QString labelOf(QString key) {
+    key.replace('-', ' ');
+    key[0] = key[0].toUpper();
+    return key;
+}
+
+/// Messages name the command line's options, which here are fields.
+QString inFormWords(QString message) {
+    for (const ImportOption& option : importOptions()) {
+        message.replace(QString("--") + option.key, "“" + labelOf(option.key) + "”");
+    }
+    return message;
+}
+
+void offer(QComboBox& field, const std::vector<std::string>& words) {
+    if (field.count() == 0) {
+        const QSignalBlocker quiet(field);
+        const QString typed = field.currentText();
+        for (const std::string& word : words) {
+            field.addItem(text(word));
+        }
+        field.setCurrentIndex(-1);
+        field.setEditText(typed);
+    }
+}
+
+} // namespace
+
+ImportDialog::ImportDialog(QWidget* parent, QStringList files, Purpose purpose)
+    : QDialog(parent), files_(std::move(files)), purpose_(purpose), form_(new QFormLayout),
+      earlier_(new QComboBox), origin_(new QComboBox),
+      join_(new QCheckBox(tr("&Join them into one run"))), table_(new TableView(tr("Preview"))),
+      notes_(quietLabel()), problem_(new Banner(Banner::Tone::warning)), typing_(new QTimer(this)) {
+    const bool delay = purpose == Purpose::delay;
+    setAttribute(Qt::WA_DeleteOnClose);
+    setWindowTitle((delay ? tr("Measure delay: %1") : tr("Open %1"))
+                       .arg(QFileInfo(files_.front()).fileName()));
+    earlier_->setAccessibleName(tr("Earlier"));
+    for (const QString& file : files_) {
+        earlier_->addItem(QFileInfo(file).fileName());
+    }
+    form_->addRow(tr("&Earlier"), earlier_);
+    form_->setRowVisible(earlier_, delay && files_.size() > 1);
+    std::ranges::for_each(importOptions(),
+                          [this](const ImportOption& option) { addField(option); });
+    offer(*fields_["unit"], {"ns", "us", "ms", "s"});
+    offer(*fields_["time-unit"], {"ns", "us", "ms", "s"});
+    offer(*fields_["decimal"], {"point", "comma"});
+    offer(*fields_["metric"],
+          {"round_trip", "one_way_delay", "wakeup_latency", "launch_error", "period_deviation"});
     origin_->addItems({"measured", "emulated", "generated", "published"});
-    auto* buttons = new QDialogButtonBox(QDialogButtonBox::Open | QDialogButtonBox::Cancel);
+    origin_->setAccessibleName(tr("Origin"));
+    form_->addRow(tr("The &data is"), origin_);
+    form_->addRow(QString(), join_);
+    form_->setRowVisible(join_, false);
+    notes_->setWordWrap(true);
+    problem_->setAccessibleName(tr("Problem"));
+
+    auto* buttons = new QDialogButtonBox(QDialogButtonBox::Cancel);
+    go_ = buttons->addButton(delay ? tr("Measure") : tr("Open"), QDialogButtonBox::AcceptRole);
     connect(buttons, &QDialogButtonBox::accepted, this, &ImportDialog::accept);
     connect(buttons, &QDialogButtonBox::rejected, this, &ImportDialog::reject);
+    auto* layout = new QVBoxLayout(this);
+    layout->addWidget(table_, 1);
+    layout->addWidget(notes_);
+    layout->addWidget(problem_);
+    layout->addLayout(form_);
+    layout->addWidget(buttons);
+    go_->setDefault(true);
+    resize(900, 620);
 
-    auto* form = new QFormLayout(this);
-    form->addRow(tr("&Filter"), filter_);
-    form->addRow(tr("&Period"), period_);
-    form->addRow(tr("The &data is"), origin_);
-    form->addRow(problem_);
-    form->addRow(buttons);
+    typing_->setSingleShot(true);
+    typing_->setInterval(typingPauseMs);
+    connect(typing_, &QTimer::timeout, this, &ImportDialog::refresh);
+    connect(&previewing_, &LatestJob::failed, this, &ImportDialog::showProblem);
+    refresh();
+}
+
+void ImportDialog::addField(const ImportOption& option) {
+    auto* field = fields_[option.key] = new QComboBox;
+    field->setEditable(true);
+    field->setInsertPolicy(QComboBox::NoInsert);
+    field->setCompleter(nullptr);
+    field->setAccessibleName(labelOf(option.key));
+    field->lineEdit()->setPlaceholderText(option.help);
+    form_->addRow(labelOf(option.key), field);
+    form_->setRowVisible(field, false);
+    connect(field, &QComboBox::editTextChanged, typing_, qOverload<>(&QTimer::start));
+}
+
+ImportOptions ImportDialog::options() const {
+    ImportOptions options{.joining = join_->isChecked() ? Joining::all : Joining::rings};
+    for (const ImportOption& option : importOptions()) {
+        try {
+            if (const QString typed = fields_.at(option.key)->currentText().trimmed();
+                !typed.isEmpty()) {
+                option.take(options, typed.toStdString());
+            }
+        } catch (const InputError& error) {
+            throw InputError(labelOf(option.key).toStdString() + ": " + error.what());
+        }
+    }
+    return options;
+}
+
+void ImportDialog::refresh() {
+    try {
+        previewing_.start(
+            [path = files_.front().toStdString(), typed = options()](const Progress& progress) {
+                return previewFile(path, typed, progress);
+            },
+            [this](const Preview& preview) { showPreview(preview); });
+    } catch (const InputError& error) {
+        previewing_.abandon();
+        showProblem(QString::fromUtf8(error.what()));
+    }
+}
+
+void ImportDialog::showPreview(const Preview& preview) {
+    using For = ImportOption::For;
+    for (const ImportOption& option : importOptions()) {
+        const bool idle = purpose_ == Purpose::delay && option.key == std::string_view("period");
+        form_->setRowVisible(fields_[option.key],
+                             !idle &&
+                                 option.use != (preview.isCapture ? For::results : For::captures));
+    }
+    form_->setRowVisible(join_,
+                         preview.isCapture && purpose_ == Purpose::open && files_.size() > 1);
+    std::vector<std::string> columns = preview.columns;
+    columns.emplace_back("none");
+    offer(*fields_["column"], columns);
+    offer(*fields_["time-column"], columns);
+    offer(*fields_["trailer"], preview.trailers);
+    table_->setTable(previewTable(preview));
+    QStringList notes;
+    std::ranges::transform(preview.notes, std::back_inserter(notes), text);
+    notes_->setText(inFormWords(notes.mid(0, 6).join(' ')));
+    showProblem(text(preview.problem.value_or("")));
+}
+
+void ImportDialog::showProblem(const QString& problem) {
+    problem_->setMessages(problem.isEmpty()
+                              ? QStringList()
+                              : QStringList{inFormWords(QString(problem).replace(
+                                    files_.front(), QFileInfo(files_.front()).fileName()))});
+    go_->setEnabled(problem.isEmpty());
 }
 
 void ImportDialog::accept() {
-    ImportOptions options;
     try {
-        if (const QString filter = filter_->text().trimmed(); !filter.isEmpty()) {
-            options.filter = filter.toStdString();
-            checkFilter(*options.filter);
-        }
-        if (const QString period = period_->text().trimmed(); !period.isEmpty()) {
-            options.periodNs = parsePeriod(period.toStdString());
-        }
+        const ImportOptions typed = options();
+        files_.move(earlier_->currentIndex(), 0);
+        emit chosen(files_, typed, {.origin = parseOrigin(origin_->currentText().toStdString())});
+        QDialog::accept();
     } catch (const InputError& error) {
-        problem_->setMessages(QStringList{QString::fromUtf8(error.what())});
-        adjustSize();
-        return;
+        showProblem(QString::fromUtf8(error.what()));
     }
-    emit chosen(options, {.origin = parseOrigin(origin_->currentText().toStdString())});
-    QDialog::accept();
 }
 
 } // namespace takt::gui

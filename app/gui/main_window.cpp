@@ -43,7 +43,7 @@ MainWindow::MainWindow(Workbench workbench)
     resize(1360, 720);
 
     auto* welcomePage = new WelcomePage;
-    connect(welcomePage, &WelcomePage::openWanted, this, [this] { askForFiles(false); });
+    connect(welcomePage, &WelcomePage::openWanted, this, [this] { askForFiles(); });
     connect(welcomePage, &WelcomePage::exampleWanted, this, &MainWindow::loadExample);
     connect(welcomePage, &WelcomePage::labWanted, this, [this] { showPage(labPage_); });
     connect(welcomePage, &WelcomePage::campaignWanted, this, [this] {

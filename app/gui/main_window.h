@@ -60,7 +60,11 @@ private:
     void fillFileMenu(QMenu& menu);
     void exportFromPage();
 
-    void askForFiles(bool withOptions);
+    void askForFiles(const QString& title = tr("Open captures, results or a plan"),
+                     void (MainWindow::*take)(const QStringList&) = &MainWindow::openFiles);
+    void askHowToRead(const QStringList& files);
+    void askForDelay(const QStringList& files);
+    void showImported(const Run& run);
     void askForWorkspace(bool fresh);
     void import(const QStringList& files, const ImportOptions& options, const Labels& labels);
     void loadExample();

@@ -63,20 +63,63 @@ void MainWindow::openFiles(const QStringList& files) {
 
 void MainWindow::import(const QStringList& files, const ImportOptions& options,
                         const Labels& labels) {
-    for (const QString& file : files) {
+    std::vector<std::string> paths;
+    std::ranges::transform(files, std::back_inserter(paths),
+                           [](const QString& file) { return file.toStdString(); });
+    for (const std::vector<std::string>& group : filesByRun(paths, options.joining)) {
+        const QString file = text(group.front());
         perform(tr("Reading %1").arg(QFileInfo(file).fileName()),
-                [this, workbench = workbench_, file, options, labels](const Progress& progress) {
-                    const std::string path = file.toStdString();
-                    return [this, file,
-                            run = workbench.import({&path, 1}, options, labels, progress).front()] {
-                        noteRecentFile(file);
-                        takeRuns({run});
-                        catalog_.setTicked({*run.id}, true);
-                        runList_->reveal(*run.id);
-                        showPage(runPage_);
-                    };
+                [this, workbench = workbench_, file, group, options,
+                 labels](const Progress& progress) -> std::function<void()> {
+                    try {
+                        return [this, file,
+                                run = workbench.import(group, options, labels, progress).front()] {
+                            noteRecentFile(file);
+                            showImported(run);
+                        };
+                    } catch (const Ambiguous&) {
+                        return [this, file] { askHowToRead({file}); };
+                    }
                 });
     }
+}
+
+void MainWindow::showImported(const Run& run) {
+    takeRuns({run});
+    catalog_.setTicked({*run.id}, true);
+    runList_->reveal(*run.id);
+    showPage(runPage_);
+}
+
+void MainWindow::askHowToRead(const QStringList& files) {
+    auto* dialog = new ImportDialog(this, files, ImportDialog::Purpose::open);
+    connect(dialog, &ImportDialog::chosen, this,
+            [this](const QStringList& chosen, const ImportOptions& options, const Labels& labels) {
+                problems_->setMessages(QStringList());
+                import(chosen, options, labels);
+            });
+    dialog->open();
+}
+
+void MainWindow::askForDelay(const QStringList& files) {
+    if (files.size() > 2) {
+        report(tr("A delay is measured in one capture or between two, and %1 were chosen.")
+                   .arg(files.size()));
+        return;
+    }
+    auto* dialog = new ImportDialog(this, files, ImportDialog::Purpose::delay);
+    connect(dialog, &ImportDialog::chosen, this,
+            [this](const QStringList& chosen, const ImportOptions& options, const Labels& labels) {
+                const std::optional<std::string> later =
+                    chosen.size() > 1 ? std::optional(chosen[1].toStdString()) : std::nullopt;
+                perform(tr("Pairing frames"), [this, workbench = workbench_,
+                                               earlier = chosen[0].toStdString(), later, options,
+                                               labels](const Progress& progress) {
+                    return [this, run = workbench.importDelay(earlier, later, options, labels,
+                                                              progress)] { showImported(run); };
+                });
+            });
+    dialog->open();
 }
 
 void MainWindow::loadExample() {
@@ -123,24 +166,10 @@ void MainWindow::askForWorkspace(bool fresh) {
     dialog->open();
 }
 
-void MainWindow::askForFiles(bool withOptions) {
-    QFileDialog* dialog = makeDialog(this, tr("Open captures, recordings or a plan"));
+void MainWindow::askForFiles(const QString& title, void (MainWindow::*take)(const QStringList&)) {
+    QFileDialog* dialog = makeDialog(this, title);
     dialog->setFileMode(QFileDialog::ExistingFiles);
-    connect(dialog, &QFileDialog::filesSelected, this,
-            [this, withOptions](const QStringList& files) {
-                if (!withOptions) {
-                    openFiles(files);
-                    return;
-                }
-                auto* options = new ImportDialog(this);
-                options->setAttribute(Qt::WA_DeleteOnClose);
-                connect(options, &ImportDialog::chosen, this,
-                        [this, files](const ImportOptions& chosen, const Labels& labels) {
-                            problems_->setMessages(QStringList());
-                            import(files, chosen, labels);
-                        });
-                options->open();
-            });
+    connect(dialog, &QFileDialog::filesSelected, this, take);
     dialog->open();
 }
 

@@ -26,8 +26,12 @@ void add(QMenu& menu, const QString& name, const QKeySequence& keys, Slot slot) 
 } // namespace
 
 void MainWindow::fillFileMenu(QMenu& menu) {
-    add(menu, tr("&Open…"), QKeySequence::Open, [this] { askForFiles(false); });
-    add(menu, tr("Open with o&ptions…"), {"Ctrl+Shift+O"}, [this] { askForFiles(true); });
+    add(menu, tr("&Open…"), QKeySequence::Open, [this] { askForFiles(); });
+    add(menu, tr("Open with o&ptions…"), {"Ctrl+Shift+O"},
+        [this] { askForFiles(tr("Open with options"), &MainWindow::askHowToRead); });
+    add(menu, tr("Measure &delay…"), {"Ctrl+D"}, [this] {
+        askForFiles(tr("Choose one capture, or the two on either side"), &MainWindow::askForDelay);
+    });
     QMenu* recent = menu.addMenu(tr("Open &recent"));
     connect(&menu, &QMenu::aboutToShow, recent, [this, recent] {
         recent->clear();

@@ -158,7 +158,11 @@ private:
         const Progress rest = progress.part(1, 1);
         addFigure(makeFigure(series, {}, rest));
         addFigure(makeFigure(series, {.kind = FigureKind::percentile}, rest));
-        add(Report::Heading{"Over time", 3});
+        std::erase_if(series,
+                      [](const Series& each) { return each.picked.measurement().summary.binned; });
+        if (!series.empty()) {
+            add(Report::Heading{"Over time", 3});
+        }
         for (std::size_t first = 0; first < series.size(); first += mostPanelsOnPage) {
             addFigure(makeFigure(
                 std::span(series).subspan(first, std::min(mostPanelsOnPage, series.size() - first)),
@@ -230,7 +234,8 @@ private:
             method.items.push_back(fmt::format("Late cycles: {}", definitions::lateCycles));
         }
         method.items.push_back(
-            fmt::format("Times are whole nanoseconds. Statistics are exact, from every sample; the "
+            fmt::format("Times are whole nanoseconds. Statistics are exact, from every sample, "
+                        "unless a run is marked as binned; the "
                         "standard deviation is the population's. {}",
                         definitions::percentile));
         method.items.emplace_back(

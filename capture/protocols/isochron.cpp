@@ -15,7 +15,9 @@ bool read(const Packet& packet, Reading& reading) {
     }
     const auto scheduled = loadBig<std::uint64_t>(data, 0);
     const auto woke = loadBig<std::uint64_t>(data, 8);
-    const bool timesFit = scheduled > 0 && scheduled - woke + mostAdvance < 2 * mostAdvance &&
+    // Two that are the same are a fill pattern.
+    const bool timesFit = scheduled > 0 && scheduled != woke &&
+                          scheduled - woke + mostAdvance < 2 * mostAdvance &&
                           scheduled < 4 * recentTime &&
                           (scheduled > recentTime || packet.addresses.destinationPort == usualPort);
     if (!packet.is(0xDEAD) && !(packet.isUdp() && timesFit)) {

@@ -3,11 +3,11 @@
 namespace takt {
 
 std::span<const Protocol* const> protocols() {
-    static constexpr std::array all{&probeProtocol,     &profinetProtocol,      &ethercatProtocol,
-                                    &powerlinkProtocol, &sampledValuesProtocol, &gooseProtocol,
-                                    &ptpProtocol,       &avtpProtocol,          &rtpsProtocol,
-                                    &icmpEchoProtocol,  &udpTaiProtocol,        &isochronProtocol,
-                                    &frerProtocol,      &rtpProtocol,           &iperfProtocol};
+    static constexpr std::array all{
+        &probeProtocol,         &profinetProtocol, &ethercatProtocol, &powerlinkProtocol,
+        &sampledValuesProtocol, &gooseProtocol,    &ptpProtocol,      &avtpProtocol,
+        &rtpsProtocol,          &icmpEchoProtocol, &udpTaiProtocol,   &isochronProtocol,
+        &frerProtocol,          &rtpProtocol,      &iperfProtocol,    &avtpInUdpProtocol};
     return all;
 }
 

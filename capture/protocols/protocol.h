@@ -58,6 +58,7 @@ extern const Protocol sampledValuesProtocol;
 extern const Protocol gooseProtocol;
 extern const Protocol ptpProtocol;
 extern const Protocol avtpProtocol;
+extern const Protocol avtpInUdpProtocol;
 extern const Protocol rtpsProtocol;
 extern const Protocol icmpEchoProtocol;
 extern const Protocol udpTaiProtocol;

@@ -42,8 +42,9 @@ bool read(const Packet& packet, Reading& reading) {
     }
     // Over IPv6, two more bytes follow the message.
     const std::size_t length = loadBig<std::uint16_t>(message, 2);
-    const bool inUdp =
-        packet.isUdp() && (packet.payloadLength == length || packet.payloadLength == length + 2);
+    // RTP's first byte, with a sequence number that happens to be the length, must not pass.
+    const bool inUdp = packet.isUdp() && message[0] >> 4 <= 2 &&
+                       (packet.payloadLength == length || packet.payloadLength == length + 2);
     if (!inUdp && !packet.is(0x88F7)) {
         return false;
     }

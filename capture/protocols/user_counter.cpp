@@ -30,7 +30,8 @@ std::optional<std::int64_t> UserCounter::modulus() const {
 }
 
 std::optional<std::int64_t> UserCounter::valueIn(const Packet& packet) const {
-    if (packet.payload.size() < offset + bytes) {
+    if (packet.payload.size() < offset + bytes ||
+        packet.addresses.depth == Addresses::Depth::laterFragment) {
         return std::nullopt;
     }
     std::uint64_t value = 0;

@@ -42,12 +42,15 @@ Preemption::Piece Preemption::take(Frame& record) {
     }
     begun.bytes.insert(begun.bytes.end(), record.bytes.begin(), record.bytes.end());
     const Bytes soFar = Bytes(begun.bytes).first(begun.bytes.size() - fcsBytes);
-    if ((crcOf(soFar) ^ loadLittle<std::uint32_t>(begun.bytes, soFar.size())) == moreFollows) {
+    const std::uint32_t wrongBits =
+        crcOf(soFar) ^ loadLittle<std::uint32_t>(begun.bytes, soFar.size());
+    if (wrongBits == moreFollows) {
         begun.bytes.resize(soFar.size());
         return Piece::held;
     }
     begun.open = false;
     record = begun.first;
+    record.damaged = record.damaged || wrongBits != 0;
     record.bytes = begun.bytes;
     record.wireLength = static_cast<std::uint32_t>(begun.bytes.size());
     return Piece::completes;

@@ -7,6 +7,7 @@
 #include <fmt/core.h>
 
 #include <cmath>
+#include <functional>
 
 namespace takt {
 namespace {
@@ -23,6 +24,22 @@ const Vocabulary<Trailer::Format> formats{{"ns", Trailer::Format::ticks},
                                           {"s-ns", Trailer::Format::secondsAndNanos},
                                           {"32.32", Trailer::Format::fixedPoint}};
 const Vocabulary<std::endian> orders{{"big", std::endian::big}, {"little", std::endian::little}};
+
+/// In a short capture several layouts may keep pace. One that also gives the right date is it.
+template <typename Decode>
+std::vector<Trailer> narrowedByDate(std::vector<Trailer> found, std::span<const Frame> frames,
+                                    Decode decode) {
+    constexpr Nanos day = 86'400 * nanosPerSecond;
+    std::vector<Trailer> dated;
+    std::ranges::copy_if(found, std::back_inserter(dated), [&](const Trailer& trailer) {
+        return std::ranges::any_of(frames, [&](const Frame& each) {
+            const Nanos decoded = decode(trailer, each);
+            return decoded != missing && each.time != missing &&
+                   std::abs(decoded - each.time) < day;
+        });
+    });
+    return dated.empty() ? found : dated;
+}
 
 } // namespace
 
@@ -130,29 +147,32 @@ std::vector<Trailer> trailersIn(std::span<const Frame> frames, std::size_t reach
             }
         }
     }
-    return found;
+    return narrowedByDate(std::move(found), frames, std::mem_fn(&Trailer::timeIn));
 }
 
 std::optional<Trailer> soleLayout(std::span<const Trailer> found) {
     const bool twins =
         found.size() == 2 && found[0].offset == found[1].offset && found[0].order == found[1].order;
-    return found.size() == 1 || twins ? std::optional(found.front()) : std::nullopt;
+    return found.size() == 1 || twins ? std::optional(found.back()) : std::nullopt;
 }
 
 std::optional<Trailer> livePrefixUnit(std::span<const Frame> records) {
+    const auto decode = [](const Trailer& unit, const Frame& record) {
+        const std::optional<std::uint64_t> count = livePrefixTicks(record);
+        return count ? unit.timeOf(*count) : missing;
+    };
     std::vector<Trailer> found;
     for (const auto& format : formats) {
         const Trailer unit{format.second};
         PaceCheck pace;
         for (const Frame& record : records) {
-            const std::optional<std::uint64_t> count = livePrefixTicks(record);
-            pace.add(count ? unit.timeOf(*count) : missing, record.time);
+            pace.add(decode(unit, record), record.time);
         }
         if (pace.passes()) {
             found.push_back(unit);
         }
     }
-    return soleLayout(found);
+    return soleLayout(narrowedByDate(std::move(found), records, decode));
 }
 
 } // namespace takt

@@ -42,7 +42,7 @@ private:
 std::optional<std::size_t> bytesAfterFcs(std::span<const Frame> frames);
 /// The layouts, within so many bytes of the end, that pass the pace check.
 std::vector<Trailer> trailersIn(std::span<const Frame> frames, std::size_t reach);
-/// The only one. Within a second, ns cannot be told from seconds and ns, and then either will do.
+/// The only one. Within a second, ns may pass for seconds and ns; the latter is then likelier.
 std::optional<Trailer> soleLayout(std::span<const Trailer> found);
 /// The unit of the count in ProfiShark's live prefix, if exactly one passes.
 std::optional<Trailer> livePrefixUnit(std::span<const Frame> records);

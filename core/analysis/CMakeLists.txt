@@ -1,4 +1,5 @@
 taktlab_library(takt_analysis
+    clock_check.cpp
     cloud.cpp
     cycle_shape.cpp
     cycle_walk.cpp
@@ -13,6 +14,7 @@ taktlab_library(takt_analysis
     order_statistics.cpp
     period_deviation.cpp
     phase_error.cpp
+    readings.cpp
     round_period.cpp
     round_trip.cpp
     samples.cpp

@@ -61,13 +61,21 @@ std::vector<double> growingEdges(std::span<const Samples* const> sets, double le
 std::vector<std::int64_t> countsBetween(const Samples& samples, std::span<const double> edges,
                                         const Progress& progress) {
     std::vector<std::int64_t> counts(edges.size() - 1);
+    const auto countOf = [&](std::int64_t value) -> std::int64_t& {
+        const auto above = std::ranges::upper_bound(edges, samples.sample(value));
+        return counts.at(static_cast<std::size_t>(above - edges.begin() - 1));
+    };
     std::vector<std::int64_t> values;
     for (const Chunk& chunk : samples.track.chunks()) {
         progress.throwIfCancelled();
-        unpack(chunk[Samples::value], values);
+        const PackedColumn& column = chunk[Samples::value];
+        if (column.extent.min == column.extent.max) {
+            countOf(column.extent.min) += static_cast<std::int64_t>(column.rows);
+            continue;
+        }
+        unpack(column, values);
         for (const std::int64_t value : values) {
-            const auto above = std::ranges::upper_bound(edges, samples.sample(value));
-            ++counts.at(static_cast<std::size_t>(above - edges.begin() - 1));
+            ++countOf(value);
         }
     }
     return counts;

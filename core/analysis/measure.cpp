@@ -4,6 +4,7 @@
 #include "core/analysis/fates.h"
 #include "core/analysis/period_deviation.h"
 #include "core/analysis/phase_error.h"
+#include "core/analysis/readings.h"
 #include "core/analysis/round_trip.h"
 #include "core/analysis/slice.h"
 #include "core/analysis/statistics.h"
@@ -46,6 +47,9 @@ void accountForCycles(const Tracks& tracks, Metric metric, const Recipe& recipe,
 
 Measured measureAll(const Tracks& tracks, Metric metric, const Recipe& recipe,
                     const Progress& progress) {
+    if (recipe.readings) {
+        return measureReadings(*tracks.at(recipe.track), recipe, progress);
+    }
     if (recipe.replies) {
         return measureReplies(tracks, metric, recipe, progress);
     }
@@ -73,7 +77,9 @@ Measured measureAfter(Nanos warmUp, const Tracks& tracks, Metric metric, const R
     Measured rest = measureAll(withoutStart(tracks, recipe, start, warmUp), metric, recipe,
                                progress.part(0.5, 1));
     const std::int64_t skipped =
-        recipe.replies ? 0 : whole.summary.frames.value_or(0) - rest.summary.frames.value_or(0);
+        recipe.replies || recipe.readings
+            ? 0
+            : whole.summary.frames.value_or(0) - rest.summary.frames.value_or(0);
     Samples kept = rest.samples.withoutRows();
     kept.start = start;
     SampleWriter writer(kept);

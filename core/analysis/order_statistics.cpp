@@ -34,14 +34,14 @@ public:
 
     int remainingBits() const { return shift_; }
 
-    void count(std::uint64_t offset) {
+    void count(std::uint64_t offset, std::size_t times = 1) {
         const auto next = std::ranges::upper_bound(lows_, offset);
         if (next == lows_.begin()) {
             return;
         }
         const auto range = static_cast<std::size_t>(next - lows_.begin() - 1);
         if (const std::uint64_t bin = (offset - lows_[range]) >> shift_; bin < binCount_) {
-            ++bins_[range * binCount_ + bin];
+            bins_[range * binCount_ + bin] += static_cast<std::int64_t>(times);
         }
     }
 
@@ -87,7 +87,12 @@ std::vector<double> orderStatistics(std::span<const Samples* const> sets,
         for (const Samples* samples : sets) {
             for (const Chunk& chunk : samples->track.chunks()) {
                 progress.throwIfCancelled();
-                unpack(chunk[Samples::value], values);
+                const PackedColumn& column = chunk[Samples::value];
+                if (column.extent.min == column.extent.max) {
+                    pass.count(offsetOf(column.extent.min), column.rows);
+                    continue;
+                }
+                unpack(column, values);
                 std::ranges::for_each(values, [&](auto value) { pass.count(offsetOf(value)); });
             }
         }

@@ -165,7 +165,7 @@ std::int64_t countBetween(const Samples& samples, double low, double high) {
         const PackedColumn& column = chunk[Samples::value];
         if (inside(column.extent.min) && inside(column.extent.max)) {
             count += static_cast<std::int64_t>(column.rows);
-        } else {
+        } else if (column.extent.min != column.extent.max) {
             unpack(column, values);
             count += std::count_if(values.begin(), values.end(), inside);
         }

@@ -1,10 +1,30 @@
 taktlab_library(takt_import
     capture_import.cpp
+    csv/cell_reader.cpp
+    csv/cells.cpp
+    csv/csv_columns.cpp
+    csv/csv_table.cpp
+    csv/decimal_mark.cpp
+    csv/plain_csv.cpp
+    csv/wireshark_csv.cpp
+    delay.cpp
     import_file.cpp
+    import_options.cpp
+    preview.cpp
     probe_measurements.cpp
     recording.cpp
     recording_import.cpp
     replies.cpp
+    results/cyclictest.cpp
+    results/hdr_histogram.cpp
+    results/irtt.cpp
+    results/isochron.cpp
+    results/ping.cpp
+    results/result.cpp
+    results/results.cpp
+    results/sockperf.cpp
+    results/text_file.cpp
     round_trip_measurements.cpp
     sightings.cpp)
-target_link_libraries(takt_import PUBLIC takt_capture takt_analysis PRIVATE takt_wire)
+# Qt only to turn bytes into text.
+target_link_libraries(takt_import PUBLIC takt_capture takt_analysis PRIVATE takt_wire Qt6::Core)

@@ -29,8 +29,9 @@ std::optional<Measurement> measureStream(const Tracks& tracks, std::size_t posit
     const StreamInfo& stream = *track.info().stream;
     Measurement measurement{.name = track.info().name,
                             .interface = stream.interface,
-                            .protocol = stream.protocol.empty() ? std::nullopt
-                                                                : std::optional(stream.protocol),
+                            .protocol = stream.protocol.empty() || !track.info().counter
+                                            ? std::nullopt
+                                            : std::optional(stream.protocol),
                             .recipe = Recipe{.track = position,
                                              .timeColumn = std::string(columns::time),
                                              .periodNs = periodNs},
@@ -43,13 +44,7 @@ std::optional<Measurement> measureStream(const Tracks& tracks, std::size_t posit
 }
 
 RunData measureCapture(Capture capture, const ImportOptions& options, const Progress& progress) {
-    RunData data{.run = {.state = capture.whole ? RunState::complete : RunState::partial,
-                         .frames = capture.frames,
-                         .warnings = std::move(capture.warnings)},
-                 .tracks = std::move(capture.streams)};
-    if (options.filter) {
-        data.run.setup["filter"] = *options.filter;
-    }
+    RunData data{runOf(capture, options), std::move(capture.streams)};
     const auto allFrames = static_cast<double>(capture.frames);
     double done = 0;
     for (std::size_t position = 0; position < data.tracks.size(); ++position) {
@@ -64,13 +59,36 @@ RunData measureCapture(Capture capture, const ImportOptions& options, const Prog
     return data;
 }
 
-std::optional<Filter> filterOf(const ImportOptions& options) {
-    return options.filter ? std::optional(Filter(*options.filter)) : std::nullopt;
+CaptureOptions captureOptionsOf(const ImportOptions& options) {
+    return {options.filter ? std::optional(Filter(*options.filter)) : std::nullopt,
+            options.trailer ? std::optional(Trailer::parse(*options.trailer)) : std::nullopt,
+            options.counter ? std::optional(UserCounter::parse(*options.counter)) : std::nullopt};
 }
 
-RunData importCapture(InputFile& file, const ImportOptions& options, const Progress& progress) {
-    return measureCapture(readCapture(file, filterOf(options), progress.part(0, readingShare)),
-                          options, progress.part(readingShare, 1));
+Run runOf(const CaptureNotes& notes, const ImportOptions& options) {
+    Run run{.state = notes.whole ? RunState::complete : RunState::partial,
+            .frames = notes.frames,
+            .warnings = notes.warnings};
+    for (const auto& [key, value] : {std::pair("filter", options.filter),
+                                     {"counter", options.counter},
+                                     {"stamp_source", notes.stampSource}}) {
+        if (value) {
+            run.setup[key] = *value;
+        }
+    }
+    if (!notes.stamps.empty()) {
+        run.setup[stampedByKey] = notes.stamps;
+    }
+    if (notes.drops) {
+        run.setup[captureDropsKey] = std::to_string(*notes.drops);
+    }
+    return run;
+}
+
+RunData importCapture(CaptureFiles& files, const ImportOptions& options, const Progress& progress) {
+    return measureCapture(
+        readCapture(files, captureOptionsOf(options), progress.part(0, readingShare)), options,
+        progress.part(readingShare, 1));
 }
 
 } // namespace takt

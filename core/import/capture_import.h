@@ -12,8 +12,10 @@ std::optional<Measurement> measureStream(const Tracks& tracks, std::size_t posit
 /// Keeps every stream as a track, and measures the period deviation of those that have one.
 RunData measureCapture(Capture capture, const ImportOptions& options, const Progress& progress);
 
-std::optional<Filter> filterOf(const ImportOptions& options);
+CaptureOptions captureOptionsOf(const ImportOptions& options);
+/// With no measurements yet.
+Run runOf(const CaptureNotes& notes, const ImportOptions& options);
 
-RunData importCapture(InputFile& file, const ImportOptions& options, const Progress& progress);
+RunData importCapture(CaptureFiles& files, const ImportOptions& options, const Progress& progress);
 
 } // namespace takt

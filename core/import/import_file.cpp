@@ -1,51 +1,106 @@
 #include "core/import/import_file.h"
 
-#include "capture/read_capture.h"
 #include "core/import/capture_import.h"
 #include "core/import/recording.h"
 #include "core/import/recording_import.h"
-
-#include <fmt/core.h>
-
+#include "core/import/results/results.h"
 #include <algorithm>
 #include <filesystem>
+#include <fmt/core.h>
 
 namespace takt {
 namespace {
 
-RunData importByContent(InputFile& file, const ImportOptions& options, const Progress& progress) {
-    if (isCapture(file)) {
-        return importCapture(file, options, progress);
+void warnOfUnused(Run& run, const ImportOptions& options, bool isOfResults) {
+    const auto unless = [&](bool used, const char* warning) {
+        if (!used) {
+            run.warnings.emplace_back(warning);
+        }
+    };
+    unless(!options.deadlineNs || std::ranges::any_of(run.measurements,
+                                                      [](const Measurement& each) {
+                                                          return each.summary.deadline.has_value();
+                                                      }),
+           "The deadline was not used: it applies to round trips and other latencies, and this "
+           "file has no samples of one.");
+    unless(!options.periodNs || !isOfResults ||
+               std::ranges::any_of(run.measurements, &Measurement::hasCycles),
+           "The period was not used: this file has no frames' times to measure against it.");
+    unless(isOfResults || !(options.unit || options.timeUnit || options.columns ||
+                            options.timeColumn || options.metric || options.decimalMark),
+           "The options for columns and units were not used: this file is not a table of results.");
+}
+
+RunData importOne(const std::string& path, const ImportOptions& options, const Progress& progress) {
+    auto file = std::make_unique<InputFile>(path, options.fingerprinted);
+    const bool isOfResults = !isCapture(*file) && !isRecording(*file);
+    RunData data;
+    std::string content;
+    if (isCapture(*file)) {
+        CaptureFiles files(std::move(file));
+        data = importCapture(files, options, progress);
+        content = files.fingerprint();
+    } else {
+        data = isOfResults ? importResults(*file, options, progress)
+                           : importRecording(*file, options, progress);
+        content = file->fingerprint();
     }
-    if (isRecording(file)) {
-        return importRecording(file, options, progress);
+    if (options.fingerprinted) {
+        data.run.setup[contentKey] = content;
     }
-    if (file.magic().starts_with("\x1f\x8b")) {
-        throw InputError(
-            fmt::format("{} is compressed. Unpack it with gunzip first.", file.path()));
-    }
-    throw InputError(
-        fmt::format("{} is not a pcap or pcapng capture, or a takt-probe recording.", file.path()));
+    warnOfUnused(data.run, options, isOfResults);
+    return data;
 }
 
 } // namespace
 
-void checkFilter(const std::string& expression) {
-    const Filter compiled(expression);
+std::string runNameOf(const std::string& path) {
+    const std::filesystem::path name(path);
+    return path == "-" ? "stdin" : (name.extension() == ".gz" ? name.stem() : name).stem().string();
+}
+
+std::string sourceOf(const std::string& path) {
+    return path == "-" ? "standard input"
+                       : std::filesystem::absolute(path).lexically_normal().string();
+}
+
+std::vector<std::vector<std::string>> filesByRun(std::span<const std::string> paths,
+                                                 Joining joining) {
+    std::vector<std::vector<std::string>> runs;
+    for (const std::string& path : paths) {
+        const auto own = std::ranges::find_if(runs, [&](const std::vector<std::string>& run) {
+            return joining == Joining::all ||
+                   (joining == Joining::rings && !ringOf(path).empty() &&
+                    ringOf(path) == ringOf(run[0]) && std::ranges::count(run, path) == 0);
+        });
+        (own != runs.end() ? *own : runs.emplace_back()).push_back(path);
+    }
+    return runs;
 }
 
 RunData importFile(const std::string& path, const ImportOptions& options,
                    const Progress& progress) {
-    InputFile file(path);
-    RunData data = importByContent(file, options, progress);
-    data.run.name = std::filesystem::path(path).stem().string();
-    data.run.source = std::filesystem::absolute(path).lexically_normal().string();
-    const std::vector<Measurement>& made = data.run.measurements;
-    if (options.deadlineNs &&
-        std::ranges::count(made, Metric::roundTrip, &Measurement::metric) == 0) {
-        data.run.warnings.emplace_back(
-            "The deadline was not used: it applies to round trips, and this file has none.");
+    RunData data = importOne(path, options, progress);
+    data.run.name = runNameOf(path);
+    data.run.source = sourceOf(path);
+    return data;
+}
+
+RunData importJoined(const std::vector<std::string>& paths, const ImportOptions& options,
+                     const Progress& progress) {
+    if (paths.size() == 1) {
+        return importFile(paths[0], options, progress);
     }
+    CaptureFiles files(paths, options.fingerprinted);
+    RunData data = importCapture(files, options, progress);
+    Run& run = data.run;
+    run.name = runNameOf(ringOf(paths[0]).empty() ? paths[0] : ringOf(paths[0]));
+    run.source = fmt::format("{} and {} more", sourceOf(paths[0]), paths.size() - 1);
+    run.setup["files"] = std::to_string(paths.size());
+    if (options.fingerprinted) {
+        run.setup[contentKey] = files.fingerprint();
+    }
+    warnOfUnused(run, options, false);
     return data;
 }
 

@@ -33,10 +33,13 @@ inline constexpr std::string_view afterRunSuffix = ".after";
 inline constexpr std::string_view askedSuffix = ".asked";
 /// The set-up entry that counts the frames which a capture says that it failed to keep.
 inline constexpr const char* captureDropsKey = "capture_drops";
-/// Of an imported run: the kind of file, which stamps were used, and the file's size and CRC.
+/// Of an imported run: whose results it holds, which stamps were used, and the file's size and CRC.
 inline constexpr const char* formatKey = "format";
 inline constexpr const char* stampedByKey = "stamped_by";
 inline constexpr const char* contentKey = "content";
+/// Of a run of delays: where the later frames were found.
+inline constexpr const char* pairedKey = "paired";
+inline constexpr const char* withinOneCapture = "within one capture";
 
 /// The set-up entry that numbers a run's cell in its plan, whatever the order of running.
 inline constexpr const char* placeInPlanKey = "place_in_plan";
@@ -117,6 +120,11 @@ std::string runLabel(const Run& run);
 std::optional<std::string> stampSourceOf(const Run& run);
 /// Its frames are known to have been stamped by a computer, and not by a tap.
 bool isHostStamped(const Run& run);
+
+/// It holds delays between paired frames.
+inline bool isOfPairs(const Run& run) {
+    return run.setup.contains(pairedKey);
+}
 
 /// What its label says in brackets; empty for a complete, measured run.
 std::string runNotes(const Run& run);

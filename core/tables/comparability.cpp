@@ -71,9 +71,7 @@ void compareSamples(std::span<const Picked> runs, std::vector<std::string>& warn
     }
     const auto counted = valuesOf(runs, [](const Picked& each) {
         const Measurement& own = each.measurement();
-        return own.metric == Metric::periodDeviation && own.recipe
-                   ? std::optional(own.protocol.has_value())
-                   : std::nullopt;
+        return own.hasCycles() ? std::optional(own.protocol.has_value()) : std::nullopt;
     });
     if (counted.size() > 1) {
         warnings.emplace_back("Only some of these streams have a counter. In the others, a lost "

@@ -55,6 +55,10 @@ std::vector<Fact> periodFacts(const Summary& summary) {
     };
 }
 
+bool isReadyMade(const Measurement& measurement) {
+    return measurement.recipe && measurement.recipe->readings;
+}
+
 bool isOfReplies(const Measurement& measurement) {
     return measurement.metric == Metric::roundTrip ||
            (measurement.recipe && measurement.recipe->replies);
@@ -151,7 +155,11 @@ std::vector<Fact> detailFacts(const Measurement& measurement) {
                 ? "The values that the statistics are of."
                 : "With a counter, an interval across a lost or reordered frame gives no sample."),
     };
-    if (measurement.metric == Metric::periodDeviation) {
+    if (summary.binned) {
+        facts.push_back(count("Overflows", summary.overflows,
+                              "Samples past the histogram's last bin. They are in the count."));
+    }
+    if (measurement.metric == Metric::periodDeviation && !isReadyMade(measurement)) {
         append(facts, periodFacts(summary));
     }
     if (isLatency(measurement.metric)) {
@@ -166,7 +174,7 @@ std::vector<Fact> detailFacts(const Measurement& measurement) {
                              "What stamped the frames: a tap, the receiving NIC, the receiving "
                              "host's kernel, or only the sender."));
     }
-    if (measurement.recipe) {
+    if (measurement.recipe && (!isReadyMade(measurement) || measurement.protocol)) {
         facts.push_back(text("Counter", measurement.protocol.value_or("none"),
                              "The protocol whose sequence numbers show loss and order."));
     }

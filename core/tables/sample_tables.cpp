@@ -4,9 +4,12 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 namespace takt {
 
-Table worstTable(std::span<const Sample> worst, Metric metric) {
+Table worstTable(std::span<const Sample> worst, const Measurement& measurement) {
+    const Metric metric = measurement.metric;
     Table table{
         .header = {"Rank", "Frame", "Time (s)", fmt::format("{} (ns)", metricTitle(metric))}};
     table.definitions = {{"Time (s)", "Since the first frame."},
@@ -14,13 +17,37 @@ Table worstTable(std::span<const Sample> worst, Metric metric) {
     for (const Sample& sample : worst) {
         const double seconds = static_cast<double>(sample.time) / nanosPerSecond;
         table.rows.push_back({Cell::count(std::ssize(table.rows) + 1), Cell::count(sample.frame),
-                              Cell::number(seconds, formatFixed(seconds, 9)),
+                              measurement.backing() == Backing::times
+                                  ? Cell::number(seconds, formatFixed(seconds, 9))
+                                  : Cell::unknown(),
                               Cell::number(sample.ns, formatNumber(sample.ns, 1))});
     }
     return table;
 }
 
+namespace {
+
+Table latencyTable(const Run& run) {
+    Table table{.header = {"Measurement", "Metric", "Samples", "Min", "Mean", "Max", "Lost"}};
+    for (const Measurement& each : run.measurements) {
+        const Statistics& figures = each.summary.statistics;
+        table.rows.push_back({{each.name},
+                              {std::string(metricTitle(each.metric))},
+                              Cell::count(figures.count),
+                              Cell::duration(figures.min),
+                              Cell::duration(figures.mean),
+                              Cell::duration(figures.max),
+                              Cell::trouble(each.summary.lost)});
+    }
+    return table;
+}
+
+} // namespace
+
 Table streamTable(const Run& run, std::span<const OtherStream> others) {
+    if (others.empty() && !std::ranges::all_of(run.measurements, &Measurement::hasCycles)) {
+        return latencyTable(run);
+    }
     Table table{
         .header = {"Stream", "Port", "Frames", "Period", "Max − min", "Std. dev.", "Lost"},
         .definitions = {{"Port", "The capture interface or tap port, as the file numbers it."},

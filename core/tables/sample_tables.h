@@ -7,7 +7,7 @@
 
 namespace takt {
 
-Table worstTable(std::span<const Sample> worst, Metric metric);
+Table worstTable(std::span<const Sample> worst, const Measurement& measurement);
 
 /// The run's measurements in their order, and then the streams that were not measured.
 Table streamTable(const Run& run, std::span<const OtherStream> others);

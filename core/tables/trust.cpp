@@ -23,8 +23,16 @@ std::string duration(Nanos time) {
     return formatDuration(static_cast<double>(time));
 }
 
+bool isOfResults(const Run& run) {
+    return run.setup.contains(formatKey);
+}
+
 std::string stampsOf(const Picked& picked) {
     const Measurement& measurement = picked.measurement();
+    const auto said = picked.run.setup.find(stampedByKey);
+    if (said != picked.run.setup.end() && isOfResults(picked.run)) {
+        return said->second;
+    }
     if (!measurement.recipe) {
         return "as published";
     }
@@ -43,7 +51,8 @@ std::string stampsOf(const Picked& picked) {
     if (!source) {
         return "unknown: the file does not say";
     }
-    return source == stamp_sources::tap   ? "a hardware tap"
+    return source == stamp_sources::tap
+               ? "a hardware tap" + (said != picked.run.setup.end() ? ": " + said->second : "")
            : source == stamp_sources::nic ? "the receiving NIC"
                                           : "the receiving host's kernel";
 }
@@ -79,7 +88,9 @@ Fact syncFact(const Picked& picked) {
         return fact("Clock sync", fmt::format("{}", fmt::join(states, "; ")), definition, lost);
     }
     const Measurement& measurement = picked.measurement();
-    const bool twoClocks = measurement.metric == Metric::oneWayDelay ||
+    const bool oneCapture =
+        isOfPairs(picked.run) && picked.run.setup.at(pairedKey) == withinOneCapture;
+    const bool twoClocks = (measurement.metric == Metric::oneWayDelay && !oneCapture) ||
                            measurement.metric == Metric::launchError ||
                            (measurement.recipe && measurement.recipe->stage == "wire");
     return fact("Clock sync", twoClocks ? "assumed, not watched" : "not needed: one clock",
@@ -94,7 +105,10 @@ Fact dropsFact(const Picked& picked) {
                                         : fates.value_or(Fates()).captureDrops)
             .value_or(missing);
     const std::optional<Recipe>& recipe = picked.measurement().recipe;
-    const bool captured = !recipe || (recipe->timeColumn == columns::time && !recipe->replies);
+    const bool captured =
+        isOfResults(picked.run)
+            ? picked.run.frames && recipe && !recipe->readings
+            : !recipe || (recipe->timeColumn == columns::time && !recipe->replies);
     return fact(
         "Capture drops",
         !captured          ? "no capture"
@@ -191,6 +205,12 @@ std::vector<std::string> adjustmentNotes(const Measurement& measurement) {
                         leftOut->max ? fmt::format(", from {} to {}", formatDuration(*leftOut->min),
                                                    formatDuration(*leftOut->max))
                                      : ""));
+    }
+    if (const std::int64_t overflows = measurement.summary.overflows.value_or(0); overflows > 1) {
+        notes.push_back(fmt::format("{} lay past the histogram's end, at {} or more. All but the "
+                                    "max are drawn there, and percentiles among them are unknown.",
+                                    formatCount(overflows, "sample"),
+                                    duration(measurement.recipe->readings->overflowsFrom)));
     }
     if (chosen.periodNs) {
         notes.push_back(fmt::format("The period was set to {} afterwards.",

@@ -34,9 +34,11 @@ std::int64_t exportSamples(const Workbench& workbench, const Picked& picked,
         throw InputError(fmt::format("Samples are written as CSV. End '{}' in .csv.", path));
     }
     const Measurement& measurement = picked.measurement();
-    if (!measurement.recipe) {
-        throw InputError(fmt::format("'{}' is a summary without samples.", picked.run.name));
+    if (measurement.backing() < Backing::order) {
+        throw InputError(fmt::format("'{}' has no samples to write. {}", picked.run.name,
+                                     whyNotAlong(measurement)));
     }
+    const bool timed = measurement.backing() == Backing::times;
     OutputFile file(path);
     Picked whole = picked;
     Adjustment& adjustment = whole.run.measurements[whole.index].recipe->adjustment;
@@ -53,24 +55,27 @@ std::int64_t exportSamples(const Workbench& workbench, const Picked& picked,
 
     fmt::memory_buffer text;
     const auto out = fmt::appender(text);
-    fmt::format_to(out, "time_ns,frame,{}_ns{}{}{}\n", metricKey(measurement.metric),
-                   isOfAllResponders(picked) ? ",responder" : "", warmUp ? ",left_out" : "",
-                   origin.empty() ? "" : ",origin");
+    fmt::format_to(out, "{}frame,{}_ns{}{}{}\n", timed ? "time_ns," : "",
+                   metricKey(measurement.metric), isOfAllResponders(picked) ? ",responder" : "",
+                   warmUp ? ",left_out" : "", origin.empty() ? "" : ",origin");
     const auto parts = partsOf(whole);
     std::int64_t count = 0;
     for (std::size_t index = 0; index < parts.size(); ++index) {
         const Progress own = progress.part(0.1, 1).step(index, parts.size());
         const auto samples = workbench.load(parts[index].first, own.part(0, 0.2)).samples;
-        forEachSample(
-            *samples, own.part(0.2, 1), [&](Nanos time, std::int64_t frame, std::int64_t value) {
-                const char* mark = frame < firstCounted ? ",yes" : ",no";
-                fmt::format_to(out, "{},{},{}{}{}{}\n", time, frame, samples->sample(value),
-                               parts[index].second, warmUp ? mark : "", origin);
-                if (text.size() >= writeBytes) {
-                    file.write({text.data(), text.size()});
-                    text.clear();
-                }
-            });
+        forEachSample(*samples, own.part(0.2, 1),
+                      [&](Nanos time, std::int64_t frame, std::int64_t value) {
+                          const char* mark = frame < firstCounted ? ",yes" : ",no";
+                          if (timed) {
+                              fmt::format_to(out, "{},", time);
+                          }
+                          fmt::format_to(out, "{},{}{}{}{}\n", frame, samples->sample(value),
+                                         parts[index].second, warmUp ? mark : "", origin);
+                          if (text.size() >= writeBytes) {
+                              file.write({text.data(), text.size()});
+                              text.clear();
+                          }
+                      });
         count += samples->count();
     }
     file.write({text.data(), text.size()});

@@ -14,6 +14,12 @@ Series within(Series series, Along along, Span span, const Progress& progress) {
     if (!series.samples) {
         return series;
     }
+    if (series.picked.measurement().backing() <
+        (along == Along::time ? Backing::times : Backing::order)) {
+        throw InputError(fmt::format("No such span can be taken of '{}'. {}",
+                                     series.picked.run.name,
+                                     whyNotAlong(series.picked.measurement())));
+    }
     const auto part = std::make_shared<Samples>(slice(*series.samples, along, span, progress));
     Summary& summary = series.picked.run.measurements.at(series.picked.index).summary;
     summary.statistics = statistics(*part, progress);
@@ -24,6 +30,20 @@ Series within(Series series, Along along, Span span, const Progress& progress) {
     }
     series.samples = part;
     return series;
+}
+
+std::string whyNotAlong(const Measurement& measurement) {
+    switch (measurement.backing()) {
+    case Backing::summary:
+        return "It is a summary without samples.";
+    case Backing::histogram:
+        return "Its file holds only a histogram, so the order of its samples is not known.";
+    case Backing::order:
+        return "Its file gives the samples' order, but not their times.";
+    case Backing::times:
+        break;
+    }
+    return {};
 }
 
 std::string spanText(Along along, Span span) {
@@ -40,11 +60,12 @@ std::string spanText(Along along, Span span) {
 
 Picked asPhaseError(Picked picked) {
     Measurement& measurement = picked.run.measurements.at(picked.index);
-    if (measurement.metric != Metric::periodDeviation) {
-        throw InputError(fmt::format(
-            "Phase error is a view of a period deviation, and what is chosen in '{}' is "
-            "not one.",
-            picked.run.name));
+    if (measurement.metric != Metric::periodDeviation ||
+        (measurement.recipe && !measurement.hasCycles())) {
+        throw InputError(fmt::format("Phase error is a view of a period deviation with its frames' "
+                                     "times, and what is chosen in '{}' is "
+                                     "not one.",
+                                     picked.run.name));
     }
     measurement.metric = Metric::phaseError;
     return picked;

@@ -17,7 +17,7 @@ struct Series {
 /// With only the samples of that span, and their statistics. Loss and order become unknown.
 Series within(Series series, Along along, Span span, const Progress& progress = {});
 
-/// Why it cannot be drawn along its run; empty if it can.
+/// Why it cannot be drawn against time; empty if it can.
 std::string whyNotAlong(const Measurement& measurement);
 
 /// "2.1 s to 3.4 s", or "frames 100 to 200".

@@ -1,6 +1,7 @@
 #include "core/workbench/workbench.h"
 
 #include "core/analysis/measure.h"
+#include "core/import/delay.h"
 #include "core/import/probe_measurements.h"
 #include "core/import/recording_import.h"
 #include "core/model/units.h"
@@ -78,7 +79,27 @@ private:
 void label(Run& run, const Labels& labels) {
     run.name = labels.name.value_or(run.name);
     run.tags = labels.tags;
-    run.origin = labels.origin;
+    run.origin = labels.origin != Origin::measured ? labels.origin : run.origin;
+}
+
+ImportOptions fingerprinted(ImportOptions options) {
+    options.fingerprinted = true;
+    return options;
+}
+
+void warnOfRepeats(std::span<Run> made, const std::vector<Run>& all) {
+    for (Run& run : made) {
+        const auto earlier = std::ranges::find_if(all, [&](const Run& other) {
+            const auto content = other.setup.find(contentKey);
+            return other.id < run.id && content != other.setup.end() &&
+                   content->second == run.setup.at(contentKey);
+        });
+        if (earlier != all.end()) {
+            run.warnings.push_back(fmt::format("The same file was imported before, as run {}, "
+                                               "'{}'. This is a new run all the same.",
+                                               number(*earlier->id), earlier->name));
+        }
+    }
 }
 
 } // namespace
@@ -99,14 +120,30 @@ std::vector<Run> Workbench::import(std::span<const std::string> files, const Imp
                                    const Labels& labels, const Progress& progress) const {
     refuseIfUnusable();
     std::vector<RunData> runs;
-    for (const std::string& file : files) {
-        const Progress step = progress.part(0, measuringShare).step(runs.size(), files.size());
-        Run& run = runs.emplace_back(importFile(file, options, step)).run;
+    const std::vector<std::vector<std::string>> groups = filesByRun(files, options.joining);
+    for (const std::vector<std::string>& group : groups) {
+        const Progress step = progress.part(0, measuringShare).step(runs.size(), groups.size());
+        Run& run = runs.emplace_back(importJoined(group, fingerprinted(options), step)).run;
         const std::string stem = run.name;
         label(run, labels);
-        run.name += labels.name && files.size() > 1 ? " " + stem : "";
+        run.name += labels.name && groups.size() > 1 ? " " + stem : "";
     }
-    return store(std::move(runs), progress.part(measuringShare, 1));
+    std::vector<Run> made = store(std::move(runs), progress.part(measuringShare, 1));
+    warnOfRepeats(made, existing().runs());
+    return made;
+}
+
+Run Workbench::importDelay(const std::string& earlier, const std::optional<std::string>& later,
+                           const ImportOptions& options, const Labels& labels,
+                           const Progress& progress) const {
+    refuseIfUnusable();
+    std::vector<RunData> runs{
+        measureDelay(earlier, later, fingerprinted(options), progress.part(0, measuringShare))
+            .data};
+    label(runs[0].run, labels);
+    std::vector<Run> made = store(std::move(runs), progress.part(measuringShare, 1));
+    warnOfRepeats(made, existing().runs());
+    return made.front();
 }
 
 std::vector<Run> Workbench::example(const Progress& progress) const {

@@ -33,8 +33,11 @@ void refuseUnsuitable(const Measurement& measurement, const Adjustment& adjustme
     if (!measurement.recipe) {
         throw InputError("This run is a summary without samples, so nothing can be adjusted.");
     }
-    if (adjustment.periodNs && measurement.metric != Metric::periodDeviation) {
+    if (adjustment.periodNs && !measurement.hasCycles()) {
         throw InputError("Only a period deviation is measured against a period.");
+    }
+    if (adjustment.warmUp && measurement.backing() != Backing::times) {
+        throw InputError("No warm-up can be left out. " + whyNotAlong(measurement));
     }
     if (adjustment.deadline && !isLatency(measurement.metric)) {
         throw InputError("A deadline is for a latency, such as a round trip.");
@@ -105,8 +108,11 @@ Run Workbench::adjust(const Picked& picked, const Adjustment& adjustment,
     const Measurement chosen = all.at(picked.index);
     refuseUnsuitable(chosen, adjustment);
     for (std::size_t index = 0; index < all.size(); ++index) {
+        if (!all[index].recipe) {
+            continue;
+        }
         Adjustment own = isAlike(chosen, all[index]) ? adjustment : all[index].adjustment();
-        own.warmUp = adjustment.warmUp;
+        own.warmUp = all[index].backing() == Backing::times ? adjustment.warmUp : std::nullopt;
         readjust(data.tracks, all[index], own, progress.step(index, all.size()));
     }
     refuseUseless(all[picked.index]);

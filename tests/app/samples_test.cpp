@@ -8,13 +8,6 @@ using nlohmann::json;
 
 namespace {
 
-/// Cases that need what docs/formats.md lists as not read.
-bool isBeyondUs(const json& args) {
-    const std::string file = args[1];
-    return args[0] != "analyze" || file.starts_with("logs/") ||
-           file.starts_with("captures/profinet") || file.starts_with("captures/ptp");
-}
-
 void checkMeasurement(const json& measured, const json& expected) {
     for (const auto& [key, value] : expected.flatten().get<json::object_t>()) {
         CAPTURE(key);
@@ -37,12 +30,11 @@ TEST_CASE("real captures give their known answers") {
 
     const Takt takt;
     for (const json& expected : json::parse(readFile(folder / "expected.json"))) {
-        if (isBeyondUs(expected["args"])) {
-            continue;
-        }
         std::vector<std::string> words = expected["args"];
         CAPTURE(words);
-        words[1] = folder / words[1];
+        for (std::string& word : words) {
+            word = is_regular_file(folder / word) ? (folder / word).string() : word;
+        }
         const json result = takt.json(words);
         if (expected.contains("frames")) {
             CHECK(result["frames"] == expected["frames"]);

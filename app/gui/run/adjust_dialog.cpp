@@ -50,7 +50,8 @@ void askToAdjust(QWidget* parent, const Picked& picked) {
         dialog->addRow(QObject::tr(label), line);
         return line;
     };
-    const bool periodic = measurement.metric == Metric::periodDeviation;
+    const bool periodic = measurement.hasCycles();
+    const bool timed = measurement.backing() == Backing::times;
     const bool latency = isLatency(measurement.metric);
     const QLineEdit* period = field("&Period", typedForm(old.periodNs), periodic,
                                     periodic ? "As given or inferred; or such as 1ms or 4800Hz"
@@ -59,7 +60,8 @@ void askToAdjust(QWidget* parent, const Picked& picked) {
                                       latency ? "As the run had it; or such as 500us"
                                               : "Only for a latency, such as a round trip");
     const QLineEdit* warmUp =
-        field("&Warm-up", typedForm(old.warmUp), true, "None left out; or such as 2s");
+        field("&Warm-up", typedForm(old.warmUp), timed,
+              timed ? "None left out; or such as 2s" : "Only for samples with times");
     const QLineEdit* bins =
         field("&Bin width", typedForm(old.binWidth), true, "To suit the samples; or such as 10ns");
     dialog->ask(QObject::tr("Apply"), [=] {

@@ -81,7 +81,7 @@ RunDetails::RunDetails()
 void RunDetails::showRun(const Picked& picked) {
     const Run& run = picked.run;
     const bool measured = !run.measurements.empty();
-    const bool sampled = measured && picked.measurement().recipe;
+    const bool sampled = measured && picked.measurement().backing() >= Backing::order;
     const bool other = std::exchange(id_, run.id) != run.id;
     const bool cameBack = sampled && !isTabVisible(worstTab);
     setTabVisible(worstTab, sampled);
@@ -108,13 +108,13 @@ void RunDetails::showPart(const Picked& part, std::vector<Sample> worst) {
     figures_->setFacts(detailFacts(part.measurement()));
     worst_->clearSelection();
     worstSamples_ = std::move(worst);
-    worst_->setTable(worstTable(worstSamples_, part.measurement().metric));
+    worst_->setTable(worstTable(worstSamples_, part.measurement()));
 }
 
 void RunDetails::showStreams(const Picked& picked, std::vector<OtherStream> others) {
     const Run& run = picked.run;
-    const bool ofProbe = std::ranges::any_of(run.measurements, [](const Measurement& each) {
-        return !each.recipe || each.recipe->stream;
+    const bool ofProbe = std::ranges::any_of(run.measurements, [&](const Measurement& each) {
+        return each.recipe ? each.recipe->stream.has_value() : run.origin == Origin::published;
     });
     measured_ = run.measurements.size();
     others_ = std::move(others);

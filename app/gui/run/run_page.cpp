@@ -34,6 +34,9 @@ QString whyNoPlots(const Picked& picked) {
         return RunPage::tr("No periodic stream was found in this file.\nChoose a stream below to "
                            "measure it against a period of your own.");
     }
+    if (isOfPairs(picked.run)) {
+        return RunPage::tr("No frames could be paired.");
+    }
     return picked.run.state == RunState::running
                ? RunPage::tr("This run is still being made. Its figures appear when it ends.")
                : RunPage::tr("This run ended before there was anything to measure.");
@@ -199,6 +202,9 @@ void RunPage::showMeasurement() {
     std::vector<std::string> notes{originCaveat(run)};
     std::vector<std::string> warnings = run.warnings;
     if (measured) {
+        if (picked_.measurement().backing() == Backing::histogram) {
+            notes.push_back("There is no time plot. " + whyNotAlong(picked_.measurement()));
+        }
         std::ranges::copy(adjustmentNotes(picked_.measurement()), std::back_inserter(notes));
         std::ranges::copy(picked_.measurement().summary.warnings, std::back_inserter(warnings));
     }

@@ -101,8 +101,16 @@ void RunPlots::offerViews() {
             view_->setCurrentIndex(timeView);
         }
     };
-    offer(phaseView, picked_.measurement().metric == Metric::periodDeviation,
-          definitions::of(Metric::phaseError), tr("Only a period deviation has a phase error."));
+    if (picked_.measurement().backing() == Backing::order) {
+        along_->setCurrentIndex(1);
+    } else if (!along_->toolTip().isEmpty()) {
+        along_->setCurrentIndex(0);
+    }
+    along_->setToolTip(picked_.measurement().backing() == Backing::times
+                           ? QString()
+                           : plainToolTip(text(whyNotAlong(picked_.measurement()))));
+    offer(phaseView, picked_.measurement().hasCycles(), definitions::of(Metric::phaseError),
+          tr("Only a period deviation has a phase error."));
     offer(stagesView, !stagesOf(picked_).empty(),
           tr("Where the worst frame's time went, or that of the one chosen below."),
           tr("Stages need the records of the probe that sent the frames."));
@@ -123,6 +131,7 @@ void RunPlots::showMessage(const QString& message) {
     series_ = {};
     left_->showMessage(message);
     right_->showMessage({});
+    widget(0)->show();
     widget(1)->setVisible(message.isEmpty());
     view_->setEnabled(message.isEmpty());
     along_->setEnabled(message.isEmpty());
@@ -142,11 +151,17 @@ void RunPlots::load() {
 }
 
 void RunPlots::showAlong() {
-    along_->setEnabled(kind() != FigureKind::stages);
     if (!series_.samples) {
         return;
     }
+    const Backing backing = picked_.measurement().backing();
+    along_->setEnabled(kind() != FigureKind::stages && backing == Backing::times);
     following_.abandon();
+    if (backing == Backing::histogram) {
+        widget(0)->hide();
+        summarise();
+        return;
+    }
     if (kind() == FigureKind::stages) {
         left_->pointer().select(std::nullopt);
         const FigureRequest request{.kind = FigureKind::stages, .frame = frame_};
@@ -177,7 +192,10 @@ void RunPlots::summarise() {
         [series = series_, span, axis = along()](const Progress& progress) {
             const Series part = span ? within(series, axis, *span, progress) : series;
             const bool bothSigns = !isLatency(part.picked.measurement().metric);
-            return std::pair(part, worstSamples(*part.samples, worstListed, bothSigns, progress));
+            return std::pair(part,
+                             part.picked.measurement().summary.binned
+                                 ? std::vector<Sample>()
+                                 : worstSamples(*part.samples, worstListed, bothSigns, progress));
         },
         [this, words = span ? text(spanText(along(), *span)) : QString()](const auto& result) {
             if (result.first.samples->count() > 0) {
@@ -220,10 +238,11 @@ Nanos RunPlots::selectionEnd() const {
 }
 
 bool RunPlots::hasFigures() const {
-    return left_->figure() != nullptr && right_->figure() != nullptr;
+    return (left_->figure() != nullptr || widget(0)->isHidden()) && right_->figure() != nullptr;
 }
 
 void RunPlots::exportFigure(bool distribution) {
+    distribution = distribution || widget(0)->isHidden();
     KeyValues options = optionsOf(left_->request());
     if (distribution) {
         options = optionsOf({.kind = this->distribution(),

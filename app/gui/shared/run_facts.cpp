@@ -21,7 +21,7 @@ bool isUnchanged(const Run& before, const Run& now) {
 
 bool lacksPeriodicStream(const Run& run) {
     return run.measurements.empty() && run.state != RunState::running &&
-           run.state != RunState::failed && !run.tags.contains("plan");
+           run.state != RunState::failed && !run.tags.contains("plan") && !isOfPairs(run);
 }
 
 } // namespace takt::gui

@@ -1,0 +1,80 @@
+#include "core/analysis/clock_check.h"
+
+#include "core/analysis/order_statistics.h"
+#include "core/analysis/statistics.h"
+#include "core/model/text.h"
+#include "core/model/units.h"
+#include <cmath>
+#include <fmt/core.h>
+
+namespace takt {
+namespace {
+
+/// How far the median moved from the first fifth to the last, if it moved the same way throughout,
+/// and by more than the delays scatter within a fifth.
+std::optional<double> driftOf(const Samples& delays) {
+    constexpr std::int64_t parts = 5;
+    constexpr std::int64_t leastInPart = 4;
+    const std::int64_t each = delays.count() / parts;
+    if (each < leastInPart) {
+        return std::nullopt;
+    }
+    std::vector<Samples> fifths(parts);
+    std::vector<SampleWriter> writers(fifths.begin(), fifths.end());
+    std::int64_t seen = 0;
+    forEachSample(delays, {}, [&](Nanos time, std::int64_t frame, std::int64_t value) {
+        writers[static_cast<std::size_t>(std::min(seen++ / each, parts - 1))].add(time, frame,
+                                                                                  value);
+    });
+    std::ranges::for_each(writers, &SampleWriter::finish);
+    std::vector<double> medians;
+    double scatter = 0;
+    for (const Samples& fifth : fifths) {
+        const std::array sets{&fifth};
+        const std::vector<double> quartiles =
+            orderStatistics(sets, std::array{each / 4, each / 2, 3 * each / 4});
+        medians.push_back(quartiles[1]);
+        scatter = std::max(scatter, quartiles[2] - quartiles[0]);
+    }
+    const double moved = medians.back() - medians.front();
+    const bool steady = std::ranges::adjacent_find(medians, [&](double a, double b) {
+                            return (b - a) * moved <= 0;
+                        }) == medians.end();
+    return steady && std::abs(moved) > 2 * scatter ? std::optional(moved) : std::nullopt;
+}
+
+} // namespace
+
+std::vector<std::string> clockWarnings(const Samples& delays, const Statistics& statistics) {
+    constexpr double taiMinusUtcNs = 37e9;
+    constexpr double longestLikelyNs = 2e9;
+    std::vector<std::string> warnings;
+    if (delays.count() == 0) {
+        return warnings;
+    }
+    const double median = *statistics.p50;
+    if (std::abs(std::abs(median) - taiMinusUtcNs) < longestLikelyNs) {
+        warnings.push_back(
+            fmt::format("The two clocks differ: a delay of {} is the gap between TAI and UTC.",
+                        formatDuration(median)));
+    } else if (*statistics.min < 0) {
+        warnings.push_back(
+            fmt::format("The two clocks differ, or the points are swapped: {}, down to {}.",
+                        formatCount(delays.count() - countAbove(delays, -1), "negative delay"),
+                        formatDuration(*statistics.min)));
+    } else if (*statistics.min > longestLikelyNs) {
+        warnings.push_back(fmt::format("The two clocks probably differ: no delay is under {}.",
+                                       formatDuration(*statistics.min)));
+    }
+    if (const std::optional<double> drift = driftOf(delays)) {
+        const Extent times = delays.track.extent(Samples::time);
+        // The middles of the first and last fifths.
+        const double elapsed = 0.8 * static_cast<double>(std::max<Nanos>(times.max - times.min, 1));
+        warnings.push_back(fmt::format("The delay drifts steadily, by {} or {:.3g} ppm: the two "
+                                       "clocks differ, unless a queue was filling or draining.",
+                                       formatDuration(*drift), *drift / elapsed * 1e6));
+    }
+    return warnings;
+}
+
+} // namespace takt

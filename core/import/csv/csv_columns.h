@@ -1,0 +1,29 @@
+#pragma once
+
+#include "core/import/csv/csv_table.h"
+#include "core/import/import_options.h"
+
+namespace takt {
+
+struct CsvColumn {
+    std::size_t index = 0;
+    /// Its heading, or "column 2".
+    std::string name;
+    /// Empty if each cell has its own, or is a date.
+    std::optional<Nanos> unit;
+    Metric metric = Metric::roundTrip;
+};
+
+/// What a table's columns are taken for.
+struct CsvColumns {
+    std::optional<CsvColumn> time;
+    std::optional<std::size_t> sequence;
+    std::vector<CsvColumn> measured;
+    char decimalMark = '.';
+    std::vector<std::string> warnings;
+};
+
+/// Throws Ambiguous, naming the option that would settle it.
+CsvColumns chooseColumns(const CsvTable& table, const ImportOptions& options);
+
+} // namespace takt

@@ -1,0 +1,64 @@
+#include "core/import/recording_import.h"
+#include "core/import/results/formats.h"
+#include "core/model/text.h"
+#include "core/model/units.h"
+#include <fmt/core.h>
+#include <utility>
+
+namespace takt {
+
+std::optional<RunData> readHdrHistogram(const TextFile& file, const ImportOptions& options) {
+    if (!file.mentions("TotalCount") || !file.mentions("1/(1-Percentile)")) {
+        return std::nullopt;
+    }
+    if (!options.unit) {
+        throw Ambiguous(fmt::format(
+            "{} is an HdrHistogram, which does not say its unit. Give --unit ns, us, ms or s.",
+            file.path()));
+    }
+    Result result{.name = "HdrHistogram",
+                  .metric = options.metric.value_or(Metric::roundTrip),
+                  .readings = {.binned = true}};
+    Statistics& own = result.readings.statistics;
+    std::int64_t total = 0;
+    bool ended = false;
+    file.forEachLine([&](std::string_view line) {
+        if (line.starts_with("#[")) {
+            own.mean =
+                line.starts_with("#[Mean") ? figureAfter(line, "=", *options.unit) : own.mean;
+            own.stddev = own.stddev
+                             ? own.stddev
+                             : figureAfter(line.substr(std::min(line.find("StdDev"), line.size())),
+                                           "=", *options.unit);
+            own.max = line.starts_with("#[Max") ? figureAfter(line, "=", *options.unit) : own.max;
+            return;
+        }
+        // It can be written as CSV too.
+        const bool commas = line.find_first_of(" \t") == std::string_view::npos;
+        const std::vector<std::string_view> cells = commas ? partsOf(line, ',') : wordsOf(line);
+        const std::optional<Nanos> value =
+            cells.size() >= 3 ? numberAfter(cells[0], "", *options.unit) : std::nullopt;
+        const std::optional<std::int64_t> upTo = value ? wholeNumber(cells[2]) : std::nullopt;
+        if (!upTo) {
+            return;
+        }
+        if (*upTo < total) {
+            throw InputError("The total count falls here. Keep one histogram to a file.");
+        }
+        result.bins[*value] += *upTo - std::exchange(total, *upTo);
+        ended = numberAfter(cells[1], "") == 1;
+    });
+    RunData data = resultsRun("HdrHistogram", "the program that made the histogram");
+    if (!ended) {
+        worsen(data.run, RunState::partial,
+               "The histogram is cut off before its last percentile, so its worst samples are "
+               "missing.");
+    }
+    if (!options.metric) {
+        result.warnings.emplace_back("It is taken for a round trip. If it is not, give --metric.");
+    }
+    addResult(data, std::move(result), options);
+    return data;
+}
+
+} // namespace takt

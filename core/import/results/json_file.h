@@ -1,0 +1,29 @@
+#pragma once
+
+#include "core/import/results/text_file.h"
+#include <fmt/core.h>
+#include <nlohmann/json.hpp>
+
+namespace takt {
+
+/// `read(document)`, with any fault of the JSON as an InputError. `keep` is nlohmann's parser
+/// callback.
+template <typename Read>
+auto readJson(const TextFile& file, const nlohmann::json::parser_callback_t& keep, Read read) {
+    constexpr int deepest = 64;
+    try {
+        return read(nlohmann::json::parse(file.text(), [&](int depth, auto event,
+                                                           nlohmann::json& value) {
+            if (depth > deepest) {
+                throw InputError(fmt::format("{} is nested over {} deep.", file.path(), deepest));
+            }
+            return !keep || keep(depth, event, value);
+        }));
+    } catch (const nlohmann::json::exception& error) {
+        const std::string_view reason = error.what();
+        throw InputError(fmt::format("{} is cut off or damaged:{}.", file.path(),
+                                     reason.substr(reason.find(']') + 1, 200)));
+    }
+}
+
+} // namespace takt

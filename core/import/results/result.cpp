@@ -1,0 +1,119 @@
+#include "core/import/results/result.h"
+
+#include "core/analysis/clock_check.h"
+#include "core/analysis/measure.h"
+#include "core/import/capture_import.h"
+#include "core/model/text.h"
+#include <fmt/core.h>
+
+namespace takt {
+namespace {
+
+constexpr std::int64_t mostBinnedSamples = 100'000'000'000;
+
+std::shared_ptr<GrowingTrack> trackOf(const std::string& name,
+                                      std::vector<std::string_view> names) {
+    return std::make_shared<GrowingTrack>(
+        TrackInfo{.name = name, .clock = "capture", .columns = {names.begin(), names.end()}});
+}
+
+std::shared_ptr<GrowingTrack> binTrack(const Result& result) {
+    const auto track = trackOf(result.name, {columns::value, columns::count});
+    Int128 all = result.readings.overflows;
+    for (const auto& [value, count] : result.bins) {
+        if (count > 0) {
+            track->append({value, count});
+            all += count;
+        }
+    }
+    if (all > mostBinnedSamples) {
+        throw InputError(fmt::format("A histogram may hold at most {} samples.",
+                                     formatCount(mostBinnedSamples)));
+    }
+    return track;
+}
+
+std::shared_ptr<GrowingTrack> rowTrack(Result& result, bool timed) {
+    std::ranges::stable_sort(result.rows, {},
+                             [](const Result::Row& row) { return std::pair(row.time, row.frame); });
+    if (timed && !std::ranges::is_sorted(result.rows, {}, &Result::Row::frame)) {
+        // Both are axes, and must rise together.
+        std::ranges::for_each(result.rows,
+                              [frame = 0](Result::Row& row) mutable { row.frame = ++frame; });
+    }
+    const auto track = timed ? trackOf(result.name, {columns::frame, columns::value, columns::time})
+                             : trackOf(result.name, {columns::frame, columns::value});
+    for (const Result::Row& row : result.rows) {
+        track->append(std::span<const std::int64_t>(std::array{row.frame, row.value, row.time})
+                          .first(timed ? 3 : 2));
+    }
+    return track;
+}
+
+Summary summaryOf(const Readings& readings) {
+    Summary summary{.frames = readings.frames,
+                    .lost = readings.lost,
+                    .duplicates = readings.duplicates,
+                    .reordered = readings.reordered,
+                    .statistics = readings.statistics};
+    summary.statistics.range = *summary.statistics.max - summary.statistics.min.value();
+    return summary;
+}
+
+} // namespace
+
+void addResult(RunData& data, Result result, const ImportOptions& options) {
+    Measurement measurement{.name = result.name,
+                            .metric = result.metric,
+                            .interface = result.interface,
+                            .protocol = result.protocol,
+                            .analysisVersion = analysisVersion};
+    const Readings& readings = result.readings;
+    if (result.rows.empty() && !readings.binned && readings.statistics.min &&
+        readings.statistics.max) {
+        measurement.summary = summaryOf(readings);
+    } else {
+        const bool timed = !result.rows.empty() && result.rows[0].time != missing;
+        measurement.recipe = {.track = data.tracks.size(),
+                              .timeColumn = std::string(timed ? columns::time : ""),
+                              .readings = readings};
+        if (options.deadlineNs && isLatency(result.metric)) {
+            measurement.recipe->deadline = static_cast<Nanos>(*options.deadlineNs);
+        }
+        data.tracks.push_back(readings.binned ? binTrack(result) : rowTrack(result, timed));
+        Measured measured = measure(data.tracks, result.metric, *measurement.recipe);
+        measurement.summary = std::move(measured.summary);
+        if (result.metric == Metric::oneWayDelay && timed) {
+            measurement.summary.warnings =
+                clockWarnings(measured.samples, measurement.summary.statistics);
+        }
+    }
+    std::ranges::move(result.warnings, std::back_inserter(measurement.summary.warnings));
+    data.run.measurements.push_back(std::move(measurement));
+}
+
+void addFrames(RunData& data, const std::string& name, std::vector<Result::Row> frames,
+               const ImportOptions& options) {
+    std::ranges::stable_sort(frames, {}, &Result::Row::time);
+    const bool counted = !frames.empty() && frames[0].frame != missing;
+    const auto track = counted ? trackOf(name, {columns::time, columns::sequence})
+                               : trackOf(name, {columns::time});
+    track->describe().stream = StreamInfo{.protocol = counted ? "the file's own" : ""};
+    track->describe().counter = counted ? std::optional(Counter()) : std::nullopt;
+    for (const Result::Row& row : frames) {
+        track->append(
+            std::span<const std::int64_t>(std::array{row.time, row.frame}).first(counted ? 2 : 1));
+    }
+    data.tracks.push_back(track);
+    if (std::optional<Measurement> made =
+            measureStream(data.tracks, data.tracks.size() - 1, options.periodNs, {})) {
+        made->interface.reset();
+        data.run.measurements.push_back(std::move(*made));
+    }
+}
+
+RunData resultsRun(const std::string& format, const std::string& stamps) {
+    return {.run = {.setup = {{formatKey, format}, {stampedByKey, stamps}}}};
+}
+
+} // namespace takt

@@ -1,0 +1,40 @@
+#pragma once
+
+#include "core/import/import_options.h"
+#include "core/model/growing_track.h"
+#include "core/model/progress.h"
+#include "core/model/run.h"
+
+namespace takt {
+
+/// One measurement, as a source gives it: rows, or bins, or else only its figures.
+struct Result {
+    struct Row {
+        /// `missing` in all the rows or none.
+        Nanos time = missing;
+        std::int64_t frame = 0;
+        Nanos value = 0;
+    };
+
+    std::string name;
+    Metric metric = Metric::roundTrip;
+    std::vector<Row> rows;
+    /// The samples at each value.
+    std::map<Nanos, std::int64_t> bins;
+    Readings readings;
+    std::optional<int> interface;
+    std::optional<std::string> protocol;
+    std::vector<std::string> warnings;
+};
+
+/// Adds its track and its measurement.
+void addResult(RunData& data, Result result, const ImportOptions& options);
+/// Adds a track of frames' times, with a counter if their `frame` is not `missing`, and their
+/// period deviation if they have one.
+void addFrames(RunData& data, const std::string& name, std::vector<Result::Row> frames,
+               const ImportOptions& options);
+
+/// `stamps` follows "Stamped by".
+RunData resultsRun(const std::string& format, const std::string& stamps);
+
+} // namespace takt

@@ -1,0 +1,49 @@
+#pragma once
+
+#include "capture/input_file.h"
+#include "core/model/time.h"
+
+namespace takt {
+
+/// A file's text in UTF-8, without a terminal's colours, and with a line feed for each end of line.
+class TextFile {
+public:
+    static constexpr std::size_t mostBytes = std::size_t{1} << 30;
+
+    /// Throws InputError if it is not text, or is too long.
+    TextFile(InputFile& file, Progress progress);
+
+    const std::string& path() const { return path_; }
+    std::string_view text() const { return text_; }
+    /// Its first 64 KiB have these words.
+    bool mentions(std::string_view words) const {
+        return text().substr(0, 65536).find(words) != std::string_view::npos;
+    }
+
+    /// `visit(line)`, without blank ends unless it is to be `raw`. An InputError from it gets the
+    /// file's name and the line's number.
+    void forEachLine(const std::function<void(std::string_view)>& visit, bool raw = false) const;
+    const Progress& progress() const { return progress_; }
+
+private:
+    std::string path_;
+    std::string text_;
+    Progress progress_;
+};
+
+/// All that is left. Throws InputError past TextFile::mostBytes.
+std::string wholeOf(InputFile& file, const Progress& progress);
+
+/// "-12.5" or "1.25e-3" times a power of ten, exactly, with any fraction cut off. Empty if it is no
+/// number or does not fit.
+std::optional<std::int64_t> scaledNumber(std::string_view text, std::int64_t unit);
+/// The number that follows the first `label` in the line, after any blanks. It may have a decimal
+/// comma.
+std::optional<std::int64_t> numberAfter(std::string_view line, std::string_view label,
+                                        std::int64_t unit = 1);
+/// The same, for Statistics.
+std::optional<double> figureAfter(std::string_view line, std::string_view label, std::int64_t unit);
+/// Parted by blanks.
+std::vector<std::string_view> wordsOf(std::string_view line);
+
+} // namespace takt
