@@ -8,13 +8,16 @@
 #include <fmt/core.h>
 #include <fnmatch.h>
 
-#include <filesystem>
-
 namespace takt {
 namespace {
 
 Nanos firstTimeIn(const std::string& path) {
-    CaptureFiles file(std::make_unique<InputFile>(path));
+    constexpr std::size_t shortestHeaderBytes = 16;
+    auto input = std::make_unique<InputFile>(path);
+    if (input->head().size() < shortestHeaderBytes) {
+        throw NoWholeHeader(fmt::format("{} has no whole header.", path));
+    }
+    CaptureFiles file(std::move(input));
     Frame frame;
     return file.next(frame) ? frame.time : std::numeric_limits<Nanos>::max();
 }
@@ -37,12 +40,11 @@ CaptureFiles::CaptureFiles(const std::vector<std::string>& ring, bool fingerprin
         if (path == "-") {
             throw InputError("Standard input cannot be one of several files that are joined.");
         }
-        std::error_code unknown;
-        if (std::filesystem::file_size(path, unknown) == 0) {
-            // A recorder that is stopped may not yet have written to its newest file.
-            faults_.push_back(fmt::format("The file {} is empty.", path));
-        } else {
+        try {
             byTime.emplace(firstTimeIn(path), path);
+        } catch (const NoWholeHeader& cut) {
+            // A recorder that is stopped may not yet have written to its newest file.
+            faults_.emplace_back(cut.what());
         }
     }
     if (byTime.empty() && !faults_.empty()) {
@@ -63,7 +65,7 @@ void CaptureFiles::open(std::unique_ptr<InputFile> file) {
                   : isPcap(*file_) ? openPcap(*file_)
                                    : openErf(*file_);
     } catch (const BrokenFile& broken) {
-        throw InputError(
+        throw NoWholeHeader(
             fmt::format("{} has no whole header: the file {}.", file_->path(), broken.what()));
     }
     records_ = 0;

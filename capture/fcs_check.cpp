@@ -26,7 +26,8 @@ void FcsCheck::takeOff(Frame& frame) {
     trialsLeft_ -= onTrial ? 1 : 0;
     const bool proven = !senders_.empty();
     const bool right = (onTrial || proven) && learntRight(frame);
-    const bool always = frame.stamp == Stamp::fullFrame || frame.stamp == Stamp::netAnalyzer;
+    const bool always =
+        frame.declaresFcs || frame.stamp == Stamp::fullFrame || frame.stamp == Stamp::netAnalyzer;
     if (!right && !always && !(proven && senders_.contains(senderOf(frame)))) {
         return;
     }

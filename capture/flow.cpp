@@ -3,6 +3,7 @@
 #include "capture/counter_trial.h"
 
 #include <algorithm>
+#include <bit>
 #include <map>
 #include <unordered_map>
 #include <utility>
@@ -154,9 +155,12 @@ std::optional<Counter> counterOf(const MemoryTrack& track, const Protocol& proto
     }
     const std::optional<std::int64_t> step = trial.usualStep(true);
     if (step && wraps && protocol.counting == Protocol::Counting::learntWrap) {
-        // Sample rates are multiples of 10, which mends the loss of the highest values.
+        // Sample rates are multiples of 10 or powers of 2, which mends the loss of the highest
+        // values.
         const std::int64_t seen = (highest / *step + 1) * *step;
-        const std::int64_t round = (seen + 9) / 10 * 10;
+        const std::int64_t round =
+            std::min((seen + 9) / 10 * 10,
+                     static_cast<std::int64_t>(std::bit_ceil(static_cast<std::uint64_t>(seen))));
         modulus = seen > 1000 ? std::min(round, modulus.value_or(round)) : seen;
     }
     return step ? std::optional(Counter{modulus, *step}) : std::nullopt;
@@ -167,6 +171,18 @@ std::optional<Counter> counterOf(const MemoryTrack& track, const Protocol& proto
 Flow::Flow(const FlowKey& key, std::string identity, std::optional<std::int64_t> modulus)
     : key_(key), identity_(std::move(identity)), modulus_(modulus), track_(newTrack()),
       writer_(*track_, columnCount) {}
+
+std::int64_t Flow::likelierSequence(const Reading& reading) {
+    constexpr std::uint32_t mostSkipped = 100;
+    const auto skipped = [&](std::int64_t value) {
+        return static_cast<std::uint32_t>(value - lastChosen_ - 1);
+    };
+    const bool other =
+        lastChosen_ != missing &&
+        skipped(reading.otherSequence) < std::min(mostSkipped, skipped(reading.sequence));
+    lastChosen_ = other ? reading.otherSequence : reading.sequence;
+    return lastChosen_;
+}
 
 std::vector<Stream> Flow::finish() {
     writer_.flush();

@@ -52,7 +52,9 @@ public:
         } else if (time != missing) {
             ++outOfOrder_;
         }
-        writer_.append({time, reading.sequence, reading.intended, guessOf(protocolIndex, reading)});
+        const std::int64_t sequence =
+            reading.otherSequence == missing ? reading.sequence : likelierSequence(reading);
+        writer_.append({time, sequence, reading.intended, guessOf(protocolIndex, reading)});
     }
     /// For a frame of a redundant network, whether or not it is a second copy.
     void countCopy(std::optional<std::size_t> protocolIndex, const Reading& reading,
@@ -74,6 +76,7 @@ private:
                    ? static_cast<std::int64_t>(*protocolIndex << 32 | reading.identity)
                    : missing;
     }
+    std::int64_t likelierSequence(const Reading& reading);
     std::vector<Stream> streamsOf(const std::shared_ptr<MemoryTrack>& track) const;
 
     FlowKey key_;
@@ -84,6 +87,7 @@ private:
     std::shared_ptr<MemoryTrack> track_;
     TrackWriter writer_;
     Nanos latest_ = 0;
+    std::int64_t lastChosen_ = missing;
     std::int64_t outOfOrder_ = 0;
 };
 

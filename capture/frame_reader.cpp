@@ -66,8 +66,9 @@ void FrameReader::searchForStamps() {
         Learnt& port = portOf(frame);
         if (frame.linkType == ethernetLink && takeOffEt2000(frame)) {
             known = true;
-        } else if (frame.linkType == ethernetLink && takeOffMetamako(frame, false)) {
-            known = port.metamako = true;
+        } else if (frame.linkType == ethernetLink && takeOffMetamako(frame, std::nullopt)) {
+            known = true;
+            port.metamako = frame.time;
         }
         port.fcs.learnFrom(frame);
     }
@@ -130,8 +131,9 @@ void FrameReader::takeOffTrailers(Frame& frame, Learnt& port) {
                 std::max(trailerBytes_.value_or(0), trailer_ ? trailer_->offset : 0);
             length > 0) {
             frame.trim(0, frame.wireLength >= ethernetHeaderBytes + length ? length : 0);
-        } else if (!takeOffEt2000(frame) && (onTrial || port.metamako)) {
-            port.metamako = takeOffMetamako(frame, port.metamako) || port.metamako;
+        } else if (!takeOffEt2000(frame) && (onTrial || port.metamako) &&
+                   takeOffMetamako(frame, port.metamako)) {
+            port.metamako = frame.time;
         }
     }
     port.fcs.takeOff(frame);

@@ -48,7 +48,8 @@ private:
     struct Learnt {
         int trialsLeft = 32;
         FcsCheck fcs;
-        bool metamako = false;
+        /// The time in its latest Metamako trailer.
+        std::optional<Nanos> metamako;
     };
 
     Learnt& portOf(const Frame& frame);

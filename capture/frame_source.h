@@ -50,6 +50,8 @@ struct Frame {
     /// The capture says that it arrived damaged.
     bool damaged = false;
     Stamp stamp = Stamp::record;
+    /// The file says that the record ends in an FCS.
+    bool declaresFcs = false;
 
     bool sliced() const { return bytes.size() < wireLength; }
     /// Keeps from `start` to `fromEnd` before its end on the wire. It must be that long.
@@ -57,6 +59,7 @@ struct Frame {
         const std::size_t end = std::max<std::size_t>(wireLength, bytes.size()) - fromEnd;
         bytes = bytes.first(std::min(end, bytes.size())).subspan(start);
         wireLength = static_cast<std::uint32_t>(end - start);
+        declaresFcs = declaresFcs && fromEnd == 0;
     }
 };
 

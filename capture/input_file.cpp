@@ -44,7 +44,7 @@ InputFile::InputFile(const std::string& path, bool fingerprinted)
     head_.resize(unpack(head_.data(), head_.size()));
     throwIfFailed();
     if (head_.empty()) {
-        throw InputError(fmt::format("{} {}.", path_, packingFault_.value_or("is empty")));
+        throw NoWholeHeader(fmt::format("{} {}.", path_, packingFault_.value_or("is empty")));
     }
     const auto read = [](void* self, char* into, std::size_t most) {
         return static_cast<ssize_t>(static_cast<InputFile*>(self)->deliver(into, most));

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/model/error.h"
 #include "core/model/progress.h"
 
 #include <cstdint>
@@ -11,6 +12,12 @@
 #include <vector>
 
 namespace takt {
+
+/// The file ends before its first record could begin.
+class NoWholeHeader : public InputError {
+public:
+    using InputError::InputError;
+};
 
 /// A file or pipe that is read once, from start to end. If it is gzipped, it is unpacked on the
 /// way.

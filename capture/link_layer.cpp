@@ -37,6 +37,7 @@ bool unwrapPlain(Frame& frame) {
         frame.wireLength = loadLittle<std::uint32_t>(prefix, 24);
         frame.tapPort = static_cast<std::uint16_t>(prefix[8] + 1);
         frame.stamp = Stamp::liveHost;
+        frame.declaresFcs = false;
     }
     return frame.bytes.size() >= ethernetHeaderBytes;
 }

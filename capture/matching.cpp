@@ -73,6 +73,7 @@ struct Rule {
     std::optional<Nanos> round;
     /// How far the second clock is ahead, as far as that is needed to tell sendings apart.
     Nanos offset = 0;
+    bool reusesNumbers = false;
 
     Int128 startOf(Marks sends, std::size_t own) const {
         if (own == sends.size()) {
@@ -93,7 +94,8 @@ struct Rule {
     }
 
     bool repeats(const Marked& earlier, const Marked& later) const {
-        return by == By::counter && later.frame - earlier.frame <= mostFramesToARepeat &&
+        return by == By::counter && !reusesNumbers &&
+               later.frame - earlier.frame <= mostFramesToARepeat &&
                (!round || later.time - earlier.time < *round / 2);
     }
 };
@@ -128,7 +130,9 @@ public:
             return std::nullopt;
         }
         const std::vector<Marked> seen = marked(second_, &Sighting::number);
-        Rule rule{Rule::By::counter, steady ? timeToComeRound() : std::nullopt};
+        Rule rule{.by = Rule::By::counter,
+                  .round = steady ? timeToComeRound() : std::nullopt,
+                  .reusesNumbers = trail_.reusesNumbers};
         Pairs pairs = pair(sent, seen, rule);
         if (contentAgreed_) {
             return pairs;

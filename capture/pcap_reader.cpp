@@ -20,6 +20,9 @@ public:
         }
         file.disown();
         linkType_ = static_cast<std::uint16_t>(pcap_datalink(pcap_.get()));
+        // The length is in words of 16 bits.
+        const auto extension = static_cast<std::uint32_t>(pcap_datalink_ext(pcap_.get()));
+        declaresFcs_ = LT_FCS_LENGTH_PRESENT(extension) != 0 && LT_FCS_LENGTH(extension) == 2;
     }
 
     bool next(Frame& frame) override {
@@ -38,6 +41,7 @@ public:
         const bool usable = fraction >= 0 && fraction < nanosPerSecond;
         frame = {usable ? seconds * nanosPerSecond + fraction : missing, 0, linkType_,
                  Bytes(data, header->caplen), header->len};
+        frame.declaresFcs = declaresFcs_;
         return true;
     }
 
@@ -55,6 +59,7 @@ private:
     InputFile& file_;
     std::unique_ptr<pcap_t, void (*)(pcap_t*)> pcap_;
     std::uint16_t linkType_ = 0;
+    bool declaresFcs_ = false;
     std::vector<Port> ports_{Port{}};
 };
 

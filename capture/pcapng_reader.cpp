@@ -22,6 +22,7 @@ constexpr std::uint32_t byteOrderMagic = 0x1A2B3C4D;
 constexpr std::uint16_t endOfOptions = 0;
 constexpr std::uint16_t nameOption = 2;
 constexpr std::uint16_t resolutionOption = 9;
+constexpr std::uint16_t fcsLengthOption = 13;
 constexpr std::uint16_t offsetOption = 14;
 constexpr std::uint16_t flagsOption = 2;
 constexpr std::uint16_t dropCountOption = 4;
@@ -78,6 +79,7 @@ struct Interface {
     std::uint16_t linkType;
     std::uint32_t snapLength;
     TickClock clock;
+    bool declaresFcs;
     /// Counted from packet to packet, and in total by its latest statistics. A file may have both.
     std::int64_t dropsBetween = 0;
     std::int64_t dropsInAll = 0;
@@ -229,19 +231,24 @@ private:
         std::string name;
         std::uint8_t resolution = 6;
         std::int64_t offsetSeconds = 0;
+        bool declaresFcs = false;
         forEachOption(8, [&](std::uint16_t code, std::size_t at, std::size_t length) {
             const Bytes value = body_.subspan(at, std::min(length, maxNameBytes));
             if (code == nameOption) {
                 name.assign(value.begin(), std::find(value.begin(), value.end(), 0));
             } else if (code == resolutionOption && length >= 1) {
                 resolution = value[0];
+            } else if (code == fcsLengthOption && length >= 1) {
+                // The draft says bits, but its example is in bytes.
+                declaresFcs = value[0] == 32 || value[0] == 4;
             } else if (code == offsetOption && length >= 8) {
                 offsetSeconds = static_cast<std::int64_t>(field<std::uint64_t>(at));
             }
         });
         const TickClock clock(resolution, offsetSeconds);
         const std::uint32_t port = portFor(name, clock.tick());
-        interfaces_.push_back({port, field<std::uint16_t>(0), field<std::uint32_t>(4), clock});
+        interfaces_.push_back(
+            {port, field<std::uint16_t>(0), field<std::uint32_t>(4), clock, declaresFcs});
     }
 
     /// Each section numbers its interfaces anew, so that files can be joined with cat. A port
@@ -273,12 +280,14 @@ private:
         require(captured <= body_.size() - headBytes, "is shorter than its packet");
         frame = {from.clock.time(ticks), from.port, from.linkType,
                  body_.subspan(headBytes, captured), field<std::uint32_t>(16)};
+        frame.declaresFcs = from.declaresFcs;
         forEachOption(headBytes + (std::size_t{captured} + 3) / 4 * 4,
                       [&](std::uint16_t code, std::size_t at, std::size_t length) {
                           if (code == flagsOption && length == 4) {
                               const auto flags = field<std::uint32_t>(at);
                               frame.direction = static_cast<Direction>((flags & 3U) % 3);
                               frame.damaged = (flags & linkErrorFlags) != 0;
+                              frame.declaresFcs = from.declaresFcs || (flags >> 5 & 0xFU) == 4;
                           } else if (code == dropCountOption && length == 8) {
                               from.dropsBetween += dropsAt(at);
                           }
@@ -294,6 +303,7 @@ private:
             captured = std::min<std::size_t>(captured, from.snapLength);
         }
         frame = {missing, from.port, from.linkType, body_.subspan(4, captured), length};
+        frame.declaresFcs = from.declaresFcs;
     }
 
     InputFile& file_;

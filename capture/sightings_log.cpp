@@ -118,6 +118,7 @@ void SightingsLog::add(int file, const Frame& ethernetFrame) {
             return;
         }
         trail->isConversation = conversation;
+        trail->reusesNumbers = reading.sequence == missing;
         trail->sliced = trail->sliced || !packet.isWhole();
         noteNumber(*trail, key.protocol, number);
         sighting.number = static_cast<std::uint64_t>(number);

@@ -34,6 +34,8 @@ struct Trail {
     bool numbered = true;
     /// Where that wraps; or for a protocol that does not say, one past the highest.
     std::optional<std::int64_t> modulus;
+    /// Its numbers are tags, which a sender may use again at once.
+    bool reusesNumbers = false;
     bool sliced = false;
     std::deque<Viewpoint> points;
 };

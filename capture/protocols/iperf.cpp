@@ -1,5 +1,7 @@
 #include "capture/protocols/protocol.h"
 
+#include <utility>
+
 namespace takt {
 namespace {
 
@@ -10,9 +12,14 @@ bool read(const Packet& packet, Reading& reading) {
         loadBig<std::uint32_t>(data, 4) >= 1'000'000) {
         return false;
     }
-    // It counts from 1, so a zero is the upper half of a count of 64 bits.
-    const auto count = loadBig<std::uint32_t>(data, 8);
-    reading.sequence = count == 0 && data.size() >= 16 ? loadBig<std::uint32_t>(data, 12) : count;
+    reading.sequence = loadBig<std::uint32_t>(data, 8);
+    if (data.size() >= 16) {
+        // It counts from 1, so until it passes 2^32 a zero is the upper half of a count of 64 bits.
+        reading.otherSequence = loadBig<std::uint32_t>(data, 12);
+        if (reading.sequence == 0) {
+            std::swap(reading.sequence, reading.otherSequence);
+        }
+    }
     return true;
 }
 

@@ -18,6 +18,8 @@ struct Reading {
     /// Tells apart streams that share their addresses. At most 32 bits if the protocol `isGuess`.
     std::uint64_t identity = 0;
     std::int64_t sequence = missing;
+    /// Where either of two 32-bit fields may be the counter: used if it follows on better.
+    std::int64_t otherSequence = missing;
     Nanos intended = missing;
 
     /// A request and its reply share their conversation and their tag.

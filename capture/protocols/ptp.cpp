@@ -34,6 +34,17 @@ Bytes requesterOf(Bytes message) {
                : Bytes();
 }
 
+/// On other ports, any payload that starts with a count passes the version and length now and then.
+bool hasPortOrLooks(const Packet& packet) {
+    constexpr std::uint8_t lastControl = 5;
+    const std::uint16_t port = packet.addresses.destinationPort;
+    const Bytes message = packet.payload;
+    // The minor SDO id and the reserved word are zero, and the clock's identity is not.
+    return port == 319 || port == 320 ||
+           (message[5] == 0 && loadBig<std::uint32_t>(message, 16) == 0 &&
+            loadBig<std::uint64_t>(message, 20) != 0 && message[32] <= lastControl);
+}
+
 bool read(const Packet& packet, Reading& reading) {
     const Bytes message = packet.payload;
     if (message.size() < headerBytes || (message[1] & 0xF) != 2 ||
@@ -43,7 +54,7 @@ bool read(const Packet& packet, Reading& reading) {
     // Over IPv6, two more bytes follow the message.
     const std::size_t length = loadBig<std::uint16_t>(message, 2);
     // RTP's first byte, with a sequence number that happens to be the length, must not pass.
-    const bool inUdp = packet.isUdp() && message[0] >> 4 <= 2 &&
+    const bool inUdp = packet.isUdp() && message[0] >> 4 <= 2 && hasPortOrLooks(packet) &&
                        (packet.payloadLength == length || packet.payloadLength == length + 2);
     if (!inUdp && !packet.is(0x88F7)) {
         return false;

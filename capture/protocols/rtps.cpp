@@ -7,6 +7,8 @@ namespace takt {
 namespace {
 
 constexpr std::size_t headerBytes = 20;
+constexpr std::uint8_t padKind = 0x01;
+constexpr std::uint8_t timestampKind = 0x09;
 constexpr std::uint8_t dataKind = 0x15;
 
 std::endian orderOf(Bytes submessage) {
@@ -17,8 +19,12 @@ std::endian orderOf(Bytes submessage) {
 Bytes dataIn(Bytes message) {
     Bytes rest = message.subspan(headerBytes);
     while (rest.size() >= 24 && rest[0] != dataKind) {
-        rest = rest.subspan(
-            std::min<std::size_t>(rest.size(), 4U + load<std::uint16_t>(rest, 2, orderOf(rest))));
+        const std::size_t length = load<std::uint16_t>(rest, 2, orderOf(rest));
+        // No length means the rest of the message, but for the two kinds that can be empty.
+        if (length == 0 && rest[0] != padKind && rest[0] != timestampKind) {
+            return {};
+        }
+        rest = rest.subspan(std::min(rest.size(), 4 + length));
     }
     return rest.size() >= 24 ? rest : Bytes();
 }

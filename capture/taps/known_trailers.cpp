@@ -3,12 +3,14 @@
 #include "capture/link_layer.h"
 
 #include <array>
+#include <cstdlib>
 
 namespace takt {
 namespace {
 
 constexpr std::size_t et2000Bytes = 16;
 constexpr std::size_t metamakoBytes = 12;
+constexpr Nanos mostTimeBetween = 86'400 * nanosPerSecond;
 
 bool isEt2000At(Bytes bytes, std::size_t at) {
     return bytes[at] == 1 && bytes[at + 1] == 1 && bytes[at + 2] == 5 &&
@@ -61,15 +63,19 @@ bool takeOffEt2000(Frame& frame) {
         frame.trim(et2000Bytes, 0);
         return true;
     }
-    if (frame.sliced() || !isEt2000At(bytes, bytes.size() - et2000Bytes)) {
-        return false;
+    // The host may have kept the FCS that the tap put after it.
+    for (const std::size_t length : {et2000Bytes, et2000Bytes + fcsBytes}) {
+        if (!frame.sliced() && bytes.size() >= ethernetHeaderBytes + length &&
+            isEt2000At(bytes, bytes.size() - length)) {
+            readEt2000(bytes.last(length), frame);
+            frame.trim(0, length);
+            return true;
+        }
     }
-    readEt2000(bytes.last(et2000Bytes), frame);
-    frame.trim(0, et2000Bytes);
-    return true;
+    return false;
 }
 
-bool takeOffMetamako(Frame& frame, bool expected) {
+bool takeOffMetamako(Frame& frame, std::optional<Nanos> known) {
     constexpr std::uint8_t fcsGood = 1;
     constexpr std::uint8_t extended = 2;
     const Bytes bytes = frame.bytes;
@@ -81,12 +87,15 @@ bool takeOffMetamako(Frame& frame, bool expected) {
     const std::uint8_t flags = bytes[at + 8];
     const std::size_t end = (flags & extended) != 0 ? startOfExtensions(bytes, at) : at;
     const bool saysDamaged = (flags & fcsGood) == 0;
+    const Nanos time = Nanos{loadBig<std::uint32_t>(bytes, at)} * nanosPerSecond + nanos;
+    // Without a right FCS to prove it, padding would pass for a trailer of zeros.
+    const bool isNear = known && time != 0 && std::abs(time - *known) < mostTimeBetween;
     if (nanos >= nanosPerSecond || flags > (fcsGood | extended) ||
         end < ethernetHeaderBytes + fcsBytes ||
-        !(saysDamaged ? expected : endsInFcs(bytes.first(end)))) {
+        !(saysDamaged ? isNear : endsInFcs(bytes.first(end)))) {
         return false;
     }
-    frame.time = Nanos{loadBig<std::uint32_t>(bytes, at)} * nanosPerSecond + nanos;
+    frame.time = time;
     frame.tapPort = static_cast<std::uint16_t>(bytes[at + 11] + 1);
     frame.damaged = frame.damaged || saysDamaged;
     frame.stamp = Stamp::metamako;

@@ -11,7 +11,7 @@ namespace takt {
 bool takeOffEt2000(Frame& frame);
 
 /// Metamako's, now Arista's. It has no mark, so the frame's own FCS must be right before it; unless
-/// it is `expected`, and itself says that the FCS is wrong.
-bool takeOffMetamako(Frame& frame, bool expected);
+/// it says itself that the FCS is wrong, and its time is near that of a `known` trailer.
+bool takeOffMetamako(Frame& frame, std::optional<Nanos> known);
 
 } // namespace takt

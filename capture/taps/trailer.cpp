@@ -19,6 +19,8 @@ constexpr double hostSlackNs = 2e7;
 constexpr double rateSlack = 0.05;
 /// Seconds and ns that are read as ns, or the reverse, leap by 3.3 s now and then.
 constexpr double leapNs = 3e9;
+/// Read as 32.32 they run slow, and make up for it by leaping 0.77 s ahead each second.
+constexpr double leapAheadNs = 5e8;
 
 const Vocabulary<Trailer::Format> formats{{"ns", Trailer::Format::ticks},
                                           {"s-ns", Trailer::Format::secondsAndNanos},
@@ -101,7 +103,8 @@ void PaceCheck::add(Nanos decoded, Nanos recorded) {
     } else {
         const auto elapsed = static_cast<double>(recorded - last_.second);
         const auto own = static_cast<double>(decoded - last_.first);
-        leaps_ += std::abs(own - elapsed) > leapNs ? 1 : 0;
+        const bool leapsAhead = own - elapsed > leapAheadNs + rateSlack * std::abs(elapsed);
+        leaps_ += leapsAhead || std::abs(own - elapsed) > leapNs ? 1 : 0;
         astray_ += own < 0 || std::abs(own - elapsed) > hostSlackNs + rateSlack * std::abs(elapsed)
                        ? 1
                        : 0;

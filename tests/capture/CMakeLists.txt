@@ -1,1 +1,11 @@
-taktlab_tests(capture_tests LABEL capture SOURCES read_capture_test.cpp LINK takt_capture)
+taktlab_tests(capture_tests LABEL capture
+    SOURCES
+        containers_test.cpp
+        frames.cpp
+        links_test.cpp
+        pairing_test.cpp
+        protocols_test.cpp
+        read_capture_test.cpp
+        reading.cpp
+        taps_test.cpp
+    LINK takt_capture ZLIB::ZLIB)

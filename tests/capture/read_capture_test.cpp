@@ -1,55 +1,11 @@
-#include "capture/read_capture.h"
 #include "core/model/error.h"
-#include "tests/support/captures.h"
+#include "tests/capture/reading.h"
 #include "tests/support/catch.h"
-#include "tests/support/files.h"
 
 #include <random>
 
 using namespace takt;
 using namespace takt::test;
-
-namespace {
-
-using Values = std::vector<std::int64_t>;
-
-Capture read(const std::string& bytes, const std::optional<std::string>& filter = {}) {
-    const TempDir folder;
-    writeFile(folder / "capture", bytes);
-    InputFile file(folder / "capture");
-    return readCapture(file, filter ? std::optional(Filter(*filter)) : std::nullopt, {});
-}
-
-Values column(const Capture& capture, std::size_t stream, std::string_view name) {
-    const TrackReader& track = *capture.streams.at(stream);
-    Values all;
-    Values values;
-    for (std::size_t chunk = 0; chunk < track.chunkCount(); ++chunk) {
-        track.read(chunk, track.info().columnIndex(name), values);
-        all.insert(all.end(), values.begin(), values.end());
-    }
-    return all;
-}
-
-Values timesOf(const Records& records) {
-    Values times;
-    for (const Record& record : records) {
-        times.push_back(record.time);
-    }
-    return times;
-}
-
-std::vector<std::string> names(const Capture& capture) {
-    std::vector<std::string> all;
-    for (const auto& stream : capture.streams) {
-        all.push_back(stream->info().name);
-    }
-    return all;
-}
-
-const std::string probeName = "UDP 10.0.0.1:7788 > 10.0.0.2:7788";
-
-} // namespace
 
 TEST_CASE("every form of file gives each time to the nanosecond") {
     const Records records = narrowRecords(5000);
@@ -59,7 +15,7 @@ TEST_CASE("every form of file gives each time to the nanosecond") {
          {pcapFile(records, {.order = order}), pcapngSection(records, {{}}, order),
           pcapngSection(records, {{.resolution = 0x80 + 32}}, order),
           pcapngSection(records, {{.resolution = 12, .offsetSeconds = todayS}}, order)}) {
-        const Capture capture = read(file);
+        const Capture capture = readBytes(file);
         CHECK(capture.whole);
         CHECK(capture.warnings.empty());
         CHECK(capture.frames == 5000);
@@ -72,8 +28,10 @@ TEST_CASE("every form of file gives each time to the nanosecond") {
 
 TEST_CASE("microsecond files and times after 2038 are read right") {
     const Records records{{4'000'000'000'123'456'000, udpFrame(1, "")}};
-    CHECK(column(read(pcapFile(records, {.nanoseconds = false})), 0, "time") == timesOf(records));
-    CHECK(column(read(pcapngSection(records, {{.resolution = 6}})), 0, "time") == timesOf(records));
+    CHECK(column(readBytes(pcapFile(records, {.nanoseconds = false})), 0, "time") ==
+          timesOf(records));
+    CHECK(column(readBytes(pcapngSection(records, {{.resolution = 6}})), 0, "time") ==
+          timesOf(records));
 }
 
 TEST_CASE("the same frames on two tap ports are two streams") {
@@ -83,7 +41,7 @@ TEST_CASE("the same frames on two tap ports are two streams") {
         records.push_back({record.time, record.bytes, 2});
         records.push_back({record.time + 400, record.bytes, 3});
     }
-    const Capture capture = read(pcapngSection(records, {4, {.linkType = 274}}));
+    const Capture capture = readBytes(pcapngSection(records, {4, {.linkType = 274}}));
     REQUIRE(names(capture) ==
             std::vector{probeName + " on interface 2", probeName + " on interface 3"});
     CHECK(capture.streams[1]->info().stream.value().interface == 3);
@@ -98,19 +56,19 @@ TEST_CASE("a port goes on across sections, whatever their byte order and numberi
         record.interface = 1;
     }
     const Capture capture =
-        read(pcapngSection({all.begin(), all.begin() + 10}, {{.name = "eth0"}}) +
-             pcapngSection(later, {{.name = "eth1"}, {.name = "eth0"}}, std::endian::big));
+        readBytes(pcapngSection({all.begin(), all.begin() + 10}, {{.name = "eth0"}}) +
+                  pcapngSection(later, {{.name = "eth1"}, {.name = "eth0"}}, std::endian::big));
     REQUIRE(capture.streams.size() == 1);
     CHECK(column(capture, 0, "time") == timesOf(all));
 }
 
 TEST_CASE("VLANs, transports and stream ids each make a stream") {
     const std::string payload = probePayload(1, 0, today);
-    const Capture capture = read(pcapFile({{today, udpFrame(7788, payload)},
-                                           {today, udpFrame(7788, probePayload(2, 0, today))},
-                                           {today, udpFrame(7788, payload, 5)},
-                                           {today, udpFrame(7788, payload, 0xE005)},
-                                           {today, ethernetFrame(0x88B5, payload)}}));
+    const Capture capture = readBytes(pcapFile({{today, udpFrame(7788, payload)},
+                                                {today, udpFrame(7788, probePayload(2, 0, today))},
+                                                {today, udpFrame(7788, payload, 5)},
+                                                {today, udpFrame(7788, payload, 0xE005)},
+                                                {today, ethernetFrame(0x88B5, payload)}}));
     CHECK(names(capture) ==
           std::vector<std::string>{probeName + ", stream 0000000000000001",
                                    probeName + ", stream 0000000000000002", probeName + " VLAN 5",
@@ -128,7 +86,7 @@ TEST_CASE("RTP is told by a steady counter on any port, and each SSRC is a strea
         records.push_back({time, udpFrame(53, rtpPayload(0xB, n))});
         records.push_back({time, udpFrame(5004, rtpPayload(0xC, std::int64_t(random() % 65536)))});
     }
-    const Capture capture = read(pcapFile(records));
+    const Capture capture = readBytes(pcapFile(records));
     REQUIRE(capture.streams.size() == 3);
     CHECK_THAT(names(capture)[0], contains("SSRC 0x0000000a"));
     CHECK_THAT(names(capture)[1], contains("SSRC 0x0000000b"));
@@ -139,19 +97,20 @@ TEST_CASE("RTP is told by a steady counter on any port, and each SSRC is a strea
 TEST_CASE("a filter sees the Ethernet frame inside a full frame") {
     const Records records{{today, fullFrame(udpFrame(1, "a"))},
                           {today, fullFrame(udpFrame(2, "b"))}};
-    const Capture capture = read(pcapFile(records, {.linkType = 274}), "udp dst port 2");
+    const Capture capture =
+        readBytes(pcapFile(records, {.linkType = 274}), {Filter("udp dst port 2")});
     CHECK(capture.frames == 2);
     CHECK(names(capture) == std::vector<std::string>{"UDP 10.0.0.1:2 > 10.0.0.2:2"});
 }
 
 TEST_CASE("a filter that misses tagged frames says why") {
-    const Capture capture = read(pcapFile({{today, udpFrame(1, "", 5)}}), "udp");
+    const Capture capture = readBytes(pcapFile({{today, udpFrame(1, "", 5)}}), {Filter("udp")});
     CHECK_THAT(capture.warnings.at(0), contains("matches no frame") && contains("VLAN tag"));
     CHECK_THROWS_AS(Filter("udp prot 1"), InputError);
 }
 
 TEST_CASE("a link type that is not read is counted and named, and the rest is read") {
-    const Capture capture = read(
+    const Capture capture = readBytes(
         pcapngSection({{today, "usb", 0}, {today, udpFrame(1, ""), 1}}, {{.linkType = 189}, {}}));
     CHECK(capture.frames == 2);
     CHECK(capture.streams.size() == 1);
@@ -162,7 +121,7 @@ TEST_CASE("records out of order are sorted, with a warning") {
     const Records sorted = narrowRecords(20);
     Records records = sorted;
     std::swap(records[3], records[4]);
-    const Capture capture = read(pcapFile(records));
+    const Capture capture = readBytes(pcapFile(records));
     CHECK(column(capture, 0, "time") == timesOf(sorted));
     CHECK_THAT(capture.warnings.at(0), contains("Sorted 1 record"));
 }
@@ -175,35 +134,18 @@ TEST_CASE("a file cut at any byte gives its whole records") {
     const std::size_t head = write({}).size();
     const std::size_t record = (file.size() - head) / 3;
     for (std::size_t length = head; length < file.size(); ++length) {
-        const Capture capture = read(file.substr(0, length));
+        const Capture capture = readBytes(file.substr(0, length));
         REQUIRE(capture.frames == std::int64_t((length - head) / record));
         REQUIRE(capture.whole == ((length - head) % record == 0));
         REQUIRE(capture.warnings.empty() == capture.whole);
     }
-    CHECK_THROWS_WITH(read(file.substr(0, 10)), contains("no whole header"));
+    CHECK_THROWS_WITH(readBytes(file.substr(0, 10)), contains("no whole header"));
 }
 
 TEST_CASE("a damaged block ends the reading, and is named") {
     std::string file = pcapngSection(narrowRecords(3));
     file[file.size() - 4] ^= 0x10;
-    const Capture capture = read(file);
+    const Capture capture = readBytes(file);
     CHECK(capture.frames == 2);
     CHECK_THAT(capture.warnings.at(0), contains("two lengths that disagree"));
-}
-
-TEST_CASE("ProfiShark's live prefix is taken off where its lengths agree, and names the port") {
-    const std::string frame = udpFrame(7788, probePayload(1, 0, today)) + "FCS!";
-    const auto prefixed = [&](std::uint64_t port, std::uint64_t length) {
-        std::string record;
-        for (const std::uint64_t word : {6UL, 32 + length + 2, port, 0UL, 0UL, length, length}) {
-            record += bytesOf(word, 4, std::endian::little);
-        }
-        return Record{today, record + frame};
-    };
-    const Capture capture = read(
-        pcapFile({prefixed(2, frame.size()), prefixed(3, frame.size()), prefixed(2, 900)}), "udp");
-    REQUIRE(names(capture) ==
-            std::vector{probeName + " on interface 2", probeName + " on interface 3"});
-    CHECK(capture.streams[0]->rowCount() == 1);
-    CHECK_FALSE(capture.streams[0]->info().stream.value().tapStamped);
 }
