@@ -94,7 +94,7 @@ private:
 
 bool isErf(const InputFile& file) {
     Bytes rest(reinterpret_cast<const std::uint8_t*>(file.head().data()), file.head().size());
-    if (rest.size() < headBytes || !(isEthernet(typeOf(rest)) || typeOf(rest) == metadata) ||
+    if (rest.size() < headBytes || (!isEthernet(typeOf(rest)) && typeOf(rest) != metadata) ||
         file.head().find('\0') == std::string::npos) {
         return false;
     }

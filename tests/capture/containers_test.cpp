@@ -55,7 +55,7 @@ TEST_CASE("gzip is unpacked, also when it is several joined") {
     for (const std::string& packed :
          {gzipped(file), gzipped(file.substr(0, 999)) + gzipped(file.substr(999))}) {
         const Capture capture = readBytes(packed);
-        CHECK(capture.warnings == Texts{});
+        CHECK(capture.warnings.empty());
         CHECK(column(capture, 0, "time") == timesOf(records));
     }
 }

@@ -120,7 +120,7 @@ TEST_CASE("a host's own frames have no FCS, and are not damaged for that") {
     const Capture capture = readBytes(pcapFile(eachMillisecond(8, [](auto n) {
         return n % 2 == 0 ? withFcs(profinetFrame(n)) : profinetFrame(n).replace(11, 1, "\7");
     })));
-    CHECK(capture.warnings == Texts{});
+    CHECK(capture.warnings.empty());
     CHECK(column(capture, 0, "sequence") == Values{0, 2, 4, 6});
     CHECK(column(capture, 1, "sequence") == Values{1, 3, 5, 7});
 }

@@ -39,7 +39,7 @@ std::string fileOf(const Values& values, const Build& frame) {
 
 Capture checkCounter(const Counted& counted, const CaptureOptions& options = {}) {
     Capture capture = readBytes(fileOf(countOf(counted), counted.frame), options);
-    CHECK(capture.warnings == Texts{});
+    CHECK(capture.warnings.empty());
     REQUIRE(capture.streams.size() == 1);
     CHECK(infoOf(capture).stream.value().protocol == counted.protocol);
     CHECK(column(capture, 0, "sequence") == countOf(counted));

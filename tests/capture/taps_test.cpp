@@ -27,7 +27,7 @@ Records atHost(Records records) {
 }
 
 void checkTapped(const Capture& capture, const Records& sent, int port, const std::string& stamps) {
-    CHECK(capture.warnings == Texts{});
+    CHECK(capture.warnings.empty());
     REQUIRE(capture.streams.size() == 1);
     CHECK(column(capture, 0, "time") == timesOf(sent));
     CHECK(column(capture, 0, "sequence").back() == 32 * (std::ssize(sent) - 1) % 65536);
@@ -215,7 +215,7 @@ TEST_CASE("a preempted frame is put together, and has the time of its first piec
     }
     const std::string file = pcapFile(records, {.linkType = 274});
     const Capture capture = readBytes(file);
-    CHECK(capture.warnings == Texts{});
+    CHECK(capture.warnings.empty());
     CHECK(column(capture, 0, "time").size() == 4);
     CHECK(column(capture, 1, "time") == begun);
     CHECK(column(capture, 1, "sequence") == Values{0, 1, 2, 3});
