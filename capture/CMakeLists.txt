@@ -15,6 +15,7 @@ taktlab_library(takt_capture
     pairing.cpp
     pcap_reader.cpp
     pcap_stream.cpp
+    pcap_writer.cpp
     pcapng_reader.cpp
     protocols/avtp.cpp
     protocols/ethercat.cpp

@@ -73,6 +73,9 @@ add_executable(takt-probe
     send/config.c
     send/loop.c
     send/summary.c
+    trace/counters.c
+    trace/qdisc_drops.c
+    trace/spike.c
     tune/clocks.c
     tune/cpu_latency.c
     tune/discipline.c

@@ -4,6 +4,7 @@
 #include "receive/command.h"
 #include "round_trip/command.h"
 #include "send/command.h"
+#include "trace/counters.h"
 #include "tune/clocks.h"
 #include "tune/cpu_latency.h"
 #include "wakeup/command.h"
@@ -21,6 +22,7 @@ static const struct command {
     {"round-trip", "send periodic requests and record when each reply came", round_trip_command},
     {"echo", "answer those requests", echo_command},
     {"wakeup", "record how late a periodic thread wakes", wakeup_command},
+    {"counters", "print the totals of interrupts, frames and drops", counters_command},
     {"clocks", "show the state of the clocks, or put it back", clocks_command},
     {"cpu-latency", "show or hold the limit on CPU wake-up latency", cpu_latency_command},
     {"guard", "run programs for the workbench, and undo its changes", guard_command},

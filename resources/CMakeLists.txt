@@ -2,8 +2,13 @@
 foreach(file examples/etf.pcap examples/normal.pcap studies/study-a.json
         plans/etf-two-queues.toml plans/loopback.toml plans/loopback-campaign.toml
         plans/margin-finder.toml plans/study-a.toml plans/study-a-receive-load.toml
-        plans/study-b.toml plans/study-d.toml)
+        plans/study-b.toml plans/study-c.toml plans/study-d.toml)
     configure_file(${file} ${PROJECT_BINARY_DIR}/share/taktlab/${file} COPYONLY)
     cmake_path(GET file PARENT_PATH folder)
     install(FILES ${file} DESTINATION share/taktlab/${folder})
 endforeach()
+
+# At install time, because `cmake --install --prefix` decides where takt is.
+install(CODE "configure_file(\"${CMAKE_CURRENT_SOURCE_DIR}/systemd/taktlab-monitor@.service.in\"
+    \"${CMAKE_CURRENT_BINARY_DIR}/taktlab-monitor@.service\" @ONLY)")
+install(FILES ${CMAKE_CURRENT_BINARY_DIR}/taktlab-monitor@.service DESTINATION share/systemd/user)

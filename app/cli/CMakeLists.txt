@@ -2,7 +2,13 @@ taktlab_program(takt
     adjust.cpp
     analyze.cpp
     attach.cpp
+    check.cpp
     command.cpp
+    extract.cpp
+    history.cpp
+    history_files.cpp
+    monitor.cpp
+    verdicts.cpp
     compare.cpp
     delay.cpp
     delete.cpp

@@ -40,7 +40,7 @@ void Arguments::option(const std::string& name, const std::string& valueName, co
                                                   : CLI::MultiOptionPolicy::Throw);
 }
 
-void dispatch(std::span<CommandEntry> commands, int argc, char** argv) {
+int dispatch(std::span<CommandEntry> commands, int argc, char** argv) {
     CLI::App app("Measures whether network frames were sent on time.", "takt");
     app.set_version_flag("--version", "takt " TAKTLAB_VERSION);
     app.require_subcommand(1);
@@ -64,8 +64,7 @@ void dispatch(std::span<CommandEntry> commands, int argc, char** argv) {
     try {
         app.parse(argc, argv);
     } catch (const CLI::Success& helpOrVersion) {
-        app.exit(helpOrVersion);
-        return;
+        return app.exit(helpOrVersion);
     } catch (const CLI::ParseError& error) {
         if (chosen != nullptr) {
             throw InputError(fmt::format("{}. See 'takt {} --help'.", error.what(), chosen->name));
@@ -77,6 +76,7 @@ void dispatch(std::span<CommandEntry> commands, int argc, char** argv) {
                         argc > 1 ? fmt::format("'{}' is not a command. ", argv[1]) : "", names));
     }
     chosen->command->run(common);
+    return chosen->command->status();
 }
 
 } // namespace takt::cli

@@ -48,6 +48,8 @@ public:
 
     virtual void declare(Arguments& arguments) = 0;
     virtual void run(const Common& common) = 0;
+    /// After `run`, if that threw nothing.
+    virtual int status() const { return 0; }
 };
 
 struct CommandEntry {
@@ -79,8 +81,13 @@ CommandEntry reportCommand();
 CommandEntry figuresCommand();
 CommandEntry switchCostCommand();
 CommandEntry exampleCommand();
+CommandEntry checkCommand();
+CommandEntry extractCommand();
+CommandEntry monitorCommand();
+CommandEntry historyCommand();
 
 /// Runs the command that the arguments name, or prints help. Throws InputError on bad usage.
-void dispatch(std::span<CommandEntry> commands, int argc, char** argv);
+/// Returns the exit status.
+int dispatch(std::span<CommandEntry> commands, int argc, char** argv);
 
 } // namespace takt::cli

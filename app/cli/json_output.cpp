@@ -1,8 +1,10 @@
 #include "app/cli/json_output.h"
 
 #include "core/analysis/frame_account.h"
+#include "core/analysis/verdict.h"
 #include "core/model/json.h"
 #include "core/model/units.h"
+#include "core/tables/causes.h"
 #include "core/tables/comparison.h"
 #include "core/tables/round_trip_tables.h"
 #include "core/tables/run_tags.h"
@@ -18,15 +20,17 @@ void print(const Json& json) {
     fmt::print("{}\n", jsonText(json, 2));
 }
 
-Json measurementJson(const Measurement& measurement) {
+Json measurementJson(const Run& run, const Measurement& measurement) {
     Json json{{"name", measurement.name},
               {"metric", metricKey(measurement.metric)},
               {"interface", orNull(measurement.interface)},
               {"protocol", orNull(measurement.protocol)}};
     json.update(toJson(measurement.summary));
     json["stage"] = measurement.recipe ? orNull(measurement.recipe->stage) : Json();
-    // Not an empty list, which would say that they were looked for.
-    json["patterns"] = nullptr;
+    for (std::size_t index = 0; index < json["patterns"].size(); ++index) {
+        json["patterns"][index]["likely_cause"] =
+            orNull(likelyCause(measurement.summary.patterns->at(index), run, measurement));
+    }
     return json;
 }
 
@@ -47,6 +51,40 @@ Json respondersJson(const Run& run) {
             {"silent_addresses", silent}};
 }
 
+Json verdictJson(const Run& run) {
+    const std::optional<Verdict> verdict = verdictOf(run);
+    if (!verdict) {
+        return {};
+    }
+    Json checks = Json::array();
+    for (const Verdict::Check& check : verdict->checks) {
+        checks.push_back({{"limit", check.limit},
+                          {"measurement", check.measurement},
+                          {"result", resultKey(check.result)},
+                          {"value", orNull(check.value)},
+                          {"bound", orNull(check.bound)}});
+    }
+    return {{"result", resultKey(verdict->result)},
+            {"reasons", verdict->reasons()},
+            {"checks", checks},
+            {"warnings", verdict->warnings}};
+}
+
+Json spikesJson(std::span<const Spike> spikes) {
+    Json list = Json::array();
+    for (const Spike& spike : spikes) {
+        Json& json = list.emplace_back(toJson(spike));
+        json["stream"] = fmt::format("{:016x}", spike.stream);
+        json["words"] = spikeWords(spike);
+        json["culprits"] = Json::array();
+        for (const Culprit& each : culpritsOf(spike)) {
+            json["culprits"].push_back(
+                {{"kind", each.kind}, {"name", each.name}, {"time_ns", each.time}});
+        }
+    }
+    return list;
+}
+
 Json runHeadJson(const Run& run) {
     return {{"id", run.id ? Json(number(*run.id)) : Json()},
             {"name", run.name},
@@ -59,7 +97,8 @@ Json runHeadJson(const Run& run) {
             {"frames", orNull(run.frames)},
             {"stamp_source", orNull(stampSourceOf(run))},
             {"host_stamped", stampSourceOf(run) ? Json(isHostStamped(run)) : Json()},
-            {"responders", respondersJson(run)}};
+            {"responders", respondersJson(run)},
+            {"verdict", verdictJson(run)}};
 }
 
 Json streamsJson(const Run& run) {
@@ -92,7 +131,7 @@ Json runListJson(std::span<const Run> runs) {
         Json& json = list.emplace_back(runHeadJson(run));
         json["warnings"] = allWarnings(run);
         json["measurement"] =
-            run.measurements.empty() ? Json() : measurementJson(run.measurements[0]);
+            run.measurements.empty() ? Json() : measurementJson(run, run.measurements[0]);
     }
     return list;
 }
@@ -122,7 +161,7 @@ Json comparisonJson(std::span<const Picked> runs) {
     std::vector<Picked> measured;
     for (const Picked& picked : runs) {
         list.emplace_back(runHeadJson(picked.run))["measurement"] =
-            isMeasured(picked) ? measurementJson(picked.measurement()) : Json();
+            isMeasured(picked) ? measurementJson(picked.run, picked.measurement()) : Json();
     }
     std::ranges::copy_if(runs, std::back_inserter(measured), isMeasured);
     return {{"runs", list},
@@ -180,16 +219,18 @@ Json gridJson(const Grid& grid) {
 
 } // namespace
 
-void printRunJson(const Run& run, std::span<const OtherStream> otherStreams) {
+void printRunJson(const Run& run, std::span<const OtherStream> otherStreams,
+                  std::span<const Spike> spikes) {
     Json json = runHeadJson(run);
     json["setup"] = run.setup;
     json["warnings"] = allWarnings(run);
     Json measurements = Json::array();
     for (const Measurement& measurement : run.measurements) {
-        measurements.push_back(measurementJson(measurement));
+        measurements.push_back(measurementJson(run, measurement));
     }
     json["measurements"] = std::move(measurements);
     json["streams"] = streamsJson(run);
+    json["spikes"] = run.setup.contains(traceThresholdKey) ? spikesJson(spikes) : Json();
     json["trust"] = Json::array();
     for (const Fact& fact : run.measurements.empty() ? std::vector<Fact>() : trustFacts({run})) {
         json["trust"].push_back(
@@ -214,6 +255,50 @@ void printFiguresJson(std::span<const SavedFigure> figures) {
         list.push_back({{"name", figure.name}, {"runs", runs}, {"options", figure.options}});
     }
     print({{"figures", list}});
+}
+
+void printChecksJson(std::span<const Run> runs) {
+    const auto resultOf = [](const Run& run) { return verdictOf(run).value().result; };
+    print({{"verdict", resultKey(resultOf(std::ranges::max(runs, {}, resultOf)))},
+           {"runs", runListJson(runs)}});
+}
+
+void printExtractedJson(const std::string& file, std::int64_t frame, std::int64_t frames) {
+    print({{"file", file}, {"frame", frame}, {"frames", frames}});
+}
+
+void printHistoriesJson(std::span<const History> histories) {
+    const auto known = [](std::int64_t value) { return value != missing ? Json(value) : Json(); };
+    Json list = Json::array();
+    for (const History& each : histories) {
+        Json windows = Json::array();
+        for (const Window& window : each.windows) {
+            windows.push_back({{"start", formatDate(window.start)},
+                               {"samples", window.samples},
+                               {"max_ns", window.max},
+                               {"real_time_frames_s", known(window.ownRate)},
+                               {"other_frames_s", known(window.otherRate)}});
+        }
+        Json changes = Json::array();
+        for (const History::Change& change : each.changes) {
+            changes.push_back({{"time", formatDate(change.time)},
+                               {"kernel", change.ofKernel},
+                               {"words", change.words}});
+        }
+        list.push_back({{"watch", each.name},
+                        {"span", wordFor(each.to - each.from, historySpans())},
+                        {"metric", metricKey(each.metric)},
+                        {"origin", originKey(each.origin)},
+                        {"runs", each.runs},
+                        {"cycles", each.cycles()},
+                        {"max_ns", each.windows.empty() ? Json() : Json(each.worst()->max)},
+                        {"worst_run", each.worstRun ? Json(number(*each.worstRun)) : Json()},
+                        {"lost", orNull(each.lost)},
+                        {"missed_deadlines", orNull(each.missedDeadlines)},
+                        {"changes", changes},
+                        {"windows", std::move(windows)}});
+    }
+    print({{"histories", std::move(list)}});
 }
 
 void printPreviewJson(const Preview& preview) {

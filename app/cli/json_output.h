@@ -4,6 +4,7 @@
 #include "core/import/preview.h"
 #include "core/lab/doctor/doctor.h"
 #include "core/tables/grid.h"
+#include "core/tables/history.h"
 #include "core/tables/margin_advice.h"
 #include "core/tables/switch_cost.h"
 #include "core/workbench/workbench.h"
@@ -12,7 +13,8 @@
 
 namespace takt::cli {
 
-void printRunJson(const Run& run, std::span<const OtherStream> otherStreams);
+void printRunJson(const Run& run, std::span<const OtherStream> otherStreams,
+                  std::span<const Spike> spikes);
 void printRunListJson(std::span<const Run> runs);
 void printOutcomeJson(const lab::Outcome& outcome, const MarginAdvice* advice);
 void printRehearsalsJson(std::span<const lab::Rehearsal> rehearsals);
@@ -25,6 +27,9 @@ void printSwitchCostJson(std::span<const Picked> runs, const SwitchCost& cost);
 /// `file` is the figure that was made of them, if any.
 void printComparisonJson(std::span<const Picked> runs, const std::optional<std::string>& file = {},
                          std::optional<std::size_t> baseline = {});
+void printChecksJson(std::span<const Run> runs);
+void printExtractedJson(const std::string& file, std::int64_t frame, std::int64_t frames);
+void printHistoriesJson(std::span<const History> histories);
 void printPreviewJson(const Preview& preview);
 void printFiguresJson(std::span<const SavedFigure> figures);
 

@@ -20,6 +20,7 @@ int fail(int status, const std::string& message) {
 
 int main(int argc, char** argv) {
     using namespace takt::cli;
+    int status = 0;
     try {
         std::array commands{
             analyzeCommand(), delayCommand(),      previewCommand(), importCommand(),
@@ -27,8 +28,9 @@ int main(int argc, char** argv) {
             restoreCommand(), listCommand(),       showCommand(),    tagCommand(),
             renameCommand(),  deleteCommand(),     adjustCommand(),  compareCommand(),
             plotCommand(),    figuresCommand(),    exportCommand(),  reportCommand(),
-            marginCommand(),  switchCostCommand(), exampleCommand()};
-        dispatch(commands, argc, argv);
+            marginCommand(),  switchCostCommand(), checkCommand(),   extractCommand(),
+            monitorCommand(), historyCommand(),    exampleCommand()};
+        status = dispatch(commands, argc, argv);
     } catch (const takt::InputError& error) {
         return fail(badInput, error.what());
     } catch (const std::exception& error) {
@@ -37,5 +39,5 @@ int main(int argc, char** argv) {
     if (std::fflush(stdout) != 0) {
         return fail(systemFailed, std::string("Cannot write the result: ") + std::strerror(errno));
     }
-    return 0;
+    return status;
 }

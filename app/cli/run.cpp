@@ -1,8 +1,10 @@
 #include "app/cli/json_output.h"
 #include "app/cli/lab_session.h"
 #include "app/cli/text_output.h"
+#include "app/cli/verdicts.h"
 #include "core/model/text.h"
 #include "core/tables/grid_table.h"
+#include "core/tables/verdict_text.h"
 #include "core/workbench/locations.h"
 
 #include <fmt/core.h>
@@ -45,6 +47,11 @@ void printOutcome(const Common& common, const lab::Plan& plan, const lab::Outcom
         fmt::print(stderr, "'takt list --where campaign=last' lists its runs.\n");
     } else {
         printRunList(common, outcome.all());
+        for (const Run& run : outcome.all()) {
+            if (const std::optional<Verdict> verdict = verdictOf(run)) {
+                fmt::print("{}\n", singleLine(run.name + ": " + verdictWords(*verdict)));
+            }
+        }
         if (swept) {
             fmt::print("\n{}", tableText(marginTable(advice), TableFormat::text));
         }
@@ -67,6 +74,7 @@ public:
                        "Print every command that would change a device, and run none");
         arguments.flag("--resume", resume_,
                        "Make only the runs that the plan's latest campaign lacks");
+        verdicts_.declare(arguments);
     }
 
     void run(const Common& common) override {
@@ -83,13 +91,17 @@ public:
                                               session.progress());
         }();
         printOutcome(common, plan, outcome);
+        verdicts_.conclude(outcome.all());
         throwIfAny(outcome.problems);
     }
+
+    int status() const override { return verdicts_.status(); }
 
 private:
     std::string path_;
     bool dryRun_ = false;
     bool resume_ = false;
+    Verdicts verdicts_;
 };
 
 } // namespace

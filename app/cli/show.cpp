@@ -12,7 +12,8 @@ public:
     void run(const Common& common) override {
         const Workbench workbench = common.workbench();
         const Run found = workbench.find(run_);
-        printRun(common, found, workbench.otherStreams(found));
+        printRun(common, found, workbench.otherStreams(found),
+                 workbench.spikes({found, found.measurements.size()}));
     }
 
 private:

@@ -3,12 +3,14 @@
 #include "app/cli/json_output.h"
 #include "core/model/text.h"
 #include "core/model/units.h"
+#include "core/tables/causes.h"
 #include "core/tables/comparison.h"
 #include "core/tables/facts.h"
 #include "core/tables/frame_tables.h"
 #include "core/tables/round_trip_tables.h"
 #include "core/tables/setup.h"
 #include "core/tables/trust.h"
+#include "core/tables/verdict_text.h"
 
 #include <fmt/core.h>
 
@@ -24,7 +26,8 @@ void printPair(std::string_view label, const std::string& value) {
     fmt::print("  {:<19} {}\n", singleLine(label), singleLine(value));
 }
 
-void printMeasurement(std::size_t index, const Measurement& measurement) {
+void printMeasurement(const Run& run, std::size_t index) {
+    const Measurement& measurement = run.measurements[index];
     fmt::print("{}[{}] {}\n", measurement.metric == Metric::stageTime ? "" : "\n", index,
                measurementTitle(measurement));
     // The table of stages has its figures.
@@ -39,11 +42,16 @@ void printMeasurement(std::size_t index, const Measurement& measurement) {
     for (const std::string& note : adjustmentNotes(measurement)) {
         fmt::print("  {}\n", note);
     }
+    if (const Table patterns = patternTable(run, measurement); !patterns.rows.empty()) {
+        fmt::print("\n{}", tableText(patterns, TableFormat::text));
+    } else if (measurement.summary.patterns) {
+        printPair("Patterns", "nothing recurs");
+    }
 }
 
 /// The main measurement in full, and a line for each of the others.
 void printRoundTrips(const Run& run, const RoundTripAccount& account) {
-    printMeasurement(0, run.measurements[0]);
+    printMeasurement(run, 0);
     fmt::print("\n{}", tableText(partsTable(run, account), TableFormat::text));
     if (!account.group) {
         return;
@@ -117,6 +125,7 @@ std::vector<Cell> listRow(const Run& run, const std::string& name, const Summary
             Cell::count(main.statistics.count == 0 ? std::nullopt : main.lateCycles),
             Cell::duration(main.statistics.range),
             Cell::duration(main.statistics.stddev),
+            verdictCell(run),
             {formatDate(run.created)},
             {tags}};
 }
@@ -133,13 +142,16 @@ void dropIdleColumns(Table& table, std::span<const Run> runs) {
         !latency || any([](const Measurement& main) { return !isLatency(main.metric); });
     const bool deadline =
         any([](const Measurement& main) { return main.summary.deadline.has_value(); });
+    const bool judged =
+        std::ranges::any_of(runs, [](const Run& run) { return !run.limits.empty(); });
     for (const auto& [title, wanted] : {std::pair("Min", latency),
                                         {"Mean", latency},
                                         {"Max", latency},
                                         {"Missed", deadline},
                                         {"Late", deadline},
                                         {"Max − min", spread},
-                                        {"Std. dev.", spread}}) {
+                                        {"Std. dev.", spread},
+                                        {"Verdict", judged}}) {
         if (wanted) {
             continue;
         }
@@ -186,7 +198,8 @@ void throwIfAny(const std::vector<std::string>& problems) {
     }
 }
 
-void printRun(const Common& common, const Run& run, std::span<const OtherStream> otherStreams) {
+void printRun(const Common& common, const Run& run, std::span<const OtherStream> otherStreams,
+              std::span<const Spike> spikes) {
     printWarnings(allWarnings(run));
     if (run.measurements.empty() && run.state != RunState::running && !isOfPairs(run)) {
         fmt::print(common.json ? stderr : stdout, "No periodic stream was found{}.\n",
@@ -194,7 +207,7 @@ void printRun(const Common& common, const Run& run, std::span<const OtherStream>
                                         : "; give --period to measure the streams all the same");
     }
     if (common.json) {
-        printRunJson(run, otherStreams);
+        printRunJson(run, otherStreams, spikes);
         return;
     }
     printHead(run);
@@ -205,7 +218,7 @@ void printRun(const Common& common, const Run& run, std::span<const OtherStream>
     for (std::size_t index = 0; index < run.measurements.size(); ++index) {
         if (!trips || (std::ranges::count(trips->parts, index) == 0 &&
                        !run.measurements[index].summary.responder)) {
-            printMeasurement(index, run.measurements[index]);
+            printMeasurement(run, index);
         }
     }
     if (const std::vector<FrameAccount> accounts = frameAccounts(run); !accounts.empty()) {
@@ -214,6 +227,10 @@ void printRun(const Common& common, const Run& run, std::span<const OtherStream>
             fmt::print("\n{}{}", accounts.size() > 1 ? singleLine(account.name) + "\n" : "",
                        tableText(stageTable(account), TableFormat::text));
         }
+    }
+    if (!spikes.empty()) {
+        fmt::print("\n{}{}\n", tableText(spikeTable(spikes), TableFormat::text),
+                   singleLine(spikeWords(spikes[0])));
     }
     printOtherStreams(run, otherStreams);
 }
@@ -224,7 +241,8 @@ void printRunList(const Common& common, std::span<const Run> runs) {
         return;
     }
     Table table{.header = {"Id", "Name", "State", "Origin", "Frames", "Lost", "Min", "Mean", "Max",
-                           "Missed", "Late", "Max − min", "Std. dev.", "Stored", "Tags"}};
+                           "Missed", "Late", "Max − min", "Std. dev.", "Verdict", "Stored",
+                           "Tags"}};
     for (const Run& run : runs) {
         // The main measurement of each of a plan's streams comes first.
         const std::size_t streams = frameAccounts(run).size();

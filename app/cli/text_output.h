@@ -14,7 +14,8 @@ void printWarningsOf(std::span<const Run> runs);
 void throwIfAny(const std::vector<std::string>& problems);
 
 /// These print JSON or text, as was asked.
-void printRun(const Common& common, const Run& run, std::span<const OtherStream> otherStreams);
+void printRun(const Common& common, const Run& run, std::span<const OtherStream> otherStreams,
+              std::span<const Spike> spikes = {});
 void printRunList(const Common& common, std::span<const Run> runs);
 void printComparison(const Common& common, std::span<const Picked> runs, TableFormat format,
                      std::optional<std::size_t> baseline = {});

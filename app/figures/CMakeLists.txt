@@ -1,6 +1,10 @@
 taktlab_library(takt_figures
     axis.cpp
+    counter_panels.cpp
     deadline_marks.cpp
+    history_figure.cpp
+    pattern_panels.cpp
+    spike_panel.cpp
     draw.cpp
     draw_axis.cpp
     draw_curve.cpp

@@ -15,7 +15,7 @@ struct Tick {
 };
 
 struct FigureAxis {
-    enum class Quantity { count, duration, percentile, none };
+    enum class Quantity { count, duration, percentile, date, none };
 
     std::string label;
     Span range;

@@ -31,7 +31,7 @@ void markDeadlines(QCPAxisRect& area, const FigureAxis& axis, Qt::Orientation al
         const QString label = QString::fromStdString(deadline.label);
         if (at >= axis.range.from && at <= axis.range.to) {
             addLine(area, at, along, colour);
-            names << "- - " + label;
+            names << (label.isEmpty() ? QStringList() : QStringList("- - " + label));
         } else {
             names << label + (at > axis.range.to ? ", above this range" : ", below this range");
         }

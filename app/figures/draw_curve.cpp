@@ -116,6 +116,10 @@ QCPGraph* CurvePainter::add(QCPAxisRect& area, const Curve& curve) const {
         graph->setPen(QPen(colour, 1));
         graph->setScatterStyle({markers.at(place % markers.size()), colour, 7});
         break;
+    case Curve::Shape::flags:
+        graph->setLineStyle(QCPGraph::lsNone);
+        graph->setScatterStyle({QCPScatterStyle::ssTriangleInverted, colour, colour, 6});
+        break;
     case Curve::Shape::dots:
         graph->setPen(QPen(faint, 1));
         graph->setScatterStyle(

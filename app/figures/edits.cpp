@@ -32,7 +32,7 @@ bool clip(Curve& curve, const Panel& panel) {
     const std::vector<Point> all = std::exchange(curve.points, {});
     const bool cells = curve.shape == Curve::Shape::cells;
     const bool marks = curve.shape == Curve::Shape::dots || curve.shape == Curve::Shape::markers ||
-                       curve.shape == Curve::Shape::streaks;
+                       curve.shape == Curve::Shape::streaks || curve.shape == Curve::Shape::flags;
     for (std::size_t at = 0; at < all.size(); ++at) {
         const Point point = all[at];
         const Point before = all[cells ? at & ~std::size_t{1} : at - (at > 0 ? 1 : 0)];

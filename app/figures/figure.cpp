@@ -5,6 +5,7 @@
 #include "app/figures/plotted.h"
 #include "core/model/text.h"
 #include "core/model/units.h"
+#include "core/tables/causes.h"
 #include "core/tables/comparison.h"
 #include "core/tables/grid.h"
 #include "core/tables/round_trip_tables.h"
@@ -23,7 +24,8 @@ namespace {
 constexpr int mostColumnsInAll = 8000;
 
 bool hasSamples(const Series& series) {
-    return series.journey || (series.samples && series.samples->count() > 0);
+    return series.journey || !series.spikes.empty() ||
+           (series.samples && series.samples->count() > 0);
 }
 
 /// Dropped frames flatter a plot, so a figure that travels alone must say so itself.
@@ -80,8 +82,25 @@ Layout layoutOf(const FigureRequest& request) {
     return request.isAgainstTime() ? Layout::separate : Layout::overlaid;
 }
 
+/// Of the kinds that look into one run.
+std::vector<Panel> causePanels(std::span<const Plotted> plotted, const FigureRequest& request,
+                               const Progress& progress) {
+    if (plotted.size() > 1) {
+        throw InputError("That kind of figure shows one run. Choose one.");
+    }
+    if (request.kind == FigureKind::spike) {
+        return {spikePanel(plotted[0], request)};
+    }
+    return (request.kind == FigureKind::folded ? foldedPanels : counterPanels)(plotted[0], request,
+                                                                               progress);
+}
+
 std::vector<Panel> panelsOf(std::span<const Plotted> plotted, FigureRequest request,
                             const Progress& progress) {
+    if (request.kind == FigureKind::folded || request.kind == FigureKind::spike ||
+        request.kind == FigureKind::counters) {
+        return causePanels(plotted, request, progress);
+    }
     const Layout layout = layoutOf(request);
     if (layout == Layout::overlaid) {
         return {panelOf(plotted, request, progress)};
@@ -199,6 +218,10 @@ Figure figureOfRuns(std::span<const Series> series, std::span<const Picked> runs
         shared.columns =
             std::min(request.columns, mostColumnsInAll / static_cast<int>(plotted.size()));
         figure.panels = panelsOf(plotted, shared, progress);
+    }
+    if (request.kind == FigureKind::spike && !plotted.empty()) {
+        figure.notes.insert(figure.notes.begin(),
+                            spikeWords(spikeOf(*plotted[0].members[0], request)));
     }
     noteUnlabelled(figure, plotted, request);
     for (const Picked& picked : drawn) {
@@ -343,6 +366,14 @@ Series seriesFor(const Workbench& workbench, const Picked& picked, const FigureR
                  const Progress& progress) {
     if (request.kind == FigureKind::drops || !isMeasured(picked)) {
         return {picked};
+    }
+    if (request.kind == FigureKind::counters) {
+        return workbench.loadCounters(picked, progress);
+    }
+    if (request.kind == FigureKind::spike) {
+        Series series{.picked = picked, .spikes = workbench.spikes(picked)};
+        spikeOf(series, request);
+        return series;
     }
     if (request.kind == FigureKind::stages) {
         return workbench.loadJourney(picked, request.frame, progress);

@@ -16,8 +16,9 @@ struct Point {
 };
 
 struct Curve {
-    /// Of `cells`, each two points are a rectangle's opposite corners.
-    enum class Shape { filled, line, heavyLine, dots, markers, streaks, cells };
+    /// Of `cells`, each two points are a rectangle's opposite corners. `flags` mark places
+    /// along the run, and are no samples.
+    enum class Shape { filled, line, heavyLine, dots, markers, streaks, cells, flags };
 
     std::string label;
     /// Gives its colour. In a figure by tags it is not a run, but the number of its row.

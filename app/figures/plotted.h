@@ -42,6 +42,16 @@ Panel percentilePanel(std::span<const Plotted> plotted, const FigureRequest& req
 /// Of a group's run, each cycle is a column of its replies.
 Panel timePanel(std::span<const Plotted> plotted, const FigureRequest& request,
                 const Progress& progress);
+/// Above a run's time plot: where its patterns recur, and which cycles were traced.
+void addMarks(Panel& panel, const Plotted& plotted, const FigureRequest& request);
+/// These throw InputError if the run has nothing of the kind.
+std::vector<Panel> foldedPanels(const Plotted& plotted, const FigureRequest& request,
+                                const Progress& progress);
+Panel spikePanel(const Plotted& plotted, const FigureRequest& request);
+const Spike& spikeOf(const Series& series, const FigureRequest& request);
+/// The time plot, and under it the devices' counters.
+std::vector<Panel> counterPanels(const Plotted& plotted, const FigureRequest& request,
+                                 const Progress& progress);
 Panel heatPanel(const Plotted& plotted, const FigureRequest& request, const Progress& progress);
 Panel stagesPanel(const Plotted& plotted, const FigureRequest& request);
 

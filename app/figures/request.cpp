@@ -21,7 +21,10 @@ const Vocabulary<FigureKind> kinds{{"histogram", FigureKind::histogram},
                                    {"heat", FigureKind::heat},
                                    {"stages", FigureKind::stages},
                                    {"responders", FigureKind::responders},
-                                   {"drops", FigureKind::drops}};
+                                   {"drops", FigureKind::drops},
+                                   {"folded", FigureKind::folded},
+                                   {"spike", FigureKind::spike},
+                                   {"counters", FigureKind::counters}};
 const Vocabulary<Layout> layouts{{"usual", Layout::usual},
                                  {"overlaid", Layout::overlaid},
                                  {"linked", Layout::linked},
@@ -128,7 +131,8 @@ struct Reader {
 // In the order of applying them: the span needs the axis, and a preset size resets the style.
 const std::vector<Reader> readers{
     {{"kind", "WORD",
-      "histogram (default), time, percentile, phase, heat, stages, responders or drops"},
+      "histogram (default), time, percentile, phase, heat, stages, responders, drops, folded, "
+      "spike or counters"},
      [](R r, T t) { r.kind = oneOf(t, kinds); }},
     {{"of", "WORD", "samples (default), or phase: a distribution or heat map of the phase error"},
      [](R r, T t) {
@@ -137,8 +141,10 @@ const std::vector<Reader> readers{
     {{"against", "WORD", "The axis along the run: time (default) or frame"},
      [](R r, T t) { r.along = oneOf(t, axes); }},
     {{"span", "FROM..TO", "Only this part of the run: 2s..3.5s, or frame numbers"}, takeSpan},
-    {{"frame", "NUMBER", "For stages: this frame instead of the worst"},
+    {{"frame", "NUMBER", "For stages or a spike: this frame instead of the worst"},
      [](R r, T t) { r.frame = std::llround(numberWithin(t, 1, 1e15, "")); }},
+    {{"fold", "DURATION", "For folded: the interval, if not that of the largest pattern"},
+     [](R r, T t) { r.foldNs = parseDuration(t); }},
     {{"layout", "WORD",
       "Of several runs: overlaid; a panel each on linked axes; or separate scales"},
      [](R r, T t) { r.layout = oneOf(t, layouts); }},
@@ -209,8 +215,14 @@ FigureRequest requestOf(const KeyValues& options) {
     if (request.curvesBy && !request.panelsBy) {
         throw InputError("--curves needs --panels.");
     }
-    if (request.frame && request.kind != FigureKind::stages) {
-        throw InputError("--frame is for --kind stages.");
+    if (request.frame && request.kind != FigureKind::stages && request.kind != FigureKind::spike) {
+        throw InputError("--frame is for --kind stages or spike.");
+    }
+    if (request.foldNs && request.kind != FigureKind::folded) {
+        throw InputError("--fold is for --kind folded.");
+    }
+    if (request.kind == FigureKind::counters && request.along != Along::time) {
+        throw InputError("Counters are drawn against time.");
     }
     return request;
 }
@@ -231,6 +243,8 @@ KeyValues optionsOf(const FigureRequest& request) {
                    : fmt::format("{:.1f}..{:.1f}", request.span->from, request.span->to);
     });
     add("frame", request.frame.has_value(), [&] { return std::to_string(*request.frame); });
+    add("fold", request.foldNs.has_value(),
+        [&] { return fmt::format("{:.3f}ns", *request.foldNs); });
     add("layout", request.layout != Layout::usual,
         [&] { return wordFor(request.layout, layouts); });
     add("scale", request.scale != Scale::automatic, [&] { return wordFor(request.scale, scales); });

@@ -6,7 +6,19 @@
 
 namespace takt {
 
-enum class FigureKind { histogram, time, drops, percentile, responders, phase, heat, stages };
+enum class FigureKind {
+    histogram,
+    time,
+    drops,
+    percentile,
+    responders,
+    phase,
+    heat,
+    stages,
+    folded,
+    spike,
+    counters
+};
 
 /// How several runs share a figure. Panels against time always show the same stretch.
 enum class Layout {
@@ -55,8 +67,10 @@ struct FigureRequest {
     Along along = Along::time;
     /// A part of the run, in ns or frames.
     std::optional<Span> span;
-    /// Stages: of this frame, and not the worst.
+    /// Stages or a spike: of this frame, and not the worst.
     std::optional<std::int64_t> frame;
+    /// Folded: at this interval, and not at that of the largest pattern.
+    std::optional<double> foldNs;
     std::optional<Nanos> binWidth;
     std::optional<TypedRange> xRange;
     std::optional<TypedRange> yRange;
@@ -73,7 +87,8 @@ struct FigureRequest {
 
     bool isAgainstTime() const {
         return kind == FigureKind::time || kind == FigureKind::responders ||
-               kind == FigureKind::phase || kind == FigureKind::heat;
+               kind == FigureKind::phase || kind == FigureKind::heat ||
+               kind == FigureKind::counters;
     }
 };
 

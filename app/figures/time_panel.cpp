@@ -87,6 +87,9 @@ Panel timePanel(std::span<const Plotted> plotted, const FigureRequest& request,
             }
         }
     }
+    if (plotted.size() == 1 && request.along == Along::time && request.layout != Layout::linked) {
+        addMarks(panel, plotted[0], request);
+    }
     return panel;
 }
 

@@ -26,7 +26,9 @@ taktlab_library(takt_gui
     main_window.cpp
     main_window_files.cpp
     main_window_menus.cpp
+    monitor/monitor_page.cpp
     preferences.cpp
+    run/limits_dialog.cpp
     report/report_page.cpp
     report/saved_figures.cpp
     run/adjust_dialog.cpp

@@ -4,6 +4,7 @@
 #include "app/gui/compare/compare_page.h"
 #include "app/gui/lab/lab_page.h"
 #include "app/gui/lab/lab_status.h"
+#include "app/gui/monitor/monitor_page.h"
 #include "app/gui/preferences.h"
 #include "app/gui/report/report_page.h"
 #include "app/gui/run/run_page.h"
@@ -35,9 +36,10 @@ enum Centre { nothingYet, welcome, bench };
 MainWindow::MainWindow(Workbench workbench)
     : workbench_(std::move(workbench)), runList_(new RunList(catalog_)),
       actions_(new RunActions(catalog_, runList_->view())), runPage_(new RunPage),
-      comparePage_(new ComparePage), labPage_(new LabPage(workbench_)), reportPage_(new ReportPage),
-      pages_(new QTabWidget), centre_(new QStackedWidget),
-      problems_(new Banner(Banner::Tone::error)), tasks_(new TaskBar), edits_(new TaskBar) {
+      comparePage_(new ComparePage), labPage_(new LabPage(workbench_)),
+      monitorPage_(new MonitorPage), reportPage_(new ReportPage), pages_(new QTabWidget),
+      centre_(new QStackedWidget), problems_(new Banner(Banner::Tone::error)), tasks_(new TaskBar),
+      edits_(new TaskBar) {
     setWindowTitle(QFileInfo(text(workbench_.path())).fileName() + " – Taktlab");
     setAcceptDrops(true);
     resize(1360, 720);
@@ -89,6 +91,7 @@ QWidget* MainWindow::makeBench() {
     pages_->addTab(runPage_, tr("Run"));
     pages_->addTab(comparePage_, tr("Compare"));
     pages_->addTab(labPage_, tr("Lab"));
+    pages_->addTab(monitorPage_, tr("Monitor"));
     pages_->addTab(reportPage_, tr("Report"));
     auto* splitter = new QSplitter;
     splitter->setObjectName("runs");
@@ -118,10 +121,13 @@ void MainWindow::connectRuns() {
     });
     connect(runPage_, &RunPage::measurementChosen, &catalog_, &RunCatalog::pick);
     connect(runPage_, &RunPage::campaignWanted, actions_, &RunActions::compareCampaign);
-    connect(comparePage_, &ComparePage::runWanted, this, [this](RunId run) {
+    const auto lookInto = [this](RunId run) {
         runList_->reveal(run);
         showPage(runPage_);
-    });
+    };
+    connect(comparePage_, &ComparePage::runWanted, this, lookInto);
+    connect(monitorPage_, &MonitorPage::runWanted, this, lookInto);
+    connect(monitorPage_, &MonitorPage::refreshed, this, &MainWindow::readRunList);
     connect(actions_, &RunActions::comparisonWanted, this, &MainWindow::compare);
     connect(actions_, &RunActions::removed, this, [this](const std::vector<RunId>& ids) {
         catalog_.remove(ids);

@@ -14,6 +14,7 @@ namespace takt::gui {
 class Banner;
 class ComparePage;
 class LabPage;
+class MonitorPage;
 class ReportPage;
 class RunActions;
 class RunList;
@@ -77,6 +78,7 @@ private:
     RunPage* runPage_;
     ComparePage* comparePage_;
     LabPage* labPage_;
+    MonitorPage* monitorPage_;
     ReportPage* reportPage_;
     QTabWidget* pages_;
     QStackedWidget* centre_;

@@ -2,6 +2,7 @@
 #include "app/gui/compare/compare_page.h"
 #include "app/gui/lab/lab_page.h"
 #include "app/gui/main_window.h"
+#include "app/gui/monitor/monitor_page.h"
 #include "app/gui/preferences.h"
 #include "app/gui/report/report_page.h"
 #include "app/gui/run/run_page.h"
@@ -56,10 +57,12 @@ void MainWindow::exportFromPage() {
         runPage_->offerExport();
     } else if (comparePage_->isVisible()) {
         comparePage_->figure().offerExport();
+    } else if (monitorPage_->isVisible()) {
+        monitorPage_->offerExport();
     } else if (reportPage_->isVisible()) {
         reportPage_->offerExport();
     } else {
-        say(tr("The Run, Compare and Report pages have something to export."));
+        say(tr("The Run, Compare, Monitor and Report pages have something to export."));
     }
 }
 
@@ -76,6 +79,11 @@ void MainWindow::makeMenus() {
         runPage_->offerAdjusting();
     });
 
+    add(editMenu, tr("&Limits…"), {}, [this] {
+        showPage(runPage_);
+        runPage_->offerLimits();
+    });
+
     QMenu* lab = menuBar()->addMenu(tr("&Lab"));
     labPage_->fillMenu(*lab);
     connect(lab, &QMenu::triggered, this, [this] { showPage(labPage_); });
@@ -84,11 +92,15 @@ void MainWindow::makeMenus() {
     add(view, tr("&Run"), {"Ctrl+1"}, [this] { showPage(runPage_); });
     add(view, tr("&Compare"), {"Ctrl+2"}, [this] { showPage(comparePage_); });
     add(view, tr("&Lab"), {"Ctrl+3"}, [this] { showPage(labPage_); });
-    add(view, tr("Re&port"), {"Ctrl+4"}, [this] { showPage(reportPage_); });
+    add(view, tr("&Monitor"), {"Ctrl+4"}, [this] { showPage(monitorPage_); });
+    add(view, tr("Re&port"), {"Ctrl+5"}, [this] { showPage(reportPage_); });
     add(view, tr("&Go to the run list"), {"Ctrl+L"}, [this] { runList_->view().setFocus(); });
     view.addSeparator();
     fillAppearanceMenu(*view.addMenu(tr("&Appearance")));
-    add(view, tr("Look for &new runs"), QKeySequence::Refresh, [this] { readRunList(); });
+    add(view, tr("Look for &new runs"), QKeySequence::Refresh, [this] {
+        readRunList();
+        monitorPage_->refresh();
+    });
 
     QMenu& help = *menuBar()->addMenu(tr("&Help"));
     add(help, tr("ETF against normal &example"), {}, [this] { loadExample(); });

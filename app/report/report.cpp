@@ -1,5 +1,6 @@
 #include "app/report/report.h"
 
+#include "core/tables/causes.h"
 #include "core/tables/comparison.h"
 #include "core/tables/definitions.h"
 #include "core/tables/frame_tables.h"
@@ -9,6 +10,7 @@
 #include "core/tables/run_tags.h"
 #include "core/tables/setup.h"
 #include "core/tables/trust.h"
+#include "core/tables/verdict_text.h"
 #include "core/workbench/workbench.h"
 
 #include <fmt/format.h>
@@ -73,6 +75,16 @@ private:
         Table table = comparisonTable(runs_, baseline_);
         add(table.header.size() <= mostColumns + 2 ? std::move(table)
                                                    : overviewTable(runs_, baseline_));
+        Report::List verdicts;
+        for (const Picked& picked : all_) {
+            if (const std::optional<Verdict> verdict = verdictOf(picked.run)) {
+                verdicts.items.push_back(runLabel(picked.run) + ": " + verdictWords(*verdict));
+            }
+        }
+        if (!verdicts.items.empty()) {
+            add(Report::Heading{"Verdicts", 3});
+            add(std::move(verdicts));
+        }
     }
 
     void addCaveats() {
@@ -89,7 +101,8 @@ private:
             }
             std::ranges::for_each(adjustmentNotes(picked.measurement()), about);
             for (const Fact& fact : trustFacts(picked)) {
-                if (fact.alarming && fact.label != "Data") {
+                if (fact.alarming && fact.label != "Data" && fact.label != "Verdict" &&
+                    fact.label != "Tracing") {
                     about(fmt::format("{}: {}.", fact.label, fact.value));
                 }
             }
@@ -188,6 +201,8 @@ private:
             table.rows.push_back({{fact.label}, {.text = fact.value, .alarming = fact.alarming}});
         }
         add(std::move(table));
+        add(patternTable(run, picked.measurement()));
+        add(spikeTable(workbench_.spikes(picked)));
         if (const std::vector<FrameAccount> accounts = frameAccounts(run); !accounts.empty()) {
             add(fateTable(accounts));
         }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "app/figures/figure.h"
+#include "core/tables/history.h"
 #include "core/tables/table.h"
 
 #include <variant>
@@ -47,5 +48,8 @@ struct Report {
 /// their runs are. Throws InputError if no run is measured.
 Report makeReport(const Workbench& workbench, std::span<const Picked> runs,
                   const ReportRequest& request, const Progress& progress = {});
+
+/// A monitor's figures, for each of these.
+Report historyReport(std::span<const History> histories);
 
 } // namespace takt

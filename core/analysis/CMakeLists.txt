@@ -1,6 +1,14 @@
 taktlab_library(takt_analysis
     clock_check.cpp
     cloud.cpp
+    counters.cpp
+    digest.cpp
+    outline.cpp
+    patterns/chain.cpp
+    patterns/excursions.cpp
+    patterns/fold.cpp
+    patterns/patterns.cpp
+    verdict.cpp
     cycle_shape.cpp
     cycle_walk.cpp
     difference.cpp

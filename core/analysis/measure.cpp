@@ -2,6 +2,8 @@
 
 #include "core/analysis/difference.h"
 #include "core/analysis/fates.h"
+#include "core/analysis/outline.h"
+#include "core/analysis/patterns/patterns.h"
 #include "core/analysis/period_deviation.h"
 #include "core/analysis/phase_error.h"
 #include "core/analysis/readings.h"
@@ -108,6 +110,21 @@ Measured measure(const Tracks& recorded, Metric metric, const Recipe& recipe,
                          : measureAll(tracks, metric, adjusted, progress);
 }
 
+Samples summarise(const Tracks& tracks, Measurement& measurement, const Progress& progress) {
+    Measured measured =
+        measure(tracks, measurement.metric, measurement.recipe.value(), progress.part(0, 0.8));
+    measurement.summary = std::move(measured.summary);
+    measurement.analysisVersion = analysisVersion;
+    // Most streams of a capture are neither periodic nor kept.
+    if (measurement.backing() == Backing::times &&
+        (measurement.summary.periodic != false || measurement.summary.periodInferred == false)) {
+        measurement.summary.patterns =
+            findPatterns(measured.samples, measurement.metric, progress.part(0.8, 1));
+        measurement.outline = outlineOf(measured.samples);
+    }
+    return std::move(measured.samples);
+}
+
 void readjust(const Tracks& tracks, Measurement& measurement, const Adjustment& adjustment,
               const Progress& progress) {
     Recipe& recipe = measurement.recipe.value();
@@ -124,7 +141,7 @@ void readjust(const Tracks& tracks, Measurement& measurement, const Adjustment& 
         }
     }
     recipe.adjustment = adjustment;
-    measurement.summary = measure(tracks, measurement.metric, recipe, progress).summary;
+    summarise(tracks, measurement, progress);
     std::ranges::move(others, std::back_inserter(measurement.summary.warnings));
 }
 

@@ -18,6 +18,9 @@ struct Measured {
 Measured measure(const Tracks& recorded, Metric metric, const Recipe& recipe,
                  const Progress& progress = {});
 
+/// Gives a measurement all that is kept of it: its summary, with any patterns, and its outline.
+Samples summarise(const Tracks& tracks, Measurement& measurement, const Progress& progress = {});
+
 /// Replaces a measurement's adjustment, and its summary to match.
 void readjust(const Tracks& tracks, Measurement& measurement, const Adjustment& adjustment,
               const Progress& progress = {});

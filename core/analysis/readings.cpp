@@ -43,22 +43,6 @@ void appendEqual(Samples& samples, Nanos value, std::int64_t count) {
     }
 }
 
-using Bins = std::vector<std::pair<Nanos, std::int64_t>>;
-
-Bins binsOf(const TrackReader& track) {
-    Bins bins;
-    std::vector<std::int64_t> values;
-    std::vector<std::int64_t> counts;
-    for (std::size_t chunk = 0; chunk < track.chunkCount(); ++chunk) {
-        track.read(chunk, track.info().columnIndex(columns::value), values);
-        track.read(chunk, track.info().columnIndex(columns::count), counts);
-        for (std::size_t row = 0; row < values.size(); ++row) {
-            bins.emplace_back(values[row], counts[row]);
-        }
-    }
-    return bins;
-}
-
 /// The file's own figures where it has them. What the overflows would decide stays unknown.
 Statistics statisticsOf(const Bins& bins, const Readings& readings) {
     Statistics result = readings.statistics;
@@ -96,9 +80,21 @@ Statistics statisticsOf(const Bins& bins, const Readings& readings) {
     return result;
 }
 
+/// Where bins widen with their value, any narrower than those near p99 would be drawn as a comb.
+Nanos widthNear(const Bins& bins, std::optional<double> p99) {
+    constexpr std::ptrdiff_t neighbours = 8;
+    const auto end = std::ranges::upper_bound(bins, static_cast<Nanos>(p99.value_or(0)), {},
+                                              &Bins::value_type::first);
+    Nanos width = 0;
+    for (auto bin = end; end - bins.begin() > neighbours && end - bin < neighbours; --bin) {
+        width = std::gcd(width, bin[-1].first - bin[-2].first);
+    }
+    return width;
+}
+
 Measured measureBins(const TrackReader& track, const Readings& readings) {
     Measured measured;
-    Bins bins = binsOf(track);
+    Bins bins = binsIn(track);
     measured.summary.statistics = statisticsOf(bins, readings);
     if (readings.overflows > 0) {
         bins.emplace_back(readings.overflowsFrom, readings.overflows);
@@ -114,7 +110,8 @@ Measured measureBins(const TrackReader& track, const Readings& readings) {
         appendEqual(measured.samples, value, count);
         step.add(value);
     }
-    measured.samples.step = step.divisor();
+    measured.samples.step =
+        std::max(step.divisor(), widthNear(bins, measured.summary.statistics.p99));
     measured.summary.resolution = step.step();
     measured.summary.overflows = readings.overflows;
     return measured;
@@ -149,6 +146,14 @@ Measured measureRows(const TrackReader& track, const Recipe& recipe, const Progr
 }
 
 } // namespace
+
+Bins binsIn(const TrackReader& track) {
+    Bins bins;
+    std::ranges::transform(wholeColumn(track, columns::value), wholeColumn(track, columns::count),
+                           std::back_inserter(bins),
+                           [](Nanos value, std::int64_t count) { return std::pair(value, count); });
+    return bins;
+}
 
 Measured measureReadings(const TrackReader& track, const Recipe& recipe, const Progress& progress) {
     const Readings& readings = recipe.readings.value();

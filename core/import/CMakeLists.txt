@@ -8,8 +8,10 @@ taktlab_library(takt_import
     csv/plain_csv.cpp
     csv/wireshark_csv.cpp
     delay.cpp
+    excerpt.cpp
     import_file.cpp
     import_options.cpp
+    kernel_trace.cpp
     preview.cpp
     probe_measurements.cpp
     recording.cpp

@@ -36,8 +36,7 @@ std::optional<Measurement> measureStream(const Tracks& tracks, std::size_t posit
                                              .timeColumn = std::string(columns::time),
                                              .periodNs = periodNs},
                             .analysisVersion = analysisVersion};
-    measurement.summary =
-        measure(tracks, measurement.metric, *measurement.recipe, progress).summary;
+    summarise(tracks, measurement, progress);
     const Summary& summary = measurement.summary;
     const bool wanted = periodNs ? summary.longestInterval.has_value() : *summary.periodic;
     return wanted ? std::optional(std::move(measurement)) : std::nullopt;
@@ -71,6 +70,7 @@ Run runOf(const CaptureNotes& notes, const ImportOptions& options) {
             .warnings = notes.warnings};
     for (const auto& [key, value] : {std::pair("filter", options.filter),
                                      {"counter", options.counter},
+                                     {"trailer", options.trailer},
                                      {"stamp_source", notes.stampSource}}) {
         if (value) {
             run.setup[key] = *value;

@@ -69,8 +69,7 @@ public:
 
 private:
     void add(Measurement measurement) {
-        measurement.summary =
-            measure(tracks_, measurement.metric, *measurement.recipe, progress_).summary;
+        summarise(tracks_, measurement, progress_);
         made_.push_back(std::move(measurement));
     }
 

@@ -60,8 +60,7 @@ public:
 
 private:
     Measurement measured(Measurement measurement) const {
-        measurement.summary =
-            measure(tracks_, measurement.metric, *measurement.recipe, progress_).summary;
+        summarise(tracks_, measurement, progress_);
         return measurement;
     }
 

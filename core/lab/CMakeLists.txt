@@ -18,9 +18,12 @@ taktlab_library(takt_lab
     plan/read_load.cpp
     plan/read_test.cpp
     plan/read_tuning.cpp
+    plan/read_watching.cpp
+    plan/schedule.cpp
     plan/section.cpp
     plan/sweep.cpp
     run/bench.cpp
+    run/counters.cpp
     run/echoes.cpp
     run/lookout.cpp
     run/recent.cpp
@@ -28,6 +31,7 @@ taktlab_library(takt_lab
     run/runner.cpp
     run/running_probe.cpp
     run/setup.cpp
+    run/spike_trap.cpp
     run/traffic.cpp
     tuning/clock_sync.cpp
     tuning/cpus.cpp

@@ -1,6 +1,7 @@
 taktlab_library(takt_model
     growing_track.cpp
     json.cpp
+    limit.cpp
     measurement.cpp
     memory_track.cpp
     packed_column.cpp

@@ -37,6 +37,40 @@ void fields(Is<Fates> auto& fates, auto&& field) {
     field("outside_gate", fates.outsideGate);
 }
 
+void fields(Is<Pattern> auto& pattern, auto&& field) {
+    field("every_ns", pattern.everyNs);
+    field("occurrences", pattern.occurrences);
+    field("first_ns", pattern.first);
+    field("last_ns", pattern.last);
+    field("duration_ns", pattern.duration);
+    field("size_ns", pattern.sizeNs);
+}
+
+void fields(Is<Limit> auto& limit, auto&& field) {
+    field("text", limit.text);
+    field("measurement", limit.measurement);
+    field("baseline_run", limit.baselineRun);
+    field("baseline", limit.baseline);
+    field("from_plan", limit.fromPlan);
+}
+
+void fields(Is<Spike::Slice> auto& slice, auto&& field) {
+    field("from_ns", slice.from);
+    field("to_ns", slice.to);
+    field("kind", slice.kind);
+    field("name", slice.name);
+}
+
+void fields(Is<Spike> auto& spike, auto&& field) {
+    field("stream", spike.stream);
+    field("frame", spike.frame);
+    field("time_ns", spike.time);
+    field("device", spike.device);
+    field("cpu", spike.cpu);
+    field("late_ns", spike.late);
+    field("timeline", spike.slices);
+}
+
 void fields(Is<Summary> auto& summary, auto&& field) {
     field("frames", summary.frames);
     field("lost", summary.lost);
@@ -63,6 +97,7 @@ void fields(Is<Summary> auto& summary, auto&& field) {
     field("fates", summary.fates);
     field("warm_up_ns", summary.warmUp);
     field("left_out_ns", summary.leftOut);
+    field("patterns", summary.patterns);
     field("warnings", summary.warnings);
 }
 
@@ -146,6 +181,7 @@ void fields(Is<ProbeStream> auto& stream, auto&& field) {
     field("warm_up", stream.warmUp);
     field("overrun", stream.overrun);
     field("exchange", stream.exchange);
+    field("device", stream.device);
 }
 
 void fields(Is<Observer> auto& observer, auto&& field) {
@@ -171,9 +207,18 @@ template <typename Value>
 concept Optional = Is<Value, std::optional<typename Value::value_type>>;
 
 template <typename Value>
+concept List = Is<Value, std::vector<typename Value::value_type>>;
+
+template <typename Value>
 Json write(const Value& value) {
     if constexpr (Optional<Value>) {
         return value ? write(*value) : Json();
+    } else if constexpr (List<Value>) {
+        Json list = Json::array();
+        for (const auto& each : value) {
+            list.push_back(write(each));
+        }
+        return list;
     } else if constexpr (std::is_aggregate_v<Value>) {
         Json object;
         fields(value, [&](const char* key, const auto& member) { object[key] = write(member); });
@@ -187,6 +232,12 @@ template <typename Value>
 Value read(const Json& json) {
     if constexpr (Optional<Value>) {
         return json.is_null() ? Value() : Value(read<typename Value::value_type>(json));
+    } else if constexpr (List<Value>) {
+        Value list;
+        for (const Json& each : json) {
+            list.push_back(read<typename Value::value_type>(each));
+        }
+        return list;
     } else if constexpr (std::is_aggregate_v<Value>) {
         Value value;
         fields(value, [&]<typename Member>(const char* key, Member& member) {
@@ -227,6 +278,22 @@ Json toJson(const Recipe& recipe) {
 
 Json toJson(const TrackInfo& info) {
     return write(info);
+}
+
+Json toJson(const std::vector<Limit>& limits) {
+    return write(limits);
+}
+
+Json toJson(const Spike& spike) {
+    return write(spike);
+}
+
+std::vector<Limit> limitsFromJson(const Json& json) {
+    return read<std::vector<Limit>>(json);
+}
+
+Spike spikeFromJson(const Json& json) {
+    return read<Spike>(json);
 }
 
 Summary summaryFromJson(const Json& json) {

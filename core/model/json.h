@@ -1,7 +1,9 @@
 // The model as JSON. Users' scripts read these keys and workspaces hold them: add, never rename.
 #pragma once
 
+#include "core/model/limit.h"
 #include "core/model/measurement.h"
+#include "core/model/spike.h"
 #include "core/model/track.h"
 
 #include <nlohmann/json.hpp>
@@ -21,9 +23,13 @@ std::string jsonText(const Json& json, int indent = -1);
 Json toJson(const Summary& summary);
 Json toJson(const Recipe& recipe);
 Json toJson(const TrackInfo& info);
+Json toJson(const std::vector<Limit>& limits);
+Json toJson(const Spike& spike);
 
 Summary summaryFromJson(const Json& json);
 Recipe recipeFromJson(const Json& json);
 TrackInfo trackInfoFromJson(const Json& json);
+std::vector<Limit> limitsFromJson(const Json& json);
+Spike spikeFromJson(const Json& json);
 
 } // namespace takt

@@ -3,6 +3,7 @@
 
 #include "core/model/time.h"
 
+#include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -126,6 +127,20 @@ struct Fates {
     bool operator==(const Fates&) const = default;
 };
 
+/// Excursions that recur at a steady interval.
+struct Pattern {
+    double everyNs = 0;
+    std::int64_t occurrences = 0;
+    /// Since the first frame: the peak or middle of the first and of the last.
+    Nanos first = 0;
+    Nanos last = 0;
+    /// Those of its median occurrence. The size is the rise above the usual sample.
+    Nanos duration = 0;
+    double sizeNs = 0;
+
+    bool operator==(const Pattern&) const = default;
+};
+
 /// A measurement's results. What is unknown, or does not apply, is empty.
 struct Summary {
     std::optional<std::int64_t> frames;
@@ -157,9 +172,21 @@ struct Summary {
     /// The warm-up that the user left out, and the samples in it.
     std::optional<Nanos> warmUp;
     std::optional<Statistics> leftOut;
+    /// Empty if they were not looked for, as in samples without times.
+    std::optional<std::vector<Pattern>> patterns;
     std::vector<std::string> warnings;
 
     bool operator==(const Summary&) const = default;
+};
+
+/// The lowest and the highest sample of each short stretch of a long measurement: all that a plot
+/// of the whole of it shows. Its fields are those of Samples.
+struct Outline {
+    double zero = 0;
+    Nanos start = 0;
+    Nanos step = 1;
+    /// Time, frame and value, row after row.
+    std::vector<std::int64_t> rows;
 };
 
 /// What is behind a measurement's figures. Each can show all that the ones before it can.
@@ -176,6 +203,8 @@ struct Measurement {
     /// With a recipe this is a cache, made by the analysis of that version.
     Summary summary;
     int analysisVersion = 0;
+    /// On its way to the workspace, which does not read it with the run.
+    std::shared_ptr<const Outline> outline;
 
     Adjustment adjustment() const { return recipe ? recipe->adjustment : Adjustment(); }
     Backing backing() const;

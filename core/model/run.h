@@ -1,6 +1,8 @@
 #pragma once
 
+#include "core/model/limit.h"
 #include "core/model/measurement.h"
+#include "core/model/spike.h"
 #include "core/model/track.h"
 
 #include <map>
@@ -44,6 +46,14 @@ inline constexpr const char* withinOneCapture = "within one capture";
 /// The set-up entry that numbers a run's cell in its plan, whatever the order of running.
 inline constexpr const char* placeInPlanKey = "place_in_plan";
 
+/// The lateness past which the kernel's trace was kept, in ns. Set only if tracing was on.
+inline constexpr const char* traceThresholdKey = "trace_threshold_ns";
+/// When a retention rule dropped the run's samples, and the rule.
+inline constexpr const char* samplesDroppedKey = "samples_dropped";
+/// The tags of a monitor's run: what it watches, and when its round was due.
+inline constexpr const char* monitorTag = "monitor";
+inline constexpr const char* roundTag = "round";
+
 /// The set-up key of a stream's setting. A run's only stream has no name.
 std::string streamKey(const std::string& stream, std::string_view key);
 
@@ -67,11 +77,14 @@ struct Run {
     std::vector<std::string> warnings;
     /// The main measurement comes first.
     std::vector<Measurement> measurements;
+    std::vector<Limit> limits;
 };
 
 struct RunData {
     Run run;
     Tracks tracks;
+    /// Unless it is empty, saving replaces the run's with these.
+    std::vector<Spike> spikes;
 };
 
 /// Where a run is kept while it is being made.

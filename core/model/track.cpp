@@ -30,4 +30,14 @@ std::size_t TrackInfo::columnIndex(std::string_view column) const {
     throw InputError(fmt::format("The track '{}' has no column '{}'.", name, column));
 }
 
+std::vector<std::int64_t> wholeColumn(const TrackReader& track, std::string_view column) {
+    std::vector<std::int64_t> all;
+    std::vector<std::int64_t> values;
+    for (std::size_t chunk = 0; chunk < track.chunkCount(); ++chunk) {
+        track.read(chunk, track.info().columnIndex(column), values);
+        all.insert(all.end(), values.begin(), values.end());
+    }
+    return all;
+}
+
 } // namespace takt

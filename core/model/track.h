@@ -117,6 +117,8 @@ struct ProbeStream {
     bool overrun = false;
     /// Set for a round-trip client.
     std::optional<Exchange> exchange;
+    /// The plan's name for its sender.
+    std::string device;
 };
 
 /// Where a probe's frames were seen after they had left.
@@ -173,6 +175,9 @@ public:
     virtual void read(std::size_t chunk, std::size_t column,
                       std::vector<std::int64_t>& values) const = 0;
 };
+
+/// For a short track.
+std::vector<std::int64_t> wholeColumn(const TrackReader& track, std::string_view column);
 
 class ChunkSink {
 public:

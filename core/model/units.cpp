@@ -158,11 +158,24 @@ std::string formatExactDuration(double ns) {
     return fmt::format("{} {}", formatNumber(ns / unit.ns, decimals), unit.symbol);
 }
 
+std::string formatInterval(double ns) {
+    constexpr double minute = 60e9;
+    constexpr double hour = 60 * minute;
+    if (ns < 2 * minute) {
+        return formatDuration(ns);
+    }
+    return ns < hour * 0.99 ? formatNumber(ns / minute, 2) + " min"
+                            : formatNumber(ns / hour, 2) + " h";
+}
+
 std::string formatWait(Nanos time) {
     const std::int64_t seconds = (time + nanosPerSecond - 1) / nanosPerSecond;
     const std::int64_t minutes = (seconds + 30) / 60;
     if (seconds < 100) {
         return fmt::format("{} s", seconds);
+    }
+    if (constexpr std::int64_t day = 1440; minutes >= 2 * day && minutes % day == 0) {
+        return fmt::format("{} days", minutes / day);
     }
     return minutes < 60 ? fmt::format("{} min", minutes)
                         : fmt::format("{} h {} min", minutes / 60, minutes % 60);

@@ -37,6 +37,8 @@ TimeUnit unitFor(double ns);
 std::string formatDuration(double ns);
 /// To a thousandth of a nanosecond: "1.000006 ms".
 std::string formatExactDuration(double ns);
+/// For what recurs: "4 ms", "5 s", "5.3 min", "1.02 h".
+std::string formatInterval(double ns);
 /// For a wait: "40 s", "12 min", "3 h 5 min".
 std::string formatWait(Nanos time);
 /// "2026-12-25T17:20:53Z"

@@ -25,6 +25,7 @@ CREATE TABLE runs (
     setup TEXT NOT NULL,    -- JSON object
     warnings TEXT NOT NULL, -- JSON array
     notes TEXT NOT NULL DEFAULT '',
+    limits TEXT NOT NULL,   -- JSON array
     deletion INTEGER        -- set while it is in the bin: the same for runs deleted together
 );
 CREATE TABLE figures (
@@ -67,6 +68,23 @@ CREATE TABLE measurements (
     recipe TEXT,            -- JSON; null if the summary is all there is
     analysis_version INTEGER NOT NULL,
     summary TEXT NOT NULL,  -- JSON
+    UNIQUE (run_id, position)
+);
+CREATE TABLE outlines (     -- a cache, for a first plot
+    run_id INTEGER NOT NULL REFERENCES runs ON DELETE CASCADE,
+    name TEXT NOT NULL,     -- the measurement's
+    metric TEXT NOT NULL,
+    recipe TEXT NOT NULL,   -- it holds only for this one
+    zero REAL NOT NULL,
+    start_ns INTEGER NOT NULL,
+    step_ns INTEGER NOT NULL,
+    rows BLOB NOT NULL,     -- a CBOR array
+    UNIQUE (run_id, name, metric)
+);
+CREATE TABLE spikes (
+    run_id INTEGER NOT NULL REFERENCES runs ON DELETE CASCADE,
+    position INTEGER NOT NULL,
+    spike TEXT NOT NULL,    -- JSON
     UNIQUE (run_id, position)
 );
 )sql"};

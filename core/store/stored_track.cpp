@@ -44,6 +44,11 @@ public:
         const std::string& path = source_->database->getFilename();
         try {
             unpack(withUserErrors(path, [&] { return fetch(chunk, column); }), values);
+            // A live run's last chunk may have grown since, and even between two columns.
+            if (const std::int64_t rest = rows_ - sqlInteger(chunk * chunkRows);
+                chunk + 1 == chunks_ && rest > 0 && rest < std::ssize(values)) {
+                values.resize(static_cast<std::size_t>(rest));
+            }
         } catch (const std::invalid_argument& fault) {
             throw InputError(fmt::format("The workspace {} is damaged in chunk {} of '{}': {}.",
                                          path, chunk, info_.name, fault.what()));
@@ -88,10 +93,13 @@ private:
 
 } // namespace
 
-Tracks loadTracks(const std::shared_ptr<SQLite::Database>& database, RunId run) {
+Tracks loadTracks(const std::shared_ptr<SQLite::Database>& database, RunId run,
+                  const std::optional<std::string>& name) {
     const auto source = std::make_shared<ChunkSource>(database);
-    SQLite::Statement select(*database, "SELECT * FROM tracks WHERE run_id = ? ORDER BY position");
+    SQLite::Statement select(*database, "SELECT * FROM tracks WHERE run_id = ?1 AND (?2 IS NULL OR "
+                                        "json_extract(info, '$.name') = ?2) ORDER BY position");
     select.bind(1, number(run));
+    bindValue(select, 2, name);
     Tracks tracks;
     while (select.executeStep()) {
         tracks.push_back(std::make_shared<StoredTrack>(source, select));

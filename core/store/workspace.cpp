@@ -31,7 +31,8 @@ Run readRun(SQLite::Statement& row) {
                 frames.isNull() ? std::nullopt : std::optional<std::int64_t>(frames.getInt64()),
             .notes = row.getColumn("notes").getString(),
             .setup = jsonIn(row.getColumn("setup")).get<KeyValues>(),
-            .warnings = jsonIn(row.getColumn("warnings")).get<std::vector<std::string>>()};
+            .warnings = jsonIn(row.getColumn("warnings")).get<std::vector<std::string>>(),
+            .limits = limitsFromJson(jsonIn(row.getColumn("limits")))};
 }
 
 Measurement readMeasurement(SQLite::Statement& row) {
@@ -51,7 +52,7 @@ Measurement readMeasurement(SQLite::Statement& row) {
 RunId writeRun(SQLite::Database& database, const Run& run) {
     std::int64_t id = 0;
     if (run.id) {
-        // Not the name or the tags, which are the user's to change meanwhile.
+        // Not the name, the tags or the limits, which are the user's to change meanwhile.
         id = number(*run.id);
         SQLite::Statement update(
             database,
@@ -61,12 +62,12 @@ RunId writeRun(SQLite::Database& database, const Run& run) {
         SQLite::Statement forget(database, "DELETE FROM measurements WHERE run_id = ?");
         execute(forget, id);
     } else {
-        SQLite::Statement insert(database,
-                                 "INSERT INTO runs (name, state, origin, created_ns, source, "
-                                 "frames, setup, warnings) VALUES (?, ?, ?, ?, ?, ?, ?, ?)");
+        SQLite::Statement insert(
+            database, "INSERT INTO runs (name, state, origin, created_ns, source, "
+                      "frames, setup, warnings, limits) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)");
         execute(insert, run.name, std::string(stateKey(run.state)),
                 std::string(originKey(run.origin)), run.created, run.source, run.frames,
-                jsonText(run.setup), jsonText(run.warnings));
+                jsonText(run.setup), jsonText(run.warnings), jsonText(toJson(run.limits)));
         id = database.getLastInsertRowid();
         SQLite::Statement insertTag(database, "INSERT INTO tags VALUES (?, ?, ?)");
         for (const auto& [key, value] : run.tags) {
@@ -119,6 +120,14 @@ void Workspace::prepare() {
 }
 
 void Workspace::save(std::span<RunData> runs, const Progress& progress) {
+    store(runs, false, progress);
+}
+
+void Workspace::replaceTracks(RunData& data) {
+    store({&data, 1}, true, {});
+}
+
+void Workspace::store(std::span<RunData> runs, bool afresh, const Progress& progress) {
     withUserErrors(path_, [&] {
         WriteTransaction transaction(*database_);
         TrackStorer storer(*database_);
@@ -126,6 +135,14 @@ void Workspace::save(std::span<RunData> runs, const Progress& progress) {
         for (std::size_t index = 0; index < runs.size(); ++index) {
             const Tracks& tracks = runs[index].tracks;
             const RunId id = ids.emplace_back(writeRun(*database_, runs[index].run));
+            if (afresh) {
+                for (const std::string table : {"tracks", "outlines"}) {
+                    SQLite::Statement forget(*database_,
+                                             "DELETE FROM " + table + " WHERE run_id = ?");
+                    execute(forget, number(id));
+                }
+            }
+            storeBeside(id, runs[index]);
             // Before the commit, so that no one sees it running without its lock.
             if (runs[index].run.state == RunState::running && !runs[index].run.id) {
                 live_[id] = std::make_shared<RunLock>(path_, id);
@@ -213,6 +230,10 @@ std::vector<RunId> Workspace::runsNamed(const std::string& name) const {
 
 Tracks Workspace::tracks(RunId id) const {
     return withUserErrors(path_, [&] { return loadTracks(database_, id); });
+}
+
+Tracks Workspace::tracks(RunId id, std::string_view name) const {
+    return withUserErrors(path_, [&] { return loadTracks(database_, id, std::string(name)); });
 }
 
 bool Workspace::isLive(RunId id) const {

@@ -26,7 +26,10 @@ public:
     /// until it is saved in another state, or this goes.
     void save(std::span<RunData> runs, const Progress& progress = {});
 
-    /// Changes the name, tags or notes of all these runs, or of none if `change` throws.
+    /// Saves a stored run with these tracks, which must be in memory, in place of all its own.
+    void replaceTracks(RunData& data);
+
+    /// Changes the name, tags, notes or limits of all these runs, or of none if `change` throws.
     void relabel(std::span<const RunId> ids, const std::function<void(Run&)>& change);
 
     /// Hides the runs from everything but `bin`.
@@ -48,6 +51,10 @@ public:
     std::optional<Run> run(RunId id) const;
     std::vector<RunId> runsNamed(const std::string& name) const;
     Tracks tracks(RunId id) const;
+    /// Only those of this name.
+    Tracks tracks(RunId id, std::string_view name) const;
+    std::vector<Spike> spikes(RunId id) const;
+    std::optional<Outline> outline(RunId id, const Measurement& measurement) const;
 
     /// Some process is still making the run. If it is running and not live, that process died.
     bool isLive(RunId id) const;
@@ -56,6 +63,9 @@ private:
     Workspace(const std::string& path, int flags);
 
     void prepare();
+    void store(std::span<RunData> runs, bool afresh, const Progress& progress);
+    /// Its spikes and outlines, within the caller's transaction.
+    void storeBeside(RunId id, const RunData& data);
     /// In one transaction.
     void write(const std::function<void()>& work);
     /// Within the caller's transaction.

@@ -9,7 +9,8 @@ namespace takt {
 
 void Workspace::relabel(std::span<const RunId> ids, const std::function<void(Run&)>& change) {
     write([&] {
-        SQLite::Statement update(*database_, "UPDATE runs SET name = ?, notes = ? WHERE id = ?");
+        SQLite::Statement update(*database_,
+                                 "UPDATE runs SET name = ?, notes = ?, limits = ? WHERE id = ?");
         SQLite::Statement untag(*database_, "DELETE FROM tags WHERE run_id = ?");
         SQLite::Statement tag(*database_, "INSERT INTO tags VALUES (?, ?, ?)");
         for (const RunId id : ids) {
@@ -18,7 +19,8 @@ void Workspace::relabel(std::span<const RunId> ids, const std::function<void(Run
                 throw InputError(fmt::format("Run {} has been deleted.", number(id)));
             }
             change(found[0]);
-            execute(update, found[0].name, found[0].notes, number(id));
+            execute(update, found[0].name, found[0].notes, jsonText(toJson(found[0].limits)),
+                    number(id));
             execute(untag, number(id));
             for (const auto& [key, value] : found[0].tags) {
                 execute(tag, number(id), key, value);

@@ -1,5 +1,9 @@
 taktlab_library(takt_tables
+    causes.cpp
     comparability.cpp
+    history.cpp
+    prometheus.cpp
+    verdict_text.cpp
     comparison.cpp
     facts.cpp
     frame_tables.cpp

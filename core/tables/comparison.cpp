@@ -5,6 +5,7 @@
 #include "core/tables/comparability.h"
 #include "core/tables/definitions.h"
 #include "core/tables/round_trip_tables.h"
+#include "core/tables/verdict_text.h"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -127,6 +128,10 @@ void addSilentResponders(Table& table, std::span<const Picked> runs) {
     }
 }
 
+bool anyHasLimits(std::span<const Picked> runs) {
+    return std::ranges::any_of(runs, [](const Picked& each) { return !each.run.limits.empty(); });
+}
+
 std::optional<double> valueOf(const Cell& cell) {
     return cell.kind == Cell::Kind::number ? std::optional(cell.value) : std::nullopt;
 }
@@ -193,6 +198,10 @@ std::vector<std::string> comparisonNotes(std::span<const Picked> runs) {
     }
     for (const Picked& picked : runs) {
         addOnce(notes, originCaveat(picked.run));
+        if (picked.run.setup.contains(traceThresholdKey)) {
+            addOnce(notes, std::string(runs.size() > 1 ? "In some of these, kernel" : "Kernel") +
+                               " tracing was on, which adds latency.");
+        }
         for (const FrameAccount& other : frameAccounts(picked.run)) {
             const std::int64_t lost = other.fates.lost();
             if (lost > 0 && other.stream != picked.measurement().recipe->stream) {
@@ -238,6 +247,12 @@ Table comparisonTable(std::span<const Picked> runs, std::optional<std::size_t> b
         }
     }
     addSilentResponders(table, runs);
+    if (anyHasLimits(runs)) {
+        std::vector<Cell>& cells = table.rows.emplace_back(1, Cell{"Verdict"});
+        for (const Picked& picked : runs) {
+            cells.push_back(verdictCell(picked.run));
+        }
+    }
     if (baseline && runs.size() > 1) {
         addBaseline(table, runs, *baseline);
     }
@@ -275,6 +290,12 @@ Table overviewTable(std::span<const Picked> runs, std::optional<std::size_t> bas
         table.notes.push_back(
             fmt::format("The ratio is to {}: of the max of a latency, and of max − min otherwise.",
                         labels[*baseline]));
+    }
+    if (anyHasLimits(runs)) {
+        table.header.emplace_back("Verdict");
+        for (std::size_t index = 0; index < runs.size(); ++index) {
+            table.rows[index].push_back(verdictCell(runs[index].run));
+        }
     }
     return table;
 }

@@ -6,6 +6,7 @@
 #include "core/tables/comparison.h"
 #include "core/tables/run_tags.h"
 #include "core/tables/trust.h"
+#include "core/tables/verdict_text.h"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -268,6 +269,21 @@ std::string supersededNote(const Picked& old, const Run& by) {
                        stateKey(old.run.state), worst, id(by), singleLine(by.name));
 }
 
+void noteVerdicts(Grid& grid, std::span<const Picked> runs) {
+    std::int64_t passed = 0;
+    for (const Picked& picked : runs) {
+        if (const std::optional<Verdict> verdict = verdictOf(picked.run);
+            verdict && verdict->result != Verdict::Result::pass) {
+            grid.notes.push_back(singleLine(picked.run.name) + ": " + verdictWords(*verdict));
+        } else if (verdict) {
+            ++passed;
+        }
+    }
+    if (passed > 0) {
+        grid.notes.push_back(formatCount(passed, "run") + " passed the limits.");
+    }
+}
+
 } // namespace
 
 Grid makeGrid(std::span<const Picked> runs, const GridAxes& axes) {
@@ -331,6 +347,7 @@ Grid makeGrid(std::span<const Picked> runs, const GridAxes& axes) {
             grid.notes.push_back(fmt::format("{}: {}", singleLine(picked.run.name), note));
         }
     }
+    noteVerdicts(grid, kept);
     grid.notes.insert(grid.notes.end(), superseded.begin(), superseded.end());
     return grid;
 }

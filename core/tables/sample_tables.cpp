@@ -17,7 +17,7 @@ Table worstTable(std::span<const Sample> worst, const Measurement& measurement) 
     for (const Sample& sample : worst) {
         const double seconds = static_cast<double>(sample.time) / nanosPerSecond;
         table.rows.push_back({Cell::count(std::ssize(table.rows) + 1), Cell::count(sample.frame),
-                              measurement.backing() == Backing::times
+                              measurement.backing() != Backing::order
                                   ? Cell::number(seconds, formatFixed(seconds, 9))
                                   : Cell::unknown(),
                               Cell::number(sample.ns, formatNumber(sample.ns, 1))});

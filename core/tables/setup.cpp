@@ -16,11 +16,12 @@ std::string_view lastPart(std::string_view key) {
 /// Results and identities, which say nothing of how a run was set up.
 bool isIncidental(std::string_view key) {
     constexpr std::array names{
-        "achieved",        "achieved_bit_s",   "base_time_ns", "boot_id",       "campaign",
-        "foreign",         "locked_memory_kb", "lost",         "phc_frequency", "phc_minus_tai_ns",
-        "place_in_plan",   "plan_fingerprint", "realtime_ns",  "received",      "repeat",
-        "replied",         "send_failed",      "socket_drops", "source_port",   "stream",
-        "worst_offset_ns", captureDropsKey,    contentKey};
+        "achieved",         "achieved_bit_s",  "attached",         "base_time_ns", "boot_id",
+        "campaign",         "foreign",         "locked_memory_kb", "lost",         "phc_frequency",
+        "phc_minus_tai_ns", "place_in_plan",   "plan_fingerprint", "realtime_ns",  "received",
+        "repeat",           "replied",         "send_failed",      "socket_drops", "source_port",
+        "stream",           "worst_offset_ns", captureDropsKey,    contentKey,     roundTag,
+        samplesDroppedKey};
     return std::ranges::count(names, lastPart(key)) > 0;
 }
 
@@ -111,6 +112,23 @@ Table setupDifferences(std::span<const Picked> runs) {
                                      : "Nothing that is recorded of their set-up differs.");
     }
     return table;
+}
+
+std::vector<std::string> settingsChanged(const Run& before, const Run& after) {
+    const KeyValues old = settingsOf(before);
+    const KeyValues fresh = settingsOf(after);
+    KeyValues differing;
+    std::ranges::set_symmetric_difference(old, fresh, std::inserter(differing, differing.end()));
+    std::vector<std::string> changes;
+    for (const auto& each : differing) {
+        const std::string& key = each.first;
+        // A round that began late is shorter, and the user's tags change no device.
+        if (lastPart(key) != "count" && !key.ends_with(" (tag)")) {
+            changes.push_back(key +
+                              (fresh.contains(key) ? " became " + fresh.at(key) : " is gone"));
+        }
+    }
+    return changes;
 }
 
 std::vector<std::string> settingsNamed(const Run& run, std::string_view name) {

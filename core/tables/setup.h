@@ -29,6 +29,9 @@ Table setupTable(const Run& run);
 /// two runs, such as the time of starting, is left out.
 Table setupDifferences(std::span<const Picked> runs);
 
+/// "client.kernel became 6.6.1"
+std::vector<std::string> settingsChanged(const Run& before, const Run& after);
+
 /// The values of its set-up entries and tags of that name, for any device.
 std::vector<std::string> settingsNamed(const Run& run, std::string_view name);
 

@@ -2,6 +2,7 @@
 
 #include "core/tables/definitions.h"
 #include "core/tables/setup.h"
+#include "core/tables/verdict_text.h"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -191,6 +192,23 @@ std::vector<Fact> trustFacts(const Picked& picked) {
     }
     facts.insert(facts.end(), {syncFact(picked), dropsFact(picked), lossFact(measurement),
                                settingsFact(run), percentilesFact(summary.statistics)});
+    if (const auto traced = run.setup.find(traceThresholdKey); traced != run.setup.end()) {
+        facts.push_back(
+            fact("Tracing", "on, which adds latency",
+                 "The kernel recorded each switch of task and each interrupt. Cycles later than " +
+                     duration(wholeNumber(traced->second).value_or(0)) + " were kept.",
+                 true));
+    }
+    if (const auto dropped = run.setup.find(samplesDroppedKey); dropped != run.setup.end()) {
+        facts.push_back(
+            fact("Samples", "dropped " + dropped->second,
+                 "Its figures are still exact. Its histogram has three significant digits."));
+    }
+    if (const std::optional<Verdict> verdict = verdictOf(run)) {
+        facts.insert(facts.begin(), fact("Verdict", verdictWords(*verdict),
+                                         "By the limits of its plan, and of its last check.",
+                                         verdict->result != Verdict::Result::pass));
+    }
     return facts;
 }
 

@@ -1,6 +1,10 @@
 taktlab_library(takt_workbench
     attach.cpp
+    check.cpp
     example.cpp
+    extract.cpp
+    history.cpp
+    monitor.cpp
     locations.cpp
     output_file.cpp
     pick.cpp

@@ -166,6 +166,8 @@ Attachment attachFiles(Workspace& workspace, std::vector<Run> stored,
             return false;
         }
         campaigns.insert(run.tags.contains("campaign") ? run.tags.at("campaign") : "");
+        data.run.setup[attachedKey] =
+            sourceOf(files.front()) + (files.size() > 1 ? " and others" : "");
         measureProbeStreams(data, progress.part(0.7, 0.7));
         changed.push_back(std::move(data));
         return true;

@@ -7,6 +7,9 @@
 
 namespace takt {
 
+/// The set-up entry that says where a run's attached recording was.
+inline constexpr const char* attachedKey = "attached";
+
 class Workspace;
 
 /// What the user vouches for, where the file cannot show it.

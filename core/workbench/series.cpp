@@ -32,12 +32,21 @@ Series within(Series series, Along along, Span span, const Progress& progress) {
     return series;
 }
 
+const Spike* spikeAt(const Series& series, const Sample& sample) {
+    const auto found = std::ranges::find_if(series.spikes, [&](const Spike& spike) {
+        const Nanos period = spike.frame > 1 ? spike.time / (spike.frame - 1) : 0;
+        return sample.frame == spike.frame || (sample.time > spike.time - period / 2 &&
+                                               sample.time < spike.time + spike.late + period);
+    });
+    return found != series.spikes.end() ? &*found : nullptr;
+}
+
 std::string whyNotAlong(const Measurement& measurement) {
     switch (measurement.backing()) {
     case Backing::summary:
         return "It is a summary without samples.";
     case Backing::histogram:
-        return "Its file holds only a histogram, so the order of its samples is not known.";
+        return "It is only a histogram, so the order of its samples is not known.";
     case Backing::order:
         return "Its file gives the samples' order, but not their times.";
     case Backing::times:

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/analysis/counters.h"
 #include "core/analysis/journey.h"
 #include "core/analysis/slice.h"
 
@@ -12,10 +13,20 @@ struct Series {
     std::shared_ptr<const Samples> samples;
     /// One frame's stages, if they were asked for.
     std::optional<Journey> journey;
+    /// The traced cycles of its stream, the worst first.
+    std::vector<Spike> spikes;
+    /// If they were asked for.
+    std::vector<CounterCurve> counters;
+    /// Of a run whose samples a retention rule has dropped.
+    std::vector<Sample> worstKept;
 };
 
 /// With only the samples of that span, and their statistics. Loss and order become unknown.
 Series within(Series series, Along along, Span span, const Progress& progress = {});
+
+/// The traced cycle that is behind a sample, or null. They are matched by time, because lost frames
+/// shift a capture's numbers.
+const Spike* spikeAt(const Series& series, const Sample& sample);
 
 /// Why it cannot be drawn against time; empty if it can.
 std::string whyNotAlong(const Measurement& measurement);

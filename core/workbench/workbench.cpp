@@ -1,11 +1,15 @@
 #include "core/workbench/workbench.h"
 
+#include "core/analysis/digest.h"
 #include "core/analysis/measure.h"
+#include "core/analysis/outline.h"
 #include "core/import/delay.h"
 #include "core/import/probe_measurements.h"
 #include "core/import/recording_import.h"
 #include "core/model/units.h"
 #include "core/store/workspace.h"
+#include "core/tables/run_tags.h"
+#include "core/workbench/check.h"
 #include "core/workbench/example.h"
 #include "core/workbench/locations.h"
 
@@ -46,8 +50,7 @@ void bringUpToDate(Workspace& workspace, Run& run) {
     }
     for (Measurement& each : data.run.measurements) {
         if (isStale(each)) {
-            each.summary = measure(data.tracks, each.metric, *each.recipe).summary;
-            each.analysisVersion = analysisVersion;
+            summarise(data.tracks, each);
         }
     }
     run = data.run;
@@ -161,7 +164,15 @@ lab::Outcome Workbench::runPlan(const lab::Plan& plan, bool resume, const lab::L
                                 const Progress& progress) const {
     refuseIfUnusable();
     LazyStore store([this] { return create(); });
-    return lab::runPlan(plan, resume ? runs() : std::vector<Run>(), store, programDir(), listener,
+    lab::Plan judged = plan;
+    for (lab::Cell& cell : judged.cells) {
+        for (Limit& limit : cell.limits) {
+            if (!limit.baselineRun.empty()) {
+                takeBaseline(limit, find(limit.baselineRun));
+            }
+        }
+    }
+    return lab::runPlan(judged, resume ? runs() : std::vector<Run>(), store, programDir(), listener,
                         progress);
 }
 
@@ -278,7 +289,45 @@ Series Workbench::load(Picked picked, const Progress& progress) const {
         measurement.summary.statistics = measured.summary.statistics;
         measurement.summary.leftOut = measured.summary.leftOut;
     }
-    return {std::move(picked), std::make_shared<Samples>(std::move(measured.samples))};
+    Series series{std::move(picked), std::make_shared<Samples>(std::move(measured.samples))};
+    series.spikes = spikes(series.picked);
+    if (series.picked.run.setup.contains(samplesDroppedKey)) {
+        series.worstKept =
+            worstIn(*existing().tracks(*series.picked.run.id, Digest::worstTrack).at(0));
+    }
+    return series;
+}
+
+Series Workbench::loadOutline(Picked picked) const {
+    const std::optional<Outline> outline =
+        picked.measurement().backing() == Backing::times
+            ? existing().outline(picked.run.id.value(), picked.measurement())
+            : std::nullopt;
+    return {std::move(picked), outline ? std::make_shared<Samples>(samplesOf(*outline)) : nullptr};
+}
+
+Series Workbench::loadCounters(Picked picked, const Progress& progress) const {
+    Series series = load(std::move(picked), progress);
+    series.counters = counterCurves(existing().tracks(series.picked.run.id.value()));
+    if (series.counters.empty()) {
+        throw InputError(fmt::format("'{}' has no counters of its devices. A plan records them "
+                                     "with [counters].",
+                                     series.picked.run.name));
+    }
+    return series;
+}
+
+std::vector<Spike> Workbench::spikes(const Picked& picked) const {
+    if (!picked.run.setup.contains(traceThresholdKey) || !picked.run.id) {
+        return {};
+    }
+    std::vector<Spike> all = existing().spikes(picked.run.id.value());
+    if (isMeasured(picked) && picked.measurement().recipe) {
+        std::erase_if(all, [stream = picked.measurement().recipe->stream](const Spike& each) {
+            return stream && each.stream != stream;
+        });
+    }
+    return all;
 }
 
 Series Workbench::loadJourney(Picked picked, std::optional<std::int64_t> frame,

@@ -23,6 +23,8 @@ struct Relabelling {
     std::optional<std::string> notes;
     KeyValues tags;
     std::vector<std::string> removedTags;
+    /// In place of those that did not come from the run's plan.
+    std::optional<std::vector<Limit>> limits;
 };
 
 /// "kernel=6.1-rt" into `tags`. Throws InputError if it has another form, or is there already.
@@ -72,6 +74,12 @@ public:
     /// The run's streams that were not measured.
     std::vector<OtherStream> otherStreams(const Run& run) const;
     Series load(Picked picked, const Progress& progress = {}) const;
+    /// Fit only for a first plot of the whole. Without samples if none is kept, as for a short run.
+    Series loadOutline(Picked picked) const;
+    /// With the devices' counters.
+    Series loadCounters(Picked picked, const Progress& progress = {}) const;
+    /// The traced cycles of the measurement's stream, the worst first.
+    std::vector<Spike> spikes(const Picked& picked) const;
     /// The stages of that frame, or else of the worst.
     Series loadJourney(Picked picked, std::optional<std::int64_t> frame,
                        const Progress& progress = {}) const;
@@ -100,8 +108,10 @@ public:
     std::vector<Picked> runsOf(const SavedFigure& figure) const;
     void deleteFigure(const std::string& name) const;
 
-private:
+    /// For the operations in other files. Throws InputError if there is none.
     Workspace existing() const;
+
+private:
     /// Now, and not after a long read or a run that cannot be had again.
     void refuseIfUnusable() const;
     Workspace create() const;

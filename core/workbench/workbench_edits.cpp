@@ -90,6 +90,10 @@ std::vector<Run> Workbench::relabel(std::span<const RunId> ids, const Relabellin
     workspace.relabel(ids, [&](Run& run) {
         run.name = change.name ? checkedName(*change.name) : run.name;
         run.notes = change.notes.value_or(run.notes);
+        if (change.limits) {
+            std::erase_if(run.limits, std::not_fn(&Limit::fromPlan));
+            std::ranges::copy(*change.limits, std::back_inserter(run.limits));
+        }
         for (const std::string& key : change.removedTags) {
             run.tags.erase(key);
         }

@@ -2,6 +2,7 @@
 
 #include <stdio.h>
 #include <sys/utsname.h>
+#include <time.h>
 
 struct word {
     char text[64];
@@ -24,6 +25,11 @@ void host_describe_clocksource(struct facts* facts) {
     const struct word name =
         read_word("/sys/devices/system/clocksource/clocksource0/current_clocksource");
     facts_add(facts, "clocksource", "%s", name.text[0] != '\0' ? name.text : "unknown");
+    /* A coarse clock advances once in each tick. */
+    struct timespec tick;
+    if (clock_getres(CLOCK_MONOTONIC_COARSE, &tick) == 0) {
+        facts_add(facts, "timer_tick_ns", "%ld", (long)tick.tv_nsec);
+    }
 }
 
 void host_describe(struct facts* facts) {

@@ -4,6 +4,7 @@
 #include "base/stop.h"
 #include "base/thread.h"
 #include "record/output.h"
+#include "trace/spike.h"
 
 #include <stdatomic.h>
 #include <stdlib.h>
@@ -65,6 +66,7 @@ static void* run_writer(void* argument) {
         const bool last_round = atomic_load(&recorder->ending);
         while (atomic_load(&recorder->recording) && write_batch(recorder)) {
         }
+        spike_announce();
         if (last_round) {
             return NULL;
         }

@@ -1,6 +1,7 @@
 #include "record/session.h"
 
 #include "base/host.h"
+#include "base/nanos.h"
 #include "base/start.h"
 #include "wire/record.h"
 
@@ -10,8 +11,8 @@
 #include <unistd.h>
 
 struct session_config session_default(void) {
-    return (struct session_config){
-        .realtime = {.fifo_priority = OPTION_UNSET, .cpu = OPTION_UNSET}};
+    return (struct session_config){.realtime = {.fifo_priority = OPTION_UNSET, .cpu = OPTION_UNSET},
+                                   .spike = {.threshold_ns = NS_PER_MS, .count = 10}};
 }
 
 bool session_check(const struct session_config* config, struct failure* failure) {
@@ -38,7 +39,8 @@ struct recorder* session_begin(const struct session_config* config, struct facts
         return NULL;
     }
     /* The output is opened last, so that a failed set-up leaves an earlier recording alone. */
-    if ((config->await_start && !start_watch_input(failure)) ||
+    if (!spike_open(&config->spike, failure) ||
+        (config->await_start && !start_watch_input(failure)) ||
         !realtime_apply(&config->realtime, hello, failure) ||
         !recorder_begin(recorder, config->output, hello, tracks, failure)) {
         recorder_destroy(recorder);

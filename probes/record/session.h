@@ -5,6 +5,7 @@
 #include "base/options.h"
 #include "base/realtime.h"
 #include "record/recorder.h"
+#include "trace/spike.h"
 
 #include <sched.h>
 
@@ -12,6 +13,7 @@ struct session_config {
     struct realtime_config realtime;
     const char* output; /* NULL for no recording */
     bool await_start;
+    struct spike_config spike;
 };
 
 /* clang-format off */

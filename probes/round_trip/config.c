@@ -82,6 +82,7 @@ bool round_trip_config_parse(int argc, char** argv, struct round_trip_config* co
         {"expect", 0, "N|IP,IP,...", "how many of a group should answer, or which",
          .text = &expect},
         {"busy-poll", 0, NULL, "never sleep; needs a CPU of its own", .flag = &config->busy_poll},
+        SPIKE_OPTIONS(&config->send.session.spike),
         SESSION_OPTION_AWAIT_START(&config->send.session),
         SESSION_OPTIONS(&config->send.session),
         {0}};

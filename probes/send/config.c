@@ -101,6 +101,7 @@ bool send_config_parse(int argc, char** argv, struct send_config* config, struct
          .flag = &channel->txtime},
         {"margin", 0, "TIME", "with --txtime, wake this early (default 400us)",
          .duration_ns = &config->margin_ns, .max = NS_PER_S},
+        SPIKE_OPTIONS(&config->session.spike),
         SESSION_OPTION_AWAIT_START(&config->session),
         SESSION_OPTIONS(&config->session),
         {0}};

@@ -12,6 +12,8 @@ static bool run_cycle(struct account* account, struct cycle cycle) {
     }
     const int64_t sent_ns = nanos_now(CLOCK_TAI);
     const int error = channel_send(account->channel, cycle.intended_ns);
+    spike_check(cycle.sequence, cycle.intended_ns - account->config->margin_ns,
+                nanos_now(CLOCK_TAI));
     account_note_cycle(account, cycle, woke_ns, sent_ns);
 
     /* On a raw socket a frame that etf refuses also fails sendmsg. That is one drop, not two. */

@@ -19,6 +19,7 @@ static struct spread run_loop(const struct schedule* schedule, struct recorder* 
     while (latency.count < schedule->count && stop_or_sleep_until(tick.time_ns, &woke_ns)) {
         const struct sample row = {TRACK_WAKEUPS, {latency.count, tick.time_ns, woke_ns}};
         recorder_add(recorder, &row);
+        spike_check(latency.count, tick.time_ns, woke_ns);
         spread_add(&latency, woke_ns - tick.time_ns);
         tick = period_next_tick(&schedule->period, tick);
     }
@@ -61,6 +62,7 @@ enum exit_status wakeup_command(int argc, char** argv) {
     struct schedule schedule = schedule_default();
     struct session_config session = session_default();
     const struct option_spec table[] = {SCHEDULE_OPTIONS(&schedule),
+                                        SPIKE_OPTIONS(&session.spike),
                                         SESSION_OPTION_AWAIT_START(&session),
                                         SESSION_OPTIONS(&session),
                                         {0}};

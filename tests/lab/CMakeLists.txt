@@ -1,6 +1,7 @@
 taktlab_tests(lab_tests LABEL lab 
-    SOURCES campaign_test.cpp local_test.cpp round_trip_test.cpp
-    LINK takt_probe_support)
+    SOURCES campaign_test.cpp local_test.cpp monitor_test.cpp peer_results_test.cpp
+        round_trip_test.cpp
+    LINK takt_probe_support takt_workbench)
 add_dependencies(lab_tests takt takt-probe)
 
 if(NOT CMAKE_SYSTEM_PROCESSOR STREQUAL "x86_64")
@@ -46,6 +47,7 @@ set_tests_properties("guest: stop" PROPERTIES LABELS guest FIXTURES_CLEANUP ssh)
 
 taktlab_tests(ssh_tests LABEL guest
     SOURCES silent_failure_test.cpp ssh_campaign_test.cpp ssh_ending_test.cpp ssh_plan_test.cpp
+        ssh_trace_test.cpp
     LINK takt_guest_support
     PROPERTIES FIXTURES_REQUIRED ssh RESOURCE_LOCK ssh)
 add_dependencies(guest_tests takt takt-probe set-tai-offset)

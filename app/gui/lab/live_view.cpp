@@ -21,8 +21,8 @@ LiveView::LiveView()
       timePlot_(new FigureView(tr("Live time plot"))),
       histogram_(new FigureView(tr("Live histogram"))) {
     caption_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
-    timePlot_->hideCaptions();
-    histogram_->hideCaptions();
+    timePlot_->showCaptions(false);
+    histogram_->showCaptions(false);
     auto* plots = new QHBoxLayout;
     plots->addWidget(timePlot_, 3);
     plots->addWidget(histogram_, 2);

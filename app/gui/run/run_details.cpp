@@ -3,8 +3,10 @@
 #include "app/gui/run/fact_view.h"
 #include "app/gui/shared/labels.h"
 #include "app/gui/shared/table_view.h"
+#include "core/tables/causes.h"
 #include "core/tables/frame_tables.h"
 #include "core/tables/round_trip_tables.h"
+#include "core/tables/run_tags.h"
 #include "core/tables/sample_tables.h"
 #include "core/tables/setup.h"
 
@@ -15,7 +17,17 @@ namespace takt::gui {
 namespace {
 
 constexpr std::size_t mostUnmeasuredListed = 500;
-enum Tab { worstTab, figuresTab, streamsTab, framesTab, partsTab, respondersTab, setupTab };
+enum Tab {
+    worstTab,
+    figuresTab,
+    streamsTab,
+    framesTab,
+    partsTab,
+    respondersTab,
+    patternsTab,
+    spikesTab,
+    setupTab
+};
 
 } // namespace
 
@@ -24,7 +36,8 @@ RunDetails::RunDetails()
       figures_(new FactView(FactView::Style::details)), fates_(new TableView(tr("Fates"))),
       stages_(new TableView(tr("Stages"))), notes_(quietLabel({}, 0.9)),
       parts_(new TableView(tr("Parts"))), responders_(new TableView(tr("Responders"))),
-      setup_(new TableView(tr("Set-up"))) {
+      setup_(new TableView(tr("Set-up"))), patterns_(new TableView(tr("Recurring patterns"))),
+      spikes_(new TableView(tr("Traced spikes"))) {
     setAccessibleName(tr("Details"));
     setDocumentMode(true);
     figures_->setContentsMargins(0, 6, 0, 0);
@@ -75,13 +88,52 @@ RunDetails::RunDetails()
             }
         });
     }
+    addCauseTabs();
     insertTab(setupTab, setup_, tr("Set-up"));
+}
+
+void RunDetails::addCauseTabs() {
+    insertTab(patternsTab, patterns_, {});
+    insertTab(spikesTab, spikes_, {});
+    patterns_->setStatusTip(tr("A click or Enter on a row folds the run at that interval."));
+    spikes_->setStatusTip(tr("A click or Enter on a row shows what ran on its CPU."));
+    for (const auto chosen : {&TableView::cellClicked, &TableView::cellActivated}) {
+        connect(patterns_, chosen, this,
+                [this](int row) { emit foldWanted(intervals_.at(static_cast<std::size_t>(row))); });
+        connect(spikes_, chosen, this, [this](int row) {
+            emit spikeWanted(tracedFrames_.at(static_cast<std::size_t>(row)));
+        });
+    }
+    patterns_->selectWholeRows();
+    spikes_->selectWholeRows();
+}
+
+void RunDetails::showPatterns(const Picked& picked) {
+    const Table table =
+        isMeasured(picked) ? patternTable(picked.run, picked.measurement()) : Table();
+    intervals_.clear();
+    for (const std::vector<Cell>& row : table.rows) {
+        intervals_.push_back(row[0].value);
+    }
+    patterns_->setTable(table);
+    setTabText(patternsTab, tr("Patterns (%1)").arg(intervals_.size()));
+    setTabVisible(patternsTab, isMeasured(picked) && picked.measurement().summary.patterns);
+    setTabEnabled(patternsTab, !intervals_.empty());
+}
+
+void RunDetails::showSpikes(const std::vector<Spike>& spikes) {
+    tracedFrames_.clear();
+    std::ranges::transform(spikes, std::back_inserter(tracedFrames_), &Spike::frame);
+    spikes_->setTable(spikeTable(spikes));
+    setTabText(spikesTab, tr("Traced spikes (%1)").arg(spikes.size()));
+    setTabVisible(spikesTab, !spikes.empty());
 }
 
 void RunDetails::showRun(const Picked& picked) {
     const Run& run = picked.run;
     const bool measured = !run.measurements.empty();
-    const bool sampled = measured && picked.measurement().backing() >= Backing::order;
+    const bool sampled = measured && (picked.measurement().backing() >= Backing::order ||
+                                      (picked.index == 0 && run.setup.contains(samplesDroppedKey)));
     const bool other = std::exchange(id_, run.id) != run.id;
     const bool cameBack = sampled && !isTabVisible(worstTab);
     setTabVisible(worstTab, sampled);
@@ -91,6 +143,8 @@ void RunDetails::showRun(const Picked& picked) {
     }
     showFrames(picked);
     showRoundTrips(run);
+    showPatterns(picked);
+    showSpikes({});
     Table setup = setupTable(run);
     setup.rows.emplace_back(setup.header.size(), Cell{}).front().text = "source";
     setup.rows.back().back().text = run.source;

@@ -24,6 +24,7 @@ public:
     void showRun(const Picked& picked);
     /// The figures of the selected span, or of the whole.
     void showPart(const Picked& part, std::vector<Sample> worst);
+    void showSpikes(const std::vector<Spike>& spikes);
     void showStreams(const Picked& picked, std::vector<OtherStream> others);
 
     QSize sizeHint() const override { return {500, 180}; }
@@ -33,9 +34,13 @@ signals:
     /// A stream, a part or a responder was chosen.
     void measurementWanted(int index);
     void streamWanted(const takt::OtherStream& stream);
+    void foldWanted(double everyNs);
+    void spikeWanted(qint64 frame);
     void sampleWanted(const takt::Sample& sample);
 
 private:
+    void addCauseTabs();
+    void showPatterns(const Picked& picked);
     void showRoundTrips(const Run& run);
     void showFrames(const Picked& picked);
     void chooseStream(int row);
@@ -53,6 +58,10 @@ private:
     TableView* parts_;
     TableView* responders_;
     TableView* setup_;
+    TableView* patterns_;
+    TableView* spikes_;
+    std::vector<double> intervals_;
+    std::vector<std::int64_t> tracedFrames_;
 };
 
 } // namespace takt::gui

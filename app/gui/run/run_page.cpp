@@ -2,6 +2,7 @@
 
 #include "app/gui/run/adjust_dialog.h"
 #include "app/gui/run/fact_view.h"
+#include "app/gui/run/limits_dialog.h"
 #include "app/gui/run/run_card.h"
 #include "app/gui/run/run_details.h"
 #include "app/gui/run/run_plots.h"
@@ -13,6 +14,7 @@
 #include "core/model/text.h"
 #include "core/tables/run_tags.h"
 #include "core/tables/trust.h"
+#include "core/workbench/extract.h"
 #include "core/workbench/sample_export.h"
 
 #include <QBoxLayout>
@@ -46,9 +48,9 @@ QString whyNoPlots(const Picked& picked) {
 
 RunPage::RunPage()
     : title_(plainLabel({}, 1.35, QFont::DemiBold)), measurements_(new QComboBox),
-      adjust_(new QPushButton(tr("&Adjust…"))), campaign_(new QPushButton(tr("Compare campaign"))),
-      export_(new QPushButton(tr("E&xport"))), caveat_(new Banner(Banner::Tone::note)),
-      warnings_(new Banner(Banner::Tone::warning)),
+      adjust_(new QPushButton(tr("&Adjust…"))), limits_(new QPushButton(tr("L&imits…"))),
+      campaign_(new QPushButton(tr("Compare campaign"))), export_(new QPushButton(tr("E&xport"))),
+      caveat_(new Banner(Banner::Tone::note)), warnings_(new Banner(Banner::Tone::warning)),
       headline_(new FactView(FactView::Style::headline)), span_(quietLabel()), plots_(new RunPlots),
       details_(new RunDetails), card_(new RunCard) {
     caveat_->setAccessibleName(tr("Origin"));
@@ -94,10 +96,17 @@ QLayout* RunPage::makeHeading() {
                                [this] { plots_->exportFigure(true); });
     export_->menu()->addAction(tr("Every &sample…"), this, &RunPage::exportSamples);
 
+    QAction* frames = export_->menu()->addAction(tr("The &frames around the spike…"), this,
+                                                 &RunPage::exportFrames);
+    connect(export_->menu(), &QMenu::aboutToShow, frames, [this, frames] {
+        frames->setEnabled(isMeasured(picked_) && !captureOf(picked_).empty());
+    });
+    limits_->setToolTip(tr("Judge the run by limits: pass, fail or inconclusive"));
     auto* heading = new QHBoxLayout;
     heading->addWidget(title_, 1);
     heading->addWidget(campaign_);
     heading->addWidget(adjust_);
+    heading->addWidget(limits_);
     heading->addWidget(export_);
     return heading;
 }
@@ -143,6 +152,11 @@ void RunPage::connectParts() {
             emit measurementChosen(*run.id, run.measurements.size() - 1);
         });
     });
+    connect(details_, &RunDetails::foldWanted, plots_, &RunPlots::showFolded);
+    connect(details_, &RunDetails::spikeWanted, plots_, &RunPlots::showSpike);
+    connect(plots_, &RunPlots::loaded, this,
+            [this](const Series& series) { details_->showSpikes(series.spikes); });
+    connect(limits_, &QPushButton::clicked, this, &RunPage::offerLimits);
     connect(adjust_, &QPushButton::clicked, this, &RunPage::offerAdjusting);
     connect(campaign_, &QPushButton::clicked, this, &RunPage::campaignWanted);
     connect(plots_, &RunPlots::changed, this,
@@ -166,6 +180,7 @@ void RunPage::showNoRun() {
     }
     std::ranges::for_each(spanButtons_, &QWidget::hide);
     adjust_->setEnabled(false);
+    limits_->setEnabled(false);
     plots_->showMessage(
         tr("Choose a run in the list. To get one, open a capture or go to the Lab page."));
 }
@@ -199,6 +214,7 @@ void RunPage::showMeasurement() {
     measurements_->setCurrentIndex(static_cast<int>(picked_.index));
     measurements_->setVisible(measured);
     headline_->setVisible(measured);
+    limits_->setEnabled(measured);
     std::vector<std::string> notes{originCaveat(run)};
     std::vector<std::string> warnings = run.warnings;
     if (measured) {
@@ -269,6 +285,31 @@ void RunPage::offerAdjusting() {
     if (adjust_->isEnabled()) {
         askToAdjust(this, picked_);
     }
+}
+
+void RunPage::offerLimits() {
+    if (limits_->isEnabled()) {
+        askForLimits(this, picked_);
+    }
+}
+
+void RunPage::exportFrames() {
+    Desk& desk = Desk::of(*this);
+    askWhereToSave(this, tr("Save the frames around the spike"), text(picked_.run.name + " spike"),
+                   {"pcap (*.pcap)"},
+                   [&desk, picked = picked_, frame = plots_->frame()](const QString& path) {
+                       desk.perform(tr("Reading the capture"), [&desk, picked, frame, path,
+                                                                workbench = desk.workbench()](
+                                                                   const Progress& progress) {
+                           const Extracted made = extractFrames(workbench, picked, {.frame = frame},
+                                                                path.toStdString(), progress);
+                           return [&desk, path, made] {
+                               desk.say(tr("Wrote %1 around frame %2 to %3")
+                                            .arg(text(formatCount(made.frames, "frame")),
+                                                 text(formatCount(made.frame)), path));
+                           };
+                       });
+                   });
 }
 
 void RunPage::exportSamples() {

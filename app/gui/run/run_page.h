@@ -30,6 +30,7 @@ public:
     void finishTyping();
     void offerExport();
     void offerAdjusting();
+    void offerLimits();
     void exportSamples();
 
 signals:
@@ -44,11 +45,13 @@ private:
     void showMeasurement();
     void showPart(const Picked& part, const QString& span);
     void listStreams();
+    void exportFrames();
 
     Picked picked_;
     QLabel* title_;
     QComboBox* measurements_;
     QPushButton* adjust_;
+    QPushButton* limits_;
     QPushButton* campaign_;
     QPushButton* export_;
     Banner* caveat_;

@@ -5,18 +5,21 @@
 #include "app/gui/shared/figure_view.h"
 #include "app/gui/shared/labels.h"
 #include "core/tables/definitions.h"
+#include "core/tables/round_trip_tables.h"
 
 #include <QBoxLayout>
 #include <QComboBox>
+#include <QScrollArea>
 #include <QStandardItemModel>
 
 namespace takt::gui {
 namespace {
 
 constexpr std::size_t worstListed = 50;
-constexpr std::array views{FigureKind::time, FigureKind::heat, FigureKind::phase,
-                           FigureKind::stages};
-enum View { timeView, heatView, phaseView, stagesView };
+constexpr std::array views{FigureKind::time,    FigureKind::heat,   FigureKind::phase,
+                           FigureKind::stages,  FigureKind::folded, FigureKind::spike,
+                           FigureKind::counters};
+enum View { timeView, heatView, phaseView, stagesView, foldedView, spikeView, countersView };
 
 QWidget* pane(std::initializer_list<QWidget*> controls, FigureView* view) {
     auto* row = new QHBoxLayout;
@@ -29,8 +32,15 @@ QWidget* pane(std::initializer_list<QWidget*> controls, FigureView* view) {
     layout->setContentsMargins({});
     layout->setSpacing(4);
     layout->addLayout(row);
-    layout->addWidget(view, 1);
-    view->hideCaptions();
+    // For the views of several panels.
+    auto* scroller = new QScrollArea;
+    scroller->setWidget(view);
+    scroller->setWidgetResizable(true);
+    scroller->setFrameShape(QFrame::NoFrame);
+    scroller->setFocusPolicy(Qt::NoFocus);
+    scroller->setMinimumSize(view->minimumSize());
+    layout->addWidget(scroller, 1);
+    view->showCaptions(false);
     return both;
 }
 
@@ -42,7 +52,8 @@ RunPlots::RunPlots()
     setObjectName("plots");
     setChildrenCollapsible(false);
     view_->setAccessibleName(tr("View"));
-    view_->addItems({tr("Time plot"), tr("Heat map"), tr("Phase error"), tr("Stages of a frame")});
+    view_->addItems({tr("Time plot"), tr("Heat map"), tr("Phase error"), tr("Stages of a frame"),
+                     tr("Folded"), tr("Timeline of a spike"), tr("Device counters")});
     along_->setAccessibleName(tr("Horizontal axis"));
     along_->addItems({tr("by time"), tr("by frame")});
     distribution_->setAccessibleName(tr("Distribution"));
@@ -59,10 +70,12 @@ RunPlots::RunPlots()
     addWidget(pane({distribution_}, right_));
     setSizes({6200, 3800});
 
-    connect(view_, &QComboBox::activated, this, [this] {
-        const bool phase =
-            series_.samples && series_.picked.measurement().metric == Metric::phaseError;
-        series_.samples&& phase == (kind() == FigureKind::phase) ? showAlong() : load();
+    connect(view_, &QComboBox::activated, this, &RunPlots::showView);
+    connect(&left_->pointer(), &PlotPointer::clicked, this, [this](const Sample& sample) {
+        frame_ = sample.frame;
+        if (const Spike* spike = spikeAt(series_, sample)) {
+            showSpike(spike->frame);
+        }
     });
     connect(along_, &QComboBox::activated, this, &RunPlots::showAlong);
     connect(distribution_, &QComboBox::activated, this, &RunPlots::summarise);
@@ -91,6 +104,22 @@ FigureKind RunPlots::distribution() const {
     return distribution_->currentIndex() == 0 ? FigureKind::histogram : FigureKind::percentile;
 }
 
+void RunPlots::showView(int view) {
+    view_->setCurrentIndex(view);
+    const bool phase = series_.samples && series_.picked.measurement().metric == Metric::phaseError;
+    series_.samples&& phase == (kind() == FigureKind::phase) ? showAlong() : load();
+}
+
+void RunPlots::showFolded(double everyNs) {
+    foldNs_ = everyNs;
+    showView(foldedView);
+}
+
+void RunPlots::showSpike(std::int64_t frame) {
+    tracedFrame_ = frame;
+    showView(spikeView);
+}
+
 void RunPlots::offerViews() {
     const auto offer = [this](View view, bool possible, const QString& meaning,
                               const QString& obstacle) {
@@ -114,11 +143,22 @@ void RunPlots::offerViews() {
     offer(stagesView, !stagesOf(picked_).empty(),
           tr("Where the worst frame's time went, or that of the one chosen below."),
           tr("Stages need the records of the probe that sent the frames."));
+    const std::optional<std::vector<Pattern>>& patterns = picked_.measurement().summary.patterns;
+    const bool timed = picked_.measurement().backing() == Backing::times;
+    offer(foldedView, timed && patterns && !patterns->empty(),
+          tr("Every turn of a recurring pattern, one over the other."),
+          tr("Nothing recurs in it."));
+    offer(spikeView, picked_.run.setup.contains(traceThresholdKey),
+          tr("What ran on the CPU while a cycle was late."), tr("It needs a plan with [trace]."));
+    offer(countersView, timed && picked_.run.setup.contains(countersKey),
+          tr("Interrupts, traffic, drops and clock offsets, on the same time axis."),
+          tr("It needs a plan with [counters]."));
 }
 
 void RunPlots::showRun(const Picked& picked) {
     picked_ = picked;
-    frame_.reset();
+    frame_ = tracedFrame_ = std::nullopt;
+    foldNs_.reset();
     offerViews();
     left_->showMessage({});
     load();
@@ -146,8 +186,20 @@ void RunPlots::load() {
             const Progress& progress) { return seriesFor(workbench, picked, request, progress); },
         [this](Series series) {
             series_ = std::move(series);
+            emit loaded(series_);
             showAlong();
         });
+    if (kind() == FigureKind::time && !isOfAllResponders(picked_)) {
+        // A long run's outline stands in until every sample has been read.
+        following_.start([workbench = Desk::of(*this).workbench(), picked = picked_](
+                             const Progress&) { return workbench.loadOutline(picked); },
+                         [this](Series outline) {
+                             if (outline.samples) {
+                                 left_->showSeries({std::move(outline)},
+                                                   {.kind = FigureKind::time, .along = along()});
+                             }
+                         });
+    }
 }
 
 void RunPlots::showAlong() {
@@ -155,22 +207,22 @@ void RunPlots::showAlong() {
         return;
     }
     const Backing backing = picked_.measurement().backing();
-    along_->setEnabled(kind() != FigureKind::stages && backing == Backing::times);
+    along_->setEnabled(view_->currentIndex() < stagesView && backing == Backing::times);
+    left_->showCaptions(kind() == FigureKind::spike || kind() == FigureKind::folded);
     following_.abandon();
-    if (backing == Backing::histogram) {
-        widget(0)->hide();
+    widget(0)->setVisible(backing != Backing::histogram || kind() == FigureKind::spike);
+    if (widget(0)->isHidden()) {
         summarise();
         return;
     }
-    if (kind() == FigureKind::stages) {
+    if (view_->currentIndex() >= stagesView) {
+        along_->setCurrentIndex(kind() == FigureKind::counters ? 0 : along_->currentIndex());
         left_->pointer().select(std::nullopt);
-        const FigureRequest request{.kind = FigureKind::stages, .frame = frame_};
-        following_.start(
-            [workbench = Desk::of(*this).workbench(), picked = picked_,
-             request](const Progress& progress) {
-                return seriesFor(workbench, picked, request, progress);
-            },
-            [this, request](Series series) { left_->showSeries({std::move(series)}, request); });
+        showFetched({.kind = kind(),
+                     .frame = kind() == FigureKind::stages  ? frame_
+                              : kind() == FigureKind::spike ? tracedFrame_
+                                                            : std::nullopt,
+                     .foldNs = kind() == FigureKind::folded ? foldNs_ : std::nullopt});
         return right_->figure() == nullptr ? summarise() : void();
     }
     // Another view of the same axis keeps the zoom and the selection.
@@ -181,6 +233,17 @@ void RunPlots::showAlong() {
                                   .span = sameAxis ? left_->request().span : std::nullopt});
     left_->pointer().select(selection);
     summarise();
+}
+
+void RunPlots::showFetched(const FigureRequest& request) {
+    if (request.kind == FigureKind::folded) {
+        left_->showSeries({series_}, request);
+        return;
+    }
+    following_.start(
+        [workbench = Desk::of(*this).workbench(), picked = picked_, request](
+            const Progress& progress) { return seriesFor(workbench, picked, request, progress); },
+        [this, request](Series series) { left_->showSeries({std::move(series)}, request); });
 }
 
 void RunPlots::summarise() {
@@ -194,7 +257,7 @@ void RunPlots::summarise() {
             const bool bothSigns = !isLatency(part.picked.measurement().metric);
             return std::pair(part,
                              part.picked.measurement().summary.binned
-                                 ? std::vector<Sample>()
+                                 ? part.worstKept
                                  : worstSamples(*part.samples, worstListed, bothSigns, progress));
         },
         [this, words = span ? text(spanText(along(), *span)) : QString()](const auto& result) {
@@ -213,7 +276,12 @@ void RunPlots::jumpTo(const Sample& sample) {
         showAlong();
         return;
     }
-    if (kind() == FigureKind::heat) {
+    if (const Spike* spike = spikeAt(series_, sample);
+        spike != nullptr && kind() == FigureKind::spike) {
+        showSpike(spike->frame);
+        return;
+    }
+    if (kind() == FigureKind::heat || kind() == FigureKind::folded || kind() == FigureKind::spike) {
         view_->setCurrentIndex(timeView);
         showAlong();
     }

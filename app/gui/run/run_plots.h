@@ -26,6 +26,10 @@ public:
     void relabel(const Picked& picked) { picked_ = picked; }
     void showMessage(const QString& message);
     void jumpTo(const Sample& sample);
+    void showFolded(double everyNs);
+    void showSpike(std::int64_t frame);
+    /// The one last gone to, if any.
+    std::optional<std::int64_t> frame() const { return frame_; }
     void clearSelection();
     void zoomToSelection();
     /// Where the selection ends, as a time since the first frame.
@@ -39,6 +43,7 @@ signals:
     void summarised(const takt::Picked& part, const QString& span,
                     const std::vector<takt::Sample>& worst);
     void changed();
+    void loaded(const takt::Series& series);
 
 private:
     FigureKind kind() const;
@@ -47,12 +52,16 @@ private:
     void offerViews();
     void load();
     void showAlong();
+    void showFetched(const FigureRequest& request);
+    void showView(int view);
     void summarise();
 
     Picked picked_;
     /// Of the phase error while that is the view.
     Series series_;
     std::optional<std::int64_t> frame_;
+    std::optional<std::int64_t> tracedFrame_;
+    std::optional<double> foldNs_;
     QComboBox* view_;
     QComboBox* along_;
     QComboBox* distribution_;

@@ -4,6 +4,7 @@
 #include "app/gui/shared/labels.h"
 #include "app/gui/shared/run_facts.h"
 #include "core/analysis/frame_account.h"
+#include "core/analysis/verdict.h"
 #include "core/model/units.h"
 #include "core/tables/round_trip_tables.h"
 #include "core/tables/run_tags.h"
@@ -40,6 +41,10 @@ QString detailOf(const Picked& picked) {
         if (summary.frames) {
             parts << text(formatCount(*summary.frames, "frame"));
         }
+    }
+    if (const std::optional<Verdict> verdict = verdictOf(picked.run)) {
+        const QString word = text(std::string(resultKey(verdict->result)));
+        parts.prepend(verdict->result == Verdict::Result::fail ? word.toUpper() : word);
     }
     parts.removeAll(QString());
     return parts.join(" · ");

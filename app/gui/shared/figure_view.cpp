@@ -44,6 +44,13 @@ void FigureView::showSeries(std::vector<Series> series, const FigureRequest& req
     remake();
 }
 
+void FigureView::showFigure(Figure figure) {
+    making_.abandon();
+    series_.clear();
+    pointer_->setSeries({}, {});
+    draw(std::move(figure));
+}
+
 void FigureView::showMessage(const QString& message) {
     making_.abandon();
     series_.clear();
@@ -61,6 +68,17 @@ QString FigureView::message() const {
 }
 
 void FigureView::remake() {
+    if (series_.empty() && figure_) {
+        // Later, as drawing may change the size again.
+        QMetaObject::invokeMethod(
+            this,
+            [this] {
+                if (series_.empty() && figure_) {
+                    draw(*figure_);
+                }
+            },
+            Qt::QueuedConnection);
+    }
     // Restarting for every mouse event would show nothing until the mouse came to rest.
     stale_ = making_.busy();
     if (stale_ || series_.empty()) {

@@ -19,9 +19,11 @@ public:
     explicit FigureView(const QString& accessibleName);
 
     void showSeries(std::vector<Series> series, const FigureRequest& request);
+    /// One that cannot be zoomed.
+    void showFigure(Figure figure);
     void showMessage(const QString& message);
     /// For a page that already says which run it shows, and with what caveats.
-    void hideCaptions() { captions_ = false; }
+    void showCaptions(bool shown) { captions_ = shown; }
 
     /// What is on screen; null while a message is.
     const Figure* figure() const { return figure_ ? &*figure_ : nullptr; }

@@ -196,6 +196,10 @@ void PlotPointer::mouseReleaseEvent(QMouseEvent* event) {
     if (std::exchange(drag_, Drag::none) == Drag::select &&
         std::abs(event->position().x() - grabbed_) < leastDragPixels) {
         select(std::nullopt);
+        mouse_ = event->position();
+        if (const std::optional<Sample> sample = reading().value_or(Reading()).sample) {
+            emit clicked(*sample);
+        }
     }
     update();
 }

@@ -38,6 +38,8 @@ public:
 signals:
     void zoomed();
     void selected();
+    /// The one that the readout was of.
+    void clicked(const takt::Sample& sample);
 
 protected:
     void paintEvent(QPaintEvent* event) override;

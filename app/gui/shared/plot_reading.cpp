@@ -15,7 +15,10 @@ QPointF pixelOf(Point point, const QCPAxisRect& area) {
 }
 
 std::string prefixOf(const Curve& curve, const Panel& panel) {
-    return panel.curves.size() > 1 ? curve.label + ": " : "";
+    const auto isData = [](const Curve& each) {
+        return each.shape != Curve::Shape::flags && each.shape != Curve::Shape::cells;
+    };
+    return std::ranges::count_if(panel.curves, isData) > 1 ? curve.label + ": " : "";
 }
 
 std::string binsAt(const Panel& panel, double x) {
@@ -40,6 +43,9 @@ std::string cellAt(const Panel& panel, Point at) {
         for (std::size_t corner = 0; corner + 1 < curve.points.size(); corner += 2) {
             const Point low = curve.points[corner];
             const Point high = curve.points[corner + 1];
+            if (panel.x.quantity == FigureAxis::Quantity::date && at.x >= low.x && at.x <= high.x) {
+                return panel.x.describe(low.x) + ": " + panel.y.describe(high.y);
+            }
             if (at.x >= low.x && at.x <= high.x && at.y >= low.y && at.y <= high.y) {
                 return curve.label +
                        (heat ? " at " + panel.x.describe(at.x) + ", " + panel.y.describe(at.y)
@@ -56,7 +62,8 @@ Reading readingOf(const Sample& sample, const Panel& panel, const QCPAxisRect& a
     return {pixelOf({panel.x.place(sample.at(along)), panel.y.place(sample.ns)}, area), area.rect(),
             text("Frame " + formatCount(sample.frame) + " at " +
                  formatExactDuration(static_cast<double>(sample.time)) + ": " +
-                 formatNumber(sample.ns, 1) + " ns")};
+                 formatNumber(sample.ns, 1) + " ns"),
+            sample};
 }
 
 Reading readAt(const Panel& panel, const QCPAxisRect& area, QPointF mouse,
@@ -73,7 +80,8 @@ Reading readAt(const Panel& panel, const QCPAxisRect& area, QPointF mouse,
         for (const Point& point : curve.points) {
             const QPointF apart = pixelOf(point, area) - mouse;
             if (const double distance = QPointF::dotProduct(apart, apart);
-                curve.shape != Curve::Shape::cells && distance < least) {
+                curve.shape != Curve::Shape::cells && curve.shape != Curve::Shape::flags &&
+                distance < least) {
                 least = distance;
                 own = &curve;
                 nearest = point;
@@ -87,7 +95,8 @@ Reading readAt(const Panel& panel, const QCPAxisRect& area, QPointF mouse,
                     text(panel.x.describe(nearest.x) + ": " + panel.y.describe(nearest.y))};
     const auto source = std::ranges::find(
         series, own->run, [](const Series& each) { return each.picked.run.id.value_or(RunId{1}); });
-    if (along && source != series.end() && source->samples) {
+    if (along && panel.y.quantity == FigureAxis::Quantity::duration &&
+        own->shape != Curve::Shape::heavyLine && source != series.end() && source->samples) {
         const auto sample = sampleNear(*source->samples, *along, panel.x.valueAt(nearest.x),
                                        panel.y.valueAt(nearest.y));
         reading = sample ? readingOf(*sample, panel, area, *along) : reading;

@@ -14,6 +14,8 @@ struct Reading {
     QPointF pixel;
     QRect area;
     QString words;
+    /// If it is of one.
+    std::optional<Sample> sample;
 };
 
 /// Of the sample, bin or cell that is nearest to the mouse.

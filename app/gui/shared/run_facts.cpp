@@ -16,7 +16,7 @@ bool hasSameSamples(const Run& before, const Run& now) {
 
 bool isUnchanged(const Run& before, const Run& now) {
     return before.name == now.name && before.tags == now.tags && before.notes == now.notes &&
-           hasSameSamples(before, now);
+           before.limits == now.limits && hasSameSamples(before, now);
 }
 
 bool lacksPeriodicStream(const Run& run) {

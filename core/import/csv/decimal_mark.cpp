@@ -1,6 +1,7 @@
 #include "core/import/csv/decimal_mark.h"
 
 #include "core/import/csv/cells.h"
+#include <algorithm>
 #include <fmt/core.h>
 
 namespace takt {

@@ -189,7 +189,7 @@ void takeThread(const nlohmann::json& thread, Nanos unit, Result& result) {
     const nlohmann::json histogram = thread.value("histogram", nlohmann::json::object());
     for (const auto& bin : histogram.items()) {
         inBins += result.bins[scaledNumber(bin.key(), unit).value_or(0)] =
-            std::max<std::int64_t>(bin.value(), 0);
+            std::max<std::int64_t>(bin.value().get<std::int64_t>(), 0);
     }
     readings.binned = inBins > 0;
     readings.overflows = inBins < cycles ? static_cast<std::int64_t>(cycles - inBins) : 0;

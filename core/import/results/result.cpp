@@ -81,11 +81,9 @@ void addResult(RunData& data, Result result, const ImportOptions& options) {
             measurement.recipe->deadline = static_cast<Nanos>(*options.deadlineNs);
         }
         data.tracks.push_back(readings.binned ? binTrack(result) : rowTrack(result, timed));
-        Measured measured = measure(data.tracks, result.metric, *measurement.recipe);
-        measurement.summary = std::move(measured.summary);
+        const Samples samples = summarise(data.tracks, measurement);
         if (result.metric == Metric::oneWayDelay && timed) {
-            measurement.summary.warnings =
-                clockWarnings(measured.samples, measurement.summary.statistics);
+            measurement.summary.warnings = clockWarnings(samples, measurement.summary.statistics);
         }
     }
     std::ranges::move(result.warnings, std::back_inserter(measurement.summary.warnings));

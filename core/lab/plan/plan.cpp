@@ -44,7 +44,8 @@ public:
 
     Plan read() {
         top_.allow({"name", "origin", "synchronised", "repeats", "shuffle", "ask", "devices",
-                    "test", "streams", "capture", "tuning", "sweep", "configurations", "loads"});
+                    "test", "streams", "capture", "tuning", "sweep", "configurations", "loads",
+                    "limits", "trace", "counters", "schedule"});
         plan_.name = top_.need("name", top_.text("name"));
         plan_.origin =
             parseOrigin(top_.word("origin", {"measured", "emulated"}).value_or("measured"));
@@ -63,13 +64,15 @@ public:
         const Section configurations = top_.table("configurations");
         for (const std::string& name : configurations.keys()) {
             const Section own = configurations.table(name);
-            own.allow({"test", "streams", "tuning", "sweep", "repeats", "ask", "loads"});
+            own.allow({"test", "streams", "tuning", "sweep", "repeats", "ask", "loads", "limits",
+                       "trace", "counters"});
             readConfiguration(name, top_.under(own));
         }
         if (configurations.keys().empty()) {
             readConfiguration({}, top_);
         }
         refuseWhatIsUnused();
+        plan_.schedule = readSchedule(top_.table("schedule"), plan_);
         return std::move(plan_);
     }
 
@@ -95,7 +98,8 @@ private:
         const std::size_t before = plan_.cells.size();
         for (const std::string& load : loads.keys()) {
             if (const Section own = loads.table(load); own.exists()) {
-                own.allow({"stress", "stress-ng", "iperf3", "test", "streams", "tuning", "sweep"});
+                own.allow({"stress", "stress-ng", "iperf3", "test", "streams", "tuning", "sweep",
+                           "limits", "trace", "counters"});
                 readCells(name, load, whole.under(own));
             }
         }
@@ -133,7 +137,7 @@ private:
     std::string fingerprintOf(const Section& whole, const Cell& cell) const {
         std::string text;
         for (const char* key : {"origin", "synchronised", "test", "streams", "capture", "tuning",
-                                "stress", "stress-ng", "iperf3"}) {
+                                "stress", "stress-ng", "iperf3", "trace"}) {
             text += fmt::format("{}({})", key, whole.canonical(key));
         }
         for (const std::string& name : plan_.devicesOf(cell)) {
@@ -161,6 +165,7 @@ private:
         readTest(whole, plan_, base);
         readTunings(whole.table("tuning"), base);
         base.load = readLoad(whole, plan_);
+        readWatching(whole, base);
         base.request = whole.text("ask").value_or("");
         base.fingerprint = fingerprintOf(whole, base);
         const std::int64_t repeats = whole.integer("repeats", 1, 1000).value_or(1);
@@ -268,6 +273,14 @@ std::set<std::string> Plan::devicesOf(const Cell& cell) const {
         names.insert(*capture->device);
     }
     return names;
+}
+
+Nanos Plan::length() const {
+    Nanos whole = 0;
+    for (const Cell& cell : cells) {
+        whole += cell.length();
+    }
+    return whole;
 }
 
 const DevicePlan& Plan::device(const std::string& deviceName) const {

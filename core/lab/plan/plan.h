@@ -2,6 +2,7 @@
 #pragma once
 
 #include "core/lab/plan/load.h"
+#include "core/lab/plan/schedule.h"
 #include "core/lab/plan/tuning.h"
 #include "core/model/run.h"
 
@@ -95,6 +96,13 @@ struct CapturePlan {
     bool hardwareStamps = false;
 };
 
+struct TracePlan {
+    /// A cycle whose work ends more than this after it was due is a spike.
+    Nanos threshold = 0;
+    /// So many of the worst are stored.
+    std::int64_t keep = 10;
+};
+
 /// What becomes one run: a configuration under a load, at one point of its sweep, once.
 struct Cell {
     std::string name;
@@ -105,6 +113,11 @@ struct Cell {
     /// By device.
     std::map<std::string, Tuning> tuning;
     LoadPlan load;
+    std::optional<TracePlan> trace;
+    /// How often the devices' counters are read, if they are.
+    std::optional<Nanos> countersEvery;
+    /// A baseline's figure is still to be looked up.
+    std::vector<Limit> limits;
     /// What the user must do first, such as plug in a switch.
     std::string request;
     std::int64_t repeat = 1;
@@ -131,11 +144,15 @@ struct Plan {
     bool shuffle = false;
     std::vector<DevicePlan> devices;
     std::optional<CapturePlan> capture;
+    /// For `takt monitor`.
+    std::optional<Schedule> schedule;
     std::vector<Cell> cells;
 
     /// Those that the cell sends from, listens on, loads or tunes.
     std::set<std::string> devicesOf(const Cell& cell) const;
     const DevicePlan& device(const std::string& deviceName) const;
+    /// Of all its cells, without setting up.
+    Nanos length() const;
 };
 
 /// These run nothing. They throw InputError, with the line.

@@ -10,6 +10,10 @@ Tuning readTuning(const Section& section);
 
 /// `whole` is the plan as one cell sees it; `plan` has only its devices so far.
 void readTest(const Section& whole, const Plan& plan, Cell& cell);
+/// Its limits, tracing and counters.
+void readWatching(const Section& whole, Cell& cell);
+/// `plan` has its cells.
+std::optional<Schedule> readSchedule(const Section& section, const Plan& plan);
 LoadPlan readLoad(const Section& whole, const Plan& plan);
 /// A cell for each point of the sweep, with its cycles counted. Adds to `used` the keys that had
 /// something to change.

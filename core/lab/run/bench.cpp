@@ -1,6 +1,7 @@
 #include "core/lab/run/bench.h"
 
 #include "core/lab/load/load.h"
+#include "core/lab/run/spike_trap.h"
 #include "core/lab/tuning/qdisc_tree.h"
 #include "core/lab/tuning/ssh_safety.h"
 #include "core/model/text.h"
@@ -37,6 +38,7 @@ void addPrivilege(const Plan& plan, const DevicePlan& device, Privilege& privile
             const bool sends = stream.sender == device.name;
             const bool receives = stream.receiver == device.name;
             need(sends && stream.margin, "launch times");
+            need(sends && cell.trace, "tracing");
             need((sends || receives) && stream.ethernet, "raw Ethernet");
             need(stream.leaves(device.name) && stream.priority > highestPlainPriority,
                  "a priority above 6");
@@ -194,6 +196,12 @@ void Bench::check(Device& device, bool readOnly) {
             protectSsh(device, cell.tuningOf(device.name()), sshPeersOf(device));
         }
         checkPlannedQdiscs(device, cell);
+    }
+    if (std::ranges::any_of(plan_.cells, [&](const Cell& cell) {
+            return cell.trace &&
+                   std::ranges::count(cell.streams, device.name(), &StreamPlan::sender) > 0;
+        })) {
+        needTracefs(device);
     }
 }
 

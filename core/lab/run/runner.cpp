@@ -1,9 +1,11 @@
 #include "core/lab/run/runner.h"
 
+#include "core/analysis/counters.h"
 #include "core/import/probe_measurements.h"
 #include "core/import/recording_import.h"
 #include "core/lab/campaign/agenda.h"
 #include "core/lab/load/load.h"
+#include "core/lab/run/counters.h"
 #include "core/lab/run/recent.h"
 #include "core/lab/run/review.h"
 #include "core/lab/run/traffic.h"
@@ -38,12 +40,16 @@ public:
                      .state = RunState::running,
                      .origin = plan.origin,
                      .source = plan.source,
-                     .tags = cell_.tags};
+                     .tags = cell_.tags,
+                     .limits = cell_.limits};
         data_.run.tags["campaign"] = place_.campaign;
         data_.run.setup[fingerprintKey] = cell_.fingerprint;
         data_.run.setup[placeInPlanKey] = std::to_string(cell_.place);
         if (plan.capture && plan.capture->tapFile && cell_.kind == TestKind::periodic) {
             data_.run.setup["capture"] = "tap-file";
+        }
+        if (cell_.trace) {
+            data_.run.setup[traceThresholdKey] = std::to_string(cell_.trace->threshold);
         }
         std::optional<std::string> fault;
         bool reachable = true;
@@ -81,6 +87,7 @@ private:
             for (const auto& load : loads_) {
                 load->poll();
             }
+            std::ranges::for_each(counters_, &Counters::poll);
             if (traffic_) {
                 traffic_->poll();
             }
@@ -103,13 +110,26 @@ private:
         });
     }
 
+    void startCounters() {
+        for (const std::string& name : bench_.plan().devicesOf(cell_)) {
+            if (cell_.countersEvery) {
+                data_.run.setup[countersKey] = std::to_string(*cell_.countersEvery);
+                data_.tracks.push_back(
+                    counters_.emplace_back(bench_.device(name), *cell_.countersEvery).track());
+            }
+        }
+    }
+
     void measure() {
         setup_.apply(listener_, progress_);
         setup_.readBefore(data_);
+        startCounters();
         traffic_.emplace(bench_, cell_, setup_, data_);
         pollWhile([&] {
             progress_.throwIfCancelled();
-            return !traffic_->ready();
+            return !traffic_->ready() || std::ranges::any_of(counters_, [](const Counters& each) {
+                return each.track()->rowCount() == 0;
+            });
         });
         // Last, as it slows everything that comes after it.
         load();
@@ -151,6 +171,7 @@ private:
                 *data_.run.frames += stream.sent.value_or(0);
             }
             store_.save(data_);
+            data_.spikes.clear();
         }
         if (now >= nextLive_) {
             nextLive_ = now + liveInterval;
@@ -217,6 +238,7 @@ private:
     Setup setup_;
     std::optional<Traffic> traffic_;
     Loads loads_;
+    std::deque<Counters> counters_;
     bool loading_ = false;
     Clock::time_point nextSave_;
     Clock::time_point nextLive_;

@@ -1,6 +1,7 @@
 #include "core/lab/run/setup.h"
 
 #include "core/import/recording_import.h"
+#include "core/lab/run/spike_trap.h"
 #include "core/lab/tuning/qdisc_tree.h"
 #include "core/lab/tuning/steps.h"
 #include "core/model/units.h"
@@ -137,6 +138,11 @@ void Setup::apply(const Listener& listener, const Progress& progress) {
         progress.throwIfCancelled();
         tune(tuner, cell_.tuningOf(name), progress);
     }
+    for (const StreamPlan& stream : cell_.streams) {
+        if (cell_.trace) {
+            startTrace(tuners_.at(stream.sender), cell_, stream);
+        }
+    }
     for (ClockSync& sync : syncs_) {
         listener.step("Waiting for " + sync.title() + " to lock");
         sync.awaitLock(progress);
@@ -151,6 +157,7 @@ void Setup::describe(Tuner& tuner, KeyValues& setup) {
         read -r line < /proc/cmdline && echo "kernel_command_line=$line"
         read -r line < /proc/sys/kernel/random/boot_id && echo "boot_id=$line"
         read -r line < /proc/sys/kernel/sched_rt_runtime_us && echo "rt_runtime_us=$line"
+        read -r line < /proc/sys/kernel/sched_rt_period_us && echo "rt_period_us=$line"
         [ -n "$1" ] && echo "interface=$1" &&
             read -r line < "/sys/class/net/$1/speed" && echo "speed=$line")sh";
     KeyValues found = parseKeyValues(device.attempt(script(facts, {tuner.interface()})).out);

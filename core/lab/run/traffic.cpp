@@ -38,7 +38,9 @@ Traffic::Traffic(Bench& bench, const Cell& cell, Setup& setup, RunData& data)
         senders_.push_back(
             {stream,
              {device,
-              setup.probeCommand(stream.sender, senderArguments(cell, stream, device.plan()))}});
+              setup.probeCommand(stream.sender, senderArguments(cell, stream, device.plan()) +
+                                                    traceArguments(cell, stream))},
+             {device, cell, stream}});
     }
 }
 
@@ -109,6 +111,10 @@ void Traffic::postLookouts() {
 void Traffic::poll() {
     for (Sender& sender : senders_) {
         sender.probe.poll();
+        if (std::optional<Spike> spike = sender.trap.poll(sender.probe.takeWords())) {
+            spike->stream = sender.id;
+            keep(std::move(*spike));
+        }
         if (started_) {
             adopt(sender);
         }
@@ -120,6 +126,13 @@ void Traffic::poll() {
             adopt(post);
         }
     }
+}
+
+void Traffic::keep(Spike spike) {
+    spikes_.push_back(std::move(spike));
+    std::ranges::stable_sort(spikes_, std::greater(), &Spike::late);
+    spikes_.resize(std::min(spikes_.size(), static_cast<std::size_t>(cell_.trace.value().keep)));
+    data_.spikes = spikes_;
 }
 
 bool Traffic::ready() const {
@@ -135,6 +148,7 @@ void Traffic::describe(Sender& sender) const {
     for (const auto& track : sender.probe.recording.tracks) {
         ProbeStream& stream = *track->describe().sender;
         stream.name = plan.name;
+        stream.device = plan.sender;
         stream.gate = gateOf(cell_, plan);
         stream.warmUp = plan.warmUpCycles;
         stream.nicSynchronised = bench_.plan().synchronised || setup_.keepsNicInStep(plan.sender);
@@ -292,6 +306,7 @@ void Traffic::stopLooking() {
 
 bool Traffic::looking() const {
     return echoes_.running() ||
+           std::ranges::any_of(senders_, [](const Sender& each) { return each.trap.fetching(); }) ||
            std::ranges::any_of(posts_, [](const Post& each) { return !each.lookout->drops(); });
 }
 

@@ -3,6 +3,7 @@
 #include "core/lab/run/echoes.h"
 #include "core/lab/run/lookout.h"
 #include "core/lab/run/setup.h"
+#include "core/lab/run/spike_trap.h"
 
 #include <deque>
 
@@ -36,6 +37,7 @@ private:
     struct Sender {
         const StreamPlan& plan;
         RunningProbe probe;
+        SpikeTrap trap;
         std::uint64_t id = 0;
         /// How many of its tracks the run has.
         std::size_t adopted = 0;
@@ -55,6 +57,7 @@ private:
     void postLookouts();
     void adopt(Sender& sender);
     void adopt(Post& post);
+    void keep(Spike spike);
     const Sender* senderOf(const Post& post, const GrowingTrack& track) const;
     bool synchronised(const std::optional<std::string>& device, bool hardwareStamps,
                       const StreamPlan& stream) const;
@@ -68,6 +71,7 @@ private:
     std::deque<Sender> senders_;
     std::vector<Post> posts_;
     bool started_ = false;
+    std::vector<Spike> spikes_;
 };
 
 } // namespace takt::lab

@@ -1,0 +1,64 @@
+#include "app/gui/run/limits_dialog.h"
+
+#include "app/gui/shared/desk.h"
+#include "app/gui/shared/form_dialog.h"
+#include "app/gui/shared/labels.h"
+#include "core/model/text.h"
+#include "core/workbench/check.h"
+
+#include <QLineEdit>
+
+namespace takt::gui {
+namespace {
+
+QString limitsText(const Run& run, bool fromPlan) {
+    QStringList texts;
+    for (const Limit& limit : run.limits) {
+        if (limit.fromPlan == fromPlan) {
+            texts << text(limit.text);
+        }
+    }
+    return texts.join("; ");
+}
+
+void judge(Desk& desk, const Picked& picked, const std::vector<std::string>& texts,
+           const std::string& baseline) {
+    desk.edit([&desk, workbench = desk.workbench(), picked, texts, baseline](const Progress&) {
+        const std::vector<Limit> limits =
+            limitsFor(picked.run, texts,
+                      picked.index > 0 ? std::optional(std::to_string(picked.index)) : std::nullopt,
+                      baseline.empty() ? std::nullopt : std::optional(workbench.find(baseline)));
+        return [&desk, runs = workbench.relabel({&picked.run.id.value(), 1}, {.limits = limits})] {
+            desk.takeRuns(runs);
+        };
+    });
+}
+
+} // namespace
+
+void askForLimits(QWidget* parent, const Picked& picked) {
+    auto* dialog = new FormDialog(parent, QObject::tr("Limits"));
+    if (const QString planned = limitsText(picked.run, true); !planned.isEmpty()) {
+        dialog->addRow(quietLabel(QObject::tr("Its plan's limits stay: %1").arg(planned)));
+    }
+    auto* limits = new QLineEdit(limitsText(picked.run, false));
+    limits->setPlaceholderText(QObject::tr("Such as max<=500us; lost<=0; p99<=baseline+10%"));
+    limits->setMinimumWidth(380);
+    auto* baseline = new QLineEdit;
+    baseline->setPlaceholderText(QObject::tr("A run's name or id, if a limit refers to one"));
+    dialog->addRow(QObject::tr("&Limits"), limits);
+    dialog->addRow(QObject::tr("&Baseline"), baseline);
+    dialog->ask(QObject::tr("Check"), [=] {
+        const std::string typed = limits->text().toStdString();
+        const std::string other = baseline->text().trimmed().toStdString();
+        std::vector<std::string> texts;
+        for (const std::string_view each : partsOf(typed, ';')) {
+            if (!each.empty() && parseLimit(texts.emplace_back(each)).relative && other.empty()) {
+                throw InputError("Say which run is the baseline.");
+            }
+        }
+        judge(Desk::of(*parent), picked, texts, other);
+    });
+}
+
+} // namespace takt::gui

@@ -1,0 +1,34 @@
+// What the devices counted during a run, and their clocks' offsets, on the run's own time axis.
+#pragma once
+
+#include "core/analysis/trace.h"
+#include "core/model/track.h"
+
+namespace takt {
+
+/// A device's track of totals is named for the device, and this. Its columns are `time` on the
+/// device's CLOCK_TAI, `seen` on the workbench's clock, and those of `takt-probe counters`.
+inline constexpr std::string_view countersSuffix = " counters";
+
+/// The set-up entry that says how often they were read, in ns.
+inline constexpr const char* countersKey = "counters_every_ns";
+
+struct CounterCurve {
+    enum class Kind { interrupts, traffic, drops, clockOffset };
+
+    Kind kind = Kind::interrupts;
+    std::string device;
+    /// "softirqs", "real-time", "ptp4l".
+    std::string name;
+    /// Each at the end of its interval: a rate in a second, a count of drops, or ns.
+    std::vector<TracePoint> points;
+};
+
+inline constexpr const char* ownTraffic = "real-time";
+inline constexpr const char* otherTraffic = "other";
+
+/// Their times count from the first measured cycle of the run's first stream. Real-time traffic is
+/// told from the rest only on a device that sends a stream.
+std::vector<CounterCurve> counterCurves(const Tracks& tracks);
+
+} // namespace takt

@@ -1,0 +1,190 @@
+#include "core/analysis/patterns/excursions.h"
+
+#include <algorithm>
+#include <cmath>
+
+namespace takt {
+namespace {
+
+constexpr std::size_t mostExcursions = std::size_t{1} << 21;
+constexpr std::size_t leastBlocks = 30;
+constexpr std::size_t valuesForSpread = 16'384;
+/// Three standard deviations of a normal distribution, in median absolute deviations.
+constexpr float madsToStandOut = 4.45F;
+
+template <typename Value>
+Value medianOf(std::vector<Value>& values) {
+    const auto middle = values.begin() + std::ssize(values) / 2;
+    std::ranges::nth_element(values, middle);
+    return *middle;
+}
+
+struct Spread {
+    float usual = 0;
+    /// What is no further above the usual is noise.
+    float floor = 0;
+};
+
+Spread spreadOf(std::vector<float> values, float leastFloor) {
+    const float usual = medianOf(values);
+    for (float& value : values) {
+        value = std::abs(value - usual);
+    }
+    return {usual, std::max(madsToStandOut * medianOf(values), leastFloor)};
+}
+
+/// An odd stride, so that it does not keep step with every second or fourth value.
+std::vector<float> someOf(const std::vector<float>& values, std::size_t about) {
+    std::vector<float> some;
+    for (std::size_t at = 0; at < values.size(); at += (values.size() / about) | 1U) {
+        some.push_back(values[at]);
+    }
+    return some;
+}
+
+/// Replaces `medians` with that of each five in a row. It has no branches, so it is vectorised.
+void medianOfFives(std::span<const float> values, std::vector<float>& medians) {
+    medians.resize(values.size() / 5);
+    for (std::size_t at = 0; at < medians.size(); ++at) {
+        const float* five = &values[5 * at];
+        const float low = std::max(std::min(five[0], five[1]), std::min(five[2], five[3]));
+        const float high = std::min(std::max(five[0], five[1]), std::max(five[2], five[3]));
+        medians[at] = std::max(std::min(low, high), std::min(std::max(low, high), five[4]));
+    }
+}
+
+class Sifter {
+public:
+    static constexpr std::size_t blockSamples = 25;
+
+    Sifter(const Samples& samples, bool bothSigns) : samples_(samples), bothSigns_(bothSigns) {
+        const std::vector<Chunk>& chunks = samples.track.chunks();
+        unpack(chunks[0][Samples::value], values_);
+        origin_ = medianOf(values_);
+        std::vector<float> some;
+        for (std::size_t at = 0; at < chunks.size(); at += chunks.size() / 16 + 1) {
+            readHeights(chunks[at]);
+            std::ranges::copy(someOf(heights_, 256), std::back_inserter(some));
+        }
+        spread_ = spreadOf(std::move(some), 1.5F * static_cast<float>(samples.step));
+        measureSteps(chunks[0]);
+    }
+
+    void take(const Chunk& chunk) {
+        readHeights(chunk);
+        unpack(chunk[Samples::time], times_);
+        for (std::size_t row = 0; row < heights_.size(); ++row) {
+            if (heights_[row] > spread_.floor) {
+                single_.excursions.push_back({times_[row] - samples_.start, heights_[row]});
+            }
+        }
+        if (single_.excursions.size() > mostExcursions) {
+            raiseFloor();
+        }
+        const std::size_t left = pending_.size();
+        for (std::size_t row = (blockSamples + 12 - left) % blockSamples; row < times_.size();
+             row += blockSamples) {
+            blockTimes_.push_back(times_[row] - samples_.start);
+        }
+        if (bothSigns_) {
+            std::ranges::transform(heights_, heights_.begin(), [](float x) { return std::abs(x); });
+        }
+        pending_.insert(pending_.end(), heights_.begin(), heights_.end());
+        medianOfFives(pending_, fives_);
+        medianOfFives(fives_, heights_);
+        blocks_.insert(blocks_.end(), heights_.begin(), heights_.end());
+        pending_.erase(pending_.begin(),
+                       pending_.end() - std::ssize(pending_) % std::int64_t{blockSamples});
+    }
+
+    std::vector<Grain> finish() {
+        std::vector<Grain> grains{std::move(single_)};
+        for (std::size_t stride = 1; blocks_.size() >= leastBlocks; stride *= 5) {
+            Grain grain{std::max(grains[0].stepNs,
+                                 nsPerSample_ * static_cast<double>(blockSamples * stride)),
+                        true};
+            const Spread spread = spreadOf(someOf(blocks_, valuesForSpread),
+                                           1.5F * static_cast<float>(samples_.step));
+            for (std::size_t at = 0; at < blocks_.size(); ++at) {
+                if (const float height = blocks_[at] - spread.usual; height > spread.floor) {
+                    grain.excursions.push_back({blockTimes_[at * stride + stride / 2], height});
+                }
+            }
+            grains.push_back(std::move(grain));
+            medianOfFives(blocks_, fives_);
+            std::swap(blocks_, fives_);
+        }
+        std::ranges::reverse(grains);
+        return grains;
+    }
+
+private:
+    void readHeights(const Chunk& chunk) {
+        unpack(chunk[Samples::value], values_);
+        heights_.resize(values_.size());
+        std::ranges::transform(values_, heights_.begin(), [&](std::int64_t value) {
+            return static_cast<float>(wrappingDifference(value, origin_)) - spread_.usual;
+        });
+    }
+
+    /// A group's replies are many to a cycle.
+    void measureSteps(const Chunk& chunk) {
+        unpack(chunk[Samples::time], times_);
+        std::vector<Nanos> steps;
+        for (std::size_t row = 1; row < times_.size(); ++row) {
+            if (times_[row] > times_[row - 1]) {
+                steps.push_back(times_[row] - times_[row - 1]);
+            }
+        }
+        single_.stepNs = steps.empty() ? 1 : static_cast<double>(medianOf(steps));
+        nsPerSample_ = single_.stepNs * static_cast<double>(steps.size() + 1) /
+                       static_cast<double>(times_.size());
+    }
+
+    void raiseFloor() {
+        std::vector<float> heights;
+        std::ranges::transform(single_.excursions, std::back_inserter(heights), &Excursion::height);
+        spread_.floor = medianOf(heights);
+        std::erase_if(single_.excursions,
+                      [&](const Excursion& each) { return each.height <= spread_.floor; });
+    }
+
+    const Samples& samples_;
+    bool bothSigns_;
+    std::int64_t origin_ = 0;
+    Spread spread_;
+    double nsPerSample_ = 1;
+    Grain single_;
+    std::vector<float> blocks_;
+    std::vector<Nanos> blockTimes_;
+    /// Too few for a block so far.
+    std::vector<float> pending_;
+    std::vector<std::int64_t> values_;
+    std::vector<Nanos> times_;
+    std::vector<float> heights_;
+    std::vector<float> fives_;
+};
+
+} // namespace
+
+std::vector<Grain> grainsOf(const Samples& samples, bool bothSigns, const Progress& progress) {
+    const std::vector<Chunk>& chunks = samples.track.chunks();
+    if (chunks.empty()) {
+        return {};
+    }
+    Sifter sifter(samples, bothSigns);
+    for (std::size_t index = 0; index < chunks.size(); ++index) {
+        progress.report(index, chunks.size());
+        sifter.take(chunks[index]);
+    }
+    std::vector<Grain> grains = sifter.finish();
+    // Late replies come out of order.
+    for (Grain& grain : grains) {
+        if (!std::ranges::is_sorted(grain.excursions, {}, &Excursion::time)) {
+            std::ranges::sort(grain.excursions, {}, &Excursion::time);
+        }
+    }
+    return grains;
+}
+
+} // namespace takt

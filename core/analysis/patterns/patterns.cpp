@@ -1,0 +1,197 @@
+#include "core/analysis/patterns/patterns.h"
+
+#include "core/analysis/patterns/chain.h"
+
+#include <algorithm>
+#include <cmath>
+
+namespace takt {
+namespace {
+
+constexpr std::size_t mostPatterns = 8;
+constexpr int mostRounds = 24;
+constexpr std::size_t leastOccurrences = 5;
+/// A rise that fills fewer blocks is better seen in a finer grain.
+constexpr double leastBlocks = 3;
+
+template <typename Figure>
+double medianOf(const std::vector<Event>& events, Figure figure) {
+    std::vector<double> values;
+    std::ranges::transform(events, std::back_inserter(values), figure);
+    const auto middle = values.begin() + std::ssize(values) / 2;
+    std::ranges::nth_element(values, middle);
+    return *middle;
+}
+
+/// Highest first, each with about a third of the next one's excursions.
+std::vector<Level> levelsOf(const Grain& grain, double lengthNs) {
+    std::vector<Level> levels;
+    std::vector<Excursion> above = grain.excursions;
+    std::vector<float> heights;
+    while (above.size() >= leastOccurrences) {
+        levels.emplace_back(grain, above, lengthNs);
+        heights.resize(above.size());
+        std::ranges::transform(above, heights.begin(), &Excursion::height);
+        const auto cut = heights.begin() + std::ssize(heights) * 2 / 3;
+        std::ranges::nth_element(heights, cut);
+        // Equal heights stay together, and above the lowest if there are any others.
+        const bool atLowest = *cut == *std::ranges::min_element(heights);
+        std::erase_if(above, [&](const Excursion& each) {
+            return each.height < *cut || (atLowest && each.height == *cut);
+        });
+    }
+    std::ranges::reverse(levels);
+    return levels;
+}
+
+/// The whole of a chain that was found in part, and perhaps at a multiple of its interval.
+Chain completed(const Chain& seed, const std::vector<Level>& levels, const Level& own) {
+    const double at = seed.hits[1].at;
+    Chain best = own.follow(at, seed.everyNs, seed.tolerance);
+    const auto improve = [&](const Level& level, double everyNs, double leastGain) {
+        bool better = false;
+        for (const double tolerance : level.tolerances(everyNs)) {
+            if (Chain chain = level.follow(at, everyNs, tolerance);
+                chain.net > best.net * leastGain && chain.evidence > best.evidence / 8) {
+                best = std::move(chain);
+                better = true;
+            }
+        }
+        return better;
+    };
+    const auto divide = [&](const Level& level) {
+        for (const double parts : {2, 3, 5, 7, 11, 13, 17, 19}) {
+            while (improve(level, best.everyNs / parts, 1.5)) {
+            }
+        }
+    };
+    for (const Level& level : std::span(&own, levels.data() + levels.size())) {
+        improve(level, best.everyNs, 1.001);
+        divide(level);
+    }
+    return best.hits.size() >= seed.hits.size() ? best : seed;
+}
+
+bool isAmong(double at, const std::vector<Event>& occurrences, double reach) {
+    const auto found = std::ranges::lower_bound(occurrences, at - reach, {}, &Event::to);
+    return found != occurrences.end() && found->from <= at + reach;
+}
+
+class Finder {
+public:
+    explicit Finder(double lengthNs) : lengthNs_(lengthNs) {}
+
+    void search(Grain& grain, const Progress& progress) {
+        for (int round = 0; round < mostRounds && found_.size() < mostPatterns; ++round) {
+            progress.throwIfCancelled();
+            std::optional<Chain> chain = nextChain(grain);
+            if (!chain) {
+                return;
+            }
+            const Found* owner = ownerOf(*chain);
+            std::erase_if(grain.excursions, [&](const Excursion& each) {
+                const auto at = static_cast<double>(each.time);
+                return isAmong(at, chain->hits, 0) ||
+                       (owner != nullptr && isAmong(at, owner->hits, owner->stepNs));
+            });
+            if (owner == nullptr) {
+                list(grain, std::move(*chain));
+            }
+        }
+    }
+
+    std::vector<Pattern> patterns() const {
+        std::vector<Pattern> all;
+        std::ranges::transform(found_, std::back_inserter(all), &Found::pattern);
+        std::ranges::stable_sort(all, std::greater(), &Pattern::sizeNs);
+        return all;
+    }
+
+private:
+    struct Found {
+        Pattern pattern;
+        std::vector<Event> hits;
+        double stepNs;
+    };
+
+    std::optional<Chain> nextChain(const Grain& grain) const {
+        const std::vector<Level> levels = levelsOf(grain, lengthNs_);
+        for (const Level& level : levels) {
+            if (const std::optional<Chain> seed = level.findChain()) {
+                Chain chain = completed(*seed, levels, level);
+                widen(chain, levels.back());
+                return chain;
+            }
+        }
+        return std::nullopt;
+    }
+
+    /// Each hit down to the noise, unless that runs into the next.
+    static void widen(Chain& chain, const Level& lowest) {
+        const std::vector<Event>& all = lowest.events();
+        for (Event& hit : chain.hits) {
+            const Event& whole = *std::ranges::lower_bound(all, hit.at, {}, &Event::to);
+            if (whole.to - whole.from < chain.everyNs / 2) {
+                std::tie(hit.from, hit.to) = std::tie(whole.from, whole.to);
+            }
+        }
+    }
+
+    /// The listed pattern that most of its hits are part of.
+    const Found* ownerOf(const Chain& chain) const {
+        const auto owner = std::ranges::find_if(found_, [&](const Found& other) {
+            const auto shared = std::ranges::count_if(chain.hits, [&](const Event& hit) {
+                return isAmong(hit.at, other.hits, other.stepNs);
+            });
+            return 4 * shared > 3 * std::ssize(chain.hits);
+        });
+        return owner != found_.end() ? &*owner : nullptr;
+    }
+
+    void list(const Grain& grain, Chain chain) {
+        const double duration = medianOf(
+            chain.hits, [&](const Event& hit) { return hit.to - hit.from + grain.stepNs; });
+        if (grain.ofBlocks && duration < (leastBlocks - 0.5) * grain.stepNs) {
+            return;
+        }
+        const Pattern pattern{chain.everyNs,
+                              std::ssize(chain.hits),
+                              std::llround(chain.hits.front().at),
+                              std::llround(chain.hits.back().at),
+                              std::llround(duration),
+                              std::round(medianOf(chain.hits, &Event::height))};
+        // A pattern that paused, or whose phase jumped, is still one.
+        const auto earlier = std::ranges::find_if(found_, [&](const Found& other) {
+            return std::abs(other.pattern.everyNs / pattern.everyNs - 1) < 0.01 &&
+                   (pattern.first > other.pattern.last || pattern.last < other.pattern.first ||
+                    !isAmong(chain.hits[chain.hits.size() / 2].at, other.hits, pattern.everyNs));
+        });
+        if (earlier == found_.end()) {
+            found_.push_back({pattern, std::move(chain.hits), grain.stepNs});
+            return;
+        }
+        earlier->pattern.occurrences += pattern.occurrences;
+        earlier->pattern.first = std::min(earlier->pattern.first, pattern.first);
+        earlier->pattern.last = std::max(earlier->pattern.last, pattern.last);
+        std::ranges::copy(chain.hits, std::back_inserter(earlier->hits));
+        std::ranges::sort(earlier->hits, {}, &Event::to);
+    }
+
+    double lengthNs_;
+    std::vector<Found> found_;
+};
+
+} // namespace
+
+std::vector<Pattern> findPatterns(const Samples& samples, Metric metric, const Progress& progress) {
+    if (samples.count() == 0) {
+        return {};
+    }
+    Finder finder(static_cast<double>(samples.track.extent(Samples::time).max - samples.start) + 1);
+    for (Grain& grain : grainsOf(samples, !isLatency(metric), progress)) {
+        finder.search(grain, progress);
+    }
+    return finder.patterns();
+}
+
+} // namespace takt

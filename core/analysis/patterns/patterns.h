@@ -1,0 +1,12 @@
+#pragma once
+
+#include "core/analysis/samples.h"
+#include "core/model/measurement.h"
+
+namespace takt {
+
+/// The largest first. docs/causes.md has the method, and how often it is right.
+std::vector<Pattern> findPatterns(const Samples& samples, Metric metric,
+                                  const Progress& progress = {});
+
+} // namespace takt

@@ -1,0 +1,147 @@
+#include "core/model/limit.h"
+
+#include "core/model/error.h"
+#include "core/model/text.h"
+#include "core/model/units.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+#include <charconv>
+
+namespace takt {
+namespace {
+
+using Figure = std::optional<double>;
+using S = const Summary&;
+
+Figure absMax(S s) {
+    const Statistics& all = s.statistics;
+    return all.min && all.max ? Figure(std::max(*all.max, -*all.min)) : std::nullopt;
+}
+
+/// Without a reply nothing was in time either, so a zero would flatter.
+Figure lateness(S s, std::optional<std::int64_t> count) {
+    return s.statistics.count == 0 ? std::nullopt : count;
+}
+
+constexpr std::array<Bounded, 18> figures{{
+    {"max", true, [](S s) { return s.statistics.max; }},
+    {"abs_max", true, absMax},
+    {"min", true, [](S s) { return s.statistics.min; }},
+    {"mean", true, [](S s) { return s.statistics.mean; }},
+    {"range", true, [](S s) { return s.statistics.range; }},
+    {"stddev", true, [](S s) { return s.statistics.stddev; }},
+    {"p50", true, [](S s) { return s.statistics.p50; }},
+    {"p99", true, [](S s) { return s.statistics.p99; }},
+    {"p99.9", true, [](S s) { return s.statistics.p999; }},
+    {"longest_interval", true, [](S s) { return Figure(s.longestInterval); }},
+    {"lost", false, [](S s) { return Figure(s.lost); }},
+    {"missed_deadlines", false, [](S s) { return lateness(s, s.missedDeadlines); }},
+    {"late_cycles", false, [](S s) { return lateness(s, s.lateCycles); }},
+    {"duplicates", false, [](S s) { return Figure(s.duplicates); }},
+    {"reordered", false, [](S s) { return Figure(s.reordered); }},
+    {"pauses", false, [](S s) { return Figure(s.pauses); }},
+    {"frames", false, [](S s) { return Figure(s.frames); }},
+    {"count", false, [](S s) { return Figure(s.statistics.count); }},
+}};
+
+[[noreturn]] void refuse(std::string_view text, const std::string& why) {
+    std::string keys;
+    for (const Bounded& each : figures) {
+        keys += fmt::format("{}{}", keys.empty() ? "" : ", ", each.key);
+    }
+    throw InputError(fmt::format(
+        "'{}' is not a limit: {}. Write max<=500us, min>=-1us, lost<=0, lost<=0.1%, "
+        "p99<=baseline+10% or mean<baseline+5us, in quotes for a shell. The figures are {}.",
+        singleLine(text), why, keys));
+}
+
+/// In lower case, without blanks, and with the signs that a word processor makes put back.
+std::string plainForm(std::string_view text) {
+    std::string plain = lowerCase(text);
+    for (const auto& [old, fresh] : {std::pair<std::string_view, const char*>("≤", "<="),
+                                     {"≥", ">="},
+                                     {"−", "-"},
+                                     {"\u00a0", ""},
+                                     {"\t", ""},
+                                     {" ", ""}}) {
+        for (std::size_t at = 0; (at = plain.find(old, at)) != std::string::npos;) {
+            plain.replace(at, old.size(), fresh);
+        }
+    }
+    return plain;
+}
+
+bool take(std::string_view& rest, std::string_view start) {
+    const bool found = rest.starts_with(start);
+    rest.remove_prefix(found ? start.size() : 0);
+    return found;
+}
+
+Figure amountIn(std::string_view text, const Bound& bound) {
+    double plain = 0;
+    const auto [end, error] =
+        std::from_chars(text.data(), text.data() + text.size(), plain, std::chars_format::fixed);
+    if (error != std::errc() || text.find_first_of("0123456789.") != 0) {
+        return std::nullopt;
+    }
+    if (end == text.data() + text.size()) {
+        // "1.000" may be a thousand.
+        const bool whole = text.find('.') == std::string_view::npos;
+        return bound.percent || plain == 0 || (whole && !bound.figure->isDuration) ? Figure(plain)
+                                                                                   : std::nullopt;
+    }
+    try {
+        return bound.figure->isDuration && !bound.percent ? Figure(parseDuration(text, 0))
+                                                          : std::nullopt;
+    } catch (const InputError&) {
+        return std::nullopt;
+    }
+}
+
+} // namespace
+
+Bound parseLimit(std::string_view text) {
+    const std::string plain = plainForm(text);
+    const std::size_t sign = plain.find_first_of("<>");
+    if (sign == std::string::npos) {
+        refuse(text, "it has none of <=, <, >= and >");
+    }
+    const std::string_view key = std::string_view(plain).substr(0, sign);
+    const auto* const figure = std::ranges::find(figures, key, &Bounded::key);
+    if (figure == figures.end()) {
+        refuse(text, fmt::format("there is no figure '{}'", singleLine(key)));
+    }
+    std::string_view rest = std::string_view(plain).substr(sign + 1);
+    Bound bound{.figure = figure, .upper = plain[sign] == '<', .strict = !take(rest, "=")};
+    bound.relative = take(rest, "baseline");
+    if (bound.relative && rest.empty()) {
+        return bound;
+    }
+    const bool negative = take(rest, "-");
+    const bool hasSign = negative || take(rest, "+");
+    bound.percent = rest.ends_with('%');
+    const Figure amount = amountIn(rest.substr(0, rest.size() - (bound.percent ? 1 : 0)), bound);
+    if (!amount || (bound.relative ? !hasSign : bound.percent && figure->isDuration)) {
+        refuse(text,
+               fmt::format("{} takes {}", key,
+                           figure->isDuration ? "a time with its unit, and a point for decimals"
+                                              : "a whole number or a percentage"));
+    }
+    bound.value = negative ? -*amount : *amount;
+    return bound;
+}
+
+void setBaseline(Limit& limit, const std::string& run, const Measurement& baseline) {
+    if (const Bound bound = parseLimit(limit.text); bound.relative) {
+        limit.baselineRun = run;
+        limit.baseline = bound.figure->of(baseline.summary);
+        if (!limit.baseline) {
+            throw InputError(fmt::format("The baseline, {}, has no {}.", run, bound.figure->key));
+        }
+    }
+}
+
+} // namespace takt

@@ -1,0 +1,46 @@
+// A bound on one of a measurement's figures. docs/verdicts.md has the forms.
+#pragma once
+
+#include "core/model/measurement.h"
+
+namespace takt {
+
+struct Limit {
+    /// As parseLimit takes it: "max<=500us".
+    std::string text;
+    /// The name of the measurement that it is for. Empty for the main one of each stream.
+    std::string measurement;
+    /// The run that "baseline" in the text stands for, and that run's figure.
+    std::string baselineRun;
+    std::optional<double> baseline;
+    bool fromPlan = false;
+
+    bool operator==(const Limit&) const = default;
+};
+
+/// A figure that can be bounded.
+struct Bounded {
+    const char* key;
+    bool isDuration;
+    std::optional<double> (*of)(const Summary&);
+};
+
+/// What a limit's text means.
+struct Bound {
+    const Bounded* figure = nullptr;
+    bool upper = true;
+    bool strict = false;
+    /// In ns, or a count. After "baseline", what is added to that.
+    double value = 0;
+    /// Of the baseline, or else of the frames.
+    bool percent = false;
+    bool relative = false;
+};
+
+/// Throws InputError, with the valid forms.
+Bound parseLimit(std::string_view text);
+
+/// Takes the baseline's figure, if the limit refers to one. Throws InputError if it has none.
+void setBaseline(Limit& limit, const std::string& run, const Measurement& baseline);
+
+} // namespace takt

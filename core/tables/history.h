@@ -1,0 +1,59 @@
+// What a monitor has measured over some time, and its forms as text.
+#pragma once
+
+#include "core/analysis/digest.h"
+#include "core/model/words.h"
+#include "core/tables/facts.h"
+#include "core/tables/table.h"
+
+namespace takt {
+
+/// "30h", "week", "month" and "year".
+const Vocabulary<Nanos>& historySpans();
+std::vector<Nanos> everySpan();
+/// "The last 30 hours"
+std::string spanTitle(Nanos span);
+
+struct History {
+    struct Change {
+        Nanos time = 0;
+        bool ofKernel = false;
+        std::vector<std::string> words;
+    };
+
+    /// Its runs' tag `monitor`.
+    std::string name;
+    /// Of the latest run that measured anything. Runs of another metric are left out.
+    Metric metric = Metric::roundTrip;
+    /// The least real of its runs'.
+    Origin origin = Origin::measured;
+    Nanos from = 0;
+    Nanos to = 0;
+    /// In order. What was not measured has none.
+    std::vector<Window> windows;
+    /// These are of the runs that reach into the time, each of them whole.
+    std::int64_t runs = 0;
+    Bins bins;
+    std::optional<std::int64_t> lost;
+    std::optional<std::int64_t> missedDeadlines;
+    std::optional<RunId> worstRun;
+    std::vector<Change> changes;
+    /// The latest that has ended, whenever that was.
+    std::optional<Run> latest;
+
+    std::int64_t cycles() const;
+    /// The maximum of maxima; null if nothing was measured.
+    const Window* worst() const;
+    /// Its name, and its origin unless it was measured.
+    std::string label() const;
+};
+
+std::vector<Fact> historyFacts(const History& history);
+/// A row for each.
+Table historyTable(std::span<const History> histories);
+Table changeTable(const History& history);
+
+/// In the text format of Prometheus, as its node exporter collects from a file.
+std::string prometheusText(std::span<const History> histories);
+
+} // namespace takt

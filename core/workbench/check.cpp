@@ -1,0 +1,46 @@
+#include "core/workbench/check.h"
+
+#include "core/model/error.h"
+#include "core/model/text.h"
+#include "core/workbench/pick.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+namespace takt {
+
+void takeBaseline(Limit& limit, const Run& baseline) {
+    const Picked picked =
+        pick(baseline, limit.measurement.empty() ? std::nullopt : std::optional(limit.measurement));
+    setBaseline(limit, runLabel(baseline), picked.measurement());
+}
+
+std::vector<Limit> limitsFor(const Run& run, std::span<const std::string> texts,
+                             const std::optional<std::string>& measurement,
+                             const std::optional<Run>& baseline) {
+    const bool measured = !run.measurements.empty();
+    std::vector<Limit> limits;
+    for (const std::string& text : texts) {
+        Limit& limit = limits.emplace_back(
+            Limit{std::string(withoutBlankEnds(text)),
+                  measurement && measured ? pick(run, measurement).measurement().name : ""});
+        if (!parseLimit(text).relative) {
+            continue;
+        }
+        if (!baseline) {
+            throw InputError(
+                fmt::format("'{}' needs a baseline run. Give --baseline RUN.", limit.text));
+        }
+        const Picked other = pick(*baseline, measurement);
+        if (const Metric metric = other.measurement().metric;
+            measured && metric != pick(run, measurement).measurement().metric) {
+            throw InputError(fmt::format("The baseline, {}, is a {}, and {} is not.",
+                                         baseline->name, lowerCase(metricTitle(metric)), run.name));
+        }
+        setBaseline(limit, runLabel(*baseline), other.measurement());
+    }
+    return limits;
+}
+
+} // namespace takt

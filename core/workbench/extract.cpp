@@ -1,0 +1,84 @@
+#include "core/workbench/extract.h"
+
+#include "core/analysis/slice.h"
+#include "core/import/excerpt.h"
+#include "core/model/text.h"
+#include "core/workbench/output_file.h"
+
+#include <fmt/core.h>
+
+#include <cmath>
+#include <filesystem>
+
+namespace takt {
+namespace {
+
+Sample sampleOf(const Series& series, std::optional<std::int64_t> frame) {
+    const auto at = static_cast<double>(frame.value_or(0));
+    const std::vector<Sample> found =
+        worstSamples(frame ? slice(*series.samples, Along::frame, {at, at}) : *series.samples, 1,
+                     !isLatency(series.picked.measurement().metric));
+    if (found.empty()) {
+        throw InputError(fmt::format("'{}' has no sample{}.", series.picked.run.name,
+                                     frame ? " at frame " + formatCount(*frame) : "s"));
+    }
+    return found[0];
+}
+
+} // namespace
+
+std::string captureOf(const Picked& picked) {
+    const Run& run = picked.run;
+    const Measurement& measurement = picked.measurement();
+    if (measurement.backing() != Backing::times || run.setup.contains(formatKey) ||
+        measurement.recipe->timeColumn != columns::time || measurement.recipe->replies) {
+        return {};
+    }
+    const auto attached = run.setup.find(attachedKey);
+    return attached != run.setup.end()  ? attached->second
+           : measurement.recipe->stream ? ""
+                                        : run.source;
+}
+
+Extracted extractFrames(const Workbench& workbench, const Picked& picked,
+                        const Extraction& extraction, const std::string& output,
+                        const Progress& progress) {
+    if (endingOf(output) != ".pcap") {
+        throw InputError(fmt::format("'{}' must end in .pcap.", output));
+    }
+    const std::string own = captureOf(picked);
+    if (own.empty()) {
+        throw InputError(fmt::format("'{}' of '{}' was not measured from a capture file, and a "
+                                     "workspace keeps no payloads.",
+                                     picked.measurement().name, picked.run.name));
+    }
+    const std::vector<std::string> files =
+        extraction.captures.empty() ? std::vector{own} : extraction.captures;
+    std::error_code unknown;
+    if (extraction.captures.empty() && !std::filesystem::is_regular_file(own, unknown)) {
+        throw InputError(fmt::format("The capture, {}, is not at hand as one file. Say where it is "
+                                     "with --capture.",
+                                     own));
+    }
+    for (const std::string& file : files) {
+        if (std::filesystem::equivalent(file, output, unknown)) {
+            throw InputError(fmt::format("{} is the capture itself. Choose another name.", output));
+        }
+    }
+    const Series series = workbench.load(picked, progress.part(0, 0.3));
+    const Sample sample = sampleOf(series, extraction.frame);
+    const auto trailer = picked.run.setup.find("trailer");
+    // A late frame's interval began that much earlier.
+    const Nanos usualReach = std::llround(10 * picked.measurement().summary.periodNs.value_or(1e6) +
+                                          std::abs(sample.ns));
+    const Excerpt excerpt =
+        excerptOf(files,
+                  {.trailer = trailer != picked.run.setup.end() ? std::optional(trailer->second)
+                                                                : std::nullopt},
+                  series.samples->start + sample.time, extraction.reach.value_or(usualReach),
+                  progress.part(0.3, 1));
+    writeWhole(output, excerpt.pcap);
+    return {sample.frame, excerpt.frames};
+}
+
+} // namespace takt
