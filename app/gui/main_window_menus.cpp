@@ -30,7 +30,7 @@ void MainWindow::fillFileMenu(QMenu& menu) {
     add(menu, tr("&Open…"), QKeySequence::Open, [this] { askForFiles(); });
     add(menu, tr("Open with o&ptions…"), {"Ctrl+Shift+O"},
         [this] { askForFiles(tr("Open with options"), &MainWindow::askHowToRead); });
-    add(menu, tr("Measure &delay…"), {"Ctrl+D"}, [this] {
+    add(menu, tr("Measure &delay…"), {"Ctrl+Shift+D"}, [this] {
         askForFiles(tr("Choose one capture, or the two on either side"), &MainWindow::askForDelay);
     });
     QMenu* recent = menu.addMenu(tr("Open &recent"));
