@@ -7,6 +7,7 @@ taktlab_library(takt_capture
     filter.cpp
     flow.cpp
     frame_reader.cpp
+    frame_relay.cpp
     input_file.cpp
     link_layer.cpp
     live_interface.cpp

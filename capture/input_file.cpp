@@ -82,18 +82,36 @@ std::size_t InputFile::unpack(char* into, std::size_t most) {
     return static_cast<std::size_t>(std::max(count, 0));
 }
 
+void InputFile::addToCrc(std::span<const std::uint8_t> next) {
+    // A CRC of all of a large capture would take longer than its analysis.
+    constexpr std::size_t wholeBytes = std::size_t{16} << 20;
+    constexpr std::size_t pageBytes = 4096;
+    constexpr std::size_t sampleBytes = 128;
+    const std::size_t end = delivered_ + next.size();
+    for (std::size_t page = delivered_ / pageBytes * pageBytes; page < end; page += pageBytes) {
+        const std::size_t from = std::max(page, delivered_);
+        const std::size_t to = std::min(page + (page < wholeBytes ? pageBytes : sampleBytes), end);
+        if (from < to) {
+            crc_ = crc32_z(*crc_, &next[from - delivered_], to - from);
+        }
+    }
+}
+
 std::size_t InputFile::deliver(char* into, std::size_t most) {
     const std::size_t count =
         delivered_ < head_.size() ? head_.copy(into, most, delivered_) : unpack(into, most);
-    delivered_ += count;
     if (crc_) {
-        crc_ = crc32_z(*crc_, reinterpret_cast<const Bytef*>(into), count);
+        addToCrc({reinterpret_cast<const std::uint8_t*>(into), count});
     }
+    delivered_ += count;
     return count;
 }
 
 std::size_t InputFile::read(std::span<std::uint8_t> into) {
-    const std::size_t count = into.empty() ? 0 : std::fread(into.data(), 1, into.size(), stream_);
+    std::size_t count = 0;
+    for (std::size_t more = 1; more > 0 && count < into.size(); count += more) {
+        more = deliver(reinterpret_cast<char*>(into.data() + count), into.size() - count);
+    }
     throwIfFailed();
     return count;
 }

@@ -37,14 +37,17 @@ public:
     std::size_t read(std::span<std::uint8_t> into);
     void reportPosition(const Progress& progress) const;
 
-    /// For libpcap, which reads the stream itself, and closes it once `disown` has been called.
+    /// For libpcap, which reads the stream itself, and closes it once `disown` has been called. Not
+    /// to be mixed with `read`.
     std::FILE* stream() const { return stream_; }
     void disown() { owned_ = false; }
     /// Throws SystemError if the last read stopped short because the system failed.
     void throwIfFailed() const;
     /// Why its gzip ended too soon, to follow "The file ".
     const std::optional<std::string>& packingFault() const { return packingFault_; }
-    /// The size and CRC of what has been read, if it is `fingerprinted`.
+    /// The size and CRC of what has been read, if it is `fingerprinted`. Past 16 MiB, the CRC is of
+    /// a
+    /// part of each page.
     std::string fingerprint() const;
 
 private:
@@ -52,6 +55,7 @@ private:
 
     std::size_t unpack(char* into, std::size_t most);
     std::size_t deliver(char* into, std::size_t most);
+    void addToCrc(std::span<const std::uint8_t> next);
 
     std::string path_;
     std::unique_ptr<Packed> packed_;

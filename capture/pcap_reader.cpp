@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 #include <pcap/pcap.h>
 
+#include "capture/read_ahead.h"
 #include <algorithm>
 #include <array>
 
@@ -63,6 +64,66 @@ private:
     std::vector<Port> ports_{Port{}};
 };
 
+/// Nearly every file, at a third of libpcap's cost: version 2.4, little-endian, of Ethernet.
+class OrdinaryReader final : public FrameSource {
+public:
+    static constexpr std::size_t fileHeadBytes = 24;
+    static constexpr std::uint32_t microsecondMagic = 0xA1B2C3D4;
+    static constexpr std::uint32_t nanosecondMagic = 0xA1B23C4D;
+
+    static bool suits(Bytes head) {
+        const auto word = [&](std::size_t at) { return loadLittle<std::uint32_t>(head, at); };
+        return head.size() >= fileHeadBytes &&
+               (word(0) == microsecondMagic || word(0) == nanosecondMagic) &&
+               word(4) == 0x0004'0002 && word(20) == DLT_EN10MB;
+    }
+
+    explicit OrdinaryReader(InputFile& file) : file_(file) {
+        file_.fill(fileHeadBytes);
+        tick_ = word(0) == microsecondMagic ? 1000 : 1;
+        snapLength_ = word(16) > 0 ? word(16) : mostFrameBytes;
+        file_.skip(fileHeadBytes);
+    }
+
+    bool next(Frame& frame) override {
+        constexpr std::size_t headBytes = 16;
+        if (!file_.fill(headBytes)) {
+            if (file_.unread().empty()) {
+                return false;
+            }
+            throw BrokenFile::cutOff();
+        }
+        const std::uint32_t captured = word(8);
+        if (captured > mostFrameBytes) {
+            throw BrokenFile(fmt::format(
+                "is damaged (a record has the impossible length of {} bytes)", captured));
+        }
+        if (!file_.fill(headBytes + captured)) {
+            throw BrokenFile::cutOff();
+        }
+        const Nanos fraction = word(4) * tick_;
+        frame = {fraction < nanosPerSecond ? word(0) * nanosPerSecond + fraction : missing, 0,
+                 DLT_EN10MB, file_.unread().subspan(headBytes, std::min(captured, snapLength_)),
+                 word(12)};
+        file_.skip(headBytes + captured);
+        return true;
+    }
+
+    const std::vector<Port>& ports() const override { return ports_; }
+
+private:
+    static constexpr std::uint32_t mostFrameBytes = 262'144;
+
+    std::uint32_t word(std::size_t at) const {
+        return loadLittle<std::uint32_t>(file_.unread(), at);
+    }
+
+    ReadAhead file_;
+    Nanos tick_ = 1;
+    std::uint32_t snapLength_ = 0;
+    std::vector<Port> ports_{Port{}};
+};
+
 } // namespace
 
 bool isPcap(const InputFile& file) {
@@ -76,6 +137,14 @@ bool isPcap(const InputFile& file) {
 }
 
 std::unique_ptr<FrameSource> openPcap(InputFile& file) {
+    if (OrdinaryReader::suits(
+            {reinterpret_cast<const std::uint8_t*>(file.head().data()), file.head().size()})) {
+        return std::make_unique<OrdinaryReader>(file);
+    }
+    return openWithLibpcap(file);
+}
+
+std::unique_ptr<FrameSource> openWithLibpcap(InputFile& file) {
     return std::make_unique<PcapReader>(file);
 }
 

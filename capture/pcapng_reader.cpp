@@ -4,6 +4,7 @@
 
 #include <fmt/core.h>
 
+#include "capture/read_ahead.h"
 #include <algorithm>
 #include <cmath>
 #include <map>
@@ -32,7 +33,7 @@ constexpr std::uint16_t systemDropsOption = 7;
 constexpr std::uint32_t linkErrorFlags = 0x91000000;
 
 constexpr std::size_t blockFrameBytes = 12;
-constexpr std::size_t readBytes = std::size_t{256} * 1024;
+
 constexpr std::size_t maxBlockBytes = std::size_t{64} * 1024 * 1024;
 constexpr std::size_t maxPorts = 4096;
 constexpr std::size_t maxNameBytes = 256;
@@ -41,7 +42,8 @@ constexpr std::size_t maxNameBytes = 256;
 class TickClock {
 public:
     TickClock(std::uint8_t resolution, std::int64_t offsetSeconds)
-        : offset_(Int128{offsetSeconds} * nanosPerSecond) {
+        : offset_(Int128{offsetSeconds} * nanosPerSecond),
+          isNanoseconds_(resolution == 9 && offsetSeconds == 0) {
         const int exponent = resolution & 0x7F;
         if ((resolution & 0x80) != 0) {
             multiplier_ = nanosPerSecond;
@@ -58,6 +60,10 @@ public:
     }
 
     Nanos time(std::uint64_t ticks) const {
+        // The usual tick, spared 128-bit arithmetic.
+        if (isNanoseconds_) {
+            return usableTime(ticks);
+        }
         const Int128 scaled = (Int128{ticks} * multiplier_) >> shift_;
         return usableTime((divisor_ == 1 ? scaled : scaled / divisor_) + offset_);
     }
@@ -69,6 +75,7 @@ public:
 
 private:
     Int128 offset_;
+    bool isNanoseconds_;
     Int128 divisor_ = 1;
     std::int64_t multiplier_ = 1;
     int shift_ = 0;
@@ -145,44 +152,31 @@ private:
             fmt::format("is damaged (the block at byte {} {})", formatCount(blockOffset_), fault));
     }
 
-    /// Makes `unread_` at least so long, unless the file ends first.
-    bool fill(std::size_t wanted) {
-        if (unread_.size() < wanted) {
-            const std::size_t kept = unread_.size();
-            if (kept > 0) {
-                std::memmove(buffer_.data(), unread_.data(), kept);
-            }
-            buffer_.resize(std::max(wanted, kept + readBytes));
-            unread_ = Bytes(buffer_.data(), kept + file_.read(std::span(buffer_).subspan(kept)));
-        }
-        return unread_.size() >= wanted;
-    }
-
     bool nextBlock() {
         blockOffset_ = nextOffset_;
-        if (!fill(blockFrameBytes)) {
-            if (unread_.empty()) {
+        if (!file_.fill(blockFrameBytes)) {
+            if (file_.unread().empty()) {
                 return false;
             }
             throw BrokenFile::cutOff();
         }
-        type_ = load<std::uint32_t>(unread_, 0, order_);
+        type_ = load<std::uint32_t>(file_.unread(), 0, order_);
         if (type_ == sectionBlock) {
-            const bool big = loadBig<std::uint32_t>(unread_, 8) == byteOrderMagic;
+            const bool big = loadBig<std::uint32_t>(file_.unread(), 8) == byteOrderMagic;
             order_ = big ? std::endian::big : std::endian::little;
-            require(load<std::uint32_t>(unread_, 8, order_) == byteOrderMagic,
+            require(load<std::uint32_t>(file_.unread(), 8, order_) == byteOrderMagic,
                     "has no byte-order mark");
         }
-        const auto length = load<std::uint32_t>(unread_, 4, order_);
+        const auto length = load<std::uint32_t>(file_.unread(), 4, order_);
         require(length >= blockFrameBytes && length % 4 == 0, "has an impossible length");
         require(length <= maxBlockBytes, "is longer than the limit of 64 MiB");
-        if (!fill(length)) {
+        if (!file_.fill(length)) {
             throw BrokenFile::cutOff();
         }
-        require(load<std::uint32_t>(unread_, length - 4, order_) == length,
+        require(load<std::uint32_t>(file_.unread(), length - 4, order_) == length,
                 "has two lengths that disagree");
-        body_ = unread_.subspan(8, length - blockFrameBytes);
-        unread_ = unread_.subspan(length);
+        body_ = file_.unread().subspan(8, length - blockFrameBytes);
+        file_.skip(length);
         nextOffset_ += length;
         return true;
     }
@@ -306,9 +300,7 @@ private:
         frame.declaresFcs = from.declaresFcs;
     }
 
-    InputFile& file_;
-    std::vector<std::uint8_t> buffer_;
-    Bytes unread_;
+    ReadAhead file_;
     std::int64_t blockOffset_ = 0;
     std::int64_t nextOffset_ = 0;
     std::uint32_t type_ = 0;

@@ -1,5 +1,6 @@
 #include "capture/read_capture.h"
 
+#include "capture/frame_relay.h"
 #include "capture/stream_collector.h"
 
 namespace takt {
@@ -20,8 +21,10 @@ CaptureNotes readFrames(CaptureFiles& files, const CaptureOptions& options,
 
 Capture readCapture(CaptureFiles& files, const CaptureOptions& options, const Progress& progress) {
     StreamCollector collector(options.counter);
+    FrameRelay relay([&](std::span<const Frame> frames) { collector.add(frames); });
     Capture capture{
-        readFrames(files, options, progress, [&](const Frame& frame) { collector.add(frame); })};
+        readFrames(files, options, progress, [&](const Frame& frame) { relay.add(frame); })};
+    relay.finish();
     capture.streams = collector.finish(files.ports(), capture.warnings, progress);
     return capture;
 }

@@ -80,6 +80,12 @@ void StreamCollector::add(const Frame& ethernetFrame) {
     flow->add(ethernetFrame.time, protocolIndex, reading);
 }
 
+void StreamCollector::add(std::span<const Frame> ethernetFrames) {
+    for (const Frame& frame : ethernetFrames) {
+        add(frame);
+    }
+}
+
 Flow* StreamCollector::flowFor(const FlowKey& key, const Packet& packet, const Reading& reading) {
     if (lastFlow_ != nullptr && SameKey()(lastFlow_->key(), key)) {
         return lastFlow_;

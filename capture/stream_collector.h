@@ -18,6 +18,7 @@ public:
     explicit StreamCollector(std::optional<UserCounter> counter) : counter_(counter) {}
 
     void add(const Frame& ethernetFrame);
+    void add(std::span<const Frame> ethernetFrames);
 
     /// One track for each stream, in order of first appearance, each with a name of its own.
     /// Adds to `warnings` what was left out or put right. Call once, after the last frame.

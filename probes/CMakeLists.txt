@@ -13,7 +13,8 @@ find_package(Threads REQUIRED)
 add_library(takt_wire INTERFACE)
 target_include_directories(takt_wire INTERFACE ${CMAKE_CURRENT_SOURCE_DIR})
 
-add_executable(takt-probe
+# Apart from the program, as a test links them again with its own watchers.
+add_library(takt_probe_objects OBJECT
     main.c
     base/facts.c
     base/failure.c
@@ -81,11 +82,16 @@ add_executable(takt-probe
     tune/discipline.c
     tune/phc.c
     wakeup/command.c)
-set_target_properties(takt-probe PROPERTIES C_STANDARD 11 C_STANDARD_REQUIRED ON C_EXTENSIONS OFF)
-target_compile_definitions(takt-probe PRIVATE
+set_target_properties(takt_probe_objects PROPERTIES
+    C_STANDARD 11 C_STANDARD_REQUIRED ON C_EXTENSIONS OFF)
+target_compile_definitions(takt_probe_objects PRIVATE
     _GNU_SOURCE _FILE_OFFSET_BITS=64 _TIME_BITS=64 TAKT_VERSION="${TAKTLAB_VERSION}")
-target_link_libraries(takt-probe PRIVATE takt_wire Threads::Threads)
+target_link_libraries(takt_probe_objects PUBLIC takt_wire Threads::Threads)
+taktlab_warnings(takt_probe_objects)
+
+add_executable(takt-probe)
+target_link_libraries(takt-probe PRIVATE takt_probe_objects)
 # glibc only warns of a call that a static program cannot make without shared libraries.
 target_link_options(takt-probe PRIVATE -static $<$<BOOL:${TAKTLAB_WERROR}>:LINKER:--fatal-warnings>)
-taktlab_warnings(takt-probe)
+
 install(TARGETS takt-probe)

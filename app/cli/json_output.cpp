@@ -272,7 +272,7 @@ void printHistoriesJson(std::span<const History> histories) {
     Json list = Json::array();
     for (const History& each : histories) {
         Json windows = Json::array();
-        for (const Window& window : each.windows) {
+        for (const TimeWindow& window : each.windows) {
             windows.push_back({{"start", formatDate(window.start)},
                                {"samples", window.samples},
                                {"max_ns", window.max},

@@ -21,7 +21,7 @@ double placeOf(Nanos time) {
 
 FigureAxis dateAxis(const History& history) {
     FigureAxis axis{"Time (UTC)",
-                    {placeOf(history.from), placeOf(history.to + Window::length)},
+                    {placeOf(history.from), placeOf(history.to + TimeWindow::length)},
                     hour,
                     FigureAxis::Quantity::date};
     const Nanos span = history.to - history.from;
@@ -47,13 +47,13 @@ FigureAxis dateAxis(const History& history) {
 }
 
 /// Windows that follow on each other, and are no more than fit one column.
-std::vector<std::span<const Window>> stretchesOf(const History& history, int columns) {
+std::vector<std::span<const TimeWindow>> stretchesOf(const History& history, int columns) {
     const Nanos width = (history.to - history.from) / columns;
-    std::vector<std::span<const Window>> stretches;
-    for (const Window& window : history.windows) {
-        const std::span<const Window> last =
-            stretches.empty() ? std::span<const Window>() : stretches.back();
-        if (!last.empty() && window.start == last.back().start + Window::length &&
+    std::vector<std::span<const TimeWindow>> stretches;
+    for (const TimeWindow& window : history.windows) {
+        const std::span<const TimeWindow> last =
+            stretches.empty() ? std::span<const TimeWindow>() : stretches.back();
+        if (!last.empty() && window.start == last.back().start + TimeWindow::length &&
             window.start - last.front().start < width) {
             stretches.back() = {last.data(), last.size() + 1};
         } else {
@@ -63,28 +63,30 @@ std::vector<std::span<const Window>> stretchesOf(const History& history, int col
     return stretches;
 }
 
-Panel maximaPanel(const History& history, std::span<const std::span<const Window>> stretches) {
-    const Window& worst = *history.worst();
+Panel maximaPanel(const History& history, std::span<const std::span<const TimeWindow>> stretches) {
+    const TimeWindow& worst = *history.worst();
     const Span all{0, static_cast<double>(std::max<Nanos>(worst.max, 1))};
     Panel panel{fmt::format("{}: the {} of each 5 minutes", history.label(),
                             isLatency(history.metric) ? "maximum" : "largest magnitude"),
                 dateAxis(history), durationAxis(metricTitle(history.metric), all, 0.08)};
     panel.y.range.from = 0;
     Curve bars{"Max", RunId{1}, Curve::Shape::cells};
-    for (const std::span<const Window> stretch : stretches) {
-        const auto max = static_cast<double>(std::ranges::max(stretch, {}, &Window::max).max);
-        bars.points.insert(bars.points.end(),
-                           {{placeOf(std::max(stretch.front().start, history.from)), 0},
-                            {placeOf(stretch.back().start + Window::length), panel.y.place(max)}});
+    for (const std::span<const TimeWindow> stretch : stretches) {
+        const auto max = static_cast<double>(std::ranges::max(stretch, {}, &TimeWindow::max).max);
+        bars.points.insert(
+            bars.points.end(),
+            {{placeOf(std::max(stretch.front().start, history.from)), 0},
+             {placeOf(stretch.back().start + TimeWindow::length), panel.y.place(max)}});
     }
-    bars.extremes = {{placeOf(worst.start + Window::length / 2), panel.y.place(all.to)}};
+    bars.extremes = {{placeOf(worst.start + TimeWindow::length / 2), panel.y.place(all.to)}};
     panel.curves = {std::move(bars)};
     return panel;
 }
 
-Curve rateCurve(std::span<const std::span<const Window>> stretches, std::int64_t Window::*rate) {
+Curve rateCurve(std::span<const std::span<const TimeWindow>> stretches,
+                std::int64_t TimeWindow::*rate) {
     Curve curve{.shape = Curve::Shape::heavyLine};
-    for (const std::span<const Window> stretch : stretches) {
+    for (const std::span<const TimeWindow> stretch : stretches) {
         const std::int64_t highest = std::ranges::max(stretch, {}, rate).*rate;
         const double from = placeOf(stretch.front().start);
         if (highest == missing) {
@@ -93,9 +95,10 @@ Curve rateCurve(std::span<const std::span<const Window>> stretches, std::int64_t
         if (!curve.points.empty() && curve.points.back().x < from) {
             curve.points.push_back({from, gap});
         }
-        curve.points.insert(curve.points.end(), {{from, static_cast<double>(highest)},
-                                                 {placeOf(stretch.back().start + Window::length),
-                                                  static_cast<double>(highest)}});
+        curve.points.insert(
+            curve.points.end(),
+            {{from, static_cast<double>(highest)},
+             {placeOf(stretch.back().start + TimeWindow::length), static_cast<double>(highest)}});
     }
     return curve;
 }
@@ -103,12 +106,12 @@ Curve rateCurve(std::span<const std::span<const Window>> stretches, std::int64_t
 } // namespace
 
 Figure historyFigure(const History& history, int columns) {
-    const std::vector<std::span<const Window>> stretches = stretchesOf(history, columns);
+    const std::vector<std::span<const TimeWindow>> stretches = stretchesOf(history, columns);
     Figure figure{{maximaPanel(history, stretches)}};
     Panel traffic{.x = figure.panels[0].x, .y = {.label = "Frames (1/s)"}};
     traffic.x.deadlines.clear();
-    for (const auto& [label, rate] : {std::pair("Real-time traffic", &Window::ownRate),
-                                      {"Other traffic", &Window::otherRate}}) {
+    for (const auto& [label, rate] : {std::pair("Real-time traffic", &TimeWindow::ownRate),
+                                      {"Other traffic", &TimeWindow::otherRate}}) {
         Curve curve = rateCurve(stretches, rate);
         std::tie(curve.label, curve.run) = std::pair(label, RunId{std::ssize(traffic.curves) + 2});
         for (const Point& point : curve.points) {

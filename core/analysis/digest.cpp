@@ -21,11 +21,11 @@ Nanos binOf(Nanos value) {
 }
 
 Nanos windowOf(Nanos time) {
-    return time - time % Window::length;
+    return time - time % TimeWindow::length;
 }
 
-void addRates(std::map<Nanos, Window>& windows, const CounterCurve& curve, Nanos began,
-              std::int64_t Window::*rate) {
+void addRates(std::map<Nanos, TimeWindow>& windows, const CounterCurve& curve, Nanos began,
+              std::int64_t TimeWindow::*rate) {
     std::map<Nanos, std::pair<double, double>> sums;
     for (const TracePoint& point : curve.points) {
         auto& [sum, count] = sums[windowOf(began + static_cast<Nanos>(point.at))];
@@ -48,7 +48,7 @@ std::shared_ptr<GrowingTrack> trackOf(std::string_view name, std::vector<std::st
 
 Tracks Digest::tracks() const {
     const auto timed = trackOf(windowsTrack, {"time", "count", "max", "own_rate", "other_rate"});
-    for (const Window& each : windows) {
+    for (const TimeWindow& each : windows) {
         timed->append({each.start, each.samples, each.max, each.ownRate, each.otherRate});
     }
     const auto binned = trackOf(binsTrack, {"value", "count"});
@@ -64,15 +64,15 @@ Tracks Digest::tracks() const {
 
 Digest digestOf(const Samples& samples, bool bothSigns, Nanos began,
                 std::span<const CounterCurve> senderCounters, const Progress& progress) {
-    std::map<Nanos, Window> windows;
+    std::map<Nanos, TimeWindow> windows;
     std::unordered_map<Nanos, std::int64_t> bins;
-    Window* now = nullptr;
+    TimeWindow* now = nullptr;
     forEachSample(samples, progress, [&](Nanos time, std::int64_t, std::int64_t raw) {
         const Nanos value = std::llround(samples.sample(raw));
         const Nanos size = bothSigns ? std::abs(value) : value;
         if (const Nanos start = windowOf(began + (time - samples.start));
             now == nullptr || now->start != start) {
-            now = &windows.try_emplace(start, Window{start, 0, size}).first->second;
+            now = &windows.try_emplace(start, TimeWindow{start, 0, size}).first->second;
         }
         ++now->samples;
         now->max = std::max(now->max, size);
@@ -81,7 +81,7 @@ Digest digestOf(const Samples& samples, bool bothSigns, Nanos began,
     for (const CounterCurve& curve : senderCounters) {
         if (curve.name == ownTraffic || curve.name == otherTraffic) {
             addRates(windows, curve, began,
-                     curve.name == ownTraffic ? &Window::ownRate : &Window::otherRate);
+                     curve.name == ownTraffic ? &TimeWindow::ownRate : &TimeWindow::otherRate);
         }
     }
     Digest digest{.bins = {bins.begin(), bins.end()},
@@ -93,13 +93,13 @@ Digest digestOf(const Samples& samples, bool bothSigns, Nanos began,
     return digest;
 }
 
-std::vector<Window> windowsIn(const TrackReader& track) {
-    std::vector<Window> windows(static_cast<std::size_t>(track.rowCount()));
-    for (const auto& [name, member] : {std::pair("time", &Window::start),
-                                       {"count", &Window::samples},
-                                       {"max", &Window::max},
-                                       {"own_rate", &Window::ownRate},
-                                       {"other_rate", &Window::otherRate}}) {
+std::vector<TimeWindow> windowsIn(const TrackReader& track) {
+    std::vector<TimeWindow> windows(static_cast<std::size_t>(track.rowCount()));
+    for (const auto& [name, member] : {std::pair("time", &TimeWindow::start),
+                                       {"count", &TimeWindow::samples},
+                                       {"max", &TimeWindow::max},
+                                       {"own_rate", &TimeWindow::ownRate},
+                                       {"other_rate", &TimeWindow::otherRate}}) {
         for (std::size_t row = 0; const std::int64_t value : wholeColumn(track, name)) {
             windows.at(row++).*member = value;
         }

@@ -8,7 +8,7 @@
 namespace takt {
 
 /// Five minutes by the workbench's clock, or as much of them as was measured.
-struct Window {
+struct TimeWindow {
     static constexpr Nanos length = 300 * nanosPerSecond;
 
     Nanos start = 0;
@@ -26,7 +26,7 @@ struct Digest {
     static constexpr std::string_view binsTrack = "bins";
     static constexpr std::string_view worstTrack = "worst";
 
-    std::vector<Window> windows;
+    std::vector<TimeWindow> windows;
     /// Values are cut towards zero to three significant digits.
     Bins bins;
     std::vector<Sample> worst;
@@ -40,7 +40,7 @@ Digest digestOf(const Samples& samples, bool bothSigns, Nanos began,
                 std::span<const CounterCurve> senderCounters, const Progress& progress = {});
 
 // Each from the track of that name.
-std::vector<Window> windowsIn(const TrackReader& track);
+std::vector<TimeWindow> windowsIn(const TrackReader& track);
 std::vector<Sample> worstIn(const TrackReader& track);
 
 } // namespace takt

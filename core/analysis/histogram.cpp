@@ -61,23 +61,10 @@ std::vector<double> growingEdges(std::span<const Samples* const> sets, double le
 std::vector<std::int64_t> countsBetween(const Samples& samples, std::span<const double> edges,
                                         const Progress& progress) {
     std::vector<std::int64_t> counts(edges.size() - 1);
-    const auto countOf = [&](std::int64_t value) -> std::int64_t& {
+    forEachValue(samples, progress, [&](std::int64_t value, std::int64_t times) {
         const auto above = std::ranges::upper_bound(edges, samples.sample(value));
-        return counts.at(static_cast<std::size_t>(above - edges.begin() - 1));
-    };
-    std::vector<std::int64_t> values;
-    for (const Chunk& chunk : samples.track.chunks()) {
-        progress.throwIfCancelled();
-        const PackedColumn& column = chunk[Samples::value];
-        if (column.extent.min == column.extent.max) {
-            countOf(column.extent.min) += static_cast<std::int64_t>(column.rows);
-            continue;
-        }
-        unpack(column, values);
-        for (const std::int64_t value : values) {
-            ++countOf(value);
-        }
-    }
+        counts.at(static_cast<std::size_t>(above - edges.begin() - 1)) += times;
+    });
     return counts;
 }
 
@@ -102,19 +89,9 @@ Histogram histogram(const Samples& samples, Nanos binWidth, const Progress& prog
         return (static_cast<std::uint64_t>(wrappingDifference(value, extent.min)) + first) / width;
     };
     result.counts.resize(binOf(extent.max) + 1);
-    std::vector<std::int64_t> values;
-    for (const Chunk& chunk : samples.track.chunks()) {
-        progress.throwIfCancelled();
-        const PackedColumn& column = chunk[Samples::value];
-        if (binOf(column.extent.min) == binOf(column.extent.max)) {
-            result.counts.at(binOf(column.extent.min)) += static_cast<std::int64_t>(column.rows);
-            continue;
-        }
-        unpack(column, values);
-        for (const std::int64_t value : values) {
-            ++result.counts.at(binOf(value));
-        }
-    }
+    forEachValue(samples, progress, [&](std::int64_t value, std::int64_t times) {
+        result.counts.at(binOf(value)) += times;
+    });
     return result;
 }
 

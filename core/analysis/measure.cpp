@@ -12,6 +12,7 @@
 #include "core/analysis/statistics.h"
 #include "core/analysis/warm_up.h"
 
+#include "core/analysis/beside.h"
 #include <algorithm>
 
 namespace takt {
@@ -118,9 +119,10 @@ Samples summarise(const Tracks& tracks, Measurement& measurement, const Progress
     // Most streams of a capture are neither periodic nor kept.
     if (measurement.backing() == Backing::times &&
         (measurement.summary.periodic != false || measurement.summary.periodInferred == false)) {
+        auto outline = beside(measured.samples, [&] { return outlineOf(measured.samples); });
         measurement.summary.patterns =
             findPatterns(measured.samples, measurement.metric, progress.part(0.8, 1));
-        measurement.outline = outlineOf(measured.samples);
+        measurement.outline = outline.get();
     }
     return std::move(measured.samples);
 }

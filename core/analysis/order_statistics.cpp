@@ -34,14 +34,14 @@ public:
 
     int remainingBits() const { return shift_; }
 
-    void count(std::uint64_t offset, std::size_t times = 1) {
+    void count(std::uint64_t offset, std::int64_t times) {
         const auto next = std::ranges::upper_bound(lows_, offset);
         if (next == lows_.begin()) {
             return;
         }
         const auto range = static_cast<std::size_t>(next - lows_.begin() - 1);
         if (const std::uint64_t bin = (offset - lows_[range]) >> shift_; bin < binCount_) {
-            bins_[range * binCount_ + bin] += static_cast<std::int64_t>(times);
+            bins_[range * binCount_ + bin] += times;
         }
     }
 
@@ -81,20 +81,12 @@ std::vector<double> orderStatistics(std::span<const Samples* const> sets,
     for (const std::int64_t rank : ranks) {
         wanted.push_back({0, rank});
     }
-    std::vector<std::int64_t> values;
     for (auto bits = static_cast<int>(std::bit_width(offsetOf(most))); bits > 0;) {
         Pass pass(wanted, bits);
         for (const Samples* samples : sets) {
-            for (const Chunk& chunk : samples->track.chunks()) {
-                progress.throwIfCancelled();
-                const PackedColumn& column = chunk[Samples::value];
-                if (column.extent.min == column.extent.max) {
-                    pass.count(offsetOf(column.extent.min), column.rows);
-                    continue;
-                }
-                unpack(column, values);
-                std::ranges::for_each(values, [&](auto value) { pass.count(offsetOf(value)); });
-            }
+            forEachValue(*samples, progress, [&](std::int64_t value, std::int64_t times) {
+                pass.count(offsetOf(value), times);
+            });
         }
         std::ranges::for_each(wanted, [&](Wanted& each) { pass.narrow(each); });
         bits = pass.remainingBits();

@@ -1,12 +1,45 @@
 #include "core/analysis/outline.h"
 
 #include <algorithm>
+#include <map>
 
 namespace takt {
 namespace {
 
 constexpr std::size_t leastChunks = 1000;
 constexpr std::size_t mostStretches = 1500;
+
+/// Empty if there are over about 200,000 values.
+std::vector<std::pair<std::int64_t, std::int64_t>> countsOf(const Samples& samples) {
+    constexpr std::uint64_t nearValues = 1U << 17;
+    constexpr std::size_t mostFarValues = 1U << 16;
+    std::vector<std::int64_t> values;
+    samples.track.read(samples.track.chunkCount() / 2, Samples::value, values);
+    std::ranges::sort(values);
+    const std::int64_t least = wrappingDifference(values[values.size() / 2], nearValues / 2);
+    std::vector<std::int64_t> near(nearValues);
+    std::map<std::int64_t, std::int64_t> far;
+    forEachValue(samples, {}, [&](std::int64_t value, std::int64_t times) {
+        if (const auto offset = static_cast<std::uint64_t>(wrappingDifference(value, least));
+            offset < nearValues) {
+            near[offset] += times;
+        } else if (far.size() <= mostFarValues) {
+            far[value] += times;
+        }
+    });
+    if (far.size() > mostFarValues) {
+        return {};
+    }
+    std::vector<std::pair<std::int64_t, std::int64_t>> counts(far.begin(), far.end());
+    for (std::int64_t offset = 0; const std::int64_t times : near) {
+        if (times > 0) {
+            counts.emplace_back(wrappingDifference(least, -offset), times);
+        }
+        ++offset;
+    }
+    std::ranges::sort(counts);
+    return counts;
+}
 
 } // namespace
 
@@ -15,7 +48,7 @@ std::shared_ptr<const Outline> outlineOf(const Samples& samples) {
     if (chunks.size() < leastChunks) {
         return nullptr;
     }
-    Outline outline{samples.zero, samples.start, samples.step};
+    Outline outline{samples.zero, samples.start, samples.step, {}, countsOf(samples)};
     std::vector<std::array<std::int64_t, 3>> kept;
     std::vector<std::int64_t> values;
     const auto keep = [&](const Chunk& chunk, std::size_t row) {
@@ -51,6 +84,7 @@ Samples samplesOf(const Outline& outline) {
     Samples samples;
     std::tie(samples.zero, samples.start, samples.step) =
         std::tie(outline.zero, outline.start, outline.step);
+    samples.counts = outline.counts;
     SampleWriter writer(samples);
     for (std::size_t at = 0; at + 3 <= outline.rows.size(); at += 3) {
         writer.add(outline.rows[at], outline.rows[at + 1], outline.rows[at + 2]);

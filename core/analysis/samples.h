@@ -23,7 +23,13 @@ struct Samples {
     /// Every value is a whole number of these from every other.
     Nanos step = 1;
 
-    std::int64_t count() const { return track.rowCount(); }
+    /// Set only in a stand-in whose track is an outline: each value, ascending, and how often it
+    /// comes.
+    std::vector<std::pair<std::int64_t, std::int64_t>> counts;
+    /// The lowest and the highest of each few of them, if `makeZoomable` found them many.
+    std::shared_ptr<const Samples> coarser;
+
+    std::int64_t count() const;
     double sample(std::int64_t rawValue) const { return static_cast<double>(rawValue) - zero; }
     /// With the same zero, start and step.
     Samples withoutRows() const;
@@ -47,6 +53,30 @@ void forEachSample(const Samples& samples, const Progress& progress, Visit visit
     for (std::size_t index = 0; index < chunks.size(); ++index) {
         progress.report(index, chunks.size());
         forEachSample(chunks[index], visit);
+    }
+}
+
+/// `visit(rawValue, times)`, in no order. It serves a stand-in too.
+template <typename Visit>
+void forEachValue(const Samples& samples, const Progress& progress, Visit visit) {
+    for (const auto& [value, times] : samples.counts) {
+        visit(value, times);
+    }
+    if (!samples.counts.empty()) {
+        return;
+    }
+    std::vector<std::int64_t> values;
+    for (const Chunk& chunk : samples.track.chunks()) {
+        progress.throwIfCancelled();
+        const PackedColumn& column = chunk[Samples::value];
+        if (column.extent.min == column.extent.max) {
+            visit(column.extent.min, static_cast<std::int64_t>(column.rows));
+            continue;
+        }
+        unpack(column, values);
+        for (const std::int64_t value : values) {
+            visit(value, std::int64_t{1});
+        }
     }
 }
 

@@ -3,6 +3,10 @@
 namespace takt {
 namespace {
 
+constexpr std::size_t blockRows = 32;
+constexpr std::int64_t fewSamples = 100'000;
+constexpr std::size_t leastRowsInAColumn = 8;
+
 class Axis {
 public:
     Axis(const Samples& samples, Along along)
@@ -86,7 +90,49 @@ private:
     std::vector<TracePoint> all_;
 };
 
+/// In the chunks that lie wholly within the span.
+std::size_t rowsWithin(const Samples& samples, const Axis& axis, Span span) {
+    std::size_t rows = 0;
+    for (const Chunk& chunk : samples.track.chunks()) {
+        const PackedColumn& place = chunk[axis.column()];
+        rows += axis.at(place.extent.min) >= span.from && axis.at(place.extent.max) <= span.to
+                    ? place.rows
+                    : 0;
+    }
+    return rows;
+}
+
 } // namespace
+
+void makeZoomable(Samples& samples, const Progress& progress) {
+    for (Samples* level = &samples; level->count() > fewSamples;) {
+        const auto coarser = std::make_shared<Samples>(samples.withoutRows());
+        SampleWriter writer(*coarser);
+        std::array<std::vector<std::int64_t>, 3> columns;
+        const auto& [times, frames, values] = columns;
+        for (const Chunk& chunk : level->track.chunks()) {
+            progress.throwIfCancelled();
+            for (std::size_t column = 0; column < columns.size(); ++column) {
+                unpack(chunk[column], columns[column]);
+            }
+            for (std::size_t first = 0; first < values.size(); first += blockRows) {
+                std::size_t low = first;
+                std::size_t high = first;
+                for (std::size_t row = first; row < std::min(first + blockRows, values.size());
+                     ++row) {
+                    low = values[row] < values[low] ? row : low;
+                    high = values[row] > values[high] ? row : high;
+                }
+                for (const std::size_t row : {std::min(low, high), std::max(low, high)}) {
+                    writer.add(times[row], frames[row], values[row]);
+                }
+            }
+        }
+        writer.finish();
+        level->coarser = coarser;
+        level = coarser.get();
+    }
+}
 
 Span wholeSpan(const Samples& samples, Along along) {
     const Axis axis(samples, along);
@@ -102,20 +148,32 @@ Trace trace(const Samples& samples, Along along, Span span, int columnCount,
     Reducer reducer(span, static_cast<std::size_t>(columnCount));
     std::vector<std::int64_t> places;
     std::vector<std::int64_t> values;
-    for (const Chunk& chunk : samples.track.chunks()) {
-        const PackedColumn& place = chunk[axis.column()];
-        const PackedColumn& value = chunk[Samples::value];
-        if (!reducer.needs({axis.at(place.extent.min), axis.at(place.extent.max)},
-                           {samples.sample(value.extent.min), samples.sample(value.extent.max)})) {
-            continue;
+    const auto take = [&](const Samples& level, bool onlyAtEnds) {
+        for (const Chunk& chunk : level.track.chunks()) {
+            const PackedColumn& place = chunk[axis.column()];
+            const PackedColumn& value = chunk[Samples::value];
+            const Span own{axis.at(place.extent.min), axis.at(place.extent.max)};
+            if ((onlyAtEnds && own.from >= span.from && own.to <= span.to) ||
+                !reducer.needs(
+                    own, {samples.sample(value.extent.min), samples.sample(value.extent.max)})) {
+                continue;
+            }
+            progress.throwIfCancelled();
+            unpack(place, places);
+            unpack(value, values);
+            for (std::size_t row = 0; row < values.size(); ++row) {
+                reducer.add({axis.at(places[row]), samples.sample(values[row])});
+            }
         }
-        progress.throwIfCancelled();
-        unpack(place, places);
-        unpack(value, values);
-        for (std::size_t row = 0; row < values.size(); ++row) {
-            reducer.add({axis.at(places[row]), samples.sample(values[row])});
-        }
+    };
+    const Samples* level = &samples;
+    while (level->coarser && rowsWithin(*level->coarser, axis, span) >=
+                                 leastRowsInAColumn * static_cast<std::size_t>(columnCount)) {
+        // The coarser level may have dropped the span's worst sample for one just outside it.
+        take(*level, true);
+        level = level->coarser.get();
     }
+    take(*level, false);
     return reducer.finish();
 }
 

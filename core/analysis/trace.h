@@ -32,6 +32,10 @@ struct Trace {
 /// From the first frame to the last sample.
 Span wholeSpan(const Samples& samples, Along along);
 
+/// Lets `trace` take as long for a day's run as for a minute's. Where a column then has hundreds of
+/// samples, its extreme may give way to a greater one within a quarter of a column.
+void makeZoomable(Samples& samples, const Progress& progress = {});
+
 /// Divides the span into columns, and keeps the lowest and the highest sample of each, so no
 /// extreme is lost at any zoom. Keeps all, if they are no more than that would give.
 Trace trace(const Samples& samples, Along along, Span span, int columnCount,

@@ -4,6 +4,8 @@
 #include "capture/read_capture.h"
 #include "core/analysis/cycle_shape.h"
 #include "core/analysis/measure.h"
+#include <atomic>
+#include <future>
 
 namespace takt {
 namespace {
@@ -44,15 +46,23 @@ std::optional<Measurement> measureStream(const Tracks& tracks, std::size_t posit
 
 RunData measureCapture(Capture capture, const ImportOptions& options, const Progress& progress) {
     RunData data{runOf(capture, options), std::move(capture.streams)};
-    const auto allFrames = static_cast<double>(capture.frames);
-    double done = 0;
-    for (std::size_t position = 0; position < data.tracks.size(); ++position) {
-        const double share = static_cast<double>(data.tracks[position]->rowCount()) / allFrames;
-        if (auto measurement = measureStream(data.tracks, position, options.periodNs,
-                                             progress.part(done, done + share))) {
-            data.run.measurements.push_back(std::move(*measurement));
+    const std::size_t count = data.tracks.size();
+    std::vector<std::optional<Measurement>> measured(count);
+    std::atomic<std::size_t> next = 0;
+    const auto work = [&](const Progress& own) {
+        for (std::size_t position = next++; position < count; position = next++) {
+            measured[position] =
+                measureStream(data.tracks, position, options.periodNs, own.step(position, count));
         }
-        done += share;
+    };
+    auto second =
+        std::async(count > 1 ? std::launch::async : std::launch::deferred, work, progress.silent());
+    work(progress);
+    second.get();
+    for (std::optional<Measurement>& each : measured) {
+        if (each) {
+            data.run.measurements.push_back(std::move(*each));
+        }
     }
     putMainFirst(data.run.measurements);
     return data;

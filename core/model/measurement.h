@@ -187,6 +187,8 @@ struct Outline {
     Nanos step = 1;
     /// Time, frame and value, row after row.
     std::vector<std::int64_t> rows;
+    /// Empty if the values are too various.
+    std::vector<std::pair<std::int64_t, std::int64_t>> counts;
 };
 
 /// What is behind a measurement's figures. Each can show all that the ones before it can.

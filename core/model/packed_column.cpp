@@ -23,21 +23,52 @@ std::uint64_t getWord(const std::uint8_t* at) {
     return le64toh(word);
 }
 
+// Before AVX2, x86 cannot compare 64-bit numbers in vectors.
+#ifdef __x86_64__
+#define TAKT_VECTORISED [[gnu::target_clones("avx2", "default")]]
+#else
+#define TAKT_VECTORISED
+#endif
+
+/// Of the values that are there, and of the deltas.
+TAKT_VECTORISED std::pair<Extent, Extent> extentsOf(std::span<const std::int64_t> values) {
+    Extent own;
+    Extent deltas;
+    for (const std::int64_t value : values) {
+        // `missing` is the least int64, so one less wraps round to the greatest.
+        own.min = std::min(own.min, wrappingDifference(value, 1));
+        own.max = std::max(own.max, value);
+    }
+    own.min += own.max != missing ? 1 : 0;
+    for (std::size_t row = 1; row < values.size(); ++row) {
+        const std::int64_t delta = wrappingDifference(values[row], values[row - 1]);
+        deltas.min = std::min(deltas.min, delta);
+        deltas.max = std::max(deltas.max, delta);
+    }
+    return {own, deltas};
+}
+
+TAKT_VECTORISED void writePlane(std::span<const std::int64_t> values, std::int64_t base,
+                                std::size_t plane, std::uint8_t* __restrict out) {
+    for (std::size_t at = 0; at + 1 < values.size(); ++at) {
+        const auto excess = static_cast<std::uint64_t>(
+            wrappingDifference(wrappingDifference(values[at + 1], values[at]), base));
+        out[at] = static_cast<std::uint8_t>(excess >> (8 * plane));
+    }
+}
+
+TAKT_VECTORISED void addPlane(std::span<const std::uint8_t> in, std::size_t plane,
+                              std::uint64_t* __restrict out) {
+    for (std::size_t at = 0; at < in.size(); ++at) {
+        out[at] |= std::uint64_t{in[at]} << (8 * plane);
+    }
+}
+
 } // namespace
 
 PackedColumn pack(std::span<const std::int64_t> values) {
     const std::size_t deltas = values.size() - 1;
-    Extent extent;
-    Extent deltaExtent;
-    for (std::size_t row = 0; row < values.size(); ++row) {
-        if (values[row] != missing) {
-            extent.add({values[row], values[row]});
-        }
-        if (row > 0) {
-            const std::int64_t delta = wrappingDifference(values[row], values[row - 1]);
-            deltaExtent.add({delta, delta});
-        }
-    }
+    const auto [extent, deltaExtent] = extentsOf(values);
     const std::int64_t base = deltas > 0 ? deltaExtent.min : 0;
     const auto spread =
         deltas > 0 ? static_cast<std::uint64_t>(wrappingDifference(deltaExtent.max, base)) : 0;
@@ -47,14 +78,8 @@ PackedColumn pack(std::span<const std::int64_t> values) {
                         std::vector<std::uint8_t>(headBytes + planes * deltas)};
     putWord(column.bytes.data(), values.front());
     putWord(column.bytes.data() + wordBytes, base);
-    const std::int64_t* in = values.data();
     for (std::size_t plane = 0; plane < planes; ++plane) {
-        std::uint8_t* out = column.bytes.data() + headBytes + plane * deltas;
-        for (std::size_t at = 0; at < deltas; ++at) {
-            const auto excess = static_cast<std::uint64_t>(
-                wrappingDifference(wrappingDifference(in[at + 1], in[at]), base));
-            out[at] = static_cast<std::uint8_t>(excess >> (8 * plane));
-        }
+        writePlane(values, base, plane, column.bytes.data() + headBytes + plane * deltas);
     }
     return column;
 }
@@ -76,10 +101,7 @@ void unpack(const PackedColumn& column, std::vector<std::int64_t>& values) {
     // Unsigned, because deltas wrap.
     auto* out = reinterpret_cast<std::uint64_t*>(values.data());
     for (std::size_t plane = 0; plane < planes; ++plane) {
-        const std::uint8_t* in = column.bytes.data() + headBytes + plane * deltas;
-        for (std::size_t at = 0; at < deltas; ++at) {
-            out[at + 1] |= std::uint64_t{in[at]} << (8 * plane);
-        }
+        addPlane({column.bytes.data() + headBytes + plane * deltas, deltas}, plane, out + 1);
     }
     const std::uint64_t base = getWord(column.bytes.data() + wordBytes);
     std::uint64_t value = getWord(column.bytes.data());

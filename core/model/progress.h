@@ -41,6 +41,9 @@ public:
         return step;
     }
 
+    /// For work on another thread: it stops with this, but reports nothing.
+    Progress silent() const { return Progress(stop_); }
+
     /// The progress of one of `count` equal steps.
     Progress step(std::size_t index, std::size_t count) const {
         const auto steps = static_cast<double>(count);

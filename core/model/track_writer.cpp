@@ -3,15 +3,20 @@
 namespace takt {
 
 void TrackWriter::flush() {
-    if (!pending_.empty()) {
+    if (used_ > 0) {
         writeChunk();
     }
-    pending_.shrink_to_fit();
+    pending_ = std::vector<std::int64_t>();
+}
+
+void TrackWriter::grow() {
+    // Most flows of a capture have only a few frames.
+    pending_.resize(std::clamp(4 * pending_.size(), 4 * columnCount_, chunkRows * columnCount_));
 }
 
 void TrackWriter::writeChunk() {
     const std::size_t stride = columnCount_;
-    std::vector<std::int64_t> values(pending_.size() / stride);
+    std::vector<std::int64_t> values(used_ / stride);
     Chunk chunk;
     chunk.reserve(stride);
     for (std::size_t column = 0; column < stride; ++column) {
@@ -20,7 +25,7 @@ void TrackWriter::writeChunk() {
         }
         chunk.push_back(pack(values));
     }
-    pending_.clear();
+    used_ = 0;
     sink_->append(std::move(chunk));
 }
 

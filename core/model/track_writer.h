@@ -15,10 +15,15 @@ public:
 
     /// One value for each column.
     void append(std::span<const std::int64_t> row) {
-        for (const std::int64_t value : row) {
-            pending_.push_back(value);
+        if (used_ + row.size() > pending_.size()) {
+            grow();
         }
-        if (pending_.size() >= chunkRows * columnCount_) {
+        std::int64_t* out = pending_.data() + used_;
+        for (const std::int64_t value : row) {
+            *out++ = value;
+        }
+        used_ += row.size();
+        if (used_ >= chunkRows * columnCount_) {
             writeChunk();
         }
     }
@@ -30,12 +35,14 @@ public:
     void flush();
 
 private:
+    void grow();
     void writeChunk();
 
     ChunkSink* sink_;
     std::size_t columnCount_;
     // Row after row, so that each of a thousand interleaved writers touches one cache line.
     std::vector<std::int64_t> pending_;
+    std::size_t used_ = 0;
 };
 
 } // namespace takt

@@ -78,7 +78,7 @@ CREATE TABLE outlines (     -- a cache, for a first plot
     zero REAL NOT NULL,
     start_ns INTEGER NOT NULL,
     step_ns INTEGER NOT NULL,
-    rows BLOB NOT NULL,     -- a CBOR array
+    rows BLOB NOT NULL,     -- CBOR: the extreme rows, and the count of each value
     UNIQUE (run_id, name, metric)
 );
 CREATE TABLE spikes (

@@ -2,6 +2,7 @@
 
 #include "core/model/json.h"
 
+#include "core/model/memory_track.h"
 #include <fmt/core.h>
 
 namespace takt {
@@ -138,10 +139,15 @@ void TrackStorer::store(RunId run, std::size_t position, const TrackReader& trac
     execute(writeTrack_, number(run), sqlInteger(position), jsonText(toJson(track.info())),
             track.rowCount(), sqlInteger(track.chunkCount()));
     const std::int64_t id = known.value_or(database_.getLastInsertRowid());
+    const auto* packed = dynamic_cast<const MemoryTrack*>(&track);
     std::vector<std::int64_t> values;
     for (std::size_t chunk = firstNew; chunk < track.chunkCount(); ++chunk) {
         progress.report(chunk, track.chunkCount());
         for (std::size_t column = 0; column < track.info().columns.size(); ++column) {
+            if (packed != nullptr) {
+                storeColumn(id, chunk, column, packed->chunks()[chunk][column]);
+                continue;
+            }
             track.read(chunk, column, values);
             storeColumn(id, chunk, column, pack(values));
         }

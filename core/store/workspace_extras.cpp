@@ -17,7 +17,8 @@ void Workspace::storeBeside(RunId id, const RunData& data) {
         if (const Outline* outline = each.outline.get(); outline != nullptr && each.recipe) {
             SQLite::Statement insert(
                 *database_, "INSERT OR REPLACE INTO outlines VALUES (?, ?, ?, ?, ?, ?, ?, ?)");
-            const std::vector<std::uint8_t> rows = Json::to_cbor(Json(outline->rows));
+            const std::vector<std::uint8_t> rows =
+                Json::to_cbor(Json{{"rows", outline->rows}, {"counts", outline->counts}});
             execute(insert, number(id), each.name, std::string(metricKey(each.metric)),
                     recipeText(each), outline->zero, outline->start, outline->step, Blob(rows));
         }
@@ -59,9 +60,11 @@ std::optional<Outline> Workspace::outline(RunId id, const Measurement& measureme
         if (!row.executeStep()) {
             return std::nullopt;
         }
-        return Outline{
-            row.getColumn(0).getDouble(), row.getColumn(1).getInt64(), row.getColumn(2).getInt64(),
-            Json::from_cbor(row.getColumn(3).getString()).get<std::vector<std::int64_t>>()};
+        const Json held = Json::from_cbor(row.getColumn(3).getString());
+        return Outline{row.getColumn(0).getDouble(), row.getColumn(1).getInt64(),
+                       row.getColumn(2).getInt64(),
+                       held.at("rows").get<std::vector<std::int64_t>>(),
+                       held.at("counts").get<decltype(Outline::counts)>()};
     });
 }
 

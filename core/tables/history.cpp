@@ -38,14 +38,14 @@ std::string spanTitle(Nanos span) {
 
 std::int64_t History::cycles() const {
     std::int64_t all = 0;
-    for (const Window& window : windows) {
+    for (const TimeWindow& window : windows) {
         all += window.samples;
     }
     return all;
 }
 
-const Window* History::worst() const {
-    return windows.empty() ? nullptr : &*std::ranges::max_element(windows, {}, &Window::max);
+const TimeWindow* History::worst() const {
+    return windows.empty() ? nullptr : &*std::ranges::max_element(windows, {}, &TimeWindow::max);
 }
 
 std::string History::label() const {
@@ -57,7 +57,7 @@ std::vector<Fact> historyFacts(const History& history) {
         const std::string words = cell.kind == Cell::Kind::unknown ? "unknown" : cell.text;
         return Fact{label, words, words, std::move(definition), cell.alarming};
     };
-    const Window* worst = history.worst();
+    const TimeWindow* worst = history.worst();
     std::vector<Fact> facts{
         fact("Max of maxima", worst != nullptr ? Cell::duration(worst->max) : Cell::unknown(),
              "The worst sample in this time; of a metric with a sign, the largest magnitude."),
@@ -79,7 +79,7 @@ Table historyTable(std::span<const History> histories) {
     Table table{.header = {"Watch", "Time", "Runs", "Max of maxima", "When", "Cycles", "Lost",
                            "Missed", "Latest verdict"}};
     for (const History& each : histories) {
-        const Window* worst = each.worst();
+        const TimeWindow* worst = each.worst();
         table.rows.push_back({{each.label()},
                               {spanTitle(each.to - each.from)},
                               Cell::count(each.runs),

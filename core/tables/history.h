@@ -30,7 +30,7 @@ struct History {
     Nanos from = 0;
     Nanos to = 0;
     /// In order. What was not measured has none.
-    std::vector<Window> windows;
+    std::vector<TimeWindow> windows;
     /// These are of the runs that reach into the time, each of them whole.
     std::int64_t runs = 0;
     Bins bins;
@@ -43,7 +43,7 @@ struct History {
 
     std::int64_t cycles() const;
     /// The maximum of maxima; null if nothing was measured.
-    const Window* worst() const;
+    const TimeWindow* worst() const;
     /// Its name, and its origin unless it was measured.
     std::string label() const;
 };

@@ -98,8 +98,9 @@ public:
         bool reaches = false;
         for (std::size_t index = 0; index < histories_.size(); ++index) {
             histories_[index].metric = *metric_;
-            reaches = read->first.windows.back().start + Window::length > histories_[index].from ||
-                      reaches;
+            reaches =
+                read->first.windows.back().start + TimeWindow::length > histories_[index].from ||
+                reaches;
             add(histories_[index], maxima_[index], run, read->first);
         }
         return reaches;
@@ -107,13 +108,14 @@ public:
 
     std::vector<History> finish() {
         for (History& each : histories_) {
-            std::vector<Window> all = std::exchange(each.windows, {});
-            std::ranges::stable_sort(all, {}, &Window::start);
-            mergeInto(each.windows, all, &Window::start, [](Window& one, const Window& other) {
-                const Window& longer = other.samples > one.samples ? other : one;
-                one = {one.start, one.samples + other.samples, std::max(one.max, other.max),
-                       longer.ownRate, longer.otherRate};
-            });
+            std::vector<TimeWindow> all = std::exchange(each.windows, {});
+            std::ranges::stable_sort(all, {}, &TimeWindow::start);
+            mergeInto(each.windows, all, &TimeWindow::start,
+                      [](TimeWindow& one, const TimeWindow& other) {
+                          const TimeWindow& longer = other.samples > one.samples ? other : one;
+                          one = {one.start, one.samples + other.samples,
+                                 std::max(one.max, other.max), longer.ownRate, longer.otherRate};
+                      });
             std::ranges::reverse(each.changes);
         }
         return std::move(histories_);
@@ -122,8 +124,8 @@ public:
 private:
     static void add(History& history, Nanos& max, const Run& run, const Digest& digest) {
         const std::size_t before = history.windows.size();
-        for (const Window& window : digest.windows) {
-            if (window.start + Window::length > history.from && window.start <= history.to) {
+        for (const TimeWindow& window : digest.windows) {
+            if (window.start + TimeWindow::length > history.from && window.start <= history.to) {
                 history.windows.push_back(window);
                 history.worstRun = window.max >= max ? run.id : history.worstRun;
                 max = std::max(max, window.max);

@@ -289,6 +289,9 @@ Series Workbench::load(Picked picked, const Progress& progress) const {
         measurement.summary.statistics = measured.summary.statistics;
         measurement.summary.leftOut = measured.summary.leftOut;
     }
+    if (measurement.backing() >= Backing::order) {
+        makeZoomable(measured.samples, progress);
+    }
     Series series{std::move(picked), std::make_shared<Samples>(std::move(measured.samples))};
     series.spikes = spikes(series.picked);
     if (series.picked.run.setup.contains(samplesDroppedKey)) {

@@ -1,50 +1,87 @@
-// Times `takt analyze` beside `tcpdump --count` on a million generated frames. It reports, and
-// fails only if a result is wrong.
-#include "tests/support/captures.h"
+// The command line on generated captures. Each time is a whole command's, with the file cached.
+
+#include "tests/bench/inputs.h"
 #include "tests/support/catch.h"
 #include "tests/support/takt.h"
 
-#include <cstdio>
-#include <random>
+#include <fmt/core.h>
 
 using namespace takt::test;
 
 namespace {
 
-template <typename Work>
-double secondsFor(Work work) {
-    const auto start = std::chrono::steady_clock::now();
-    work();
-    return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
-}
+struct Best {
+    double seconds = INFINITY;
+    double megabytes = 0;
+    std::string out;
+
+    void run(const std::vector<std::string>& command) {
+        std::vector<std::string> words{"-f", "peak %M"};
+        words.insert(words.end(), command.begin(), command.end());
+        Finished finished;
+        seconds = std::min(seconds, secondsFor([&] { finished = runProgram("time", words); }));
+        INFO(finished.err);
+        REQUIRE(finished.status == 0);
+        megabytes =
+            std::max(megabytes,
+                     std::stod(finished.err.substr(finished.err.rfind("peak ") + 5)) * 1024 / 1e6);
+        out = finished.out;
+    }
+
+    void analyze(const std::string& file, const Generated& form) {
+        run({programPath("takt"), "analyze", file, "--json"});
+        const nlohmann::json all = nlohmann::json::parse(out)["measurements"];
+        REQUIRE(std::ssize(all) == form.streams);
+        REQUIRE(all[0]["frames"] == form.frames / form.streams);
+        REQUIRE(all[0]["lost"] == 0);
+        if (form.streams == 1) {
+            REQUIRE(all[0]["stats_ns"]["max"] > 19'600);
+            REQUIRE_THAT(all[0]["patterns"].at(0)["every_ns"].get<double>(), near(5e9, 1e6));
+        }
+    }
+};
+
+constexpr int repeats = 5;
 
 } // namespace
 
-TEST_CASE("a million frames") {
-    constexpr std::int64_t frames = 1'000'000;
-    constexpr int repeats = 5;
-    std::mt19937 random(1);
-    const Records records =
-        probeRecords(frames, [&](std::int64_t) { return std::int64_t(random() % 20'000); });
-
+TEST_CASE("analyze and import", "[files]") {
+    const Generated form{.pcapng = GENERATE(false, true)};
     const Takt takt;
-    std::printf("1,000,000 generated frames, file cached, best of %d\n", repeats);
-    for (const std::string form : {"pcap", "pcapng"}) {
-        const std::string file =
-            takt.file(form, form == "pcap" ? pcapFile(records) : pcapngSection(records));
-        double ours = INFINITY;
-        double peer = INFINITY;
-        for (int repeat = 0; repeat < repeats; ++repeat) {
-            ours = std::min(ours, secondsFor([&] {
-                                const nlohmann::json result = takt.json({"analyze", file});
-                                REQUIRE(result["measurements"][0]["frames"] == frames);
-                            }));
-            peer = std::min(peer, secondsFor([&] {
-                                REQUIRE_THAT(runProgram("tcpdump", {"-r", file, "--count"}).out,
-                                             contains("1000000 packets"));
-                            }));
-        }
-        std::printf("%-7s takt analyze %.3f s, tcpdump --count %.3f s, ratio %.2f\n", form.c_str(),
-                    ours, peer, ours / peer);
+    const std::string file = takt.path("capture");
+    generate(file, form);
+    Best ours;
+    Best peer;
+    Best import;
+    for (int repeat = 0; repeat < repeats; ++repeat) {
+        ours.analyze(file, form);
+        peer.run({"tcpdump", "-r", file, "--count"});
+        REQUIRE_THAT(peer.out, contains(fmt::format("{} packets", form.frames)));
+        std::filesystem::remove(takt.workspace());
+        import.run({programPath("takt"), "import", file, "--workspace", takt.workspace()});
     }
+    const std::string name = form.pcapng ? "pcapng" : "pcap";
+    reportRatio("analyze " + name, ours.seconds, "tcpdump --count", peer.seconds);
+    fmt::print("its peak memory: {:.0f} MB\n", ours.megabytes);
+    reportRatio("import " + name, import.seconds, "analyze", ours.seconds);
+    fmt::print("workspace: {:.2f} bytes a frame\n",
+               static_cast<double>(std::filesystem::file_size(takt.workspace())) /
+                   static_cast<double>(form.frames));
+}
+
+TEST_CASE("many streams, and ten times the size", "[files]") {
+    const Generated form =
+        GENERATE(Generated{.streams = 1000}, Generated{.frames = 10 * usualFrames()});
+    const TempDir folder;
+    generate(folder / "usual", {});
+    generate(folder / "other", form);
+    Best usual;
+    Best other;
+    for (int repeat = 0; repeat < repeats; ++repeat) {
+        usual.analyze(folder / "usual", {});
+        other.analyze(folder / "other", form);
+    }
+    reportRatio(form.streams > 1 ? "1,000 streams" : "ten times the frames", other.seconds,
+                "the usual", usual.seconds);
+    fmt::print("its peak memory: {:.0f} MB\n", other.megabytes);
 }

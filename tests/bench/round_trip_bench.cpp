@@ -72,7 +72,7 @@ double medianUs(const Recording& recording) {
 
 } // namespace
 
-TEST_CASE("a round trip beside sockperf") {
+TEST_CASE("a round trip beside sockperf", "[probe]") {
     SKIP_UNLESS(runProgram("sh", {"-c", "command -v sockperf"}).status == 0,
                 "sockperf is not installed");
     const Placement placement = place();
@@ -114,7 +114,7 @@ TEST_CASE("a round trip beside sockperf") {
     }
 }
 
-TEST_CASE("ticks missed with and without a recording") {
+TEST_CASE("ticks missed with and without a recording", "[probe]") {
     const Placement placement = place();
     const std::string address = Receiver::udp().address();
     const ReadyProbe echo("echo", {"--udp", address}, placement.server);

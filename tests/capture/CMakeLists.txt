@@ -7,5 +7,5 @@ taktlab_tests(capture_tests LABEL capture
         protocols_test.cpp
         read_capture_test.cpp
         reading.cpp
-        taps_test.cpp
+        shortcuts_test.cpp taps_test.cpp
     LINK takt_capture ZLIB::ZLIB)

@@ -5,6 +5,8 @@
 #include "tests/support/catch.h"
 #include "tests/support/watch_runs.h"
 
+#include <csignal>
+
 using namespace takt;
 using namespace takt::test;
 

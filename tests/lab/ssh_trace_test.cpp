@@ -1,6 +1,8 @@
 #include "tests/lab/support/ssh_lab.h"
 #include "tests/support/catch.h"
 
+#include <csignal>
+
 using namespace takt::test;
 using Json = nlohmann::json;
 

@@ -17,15 +17,15 @@ inline void storeWatch(const std::string& workspace, const std::string& name, in
     std::mt19937 random(1);
     std::vector<RunData> runs;
     for (int left = rounds - 1; left >= 0; --left) {
-        const Nanos start = now - now % Window::length - (4 + 12 * Nanos{left}) * watchedHour;
+        const Nanos start = now - now % TimeWindow::length - (4 + 12 * Nanos{left}) * watchedHour;
         Digest digest;
         for (Nanos place = 0; place < 36; ++place) {
             digest.windows.push_back(
-                {start + place * Window::length, 600'000,
+                {start + place * TimeWindow::length, 600'000,
                  left == 1 && place == 20 ? 987'654 : 260'000 + Nanos(random() % 40'000), 4000,
                  1700 + Nanos(random() % 50)});
         }
-        const Nanos max = std::ranges::max(digest.windows, {}, &Window::max).max;
+        const Nanos max = std::ranges::max(digest.windows, {}, &TimeWindow::max).max;
         std::int64_t rest = 21'600'000 - 1;
         for (Nanos value = 80'000; value < 260'000; value += value < 100'000 ? 100 : 1000) {
             const std::int64_t count = rest / (value < 100'000 ? 400 : 12);

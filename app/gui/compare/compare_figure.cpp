@@ -31,6 +31,18 @@ constexpr std::array<FigureChoice, 7> figureChoices{{
     {"Drops against margin and delta", FigureKind::drops},
 }};
 
+/// A long run's stored counts give the same distribution as its samples, at once.
+Series leastFor(const Workbench& workbench, const Picked& picked, const FigureRequest& request,
+                const Progress& progress) {
+    if (request.kind == FigureKind::histogram || request.kind == FigureKind::percentile) {
+        if (Series outline = workbench.loadOutline(picked);
+            outline.samples && !outline.samples->counts.empty()) {
+            return outline;
+        }
+    }
+    return seriesFor(workbench, picked, request, progress);
+}
+
 /// Reads only what `known` does not already hold.
 std::vector<Series> loadAll(const Workbench& workbench, const std::vector<Picked>& runs,
                             const FigureRequest& request, const std::vector<Series>& known,
@@ -39,12 +51,14 @@ std::vector<Series> loadAll(const Workbench& workbench, const std::vector<Picked
     for (const Picked& picked : runs) {
         const auto found = std::ranges::find_if(known, [&](const Series& each) {
             return request.kind != FigureKind::phase && each.samples &&
+                   each.samples->counts.empty() &&
+                   each.picked.measurement().metric == picked.measurement().metric &&
                    each.picked.index == picked.index && hasSameSamples(each.picked.run, picked.run);
         });
         series.push_back(
             found != known.end()
-                ? Series{picked, found->samples}
-                : seriesFor(workbench, picked, request, progress.step(series.size(), runs.size())));
+                ? Series{.picked = picked, .samples = found->samples, .spikes = found->spikes}
+                : leastFor(workbench, picked, request, progress.step(series.size(), runs.size())));
     }
     return series;
 }
