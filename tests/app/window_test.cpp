@@ -71,10 +71,11 @@ TEST_CASE_METHOD(Window, "the options dialog stays open until its filter is vali
     REQUIRE(QTest::qWaitForWindowActive(window.get()));
     QTest::keyClick(window.get(), Qt::Key_O, Qt::ControlModifier | Qt::ShiftModifier);
     chooseFile(folder / "few");
-    QTest::keyClicks(&part<QLineEdit>("Period"), "1 ms");
-    QTest::keyClicks(&part<QLineEdit>("Filter"), "udp port");
-    click("Open");
-    QTest::keyClicks(&part<QLineEdit>("Filter"), " 7788");
+    QTest::keyClicks(&part<QComboBox>("Period"), "1 ms");
+    QTest::keyClicks(&part<QComboBox>("Filter"), "udp port");
+    CHECK_THAT(banner("Problem"), contains("udp port"));
+    CHECK_FALSE(button("Open").isEnabled());
+    QTest::keyClicks(&part<QComboBox>("Filter"), " 7788");
     click("Open");
     CHECK(part<QLabel>("Frames").text() == "5");
 }

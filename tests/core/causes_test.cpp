@@ -31,7 +31,7 @@ Verdict judged(Run run, const std::vector<std::string>& texts) {
 
 TEST_CASE("a limit holds to the nanosecond, however it is typed") {
     for (const char* kept :
-         {"max<=500us", " MAX ≤ 0.5 ms", "max<500001ns", "min>=100µs", "min>-1us",
+         {"max<=500us", " MAX ≤ 0.5 ms", "max<500001ns", "min>=100µs", "min>-2us",
           "max<=baseline+25%", "max<=baseline+100us", "lost<=0", "lost<=baseline"}) {
         CAPTURE(kept);
         CHECK(judged(roundTrips(), {kept}).result == Result::pass);

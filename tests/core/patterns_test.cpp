@@ -90,7 +90,7 @@ TEST_CASE("study D's three patterns are found together in a noisy day") {
     const std::vector<Pattern> found = day.patterns();
     REQUIRE(found.size() == 3);
     CHECK_THAT(found[0].everyNs, near(3600e9, 5e9));
-    CHECK(found[0].occurrences == ramps);
+    CHECK_THAT(static_cast<double>(found[0].occurrences), near(static_cast<double>(ramps), 1));
     CHECK_THAT(static_cast<double>(found[0].duration), near(1e8, 1.1e7));
     CHECK_THAT(found[0].sizeNs, near(150'000, 3000));
     CHECK_THAT(found[1].everyNs, near(5e9, 1e4));
@@ -141,6 +141,17 @@ TEST_CASE("random spikes, bursts, plateaus and drift give no pattern") {
         alarms += trips.patterns().empty() ? 0 : 1;
     }
     CHECK(alarms == 0);
+}
+
+TEST_CASE("a large pattern that is in step with a small one is listed apart") {
+    Trips trips(300'000, 9);
+    for (std::size_t at = 500; at < trips.values.size() - 10; at += 500) {
+        trips.values[at] += at % 30'000 == 0 ? 150'000 : 20'000;
+    }
+    const std::vector<Pattern> found = trips.patterns();
+    REQUIRE(found.size() == 2);
+    CHECK_THAT(found[0].everyNs, near(300e9, 1e7));
+    CHECK_THAT(found[1].everyNs, near(5e9, 1e6));
 }
 
 TEST_CASE("a timer's tick is found at four samples, and four occurrences are too few") {

@@ -96,7 +96,9 @@ TEST_CASE_METHOD(LocalLab, "one configuration that fails does not lose the other
              plan("count = 20\n[configurations.a]\ntest.cpu = 999\n[configurations.b]")});
     CHECK(finished.status == 3);
     CHECK_THAT(finished.err, contains("a: here: cannot run on CPU 999"));
-    CHECK(Json::parse(finished.out)["runs"][0]["name"] == "b");
+    const Json runs = Json::parse(finished.out)["runs"];
+    CHECK(runs[0]["state"] == "failed");
+    CHECK(runs[1]["state"] == "complete");
 }
 
 TEST_CASE_METHOD(LocalLab, "a plan pauses once for the tap, and takes its files afterwards") {

@@ -64,8 +64,8 @@ const Event* Level::near(double at, double reach) const {
 
 std::vector<double> Level::tolerances(double everyNs) const {
     std::vector<double> all;
-    for (const double each :
-         {0.75 * stepNs_, 2 * stepNs_, std::max(6 * stepNs_, 0.003 * everyNs), 0.04 * everyNs}) {
+    for (const double each : {0.75 * stepNs_, std::clamp(everyNs / 5, 1.25 * stepNs_, 2 * stepNs_),
+                              std::max(6 * stepNs_, 0.003 * everyNs), 0.04 * everyNs}) {
         if (each * leastSteps / 0.75 <= everyNs && (all.empty() || each > 1.5 * all.back())) {
             all.push_back(each);
         }

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <map>
 
 namespace takt {
 namespace {
@@ -44,15 +45,60 @@ std::vector<Level> levelsOf(const Grain& grain, double lengthNs) {
     return levels;
 }
 
+/// A hit in the middle that is in step with its neighbours, and so no stray one.
+double anchorOf(const Chain& chain) {
+    const std::vector<Event>& hits = chain.hits;
+    const auto slip = [&](std::size_t at) {
+        return std::abs(std::remainder(hits[at].at - hits[at - 1].at, chain.everyNs)) +
+               std::abs(std::remainder(hits[at + 1].at - hits[at].at, chain.everyNs));
+    };
+    std::size_t best = hits.size() / 2;
+    for (std::size_t at = best + 1; at + 1 < hits.size() && at < hits.size() / 2 + 8; ++at) {
+        best = slip(at) < slip(best) ? at : best;
+    }
+    return hits[best].at;
+}
+
+/// How many intervals lie between four in five of its hits, if that is one number; else 1.
+double usualStride(const Chain& chain) {
+    std::map<double, std::size_t> strides;
+    for (std::size_t at = 1; at < chain.hits.size(); ++at) {
+        const double stride =
+            std::round((chain.hits[at].at - chain.hits[at - 1].at) / chain.everyNs);
+        if (5 * ++strides[stride] > 4 * chain.hits.size()) {
+            return stride;
+        }
+    }
+    return 1;
+}
+
+/// A much smaller disturbance that happens to be in step with a large one is another pattern.
+bool isAlike(const Chain& chain, const Chain& best) {
+    return chain.everyNs > 0.9 * best.everyNs || best.hits.empty() ||
+           2.5 * medianOf(chain.hits, &Event::height) > medianOf(best.hits, &Event::height);
+}
+
+/// The median of some gaps between the events from a time on.
+double usualGap(const Level& level, double at) {
+    const std::vector<Event>& all = level.events();
+    std::vector<Event> gaps;
+    for (auto each = std::ranges::lower_bound(all, at, {}, &Event::at);
+         all.end() - each > 1 && gaps.size() < 15; ++each) {
+        gaps.push_back({.at = each[1].at - each->at});
+    }
+    return gaps.empty() ? 0 : medianOf(gaps, &Event::at);
+}
+
 /// The whole of a chain that was found in part, and perhaps at a multiple of its interval.
 Chain completed(const Chain& seed, const std::vector<Level>& levels, const Level& own) {
-    const double at = seed.hits[1].at;
-    Chain best = own.follow(at, seed.everyNs, seed.tolerance);
+    Chain best = own.follow(seed.hits[1].at, seed.everyNs, seed.tolerance);
     const auto improve = [&](const Level& level, double everyNs, double leastGain) {
+        const double at = anchorOf(best.hits.size() > 2 ? best : seed);
         bool better = false;
         for (const double tolerance : level.tolerances(everyNs)) {
             if (Chain chain = level.follow(at, everyNs, tolerance);
-                chain.net > best.net * leastGain && chain.evidence > best.evidence / 8) {
+                chain.net > best.net * leastGain && chain.evidence > best.evidence / 8 &&
+                isAlike(chain, best)) {
                 best = std::move(chain);
                 better = true;
             }
@@ -60,6 +106,9 @@ Chain completed(const Chain& seed, const std::vector<Level>& levels, const Level
         return better;
     };
     const auto divide = [&](const Level& level) {
+        if (const double gap = usualGap(level, seed.hits[1].at); gap < best.everyNs / 19) {
+            improve(level, gap, 4);
+        }
         for (const double parts : {2, 3, 5, 7, 11, 13, 17, 19}) {
             while (improve(level, best.everyNs / parts, 1.5)) {
             }
@@ -68,6 +117,9 @@ Chain completed(const Chain& seed, const std::vector<Level>& levels, const Level
     for (const Level& level : std::span(&own, levels.data() + levels.size())) {
         improve(level, best.everyNs, 1.001);
         divide(level);
+        if (const double stride = usualStride(best); stride > 1) {
+            improve(level, best.everyNs * stride, 0.8);
+        }
     }
     return best.hits.size() >= seed.hits.size() ? best : seed;
 }
@@ -75,6 +127,24 @@ Chain completed(const Chain& seed, const std::vector<Level>& levels, const Level
 bool isAmong(double at, const std::vector<Event>& occurrences, double reach) {
     const auto found = std::ranges::lower_bound(occurrences, at - reach, {}, &Event::to);
     return found != occurrences.end() && found->from <= at + reach;
+}
+
+/// Only the rises of three samples or more, which single spikes would otherwise hide.
+Grain lastingOf(const Grain& grain) {
+    Grain lasting{grain.stepNs};
+    const std::vector<Excursion>& all = grain.excursions;
+    for (auto first = all.begin(); first != all.end();) {
+        auto last =
+            std::adjacent_find(first, all.end(), [&](const Excursion& a, const Excursion& b) {
+                return static_cast<double>(b.time - a.time) > 1.5 * grain.stepNs;
+            });
+        last += last != all.end() ? 1 : 0;
+        if (last - first >= 3) {
+            lasting.excursions.insert(lasting.excursions.end(), first, last);
+        }
+        first = last;
+    }
+    return lasting;
 }
 
 class Finder {
@@ -148,18 +218,43 @@ private:
         return owner != found_.end() ? &*owner : nullptr;
     }
 
+    /// Every so manyth occurrence may have been listed first, as a pattern of its own.
+    void absorbMultiples(Pattern& pattern, Chain& chain, double stepNs) {
+        const auto fillsHole = [&](const Event& hit) {
+            const auto next = std::ranges::lower_bound(chain.hits.begin(), chain.hits.end() - 1,
+                                                       hit.at, {}, &Event::at);
+            return std::abs(std::remainder(hit.at - next->at, chain.everyNs)) <= 2 * stepNs &&
+                   std::abs(hit.at - next->at) > chain.everyNs / 2;
+        };
+        std::erase_if(found_, [&](const Found& other) {
+            const bool isPart =
+                other.pattern.everyNs > 1.5 * pattern.everyNs &&
+                std::abs(other.pattern.sizeNs / pattern.sizeNs - 1) < 0.25 &&
+                10 * std::ranges::count_if(other.hits, fillsHole) > 9 * std::ssize(other.hits);
+            if (isPart) {
+                std::ranges::copy(other.hits, std::back_inserter(chain.hits));
+                std::ranges::sort(chain.hits, {}, &Event::at);
+            }
+            return isPart;
+        });
+        pattern.occurrences = std::ssize(chain.hits);
+        pattern.first = std::llround(chain.hits.front().at);
+        pattern.last = std::llround(chain.hits.back().at);
+    }
+
     void list(const Grain& grain, Chain chain) {
         const double duration = medianOf(
             chain.hits, [&](const Event& hit) { return hit.to - hit.from + grain.stepNs; });
         if (grain.ofBlocks && duration < (leastBlocks - 0.5) * grain.stepNs) {
             return;
         }
-        const Pattern pattern{chain.everyNs,
-                              std::ssize(chain.hits),
-                              std::llround(chain.hits.front().at),
-                              std::llround(chain.hits.back().at),
-                              std::llround(duration),
-                              std::round(medianOf(chain.hits, &Event::height))};
+        Pattern pattern{chain.everyNs,
+                        std::ssize(chain.hits),
+                        std::llround(chain.hits.front().at),
+                        std::llround(chain.hits.back().at),
+                        std::llround(duration),
+                        std::round(medianOf(chain.hits, &Event::height))};
+        absorbMultiples(pattern, chain, grain.stepNs);
         // A pattern that paused, or whose phase jumped, is still one.
         const auto earlier = std::ranges::find_if(found_, [&](const Found& other) {
             return std::abs(other.pattern.everyNs / pattern.everyNs - 1) < 0.01 &&
@@ -190,6 +285,10 @@ std::vector<Pattern> findPatterns(const Samples& samples, Metric metric, const P
     Finder finder(static_cast<double>(samples.track.extent(Samples::time).max - samples.start) + 1);
     for (Grain& grain : grainsOf(samples, !isLatency(metric), progress)) {
         finder.search(grain, progress);
+        if (!grain.ofBlocks) {
+            Grain lasting = lastingOf(grain);
+            finder.search(lasting, progress);
+        }
     }
     return finder.patterns();
 }
