@@ -8,6 +8,7 @@
 #include <poll.h>
 
 #include <array>
+#include <filesystem>
 
 namespace takt {
 namespace {
@@ -43,10 +44,11 @@ LiveInterface::LiveInterface(const std::string& name, bool hardwareStamps)
                                       name));
     }
     if (status == PCAP_ERROR_PERM_DENIED || status == PCAP_ERROR_PROMISC_PERM_DENIED) {
-        throw SystemError(
-            fmt::format("You may not capture on {}. Allow this program to, with `sudo setcap "
-                        "cap_net_raw,cap_net_admin=ep PROGRAM`, or run it as root.",
-                        name));
+        throw SystemError(fmt::format(
+            "You may not capture on {}. `sudo setcap cap_net_raw{}=ep {}` allows it, for everyone "
+            "who can run that: see \"Live capture without root\" in docs/install.md.",
+            name, hardwareStamps ? ",cap_net_admin" : "",
+            std::filesystem::read_symlink("/proc/self/exe").string()));
     }
     if (status < 0 || pcap_setnonblock(pcap_.get(), 1, error.data()) != 0) {
         throw SystemError(fmt::format("Cannot capture on {}: {} {}.", name,
