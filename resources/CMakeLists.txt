@@ -7,8 +7,3 @@ foreach(file examples/etf.pcap examples/normal.pcap studies/study-a.json
     cmake_path(GET file PARENT_PATH folder)
     install(FILES ${file} DESTINATION share/taktlab/${folder})
 endforeach()
-
-# At install time, because `cmake --install --prefix` decides where takt is.
-install(CODE "configure_file(\"${CMAKE_CURRENT_SOURCE_DIR}/systemd/taktlab-monitor@.service.in\"
-    \"${CMAKE_CURRENT_BINARY_DIR}/taktlab-monitor@.service\" @ONLY)")
-install(FILES ${CMAKE_CURRENT_BINARY_DIR}/taktlab-monitor@.service DESTINATION share/systemd/user)
