@@ -15,11 +15,21 @@ function(taktlab_tests target)
         PROPERTIES LABELS ${arg_LABEL} SKIP_REGULAR_EXPRESSION "SKIPPED:" ${arg_PROPERTIES})
 endfunction()
 
+# A script that begins with support/isolated.sh. It gets the build folder, and any further words.
+function(taktlab_script_test label name script)
+    add_test(NAME "${label}: ${name}"
+        COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/${script} ${PROJECT_BINARY_DIR} ${ARGN})
+    set_tests_properties("${label}: ${name}" PROPERTIES
+        LABELS ${label} SKIP_REGULAR_EXPRESSION "SKIPPED:")
+endfunction()
+
 add_subdirectory(probes)
 add_subdirectory(capture)
 add_subdirectory(core)
 if(TAKTLAB_BUILD_APP)
     add_subdirectory(app)
     add_subdirectory(lab)
+    add_subdirectory(install)
+    add_subdirectory(docs)
     add_subdirectory(bench)
 endif()

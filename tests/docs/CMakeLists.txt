@@ -1,0 +1,2 @@
+taktlab_script_test(docs "the manual's commands run" commands)
+taktlab_script_test(docs "what the manual names is there" references)
