@@ -36,6 +36,10 @@ void keepHeadingsWithTheirText(QTextDocument& document, const Progress& progress
             QTextBlockFormat format;
             format.setPageBreakPolicy(QTextFormat::PageBreak_AlwaysBefore);
             QTextCursor(block).mergeBlockFormat(format);
+            // After an edit, Qt lays out only what it thinks has moved, and then never draws the
+            // text between later tables.
+            document.setPageSize(document.pageSize());
+            document.pageCount();
         }
     }
 }

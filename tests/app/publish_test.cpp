@@ -116,7 +116,7 @@ TEST_CASE_METHOD(Pair, "every sample is exported, with a warm-up marked") {
 
 TEST_CASE_METHOD(Pair, "a report has every part, needs no other file, and keeps text as text") {
     json({"rename", "1", "<script>%1"});
-    json({"tag", "2", "<k>=<img src=x>", "--notes", "a & b"});
+    json({"tag", "2", "<k>=<img src=x>", "--notes", "fan & cable"});
     for (const char* name : {"r.html", "r.pdf"}) {
         json({"report", "1", "2", "--baseline", "1", "--title", "</title>試験", "-o", path(name)});
     }
@@ -125,7 +125,7 @@ TEST_CASE_METHOD(Pair, "a report has every part, needs no other file, and keeps 
                                              !contains("href=") && !contains(path("")));
     const std::string text = pdfText("r.pdf");
     for (const char* words : {"</title>試験", "<script>%1 (generated)", "Results", "Caveats",
-                              "Percentile (%)", "<img src=x>", "a & b", "Method"}) {
+                              "Percentile (%)", "<img src=x>", "fan & cable", "Method"}) {
         CHECK_THAT(text, contains(words));
     }
 }
