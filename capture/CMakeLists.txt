@@ -7,7 +7,7 @@ taktlab_library(takt_capture
     filter.cpp
     flow.cpp
     frame_reader.cpp
-    frame_relay.cpp
+    header_pattern.cpp
     input_file.cpp
     link_layer.cpp
     live_interface.cpp
@@ -35,6 +35,7 @@ taktlab_library(takt_capture
     protocols/sampled_values.cpp
     protocols/udp_tai.cpp
     protocols/user_counter.cpp
+    read_ahead.cpp
     read_capture.cpp
     sightings_log.cpp
     stream_collector.cpp

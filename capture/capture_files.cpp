@@ -72,39 +72,35 @@ void CaptureFiles::open(std::unique_ptr<InputFile> file) {
     places_.clear();
 }
 
-bool CaptureFiles::next(Frame& frame) {
-    while (!source_ || !nextOfFile(frame)) {
-        close();
+std::size_t CaptureFiles::nextSome(std::span<Frame> frames) {
+    std::size_t count = 0;
+    while (!source_ || (count = nextOfFile(frames)) == 0) {
         if (opened_ == ring_.size()) {
-            return false;
+            return 0;
         }
         open(std::make_unique<InputFile>(ring_[opened_++], fingerprinted_));
     }
-    ++records_;
-    if (frame.port >= places_.size()) {
-        learnPorts();
+    records_ += static_cast<std::int64_t>(count);
+    for (Frame& frame : frames.first(count)) {
+        if (frame.port >= places_.size()) {
+            learnPorts();
+        }
+        frame.port = places_[frame.port];
     }
-    frame.port = places_[frame.port];
-    return true;
+    return count;
 }
 
-bool CaptureFiles::nextOfFile(Frame& frame) {
+std::size_t CaptureFiles::nextOfFile(std::span<Frame> frames) {
     std::optional<std::string> fault;
     try {
-        if (source_->next(frame)) {
-            return true;
+        if (const std::size_t count = source_->nextSome(frames); count > 0) {
+            return count;
         }
     } catch (const BrokenFile& broken) {
         fault = broken.what();
     }
-    file_->throwIfFailed();
-    if (fault || file_->packingFault()) {
-        faults_.push_back(fmt::format("The file {}{}. Read the {} before that.",
-                                      ring_.empty() ? "" : file_->path() + " ",
-                                      file_->packingFault() ? *file_->packingFault() : *fault,
-                                      formatCount(records_, "whole record")));
-    }
-    return false;
+    close(fault);
+    return 0;
 }
 
 void CaptureFiles::learnPorts() {
@@ -124,14 +120,20 @@ void CaptureFiles::learnPorts() {
     }
 }
 
-void CaptureFiles::close() {
-    if (source_) {
-        learnPorts();
-        drops_ = reportedDrops();
-        fingerprint_ += file_->fingerprint();
-        source_.reset();
-        file_.reset();
+void CaptureFiles::close(const std::optional<std::string>& fault) {
+    learnPorts();
+    drops_ = reportedDrops();
+    // First, as it may still be reading ahead.
+    source_.reset();
+    file_->throwIfFailed();
+    if (fault || file_->packingFault()) {
+        faults_.push_back(fmt::format("The file {}{}. Read the {} before that.",
+                                      ring_.empty() ? "" : file_->path() + " ",
+                                      file_->packingFault() ? *file_->packingFault() : *fault,
+                                      formatCount(records_, "whole record")));
     }
+    fingerprint_ += file_->fingerprint();
+    file_.reset();
 }
 
 std::optional<std::int64_t> CaptureFiles::reportedDrops() const {

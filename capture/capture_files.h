@@ -17,7 +17,8 @@ public:
     explicit CaptureFiles(std::unique_ptr<InputFile> only);
     CaptureFiles(const std::vector<std::string>& ring, bool fingerprinted);
 
-    bool next(Frame& frame) override;
+    bool next(Frame& frame) override { return nextSome({&frame, 1}) > 0; }
+    std::size_t nextSome(std::span<Frame> frames) override;
     const std::vector<Port>& ports() const override { return ports_; }
     std::optional<std::int64_t> reportedDrops() const override;
 
@@ -28,8 +29,8 @@ public:
 
 private:
     void open(std::unique_ptr<InputFile> file);
-    bool nextOfFile(Frame& frame);
-    void close();
+    std::size_t nextOfFile(std::span<Frame> frames);
+    void close(const std::optional<std::string>& fault);
     void learnPorts();
 
     std::vector<std::string> ring_;

@@ -16,6 +16,9 @@ public:
     /// Marks the frame as damaged if its FCS is wrong.
     void takeOff(Frame& frame);
 
+    /// The trial is over, and showed none.
+    bool isAbsent() const { return trialsLeft_ == 0 && senders_.empty(); }
+
 private:
     bool learntRight(const Frame& frame);
 

@@ -33,10 +33,6 @@ constexpr std::array stampNames{"each record's own time",
 
 } // namespace
 
-bool isHardware(Stamp stamp) {
-    return stamp != Stamp::record && stamp != Stamp::erf && stamp != Stamp::liveHost;
-}
-
 FrameReader::FrameReader(FrameSource& source, std::optional<Filter> filter,
                          std::optional<Trailer> trailer)
     : source_(source), filter_(std::move(filter)), trailer_(trailer) {}
@@ -139,27 +135,81 @@ void FrameReader::takeOffTrailers(Frame& frame, Learnt& port) {
     port.fcs.takeOff(frame);
 }
 
+bool FrameReader::accept(Frame& frame) {
+    ++records_;
+    if (!unwrap(frame)) {
+        return false;
+    }
+    takeOffTrailers(frame, portOf(frame));
+    if (frame.damaged) {
+        ++damaged_;
+    } else if (!filter_ || filter_->accepts(frame)) {
+        ++accepted_;
+        untimed_ += frame.time == missing ? 1 : 0;
+        ++stamps_[static_cast<std::size_t>(frame.stamp)];
+        return true;
+    } else if (accepted_ == 0 && dissect(frame).addresses.vlans[0] != 0) {
+        refusedTagged_ = true;
+    }
+    return false;
+}
+
+/// How many, from the first, `accept` would pass as they are.
+std::size_t FrameReader::acceptPlain(std::span<const Frame> records) {
+    if (filter_ || trailer_ || trailerBytes_ || prefixUnit_) {
+        return 0;
+    }
+    const auto isPlain = [&](const Frame& record) {
+        if (record.port >= ports_.size()) {
+            return false;
+        }
+        const Learnt& port = ports_[record.port];
+        return port.trialsLeft == 0 && !port.metamako && port.fcs.isAbsent() &&
+               record.linkType == ethernetLink && record.stamp == Stamp::record &&
+               !record.damaged && !record.declaresFcs && record.time != missing &&
+               !mayHaveEt2000(record.bytes) && !mayHaveLivePrefix(record.bytes);
+    };
+    const auto count = std::ranges::find_if_not(records, isPlain) - records.begin();
+    records_ += count;
+    accepted_ += count;
+    stamps_[static_cast<std::size_t>(Stamp::record)] += count;
+    return static_cast<std::size_t>(count);
+}
+
 bool FrameReader::next(Frame& frame, const std::function<void()>& idle) {
     while (nextRecord(frame)) {
-        if (++records_ % recordsBetweenReports == 0) {
+        if (records_ % recordsBetweenReports == 0) {
             idle();
         }
-        if (!unwrap(frame)) {
-            continue;
-        }
-        takeOffTrailers(frame, portOf(frame));
-        if (frame.damaged) {
-            ++damaged_;
-        } else if (!filter_ || filter_->accepts(frame)) {
-            ++accepted_;
-            untimed_ += frame.time == missing ? 1 : 0;
-            ++stamps_[static_cast<std::size_t>(frame.stamp)];
+        if (accept(frame)) {
             return true;
-        } else if (accepted_ == 0 && dissect(frame).addresses.vlans[0] != 0) {
-            refusedTagged_ = true;
         }
     }
     return false;
+}
+
+void FrameReader::forEach(const std::function<void(std::span<const Frame>)>& visit,
+                          const std::function<void()>& idle) {
+    const auto take = [&](std::span<Frame> records) {
+        while (!records.empty()) {
+            const std::size_t plain = acceptPlain(records);
+            const std::span<Frame> these = records.first(std::max<std::size_t>(plain, 1));
+            if (plain > 0 || accept(these[0])) {
+                visit(these);
+            }
+            records = records.subspan(these.size());
+        }
+    };
+    take(ahead_);
+    std::array<Frame, 64> records;
+    std::int64_t reported = 0;
+    while (const std::size_t count = source_.nextSome(records)) {
+        take(std::span(records).first(count));
+        if (records_ - reported >= recordsBetweenReports) {
+            reported = records_;
+            idle();
+        }
+    }
 }
 
 void FrameReader::explainStamps(CaptureNotes& notes) const {

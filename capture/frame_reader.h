@@ -41,6 +41,10 @@ public:
 
     /// Those that pass the filter, and are not damaged. `idle` is called now and then.
     bool next(Frame& frame, const std::function<void()>& idle);
+    /// The same frames as `next` gives, but faster.
+    void forEach(const std::function<void(std::span<const Frame>)>& visit,
+                 const std::function<void()>& idle);
+
     CaptureNotes notes() const;
 
 private:
@@ -54,6 +58,8 @@ private:
 
     Learnt& portOf(const Frame& frame);
     bool nextRecord(Frame& frame);
+    bool accept(Frame& frame);
+    std::size_t acceptPlain(std::span<const Frame> records);
     bool unwrap(Frame& frame);
     void takeOffTrailers(Frame& frame, Learnt& port);
     void explainStamps(CaptureNotes& notes) const;
@@ -83,6 +89,8 @@ private:
 };
 
 /// A tap's own clock made it.
-bool isHardware(Stamp stamp);
+inline bool isHardware(Stamp stamp) {
+    return stamp != Stamp::record && stamp != Stamp::erf && stamp != Stamp::liveHost;
+}
 
 } // namespace takt

@@ -77,6 +77,9 @@ public:
 
     /// False at the end. Throws BrokenFile at a record that is cut off or damaged.
     virtual bool next(Frame& frame) = 0;
+    /// As many as are at hand, and at least one before the end. All stay valid until the next read.
+    virtual std::size_t nextSome(std::span<Frame> frames) { return next(frames[0]) ? 1 : 0; }
+
     /// Those seen so far.
     virtual const std::vector<Port>& ports() const = 0;
     /// The frames that the capture says it failed to keep, if it says.

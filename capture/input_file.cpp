@@ -70,7 +70,8 @@ std::size_t InputFile::unpack(char* into, std::size_t most) {
         return 0;
     }
     const int count =
-        gzread(packed_->file.get(), into, static_cast<unsigned>(std::min(most, bufferBytes)));
+        gzread(packed_->file.get(), into, static_cast<unsigned>(std::min(most, 8 * bufferBytes)));
+    position_ = gzoffset(packed_->file.get());
     int fault = Z_OK;
     gzerror(packed_->file.get(), &fault);
     if (fault == Z_ERRNO) {
@@ -117,8 +118,7 @@ std::size_t InputFile::read(std::span<std::uint8_t> into) {
 }
 
 void InputFile::reportPosition(const Progress& progress) const {
-    progress.report<std::int64_t>(std::clamp<std::int64_t>(gzoffset(packed_->file.get()), 0, size_),
-                                  size_);
+    progress.report<std::int64_t>(std::clamp<std::int64_t>(position_, 0, size_), size_);
 }
 
 void InputFile::throwIfFailed() const {

@@ -3,6 +3,7 @@
 #include "core/model/error.h"
 #include "core/model/progress.h"
 
+#include <atomic>
 #include <cstdint>
 #include <cstdio>
 #include <memory>
@@ -35,6 +36,8 @@ public:
 
     /// Fills `into`, unless the file ends first; returns how much was read.
     std::size_t read(std::span<std::uint8_t> into);
+    bool isRegular() const { return size_ > 0; }
+    /// Another thread may be reading.
     void reportPosition(const Progress& progress) const;
 
     /// For libpcap, which reads the stream itself, and closes it once `disown` has been called. Not
@@ -65,6 +68,7 @@ private:
     std::string head_;
     std::size_t delivered_ = 0;
     std::int64_t size_ = 0;
+    std::atomic<std::int64_t> position_ = 0;
     std::optional<unsigned long> crc_;
     int error_ = 0;
     std::optional<std::string> packingFault_;

@@ -20,6 +20,11 @@ std::size_t delimiterOf(Bytes fullFrame);
 /// The count in the prefix of ProfiShark's live mode, if the record has one.
 std::optional<std::uint64_t> livePrefixTicks(const Frame& record);
 
+/// A quick first test, of at least four bytes.
+inline bool mayHaveLivePrefix(Bytes record) {
+    return loadLittle<std::uint32_t>(record, 0) == 6;
+}
+
 /// Whether the last four bytes are the CRC of the rest.
 bool endsInFcs(Bytes bytes);
 std::uint32_t crcOf(Bytes bytes);

@@ -86,7 +86,6 @@ public:
     }
 
     bool next(Frame& frame) override {
-        constexpr std::size_t headBytes = 16;
         if (!file_.fill(headBytes)) {
             if (file_.unread().empty()) {
                 return false;
@@ -101,18 +100,39 @@ public:
         if (!file_.fill(headBytes + captured)) {
             throw BrokenFile::cutOff();
         }
-        const Nanos fraction = word(4) * tick_;
-        frame = {fraction < nanosPerSecond ? word(0) * nanosPerSecond + fraction : missing, 0,
-                 DLT_EN10MB, file_.unread().subspan(headBytes, std::min(captured, snapLength_)),
-                 word(12)};
+        take(file_.unread(), frame);
         file_.skip(headBytes + captured);
         return true;
+    }
+
+    std::size_t nextSome(std::span<Frame> frames) override {
+        Bytes rest = file_.unread();
+        std::size_t count = 0;
+        for (; count < frames.size() && rest.size() >= headBytes; ++count) {
+            const auto captured = loadLittle<std::uint32_t>(rest, 8);
+            if (captured > mostFrameBytes || rest.size() < headBytes + captured) {
+                break;
+            }
+            prefetchAfter(rest);
+            take(rest, frames[count]);
+            rest = rest.subspan(headBytes + captured);
+        }
+        file_.skip(file_.unread().size() - rest.size());
+        return count > 0 ? count : FrameSource::nextSome(frames);
     }
 
     const std::vector<Port>& ports() const override { return ports_; }
 
 private:
     static constexpr std::uint32_t mostFrameBytes = 262'144;
+    static constexpr std::size_t headBytes = 16;
+
+    void take(Bytes record, Frame& frame) const {
+        const auto field = [&](std::size_t at) { return loadLittle<std::uint32_t>(record, at); };
+        const Nanos fraction = field(4) * tick_;
+        frame = {fraction < nanosPerSecond ? field(0) * nanosPerSecond + fraction : missing, 0,
+                 DLT_EN10MB, record.subspan(headBytes, std::min(field(8), snapLength_)), field(12)};
+    }
 
     std::uint32_t word(std::size_t at) const {
         return loadLittle<std::uint32_t>(file_.unread(), at);

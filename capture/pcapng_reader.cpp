@@ -125,6 +125,36 @@ public:
         return false;
     }
 
+    /// Whole packet blocks without options; any other block is left to `next`.
+    std::size_t nextSome(std::span<Frame> frames) override {
+        constexpr std::size_t headBytes = 28;
+        Bytes rest = order_ == std::endian::little ? file_.unread() : Bytes();
+        const std::size_t atHand = rest.size();
+        const auto word = [&](std::size_t at) { return loadLittle<std::uint32_t>(rest, at); };
+        std::size_t count = 0;
+        for (; count < frames.size() && rest.size() >= headBytes; ++count) {
+            const std::size_t length = word(4);
+            const std::size_t captured = word(20);
+            if (word(0) != packetBlock || length != headBytes + (captured + 3) / 4 * 4 + 4 ||
+                length > std::min(rest.size(), maxBlockBytes) || word(length - 4) != length ||
+                word(8) >= interfaces_.size()) {
+                break;
+            }
+            prefetchAfter(rest);
+            const Interface& from = interfaces_[word(8)];
+            frames[count] = {.time = from.clock.time(std::uint64_t{word(12)} << 32 | word(16)),
+                             .port = from.port,
+                             .linkType = from.linkType,
+                             .bytes = rest.subspan(headBytes, captured),
+                             .wireLength = word(24),
+                             .declaresFcs = from.declaresFcs};
+            rest = rest.subspan(length);
+        }
+        file_.skip(atHand - rest.size());
+        nextOffset_ += static_cast<std::int64_t>(atHand - rest.size());
+        return count > 0 ? count : FrameSource::nextSome(frames);
+    }
+
     const std::vector<Port>& ports() const override { return ports_; }
 
     std::optional<std::int64_t> reportedDrops() const override {

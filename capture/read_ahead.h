@@ -3,14 +3,26 @@
 #include "capture/bytes.h"
 #include "capture/input_file.h"
 
+#include <future>
+
 namespace takt {
 
-/// A window on a file, so that its records are read in place.
+/// Each record's place depends on the one before, so the CPU cannot look ahead by itself.
+inline void prefetchAfter(Bytes rest) {
+    constexpr std::size_t ahead = 2048;
+    if (rest.size() > ahead + 64) {
+        __builtin_prefetch(&rest[ahead]);
+        __builtin_prefetch(&rest[ahead + 64]);
+    }
+}
+
+/// A window on a file, so that its records are read in place. In a large file the next part is
+/// read meanwhile on another core, so the file must be left alone until this is gone.
 class ReadAhead {
 public:
     explicit ReadAhead(InputFile& file) : file_(file) {}
 
-    /// Valid until the next `fill`.
+    /// Valid until a `fill` that wants more.
     Bytes unread() const { return unread_; }
     void skip(std::size_t count) { unread_ = unread_.subspan(count); }
 
@@ -18,21 +30,16 @@ public:
     bool fill(std::size_t wanted) { return unread_.size() >= wanted || readMore(wanted); }
 
 private:
-    [[gnu::noinline]] bool readMore(std::size_t wanted) {
-        // Small enough to stay in the CPU's cache.
-        constexpr std::size_t readBytes = std::size_t{128} * 1024;
-        const std::size_t kept = unread_.size();
-        if (kept > 0) {
-            std::memmove(buffer_.data(), unread_.data(), kept);
-        }
-        buffer_.resize(std::max(wanted, kept + readBytes));
-        unread_ = Bytes(buffer_.data(), kept + file_.read(std::span(buffer_).subspan(kept)));
-        return unread_.size() >= wanted;
-    }
+    bool readMore(std::size_t wanted);
+    void askForMore();
 
     InputFile& file_;
     std::vector<std::uint8_t> buffer_;
     Bytes unread_;
+    std::size_t partBytes_ = 0;
+    std::vector<std::uint8_t> coming_;
+    /// Last, so that it is waited for first.
+    std::future<std::size_t> comingBytes_;
 };
 
 } // namespace takt

@@ -1,30 +1,36 @@
 #include "capture/read_capture.h"
 
-#include "capture/frame_relay.h"
 #include "capture/stream_collector.h"
 
 namespace takt {
 
-CaptureNotes readFrames(CaptureFiles& files, const CaptureOptions& options,
-                        const Progress& progress, const std::function<void(const Frame&)>& visit) {
+namespace {
+
+CaptureNotes readBatches(CaptureFiles& files, const CaptureOptions& options,
+                         const Progress& progress,
+                         const std::function<void(std::span<const Frame>)>& visit) {
     FrameReader reader(files, options.filter, options.trailer);
     reader.searchForStamps();
-    const std::function<void()> report = [&] { files.reportPosition(progress); };
-    for (Frame frame; reader.next(frame, report);) {
-        visit(frame);
-    }
+    reader.forEach(visit, [&] { files.reportPosition(progress); });
     CaptureNotes notes = reader.notes();
     notes.whole = files.faults().empty();
     notes.warnings.insert(notes.warnings.begin(), files.faults().begin(), files.faults().end());
     return notes;
 }
 
+} // namespace
+
+CaptureNotes readFrames(CaptureFiles& files, const CaptureOptions& options,
+                        const Progress& progress, const std::function<void(const Frame&)>& visit) {
+    return readBatches(files, options, progress, [&](std::span<const Frame> frames) {
+        std::ranges::for_each(frames, std::cref(visit));
+    });
+}
+
 Capture readCapture(CaptureFiles& files, const CaptureOptions& options, const Progress& progress) {
     StreamCollector collector(options.counter);
-    FrameRelay relay([&](std::span<const Frame> frames) { collector.add(frames); });
-    Capture capture{
-        readFrames(files, options, progress, [&](const Frame& frame) { relay.add(frame); })};
-    relay.finish();
+    Capture capture{readBatches(files, options, progress,
+                                [&](std::span<const Frame> frames) { collector.add(frames); })};
     capture.streams = collector.finish(files.ports(), capture.warnings, progress);
     return capture;
 }

@@ -5,6 +5,7 @@
 #include "core/model/text.h"
 
 #include <fmt/core.h>
+#include <utility>
 
 namespace takt {
 namespace {
@@ -65,11 +66,19 @@ void StreamCollector::add(const Frame& ethernetFrame) {
         key.protocol = protocols()[*protocolIndex];
         key.identity = reading.identity;
     }
-    Flow* flow = flowFor(key, packet, reading);
-    if (flow == nullptr) {
+    Known* known = flowFor(key, packet, reading);
+    if (known == nullptr) {
         ++framesLeftOut_;
         return;
     }
+    if (last_ != nullptr) {
+        // Making a pattern pays only where the order repeats.
+        if (std::exchange(last_->successor, known) == known && !counter_) {
+            known->pattern = HeaderPattern::of(ethernetFrame, packet);
+        }
+    }
+    last_ = known;
+    Flow* flow = &known->flow;
     if (packet.redundancy != Redundancy::none) {
         const bool isSecond = copies_.isSecond(packet, ethernetFrame.time, flow);
         flow->countCopy(protocolIndex, reading, isSecond);
@@ -82,16 +91,42 @@ void StreamCollector::add(const Frame& ethernetFrame) {
 
 void StreamCollector::add(std::span<const Frame> ethernetFrames) {
     for (const Frame& frame : ethernetFrames) {
-        add(frame);
+        if (!addAsForeseen(frame)) {
+            add(frame);
+        }
     }
 }
 
-Flow* StreamCollector::flowFor(const FlowKey& key, const Packet& packet, const Reading& reading) {
-    if (lastFlow_ != nullptr && SameKey()(lastFlow_->key(), key)) {
-        return lastFlow_;
+inline bool StreamCollector::addAsForeseen(const Frame& frame) {
+    Known* known = last_ != nullptr ? last_->successor : nullptr;
+    const Packet* packet =
+        known != nullptr && known->pattern ? known->pattern->dissect(frame) : nullptr;
+    if (packet == nullptr) {
+        return false;
+    }
+    Reading reading;
+    const std::optional<std::size_t> index = readProtocol(*packet, reading);
+    const Protocol* certain =
+        index && !protocols()[*index]->isGuess ? protocols()[*index] : nullptr;
+    const FlowKey& key = known->flow.key();
+    if (key.protocol != certain || (certain != nullptr && key.identity != reading.identity) ||
+        key.port != frame.port || key.tapPort != frame.tapPort ||
+        key.direction != frame.direction || key.tapStamped != isHardware(frame.stamp)) {
+        return false;
+    }
+    known->flow.add(frame.time, index, reading);
+    last_ = known;
+    return true;
+}
+
+StreamCollector::Known* StreamCollector::flowFor(const FlowKey& key, const Packet& packet,
+                                                 const Reading& reading) {
+    if (last_ != nullptr && last_->successor != nullptr &&
+        SameKey()(last_->successor->flow.key(), key)) {
+        return last_->successor;
     }
     if (const auto found = index_.find(key); found != index_.end()) {
-        return lastFlow_ = found->second;
+        return found->second;
     }
     if (flows_.size() >= maxFlows) {
         return nullptr;
@@ -100,17 +135,18 @@ Flow* StreamCollector::flowFor(const FlowKey& key, const Packet& packet, const R
     const auto modulus = protocol == &userProtocol ? counter_->modulus()
                          : protocol != nullptr     ? protocol->modulus
                                                    : std::nullopt;
-    lastFlow_ = &flows_.emplace_back(
+    Known* known = &flows_.emplace_back(
         key, protocol != nullptr ? protocol->describe(packet, reading) : "", modulus);
-    index_.emplace(key, lastFlow_);
-    return lastFlow_;
+    index_.emplace(key, known);
+    return known;
 }
 
 Tracks StreamCollector::finish(const std::vector<Port>& ports, std::vector<std::string>& warnings,
                                const Progress& progress) {
     std::vector<Stream> streams;
     std::int64_t outOfOrder = 0;
-    for (Flow& flow : flows_) {
+    for (Known& known : flows_) {
+        Flow& flow = known.flow;
         progress.throwIfCancelled();
         outOfOrder += flow.outOfOrder();
         for (Stream& stream : flow.finish()) {

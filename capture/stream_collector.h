@@ -5,6 +5,7 @@
 #include "capture/protocols/user_counter.h"
 #include "core/model/progress.h"
 
+#include "capture/header_pattern.h"
 #include <deque>
 #include <unordered_map>
 
@@ -33,13 +34,25 @@ private:
         bool operator()(const FlowKey& a, const FlowKey& b) const;
     };
 
-    Flow* flowFor(const FlowKey& key, const Packet& packet, const Reading& reading);
+    /// A flow, with what would let the next frame skip the search for its own.
+    struct Known {
+        Known(const FlowKey& key, std::string identity, std::optional<std::int64_t> modulus)
+            : flow(key, std::move(identity), modulus) {}
+
+        /// Whose frame came after its last one. Periodic traffic keeps its order.
+        Known* successor = nullptr;
+        std::optional<HeaderPattern> pattern;
+        Flow flow;
+    };
+
+    bool addAsForeseen(const Frame& frame);
+    Known* flowFor(const FlowKey& key, const Packet& packet, const Reading& reading);
 
     std::optional<UserCounter> counter_;
     CopyFilter copies_;
-    std::deque<Flow> flows_;
-    std::unordered_map<FlowKey, Flow*, HashKey, SameKey> index_;
-    Flow* lastFlow_ = nullptr;
+    std::deque<Known> flows_;
+    std::unordered_map<FlowKey, Known*, HashKey, SameKey> index_;
+    Known* last_ = nullptr;
     std::int64_t framesLeftOut_ = 0;
 };
 

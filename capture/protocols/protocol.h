@@ -1,4 +1,4 @@
-// To add a protocol: write one file like rtp.cpp, declare it here and list it in protocol.cpp.
+// To add a protocol: write one file like rtp.cpp, and declare and list it here.
 #pragma once
 
 #include "capture/packet.h"
@@ -70,10 +70,25 @@ extern const Protocol rtpProtocol;
 extern const Protocol iperfProtocol;
 
 /// In the order in which they are tried: the certain ones first.
-std::span<const Protocol* const> protocols();
+inline std::span<const Protocol* const> protocols() {
+    static constexpr std::array all{
+        &probeProtocol,         &profinetProtocol, &ethercatProtocol, &powerlinkProtocol,
+        &sampledValuesProtocol, &gooseProtocol,    &ptpProtocol,      &avtpProtocol,
+        &rtpsProtocol,          &icmpEchoProtocol, &udpTaiProtocol,   &isochronProtocol,
+        &frerProtocol,          &rtpProtocol,      &iperfProtocol,    &avtpInUdpProtocol};
+    return all;
+}
 
 /// The position among `protocols()` of the first that reads the packet.
-std::optional<std::size_t> readProtocol(const Packet& packet, Reading& reading);
+inline std::optional<std::size_t> readProtocol(const Packet& packet, Reading& reading) {
+    const auto known = protocols();
+    for (std::size_t index = 0; index < known.size(); ++index) {
+        if (known[index]->read(packet, reading)) {
+            return index;
+        }
+    }
+    return std::nullopt;
+}
 
 /// For an identity that does not fit in 64 bits.
 std::uint64_t hashOf(Bytes bytes, std::uint64_t seed = 0);

@@ -14,4 +14,13 @@ bool takeOffEt2000(Frame& frame);
 /// it says itself that the FCS is wrong, and its time is near that of a `known` trailer.
 bool takeOffMetamako(Frame& frame, std::optional<Nanos> known);
 
+/// A quick first test, by the address that starts its stamp. True of a very short frame too.
+inline bool mayHaveEt2000(Bytes frame) {
+    const auto startsAt = [&](std::size_t at) {
+        return loadBig<std::uint32_t>(frame, at) >> 8 == 0x010105;
+    };
+    return frame.size() < 20 || startsAt(0) || startsAt(frame.size() - 16) ||
+           startsAt(frame.size() - 20);
+}
+
 } // namespace takt

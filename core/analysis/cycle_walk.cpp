@@ -5,6 +5,7 @@
 #include "core/analysis/stamp_step.h"
 
 #include <cmath>
+#include <numeric>
 #include <utility>
 
 namespace takt {
@@ -44,6 +45,53 @@ public:
         }
         lastKept_ = frame.time;
         ++framesInCycle_;
+    }
+
+    /// What `add` would make of each frame, if every one is a cycle that follows the last. False,
+    /// with nothing changed, if not.
+    bool addSteady(const StreamChunk& chunk) {
+        if (shape_.burstGap || shape_.framesPerCycle != 1 || grid_ != nullptr ||
+            cycleStart_ == missing || cycleStart_ != lastFrame_ || firstCycle_ || paused_ ||
+            spansUntimed_ || (counted_ && cycleIndex_ != tracker_.highest())) {
+            return false;
+        }
+        const std::span<const Nanos> times = chunk.times;
+        column_.resize(times.size());
+        column_[0] = wrappingDifference(times[0], cycleStart_);
+        for (std::size_t row = 1; row < times.size(); ++row) {
+            column_[row] = wrappingDifference(times[row], times[row - 1]);
+        }
+        PackedColumn intervals = pack(column_);
+        const auto [shortest, longest] = intervals.extent;
+        if (std::ranges::find(times, missing) != times.end() || shortest < 0 ||
+            longest > pauseAfter_ ||
+            (counted_ ? !tracker_.placeIfUsual(chunk.sequences, chunk.counterTimes)
+                      : cyclesIn(shortest, 0) != 1 || cyclesIn(longest, 0) != 1)) {
+            return false;
+        }
+
+        // Copies stay in registers.
+        PeriodFit fit = fit_;
+        StampStep stampStep = stampStep_;
+        for (std::size_t row = 0; row < times.size(); ++row) {
+            fit.add(times[row], 1);
+            stampStep.add(column_[row]);
+        }
+        fit_ = fit;
+        stampStep_ = stampStep;
+        longest_ = std::max(longest_, longest);
+        walk_.longestUnpaused = std::max(walk_.longestUnpaused, longest);
+        cycleStart_ = lastKept_ = lastFrame_ = times.back();
+        cycleIndex_ = counted_ ? tracker_.highest() : 0;
+        std::iota(column_.begin(), column_.end(), frames_ + 1);
+        frames_ = column_.back();
+        samples_.finish();
+        Chunk packed(3);
+        packed[Samples::time] = pack(times);
+        packed[Samples::frame] = pack(column_);
+        packed[Samples::value] = std::move(intervals);
+        walk_.samples.track.append(std::move(packed));
+        return true;
     }
 
     void finish() {
@@ -146,6 +194,7 @@ private:
     StampStep stampStep_;
     SampleWriter samples_;
     SampleWriter* grid_;
+    std::vector<std::int64_t> column_;
 
     std::int64_t frames_ = 0;
     std::int64_t pauses_ = 0;
@@ -168,8 +217,13 @@ CycleWalk walkCycles(const StreamFrames& frames, const CycleShape& shape, Nanos 
                      const Progress& progress, SampleWriter* grid) {
     CycleWalk walk;
     Walker walker(walk, frames.counter(), shape, pauseAfter, grid);
-    frames.forEach(0, frames.track().chunkCount(), progress,
-                   [&](const StreamFrame& frame) { walker.add(frame); });
+    frames.forEachChunk(0, frames.track().chunkCount(), progress, [&](const StreamChunk& chunk) {
+        if (!walker.addSteady(chunk)) {
+            for (std::size_t row = 0; row < chunk.times.size(); ++row) {
+                walker.add(chunk[row]);
+            }
+        }
+    });
     walker.finish();
     return walk;
 }

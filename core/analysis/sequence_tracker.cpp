@@ -82,6 +82,27 @@ SequenceTracker::Placement SequenceTracker::placeUnusual(std::int64_t sequence, 
     return {Kind::fresh, index};
 }
 
+bool SequenceTracker::placeIfUsual(std::span<const std::int64_t> sequences,
+                                   std::span<const Nanos> times) {
+    std::int64_t sequence = highestSequence_;
+    Nanos time = highestTime_;
+    if (!started_ || time == missing) {
+        return false;
+    }
+    for (std::size_t row = 0; row < times.size(); ++row) {
+        if (wrappingDifference(sequences[row], sequence) != counter_.step ||
+            times[row] == missing || wrappingDifference(times[row], time) >= tooSoonToWrap_) {
+            return false;
+        }
+        sequence = sequences[row];
+        time = times[row];
+    }
+    highestSequence_ = sequence;
+    highestTime_ = time;
+    highest_ += std::ssize(times);
+    return true;
+}
+
 bool SequenceTracker::fill(std::int64_t index) {
     if (index < lowest_) {
         if (index + 1 < lowest_) {

@@ -33,6 +33,10 @@ public:
         return {Kind::fresh, ++highest_};
     }
 
+    /// Places them all if each is simply the next, and otherwise none.
+    bool placeIfUsual(std::span<const std::int64_t> sequences, std::span<const Nanos> times);
+
+    std::int64_t highest() const { return highest_; }
     std::int64_t lost() const { return lost_; }
     std::int64_t duplicates() const { return duplicates_; }
     std::int64_t reordered() const { return reordered_; }

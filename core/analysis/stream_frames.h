@@ -13,6 +13,16 @@ struct StreamFrame {
     Nanos counterTime;
 };
 
+struct StreamChunk {
+    std::span<const Nanos> times;
+    std::span<const std::int64_t> sequences;
+    std::span<const Nanos> counterTimes;
+
+    StreamFrame operator[](std::size_t row) const {
+        return {times[row], sequences[row], counterTimes[row]};
+    }
+};
+
 /// A track read as a stream of frames.
 class StreamFrames {
 public:
@@ -30,6 +40,16 @@ public:
     template <typename Visit>
     void forEach(std::size_t firstChunk, std::size_t endChunk, const Progress& progress,
                  Visit visit) const {
+        forEachChunk(firstChunk, endChunk, progress, [&](const StreamChunk& chunk) {
+            for (std::size_t row = 0; row < chunk.times.size(); ++row) {
+                visit(chunk[row]);
+            }
+        });
+    }
+
+    template <typename Visit>
+    void forEachChunk(std::size_t firstChunk, std::size_t endChunk, const Progress& progress,
+                      Visit visit) const {
         std::vector<Nanos> times;
         std::vector<std::int64_t> sequences;
         std::vector<Nanos> intended;
@@ -44,10 +64,7 @@ public:
             if (intended_) {
                 track_.read(chunk, *intended_, intended);
             }
-            const std::vector<Nanos>& counterTimes = intended_ ? intended : times;
-            for (std::size_t row = 0; row < times.size(); ++row) {
-                visit(StreamFrame{times[row], sequences[row], counterTimes[row]});
-            }
+            visit(StreamChunk{times, sequences, intended_ ? intended : times});
         }
     }
 

@@ -2,6 +2,7 @@
 
 #include <endian.h>
 
+#include <array>
 #include <bit>
 #include <cstring>
 #include <stdexcept>
@@ -25,7 +26,7 @@ std::uint64_t getWord(const std::uint8_t* at) {
 
 // Before AVX2, x86 cannot compare 64-bit numbers in vectors.
 #ifdef __x86_64__
-#define TAKT_VECTORISED [[gnu::target_clones("avx2", "default")]]
+#define TAKT_VECTORISED [[gnu::target_clones("arch=x86-64-v4", "avx2", "default")]]
 #else
 #define TAKT_VECTORISED
 #endif
@@ -57,10 +58,18 @@ TAKT_VECTORISED void writePlane(std::span<const std::int64_t> values, std::int64
     }
 }
 
-TAKT_VECTORISED void addPlane(std::span<const std::uint8_t> in, std::size_t plane,
-                              std::uint64_t* __restrict out) {
-    for (std::size_t at = 0; at < in.size(); ++at) {
-        out[at] |= std::uint64_t{in[at]} << (8 * plane);
+/// In one pass. Unsigned, because deltas wrap.
+template <std::size_t Planes>
+void addUp(const std::uint8_t* bytes, std::size_t deltas, std::uint64_t* __restrict out) {
+    const std::uint64_t base = getWord(bytes + wordBytes);
+    std::uint64_t value = out[0] = getWord(bytes);
+#pragma GCC unroll 4
+    for (std::size_t at = 0; at < deltas; ++at) {
+        std::uint64_t delta = base;
+        for (std::size_t plane = 0; plane != Planes; ++plane) {
+            delta += std::uint64_t{bytes[headBytes + plane * deltas + at]} << (8 * plane);
+        }
+        out[at + 1] = value += delta;
     }
 }
 
@@ -97,19 +106,10 @@ void unpack(const PackedColumn& column, std::vector<std::int64_t>& values) {
         throw std::invalid_argument("its size does not fit its number of rows");
     }
 
-    values.assign(column.rows, 0);
-    // Unsigned, because deltas wrap.
-    auto* out = reinterpret_cast<std::uint64_t*>(values.data());
-    for (std::size_t plane = 0; plane < planes; ++plane) {
-        addPlane({column.bytes.data() + headBytes + plane * deltas, deltas}, plane, out + 1);
-    }
-    const std::uint64_t base = getWord(column.bytes.data() + wordBytes);
-    std::uint64_t value = getWord(column.bytes.data());
-    out[0] = value;
-    for (std::size_t row = 1; row <= deltas; ++row) {
-        value += base + out[row];
-        out[row] = value;
-    }
+    static constexpr std::array byPlanes{addUp<0>, addUp<1>, addUp<2>, addUp<3>, addUp<4>,
+                                         addUp<5>, addUp<6>, addUp<7>, addUp<8>};
+    values.resize(column.rows);
+    byPlanes[planes](column.bytes.data(), deltas, reinterpret_cast<std::uint64_t*>(values.data()));
 }
 
 } // namespace takt

@@ -1,7 +1,7 @@
 // The quick ways through a file, against the plain ones.
 
-#include "capture/frame_relay.h"
 #include "capture/pcap_reader.h"
+#include "capture/read_capture.h"
 #include "tests/support/captures.h"
 #include "tests/support/catch.h"
 #include "tests/support/files.h"
@@ -68,29 +68,35 @@ TEST_CASE("our reader of ordinary pcap gives what libpcap gives, of damaged file
     CHECK(whole < 560);
 }
 
-TEST_CASE("the second thread gets every frame in order, and its failure comes back") {
-    std::vector<Seen> given;
-    std::vector<Seen> got;
-    bool failing = false;
-    FrameRelay relay([&](std::span<const Frame> frames) {
-        if (failing) {
-            throw InputError("no more");
+TEST_CASE("a file read in batches, on two threads, gives the streams that single frames give") {
+    std::mt19937 random(2);
+    Records records;
+    for (std::int64_t n = 0; n < 120'000; ++n) {
+        const auto port =
+            static_cast<std::uint16_t>(random() % 50 == 0 ? 9000 + random() % 5 : 7000);
+        std::string frame =
+            udpFrame(port, probePayload(static_cast<std::uint64_t>(n % 3), n / 3, today),
+                     n % 1000 == 7 ? std::optional(5) : std::nullopt);
+        // An ET2000's trailer, and a runt.
+        frame += n % 5000 == 4999 ? "\x01\x01\x05\x10" + std::string(12, '\0') : "";
+        records.push_back({today + n * 1000, n % 7000 == 6999 ? "runt" : frame});
+    }
+    const TempDir folder;
+    writeFile(folder / "capture",
+              GENERATE(true, false) ? pcapFile(records) : pcapngSection(records));
+    CaptureFiles batches(std::make_unique<InputFile>(folder / "capture"));
+    CaptureFiles singly(std::make_unique<InputFile>(folder / "capture"));
+    const Capture quick = readCapture(batches, {}, {});
+    const Capture plain = readLive(singly, {});
+    CHECK(quick.frames == 120'000);
+    CHECK(quick.warnings == plain.warnings);
+    REQUIRE(quick.streams.size() == plain.streams.size());
+    CHECK(quick.streams.size() >= 21);
+    for (std::size_t at = 0; at < quick.streams.size(); ++at) {
+        CHECK(quick.streams[at]->info().name == plain.streams[at]->info().name);
+        for (const std::string& column : plain.streams[at]->info().columns) {
+            CHECK((wholeColumn(*quick.streams[at], column) ==
+                   wholeColumn(*plain.streams[at], column)));
         }
-        std::ranges::transform(frames, std::back_inserter(got), seen);
-    });
-    const auto give = [&] {
-        for (Nanos time = 0; time < 100'000; ++time) {
-            const std::vector<std::uint8_t> bytes(
-                time == 777 ? 900'000 : static_cast<std::size_t>(time % 300 + 14),
-                static_cast<std::uint8_t>(time));
-            const Frame frame{.time = time, .bytes = bytes};
-            given.push_back(seen(frame));
-            relay.add(frame);
-        }
-        relay.finish();
-    };
-    give();
-    CHECK((got == given));
-    failing = true;
-    CHECK_THROWS_WITH(give(), "no more");
+    }
 }
