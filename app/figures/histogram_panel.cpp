@@ -31,14 +31,14 @@ double heightOf(const Bins& bins, std::size_t bin, std::optional<double> perNs) 
            (perNs ? *perNs / (bins.edges[bin + 1] - bins.edges[bin]) : 1);
 }
 
-std::vector<Point> outline(const Bins& bins, const Panel& panel) {
+std::vector<Point> outline(const Bins& bins, double from, const Panel& panel) {
     const FigureAxis& axis = panel.x;
     std::vector<Point> points;
     for (std::size_t bin = 0; bin < bins.counts.size(); ++bin) {
         if (bins.counts[bin] == 0) {
             continue;
         }
-        const double left = axis.place(bins.edges[bin]);
+        const double left = axis.place(std::max(bins.edges[bin], from));
         const double right = axis.place(bins.edges[bin + 1]);
         const double count = heightOf(bins, bin, panel.countsPerNs);
         if (bin == 0 || bins.counts[bin - 1] == 0) {
@@ -148,11 +148,15 @@ Panel histogramPanel(std::span<const Plotted> plotted, const FigureRequest& requ
 
     std::vector<Bins> all;
     std::set<double> widths;
+    std::vector<double> starts;
     for (std::size_t index = 0; index < plotted.size(); ++index) {
         const std::vector<const Samples*> sets = plotted[index].sets();
         const Bins& bins = all.emplace_back(even ? evenBins(sets, width, progress)
                                                  : growingBins(sets, rough, binCount, progress));
-        extents[index] = {bins.edges.front(), bins.edges.back()};
+        // A bin that is centred on zero must not suggest negative latencies.
+        extents[index] = {std::max(bins.edges.front(), extents[index].from > 0 ? 0 : -HUGE_VAL),
+                          bins.edges.back()};
+        starts.push_back(extents[index].from);
         for (std::size_t bin = 0; bin < bins.counts.size(); ++bin) {
             widths.insert(std::round(bins.edges[bin + 1] - bins.edges[bin]));
         }
@@ -169,7 +173,7 @@ Panel histogramPanel(std::span<const Plotted> plotted, const FigureRequest& requ
     panel.x.deadlines = deadlines;
     for (std::size_t index = 0; index < plotted.size(); ++index) {
         panel.curves.push_back({plotted[index].label, plotted[index].colour, Curve::Shape::filled,
-                                outline(all[index], panel)});
+                                outline(all[index], starts[index], panel)});
     }
     return panel;
 }

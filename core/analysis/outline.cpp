@@ -7,7 +7,7 @@ namespace takt {
 namespace {
 
 constexpr std::size_t leastChunks = 1000;
-constexpr std::size_t mostStretches = 1500;
+constexpr std::size_t mostStretches = 700;
 
 /// Empty if there are over about 200,000 values.
 std::vector<std::pair<std::int64_t, std::int64_t>> countsOf(const Samples& samples) {

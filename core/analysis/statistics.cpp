@@ -108,6 +108,41 @@ std::vector<std::int64_t> percentiles(const Samples& samples, Extent range,
     return values;
 }
 
+/// The sum about the pivot, and the sum of squares about the mean.
+std::pair<Int128, double> momentsOf(const std::vector<std::int64_t>& values, std::int64_t pivot) {
+    const auto rows = static_cast<std::int64_t>(values.size());
+    // Values within 16 ms of the first, as most are, can be summed in 64 bits.
+    constexpr std::uint64_t reach = 1U << 24;
+    static_assert(chunkRows <= 4096);
+    const std::int64_t least = wrappingDifference(values[0], reach);
+    std::uint64_t bits = 0;
+    std::uint64_t nearSum = 0;
+    std::uint64_t nearSquares = 0;
+    for (const std::int64_t value : values) {
+        const auto offset = static_cast<std::uint64_t>(wrappingDifference(value, least));
+        bits |= offset;
+        nearSum += offset;
+        nearSquares +=
+            std::uint64_t{static_cast<std::uint32_t>(offset)} * static_cast<std::uint32_t>(offset);
+    }
+    if (bits < 2 * reach) {
+        return {(Int128{values[0]} - reach - pivot) * rows + nearSum,
+                static_cast<double>(Int128{nearSquares} * rows - Int128{nearSum} * nearSum) /
+                    static_cast<double>(rows)};
+    }
+    Int128 sum = -Int128{pivot} * rows;
+    for (const std::int64_t value : values) {
+        sum += value;
+    }
+    const double mean = static_cast<double>(sum) / static_cast<double>(rows);
+    double squares = 0;
+    for (const std::int64_t value : values) {
+        const double spread = static_cast<double>(wrappingDifference(value, pivot)) - mean;
+        squares += spread * spread;
+    }
+    return {sum, squares};
+}
+
 /// Sets the mean from an exact sum, and the deviation from each chunk's spread about its own
 /// mean: squares of raw intervals would lose 12 ns of jitter in a period of 1 s.
 void addMoments(const Samples& samples, Statistics& result, const Progress& progress) {
@@ -117,15 +152,9 @@ void addMoments(const Samples& samples, Statistics& result, const Progress& prog
     double squares = 0;
     forEachChunk(samples, progress, [&](const std::vector<std::int64_t>& values) {
         const auto rows = static_cast<double>(values.size());
-        Int128 chunkSum = -Int128{pivot} * static_cast<std::int64_t>(values.size());
-        for (const std::int64_t value : values) {
-            chunkSum += value;
-        }
+        const auto [chunkSum, chunkSquares] = momentsOf(values, pivot);
         const double chunkMean = static_cast<double>(chunkSum) / rows;
-        for (const std::int64_t value : values) {
-            const double spread = static_cast<double>(wrappingDifference(value, pivot)) - chunkMean;
-            squares += spread * spread;
-        }
+        squares += chunkSquares;
         if (seen > 0) {
             const double apart = chunkMean - static_cast<double>(sum) / seen;
             squares += apart * apart * seen * rows / (seen + rows);

@@ -143,7 +143,8 @@ TimeUnit unitFor(double ns) {
 }
 
 std::string formatDuration(double ns) {
-    const TimeUnit unit = unitFor(ns);
+    // What would be rounded to 1,000 takes the next unit.
+    const TimeUnit unit = unitFor(ns * 1.00005);
     const double value = ns / unit.ns;
     int decimals = 1;
     if (unit.ns > 1 && std::abs(value) < 100) {

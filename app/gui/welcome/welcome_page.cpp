@@ -42,11 +42,12 @@ WelcomePage::WelcomePage() {
     offers->setSpacing(20);
     offers->setColumnStretch(0, 1);
     offers->setColumnStretch(3, 1);
-    offers->addWidget(offer(tr("Measure a capture"),
-                            tr("Open a pcap or pcapng file or a takt-probe recording, or drop it "
-                               "on this window. Its periodic streams are found for you."),
-                            open),
-                      0, 1);
+    offers->addWidget(
+        offer(tr("Measure a capture"),
+              tr("Open a capture, a CSV, or the results of cyclictest, sockperf or ping, or drop "
+                 "it on this window. Periodic streams are found for you."),
+              open),
+        0, 1);
     offers->addWidget(offer(tr("Test your own devices"),
                             tr("Add a device, check it, and run a plan on it with live plots. Or "
                                "just watch an interface of this machine."),

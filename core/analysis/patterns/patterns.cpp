@@ -73,9 +73,14 @@ double usualStride(const Chain& chain) {
 }
 
 /// A much smaller disturbance that happens to be in step with a large one is another pattern.
-bool isAlike(const Chain& chain, const Chain& best) {
-    return chain.everyNs > 0.9 * best.everyNs || best.hits.empty() ||
-           2.5 * medianOf(chain.hits, &Event::height) > medianOf(best.hits, &Event::height);
+bool isAlike(const Chain& chain, const Chain& seed) {
+    if (chain.everyNs > 0.9 * seed.everyNs) {
+        return true;
+    }
+    const double least = medianOf(seed.hits, &Event::height) / 2.5;
+    return 4 * std::ranges::count_if(chain.hits,
+                                     [&](const Event& hit) { return hit.height > least; }) >
+           3 * std::ssize(chain.hits);
 }
 
 /// The median of some gaps between the events from a time on.
@@ -98,7 +103,7 @@ Chain completed(const Chain& seed, const std::vector<Level>& levels, const Level
         for (const double tolerance : level.tolerances(everyNs)) {
             if (Chain chain = level.follow(at, everyNs, tolerance);
                 chain.net > best.net * leastGain && chain.evidence > best.evidence / 8 &&
-                isAlike(chain, best)) {
+                isAlike(chain, seed)) {
                 best = std::move(chain);
                 better = true;
             }
