@@ -70,9 +70,13 @@ public:
         std::tie(slice.from, slice.to) = std::pair(since_, line.time);
         since_ = std::max(since_, line.time);
         if (slice.to > slice.from) {
+            if (stack_.size() == 1) {
+                ownSlices_.push_back(slices.size());
+            }
             slices.push_back(std::move(slice));
         }
         if (line.event == "sched_switch") {
+            nameTask(between(line.fields, "prev_comm=", " prev_pid="));
             stack_ = {taskNamed(between(line.fields, "next_comm=", " next_pid="))};
         } else if (line.event == "irq_handler_entry") {
             stack_.push_back({.kind = "irq",
@@ -91,6 +95,16 @@ public:
     std::vector<Spike::Slice> slices;
 
 private:
+    /// By the name that it leaves the CPU with, as it may have started another program.
+    void nameTask(const std::string& name) {
+        const Spike::Slice task = taskNamed(name);
+        for (const std::size_t own : ownSlices_) {
+            std::tie(slices[own].kind, slices[own].name) = std::tie(task.kind, task.name);
+        }
+        ownSlices_.clear();
+    }
+
+    std::vector<std::size_t> ownSlices_;
     std::vector<Spike::Slice> stack_;
     Nanos since_;
 };

@@ -108,7 +108,7 @@ TEST_CASE("a cause is named only where the run has the same interval") {
 
 TEST_CASE("a trace gives each task and handler its own time, without what interrupted it") {
     const Spike spike = readSpike(R"(# tracer: nop
-          <idle>-0       [001] d..2.    53.000000: sched_switch: prev_comm=swapper/1 prev_pid=0 prev_prio=120 prev_state=R ==> next_comm=a: b-1 next_pid=77 next_prio=9
+          <idle>-0       [001] d..2.    53.000000: sched_switch: prev_comm=swapper/1 prev_pid=0 prev_prio=120 prev_state=R ==> next_comm=chrt next_pid=77 next_prio=9
           a: b-1-77      [001] d.h1.    53.001200: irq_handler_entry: irq=24 name=eth0
           a: b-1-77      [001] d.h1.    53.001300: irq_handler_exit: irq=24 ret=handled
           a: b-1-77      [001] ..s1.    53.001300: softirq_entry: vec=3 [action=NET_RX]

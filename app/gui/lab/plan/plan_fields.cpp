@@ -179,6 +179,10 @@ FieldState PlanScope::read(const Field& field) const {
         const FieldState outer = read(*table);
         state.applies = outer.value == "true" && !outer.beyondForm;
     }
+    if (const auto swept = toml_.value({"sweep", field.key});
+        swept && !own && field.group == Group::test) {
+        state.value = QObject::tr("swept: %1").arg(text(*swept));
+    }
     state.applies = state.applies && (field.group != Group::test || suitsTest(field.key));
     if (field.group == Group::capture && field.kind != Kind::table && path.back() != "method" &&
         toml_.value({"capture", "method"}) == "tap-file") {
