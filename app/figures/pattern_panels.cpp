@@ -91,32 +91,50 @@ std::vector<Panel> foldedPanels(const Plotted& plotted, const FigureRequest& req
                       ? each
                       : pattern;
     }
-    const std::vector<FoldColumn> folded =
-        fold(*series.samples, pattern.everyNs, static_cast<double>(pattern.first),
-             request.columns / 2, progress);
-    const FigureAxis x =
-        durationAxis(pattern.occurrences > 0 ? "Time from an occurrence" : "Time in the interval",
-                     {-pattern.everyNs / 2, pattern.everyNs / 2}, 0.01);
-    const auto panelOf = [&](const std::string& quantity, double FoldColumn::*low,
+    const auto foldOver = [&](Span span) {
+        return fold(*series.samples, pattern.everyNs, static_cast<double>(pattern.first),
+                    request.columns / 2, span, progress);
+    };
+    const auto panelOf = [&](const std::vector<FoldColumn>& folded, Span span,
+                             const std::string& quantity, double FoldColumn::*low,
                              double FoldColumn::*high) {
         const Span all{std::ranges::min(folded, {}, low).*low,
                        std::ranges::max(folded, {}, high).*high};
-        Panel panel{.x = x,
+        Panel panel{.x = durationAxis(pattern.occurrences > 0 ? "Time from an occurrence"
+                                                              : "Time in the interval",
+                                      span, 0.01),
                     .y = samplesAxis(quantity, {&all, 1}, 0.08, request.scale, request.yRange),
                     .curves = {{plotted.label, plotted.colour}}};
         for (const FoldColumn& column : folded) {
             for (const double ns : {column.*low, column.*high}) {
-                panel.curves[0].points.push_back({x.place(column.atNs), panel.y.place(ns)});
+                panel.curves[0].points.push_back({panel.x.place(column.atNs), panel.y.place(ns)});
             }
         }
         return panel;
     };
+    const Span span =
+        request.xRange ? request.xRange->span : Span{-pattern.everyNs / 2, pattern.everyNs / 2};
+    const std::vector<FoldColumn> folded = foldOver(span);
+    if (folded.empty()) {
+        throw InputError("No sample falls in that part of the interval.");
+    }
+    const std::string quantity = quantityOf({&plotted, 1});
     std::vector<Panel> panels{
-        panelOf(quantityOf({&plotted, 1}), &FoldColumn::minNs, &FoldColumn::maxNs),
-        panelOf("Mean", &FoldColumn::meanNs, &FoldColumn::meanNs)};
+        panelOf(folded, span, quantity, &FoldColumn::minNs, &FoldColumn::maxNs)};
     panels[0].title =
         fmt::format("{}, folded at {}", plotted.label, formatInterval(pattern.everyNs));
-    panels[0].x.label.clear();
+    // A short occurrence is a hairline in the whole interval, and lost in a column's mean.
+    const double reach = 4 * static_cast<double>(pattern.duration);
+    const bool brief = !request.xRange && reach > 0 && 25 * reach < pattern.everyNs;
+    if (const std::vector<FoldColumn> close =
+            brief ? foldOver({-reach, reach}) : std::vector<FoldColumn>();
+        !close.empty()) {
+        panels.push_back(
+            panelOf(close, {-reach, reach}, "Close up", &FoldColumn::minNs, &FoldColumn::maxNs));
+    } else {
+        panels.push_back(panelOf(folded, span, "Mean", &FoldColumn::meanNs, &FoldColumn::meanNs));
+        panels[0].x.label.clear();
+    }
     return panels;
 }
 

@@ -77,4 +77,8 @@ std::vector<std::string> clockWarnings(const Samples& delays, const Statistics& 
     return warnings;
 }
 
+bool isClockWarning(const std::string& warning) {
+    return warning.find(" two clocks ") != std::string::npos;
+}
+
 } // namespace takt

@@ -5,6 +5,7 @@
 
 #include <fmt/core.h>
 
+#include "core/analysis/clock_check.h"
 #include <algorithm>
 #include <cmath>
 #include <set>
@@ -14,14 +15,16 @@ namespace {
 
 using Result = Verdict::Result;
 
-/// Those that it names, or else the main one of each stream, which come first.
+/// Those that it names, or else the main one of each stream, which come first. A wake-up test is
+/// only as good as its worst thread.
 std::vector<const Measurement*> subjectsOf(const Limit& limit, const Run& run) {
     std::vector<const Measurement*> subjects;
     std::set<std::optional<std::uint64_t>> streams;
     for (const Measurement& each : run.measurements) {
         const auto stream = each.recipe ? each.recipe->stream : std::nullopt;
         if (limit.measurement.empty()
-                ? streams.insert(stream).second
+                ? streams.insert(stream).second || (each.metric == Metric::wakeupLatency &&
+                                                    run.measurements[0].metric == each.metric)
                 : each.name == limit.measurement || metricKey(each.metric) == limit.measurement) {
             subjects.push_back(&each);
         }
@@ -44,6 +47,19 @@ Verdict::Check checkOf(const Limit& limit, const Bound& bound, const Measurement
     Verdict::Check check{limit.text, measurement.name, Result::inconclusive,
                          bound.figure->of(measurement.summary),
                          boundOf(limit, bound, measurement.summary)};
+    const Readings* readings = measurement.recipe && measurement.recipe->readings
+                                   ? &*measurement.recipe->readings
+                                   : nullptr;
+    if (!check.value && check.bound && bound.upper && readings != nullptr &&
+        readings->overflows > 0 && std::string_view(bound.figure->key).starts_with("p") &&
+        bound.figure->isDuration && *check.bound < static_cast<double>(readings->overflowsFrom)) {
+        check.result = Result::fail;
+        check.words = fmt::format("{} lies past the histogram's end at {}, above the limit of {}.",
+                                  bound.figure->key,
+                                  formatDuration(static_cast<double>(readings->overflowsFrom)),
+                                  formatDuration(*check.bound));
+        return check;
+    }
     if (!check.value || !check.bound) {
         check.words =
             fmt::format("{} is not known, so {} cannot be checked.", bound.figure->key, limit.text);
@@ -147,6 +163,7 @@ private:
                     formatCount(*count, "frame"), count == 1 ? "was" : "were", key, where, *count));
             }
         }
+        std::ranges::copy_if(summary.warnings, std::back_inserter(verdict_.doubts), isClockWarning);
         if (needsSync(measurement)) {
             for (const std::string& daemon : lostLocks(run_)) {
                 verdict_.doubts.push_back(daemon + " lost its lock, and the measurement needs it.");

@@ -75,7 +75,8 @@ Delays measureDelay(const std::string& earlier, const std::optional<std::string>
     }
     if (run.measurements.empty()) {
         run.warnings.emplace_back(later ? "No frame is in both captures. If a device between them "
-                                          "rewrites addresses, it cannot be followed."
+                                          "rewrites addresses, it cannot be followed. If one is "
+                                          "sliced to under 64 bytes, give --counter."
                                         : "No frame was seen on two ports, and no request with its "
                                           "reply. Give the later capture too.");
     }

@@ -7,6 +7,7 @@
 #include <QDateTime>
 #include <fmt/core.h>
 
+#include "core/store/run_lock.h"
 #include <algorithm>
 #include <cmath>
 #include <thread>
@@ -133,6 +134,15 @@ void monitor(const Workbench& workbench, const lab::Plan& plan, const MonitorClo
              const std::function<void(const lab::Outcome&)>& onChange, const Progress& progress) {
     refuseIfAttended(plan);
     workbench.establish();
+    // A place in the lock file that no run's id reaches.
+    const RunId place{
+        static_cast<std::int64_t>(std::hash<std::string>()(plan.name) >> 3 | 1ULL << 61)};
+    if (RunLock::isHeld(workbench.path(), place)) {
+        throw InputError(fmt::format("Another monitor already watches '{}' into {}. Stop it, or "
+                                     "give this plan another name.",
+                                     plan.name, workbench.path()));
+    }
+    const RunLock watching(workbench.path(), place);
     Monitor watcher(workbench, plan, clock);
     watcher.tidy();
     onChange({});

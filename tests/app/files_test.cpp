@@ -46,6 +46,38 @@ TEST_CASE_METHOD(Files, "a CSV's times alone give a period deviation, exact at t
     CHECK(first(text)["stats_ns"]["range"] == 55);
 }
 
+TEST_CASE_METHOD(Files, "a second clock, or the step between times, is no latency") {
+    CHECK(first("Latency [\xB5s]\n12\n15\n11\n")["stats_ns"]["max"] == 15'000);
+    std::string dates = "frame.time,frame.time_delta\n";
+    std::string clocks = "tx_time_ns,rx_time_ns\n";
+    for (const Record& record : narrowRecords(41)) {
+        dates +=
+            "\"Nov 14, 2023 22:13:20." + std::to_string(record.time).substr(10) + " CET\",0.001\n";
+        clocks += std::to_string(record.time) + "," + std::to_string(record.time + 900) + "\n";
+    }
+    CHECK(first(dates)["stats_ns"]["range"] == 55);
+    CHECK(first(clocks, {"--time-column", "tx_time_ns"})["stats_ns"]["range"] == 55);
+    CHECK_THAT(run({"analyze", file("data", "time,rtt\n1,5\n2,-1\n3,6\n"), "--unit", "us"}).err,
+               contains("--time-unit") && contains("1 negative round trip"));
+    CHECK_THAT(refusal("[Connecting] connecting to 127.0.0.1:2112\n"), contains("irtt client -o"));
+}
+
+TEST_CASE_METHOD(Files,
+                 "a limit covers every thread, and a delay between unlike clocks proves nothing") {
+    json({"import",
+          file("threads",
+               "# Histogram\n000001 000009 000001\n000002 000000 000000\n# Total: 000000009 "
+               "000000001\n# Min Latencies: 00001 00001\n# Avg Latencies: 00001 00070\n# Max "
+               "Latencies: 00001 00090\n# Histogram Overflows: 00000 00008\n")});
+    CHECK(run({"check", "1", "--limit", "max<=50us"}).status == 1);
+    CHECK(run({"check", "1", "--limit", "p50<=2500ns"}).status == 1);
+    json({"delay", file("a", pcapFile(probeRecords(50, [](auto) { return 900; }))),
+          file("b", pcapFile(probeRecords(50, [](auto) { return 100; }))), "--name", "swapped"});
+    const Finished checked = run({"check", "swapped", "--limit", "max<=1ms"});
+    CHECK(checked.status == 4);
+    CHECK_THAT(checked.out, contains("two clocks differ"));
+}
+
 TEST_CASE_METHOD(Files, "what a file does not say is asked for by its option, and never guessed") {
     CHECK_THAT(refusal("latency\n12\n15\n11\n"), contains("--unit"));
     CHECK(first("latency\n12\n15\n11\n", {"--unit", "ms"})["stats_ns"]["max"] == 15'000'000);

@@ -10,12 +10,14 @@
 
 #include <csignal>
 #include <future>
+#include <sched.h>
 
 using namespace takt;
 using namespace takt::test;
 
 TEST_CASE("live capture beside tcpdump", "[live]") {
-    SKIP_UNLESS(enterPrivateNetwork(), noPrivateNetwork);
+    // In a user namespace, tcpdump fails to drop its rights.
+    SKIP_UNLESS((unshare(CLONE_NEWNET) == 0), "this needs root");
     makeVethPair();
     Window window;
     gui::FigureView view("Plot");

@@ -163,15 +163,18 @@ TEST_CASE_METHOD(Bench, "a first plot, and a comparison", "[window]") {
 
 TEST_CASE_METHOD(Bench, "ten thousand runs", "[window]") {
     stock(10'000, {.frames = 100});
-    const auto& count = part<QLabel>("Number of runs");
-    fmt::print("list 10,000 runs: {:.3f} s\n", secondsFor([&] {
-                   trigger("Look for new runs");
-                   spinUntil([&] { return count.text().contains("10,000"); });
+    const auto await = [&](const char* words) {
+        const auto& count = part<QLabel>("Number of runs");
+        spinUntil([&] { return count.text().contains(words); });
+    };
+    fmt::print("open the window and list 10,000 runs: {:.3f} s\n", secondsFor([&] {
+                   reopen();
+                   await("10,000");
                }));
     auto& search = part<QLineEdit>("Search");
     fmt::print("filter them: {:.3f} s\n", secondsFor([&] {
                    search.setText("\"night 77\"");
-                   spinUntil([&] { return count.text().contains("111 of"); });
+                   await("111 of");
                }));
 }
 

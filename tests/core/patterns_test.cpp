@@ -154,6 +154,18 @@ TEST_CASE("a large pattern that is in step with a small one is listed apart") {
     CHECK_THAT(found[1].everyNs, near(5e9, 1e6));
 }
 
+TEST_CASE("one stall of a sender that works in bunches is no pattern") {
+    Samples samples;
+    SampleWriter writer(samples);
+    for (std::int64_t n = 0; n < 6000; ++n) {
+        const bool stalled = n >= 5000 && n < 5025;
+        writer.add(n < 4500 ? n / 4 * 4'000'000 + n % 4 * 60'000 : n * 1'000'000, n + 1,
+                   stalled ? 15'000'000 : 50'000 + n * n % 101);
+    }
+    writer.finish();
+    CHECK(findPatterns(samples, Metric::roundTrip).empty());
+}
+
 TEST_CASE("a timer's tick is found at four samples, and four occurrences are too few") {
     Trips ticking(20'000, 5);
     ticking.recur(0.04000001, {30'000});

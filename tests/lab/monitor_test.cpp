@@ -137,6 +137,7 @@ TEST_CASE_METHOD(LocalLab, "takt monitor publishes after each round, and ends at
         start({"monitor", roundTrips("server = 'here'\ncount = 300\n[schedule]\nevery = '1h'"),
                "--prometheus", path("m.prom"), "--html", path("m.html")});
     awaitWords(takt, "The next round is due");
+    CHECK_THAT(run({"monitor", path("plan.toml")}).err, contains("already watches"));
     takt.signal(SIGTERM);
     CHECK(takt.finish().status == 0);
     CHECK_THAT(readFile(path("m.prom")), contains(R"(origin="measured",span="30h"} 300)"));

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 
 namespace takt {
 namespace {
@@ -136,7 +137,15 @@ private:
                 steps.push_back(times_[row] - times_[row - 1]);
             }
         }
-        single_.stepNs = steps.empty() ? 1 : static_cast<double>(medianOf(steps));
+        // A starved sender catches up in bunches, so single steps would be far too short.
+        constexpr std::ptrdiff_t bunch = 32;
+        std::vector<Nanos> means;
+        for (auto first = steps.begin(); steps.end() - first >= bunch; first += bunch) {
+            means.push_back(std::accumulate(first, first + bunch, Nanos{0}) / bunch);
+        }
+        const Nanos usual = steps.empty() ? 1 : medianOf(steps);
+        const Nanos mean = means.empty() ? 0 : medianOf(means);
+        single_.stepNs = static_cast<double>(mean / 3 > usual / 2 ? mean : usual);
         nsPerSample_ = single_.stepNs * static_cast<double>(steps.size() + 1) /
                        static_cast<double>(times_.size());
     }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/analysis/samples.h"
+#include "core/analysis/trace.h"
 
 namespace takt {
 
@@ -14,7 +14,8 @@ struct FoldColumn {
 };
 
 /// Those that have samples, in order. `centre` is the time of one occurrence since the first frame.
+/// `part` is in ns from the occurrence.
 std::vector<FoldColumn> fold(const Samples& samples, double everyNs, double centre, int columnCount,
-                             const Progress& progress = {});
+                             std::optional<Span> part = {}, const Progress& progress = {});
 
 } // namespace takt

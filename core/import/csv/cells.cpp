@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <array>
 #include <chrono>
+#include <fmt/core.h>
 
 namespace takt {
 namespace {
@@ -61,6 +62,19 @@ std::optional<Nanos> dayIn(std::string_view text) {
                : std::nullopt;
 }
 
+/// "Nov 14, 2023", as Wireshark has it.
+std::optional<Nanos> namedDayIn(std::string_view text) {
+    const std::vector<std::string_view> words = wordsOf(text);
+    const std::size_t month =
+        words.size() == 3 && words[0].size() == 3
+            ? std::string_view("Jan Feb Mar Apr May Jun Jul Aug Sep Oct Nov Dec").find(words[0])
+            : nowhere;
+    return month != nowhere && words[1].ends_with(',')
+               ? dayIn(fmt::format("{}-{}-{}", words[2], month / 4 + 1,
+                                   words[1].substr(0, words[1].size() - 1)))
+               : std::nullopt;
+}
+
 std::optional<Nanos> clockIn(std::string_view text) {
     const std::size_t end = std::min(text.find_first_not_of("0123456789:.,"), text.size());
     const std::vector<std::string_view> parts = partsOf(text.substr(0, end), ':');
@@ -73,7 +87,11 @@ std::optional<Nanos> clockIn(std::string_view text) {
     std::string zone(withoutBlankEnds(text.substr(end)));
     std::erase(zone, ':');
     std::optional<std::int64_t> ahead = 0;
-    if (!zone.empty() && zone != "Z" && zone != "UTC") {
+    // A zone's name moves every time alike. AM and PM would not.
+    const bool named = zone != "AM" && zone != "PM" && std::ranges::all_of(zone, [](char each) {
+                           return each >= 'A' && each <= 'Z';
+                       });
+    if (!named) {
         ahead = zone.size() == 5 ? scaledNumber(zone, 1) : std::nullopt;
     }
     if (hours < 0 || hours > 23 || minutes < 0 || minutes > 59 || seconds < 0 ||
@@ -92,10 +110,12 @@ std::optional<Nanos> unitNamed(std::string_view word) {
         std::string_view name;
         Nanos ns;
     };
-    constexpr std::array<Unit, 6> units{{{"n", "nano", 1},
+    constexpr std::array<Unit, 7> units{{{"n", "nano", 1},
                                          {"u", "micro", 1000},
                                          {"µ", "micro", 1000},
                                          {"μ", "micro", 1000},
+                                         // What is left of a µ that was not saved as Unicode.
+                                         {"\uFFFD", "micro", 1000},
                                          {"m", "milli", 1'000'000},
                                          {"", "", nanosPerSecond}}};
     constexpr std::array<std::string_view, 5> endings{"s", "sec", "secs", "second", "seconds"};
@@ -157,8 +177,11 @@ std::optional<Nanos> dateIn(std::string_view cell) {
     if (cell.find(':') == nowhere) {
         return std::nullopt;
     }
-    const std::size_t gap = cell.substr(0, cell.find(':')).find_first_of(" T");
-    const std::optional<Nanos> day = gap != nowhere ? dayIn(cell.substr(0, gap)) : 0;
+    const std::size_t gap = cell.substr(0, cell.find(':')).find_last_of(" T");
+    const std::string_view date = withoutBlankEnds(cell.substr(0, gap));
+    const std::optional<Nanos> day = gap == nowhere              ? 0
+                                     : date.find(' ') == nowhere ? dayIn(date)
+                                                                 : namedDayIn(date);
     const std::optional<Nanos> clock = clockIn(withoutBlankEnds(cell.substr(gap + 1)));
     return day && clock ? std::optional(*day + *clock) : std::nullopt;
 }

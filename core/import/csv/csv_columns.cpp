@@ -237,6 +237,11 @@ private:
             return;
         }
         Candidate time = times[0];
+        if (!options_.timeUnit && !time.hasUnit() && options_.unit && all_.size() > 1) {
+            chosen_.warnings.push_back(fmt::format("'{}' is read in the same unit as the samples. "
+                                                   "If it has another, give --time-unit.",
+                                                   time.name));
+        }
         time.unit = options_.timeUnit ? options_.timeUnit : time.unit ? time.unit : options_.unit;
         if (!time.hasUnit()) {
             ask(fmt::format("does not say the unit of its time, '{}'", time.name),
@@ -246,7 +251,23 @@ private:
         std::erase_if(all_, [&](const Candidate& each) { return each.index == time.index; });
     }
 
+    /// A second clock is no latency, and the step from row to row is in the time already.
+    void setAsideOtherTimes() {
+        const auto isTime = [](const Candidate& each) {
+            return !each.dates && each.isNamedTime() && !each.isNamedLatency() &&
+                   (each.monotonic || each.has({"delta"}));
+        };
+        if (const std::vector<Candidate> times = those(isTime); chosen_.time && !times.empty()) {
+            chosen_.warnings.push_back(
+                fmt::format("Not measured, as they are times of frames too: {}. For a delay, add a "
+                            "column of the differences.",
+                            listOf(times)));
+            std::erase_if(all_, isTime);
+        }
+    }
+
     std::vector<Candidate> evidentMeasurements() {
+        setAsideOtherTimes();
         std::vector<Candidate> sure = those([&](const Candidate& each) {
             return !each.dates && (each.hasUnit() || (options_.unit && each.isNamedLatency()));
         });

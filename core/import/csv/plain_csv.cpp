@@ -52,6 +52,13 @@ public:
                 result.warnings.push_back(
                     fmt::format("No value in {}, counted as lost.", formatCount(blanks, "row")));
             }
+            if (const auto negative = std::ranges::count_if(
+                    result.rows, [](const Result::Row& row) { return row.value < 0; });
+                negative > 0 && result.metric == Metric::roundTrip) {
+                result.warnings.push_back(fmt::format(
+                    "{}, measured all the same. If that stands for no reply, leave the cell empty.",
+                    formatCount(negative, "negative round trip")));
+            }
             addResult(data, std::move(result), options);
         }
         if (results_.empty()) {

@@ -63,6 +63,10 @@ private:
 } // namespace
 
 std::optional<RunData> readIrtt(const TextFile& file, const ImportOptions& options) {
+    if (file.text().starts_with("[Connecting] connecting to ")) {
+        throw InputError(file.path() + " is irtt's text, whose times are rounded. Give the JSON "
+                                       "that `irtt client -o FILE` writes.");
+    }
     if (!file.mentions("\"json_format\"") && !file.mentions("\"round_trips\"")) {
         return std::nullopt;
     }
