@@ -162,6 +162,7 @@ TEST_CASE_METHOD(Bench, "a first plot, and a comparison", "[window]") {
 }
 
 TEST_CASE_METHOD(Bench, "ten thousand runs", "[window]") {
+    window.reset();
     stock(10'000, {.frames = 100});
     const auto await = [&](const char* words) {
         const auto& count = part<QLabel>("Number of runs");
@@ -179,6 +180,7 @@ TEST_CASE_METHOD(Bench, "ten thousand runs", "[window]") {
 }
 
 TEST_CASE_METHOD(Bench, "a year of study C", "[window]") {
+    window.reset();
     storeWatch(folder / "runs.taktlab", "Study C", 730, timeNow());
     fmt::print("open a year of study C: {:.3f} s\n", secondsFor([&] {
                    reopen();

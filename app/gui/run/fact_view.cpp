@@ -52,6 +52,9 @@ void FactView::setFacts(const std::vector<Fact>& facts) {
             grid->setRowStretch(rows, 1);
             grid->setColumnStretch(column + 1, 1);
         }
+        // Or a live view would be blank until the layout has shown them.
+        name->show();
+        value->show();
         ++place;
     }
 }
