@@ -26,6 +26,8 @@ std::vector<Move> sampleMoves(const StreamFrames& frames) {
     const std::size_t first = (chunks - std::min(chunks, sampledChunks)) / 2;
     SequenceTracker tracker(frames.counter().value_or(Counter{}), std::nullopt, 1);
     std::vector<Move> moves;
+    moves.reserve(
+        std::min(static_cast<std::size_t>(frames.track().rowCount()), sampledChunks * chunkRows));
     StreamFrame previous{missing, missing, missing};
     std::int64_t previousIndex = 0;
     frames.forEach(first, std::min(chunks, first + sampledChunks), {}, [&](StreamFrame frame) {
@@ -187,10 +189,36 @@ std::optional<double> meanFrameNs(const std::vector<Move>& moves, double cycleNs
     return ns > 0 && frames > 0 ? std::optional(ns / frames) : std::nullopt;
 }
 
+/// What the search would find, where every interval is near every other.
+std::optional<CycleShape> evenShape(const std::vector<Move>& moves) {
+    double shortest = std::numeric_limits<double>::infinity();
+    double longest = 0;
+    double sum = 0;
+    for (const Move& move : moves) {
+        if (move.frames != 1) {
+            return std::nullopt;
+        }
+        shortest = std::min(shortest, move.ns);
+        longest = std::max(longest, move.ns);
+        sum += move.ns;
+    }
+    if (moves.empty() || shortest <= 0 || longest > (1 + Regularity::tolerance) * shortest) {
+        return std::nullopt;
+    }
+    CycleShape shape;
+    shape.regular = Regularity::enough(std::ssize(moves), std::ssize(moves));
+    shape.cycleNs = sum / static_cast<double>(moves.size());
+    shape.frameNs = meanFrameNs(moves, shape.cycleNs);
+    return shape;
+}
+
 } // namespace
 
 CycleShape findCycleShape(const StreamFrames& frames, std::optional<double> givenPeriodNs) {
     const std::vector<Move> moves = sampleMoves(frames);
+    if (const std::optional<CycleShape> even = evenShape(moves)) {
+        return *even;
+    }
     std::vector<double> intervals;
     for (const Move& move : moves) {
         if (move.frames > 0) {

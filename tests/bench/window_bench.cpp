@@ -26,7 +26,7 @@ struct Bench : Window {
     std::string capture = folder / "capture";
 
     /// The same frames, as so many runs.
-    void stock(int runs, const Generated& form = {}) const {
+    void stock(int runs, const Generated& form = {}, int settings = 40) const {
         generate(capture, form);
         std::vector<RunData> all(static_cast<std::size_t>(runs), importFile(capture, {}, {}));
         for (int night = 0; RunData & each : all) {
@@ -34,7 +34,7 @@ struct Bench : Window {
             each.run.origin = Origin::generated;
             each.run.created = timeNow();
             each.run.tags = {{"plan", "Nightly"}, {"campaign", std::to_string(night / 17)}};
-            for (int setting = 0; setting < 40; ++setting) {
+            for (int setting = 0; setting < settings; ++setting) {
                 each.run.setup[fmt::format("client.setting_{}", setting)] = "as it was read back";
             }
         }
@@ -163,12 +163,14 @@ TEST_CASE_METHOD(Bench, "a first plot, and a comparison", "[window]") {
 
 TEST_CASE_METHOD(Bench, "ten thousand runs", "[window]") {
     window.reset();
-    stock(10'000, {.frames = 100});
+    const int settings = GENERATE(0, 40);
+    stock(10'000, {.frames = 100}, settings);
     const auto await = [&](const char* words) {
         const auto& count = part<QLabel>("Number of runs");
         spinUntil([&] { return count.text().contains(words); });
     };
-    fmt::print("open the window and list 10,000 runs: {:.3f} s\n", secondsFor([&] {
+    fmt::print("open the window and list 10,000 runs with {} settings each: {:.3f} s\n", settings,
+               secondsFor([&] {
                    reopen();
                    await("10,000");
                }));

@@ -6,6 +6,7 @@
 #include "core/analysis/statistics.h"
 #include "tests/support/catch.h"
 
+#include "core/analysis/cycle_walk.h"
 #include <numeric>
 #include <random>
 
@@ -70,4 +71,36 @@ TEST_CASE_METHOD(Long, "stored counts, and statistics on two cores, give what so
 
 TEST_CASE("values too various to count are not counted in part") {
     CHECK(outlineOf(Long(10'000'000).samples)->counts.empty());
+}
+
+TEST_CASE("steady chunks are walked as their frames would be, one by one") {
+    const bool counted = GENERATE(true, false);
+    std::mt19937_64 random(5);
+    MemoryTrack track({.columns = {"time", "sequence"},
+                       .counter = counted ? std::optional(Counter{65536}) : std::nullopt});
+    TrackWriter writer(track, 2);
+    for (std::int64_t cycle = 0; cycle < 400'000; ++cycle) {
+        const std::uint64_t fate = random() % 40'000;
+        cycle += fate == 0 ? 1 : 0;
+        cycle += fate == 1 ? 50 : 0;
+        cycle -= fate == 2 ? 1 : 0;
+        const Nanos time = cycle * 1'000'000 + 8 * Nanos(random() % 500);
+        writer.append({fate == 3 ? missing : time, cycle % 65536});
+    }
+    writer.flush();
+    const StreamFrames frames(track, "time");
+    const CycleShape shape = findCycleShape(frames, std::nullopt);
+    // Asking for the fit's points turns the quick path off.
+    Samples grid;
+    SampleWriter points(grid);
+    const CycleWalk plain = walkCycles(frames, shape, 10'000'000, {}, &points);
+    const CycleWalk quick = walkCycles(frames, shape, 10'000'000, {});
+    CHECK(quick.summary.pauses > 3);
+    CHECK(quick.summary == plain.summary);
+    CHECK(quick.longestUnpaused == plain.longestUnpaused);
+
+    for (const char* column : {"time", "frame", "value"}) {
+        CHECK(
+            (wholeColumn(quick.samples.track, column) == wholeColumn(plain.samples.track, column)));
+    }
 }

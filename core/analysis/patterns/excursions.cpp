@@ -61,6 +61,7 @@ public:
     Sifter(const Samples& samples, bool bothSigns) : samples_(samples), bothSigns_(bothSigns) {
         const std::vector<Chunk>& chunks = samples.track.chunks();
         unpack(chunks[0][Samples::value], values_);
+        values_.resize(std::min<std::size_t>(values_.size(), 255));
         origin_ = medianOf(values_);
         std::vector<float> some;
         for (std::size_t at = 0; at < chunks.size(); at += chunks.size() / 16 + 1) {
