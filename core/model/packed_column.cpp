@@ -25,7 +25,8 @@ std::uint64_t getWord(const std::uint8_t* at) {
 }
 
 // Before AVX2, x86 cannot compare 64-bit numbers in vectors.
-#ifdef __x86_64__
+// clang leaves out the constructors that only such clones call, and cannot link.
+#if defined(__x86_64__) && !defined(__clang__)
 #define TAKT_VECTORISED [[gnu::target_clones("arch=x86-64-v4", "avx2", "default")]]
 #else
 #define TAKT_VECTORISED
