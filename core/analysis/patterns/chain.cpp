@@ -101,7 +101,8 @@ void Level::extend(Chain& chain, const Event& start, const Walk& walk) const {
             break;
         }
         const Event* hit = near(expected, chain.tolerance);
-        if (hit == nullptr) {
+        // Years from the start, a double may be too coarse for a step to leave the last hit.
+        if (hit == nullptr || walk.direction * (hit->at - chain.hits.back().at) <= 0) {
             evidence += std::log(1 - hitRate);
             continue;
         }
