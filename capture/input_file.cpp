@@ -17,6 +17,9 @@ namespace {
 // With stdio's usual 4 kB, libpcap spends half its time in read().
 constexpr std::size_t bufferBytes = std::size_t{128} * 1024;
 constexpr std::size_t headBytes = 4096;
+// Captures of full frames of zeros shrink about a hundredfold, and deflate's best is 1,032.
+constexpr std::int64_t mostExpansion = 300;
+constexpr std::size_t alwaysUnpackedBytes = std::size_t{64} << 20;
 
 } // namespace
 
@@ -64,6 +67,10 @@ InputFile::~InputFile() {
 }
 
 std::size_t InputFile::unpack(char* into, std::size_t most) {
+    if (delivered_ > alwaysUnpackedBytes && size_ > 0 && gzdirect(packed_->file.get()) == 0 &&
+        static_cast<std::int64_t>(delivered_) / mostExpansion > gzoffset(packed_->file.get())) {
+        error_ = EFBIG;
+    }
     // zlib reports a cut while it still holds bytes from before it, so that must not end the
     // reading.
     if (error_ != 0) {
@@ -122,6 +129,11 @@ void InputFile::reportPosition(const Progress& progress) const {
 }
 
 void InputFile::throwIfFailed() const {
+    if (error_ == EFBIG) {
+        throw InputError(fmt::format("{} unpacks to over {} times its size, which is the limit. If "
+                                     "you trust it, gunzip it first.",
+                                     path_, mostExpansion));
+    }
     if (error_ != 0) {
         throw SystemError(fmt::format("Cannot read {}: {}.", path_, std::strerror(error_)));
     }

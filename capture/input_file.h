@@ -34,6 +34,9 @@ public:
     /// The first 4 KiB, or all of a shorter file. They are still to be read.
     const std::string& head() const { return head_; }
 
+    /// As it is stored; 0 for a pipe.
+    std::int64_t size() const { return size_; }
+
     /// Fills `into`, unless the file ends first; returns how much was read.
     std::size_t read(std::span<std::uint8_t> into);
     bool isRegular() const { return size_ > 0; }
@@ -44,13 +47,13 @@ public:
     /// to be mixed with `read`.
     std::FILE* stream() const { return stream_; }
     void disown() { owned_ = false; }
-    /// Throws SystemError if the last read stopped short because the system failed.
+    /// Throws SystemError if the last read stopped short because the system failed, and InputError
+    /// if a gzip passed its limit.
     void throwIfFailed() const;
     /// Why its gzip ended too soon, to follow "The file ".
     const std::optional<std::string>& packingFault() const { return packingFault_; }
     /// The size and CRC of what has been read, if it is `fingerprinted`. Past 16 MiB, the CRC is of
-    /// a
-    /// part of each page.
+    /// a part of each page.
     std::string fingerprint() const;
 
 private:

@@ -33,10 +33,11 @@ constexpr std::uint16_t systemDropsOption = 7;
 constexpr std::uint32_t linkErrorFlags = 0x91000000;
 
 constexpr std::size_t blockFrameBytes = 12;
-
 constexpr std::size_t maxBlockBytes = std::size_t{64} * 1024 * 1024;
 constexpr std::size_t maxPorts = 4096;
 constexpr std::size_t maxNameBytes = 256;
+/// Sums stop here, so that none overflows.
+constexpr std::int64_t mostDrops = std::int64_t{1} << 48;
 
 /// An interface's stamps count ticks of 10^-n or 2^-n seconds from an offset.
 class TickClock {
@@ -160,7 +161,7 @@ public:
     std::optional<std::int64_t> reportedDrops() const override {
         std::int64_t drops = earlierDrops_;
         for (const Interface& each : interfaces_) {
-            drops += std::max(each.dropsBetween, each.dropsInAll);
+            drops = std::min(drops + std::max(each.dropsBetween, each.dropsInAll), mostDrops);
         }
         return dropsReported_ ? std::optional(drops) : std::nullopt;
     }
@@ -242,9 +243,9 @@ private:
         require(body_.size() >= 12, "is too short");
         std::int64_t drops = 0;
         forEachOption(12, [&](std::uint16_t code, std::size_t at, std::size_t length) {
-            drops += (code == interfaceDropsOption || code == systemDropsOption) && length == 8
-                         ? dropsAt(at)
-                         : 0;
+            if ((code == interfaceDropsOption || code == systemDropsOption) && length == 8) {
+                drops = std::min(drops + dropsAt(at), mostDrops);
+            }
         });
         Interface& own = interface(field<std::uint32_t>(0));
         own.dropsInAll = std::max(own.dropsInAll, drops);
@@ -313,7 +314,8 @@ private:
                               frame.damaged = (flags & linkErrorFlags) != 0;
                               frame.declaresFcs = from.declaresFcs || (flags >> 5 & 0xFU) == 4;
                           } else if (code == dropCountOption && length == 8) {
-                              from.dropsBetween += dropsAt(at);
+                              from.dropsBetween =
+                                  std::min(from.dropsBetween + dropsAt(at), mostDrops);
                           }
                       });
     }

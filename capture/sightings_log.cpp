@@ -11,6 +11,7 @@ constexpr std::size_t headBytes = 18;
 /// Before the checksum, which a sender's own capture may have wrong.
 constexpr std::size_t steadyTcpBytes = 16;
 constexpr std::size_t mostPoints = 1024;
+constexpr std::size_t mostPointsInAll = 2 * StreamCollector::maxFlows;
 
 template <typename Value>
 Bytes bytesOf(const Value& value) {
@@ -59,8 +60,9 @@ Trail* SightingsLog::trailOf(std::uint64_t identity) {
     if (const auto found = index_.find(identity); found != index_.end()) {
         return found->second;
     }
-    return trails_.size() < StreamCollector::maxFlows ? index_[identity] = &trails_.emplace_back()
-                                                      : nullptr;
+    return trails_.size() < StreamCollector::maxFlows && points_ < mostPointsInAll
+               ? index_[identity] = &trails_.emplace_back()
+               : nullptr;
 }
 
 Viewpoint* SightingsLog::pointOf(Trail& trail, int file, const FlowKey& key, const Packet& packet,
@@ -68,9 +70,11 @@ Viewpoint* SightingsLog::pointOf(Trail& trail, int file, const FlowKey& key, con
     const auto found = std::ranges::find_if(trail.points, [&](const Viewpoint& each) {
         return each.file == file && std::memcmp(&each.stream.key, &key, sizeof key) == 0;
     });
-    if (found != trail.points.end() || trail.points.size() == mostPoints) {
+    if (found != trail.points.end() || trail.points.size() == mostPoints ||
+        points_ == mostPointsInAll) {
         return found != trail.points.end() ? &*found : nullptr;
     }
+    ++points_;
     const std::string identity =
         key.protocol != nullptr ? key.protocol->describe(packet, reading) : "";
     return &trail.points.emplace_back(

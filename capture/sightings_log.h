@@ -57,14 +57,15 @@ public:
 private:
     void noteNumber(Trail& trail, const Protocol* protocol, std::int64_t number) const;
     Trail* trailOf(std::uint64_t identity);
-    static Viewpoint* pointOf(Trail& trail, int file, const FlowKey& key, const Packet& packet,
-                              const Reading& reading);
+    Viewpoint* pointOf(Trail& trail, int file, const FlowKey& key, const Packet& packet,
+                       const Reading& reading);
 
     std::optional<UserCounter> counter_;
     bool conversations_;
     CopyFilter copies_;
     std::deque<Trail> trails_;
     std::unordered_map<std::uint64_t, Trail*> index_;
+    std::size_t points_ = 0;
     std::int64_t frames_ = 0;
     std::int64_t leftOut_ = 0;
 };

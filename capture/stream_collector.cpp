@@ -150,7 +150,11 @@ Tracks StreamCollector::finish(const std::vector<Port>& ports, std::vector<std::
         progress.throwIfCancelled();
         outOfOrder += flow.outOfOrder();
         for (Stream& stream : flow.finish()) {
-            streams.push_back(std::move(stream));
+            if (streams.size() < maxFlows) {
+                streams.push_back(std::move(stream));
+            } else {
+                framesLeftOut_ += stream.track->rowCount();
+            }
         }
     }
     if (outOfOrder > 0) {

@@ -55,8 +55,9 @@ RunData measureCapture(Capture capture, const ImportOptions& options, const Prog
                 measureStream(data.tracks, position, options.periodNs, own.step(position, count));
         }
     };
-    auto second =
-        std::async(count > 1 ? std::launch::async : std::launch::deferred, work, progress.silent());
+    const bool worthAThread = count > 1 && capture.frames > std::int64_t{chunkRows};
+    auto second = std::async(worthAThread ? std::launch::async : std::launch::deferred, work,
+                             progress.silent());
     work(progress);
     second.get();
     for (std::optional<Measurement>& each : measured) {

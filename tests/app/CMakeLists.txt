@@ -1,6 +1,6 @@
 taktlab_tests(cli_tests LABEL cli 
-    SOURCES check_test.cpp cli_test.cpp files_test.cpp publish_test.cpp samples_test.cpp
-    LINK Qt6::Core)
+    SOURCES check_test.cpp cli_test.cpp files_test.cpp limits_test.cpp publish_test.cpp samples_test.cpp
+    LINK Qt6::Core ZLIB::ZLIB)
 add_dependencies(cli_tests takt takt-probe)
 
 taktlab_tests(gui_tests LABEL gui

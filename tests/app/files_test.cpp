@@ -38,6 +38,27 @@ TEST_CASE_METHOD(Files, "a CSV gives the same however it was saved") {
     }
 }
 
+TEST_CASE_METHOD(Files, "nothing is misread in silence, however a file was altered") {
+    CHECK(first("seq,rtt_us\n1.0,7\n2.0,9\n3.0,8\n5.0,7\n")["lost"] == 1);
+    for (const char* text : {"rtt_us,\n7,\n9,\n8,\n", "遅延（μｓ）\n7\n9\n8\n",
+                             "time_s,Round trip (us),\n1,7,\n2,9,\n3,8,\n",
+                             "64\u00a0bytes from a: icmp_seq=1 ttl=64 time=0.009\u00a0ms\n"}) {
+        CAPTURE(text);
+        CHECK(first(text)["stats_ns"]["max"] == 9000);
+    }
+    for (const char* text : {"1,120\n2,95\n3,130\n", "1 120\n2 115\n3 130\n"}) {
+        CHECK(first(text, {"--column", "2", "--unit", "ns"})["stats_ns"]["max"] == 130);
+    }
+    for (const std::string cell : {"#DIV/0!", "inf"}) {
+        CHECK_THAT(refusal("rtt_us\n" + cell + "\n7\n9\n8\n"), contains("line") && contains(cell));
+    }
+    CHECK_THAT(refusal(R"({"round_trips": [{"seqno": 0, "timestamps":
+                          {"client": {"send": {"wall": 1.7981568e18}}}}]})"),
+               contains("whole number"));
+    CHECK_THAT(first("# Histogram\n000001 000090\n# Total: 000000099\n")["warnings"].dump(),
+               contains("do not add up"));
+}
+
 TEST_CASE_METHOD(Files, "a CSV's times alone give a period deviation, exact at today's date") {
     std::string text = "time_s\n";
     for (const Record& record : narrowRecords(41)) {

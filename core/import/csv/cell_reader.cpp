@@ -30,7 +30,7 @@ std::optional<Nanos> CellReader::read(const CsvTable::Row& row) {
     const std::optional<Nanos> value =
         scaledNumber(quantity->number, quantity->unit ? *quantity->unit : *column_.unit);
     if (!value) {
-        throw InputError(fmt::format("'{}' under '{}' is over 292 years. Is its unit right?", cell,
+        throw InputError(fmt::format("'{}' under '{}' is over 146 years. Is its unit right?", cell,
                                      column_.name));
     }
     return value;

@@ -101,7 +101,7 @@ std::optional<Nanos> unitOf(const std::vector<std::string>& words, const std::st
 Candidate candidateAt(const CsvTable& table, std::size_t index) {
     const std::string& heading = table.headings()[index];
     Candidate column{{index, heading.empty() ? fmt::format("column {}", index + 1) : heading},
-                     wordsOfHeading(heading)};
+                     wordsOfHeading(inPlainLetters(heading))};
     column.unit = unitOf(column.words, heading);
     const char mark =
         evidentMark(table, std::array{index}).value_or(table.delimiter() == ';' ? ',' : '.');

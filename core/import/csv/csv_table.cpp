@@ -2,6 +2,7 @@
 
 #include "core/import/csv/cells.h"
 #include "core/model/text.h"
+#include "core/model/units.h"
 #include <algorithm>
 #include <fmt/core.h>
 #include <map>
@@ -46,6 +47,9 @@ public:
         while (!row_.empty() && row_.back().empty()) {
             row_.pop_back();
         }
+        if (row_.size() > mostColumns) {
+            throw InputError(fmt::format("A row has over {} columns.", formatCount(mostColumns)));
+        }
         return row_.empty() ? nullptr : &row_;
     }
     bool isOpen() const { return quoted_; }
@@ -89,19 +93,32 @@ bool hasValue(const Row& row) {
     return std::ranges::any_of(row, isValue);
 }
 
+/// Every row is its own number and a value, with no heading above.
+bool areNumbered(const std::vector<Row>& rows) {
+    const std::optional<std::int64_t> first = wholeNumber(rows[0][0]);
+    std::int64_t steps = 0;
+    return rows.size() > 2 && first && std::ranges::all_of(rows, [&](const Row& row) {
+               return row.size() > 1 && wholeNumber(row[0]) == Int128{*first} + steps++;
+           });
+}
+
 /// "rtt_us" above "12,5" is one column, and so is "12 345".
 bool isOneColumn(const std::vector<Row>& rows, const std::vector<Row>& lines) {
     const auto isHeading = [](const Row& row) { return row.size() > 1 && !hasValue(row); };
     const auto values = std::ranges::count_if(lowerHalf(lines), hasValue);
-    return 2 * values >= std::ssize(lowerHalf(lines)) && std::ranges::none_of(rows, isHeading);
+    return 2 * values >= std::ssize(lowerHalf(lines)) && std::ranges::none_of(rows, isHeading) &&
+           !areNumbered(rows);
 }
 
 char findDelimiter(std::string_view text) {
     const std::vector<Row> lines = opening(text, noDelimiter);
+    // Then even one column has a delimiter, after each value.
+    const bool noLineIsValue = std::ranges::none_of(lowerHalf(lines), hasValue);
     for (const char delimiter : {'\t', ';', '|', ',', ' '}) {
         const std::vector<Row> rows = opening(text, delimiter);
         const auto parted = std::ranges::count_if(lowerHalf(rows), [&](const Row& row) {
-            return row.size() > 1 && hasValue(row) && (delimiter != ' ' || !unitNamed(row[1]));
+            return hasValue(row) &&
+                   (row.size() > 1 ? delimiter != ' ' || !unitNamed(row[1]) : noLineIsValue);
         });
         const bool mayBeInNumbers = delimiter == ',' || delimiter == ' ';
         if (parted > 0 && 4 * parted >= std::ssize(lowerHalf(rows)) &&
@@ -112,8 +129,16 @@ char findDelimiter(std::string_view text) {
     return noDelimiter;
 }
 
+/// What a spreadsheet or a script writes for a number that it could not work out.
+bool isFailedValue(const std::string& cell) {
+    const std::string lower = lowerCase(cell);
+    return lower == "inf" || lower == "-inf" || lower == "infinity" ||
+           (cell.starts_with('#') && (cell.ends_with('!') || cell.ends_with('?')) &&
+            cell.find(' ') == std::string::npos);
+}
+
 bool isComment(const Row& row) {
-    return row[0].starts_with('#') && !isBlank(row[0]);
+    return row[0].starts_with('#') && !isBlank(row[0]) && !isFailedValue(row[0]);
 }
 
 /// "-----" under the headings.
@@ -167,10 +192,6 @@ void CsvTable::findValuedColumns(const std::vector<Row>& rows) {
             votes[column] += isValue(row[column]) ? 2 : isBlank(row[column]) ? 0 : -1;
         }
     }
-    if (votes.size() > mostColumns) {
-        throw InputError(
-            fmt::format("{} has over {} columns.", file_.path(), formatCount(mostColumns)));
-    }
     for (const auto& vote : votes) {
         valued_.push_back(vote.second > 0);
     }
@@ -199,7 +220,7 @@ void CsvTable::findHeadings(std::span<const Row> above) {
         std::ranges::find(valued_.rbegin(), valued_.rend(), true).base() - valued_.begin());
     const auto isWords = [&](const Row& row) {
         return row.size() >= width && !hasValue(row) && !std::ranges::all_of(row, isBlank) &&
-               !isRule(row);
+               !isRule(row) && !isFailedValue(row[0]);
     };
     // A comment may be the headings, but only if there are no others.
     auto found = std::find_if(above.rbegin(), above.rend(), [&](const Row& row) {

@@ -93,13 +93,20 @@ private:
                                          "times, give --time-column none.",
                                          columns_.time->name));
         }
-        frames_.push_back(
-            {*time, columns_.sequence ? wholeNumber(row[*columns_.sequence]).value_or(-1) : -1});
+        frames_.push_back({*time, sequenceIn(row).value_or(-1)});
         for (std::size_t index = 0; index < readers_.size(); ++index) {
             if (const std::optional<Nanos> value = readers_[index].read(row)) {
                 results_[index].rows.push_back({*time, std::ssize(frames_), *value});
             }
         }
+    }
+
+    /// A data frame writes 7.0 for 7, and a spreadsheet may group thousands.
+    std::optional<std::int64_t> sequenceIn(const CsvTable::Row& row) const {
+        const std::optional<Quantity> quantity =
+            columns_.sequence ? quantityIn(row[*columns_.sequence], columns_.decimalMark)
+                              : std::nullopt;
+        return quantity ? scaledNumber(quantity->number, 1) : std::nullopt;
     }
 
     /// The sequence column shows loss only if it always rises, and usually by one.

@@ -111,7 +111,9 @@ private:
             wordsOf(line.substr(std::min(line.find(':'), line.size() - 1) + 1));
         for (std::int64_t thread = 0; thread < std::ssize(words); ++thread) {
             const std::string_view word = words[static_cast<std::size_t>(thread)];
-            if (line.starts_with("# Min Lat")) {
+            if (line.starts_with("# Total")) {
+                checkTotal(threads_.at(thread), countIn(word));
+            } else if (line.starts_with("# Min Lat")) {
                 threads_.at(thread).readings.statistics.min = scaledNumber(word, unit_);
                 threads_.at(thread).readings.binned = true;
                 threadCount_ = thread + 1;
@@ -158,6 +160,19 @@ private:
         }
     }
 
+    static void checkTotal(Result& thread, std::int64_t total) {
+        Int128 inBins = 0;
+        for (const auto& bin : thread.bins) {
+            inBins += bin.second;
+        }
+        if (inBins != total) {
+            thread.warnings.push_back(
+                fmt::format("Its bins do not add up to cyclictest's own total of {}: lines of the "
+                            "histogram are missing or altered.",
+                            formatCount(total)));
+        }
+    }
+
     static std::int64_t countIn(std::string_view word) {
         const std::optional<std::int64_t> count = wholeNumber(word);
         if (count < 0) {
@@ -180,7 +195,7 @@ void takeThread(const nlohmann::json& thread, Nanos unit, Result& result) {
     const auto figure = [&](const char* key) {
         return thread.at(key).get<double>() * static_cast<double>(unit);
     };
-    const auto cycles = thread.at("cycles").get<std::int64_t>();
+    const auto cycles = wholeIn(thread.at("cycles"));
     if (cycles > 0) {
         readings.statistics = {
             .count = cycles, .min = figure("min"), .mean = figure("avg"), .max = figure("max")};
@@ -189,7 +204,7 @@ void takeThread(const nlohmann::json& thread, Nanos unit, Result& result) {
     const nlohmann::json histogram = thread.value("histogram", nlohmann::json::object());
     for (const auto& bin : histogram.items()) {
         inBins += result.bins[scaledNumber(bin.key(), unit).value_or(0)] =
-            std::max<std::int64_t>(bin.value().get<std::int64_t>(), 0);
+            std::max<std::int64_t>(wholeIn(bin.value()), 0);
     }
     readings.binned = inBins > 0;
     readings.overflows = inBins < cycles ? static_cast<std::int64_t>(cycles - inBins) : 0;
@@ -214,7 +229,8 @@ std::optional<RunData> readCyclictestJson(const TextFile& file, const ImportOpti
         return std::nullopt;
     }
     return readJson(file, {}, [&](const nlohmann::json& document) {
-        const Nanos unit = document.value("resolution_in_ns", 0) != 0 ? 1 : microsecond;
+        const Nanos unit =
+            wholeIn(document.value("resolution_in_ns", nlohmann::json(0))) != 0 ? 1 : microsecond;
         RunData data = resultsRun("cyclictest", "cyclictest");
         for (const auto& [key, pointer] : {std::pair("command", "/cmdline:"),
                                            {"kernel", "/sysinfo/release"},

@@ -9,7 +9,7 @@ using nlohmann::json;
 std::optional<Nanos> stampOf(const json& trip, const char* pointer) {
     const json::json_pointer place(pointer);
     const std::optional<Nanos> stamp =
-        trip.contains(place) ? std::optional(trip.at(place).get<Nanos>()) : std::nullopt;
+        trip.contains(place) ? std::optional(wholeIn(trip.at(place))) : std::nullopt;
     return stamp >= 0 ? stamp : std::nullopt;
 }
 
@@ -35,8 +35,7 @@ public:
         RunData data = resultsRun("irtt", "irtt's client and server");
         const json stats = document.value("stats", json::object());
         const auto counted = [&](const char* key) {
-            return stats.contains(key) ? std::optional(stats[key].get<std::int64_t>())
-                                       : std::nullopt;
+            return stats.contains(key) ? std::optional(wholeIn(stats[key])) : std::nullopt;
         };
         whole_.readings = {.frames = count_,
                            .lost = count_ - std::ssize(whole_.rows),

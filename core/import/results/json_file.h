@@ -1,10 +1,23 @@
 #pragma once
 
 #include "core/import/results/text_file.h"
+#include <cmath>
 #include <fmt/core.h>
 #include <nlohmann/json.hpp>
 
 namespace takt {
+
+/// Throws InputError past the largest number, and for a float, which at today's date has lost its
+/// nanoseconds.
+inline std::int64_t wholeIn(const nlohmann::json& value) {
+    if (value.is_number_float() || std::abs(value.get<double>()) >= double{largestNumber + 1}) {
+        throw InputError(
+            fmt::format("The JSON has {} where a whole number below 2^62 belongs. Give the file "
+                        "as its tool wrote it.",
+                        value.dump()));
+    }
+    return value.get<std::int64_t>();
+}
 
 /// `read(document)`, with any fault of the JSON as an InputError. `keep` is nlohmann's parser
 /// callback.

@@ -3,13 +3,16 @@
 #include "core/analysis/clock_check.h"
 #include "core/analysis/measure.h"
 #include "core/import/capture_import.h"
+#include "core/import/results/text_file.h"
 #include "core/model/text.h"
+#include <cmath>
 #include <fmt/core.h>
 
 namespace takt {
 namespace {
 
 constexpr std::int64_t mostBinnedSamples = 100'000'000'000;
+constexpr std::int64_t mostBinnedInFile = 10 * mostBinnedSamples;
 
 std::shared_ptr<GrowingTrack> trackOf(const std::string& name,
                                       std::vector<std::string_view> names) {
@@ -17,7 +20,7 @@ std::shared_ptr<GrowingTrack> trackOf(const std::string& name,
         TrackInfo{.name = name, .clock = "capture", .columns = {names.begin(), names.end()}});
 }
 
-std::shared_ptr<GrowingTrack> binTrack(const Result& result) {
+std::shared_ptr<GrowingTrack> binTrack(const Result& result, const Run& run) {
     const auto track = trackOf(result.name, {columns::value, columns::count});
     Int128 all = result.readings.overflows;
     for (const auto& [value, count] : result.bins) {
@@ -26,9 +29,14 @@ std::shared_ptr<GrowingTrack> binTrack(const Result& result) {
             all += count;
         }
     }
-    if (all > mostBinnedSamples) {
-        throw InputError(fmt::format("A histogram may hold at most {} samples.",
-                                     formatCount(mostBinnedSamples)));
+    Int128 inFile = all;
+    for (const Measurement& earlier : run.measurements) {
+        inFile += earlier.summary.statistics.count.value_or(0);
+    }
+    if (all > mostBinnedSamples || inFile > mostBinnedInFile) {
+        throw InputError(fmt::format("A histogram may hold at most {} samples, and a file {}.",
+                                     formatCount(mostBinnedSamples),
+                                     formatCount(mostBinnedInFile)));
     }
     return track;
 }
@@ -50,6 +58,30 @@ std::shared_ptr<GrowingTrack> rowTrack(Result& result, bool timed) {
     return track;
 }
 
+void require(bool truth, const Result& result, const char* fault) {
+    if (!truth) {
+        throw InputError(fmt::format("'{}' cannot be right: {}.", singleLine(result.name), fault));
+    }
+}
+
+/// Analysis trusts what it is given, and a file may say anything.
+void refuseTheImpossible(const Result& result) {
+    const Readings& readings = result.readings;
+    const Statistics& own = readings.statistics;
+    for (const std::optional<std::int64_t>& count :
+         {readings.frames, readings.lost, readings.duplicates, readings.reordered, own.count}) {
+        require(count.value_or(0) >= 0, result,
+                "its counts are negative, or contradict each other");
+    }
+    constexpr const char* tooLarge = "it has a time of over 146 years";
+    for (const std::optional<double>& figure : {own.min, own.mean, own.max}) {
+        require(std::abs(figure.value_or(0)) < double{largestNumber + 1}, result, tooLarge);
+    }
+    for (const Result::Row& row : result.rows) {
+        require(std::abs(row.value) <= largestNumber, result, tooLarge);
+    }
+}
+
 Summary summaryOf(const Readings& readings) {
     Summary summary{.frames = readings.frames,
                     .lost = readings.lost,
@@ -63,6 +95,7 @@ Summary summaryOf(const Readings& readings) {
 } // namespace
 
 void addResult(RunData& data, Result result, const ImportOptions& options) {
+    refuseTheImpossible(result);
     Measurement measurement{.name = result.name,
                             .metric = result.metric,
                             .interface = result.interface,
@@ -80,12 +113,15 @@ void addResult(RunData& data, Result result, const ImportOptions& options) {
         if (options.deadlineNs && isLatency(result.metric)) {
             measurement.recipe->deadline = static_cast<Nanos>(*options.deadlineNs);
         }
-        data.tracks.push_back(readings.binned ? binTrack(result) : rowTrack(result, timed));
+        data.tracks.push_back(readings.binned ? binTrack(result, data.run)
+                                              : rowTrack(result, timed));
         const Samples samples = summarise(data.tracks, measurement);
         if (result.metric == Metric::oneWayDelay && timed) {
             measurement.summary.warnings = clockWarnings(samples, measurement.summary.statistics);
         }
     }
+    require(measurement.summary.statistics.range.value_or(0) >= 0, result,
+            "its maximum is below its minimum");
     std::ranges::move(result.warnings, std::back_inserter(measurement.summary.warnings));
     data.run.measurements.push_back(std::move(measurement));
 }

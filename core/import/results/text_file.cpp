@@ -10,7 +10,8 @@
 namespace takt {
 namespace {
 
-constexpr std::size_t readBytes = std::size_t{1} << 20;
+constexpr std::size_t readBytes = 65536;
+constexpr std::size_t mostLineBytes = std::size_t{1} << 20;
 constexpr std::size_t linesBetweenReports = 16384;
 constexpr int mostDigits = 36;
 /// A float that was printed in full falls short of its whole number by less than one in so many.
@@ -29,13 +30,11 @@ std::optional<Int128> shifted(Int128 digits, std::int64_t exponent) {
     for (; exponent < -guardDigits && digits != 0; ++exponent) {
         digits = exponent == -guardDigits - 1 ? (digits + 5) / 10 : digits / 10;
     }
-    for (; exponent != 0 && digits != 0 &&
-           (exponent < 0 || digits <= std::numeric_limits<std::int64_t>::max());
+    for (; exponent != 0 && digits != 0 && (exponent < 0 || digits <= largestNumber);
          exponent += exponent < 0 ? 1 : -1) {
         digits = exponent < 0 ? digits / 10 : digits * 10;
     }
-    return digits <= std::numeric_limits<std::int64_t>::max() ? std::optional(digits)
-                                                              : std::nullopt;
+    return digits <= largestNumber ? std::optional(digits) : std::nullopt;
 }
 
 } // namespace
@@ -46,7 +45,7 @@ std::string wholeOf(InputFile& file, const Progress& progress) {
     while (const std::size_t count = file.read(piece)) {
         file.reportPosition(progress);
         bytes.append(reinterpret_cast<const char*>(piece.data()), count);
-        if (bytes.size() > TextFile::mostBytes) {
+        if (std::max(std::ssize(bytes), file.size()) > std::int64_t{TextFile::mostBytes}) {
             throw InputError(fmt::format(
                 "{} is over 1 GiB, the limit for a file of results. Split it.", file.path()));
         }
@@ -57,14 +56,16 @@ std::string wholeOf(InputFile& file, const Progress& progress) {
 TextFile::TextFile(InputFile& file, Progress progress)
     : path_(file.path()), progress_(std::move(progress)) {
     if (decoded(file.head()).contains(QRegularExpression("[\\x00-\\x07\\x0e-\\x19]"))) {
-        throw InputError(fmt::format("{} is not a pcap, pcapng or ERF capture, a takt-probe "
-                                     "recording, or a tool's results as text or isochron.dat.",
-                                     path_));
+        throw InputError(
+            fmt::format("{} is not a pcap, pcapng or ERF capture, a takt-probe "
+                        "recording, or isochron.dat; and for text, it has control characters.",
+                        path_));
     }
     text_ = decoded(wholeOf(file, progress_.part(0, 0.2)))
                 .remove(QRegularExpression("\x1b\\[[0-9;]*[A-Za-z]"))
                 .replace("\r\n", "\n")
                 .replace('\r', '\n')
+                .replace(QChar::Nbsp, ' ')
                 .toStdString();
     if (file.packingFault()) {
         text_.erase(text_.rfind('\n') + 1);
@@ -79,6 +80,9 @@ void TextFile::forEachLine(const std::function<void(std::string_view)>& visit, b
             progress_.part(0.2, 1).report(start, text_.size());
         }
         try {
+            if (end - start > mostLineBytes) {
+                throw InputError("It is over 1 MiB long, which is the limit.");
+            }
             const std::string_view line = text().substr(start, end - start);
             visit(raw ? line : withoutBlankEnds(line));
         } catch (const InputError& error) {
@@ -141,6 +145,10 @@ std::optional<std::int64_t> numberAfter(std::string_view line, std::string_view 
 std::optional<double> figureAfter(std::string_view line, std::string_view label,
                                   std::int64_t unit) {
     return numberAfter(line, label, unit);
+}
+
+std::string inPlainLetters(const std::string& text) {
+    return QString::fromStdString(text).normalized(QString::NormalizationForm_KC).toStdString();
 }
 
 std::vector<std::string_view> wordsOf(std::string_view line) {

@@ -36,6 +36,13 @@ DevicePlan readDevice(const std::string& name, const Section& section) {
     return device;
 }
 
+std::string fingerprintOf(const std::string& text) {
+    return QCryptographicHash::hash(QByteArray::fromStdString(text), QCryptographicHash::Sha256)
+        .toHex()
+        .left(12)
+        .toStdString();
+}
+
 class PlanReader {
 public:
     PlanReader(const toml::table& table, const std::string& source) : top_(table, "") {
@@ -134,7 +141,8 @@ private:
         }
     }
 
-    std::string fingerprintOf(const Section& whole, const Cell& cell) const {
+    /// Those that make a run what it is.
+    std::string settingsOf(const Section& whole, const Cell& cell) const {
         std::string text;
         for (const char* key : {"origin", "synchronised", "test", "streams", "capture", "tuning",
                                 "stress", "stress-ng", "iperf3", "trace"}) {
@@ -145,10 +153,7 @@ private:
             text += fmt::format("{}({} {} {})", name, device.ssh.value_or(""),
                                 device.netns.value_or(""), device.interface.value_or(""));
         }
-        return QCryptographicHash::hash(QByteArray::fromStdString(text), QCryptographicHash::Sha256)
-            .toHex()
-            .left(12)
-            .toStdString();
+        return text;
     }
 
     void readCells(const std::string& configuration, const std::string& load,
@@ -167,16 +172,24 @@ private:
         base.load = readLoad(whole, plan_);
         readWatching(whole, base);
         base.request = whole.text("ask").value_or("");
-        base.fingerprint = fingerprintOf(whole, base);
+        const std::string settings = settingsOf(whole, base);
+        base.fingerprint = fingerprintOf(settings);
+        budget_.bytesEach =
+            settings.size() + plan_.name.size() + base.name.size() + base.request.size();
+        for (const Limit& limit : base.limits) {
+            budget_.bytesEach += sizeof limit + limit.text.size() + limit.measurement.size() +
+                                 limit.baselineRun.size();
+        }
         const std::int64_t repeats = whole.integer("repeats", 1, 1000).value_or(1);
-        for (const Cell& point : sweep(whole, base, used_)) {
-            if (plan_.cells.size() + static_cast<std::size_t>(repeats) > Plan::mostCells) {
-                whole.fail(repeats > 1 ? "repeats" : "sweep",
-                           fmt::format("passes the limit of {} runs", Plan::mostCells));
-            }
+        for (const Cell& point : sweep(whole, base, budget_, used_)) {
+            budget_.check(static_cast<std::size_t>(repeats), whole,
+                          repeats > 1    ? "repeats"
+                          : load.empty() ? "sweep"
+                                         : "loads");
             for (std::int64_t repeat = 1; repeat <= repeats; ++repeat) {
                 Cell& cell = plan_.cells.emplace_back(point);
-                cell.place = plan_.cells.size();
+                cell.place = ++budget_.cells;
+                budget_.bytes += budget_.bytesEach;
                 cell.repeat = repeat;
                 if (repeats > 1) {
                     cell.tags["repeat"] = std::to_string(repeat);
@@ -219,6 +232,7 @@ private:
     Plan plan_;
     /// The plan as each configuration sees it under each load.
     std::vector<Section> views_;
+    CellBudget budget_;
     std::set<std::string> used_;
 };
 
@@ -289,7 +303,7 @@ const DevicePlan& Plan::device(const std::string& deviceName) const {
 
 Plan parsePlan(std::string_view text, const std::string& source) {
     try {
-        return PlanReader(toml::parse(text, std::string_view(source)), source).read();
+        return PlanReader(parseToml(text, source), source).read();
     } catch (const toml::parse_error& error) {
         throw InputError(fmt::format("{}, line {}: this is not valid TOML in UTF-8. {}.", source,
                                      error.source().begin.line, error.description()));
@@ -310,7 +324,8 @@ Plan readPlan(const std::string& path) {
 }
 
 DevicePlan deviceForHost(const std::string& host) {
-    if (host.size() > 255 || !std::regex_match(host, std::regex(hostShape.pattern))) {
+    if (host.size() > Shape::longestText ||
+        !std::regex_match(host, std::regex(hostShape.pattern))) {
         throw InputError(
             fmt::format("'{}' is neither \"local\" nor {}.", host, hostShape.description));
     }

@@ -1,6 +1,6 @@
 #include "core/lab/plan/plan_edit.h"
 
-#include "core/lab/plan/section.h"
+#include "core/lab/plan/readers.h"
 #include "core/model/error.h"
 
 #include <fmt/ranges.h>
@@ -269,7 +269,7 @@ std::string tomlString(std::string_view text) {
 PlanText::PlanText(std::string text) {
     auto parsed = std::make_shared<Parsed>();
     try {
-        parsed->root = toml::parse(text);
+        parsed->root = parseToml(text);
     } catch (const toml::parse_error& error) {
         throw InputError(fmt::format("This is not valid TOML. {}.", error.description()));
     }

@@ -27,7 +27,8 @@ std::optional<Nanos> readAge(const Section& section, const char* key, const char
     static const std::regex form(R"((\d{1,4}) *(s|min|h|hours?|d|days?|w|weeks?))");
     const std::string lower = lowerCase(withoutBlankEnds(*text));
     std::smatch parts;
-    if (!std::regex_match(lower, parts, form) || wholeNumber(parts.str(1)) == 0) {
+    if (lower.size() > Shape::longestText || !std::regex_match(lower, parts, form) ||
+        wholeNumber(parts.str(1)) == 0) {
         section.fail(key, fault);
     }
     const std::map<char, Nanos> units{{'s', nanosPerSecond},
@@ -43,7 +44,7 @@ std::vector<int> readMinutes(const Section& section) {
     std::set<int> minutes;
     for (const std::string& text : section.texts("at")) {
         std::smatch parts;
-        if (!std::regex_match(text, parts, form)) {
+        if (text.size() > Shape::longestText || !std::regex_match(text, parts, form)) {
             section.fail("at", R"(must be local times of day: ["07:10", "19:10"])");
         }
         minutes.insert(std::stoi(parts.str(1)) * 60 + std::stoi(parts.str(2)));

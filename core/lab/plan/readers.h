@@ -6,6 +6,20 @@
 
 namespace takt::lab {
 
+/// Throws toml::parse_error, also for keys that are nested past the limit.
+toml::table parseToml(std::string_view text, std::string_view source = {});
+
+/// What a plan's cells have taken of its limits.
+struct CellBudget {
+    std::size_t cells = 0;
+    std::size_t bytes = 0;
+    /// The size of the settings of each cell that is being made.
+    std::size_t bytesEach = 0;
+
+    /// Fails at that key if so many more would not fit.
+    void check(std::size_t more, const Section& section, std::string_view key) const;
+};
+
 Tuning readTuning(const Section& section);
 
 /// `whole` is the plan as one cell sees it; `plan` has only its devices so far.
@@ -17,7 +31,8 @@ std::optional<Schedule> readSchedule(const Section& section, const Plan& plan);
 LoadPlan readLoad(const Section& whole, const Plan& plan);
 /// A cell for each point of the sweep, with its cycles counted. Adds to `used` the keys that had
 /// something to change.
-std::vector<Cell> sweep(const Section& whole, const Cell& base, std::set<std::string>& used);
+std::vector<Cell> sweep(const Section& whole, const Cell& base, const CellBudget& budget,
+                        std::set<std::string>& used);
 
 std::vector<std::string_view> deviceNames(const Plan& plan);
 void needInterface(const Section& section, std::string_view key, const DevicePlan& device);

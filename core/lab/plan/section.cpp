@@ -1,6 +1,7 @@
 #include "core/lab/plan/section.h"
 
 #include "core/lab/device/command.h"
+#include "core/lab/plan/readers.h"
 #include "core/model/error.h"
 #include "core/model/units.h"
 
@@ -15,14 +16,43 @@
 namespace takt::lab {
 namespace {
 
-// std::regex recurses for each character.
-constexpr std::size_t longestShapedText = 255;
+constexpr std::size_t mostDots = 20'000;
+constexpr int deepest = 32;
+
+void refuseDeepNesting(const toml::node& node, int depth) {
+    if (depth > deepest) {
+        throw toml::parse_error("Its keys are nested over 32 deep", node.source());
+    }
+    if (const toml::table* table = node.as_table()) {
+        for (const auto& entry : *table) {
+            refuseDeepNesting(entry.second, depth + 1);
+        }
+    } else if (const toml::array* array = node.as_array()) {
+        for (const toml::node& item : *array) {
+            refuseDeepNesting(item, depth + 1);
+        }
+    }
+}
 
 std::string dotted(const std::string& title, std::string_view key) {
     return (title.empty() ? "" : title + ".") + std::string(key);
 }
 
 } // namespace
+
+toml::table parseToml(std::string_view text, std::string_view source) {
+    // toml++ recurses for each part of a dotted key, and sets no limit.
+    toml::source_position place{1, 1};
+    for (std::size_t dots = 0; const char letter : text) {
+        place.line += letter == '\n' ? 1U : 0U;
+        if (letter == '.' && ++dots > mostDots) {
+            throw toml::parse_error("It passes the limit of 20,000 dots", place);
+        }
+    }
+    toml::table table = toml::parse(text, source);
+    refuseDeepNesting(table, 0);
+    return table;
+}
 
 std::vector<std::string> namesIn(std::string key) {
     std::ranges::replace(key, ',', '\n');
@@ -204,7 +234,7 @@ std::optional<std::string> Section::text(std::string_view key) const {
 
 std::optional<std::string> Section::text(std::string_view key, const Shape& shape) const {
     std::optional<std::string> value = text(key);
-    if (value && (value->size() > longestShapedText ||
+    if (value && (value->size() > Shape::longestText ||
                   !std::regex_match(*value, std::regex(shape.pattern)))) {
         fail(key, fmt::format("must be {}", shape.description));
     }

@@ -12,6 +12,9 @@ namespace takt::lab {
 
 /// What a text must look like, and how to say so.
 struct Shape {
+    /// No longer text may reach std::regex, which recurses for each character.
+    static constexpr std::size_t longestText = 255;
+
     const char* pattern;
     const char* description;
 };

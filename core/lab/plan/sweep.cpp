@@ -61,8 +61,9 @@ Targets<std::optional<std::int64_t>> rates(Cell& cell) {
 
 class Sweeper {
 public:
-    Sweeper(Section section, const Cell& base, std::set<std::string>& used)
-        : cells{base}, section_(std::move(section)), used_(used) {}
+    Sweeper(Section section, const Cell& base, const CellBudget& budget,
+            std::set<std::string>& used)
+        : cells{base}, section_(std::move(section)), budget_(budget), used_(used) {}
 
     /// A cell for each of the key's values, from each cell so far. One in which the key has
     /// nothing to change stays one.
@@ -76,9 +77,7 @@ public:
         if (std::set(values.begin(), values.end()).size() != values.size()) {
             section_.fail(key, "has a value twice. To run everything twice, say repeats = 2");
         }
-        if (cells.size() * values.size() > Plan::mostCells) {
-            section_.fail(key, fmt::format("passes the limit of {} runs", Plan::mostCells));
-        }
+        budget_.check(cells.size() * values.size(), section_, key);
         std::vector<Cell> crossed;
         for (const Cell& each : cells) {
             for (const Value value : values) {
@@ -97,6 +96,7 @@ public:
 
 private:
     Section section_;
+    CellBudget budget_;
     std::set<std::string>& used_;
 };
 
@@ -117,10 +117,21 @@ void countCycles(const Section& test, StreamPlan& stream) {
 
 } // namespace
 
-std::vector<Cell> sweep(const Section& whole, const Cell& base, std::set<std::string>& used) {
+void CellBudget::check(std::size_t more, const Section& section, std::string_view key) const {
+    constexpr std::size_t mostBytes = std::size_t{32} << 20;
+    if (cells + more > Plan::mostCells) {
+        section.fail(key, fmt::format("passes the limit of {} runs", Plan::mostCells));
+    }
+    if (bytes + more * bytesEach > mostBytes) {
+        section.fail(key, "makes the plan too large: its runs' settings pass 32 MiB in all");
+    }
+}
+
+std::vector<Cell> sweep(const Section& whole, const Cell& base, const CellBudget& budget,
+                        std::set<std::string>& used) {
     const Section section = whole.table("sweep");
     section.allow({"period", "payload", "rate", "margin", "delta"});
-    Sweeper sweeper(section, base, used);
+    Sweeper sweeper(section, base, budget, used);
     sweeper.cross("period", section.periods("period"), periods, formatExactDuration);
     sweeper.cross("payload",
                   section.integers("payload", StreamPlan::leastPayload, StreamPlan::mostPayload),
