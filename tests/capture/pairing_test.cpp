@@ -13,6 +13,8 @@ using Build = std::function<std::string(std::int64_t)>;
 constexpr std::int64_t lostFrame = 300;
 
 Paired pairBytes(const std::string& earlier, const std::optional<std::string>& later = {}) {
+    constexpr std::size_t half = 2000;
+    keepAsSeed(later ? earlier.substr(0, half) + later->substr(0, half) : earlier);
     const TempDir folder;
     writeFile(folder / "earlier", earlier);
     writeFile(folder / "later", later.value_or(earlier));

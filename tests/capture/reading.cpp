@@ -3,11 +3,31 @@
 #include "tests/support/files.h"
 #include "tests/support/process.h"
 
+#include <cstdlib>
 #include <sstream>
 
 namespace takt::test {
 
+namespace {
+
+/// Where scripts/fuzz wants these tests' captures, as its seeds.
+const char* seedFolder() {
+    return std::getenv("TAKTLAB_FUZZ_SEEDS");
+}
+
+} // namespace
+
+void keepAsSeed(const std::string& file) {
+    constexpr std::size_t mostBytes = 4096;
+    if (const char* folder = seedFolder()) {
+        const std::string seed = file.substr(0, mostBytes);
+        writeFile(std::filesystem::path(folder) / std::to_string(std::hash<std::string>()(seed)),
+                  seed);
+    }
+}
+
 Capture readBytes(const std::string& file, const CaptureOptions& options) {
+    keepAsSeed(file);
     const TempDir folder;
     writeFile(folder / "capture", file);
     CaptureFiles files(std::make_unique<InputFile>(folder / "capture"));
@@ -46,7 +66,8 @@ Values timesOf(const Records& records) {
 }
 
 bool hasTshark() {
-    static const bool found = runProgram("sh", {"-c", "command -v tshark"}).status == 0;
+    static const bool found =
+        seedFolder() == nullptr && runProgram("sh", {"-c", "command -v tshark"}).status == 0;
     return found;
 }
 

@@ -11,6 +11,9 @@ using Texts = std::vector<std::string>;
 
 inline const std::string probeName = "UDP 10.0.0.1:7788 > 10.0.0.2:7788";
 
+/// Does nothing, unless scripts/fuzz runs the tests.
+void keepAsSeed(const std::string& file);
+
 Capture readBytes(const std::string& file, const CaptureOptions& options = {});
 Values column(const Capture& capture, std::size_t stream, std::string_view name);
 const TrackInfo& infoOf(const Capture& capture, std::size_t stream = 0);

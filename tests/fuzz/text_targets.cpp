@@ -1,0 +1,100 @@
+#include "core/import/import_options.h"
+#include "core/import/recording.h"
+#include "core/lab/load/iperf.h"
+#include "core/lab/plan/plan_edit.h"
+#include "core/lab/tuning/clock_sync.h"
+#include "core/lab/tuning/cpu_list.h"
+#include "core/lab/tuning/qdisc_tree.h"
+#include "core/model/units.h"
+#include "core/tables/run_search.h"
+#include "tests/fuzz/targets.h"
+
+#include <cmath>
+
+namespace takt::fuzz {
+namespace {
+
+constexpr Nanos someDay = 1'800'000'000 * nanosPerSecond;
+
+/// Down to a value, by a way that the choice picks.
+lab::KeyPath pathIn(const lab::PlanText& text, std::size_t choice) {
+    lab::KeyPath path;
+    while (path.empty() || text.kind(path) == lab::PlanText::Kind::table) {
+        const std::vector<std::string> keys = text.keys(path);
+        if (keys.empty()) {
+            break;
+        }
+        path.push_back(keys[choice % keys.size()]);
+        choice /= 2;
+    }
+    return path;
+}
+
+void edit(const lab::PlanText& text) {
+    text.examinedPart();
+    const lab::KeyPath path = pathIn(text, text.text().size());
+    if (path.empty()) {
+        return;
+    }
+    text.value(path);
+    accepted([&] { expect(text.with(path, "77").value(path) == "77", "an edit holds"); });
+    accepted([&] {
+        expect(text.without(path).kind(path) == lab::PlanText::Kind::absent, "a key is removed");
+    });
+}
+
+} // namespace
+
+void plan(std::string_view input) {
+    edit(lab::PlanText(std::string(input)));
+    const lab::Plan read = lab::parsePlan(input, "plan");
+    expect(!read.cells.empty() && read.cells.size() <= lab::Plan::mostCells && read.length() >= 0,
+           "a plan has runs, and no more than the limit");
+    if (read.schedule) {
+        const Nanos round = read.schedule->latestRound(someDay, someDay / 2);
+        expect(round <= someDay && read.schedule->roundAfter(round) > someDay,
+               "now is between two rounds");
+    }
+}
+
+/// What is typed as an option.
+void words(std::string_view input) {
+    const std::string text(input);
+    accepted([&] { expect(parsePeriod(text) >= 1, "a period is 1 ns or more"); });
+    accepted([&] { formatBitRate(static_cast<double>(parseBitRate(text))); });
+    accepted([&] { expect(std::isfinite(parseLimit(text).value), "a limit is a number"); });
+    accepted([&] { RunSearch(text).matches({.name = text, .tags = {{"load", "tx"}}}); });
+    accepted([&] {
+        expect(!lab::deviceForHost(text).name.starts_with('-'), "a host is no option of ssh");
+    });
+    for (const ImportOption& option : importOptions()) {
+        // A filter is libpcap's to parse, and it would look names up.
+        if (option.key != std::string_view("filter")) {
+            ImportOptions options;
+            accepted([&] { option.take(options, text); });
+        }
+    }
+}
+
+/// What a device's programs print.
+void replies(std::string_view input) {
+    const std::string text(input);
+    const lab::QdiscTree tree(text);
+    tree.text();
+    tree.obstacle({.priority = 3, .margin = 500'000});
+    tree.obstacle({.priority = 3});
+
+    lab::SyncLog log(1000);
+    log.record(std::make_shared<GrowingTrack>(TrackInfo{.columns = {"time", "offset", "state"}}));
+    log.add(text, someDay);
+
+    for (const std::string& line : lab::linesOf(text)) {
+        lab::parseIperfInterval(line);
+    }
+    lab::parseCpuList(text.substr(0, 32));
+    lab::afterLabel(text, "Speed:");
+    lab::wordAfter(text, "dev");
+    parseKeyValues(text);
+}
+
+} // namespace takt::fuzz
