@@ -16,6 +16,7 @@ target_include_directories(takt_wire INTERFACE ${CMAKE_CURRENT_SOURCE_DIR})
 # Apart from the program, as a test links them again with its own watchers.
 add_library(takt_probe_objects OBJECT
     main.c
+    base/clock_step.c
     base/facts.c
     base/failure.c
     base/host.c

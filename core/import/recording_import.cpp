@@ -3,8 +3,11 @@
 #include "core/import/capture_import.h"
 #include "core/import/probe_measurements.h"
 #include "core/model/text.h"
+#include "core/model/units.h"
 
 #include <fmt/format.h>
+
+#include <cmath>
 
 namespace takt {
 namespace {
@@ -71,6 +74,11 @@ void worsen(Run& run, RunState state, std::string reason) {
     run.state = std::max(run.state, state);
 }
 
+std::string clockStepText(Nanos step) {
+    return fmt::format("stepped {} by {}", step < 0 ? "back" : "forward",
+                       formatDuration(std::abs(static_cast<double>(step))));
+}
+
 void judgeEnding(const Recording& recording, const std::string& who, Run& run) {
     KeyValues end = recording.end.value_or(KeyValues{});
     if (!recording.end) {
@@ -78,6 +86,11 @@ void judgeEnding(const Recording& recording, const std::string& who, Run& run) {
                who + " never ended its recording: it was killed or cut off, or is still running.");
     } else if (end["reason"] == "failed") {
         worsen(run, RunState::failed, who + " failed: " + end["error"]);
+    } else if (const auto step = recording.total("clock_step_ns")) {
+        worsen(run, RunState::partial,
+               fmt::format("{} stopped, as its clock was {}. The last samples may be off by as "
+                           "much. Let NTP or PTP settle before a run.",
+                           who, clockStepText(*step)));
     } else if (end["reason"] != "complete") {
         worsen(run, RunState::partial, who + " was stopped before its last cycle.");
     }

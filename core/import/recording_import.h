@@ -14,4 +14,7 @@ void judgeEnding(const Recording& recording, const std::string& who, Run& run);
 /// A state only ever gets worse, and the first warning is the reason for it.
 void worsen(Run& run, RunState state, std::string reason);
 
+/// "stepped back by 2 s"
+std::string clockStepText(Nanos step);
+
 } // namespace takt

@@ -1,5 +1,6 @@
 #include "base/schedule.h"
 
+#include "base/clock_step.h"
 #include "base/quantity.h"
 
 #include <inttypes.h>
@@ -38,6 +39,7 @@ void schedule_describe(const struct schedule* schedule, struct facts* facts) {
 }
 
 struct tick schedule_first_tick(const struct schedule* schedule, int64_t margin_ns) {
+    clock_step_watch();
     const int64_t earliest_ns = nanos_now(CLOCK_TAI) + lead_in_ns + margin_ns;
     if (schedule->base_time_ns == OPTION_UNSET) {
         return (struct tick){.time_ns = earliest_ns};

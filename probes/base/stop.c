@@ -1,5 +1,6 @@
 #include "base/stop.h"
 
+#include "base/clock_step.h"
 #include "base/failure.h"
 #include "base/nanos.h"
 
@@ -13,6 +14,8 @@ enum { GRACE_S = 5 };
 
 /* A request from another thread, or a signal just before the sleep, does not interrupt it. */
 static const int64_t slice_ns = 100 * NS_PER_MS;
+/* Only a cycle that is late anyway takes the time to look for a step. */
+static const int64_t suspicious_ns = NS_PER_MS;
 
 static atomic_int requested;
 static atomic_int socket_to_shut = -1;
@@ -67,12 +70,27 @@ bool stop_requested(void) {
     return atomic_load(&requested);
 }
 
+void stop_if_clock_stepped(void) {
+    if (!stop_requested() && clock_step_ns() != 0) {
+        stop_request();
+        /* Only a signal ends a sleep to a time that has moved away. */
+        kill(getpid(), SIGTERM);
+    }
+}
+
+bool stop_allows_cycle(int64_t late_ns) {
+    if (late_ns > suspicious_ns) {
+        stop_if_clock_stepped();
+    }
+    return !stop_requested();
+}
+
 bool stop_or_sleep_until(int64_t tai_ns, int64_t* woke_tai_ns) {
     while (!stop_requested()) {
         const int64_t now_ns = nanos_now(CLOCK_TAI);
         if (now_ns >= tai_ns) {
             *woke_tai_ns = now_ns;
-            return true;
+            return stop_allows_cycle(now_ns - tai_ns);
         }
         /* The last sleep is at least a slice long, so that no slice ends close to the target. */
         nanos_sleep_until(CLOCK_TAI, tai_ns - now_ns > 2 * slice_ns ? now_ns + slice_ns : tai_ns);

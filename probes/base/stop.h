@@ -18,6 +18,14 @@ void stop_shuts_socket(int fd);
 void stop_request(void);
 bool stop_requested(void);
 
+/* From any thread: a stop, if the clock has been stepped. Every later tick would be due at once,
+ * or not for ages. */
+void stop_if_clock_stepped(void);
+
+/* For a cycle that is this late: false if it must not be run, as a stop has been requested or the
+ * lateness is a step of the clock. */
+bool stop_allows_cycle(int64_t late_ns);
+
 /* Sleeps until an absolute time on CLOCK_TAI, and not at all if that is past. Returns false,
  * within a fraction of a second, once a stop has been requested. */
 bool stop_or_sleep_until(int64_t tai_ns, int64_t* woke_tai_ns);

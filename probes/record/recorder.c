@@ -67,6 +67,7 @@ static void* run_writer(void* argument) {
         while (atomic_load(&recorder->recording) && write_batch(recorder)) {
         }
         spike_announce();
+        stop_if_clock_stepped();
         if (last_round) {
             return NULL;
         }

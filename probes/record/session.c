@@ -1,5 +1,6 @@
 #include "record/session.h"
 
+#include "base/clock_step.h"
 #include "base/host.h"
 #include "base/nanos.h"
 #include "base/start.h"
@@ -61,6 +62,14 @@ bool session_end(struct recorder* recorder, struct facts* end, struct failure* f
                 "was too slow. The run itself was not held up. Record to a faster place, such as "
                 "/dev/shm.\n",
                 overruns);
+    }
+    const int64_t step_ns = clock_step_ns();
+    if (step_ns != 0) {
+        facts_add(end, "clock_step_ns", "%" PRId64, step_ns);
+        fprintf(stderr,
+                "warning: the clock was stepped by %+.6f s, which ended the run. Let NTP or PTP "
+                "settle first.\n",
+                (double)step_ns / (double)NS_PER_S);
     }
     const bool done = recorder_end(recorder, end, failure);
     recorder_destroy(recorder);

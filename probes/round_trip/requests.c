@@ -30,7 +30,7 @@ static bool stop_or_wait_until(struct loop* loop, int64_t tai_ns, int64_t* woke_
         replies_poll(loop->replies);
         *woke_ns = nanos_now(CLOCK_TAI);
     } while (*woke_ns < tai_ns && !stop_requested());
-    return !stop_requested();
+    return stop_allows_cycle(*woke_ns - tai_ns);
 }
 
 /* Returns false at a stop, and on giving up. */

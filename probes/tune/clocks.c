@@ -1,5 +1,6 @@
 #include "tune/clocks.h"
 
+#include "base/clock_step.h"
 #include "base/host.h"
 #include "base/nanos.h"
 #include "base/options.h"
@@ -62,6 +63,7 @@ static bool describe_nic(const char* name, struct facts* facts, struct failure* 
 static bool describe(const struct config* config, struct failure* failure) {
     struct facts facts = {0};
     facts_add(&facts, "realtime_ns", "%" PRId64, nanos_now(CLOCK_REALTIME));
+    facts_add(&facts, "boot_time_ns", "%" PRId64, clock_step_boot_time_ns());
     host_describe_clocksource(&facts);
     return discipline_describe(&facts, failure) &&
            (config->interface == NULL || describe_nic(config->interface, &facts, failure)) &&
