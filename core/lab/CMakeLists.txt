@@ -30,6 +30,7 @@ taktlab_library(takt_lab
     run/review.cpp
     run/runner.cpp
     run/running_probe.cpp
+    run/secrets.cpp
     run/setup.cpp
     run/spike_trap.cpp
     run/traffic.cpp

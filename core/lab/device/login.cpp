@@ -34,10 +34,13 @@ Words loginCommand(const DevicePlan& device) {
         return {"sh", "-c", loginScript};
     }
     // No prompt can be answered, so an unknown host key or a password is a failure, not a hang.
+    // The user's config may say to accept new keys, and here nobody would see that happen.
     return {"ssh",
             "-T",
             "-o",
             "BatchMode=yes",
+            "-o",
+            "StrictHostKeyChecking=yes",
             "-o",
             "ConnectTimeout=20",
             "--",
@@ -55,8 +58,9 @@ std::string adviceFor(const DevicePlan& device, const std::string& errors) {
             host);
     }
     if (says("Host key verification failed")) {
-        return fmt::format(
-            "Its host key is not known. Run `ssh {}` once, and check and accept the key.", host);
+        return fmt::format("Its host key is not known. Run `ssh {}` once, and check and accept the "
+                           "key, which must then be in a known_hosts file.",
+                           host);
     }
     if (says("Permission denied (")) {
         return fmt::format(

@@ -16,7 +16,9 @@ namespace {
 constexpr std::size_t mostPlanBytes = std::size_t{1} << 20;
 
 // None may start with a hyphen, which would make it an option of ssh, ip or tc.
-constexpr Shape hostShape{R"([\w\[][\w.@:%/\[\]-]*)", R"(a host for ssh, such as "root@talker")"};
+// Nor may a part of a host, which ssh hands on to a proxy.
+constexpr Shape hostShape{R"((?!.*[@/\[]-)(?!.*:[^/]*@)[\w\[][\w.@:%/\[\]-]*)",
+                          R"(a host for ssh, such as "root@talker", without a password)"};
 constexpr Shape interfaceShape{R"(\w[\w.-]{0,14})", R"(an interface's name, such as "eth0")"};
 constexpr Shape namespaceShape{R"(\w[\w.-]*)", "the name of a network namespace"};
 

@@ -1,6 +1,7 @@
 #include "core/lab/run/setup.h"
 
 #include "core/import/recording_import.h"
+#include "core/lab/run/secrets.h"
 #include "core/lab/run/spike_trap.h"
 #include "core/lab/tuning/qdisc_tree.h"
 #include "core/lab/tuning/steps.h"
@@ -16,6 +17,8 @@ namespace {
 
 // A NIC that is further than this from CLOCK_TAI launches frames visibly off.
 constexpr Nanos mostNicOffset = 100'000;
+// Well above the doubt in a reading, even on a slow clocksource.
+constexpr double leastClockStep = 100'000;
 
 void runOwnCommands(Tuner& tuner, const std::vector<OwnCommand>& commands,
                     const Progress& progress) {
@@ -26,8 +29,9 @@ void runOwnCommands(Tuner& tuner, const std::vector<OwnCommand>& commands,
         }
         tuner.runOwn(Command::own(command.run), progress);
         const auto read = [&device = tuner.device(), command] {
-            return command.check ? squeezed(device.attempt(Command::own(*command.check).words).out)
-                                 : command.run;
+            return withoutSecrets(
+                command.check ? squeezed(device.attempt(Command::own(*command.check).words).out)
+                              : command.run);
         };
         tuner.expect({fmt::format("command.{}", ++number), read});
     }
@@ -162,9 +166,11 @@ void Setup::describe(Tuner& tuner, KeyValues& setup) {
             read -r line < "/sys/class/net/$1/speed" && echo "speed=$line")sh";
     KeyValues found = parseKeyValues(device.attempt(script(facts, {tuner.interface()})).out);
     found.merge(device.clocks(device.plan().interface));
+    found["kernel_command_line"] = withoutSecrets(found["kernel_command_line"]);
+    bootTimes_[device.name()] = leadingNumber(found["boot_time_ns"]).value_or(0);
     for (const auto& [key, value] : found) {
-        if (key != "realtime_ns" && key != "discipline" && key != "phc_frequency" &&
-            !value.empty()) {
+        if (key != "realtime_ns" && key != "boot_time_ns" && key != "discipline" &&
+            key != "phc_frequency" && !value.empty()) {
             setup[prefix + key] = value;
         }
     }
@@ -184,6 +190,18 @@ void Setup::describe(Tuner& tuner, KeyValues& setup) {
                             R"(equal. Add phc2sys = {{ steer = "nic" }} to the tuning.)",
                             tuner.interface(), formatDuration(apart)));
         }
+    }
+}
+
+/// A sender notices a step by itself. This is for those that receive, capture or answer.
+void Setup::checkClock(Device& device, Run& run) const {
+    const Nanos step =
+        wrappingDifference(leadingNumber(device.clocks(std::nullopt)["boot_time_ns"]).value_or(0),
+                           bootTimes_.at(device.name()));
+    if (std::abs(static_cast<double>(step)) > leastClockStep) {
+        worsen(run, RunState::partial,
+               fmt::format("{}: its clock was {} during the run, and its stamps jump there.",
+                           device.name(), clockStepText(step)));
     }
 }
 
@@ -243,6 +261,7 @@ void Setup::readAfter(Run& run) {
         lockHeld_ = sync.report(run) && lockHeld_;
     }
     for (const auto& [name, tuner] : tuners_) {
+        checkClock(bench_.device(name), run);
         for (std::string& fault : tuner.readAfter(run.setup, run.warnings)) {
             worsen(run, RunState::failed, std::move(fault));
         }

@@ -36,6 +36,7 @@ private:
                                            std::optional<std::string> Tuning::*setting);
     void keepStamping(Tuner& tuner, const Tuning& tuning) const;
     void describe(Tuner& tuner, KeyValues& setup);
+    void checkClock(Device& device, Run& run) const;
     void checkQueues(Tuner& tuner, Run& run);
 
     Bench& bench_;
@@ -43,6 +44,8 @@ private:
     std::map<std::string, Tuner> tuners_;
     std::map<std::string, std::string> shields_;
     std::vector<ClockSync> syncs_;
+    /// Of each device before the run, as `takt-probe clocks` gives it.
+    std::map<std::string, Nanos> bootTimes_;
     bool lockHeld_ = true;
 };
 

@@ -107,7 +107,7 @@ void shieldLegacy(Tuner& tuner, const Hierarchy& hierarchy, const std::string& g
                 R"(for task in $(cat "$1/tasks"); do echo "$task" > "$2/tasks"; done 2>/dev/null; true)",
                 {hierarchy.path, others}),
             fmt::format("for task in $(cat {}/tasks); do echo $task > {}/tasks; done",
-                        hierarchy.path, others)),
+                        shellText({hierarchy.path}), shellText({others}))),
         std::nullopt);
     expectCpus(tuner, group + "/cpuset.effective_cpus", cpus);
 }

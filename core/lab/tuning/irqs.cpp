@@ -59,7 +59,8 @@ void setPriority(Tuner& tuner, const Interrupt& irq, std::int64_t priority) {
     }
     const auto set = [&](const std::string& value) {
         return Command(script(withThreads, {irq.number, value}),
-                       fmt::format("chrt -f -p {} $(pgrep '^irq/{}-')", value, irq.number));
+                       fmt::format("chrt -f -p {} $(pgrep {})", shellText({value}),
+                                   shellText({"^irq/" + irq.number + "-"})));
     };
     tuner.change(set(std::to_string(priority)), set(old));
     tuner.expect({"irq." + irq.name + ".priority",

@@ -77,6 +77,7 @@ Host rebooting
     HostKeyAlias rebooting
 Host stranger
     HostKeyAlias stranger
+    StrictHostKeyChecking accept-new
 Host talker talker-user talker-sudo talker-cuttable listener client server pc rebooting stranger
     HostName 127.0.0.1
     Port $2
