@@ -2,6 +2,7 @@ taktlab_library(takt_capture
     capture_files.cpp
     copy_filter.cpp
     counter_trial.cpp
+    drafts.cpp
     erf_reader.cpp
     fcs_check.cpp
     filter.cpp

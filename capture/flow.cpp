@@ -1,6 +1,7 @@
 #include "capture/flow.h"
 
 #include "capture/counter_trial.h"
+#include "core/model/error.h"
 
 #include <algorithm>
 #include <bit>
@@ -18,13 +19,11 @@ using Row = std::array<std::int64_t, columnCount>;
 constexpr std::size_t maxGuesses = 65536;
 
 std::shared_ptr<MemoryTrack> newTrack() {
-    return std::make_shared<MemoryTrack>(
-        TrackInfo{.columns = {std::string(columns::time), std::string(columns::sequence),
-                              std::string(columns::intended), "guess"}});
+    return std::make_shared<MemoryTrack>(TrackInfo{.columns = Flow::columnNames()});
 }
 
 template <typename Visit>
-void forEachRow(const MemoryTrack& track, Visit visit) {
+void forEachRow(const TrackReader& track, Visit visit) {
     std::array<std::vector<std::int64_t>, columnCount> values;
     for (std::size_t chunk = 0; chunk < track.chunkCount(); ++chunk) {
         for (std::size_t column = 0; column < columnCount; ++column) {
@@ -172,6 +171,26 @@ Flow::Flow(const FlowKey& key, std::string identity, std::optional<std::int64_t>
     : key_(key), identity_(std::move(identity)), modulus_(modulus), track_(newTrack()),
       writer_(*track_, columnCount) {}
 
+const std::vector<std::string>& Flow::columnNames() {
+    static const std::vector<std::string> names{std::string(columns::time),
+                                                std::string(columns::sequence),
+                                                std::string(columns::intended), "guess"};
+    return names;
+}
+
+void Flow::takeUp(const TrackReader& draft) {
+    latest_ = outOfOrder_ = 0;
+    forEachRow(draft, [&](const Row& row) {
+        const auto protocol = static_cast<std::size_t>(row[guessColumn] >> 32);
+        if (row[guessColumn] != missing &&
+            (protocol >= protocols().size() || !protocols()[protocol]->isGuess)) {
+            throw InputError("Its frames are of a protocol that this Taktlab does not know.");
+        }
+        noteOrder(row[timeColumn]);
+        writer_.append(row);
+    });
+}
+
 std::int64_t Flow::likelierSequence(const Reading& reading) {
     constexpr std::uint32_t mostSkipped = 100;
     const auto skipped = [&](std::int64_t value) {
@@ -185,6 +204,9 @@ std::int64_t Flow::likelierSequence(const Reading& reading) {
 }
 
 std::vector<Stream> Flow::finish() {
+    if (const auto draft = std::exchange(draft_, {})) {
+        takeUp(*draft);
+    }
     writer_.flush();
     const std::shared_ptr<MemoryTrack> track = std::move(track_);
     std::vector<Stream> streams = streamsOf(outOfOrder_ > 0 ? sortedByTime(*track) : track);

@@ -1,9 +1,11 @@
 #pragma once
 
 #include "capture/protocols/protocol.h"
+#include "core/model/growing_track.h"
 #include "core/model/memory_track.h"
 #include "core/model/track_writer.h"
 
+#include <array>
 #include <map>
 
 namespace takt {
@@ -41,20 +43,28 @@ public:
     /// `modulus` is that of the certain protocol's counter, if it has one.
     Flow(const FlowKey& key, std::string identity, std::optional<std::int64_t> modulus);
 
+    static const std::vector<std::string>& columnNames();
+
+    /// Before the first frame: they then go to this track, until `finish`. See drafts.h.
+    void draftInto(std::shared_ptr<GrowingTrack> draft) { draft_ = std::move(draft); }
+    /// In place of frames. Throws InputError if it guesses at no known protocol.
+    void takeUp(const TrackReader& draft);
+
     const FlowKey& key() const { return key_; }
     /// Frames that came after a later one.
     std::int64_t outOfOrder() const { return outOfOrder_; }
 
     /// `protocolIndex` is the position in protocols() of the one that made the reading, if any.
     void add(Nanos time, std::optional<std::size_t> protocolIndex, const Reading& reading) {
-        if (time >= latest_) {
-            latest_ = time;
-        } else if (time != missing) {
-            ++outOfOrder_;
-        }
+        noteOrder(time);
         const std::int64_t sequence =
             reading.otherSequence == missing ? reading.sequence : likelierSequence(reading);
-        writer_.append({time, sequence, reading.intended, guessOf(protocolIndex, reading)});
+        const std::array row{time, sequence, reading.intended, guessOf(protocolIndex, reading)};
+        if (draft_) [[unlikely]] {
+            draft_->append(row);
+        } else {
+            writer_.append(row);
+        }
     }
     /// For a frame of a redundant network, whether or not it is a second copy.
     void countCopy(std::optional<std::size_t> protocolIndex, const Reading& reading,
@@ -71,6 +81,13 @@ public:
 private:
     static constexpr std::size_t mostCopyCounts = 1024;
 
+    void noteOrder(Nanos time) {
+        if (time >= latest_) {
+            latest_ = time;
+        } else if (time != missing) {
+            ++outOfOrder_;
+        }
+    }
     std::int64_t guessOf(std::optional<std::size_t> protocolIndex, const Reading& reading) const {
         return protocolIndex && key_.protocol == nullptr
                    ? static_cast<std::int64_t>(*protocolIndex << 32 | reading.identity)
@@ -86,6 +103,7 @@ private:
     std::map<std::int64_t, std::int64_t> copies_;
     std::shared_ptr<MemoryTrack> track_;
     TrackWriter writer_;
+    std::shared_ptr<GrowingTrack> draft_;
     Nanos latest_ = 0;
     std::int64_t lastChosen_ = missing;
     std::int64_t outOfOrder_ = 0;

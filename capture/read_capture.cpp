@@ -35,9 +35,12 @@ Capture readCapture(CaptureFiles& files, const CaptureOptions& options, const Pr
     return capture;
 }
 
-Capture readLive(FrameSource& source, const CaptureOptions& options) {
+Capture readLive(FrameSource& source, const CaptureOptions& options, Tracks* drafts) {
     FrameReader reader(source, options.filter, options.trailer);
     StreamCollector collector(options.counter);
+    if (drafts != nullptr) {
+        collector.keepDrafts(*drafts);
+    }
     const std::function<void()> nothing = [] {};
     for (Frame frame; reader.next(frame, nothing);) {
         collector.add(frame);

@@ -23,7 +23,7 @@ CaptureNotes readFrames(CaptureFiles& files, const CaptureOptions& options,
 
 /// Sorts the frames into streams.
 Capture readCapture(CaptureFiles& files, const CaptureOptions& options, const Progress& progress);
-/// For a live source, which is not read ahead.
-Capture readLive(FrameSource& source, const CaptureOptions& options);
+/// For a live source, which is not read ahead. `drafts`, if given, grow with each frame.
+Capture readLive(FrameSource& source, const CaptureOptions& options, Tracks* drafts = nullptr);
 
 } // namespace takt

@@ -1,5 +1,6 @@
 #include "capture/stream_collector.h"
 
+#include "capture/drafts.h"
 #include "capture/frame_reader.h"
 #include "capture/stream_names.h"
 #include "core/model/text.h"
@@ -8,12 +9,11 @@
 #include <utility>
 
 namespace takt {
-namespace {
 
 static_assert(std::has_unique_object_representations_v<FlowKey>,
               "keys are hashed and compared as bytes, so they must have no padding");
 
-TrackInfo describe(const Stream& stream, const Port& port, std::string name) {
+TrackInfo describeStream(const Stream& stream, const Port& port, std::string name) {
     TrackInfo info{.name = std::move(name),
                    .clock = "capture",
                    .columns = {std::string(columns::time)},
@@ -38,8 +38,6 @@ TrackInfo describe(const Stream& stream, const Port& port, std::string name) {
     }
     return info;
 }
-
-} // namespace
 
 std::size_t StreamCollector::HashKey::operator()(const FlowKey& key) const {
     return std::hash<std::string_view>()({reinterpret_cast<const char*>(&key), sizeof key});
@@ -135,8 +133,13 @@ StreamCollector::Known* StreamCollector::flowFor(const FlowKey& key, const Packe
     const auto modulus = protocol == &userProtocol ? counter_->modulus()
                          : protocol != nullptr     ? protocol->modulus
                                                    : std::nullopt;
-    Known* known = &flows_.emplace_back(
-        key, protocol != nullptr ? protocol->describe(packet, reading) : "", modulus);
+    const std::string identity = protocol != nullptr ? protocol->describe(packet, reading) : "";
+    Known* known = &flows_.emplace_back(key, identity, modulus);
+    if (drafts_ != nullptr) {
+        const auto draft = std::make_shared<GrowingTrack>(draftInfo(key, identity, modulus));
+        known->flow.draftInto(draft);
+        drafts_->push_back(draft);
+    }
     index_.emplace(key, known);
     return known;
 }
@@ -179,7 +182,8 @@ Tracks StreamCollector::finish(const std::vector<Port>& ports, std::vector<std::
     Tracks tracks;
     for (std::size_t index = 0; index < streams.size(); ++index) {
         const Stream& stream = streams[index];
-        stream.track->narrowTo(describe(stream, ports[stream.key.port], std::move(names[index])));
+        stream.track->narrowTo(
+            describeStream(stream, ports[stream.key.port], std::move(names[index])));
         tracks.push_back(stream.track);
     }
     return tracks;

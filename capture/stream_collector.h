@@ -11,12 +11,17 @@
 
 namespace takt {
 
+TrackInfo describeStream(const Stream& stream, const Port& port, std::string name);
+
 /// Sorts Ethernet frames into streams.
 class StreamCollector {
 public:
     static constexpr std::size_t maxFlows = 65536;
 
     explicit StreamCollector(std::optional<UserCounter> counter) : counter_(counter) {}
+
+    /// Before the first frame: each flow's draft is then added to these. See drafts.h.
+    void keepDrafts(Tracks& drafts) { drafts_ = &drafts; }
 
     void add(const Frame& ethernetFrame);
     void add(std::span<const Frame> ethernetFrames);
@@ -53,6 +58,7 @@ private:
     std::deque<Known> flows_;
     std::unordered_map<FlowKey, Known*, HashKey, SameKey> index_;
     Known* last_ = nullptr;
+    Tracks* drafts_ = nullptr;
     std::int64_t framesLeftOut_ = 0;
 };
 

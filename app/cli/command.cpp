@@ -1,9 +1,17 @@
 #include "app/cli/command.h"
 
+#include "app/cli/text_output.h"
+
 #include <CLI/CLI.hpp>
 #include <fmt/core.h>
 
 namespace takt::cli {
+
+Workbench Common::workbench() const {
+    Workbench opened(workspace);
+    opened.onDamage([](const std::string& warning) { printWarnings({warning}); });
+    return opened;
+}
 
 void Arguments::positional(const std::string& name, std::string& value, const std::string& help) {
     app_.add_option(name, value, help)->required()->type_name("");

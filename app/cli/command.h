@@ -16,7 +16,7 @@ struct Common {
     std::optional<std::string> workspace;
     bool json = false;
 
-    Workbench workbench() const { return Workbench(workspace); }
+    Workbench workbench() const;
 };
 
 /// Declares one command's arguments. An InputError from a `Take` is reported under the option's

@@ -19,7 +19,9 @@
 
 #include <QBoxLayout>
 #include <QCloseEvent>
+#include <QCoreApplication>
 #include <QFileInfo>
+#include <QPointer>
 #include <QSplitter>
 #include <QStackedWidget>
 #include <QStatusBar>
@@ -41,6 +43,13 @@ MainWindow::MainWindow(Workbench workbench)
       centre_(new QStackedWidget), problems_(new Banner(Banner::Tone::error)), tasks_(new TaskBar),
       edits_(new TaskBar) {
     setWindowTitle(QFileInfo(text(workbench_.path())).fileName() + " – Taktlab");
+    workbench_.onDamage([window = QPointer(this)](const std::string& warning) {
+        QMetaObject::invokeMethod(QCoreApplication::instance(), [window, warning] {
+            if (window) {
+                window->report(text(warning));
+            }
+        });
+    });
     setAcceptDrops(true);
     resize(1360, 720);
 

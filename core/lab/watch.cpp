@@ -1,18 +1,26 @@
 #include "core/lab/watch.h"
 
+#include "capture/drafts.h"
 #include "capture/link_layer.h"
 #include "capture/live_interface.h"
 #include "core/analysis/measure.h"
 #include "core/import/capture_import.h"
+#include "core/import/recording_import.h"
 #include "core/lab/device/process.h"
 #include "core/model/text.h"
+#include "core/model/units.h"
 
+#include <fmt/core.h>
+
+#include <algorithm>
 #include <deque>
 
 namespace takt::lab {
 namespace {
 
 constexpr std::chrono::milliseconds liveInterval(500);
+constexpr std::chrono::seconds saveInterval(1);
+constexpr const char* givenPeriodKey = "period_ns";
 constexpr std::size_t recentFrames = 16'384;
 constexpr std::size_t mostStreamsShown = 32;
 
@@ -51,14 +59,24 @@ private:
 /// are known, so the live view measures a copy of the latest.
 class Watch final : public OnePort {
 public:
-    Watch(const WatchOptions& options, const Listener& listener, const Progress& progress)
-        : options_(options), listener_(listener), progress_(progress),
+    Watch(const WatchOptions& options, RunStore& store, const Listener& listener,
+          const Progress& progress)
+        : options_(options), store_(store), listener_(listener), progress_(progress),
           filter_(captureOptionsOf(options.measuring).filter),
           interface_(options.interface, options.hardwareStamps) {}
 
-    RunData run() {
+    RunData run(const Run& labelled) {
+        saved_.run = runOf({}, options_.measuring);
+        saved_.run.state = RunState::running;
+        saved_.run.name = labelled.name.empty() ? options_.interface : labelled.name;
+        saved_.run.tags = labelled.tags;
+        saved_.run.origin = labelled.origin;
+        saved_.run.created = timeNow();
+        describe(saved_.run);
+        save();
         listener_.step("Watching " + options_.interface);
-        RunData data = measured(*this);
+        RunData data = measured(*this, &saved_.tracks);
+        data.run.id = saved_.run.id;
         const std::int64_t drops = interface_.drops();
         data.run.setup[captureDropsKey] = std::to_string(drops);
         if (drops > 0) {
@@ -66,8 +84,7 @@ public:
                                         formatCount(drops, "frame") + ", which may show as loss.");
         }
         if (failure_) {
-            data.run.state = RunState::partial;
-            data.run.warnings.push_back(*failure_);
+            worsen(data.run, RunState::partial, *failure_);
         }
         return data;
     }
@@ -75,15 +92,21 @@ public:
     bool next(Frame& frame) override {
         try {
             while (!isOver()) {
+                if (Clock::now() >= nextSave_) {
+                    save();
+                }
                 if (listener_.onLive && Clock::now() >= nextLive_) {
                     tell();
                 }
                 if (interface_.next(frame)) {
+                    ++*saved_.run.frames;
                     keep(frame);
                     return true;
                 }
                 interface_.wait();
             }
+            // Measuring a long watch takes a while.
+            save();
         } catch (const SystemError& error) {
             failure_ = error.what();
         }
@@ -111,13 +134,29 @@ private:
         }
     }
 
-    RunData measured(FrameSource& source) const {
-        RunData data = measureCapture(readLive(source, captureOptionsOf(options_.measuring)),
-                                      options_.measuring, {});
-        data.run.name = data.run.source = options_.interface;
-        data.run.setup["interface"] = options_.interface;
-        data.run.setup["stamp_source"] =
+    void save() {
+        store_.save(saved_);
+        nextSave_ = Clock::now() + saveInterval;
+    }
+
+    void describe(Run& run) const {
+        run.source = options_.interface;
+        run.setup["interface"] = options_.interface;
+        run.setup["stamp_source"] =
             options_.hardwareStamps ? stamp_sources::nic : stamp_sources::host;
+        if (options_.measuring.periodNs) {
+            run.setup[givenPeriodKey] = fmt::format("{:.6f}", *options_.measuring.periodNs);
+        }
+    }
+
+    RunData measured(FrameSource& source, Tracks* drafts = nullptr) const {
+        RunData data = measureCapture(
+            readLive(source, captureOptionsOf(options_.measuring), drafts), options_.measuring, {});
+        data.run.name = saved_.run.name;
+        data.run.tags = saved_.run.tags;
+        data.run.origin = saved_.run.origin;
+        data.run.created = saved_.run.created;
+        describe(data.run);
         return data;
     }
 
@@ -143,10 +182,13 @@ private:
     }
 
     const WatchOptions& options_;
+    RunStore& store_;
     const Listener& listener_;
     const Progress& progress_;
     const std::optional<Filter> filter_;
     LiveInterface interface_;
+    RunData saved_;
+    Clock::time_point nextSave_;
     std::deque<KeptFrame> recent_;
     std::int64_t matched_ = 0;
     std::optional<std::string> failure_;
@@ -156,8 +198,27 @@ private:
 
 } // namespace
 
-RunData watch(const WatchOptions& options, const Listener& listener, const Progress& progress) {
-    return Watch(options, listener, progress).run();
+RunData watch(const WatchOptions& options, const Run& labelled, RunStore& store,
+              const Listener& listener, const Progress& progress) {
+    return Watch(options, store, listener, progress).run(labelled);
+}
+
+bool hasDrafts(const Tracks& tracks) {
+    return !tracks.empty() &&
+           std::ranges::all_of(tracks, [](const auto& each) { return isDraft(each->info()); });
+}
+
+void finishWatch(RunData& data) {
+    ImportOptions options;
+    if (const auto period = data.run.setup.find(givenPeriodKey); period != data.run.setup.end()) {
+        options.periodNs = parsePeriod(period->second + "ns");
+    }
+    Capture capture;
+    capture.frames = data.run.frames.value_or(0);
+    capture.streams = streamsOfDrafts(data.tracks);
+    RunData made = measureCapture(std::move(capture), options, {});
+    data.tracks = std::move(made.tracks);
+    data.run.measurements = std::move(made.run.measurements);
 }
 
 } // namespace takt::lab

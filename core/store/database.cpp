@@ -1,12 +1,16 @@
 #include "core/store/database.h"
 
-#include "core/model/error.h"
+#include "core/store/errors.h"
 
 #include <fmt/core.h>
 #include <nlohmann/json.hpp>
 #include <sqlite3.h>
 
 namespace takt {
+
+std::string pathOf(const SQLite::Database& database) {
+    return sqlite3_db_filename(database.getHandle(), "main");
+}
 
 void rethrowForUser(const std::string& path) {
     try {
@@ -21,6 +25,12 @@ void rethrowForUser(const std::string& path) {
             throw InputError(fmt::format("Cannot open the workspace {}. It must be a file, in a "
                                          "folder that exists and that you may write to.",
                                          path));
+        case SQLITE_FULL:
+            throw SystemError(
+                fmt::format("Cannot write to the workspace {}: its disk is full.", path));
+        case SQLITE_BUSY:
+            throw WorkspaceBusy(fmt::format(
+                "Cannot write to the workspace {}: another program keeps it locked.", path));
         default:
             throw SystemError(fmt::format("Cannot use the workspace {}: {}.", path, error.what()));
         }

@@ -9,6 +9,9 @@
 
 namespace takt {
 
+/// Its file, however it was opened.
+std::string pathOf(const SQLite::Database& database);
+
 /// Call in a catch block: throws what was caught again, as an error that a user can act on.
 [[noreturn]] void rethrowForUser(const std::string& path);
 

@@ -13,7 +13,7 @@ namespace {
 constexpr int applicationId = 0x54414B54; // "TAKT"
 
 // Step n takes format n to n + 1. A released step is never edited: add another.
-constexpr std::array migrations{R"sql(
+constexpr std::array releasedSteps{R"sql(
 CREATE TABLE runs (
     id INTEGER PRIMARY KEY AUTOINCREMENT,
     name TEXT NOT NULL,
@@ -89,11 +89,13 @@ CREATE TABLE spikes (
 );
 )sql"};
 
-constexpr int currentVersion = migrations.size();
-
 } // namespace
 
-int formatVersion(SQLite::Database& database) {
+Migrations migrations() {
+    return releasedSteps;
+}
+
+int formatVersion(SQLite::Database& database, Migrations steps) {
     // One statement, so that another process's first commit cannot fall between the answers.
     SQLite::Statement header(database, "SELECT (SELECT * FROM pragma_application_id), "
                                        "(SELECT * FROM pragma_user_version), "
@@ -106,18 +108,18 @@ int formatVersion(SQLite::Database& database) {
     }
     if (application != applicationId || version < 1) {
         throw InputError(fmt::format("{} is another program's database, not a Taktlab workspace.",
-                                     database.getFilename()));
+                                     pathOf(database)));
     }
-    if (version > currentVersion) {
+    if (version > std::ssize(steps)) {
         throw InputError(fmt::format("{} is a workspace of format {}, and this Taktlab reads up to "
                                      "format {}. Use a newer Taktlab.",
-                                     database.getFilename(), version, currentVersion));
+                                     pathOf(database), version, steps.size()));
     }
     return version;
 }
 
-void migrate(SQLite::Database& database) {
-    if (formatVersion(database) == currentVersion) {
+void migrate(SQLite::Database& database, Migrations steps) {
+    if (formatVersion(database, steps) == std::ssize(steps)) {
         return;
     }
     // So that emptying the bin can shrink the file without copying it. It must come first.
@@ -129,11 +131,12 @@ void migrate(SQLite::Database& database) {
     }
     WriteTransaction transaction(database);
     // Asked again, as another process may have done it while this one waited for the lock.
-    for (int version = formatVersion(database); version < currentVersion; ++version) {
-        database.exec(migrations.at(static_cast<std::size_t>(version)));
+    for (const char* step :
+         steps.subspan(static_cast<std::size_t>(formatVersion(database, steps)))) {
+        database.exec(step);
     }
     database.exec(fmt::format("PRAGMA application_id = {}; PRAGMA user_version = {}", applicationId,
-                              currentVersion));
+                              steps.size()));
     transaction.commit();
 }
 

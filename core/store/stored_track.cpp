@@ -1,9 +1,11 @@
 #include "core/store/stored_track.h"
 
 #include "core/model/json.h"
+#include "core/store/errors.h"
 
 #include "core/model/memory_track.h"
 #include <fmt/core.h>
+#include <sqlite3.h>
 
 namespace takt {
 namespace {
@@ -18,11 +20,13 @@ std::int64_t sqlInteger(std::size_t value) {
 /// Shared by a run's tracks, of which there can be tens of thousands.
 struct ChunkSource {
     explicit ChunkSource(std::shared_ptr<SQLite::Database> connection)
-        : database(std::move(connection)),
-          select(*database, "SELECT row_count, data FROM chunks "
-                            "WHERE track_id = ? AND chunk_index = ? AND column_index = ?") {}
+        : database(std::move(connection)), path(pathOf(*database)),
+          select(*database, "SELECT row_count, data, (SELECT row_count FROM chunks WHERE "
+                            "track_id = ?1 AND chunk_index = ?2 AND column_index = 0) FROM chunks "
+                            "WHERE track_id = ?1 AND chunk_index = ?2 AND column_index = ?3") {}
 
     std::shared_ptr<SQLite::Database> database;
+    std::string path;
     SQLite::Statement select;
     std::unique_ptr<ZSTD_DCtx, std::size_t (*)(ZSTD_DCtx*)> decompressor{ZSTD_createDCtx(),
                                                                          ZSTD_freeDCtx};
@@ -34,7 +38,8 @@ public:
         : source_(std::move(source)), id_(row.getColumn("id").getInt64()),
           info_(trackInfoFromJson(Json::parse(row.getColumn("info").getString()))),
           rows_(row.getColumn("row_count").getInt64()),
-          chunks_(static_cast<std::size_t>(row.getColumn("chunk_count").getInt64())) {}
+          chunks_(static_cast<std::size_t>(row.getColumn("chunk_count").getInt64())),
+          lastRows_(static_cast<std::size_t>(row.getColumn("last_rows").getInt64())) {}
 
     const TrackInfo& info() const override { return info_; }
     std::int64_t rowCount() const override { return rows_; }
@@ -42,17 +47,16 @@ public:
 
     void read(std::size_t chunk, std::size_t column,
               std::vector<std::int64_t>& values) const override {
-        const std::string& path = source_->database->getFilename();
+        const std::string& path = source_->path;
         try {
             unpack(withUserErrors(path, [&] { return fetch(chunk, column); }), values);
             // A live run's last chunk may have grown since, and even between two columns.
-            if (const std::int64_t rest = rows_ - sqlInteger(chunk * chunkRows);
-                chunk + 1 == chunks_ && rest > 0 && rest < std::ssize(values)) {
-                values.resize(static_cast<std::size_t>(rest));
+            if (chunk + 1 == chunks_ && lastRows_ < values.size()) {
+                values.resize(lastRows_);
             }
         } catch (const std::invalid_argument& fault) {
-            throw InputError(fmt::format("The workspace {} is damaged in chunk {} of '{}': {}.",
-                                         path, chunk, info_.name, fault.what()));
+            throw DamagedChunk(fmt::format("The workspace {} is damaged in chunk {} of '{}': {}.",
+                                           path, chunk, info_.name, fault.what()));
         }
     }
 
@@ -63,8 +67,15 @@ private:
         select.bind(1, id_);
         select.bind(2, sqlInteger(chunk));
         select.bind(3, sqlInteger(column));
-        if (!select.executeStep()) {
-            throw std::invalid_argument("it is missing");
+        try {
+            if (!select.executeStep()) {
+                throw std::invalid_argument("it is missing");
+            }
+        } catch (const SQLite::Exception& error) {
+            if (error.getErrorCode() == SQLITE_CORRUPT) {
+                throw std::invalid_argument("a page of the file is malformed");
+            }
+            throw;
         }
         PackedColumn packed{.rows = static_cast<std::size_t>(select.getColumn(0).getInt64())};
         packed.bytes.resize(packedSizeLimit(std::min(packed.rows, chunkRows)));
@@ -73,13 +84,15 @@ private:
         const std::size_t size = ZSTD_decompressDCtx(source_->decompressor.get(),
                                                      packed.bytes.data(), packed.bytes.size(), blob,
                                                      static_cast<std::size_t>(data.getBytes()));
+        // The checksum does not cover it, and columns of a chunk must be equally long.
+        const bool rowsAgree = select.getColumn(0).getInt64() == select.getColumn(2).getInt64();
         // A statement left open would hold its snapshot, and keep the log from being emptied.
         select.reset();
         if (ZSTD_isError(size) != 0) {
             throw std::invalid_argument(ZSTD_getErrorName(size));
         }
-        if (packed.rows > chunkRows) {
-            throw std::invalid_argument("it has too many rows");
+        if (packed.rows > chunkRows || !rowsAgree) {
+            throw std::invalid_argument("its number of rows is wrong");
         }
         packed.bytes.resize(size);
         return packed;
@@ -90,6 +103,7 @@ private:
     TrackInfo info_;
     std::int64_t rows_;
     std::size_t chunks_;
+    std::size_t lastRows_;
 };
 
 } // namespace
@@ -97,8 +111,11 @@ private:
 Tracks loadTracks(const std::shared_ptr<SQLite::Database>& database, RunId run,
                   const std::optional<std::string>& name) {
     const auto source = std::make_shared<ChunkSource>(database);
-    SQLite::Statement select(*database, "SELECT * FROM tracks WHERE run_id = ?1 AND (?2 IS NULL OR "
-                                        "json_extract(info, '$.name') = ?2) ORDER BY position");
+    SQLite::Statement select(*database,
+                             "SELECT *, (SELECT max(row_count) FROM chunks WHERE track_id = id AND "
+                             "chunk_index = chunk_count - 1) AS last_rows "
+                             "FROM tracks WHERE run_id = ?1 AND (?2 IS NULL OR "
+                             "json_extract(info, '$.name') = ?2) ORDER BY position");
     select.bind(1, number(run));
     bindValue(select, 2, name);
     Tracks tracks;

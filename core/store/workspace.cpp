@@ -1,10 +1,12 @@
 #include "core/store/workspace.h"
 
 #include "core/model/json.h"
+#include "core/store/connection.h"
 #include "core/store/run_lock.h"
 #include "core/store/schema.h"
 #include "core/store/stored_track.h"
 
+#include <fmt/core.h>
 #include <unistd.h>
 
 #include <cerrno>
@@ -13,7 +15,7 @@
 namespace takt {
 namespace {
 
-constexpr int busyTimeoutMs = 60'000;
+constexpr int livePatienceMs = 100;
 
 Json jsonIn(const SQLite::Column& column) {
     return Json::parse(column.getString());
@@ -47,6 +49,22 @@ Measurement readMeasurement(SQLite::Statement& row) {
                 recipe.isNull() ? std::nullopt : std::optional(recipeFromJson(jsonIn(recipe))),
             .summary = summaryFromJson(jsonIn(row.getColumn("summary"))),
             .analysisVersion = row.getColumn("analysis_version").getInt()};
+}
+
+/// One run's damaged record must not hide the others.
+template <typename Read>
+void readOrWarn(Run& run, const char* what, Read read) {
+    const auto warn = [&](const std::exception& error) {
+        run.warnings.push_back(
+            fmt::format("The workspace is damaged in {} of this run: {}", what, error.what()));
+    };
+    try {
+        read();
+    } catch (const InputError& error) {
+        warn(error);
+    } catch (const Json::exception& error) {
+        warn(error);
+    }
 }
 
 RunId writeRun(SQLite::Database& database, const Run& run) {
@@ -88,14 +106,16 @@ RunId writeRun(SQLite::Database& database, const Run& run) {
 
 } // namespace
 
-// An absolute path, because SQLite gives names such as ":memory:" and "file:x" other meanings.
-Workspace::Workspace(const std::string& path, int flags)
-    : path_(std::filesystem::absolute(path).string()), database_(withUserErrors(path_, [&] {
-          return std::make_shared<SQLite::Database>(path_, flags, busyTimeoutMs);
-      })) {}
+Workspace::Workspace(const std::string& path, bool create)
+    : path_(std::filesystem::absolute(path).string()) {
+    Connection connection = connectTo(path_, create);
+    database_ = std::move(connection.database);
+    format_ = connection.format;
+    obstacle_ = std::move(connection.obstacle);
+}
 
 Workspace Workspace::openOrCreate(const std::string& path) {
-    Workspace workspace(path, SQLite::OPEN_READWRITE | SQLite::OPEN_CREATE);
+    Workspace workspace(path, true);
     workspace.prepare();
     return workspace;
 }
@@ -104,8 +124,8 @@ std::optional<Workspace> Workspace::openExisting(const std::string& path) {
     if (access(path.c_str(), F_OK) != 0 && errno == ENOENT) {
         return std::nullopt;
     }
-    Workspace workspace(path, SQLite::OPEN_READWRITE);
-    if (withUserErrors(path, [&] { return formatVersion(*workspace.database_); }) == 0) {
+    Workspace workspace(path, false);
+    if (workspace.format_ == 0) {
         return std::nullopt;
     }
     workspace.prepare();
@@ -114,13 +134,36 @@ std::optional<Workspace> Workspace::openExisting(const std::string& path) {
 
 void Workspace::prepare() {
     withUserErrors(path_, [&] {
-        migrate(*database_);
+        if (format_ < std::ssize(migrations())) {
+            refuseIfReadOnly();
+            migrate(*database_);
+        }
         database_->exec("PRAGMA foreign_keys = ON");
     });
 }
 
+void Workspace::refuseIfReadOnly() const {
+    if (!obstacle_.empty()) {
+        throw SystemError(fmt::format("Cannot write to the workspace {}: {}.", path_, obstacle_));
+    }
+}
+
 void Workspace::save(std::span<RunData> runs, const Progress& progress) {
     store(runs, false, progress);
+}
+
+bool Workspace::saveIfFree(RunData& data) {
+    const auto restore = [](SQLite::Database* database) {
+        database->setBusyTimeout(usualPatienceMs);
+    };
+    const std::unique_ptr<SQLite::Database, decltype(restore)> hurried(database_.get(), restore);
+    hurried->setBusyTimeout(livePatienceMs);
+    try {
+        save({&data, 1});
+        return true;
+    } catch (const WorkspaceBusy&) {
+        return false;
+    }
 }
 
 void Workspace::replaceTracks(RunData& data) {
@@ -128,10 +171,11 @@ void Workspace::replaceTracks(RunData& data) {
 }
 
 void Workspace::store(std::span<RunData> runs, bool afresh, const Progress& progress) {
-    withUserErrors(path_, [&] {
-        WriteTransaction transaction(*database_);
+    std::vector<RunId> ids;
+    // Apart until the commit, as the ids of a transaction that fails are given again.
+    decltype(live_) locks;
+    write([&] {
         TrackStorer storer(*database_);
-        std::vector<RunId> ids;
         for (std::size_t index = 0; index < runs.size(); ++index) {
             const Tracks& tracks = runs[index].tracks;
             const RunId id = ids.emplace_back(writeRun(*database_, runs[index].run));
@@ -145,24 +189,25 @@ void Workspace::store(std::span<RunData> runs, bool afresh, const Progress& prog
             storeBeside(id, runs[index]);
             // Before the commit, so that no one sees it running without its lock.
             if (runs[index].run.state == RunState::running && !runs[index].run.id) {
-                live_[id] = std::make_shared<RunLock>(path_, id);
+                locks[id] = std::make_shared<RunLock>(path_, id);
             }
             for (std::size_t position = 0; position < tracks.size(); ++position) {
                 storer.store(id, position, *tracks[position],
                              progress.step(index, runs.size()).step(position, tracks.size()));
             }
         }
-        transaction.commit();
-        for (std::size_t index = 0; index < runs.size(); ++index) {
-            runs[index].run.id = ids[index];
-            if (runs[index].run.state != RunState::running) {
-                live_.erase(ids[index]);
-            }
-        }
     });
+    live_.merge(locks);
+    for (std::size_t index = 0; index < runs.size(); ++index) {
+        runs[index].run.id = ids[index];
+        if (runs[index].run.state != RunState::running) {
+            live_.erase(ids[index]);
+        }
+    }
 }
 
 void Workspace::write(const std::function<void()>& work) {
+    refuseIfReadOnly();
     withUserErrors(path_, [&] {
         WriteTransaction transaction(*database_);
         work();
@@ -181,15 +226,20 @@ std::vector<Run> Workspace::readRuns(std::int64_t firstId, std::int64_t lastId) 
         }
     };
     std::map<std::int64_t, Run> byId;
-    forEachRow("SELECT * FROM runs", "",
-               [&](std::int64_t id, SQLite::Statement& row) { byId[id] = readRun(row); });
+    forEachRow("SELECT * FROM runs", "", [&](std::int64_t id, SQLite::Statement& row) {
+        Run& run = byId[id] = {
+            .id = RunId{id}, .name = row.getColumn("name").getString(), .state = RunState::failed};
+        readOrWarn(run, "the description", [&] { run = readRun(row); });
+    });
     forEachRow("SELECT tags.* FROM tags JOIN runs ON id = run_id", "",
                [&](std::int64_t id, SQLite::Statement& row) {
                    byId[id].tags[row.getColumn(1).getString()] = row.getColumn(2).getString();
                });
     forEachRow("SELECT measurements.* FROM measurements JOIN runs ON id = run_id",
                " ORDER BY run_id, position", [&](std::int64_t id, SQLite::Statement& row) {
-                   byId[id].measurements.push_back(readMeasurement(row));
+                   Run& run = byId[id];
+                   readOrWarn(run, "a measurement",
+                              [&] { run.measurements.push_back(readMeasurement(row)); });
                });
     std::vector<Run> runs;
     runs.reserve(byId.size());
@@ -238,6 +288,17 @@ Tracks Workspace::tracks(RunId id, std::string_view name) const {
 
 bool Workspace::isLive(RunId id) const {
     return RunLock::isHeld(path_, id);
+}
+
+bool Workspace::takeOver(RunId id) {
+    bool taken = false;
+    // Locks are taken only within a transaction, so none can come between these two steps.
+    write([&] {
+        if (taken = !isLive(id); taken) {
+            live_[id] = std::make_shared<RunLock>(path_, id);
+        }
+    });
+    return taken;
 }
 
 } // namespace takt

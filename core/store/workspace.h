@@ -2,6 +2,7 @@
 
 #include "core/model/progress.h"
 #include "core/model/run.h"
+#include "core/store/errors.h"
 
 #include <span>
 
@@ -22,9 +23,15 @@ public:
     /// Empty if the file does not exist or has nothing in it; it is then left as it is.
     static std::optional<Workspace> openExisting(const std::string& path);
 
+    /// Throws SystemError, saying why, if nothing can be written.
+    void refuseIfReadOnly() const;
+
     /// Stores all the runs or none, as RunStore::save does one. A run that is running is locked
     /// until it is saved in another state, or this goes.
     void save(std::span<RunData> runs, const Progress& progress = {});
+
+    /// For a live run, which must not wait for another writer: false if it was not saved for that.
+    bool saveIfFree(RunData& data);
 
     /// Saves a stored run with these tracks, which must be in memory, in place of all its own.
     void replaceTracks(RunData& data);
@@ -58,9 +65,12 @@ public:
 
     /// Some process is still making the run. If it is running and not live, that process died.
     bool isLive(RunId id) const;
+    /// Makes a run live in this connection's hands, as if it had begun it. False if it is live
+    /// already.
+    bool takeOver(RunId id);
 
 private:
-    Workspace(const std::string& path, int flags);
+    Workspace(const std::string& path, bool create);
 
     void prepare();
     void store(std::span<RunData> runs, bool afresh, const Progress& progress);
@@ -74,6 +84,8 @@ private:
 
     std::string path_;
     std::shared_ptr<SQLite::Database> database_;
+    int format_ = 0;
+    std::string obstacle_;
     std::map<RunId, std::shared_ptr<RunLock>> live_;
 };
 

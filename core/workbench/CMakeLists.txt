@@ -1,6 +1,7 @@
 taktlab_library(takt_workbench
     attach.cpp
     check.cpp
+    damage.cpp
     example.cpp
     extract.cpp
     history.cpp
@@ -8,6 +9,7 @@ taktlab_library(takt_workbench
     locations.cpp
     output_file.cpp
     pick.cpp
+    recovery.cpp
     sample_export.cpp
     series.cpp
     workbench.cpp

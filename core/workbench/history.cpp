@@ -41,6 +41,10 @@ Digest digestAfresh(const Run& run, const Measurement& watched, const Tracks& tr
                     !isLatency(watched.metric), began, counters, progress);
 }
 
+std::string leftOut(const Run& run, const DamagedChunk& damage) {
+    return fmt::format("{} Run {} is left out of the history.", damage.what(), number(*run.id));
+}
+
 /// Without the worst samples.
 std::optional<std::pair<Digest, Metric>> readDigest(const Workspace& workspace, const Run& run,
                                                     const Progress& progress) {
@@ -211,9 +215,14 @@ std::vector<History> readHistories(const Workbench& workbench, std::span<const N
         Chronicle chronicle(name, spans, now);
         std::ranges::sort(own, std::greater(),
                           [](const Run* run) { return std::pair(run->created, run->id); });
-        for (std::size_t index = 0;
-             index < own.size() && chronicle.take(workspace, *own[index], progress.part(0, 0));
-             ++index) {
+        for (std::size_t index = 0; index < own.size(); ++index) {
+            try {
+                if (!chronicle.take(workspace, *own[index], progress.part(0, 0))) {
+                    break;
+                }
+            } catch (const DamagedChunk& damage) {
+                workbench.tellOfDamage(leftOut(*own[index], damage));
+            }
             progress.report(index, own.size());
         }
         std::ranges::move(chronicle.finish(), std::back_inserter(all));
@@ -255,7 +264,13 @@ void tidyWatches(const Workbench& workbench, const std::string& plan, Nanos now,
         if (!watched) {
             continue;
         }
-        const Digest digest = digestAfresh(run, *watched, data.tracks, {});
+        Digest digest;
+        try {
+            digest = digestAfresh(run, *watched, data.tracks, {});
+        } catch (const DamagedChunk& damage) {
+            workbench.tellOfDamage(leftOut(run, damage));
+            continue;
+        }
         if (old) {
             dropSamples(data, digest,
                         fmt::format("on {}, by the rule to keep them for {}",

@@ -1,13 +1,14 @@
 #include "core/workbench/monitor.h"
 
 #include "core/model/units.h"
+#include "core/store/run_lock.h"
+#include "core/store/workspace.h"
 #include "core/tables/run_tags.h"
 #include "core/workbench/history.h"
 
 #include <QDateTime>
 #include <fmt/core.h>
 
-#include "core/store/run_lock.h"
 #include <algorithm>
 #include <cmath>
 #include <thread>
@@ -134,6 +135,7 @@ void monitor(const Workbench& workbench, const lab::Plan& plan, const MonitorClo
              const std::function<void(const lab::Outcome&)>& onChange, const Progress& progress) {
     refuseIfAttended(plan);
     workbench.establish();
+    workbench.existing().refuseIfReadOnly();
     // A place in the lock file that no run's id reaches.
     const RunId place{
         static_cast<std::int64_t>(std::hash<std::string>()(plan.name) >> 3 | 1ULL << 61)};

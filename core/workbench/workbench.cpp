@@ -4,14 +4,15 @@
 #include "core/analysis/measure.h"
 #include "core/analysis/outline.h"
 #include "core/import/delay.h"
-#include "core/import/probe_measurements.h"
 #include "core/import/recording_import.h"
 #include "core/model/units.h"
 #include "core/store/workspace.h"
 #include "core/tables/run_tags.h"
 #include "core/workbench/check.h"
+#include "core/workbench/damage.h"
 #include "core/workbench/example.h"
 #include "core/workbench/locations.h"
+#include "core/workbench/recovery.h"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -26,52 +27,24 @@ namespace {
 
 constexpr double measuringShare = 0.85;
 
-/// Finishes a run whose process died, and makes summaries again that an older analysis left.
-void bringUpToDate(Workspace& workspace, Run& run) {
-    bool died = run.state == RunState::running && !workspace.isLive(*run.id);
-    if (died) {
-        // It may have ended properly since it was read.
-        run = workspace.run(*run.id).value_or(run);
-        died = run.state == RunState::running;
-    }
-    const auto isStale = [](const Measurement& each) {
-        return each.recipe && each.analysisVersion < analysisVersion;
-    };
-    if (!died && std::ranges::none_of(run.measurements, isStale)) {
-        return;
-    }
-    RunData data{run, workspace.tracks(*run.id)};
-    if (died) {
-        worsen(data.run, RunState::partial,
-               "The workbench ended before this run did. It has what was saved until then.");
-    }
-    if (died || !probeStreams(data.tracks).empty()) {
-        measureProbeStreams(data);
-    }
-    for (Measurement& each : data.run.measurements) {
-        if (isStale(each)) {
-            summarise(data.tracks, each);
-        }
-    }
-    run = data.run;
-    try {
-        workspace.save({&data, 1});
-    } catch (const SystemError&) {
-        // Only a cache: a read-only workspace still gives the right figures, more slowly.
-        return;
-    }
-}
-
 /// Makes the workspace only once there is a run to keep.
 class LazyStore final : public RunStore {
 public:
     explicit LazyStore(std::function<Workspace()> open) : open_(std::move(open)) {}
 
-    void save(RunData& data) override {
+    Workspace& workspace() {
         if (!workspace_) {
             workspace_ = open_();
         }
-        workspace_->save({&data, 1});
+        return *workspace_;
+    }
+
+    void save(RunData& data) override {
+        if (!data.run.id || data.run.state != RunState::running) {
+            workspace().save({&data, 1});
+        } else if (workspace().saveIfFree(data)) {
+            data.spikes.clear();
+        }
     }
 
 private:
@@ -115,8 +88,10 @@ Workbench::Workbench(const std::optional<std::string>& path)
 }
 
 void Workbench::establish() const {
-    refuseIfUnusable();
-    create();
+    if (!Workspace::openExisting(path_)) {
+        refuseIfUnusable();
+        create();
+    }
 }
 
 std::vector<Run> Workbench::import(std::span<const std::string> files, const ImportOptions& options,
@@ -179,9 +154,17 @@ lab::Outcome Workbench::runPlan(const lab::Plan& plan, bool resume, const lab::L
 Run Workbench::watch(const lab::WatchOptions& options, const Labels& labels,
                      const lab::Listener& listener, const Progress& progress) const {
     refuseIfUnusable();
-    std::vector<RunData> runs{lab::watch(options, listener, progress)};
-    label(runs[0].run, labels);
-    return store(std::move(runs), {}).front();
+    LazyStore store([this] { return create(); });
+    Run labelled;
+    label(labelled, labels);
+    RunData data = lab::watch(options, labelled, store, listener, progress);
+    try {
+        store.workspace().replaceTracks(data);
+    } catch (const SystemError& error) {
+        throw SystemError(fmt::format("{} Run {} has what was saved until then.", error.what(),
+                                      number(data.run.id.value())));
+    }
+    return std::move(data.run);
 }
 
 Attachment Workbench::attach(std::span<const std::string> files, const AttachOptions& options,
@@ -201,7 +184,9 @@ Workspace Workbench::existing() const {
 
 void Workbench::refuseIfUnusable() const {
     const std::filesystem::path folder = std::filesystem::absolute(path_).parent_path();
-    if (!Workspace::openExisting(path_) && !isDefault_ && access(folder.c_str(), W_OK) != 0) {
+    if (const std::optional<Workspace> workspace = Workspace::openExisting(path_)) {
+        workspace->refuseIfReadOnly();
+    } else if (!isDefault_ && access(folder.c_str(), W_OK) != 0) {
         throw InputError(
             fmt::format("Cannot make the workspace {}: {}.", path_, std::strerror(errno)));
     }
@@ -278,13 +263,34 @@ std::vector<OtherStream> Workbench::otherStreams(const Run& run) const {
     return takt::otherStreams({run, existing().tracks(run.id.value())});
 }
 
+void Workbench::tellOfDamage(const std::string& warning) const {
+    if (onDamage_) {
+        onDamage_(warning);
+    }
+}
+
+void Workbench::readTracks(Run& run, const Progress& progress,
+                           const std::function<void(const Tracks&)>& read) const {
+    const Tracks tracks = existing().tracks(run.id.value());
+    try {
+        read(tracks);
+    } catch (const DamagedChunk&) {
+        const Salvage sound = salvage(run, tracks, progress);
+        worsen(run, RunState::partial, sound.warning);
+        tellOfDamage(sound.warning);
+        read(sound.tracks);
+    }
+}
+
 Series Workbench::load(Picked picked, const Progress& progress) const {
     Measurement& measurement = picked.run.measurements.at(picked.index);
     if (!measurement.recipe) {
         return {std::move(picked)};
     }
-    Measured measured = measure(existing().tracks(picked.run.id.value()), measurement.metric,
-                                *measurement.recipe, progress);
+    Measured measured;
+    readTracks(picked.run, progress, [&](const Tracks& tracks) {
+        measured = measure(tracks, measurement.metric, *measurement.recipe, progress);
+    });
     if (measurement.metric == Metric::phaseError) {
         measurement.summary.statistics = measured.summary.statistics;
         measurement.summary.leftOut = measured.summary.leftOut;
@@ -311,7 +317,8 @@ Series Workbench::loadOutline(Picked picked) const {
 
 Series Workbench::loadCounters(Picked picked, const Progress& progress) const {
     Series series = load(std::move(picked), progress);
-    series.counters = counterCurves(existing().tracks(series.picked.run.id.value()));
+    readTracks(series.picked.run, progress,
+               [&](const Tracks& tracks) { series.counters = counterCurves(tracks); });
     if (series.counters.empty()) {
         throw InputError(fmt::format("'{}' has no counters of its devices. A plan records them "
                                      "with [counters].",
@@ -340,8 +347,10 @@ Series Workbench::loadJourney(Picked picked, std::optional<std::int64_t> frame,
                                                        !isLatency(picked.measurement().metric));
         frame = worst.empty() ? 1 : worst[0].frame;
     }
-    Journey journey =
-        journeyOf(picked, existing().tracks(picked.run.id.value()), frame.value_or(1), progress);
+    Journey journey;
+    readTracks(picked.run, progress, [&](const Tracks& tracks) {
+        journey = journeyOf(picked, tracks, frame.value_or(1), progress);
+    });
     return {std::move(picked), nullptr, std::move(journey)};
 }
 

@@ -41,6 +41,11 @@ public:
 
     const std::string& path() const { return path_; }
 
+    /// Called, on the thread that reads, with the names of damaged chunks that had to be left out.
+    void onDamage(std::function<void(const std::string&)> listener) {
+        onDamage_ = std::move(listener);
+    }
+
     /// Makes the file if there is none. Throws InputError if it is not a workspace.
     void establish() const;
 
@@ -60,7 +65,7 @@ public:
     /// With `resume`, only what the plan's latest campaign here lacks.
     lab::Outcome runPlan(const lab::Plan& plan, bool resume, const lab::Listener& listener,
                          const Progress& progress) const;
-    /// See lab::watch. The run is stored at its end.
+    /// See lab::watch.
     Run watch(const lab::WatchOptions& options, const Labels& labels, const lab::Listener& listener,
               const Progress& progress) const;
     /// See attachFiles.
@@ -110,15 +115,20 @@ public:
 
     /// For the operations in other files. Throws InputError if there is none.
     Workspace existing() const;
+    void tellOfDamage(const std::string& warning) const;
 
 private:
     /// Now, and not after a long read or a run that cannot be had again.
     void refuseIfUnusable() const;
     Workspace create() const;
+    /// If `read` meets damage, it gets the sound chunks instead, and `run` says so.
+    void readTracks(Run& run, const Progress& progress,
+                    const std::function<void(const Tracks&)>& read) const;
     std::vector<Run> store(std::vector<RunData> runs, const Progress& progress) const;
 
     std::string path_;
     bool isDefault_;
+    std::function<void(const std::string&)> onDamage_;
 };
 
 } // namespace takt

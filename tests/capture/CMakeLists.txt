@@ -1,6 +1,7 @@
 taktlab_tests(capture_tests LABEL capture
     SOURCES
         containers_test.cpp
+        drafts_test.cpp
         frames.cpp
         links_test.cpp
         pairing_test.cpp

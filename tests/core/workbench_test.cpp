@@ -1,5 +1,6 @@
 #include "core/analysis/statistics.h"
 #include "core/model/error.h"
+#include "core/model/growing_track.h"
 #include "core/store/workspace.h"
 #include "core/workbench/pick.h"
 #include "core/workbench/workbench.h"
@@ -102,7 +103,24 @@ TEST_CASE_METHOD(Bench, "a damaged chunk is named, never read as samples") {
     const Run stored = import();
     sql("UPDATE chunks SET data = CAST(substr(data, 1, length(data) - 1) || 'x' AS BLOB) "
         "WHERE chunk_index = 1");
-    CHECK_THROWS_WITH(workbench.load({stored}), contains("damaged in chunk 1"));
+    const Series rest = workbench.load({stored});
+    CHECK_THAT(rest.picked.run.warnings.at(0), contains("damaged in chunk 1"));
+    CHECK(rest.samples->count() == 10'000 - 4097);
+}
+
+TEST_CASE_METHOD(Bench, "a track of joined files, whose chunks are not all full, is read whole") {
+    const TrackInfo info{.name = "joined", .columns = {"time"}};
+    const auto joined = std::make_shared<TrackView>(info);
+    for (const std::int64_t rows : {4000, 200}) {
+        const auto piece = std::make_shared<GrowingTrack>(info);
+        for (std::int64_t row = 0; row < rows; ++row) {
+            piece->append({row});
+        }
+        joined->add(piece);
+    }
+    std::vector<RunData> runs{{{.name = "joined"}, {joined}}};
+    Workspace::openOrCreate(path).save(runs);
+    CHECK(wholeColumn(*workbench.existing().tracks(RunId{1}).at(0), "time").size() == 4200);
 }
 
 TEST_CASE_METHOD(Bench, "writers that start together all get their runs stored") {

@@ -161,7 +161,7 @@ void GuardLink::lose(const std::string& how) {
         "{}: {}. Its guard undoes every change by itself within {}. If the guard was killed, run "
         "`takt restore {}`.",
         device_.name, *lost_, formatDuration(static_cast<double>(device_.lease)),
-        device_.netns ? "PLAN" : device_.ssh.value_or("local")));
+        device_.netns ? "PLAN" : shellText({device_.ssh.value_or("local")})));
 }
 
 } // namespace takt::lab

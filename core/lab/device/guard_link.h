@@ -9,10 +9,16 @@
 
 namespace takt::lab {
 
-/// The device can no longer be reached, so no later run can be made either.
-class LinkLost : public SystemError {
+/// The run cannot go on, but what it has measured is sound.
+class RunCut : public SystemError {
 public:
     using SystemError::SystemError;
+};
+
+/// The device can no longer be reached, so no later run can be made either.
+class LinkLost : public RunCut {
+public:
+    using RunCut::RunCut;
 };
 
 enum class RequestId : std::uint32_t {};

@@ -28,7 +28,8 @@ void Echoes::poll() {
     for (Echo& echo : echoes_) {
         echo.probe.poll();
         if (echo.probe.ended() && !stopped_) {
-            echo.probe.device().fail("the echo server ended before the run did.");
+            throw RunCut(echo.probe.device().name() +
+                         ": the echo server ended before the run did.");
         }
     }
 }

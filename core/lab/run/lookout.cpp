@@ -123,7 +123,7 @@ private:
     void reconcile() {
         const std::optional<std::int64_t> captured = total(" captured");
         if (!stopped_ || !captured) {
-            device_.fail("tcpdump ended early: " + squeezed(said_));
+            throw RunCut(device_.name() + ": tcpdump ended early: " + squeezed(said_));
         }
         // On loopback the kernel counts each frame twice.
         const std::int64_t passed =
@@ -150,7 +150,7 @@ public:
     void poll() override {
         probe_.poll();
         if (probe_.ended() && (!stopped_ || !probe_.recording.end)) {
-            probe_.device().fail("the receiving probe ended early.");
+            throw RunCut(probe_.device().name() + ": the receiving probe ended early.");
         }
     }
     bool listening() const override { return probe_.recording.ready; }

@@ -52,14 +52,15 @@ public:
             data_.run.setup[traceThresholdKey] = std::to_string(cell_.trace->threshold);
         }
         std::optional<std::string> fault;
-        bool reachable = true;
+        RunState faulted = RunState::failed;
         try {
             measure();
         } catch (const Cancelled&) {
             outcome.stopped = true;
         } catch (const std::runtime_error& error) {
             fault = error.what();
-            reachable = dynamic_cast<const LinkLost*>(&error) == nullptr;
+            faulted = dynamic_cast<const RunCut*>(&error) != nullptr ? RunState::partial : faulted;
+            last_ = last_ || dynamic_cast<const LinkLost*>(&error) != nullptr;
         }
         outcome.stopped = outcome.stopped || progress_.stopRequested();
 
@@ -67,16 +68,26 @@ public:
             outcome.problems.push_back(cell_.name + ": " + *fault);
         }
         // First, because the guards undo by themselves if this process ends, and nothing saves.
-        if (data_.run.id) {
-            finish(fault, reachable, outcome);
-        } else if (fault && (loading_ || place_.total > 1) && !outcome.stopped) {
-            keepAsFailed(*fault, outcome);
+        try {
+            if (data_.run.id) {
+                finish(fault, faulted, outcome);
+            } else if (fault && (loading_ || place_.total > 1) && !outcome.stopped) {
+                keepAsFailed(*fault, outcome);
+            }
+        } catch (const RunCut& unsaved) {
+            if (unsaved.what() != fault) {
+                outcome.problems.emplace_back(unsaved.what());
+            }
+            if (data_.run.id) {
+                outcome.problems.push_back(
+                    fmt::format("Run {} has what was saved until then.", number(*data_.run.id)));
+            }
         }
         listener_.step("Putting the devices back");
         std::vector<std::string> notUndone = bench_.undo();
         std::erase(notUndone, fault);
         outcome.problems.insert(outcome.problems.end(), notUndone.begin(), notUndone.end());
-        return reachable && notUndone.empty() && !outcome.stopped;
+        return !last_ && notUndone.empty() && !outcome.stopped;
     }
 
 private:
@@ -95,6 +106,15 @@ private:
                 return;
             }
             std::this_thread::sleep_for(pollInterval);
+        }
+    }
+
+    void save(RunData& data) {
+        try {
+            store_.save(data);
+        } catch (const std::runtime_error& error) {
+            last_ = true;
+            throw RunCut(error.what());
         }
     }
 
@@ -139,7 +159,7 @@ private:
             each->begin(data_);
         }
         data_.run.created = timeNow();
-        store_.save(data_);
+        save(data_);
         traffic_->startSending();
         bool stopping = false;
         pollWhile([&] {
@@ -149,6 +169,8 @@ private:
             keepUp();
             return traffic_->sending();
         });
+        // Now, and again below, as what follows may take long: measuring a day's run does.
+        save(data_);
         for (const auto& each : std::exchange(loads_, {})) {
             each->end(data_.run);
         }
@@ -157,6 +179,7 @@ private:
         });
         traffic_->stopLooking();
         pollWhile([&] { return traffic_->looking(); });
+        save(data_);
         tell();
         setup_.readAfter(data_.run);
     }
@@ -170,8 +193,7 @@ private:
             for (const LiveStream& stream : std::span(counts).first(cell_.streams.size())) {
                 *data_.run.frames += stream.sent.value_or(0);
             }
-            store_.save(data_);
-            data_.spikes.clear();
+            save(data_);
         }
         if (now >= nextLive_) {
             nextLive_ = now + liveInterval;
@@ -200,7 +222,7 @@ private:
         empty.run.created = timeNow();
         empty.run.state = RunState::complete;
         worsen(empty.run, RunState::failed, fault);
-        store_.save(empty);
+        save(empty);
         announce(empty.run, outcome);
     }
 
@@ -211,16 +233,16 @@ private:
         }
     }
 
-    void finish(const std::optional<std::string>& fault, bool reachable, Outcome& outcome) {
+    void finish(const std::optional<std::string>& fault, RunState faulted, Outcome& outcome) {
         Run& run = data_.run;
         run.state = std::max(run.state, RunState::complete);
         if (fault) {
-            worsen(run, reachable ? RunState::failed : RunState::partial, *fault);
+            worsen(run, faulted, *fault);
         }
         traffic_->conclude();
         measureProbeStreams(data_);
         review(cell_, run);
-        store_.save(data_);
+        save(data_);
         if (!fault && (run.state == RunState::failed ||
                        (run.state == RunState::partial && !outcome.stopped))) {
             outcome.problems.push_back(fmt::format("{}: {}", run.name, run.warnings.front()));
@@ -240,6 +262,8 @@ private:
     Loads loads_;
     std::deque<Counters> counters_;
     bool loading_ = false;
+    /// A device or the workspace is lost.
+    bool last_ = false;
     Clock::time_point nextSave_;
     Clock::time_point nextLive_;
 };

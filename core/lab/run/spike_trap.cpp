@@ -31,7 +31,8 @@ void needTracefs(Device& device) {
 
 void startTrace(Tuner& tuner, const Cell& cell, const StreamPlan& stream) {
     const std::string folder = folderOf(cell, stream);
-    tuner.change(Words{"mkdir", folder}, Words{"rmdir", folder});
+    tuner.change(Words{"mkdir", folder},
+                 Command(script(R"([ ! -d "$1" ] || rmdir "$1")", {folder}), "rmdir " + folder));
     // An instance's settings go with it. Only x86 has an event for the timer's own interrupt.
     constexpr const char* start =
         R"sh(cd "$1" && echo 128 > buffer_size_kb && echo mono > trace_clock &&

@@ -1,0 +1,116 @@
+#include "core/workbench/recovery.h"
+
+#include "core/analysis/measure.h"
+#include "core/import/probe_measurements.h"
+#include "core/import/recording_import.h"
+#include "core/lab/watch.h"
+#include "core/store/workspace.h"
+#include "core/workbench/damage.h"
+
+#include <algorithm>
+
+namespace takt {
+namespace {
+
+bool isStale(const Measurement& each) {
+    return each.recipe && each.analysisVersion < analysisVersion;
+}
+
+void keepIfPossible(Workspace& workspace, RunData& data) {
+    try {
+        workspace.saveIfFree(data);
+    } catch (const SystemError&) {
+        // Only a cache: a read-only workspace still gives the right figures, more slowly.
+        return;
+    }
+}
+
+RunData remainsOf(const Run& run, const Tracks& stored) {
+    const Salvage sound = salvage(run, stored);
+    RunData data{run, sound.tracks};
+    worsen(data.run, RunState::partial,
+           "The workbench ended before this run did. It has what was saved until then.");
+    if (!sound.warning.empty()) {
+        data.run.warnings.push_back(sound.warning);
+    }
+    return data;
+}
+
+/// Its tracks are replaced, so no one else may be reading them for the same purpose.
+void finishDeadWatch(Workspace& workspace, Run& run) {
+    std::optional<RunData> data;
+    const auto finish = [&] {
+        data = remainsOf(run, workspace.tracks(*run.id));
+        lab::finishWatch(*data);
+    };
+    try {
+        if (!workspace.takeOver(*run.id)) {
+            return;
+        }
+        if (run = workspace.run(*run.id).value_or(run); run.state == RunState::running) {
+            finish();
+            workspace.replaceTracks(*data);
+            run = data->run;
+        }
+    } catch (const SystemError& error) {
+        if (!data) {
+            finish();
+        }
+        run = data->run;
+        run.warnings.push_back(std::string(error.what()) +
+                               " Until it can be written, this run has figures but no plots.");
+        for (Measurement& each : run.measurements) {
+            each.recipe.reset();
+        }
+    }
+}
+
+void finishDead(Workspace& workspace, Run& run) {
+    const Tracks stored = workspace.tracks(*run.id);
+    // After the tracks: it may have ended properly since it was read, or been finished by another.
+    if (run = workspace.run(*run.id).value_or(run); run.state != RunState::running) {
+        return;
+    }
+    if (lab::hasDrafts(stored)) {
+        finishDeadWatch(workspace, run);
+        return;
+    }
+    RunData data = remainsOf(run, stored);
+    measureProbeStreams(data);
+    run = data.run;
+    data.tracks.clear();
+    keepIfPossible(workspace, data);
+}
+
+void summariseAgain(Workspace& workspace, Run& run) {
+    RunData data{run, workspace.tracks(*run.id)};
+    if (!probeStreams(data.tracks).empty()) {
+        measureProbeStreams(data);
+    }
+    for (Measurement& each : data.run.measurements) {
+        if (isStale(each)) {
+            summarise(data.tracks, each);
+        }
+    }
+    run = data.run;
+    keepIfPossible(workspace, data);
+}
+
+} // namespace
+
+void bringUpToDate(Workspace& workspace, Run& run) {
+    const bool died = run.state == RunState::running && !workspace.isLive(*run.id);
+    try {
+        if (died) {
+            finishDead(workspace, run);
+        } else if (std::ranges::any_of(run.measurements, isStale)) {
+            summariseAgain(workspace, run);
+        }
+    } catch (const InputError& error) {
+        run.state = died ? RunState::partial : run.state;
+        run.warnings.push_back(std::string("Its figures could not be worked out again. ") +
+                               error.what());
+    }
+}
+
+} // namespace takt
