@@ -164,3 +164,16 @@ TEST_CASE("iperf3's intervals are read, and its summaries are not") {
                     .value()
                     .lost.has_value());
 }
+
+TEST_CASE("a plan of format 1 is read, and its runs still count for --resume") {
+    const Plan plan = readPlan(sourceDir() / "tests/fixtures/format-1/plan.toml");
+    REQUIRE(plan.cells.size() == 2);
+    const Cell& etf = plan.cells[0];
+    CHECK(etf.fingerprint == "f5715b5eceb3");
+    CHECK(etf.streams.at(0).count == 4200);
+    CHECK(etf.streams[0].margin == 400'000);
+    CHECK(std::get<Etf>(etf.tuningOf("talker").queues.at(0).settings).delta == 150'000);
+    CHECK(plan.cells[1].kind == TestKind::roundTrip);
+    CHECK(plan.cells[1].streams.at(0).echo.deadline == 1'000'000);
+    CHECK(plan.device("listener").netns == "peer");
+}

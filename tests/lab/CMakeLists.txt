@@ -48,7 +48,7 @@ set_tests_properties("guest: stop" PROPERTIES LABELS guest FIXTURES_CLEANUP ssh)
 taktlab_tests(ssh_tests LABEL guest
     SOURCES silent_failure_test.cpp ssh_campaign_test.cpp ssh_ending_test.cpp ssh_plan_test.cpp
         ssh_trace_test.cpp
-    LINK takt_guest_support
+    LINK takt_guest_support SQLiteCpp
     PROPERTIES FIXTURES_REQUIRED ssh RESOURCE_LOCK ssh)
 add_dependencies(guest_tests takt takt-probe set-tai-offset)
 add_dependencies(ssh_tests takt takt-probe set-tai-offset)

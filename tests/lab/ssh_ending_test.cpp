@@ -1,5 +1,6 @@
 #include "tests/lab/support/ssh_lab.h"
 #include "tests/support/catch.h"
+#include "tests/support/workspace_file.h"
 
 #include <csignal>
 
@@ -24,6 +25,7 @@ struct LongRun : SshLab {
         CHECK(kept["state"] == "partial");
         CHECK(kept["streams"][0]["fates"]["on_wire"] > 0);
         CHECK(kept["streams"][0]["fates"]["not_seen"] == 0);
+        CHECK(integrityOf(workspace()) == "ok|");
     }
 
     std::string before = state();
@@ -80,4 +82,29 @@ TEST_CASE_METHOD(LongRun, "a killed probe ends its run as partial, and the devic
     CHECK(takt->finish().status == 3);
     CHECK(state() == before);
     checkPartialRun();
+}
+
+TEST_CASE_METHOD(SshLab, "a step of the clock ends its run as partial, without a burst or a hang") {
+    const std::string before = state();
+    std::string earlier;
+    // Forward and then back, which leaves the guest's time about as it was.
+    for (const auto& [id, step, words] :
+         {std::tuple("1", "+ 3600", "stepped forward by"), {"2", "- 3600", "stepped back by"}}) {
+        const auto takt = start(plan("count = 30000\n" + tuning({mqprio})));
+        waitUntil([&, id = id] { return json({"show", id})["frames"] > 0; });
+        on("talker", std::string("date -s @$(($(date +%s) ") + step + "))");
+        const Finished finished = takt->finish();
+        CHECK(finished.status == 3);
+        CHECK_THAT(finished.err,
+                   contains(std::string("The probe stopped, as its clock was ") + words) &&
+                       contains(std::string("listener: its clock was ") + words));
+        const Json kept = json({"show", id});
+        CHECK(kept["state"] == "partial");
+        CHECK(kept["frames"] < 15'000);
+        CHECK(kept["streams"][0]["fates"]["on_wire"] == kept["frames"]);
+        earlier = earlier.empty() ? rowsOfRun(workspace(), 1) : earlier;
+    }
+    CHECK((rowsOfRun(workspace(), 1) == earlier));
+    CHECK(integrityOf(workspace()) == "ok|");
+    CHECK(state() == before);
 }

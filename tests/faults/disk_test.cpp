@@ -1,0 +1,180 @@
+#include "tests/faults/support/fault_lab.h"
+
+#include <sys/mount.h>
+
+#include <csignal>
+#include <fstream>
+#include <map>
+
+using namespace takt::test;
+namespace fs = std::filesystem;
+
+namespace {
+
+void fill(const std::string& path) {
+    std::ofstream filler(path);
+    const std::string page(4096, 'x');
+    while (filler << page << std::flush) {
+    }
+}
+
+/// The content of each, by its name.
+std::map<std::string, std::string> filesIn(const std::string& folder) {
+    std::map<std::string, std::string> all;
+    for (const fs::directory_entry& entry : fs::directory_iterator(folder)) {
+        all[entry.path().filename()] = readFile(entry.path());
+    }
+    return all;
+}
+
+} // namespace
+
+TEST_CASE_METHOD(FaultLab, "a disk that fills ends the campaign, and its run is partial") {
+    SKIP_UNLESS(isPrivate, noPrivateNetwork);
+    mountSmallDisk();
+    Background takt =
+        start({"run", tunedPlan(std::string("kind = 'periodic'\nreceiver = 'here'\ncount = 60000\n"
+                                            "[configurations.a]\n[configurations.b]") +
+                                load)});
+    waitUntil([] { return framesOnLoopback() > 3000; });
+    fill(path("filler"));
+    const Finished finished = takt.finish();
+    CHECK(finished.status == 3);
+    CHECK_THAT(finished.err, contains("its disk is full") && contains("Run 2 has what was saved") &&
+                                 contains("Not run: b"));
+    checkDevice();
+    // Both before there is room again, and after.
+    checkCutRun(2, framesOnLoopback());
+    fs::remove(path("filler"));
+    checkCutRun(2, framesOnLoopback());
+    checkWorkspace();
+}
+
+TEST_CASE_METHOD(FaultLab, "a disk that fills ends a watch, and its run is partial") {
+    SKIP_UNLESS(isPrivate, noPrivateNetwork);
+    mountSmallDisk();
+    Background takt = start({"watch", "lo", "--period", "1ms"});
+    awaitWords(takt, "Watching lo");
+    const Receiver sink = Receiver::udp();
+    const BackgroundSend sender({"--udp", sink.address(), "--count", "60000"});
+    waitUntil([] { return framesOnLoopback() > 3000; });
+    fill(path("filler"));
+    const std::int64_t sent = framesOnLoopback();
+    const Finished finished = takt.finish();
+    CHECK(finished.status == 3);
+    CHECK_THAT(finished.err, contains("its disk is full") && contains("Run 2 has what was saved"));
+    checkCutRun(2, sent);
+    fs::remove(path("filler"));
+    checkCutRun(2, sent);
+    checkWorkspace();
+}
+
+TEST_CASE_METHOD(FaultLab, "on a disk with any room short of enough, an import stores nothing") {
+    SKIP_UNLESS(isPrivate, noPrivateNetwork);
+    mountSmallDisk();
+    fill(path("filler"));
+    int refusals = 0;
+    for (Finished finished; (finished = run({"import", capture})).status != 0; ++refusals) {
+        CAPTURE(refusals);
+        REQUIRE(finished.status == 3);
+        CHECK_THAT(finished.err, contains("its disk is full"));
+        CHECK(json({"list"})["runs"].size() == 1);
+        fs::resize_file(path("filler"), fs::file_size(path("filler")) - 8192);
+    }
+    CHECK(refusals > 5);
+    fs::remove(path("filler"));
+    CHECK(json({"list"})["runs"].size() == 2);
+    checkWorkspace();
+}
+
+TEST_CASE_METHOD(FaultLab, "a read-only workspace can be read, and no run is begun in it") {
+    SKIP_UNLESS(isPrivate, noPrivateNetwork);
+    mountSmallDisk();
+    const std::string toml = tunedPlan("kind = 'periodic'\ncount = 20");
+    const Json shown = json({"show", "1"});
+    SECTION("its disk") {
+        REQUIRE(mount(nullptr, path("").c_str(), nullptr, MS_REMOUNT | MS_RDONLY, nullptr) == 0);
+    }
+    SECTION("its folder") {
+        fs::permissions(path(""), fs::perms::owner_read | fs::perms::owner_exec);
+    }
+    SECTION("the file") {
+        fs::permissions(workspace(), fs::perms::owner_read);
+    }
+    // Without root's right to ignore permissions.
+    const auto asUser = [&](const Words& words) {
+        return runProgram("unshare", Words{"--user"} + taktWith(words));
+    };
+    const auto before = filesIn(path(""));
+    CHECK(Json::parse(asUser({"show", "1", "--json"}).out) == shown);
+    CHECK(asUser({"export", "1", "-o", "/run/samples.csv"}).status == 0);
+    for (const Words& words : {Words{"run", toml},
+                               {"watch", "lo"},
+                               {"import", capture},
+                               {"rename", "1", "x"},
+                               {"delete", "1"}}) {
+        const Finished refused = asUser(words);
+        CHECK(refused.status == 3);
+        CHECK_THAT(refused.err, contains("is read-only") && !contains("connecting"));
+    }
+    CHECK((filesIn(path("")) == before));
+}
+
+TEST_CASE_METHOD(FaultLab, "a killed run is read as partial from a disk that went read-only") {
+    SKIP_UNLESS(isPrivate, noPrivateNetwork);
+    mountSmallDisk();
+    Background takt =
+        start({"run", tunedPlan("kind = 'periodic'\nreceiver = 'here'\ncount = 60000")});
+    waitUntil([] { return framesOnLoopback() > 2500; });
+    takt.signal(SIGKILL);
+    const std::int64_t sent = framesOnLoopback();
+    takt.exitStatus();
+    checkDevice();
+    REQUIRE(mount(nullptr, path("").c_str(), nullptr, MS_REMOUNT | MS_RDONLY, nullptr) == 0);
+    checkCutRun(2, sent);
+}
+
+TEST_CASE_METHOD(FaultLab, "a run, a watch and imports all write to one workspace at once") {
+    SKIP_UNLESS(isPrivate, noPrivateNetwork);
+    Background watch = start({"watch", "lo", "--name", "watched", "--count", "3000", "--period",
+                              "1ms", "--filter", "udp dst port 7788"});
+    awaitWords(watch, "Watching lo");
+    Background takt =
+        start({"run", tunedPlan("kind = 'periodic'\nreceiver = 'here'\ncount = 3000")});
+    awaitWords(takt, "Running");
+    std::size_t imports = 0;
+    for (; framesOnLoopback() < 3000 && imports < 20; imports += 2) {
+        Background other = start({"import", capture});
+        json({"import", capture});
+        CHECK(other.finish().status == 0);
+        json({"tag", "watched", "round=" + std::to_string(imports)});
+    }
+    CHECK(takt.finish().status == 0);
+    CHECK(watch.finish().status == 0);
+    for (const char* name : {"trial", "watched"}) {
+        const Json made = json({"show", name});
+        CHECK(made["state"] == "complete");
+        CHECK(made["measurements"].at(0)["frames"] == 3000);
+    }
+    CHECK(json({"show", "watched"})["tags"]["round"] == std::to_string(imports - 2));
+    CHECK(json({"list"})["runs"].size() == 3 + imports);
+    checkWorkspace();
+    checkDevice();
+}
+
+TEST_CASE_METHOD(FaultLab, "a run goes on while another writer keeps the workspace locked") {
+    SKIP_UNLESS(isPrivate, noPrivateNetwork);
+    Background takt =
+        start({"run", tunedPlan("kind = 'periodic'\nreceiver = 'here'\ncount = 2500")});
+    waitUntil([] { return framesOnLoopback() > 100; });
+    {
+        SQLite::Database other(workspace(), SQLite::OPEN_READWRITE, 60'000);
+        other.exec("BEGIN IMMEDIATE");
+        // The workbench stops the receiver only if it has not been held up.
+        waitUntil([] { return runProgram("ss", {"-Hlun"}).out.empty(); });
+        CHECK(json({"list"})["runs"][1]["state"] == "running");
+    }
+    CHECK(takt.finish().status == 0);
+    CHECK(json({"show", "2"})["measurements"][0]["frames"] == 2500);
+    checkWorkspace();
+}
