@@ -203,7 +203,14 @@ std::int64_t Flow::likelierSequence(const Reading& reading) {
     return lastChosen_;
 }
 
+void Flow::writeStaged() {
+    for (const Row& row : std::span(staged_).first(std::exchange(stagedCount_, 0))) {
+        writer_.append(row);
+    }
+}
+
 std::vector<Stream> Flow::finish() {
+    writeStaged();
     if (const auto draft = std::exchange(draft_, {})) {
         takeUp(*draft);
     }

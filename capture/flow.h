@@ -59,11 +59,11 @@ public:
         noteOrder(time);
         const std::int64_t sequence =
             reading.otherSequence == missing ? reading.sequence : likelierSequence(reading);
-        const std::array row{time, sequence, reading.intended, guessOf(protocolIndex, reading)};
+        staged_[stagedCount_] = {time, sequence, reading.intended, guessOf(protocolIndex, reading)};
         if (draft_) [[unlikely]] {
-            draft_->append(row);
-        } else {
-            writer_.append(row);
+            draft_->append(staged_[stagedCount_]);
+        } else if (++stagedCount_ == staged_.size()) {
+            writeStaged();
         }
     }
     /// For a frame of a redundant network, whether or not it is a second copy.
@@ -93,6 +93,7 @@ private:
                    ? static_cast<std::int64_t>(*protocolIndex << 32 | reading.identity)
                    : missing;
     }
+    void writeStaged();
     std::int64_t likelierSequence(const Reading& reading);
     std::vector<Stream> streamsOf(const std::shared_ptr<MemoryTrack>& track) const;
 
@@ -103,6 +104,9 @@ private:
     std::map<std::int64_t, std::int64_t> copies_;
     std::shared_ptr<MemoryTrack> track_;
     TrackWriter writer_;
+    /// A thousand writers do not fit in the cache, so each is given a few rows at a time.
+    std::array<std::array<std::int64_t, 4>, 16> staged_{};
+    std::size_t stagedCount_ = 0;
     std::shared_ptr<GrowingTrack> draft_;
     Nanos latest_ = 0;
     std::int64_t lastChosen_ = missing;

@@ -119,7 +119,8 @@ Measured measureBins(const TrackReader& track, const Readings& readings) {
 
 Measured measureRows(const TrackReader& track, const Recipe& recipe, const Progress& progress) {
     const TrackInfo& info = track.info();
-    const std::array names{recipe.timeColumn.empty() ? columns::frame : recipe.timeColumn.c_str(),
+    const std::array names{recipe.timeColumn.empty() ? columns::frame
+                                                     : std::string_view(recipe.timeColumn),
                            columns::frame, columns::value};
     Measured measured;
     SampleWriter writer(measured.samples);

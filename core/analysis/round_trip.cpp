@@ -159,7 +159,7 @@ private:
 /// the replies of its last second.
 SequenceSet awaitedRequests(const Tracks& tracks, const StreamTracks& own) {
     const ProbeStream& stream = own.stream;
-    const SequenceSet sent = cyclesIn(tracks, own.sends, stream.count);
+    SequenceSet sent = cyclesIn(tracks, own.sends, stream.count);
     if (stream.attempted) {
         return sent;
     }

@@ -90,6 +90,18 @@ private:
     std::vector<TracePoint> all_;
 };
 
+/// In the block that starts at `first`.
+std::pair<std::size_t, std::size_t> extremeRows(const std::vector<std::int64_t>& values,
+                                                std::size_t first) {
+    std::size_t low = first;
+    std::size_t high = first;
+    for (std::size_t row = first; row < std::min(first + blockRows, values.size()); ++row) {
+        low = values[row] < values[low] ? row : low;
+        high = values[row] > values[high] ? row : high;
+    }
+    return {low, high};
+}
+
 /// In the chunks that lie wholly within the span.
 std::size_t rowsWithin(const Samples& samples, const Axis& axis, Span span) {
     std::size_t rows = 0;
@@ -116,13 +128,7 @@ void makeZoomable(Samples& samples, const Progress& progress) {
                 unpack(chunk[column], columns[column]);
             }
             for (std::size_t first = 0; first < values.size(); first += blockRows) {
-                std::size_t low = first;
-                std::size_t high = first;
-                for (std::size_t row = first; row < std::min(first + blockRows, values.size());
-                     ++row) {
-                    low = values[row] < values[low] ? row : low;
-                    high = values[row] > values[high] ? row : high;
-                }
+                const auto [low, high] = extremeRows(values, first);
                 for (const std::size_t row : {std::min(low, high), std::max(low, high)}) {
                     writer.add(times[row], frames[row], values[row]);
                 }

@@ -161,7 +161,9 @@ Fact percentilesFact(const Statistics& statistics) {
     std::string highest = *statistics.count >= 2 * leastBeyond ? "50" : "";
     for (std::int64_t nines = 1, one = 10; *statistics.count / one >= leastBeyond;
          ++nines, one *= 10) {
-        highest = nines == 1 ? "90" : nines == 2 ? "99" : highest + (nines == 3 ? ".9" : "9");
+        highest = nines == 1   ? "90"
+                  : nines == 2 ? "99"
+                               : "99." + std::string(static_cast<std::size_t>(nines - 2), '9');
     }
     return fact("Percentiles",
                 fmt::format("{}, from {}", highest.empty() ? "none holds" : "up to p" + highest,

@@ -19,7 +19,8 @@ std::string frame(char kind, std::size_t size) {
 TEST_CASE("the echo answers only requests, each with as much as it got, from the address asked") {
     SKIP_UNLESS(enterPrivateNetwork(), noPrivateNetwork);
     const std::string address = GENERATE("127.0.0.5:7788", "0.0.0.0:7788", "[::]:7788");
-    SKIP_UNLESS(address[0] != '[' || hasIpv6(), "the kernel has no IPv6");
+    const bool possible = address[0] != '[' || hasIpv6();
+    SKIP_UNLESS(possible, "the kernel has no IPv6");
     ReadyProbe echo("echo", {"--udp", address, "--count=2"});
     const Peer client("127.0.0.1");
     for (const std::string& bytes :
@@ -48,7 +49,8 @@ TEST_CASE("the echo answers only requests, each with as much as it got, from the
 }
 
 TEST_CASE("an echo on [::] replies from the IPv6 address asked") {
-    SKIP_UNLESS(enterPrivateNetwork() && hasIpv6(), noPrivateNetwork);
+    const bool possible = enterPrivateNetwork() && hasIpv6();
+    SKIP_UNLESS(possible, noPrivateNetwork);
     ip({"address", "add", "2001:db8::5/128", "dev", "lo", "nodad"});
     // Answered here without being an address, so the kernel would never choose it as a source.
     ip({"-6", "route", "add", "local", "2001:db8::6", "dev", "lo"});

@@ -172,7 +172,8 @@ TEST_CASE("a guard that is killed while it undoes leaves only the steps still to
 }
 
 TEST_CASE("a second guard is busy, unless it is in another network namespace") {
-    SKIP_UNLESS(enterPrivateNetwork() && Device::available(), noPrivateNetwork);
+    const bool possible = enterPrivateNetwork() && Device::available();
+    SKIP_UNLESS(possible, noPrivateNetwork);
     const Device device;
     Guard first(device.guard());
     makeChanges(device, first);

@@ -22,7 +22,8 @@ std::int64_t residentKb(pid_t pid) {
 TEST_CASE("no loop allocates or takes a page fault from its first cycle to its last") {
     rlimit lockable{};
     getrlimit(RLIMIT_MEMLOCK, &lockable);
-    SKIP_UNLESS((geteuid() == 0 || lockable.rlim_cur >= 8U << 20), "this user may not lock 8 MiB");
+    const bool possible = geteuid() == 0 || lockable.rlim_cur >= 8U << 20;
+    SKIP_UNLESS(possible, "this user may not lock 8 MiB");
     const std::string command = GENERATE("send", "round-trip", "wakeup");
     CAPTURE(command);
     const std::string address = Receiver::udp().address();

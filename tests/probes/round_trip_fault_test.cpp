@@ -25,7 +25,8 @@ Recording checkFailed(ReadyProbe& client, const std::string& cause) {
 TEST_CASE("a closed port fails a round trip, and its ICMP errors cost no request") {
     SKIP_UNLESS(enterPrivateNetwork(), noPrivateNetwork);
     const std::string address = GENERATE("127.0.0.1:7788", "[::1]:7788");
-    SKIP_UNLESS(address[0] != '[' || hasIpv6(), "the kernel has no IPv6");
+    const bool possible = address[0] != '[' || hasIpv6();
+    SKIP_UNLESS(possible, "the kernel has no IPv6");
     ReadyProbe client("round-trip",
                       {"--udp", address, "--count=500", "--period=10us", "--timeout=500ms"});
     const Recording run = checkFailed(client, "the port is closed");

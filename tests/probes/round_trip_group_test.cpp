@@ -16,7 +16,8 @@ TEST_CASE("each responder to a broadcast or multicast is recorded") {
         Case{"192.0.2.255:7788", "192.0.2.255:7788"}, Case{"239.1.2.3:7788", "239.1.2.3:7788"},
         Case{"[ff05::77]:7788", "[ff05::77]:7788"});
     CAPTURE(listenOn, destination);
-    SKIP_UNLESS(listenOn[0] != '[' || hasIpv6(), "the kernel has no IPv6");
+    const bool possible = listenOn[0] != '[' || hasIpv6();
+    SKIP_UNLESS(possible, "the kernel has no IPv6");
     const Lan lan(3, listenOn);
     const Recording run = ReadyProbe("round-trip", {"--udp", destination, "-i", "lan", "--count=10",
                                                     "--expect=3", "--timeout=30s"})
@@ -58,7 +59,8 @@ TEST_CASE("of 60 responders that answer at once, each is judged on its own") {
 }
 
 TEST_CASE("256 expected IPv6 addresses fit the hello record, in their usual form") {
-    SKIP_UNLESS(enterPrivateNetwork() && hasIpv6(), noPrivateNetwork);
+    const bool possible = enterPrivateNetwork() && hasIpv6();
+    SKIP_UNLESS(possible, noPrivateNetwork);
     makeVethPair();
     ip({"address", "add", "2001:db8::1/64", "dev", "v0", "nodad"});
     std::string typed;

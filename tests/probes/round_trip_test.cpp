@@ -36,7 +36,8 @@ TEST_CASE("a round trip to our echo has every time in order, over IPv4 and IPv6"
     SKIP_UNLESS(enterPrivateNetwork(), noPrivateNetwork);
     const bool ipv6 = GENERATE(false, true);
     const bool busy = GENERATE(false, true);
-    SKIP_UNLESS(!ipv6 || hasIpv6(), "the kernel has no IPv6");
+    const bool possible = !ipv6 || hasIpv6();
+    SKIP_UNLESS(possible, "the kernel has no IPv6");
     const std::string address = ipv6 ? "[::1]:7788" : "127.0.0.1:7788";
     ReadyProbe echo("echo", {"--udp", address});
     const Recording run =
