@@ -30,8 +30,9 @@ inline std::string integrityOf(const std::string& workspace) {
 inline std::string rowsOfRun(const std::string& workspace, int id) {
     const std::string run = std::to_string(id);
     std::string all = query(workspace, "SELECT * FROM runs WHERE id = " + run);
-    for (const std::string table : {"tags", "tracks", "measurements", "outlines", "spikes"}) {
-        all += query(workspace, "SELECT * FROM " + table + " WHERE run_id = " + run);
+    const std::string ofRun = " WHERE run_id = " + run;
+    for (const char* table : {"tags", "tracks", "measurements", "outlines", "spikes"}) {
+        all += query(workspace, std::string("SELECT * FROM ") + table + ofRun);
     }
     return all + query(workspace, "SELECT chunks.* FROM chunks JOIN tracks ON id = track_id "
                                   "WHERE run_id = " +
