@@ -69,7 +69,7 @@ std::vector<std::int64_t> countsBetween(const Samples& samples, std::span<const 
 }
 
 Histogram histogram(const Samples& samples, Nanos binWidth, const Progress& progress) {
-    Histogram result{.binWidth = (binWidth + samples.step - 1) / samples.step * samples.step};
+    Histogram result{.binWidth = ((binWidth - 1) / samples.step + 1) * samples.step};
     if (samples.count() == 0) {
         return result;
     }

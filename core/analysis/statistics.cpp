@@ -146,7 +146,7 @@ std::pair<Int128, double> momentsOf(const std::vector<std::int64_t>& values, std
 /// Sets the mean from an exact sum, and the deviation from each chunk's spread about its own
 /// mean: squares of raw intervals would lose 12 ns of jitter in a period of 1 s.
 void addMoments(const Samples& samples, Statistics& result, const Progress& progress) {
-    const auto pivot = static_cast<std::int64_t>(samples.zero);
+    const auto pivot = static_cast<std::int64_t>(std::min(samples.zero, 0x1p62));
     Int128 sum = 0;
     double seen = 0;
     double squares = 0;

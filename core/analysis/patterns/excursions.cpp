@@ -142,7 +142,8 @@ private:
         constexpr std::ptrdiff_t bunch = 32;
         std::vector<Nanos> means;
         for (auto first = steps.begin(); steps.end() - first >= bunch; first += bunch) {
-            means.push_back(std::accumulate(first, first + bunch, Nanos{0}) / bunch);
+            means.push_back(
+                static_cast<Nanos>(std::accumulate(first, first + bunch, Int128{0}) / bunch));
         }
         const Nanos usual = steps.empty() ? 1 : medianOf(steps);
         const Nanos mean = means.empty() ? 0 : medianOf(means);
