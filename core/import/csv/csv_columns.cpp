@@ -278,7 +278,7 @@ private:
             ask(fmt::format("has a column '{}' whose times do not rise", clock->name),
                 "--time-column if they are times of frames, or --metric if they are latencies");
         }
-        const std::vector<Candidate> unsure = those([&](const Candidate& each) {
+        std::vector<Candidate> unsure = those([&](const Candidate& each) {
             return !each.dates && !each.hasUnit() && !each.isCount() &&
                    !(options_.unit && each.isNamedLatency());
         });

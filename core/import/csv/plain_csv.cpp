@@ -129,7 +129,8 @@ private:
                 ? std::min<Nanos>(0, std::ranges::min(frames_, {}, &Result::Row::time).time)
                 : 0;
         const auto move = [&](Result::Row& row) {
-            if (shift < 0 && (row.time = usableTime(Int128{row.time} - shift)) == missing) {
+            row.time = shift < 0 ? usableTime(Int128{row.time} - shift) : row.time;
+            if (shift < 0 && row.time == missing) {
                 throw InputError(fmt::format(
                     "The times in {} span over 292 years. Is their unit right?", path_));
             }

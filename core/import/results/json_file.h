@@ -10,7 +10,8 @@ namespace takt {
 /// Throws InputError past the largest number, and for a float, which at today's date has lost its
 /// nanoseconds.
 inline std::int64_t wholeIn(const nlohmann::json& value) {
-    if (value.is_number_float() || std::abs(value.get<double>()) >= double{largestNumber + 1}) {
+    if (value.is_number_float() ||
+        std::abs(value.get<double>()) >= static_cast<double>(largestNumber)) {
         throw InputError(
             fmt::format("The JSON has {} where a whole number below 2^62 belongs. Give the file "
                         "as its tool wrote it.",

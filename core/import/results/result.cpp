@@ -75,7 +75,8 @@ void refuseTheImpossible(const Result& result) {
     }
     constexpr const char* tooLarge = "it has a time of over 146 years";
     for (const std::optional<double>& figure : {own.min, own.mean, own.max}) {
-        require(std::abs(figure.value_or(0)) < double{largestNumber + 1}, result, tooLarge);
+        require(std::abs(figure.value_or(0)) < static_cast<double>(largestNumber), result,
+                tooLarge);
     }
     for (const Result::Row& row : result.rows) {
         require(std::abs(row.value) <= largestNumber, result, tooLarge);

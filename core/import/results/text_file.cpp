@@ -25,6 +25,10 @@ bool isDigit(char letter) {
     return letter >= '0' && letter <= '9';
 }
 
+std::optional<std::int64_t> exponentIn(std::string_view power) {
+    return wholeNumber(power.substr(power.starts_with('+') ? 1 : 0));
+}
+
 /// digits × 10^exponent
 std::optional<Int128> shifted(Int128 digits, std::int64_t exponent) {
     for (; exponent < -guardDigits && digits != 0; ++exponent) {
@@ -97,9 +101,7 @@ std::optional<std::int64_t> scaledNumber(std::string_view text, std::int64_t uni
     text.remove_prefix(negative || text.starts_with('+') ? 1 : 0);
     std::int64_t exponent = 0;
     if (const std::size_t mark = text.find_first_of("eE"); mark != std::string_view::npos) {
-        const std::string_view power = text.substr(mark + 1);
-        const std::optional<std::int64_t> given =
-            wholeNumber(power.substr(power.starts_with('+') ? 1 : 0));
+        const std::optional<std::int64_t> given = exponentIn(text.substr(mark + 1));
         if (given < -999 || given > 999) {
             return std::nullopt;
         }
