@@ -20,7 +20,7 @@ namespace takt::gui {
 namespace {
 
 template <typename Slot>
-void add(QMenu& menu, const QString& name, const QKeySequence& keys, Slot slot) {
+void add(QMenu& menu, const QString& name, const QKeySequence& keys, const Slot& slot) {
     menu.addAction(name, &menu, slot)->setShortcut(keys);
 }
 

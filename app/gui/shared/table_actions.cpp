@@ -36,7 +36,7 @@ QList<QAction*> tableActions(QWidget& owner, const TableSource& source) {
     QList<QAction*> actions;
     const auto add = [&](const char* name, auto slot) {
         actions << new QAction(QObject::tr(name), &owner);
-        QObject::connect(actions.back(), &QAction::triggered, &owner, slot);
+        QObject::connect(actions.back(), &QAction::triggered, &owner, std::move(slot));
     };
     for (const auto& choice : {std::pair("Copy for a &spreadsheet", TableFormat::spreadsheet),
                                {"Copy as &text", TableFormat::text},
