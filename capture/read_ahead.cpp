@@ -7,7 +7,7 @@ namespace {
 /// Before each part, for the start of a record that the last one cut.
 constexpr std::size_t roomBytes = 4096;
 constexpr std::size_t leastPartBytes = std::size_t{32} * 1024;
-constexpr std::size_t mostPartBytes = std::size_t{4} << 20;
+constexpr std::size_t mostPartBytes = std::size_t{1} << 20;
 
 } // namespace
 

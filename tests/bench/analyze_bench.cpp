@@ -41,7 +41,7 @@ struct Best {
     }
 };
 
-constexpr int repeats = 5;
+constexpr int repeats = 9;
 
 } // namespace
 
@@ -77,7 +77,7 @@ TEST_CASE("many streams, and ten times the size", "[files]") {
     generate(folder / "other", form);
     Best usual;
     Best other;
-    for (int repeat = 0; repeat < repeats; ++repeat) {
+    for (int repeat = 0; repeat < (form.streams > 1 ? repeats : 3); ++repeat) {
         usual.analyze(folder / "usual", {});
         other.analyze(folder / "other", form);
     }
