@@ -103,6 +103,8 @@ QCPGraph* CurvePainter::add(QCPAxisRect& area, const Curve& curve) const {
         break;
     case Curve::Shape::line:
         graph->setPen(QPen(colour, 1));
+        // So many strokes fill their pixels anyway, and smoothing them would be most of a redraw.
+        graph->setAntialiased(curve.points.size() < 1000);
         break;
     case Curve::Shape::heavyLine:
         graph->setPen(QPen(colour, 1.8, dashes));

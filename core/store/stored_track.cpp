@@ -17,6 +17,13 @@ std::int64_t sqlInteger(std::size_t value) {
     return static_cast<std::int64_t>(value);
 }
 
+/// Making one takes longer than reading a small track.
+ZSTD_DCtx* decompressor() {
+    thread_local const std::unique_ptr<ZSTD_DCtx, std::size_t (*)(ZSTD_DCtx*)> own(
+        ZSTD_createDCtx(), ZSTD_freeDCtx);
+    return own.get();
+}
+
 /// Shared by a run's tracks, of which there can be tens of thousands.
 struct ChunkSource {
     explicit ChunkSource(std::shared_ptr<SQLite::Database> connection)
@@ -28,8 +35,6 @@ struct ChunkSource {
     std::shared_ptr<SQLite::Database> database;
     std::string path;
     SQLite::Statement select;
-    std::unique_ptr<ZSTD_DCtx, std::size_t (*)(ZSTD_DCtx*)> decompressor{ZSTD_createDCtx(),
-                                                                         ZSTD_freeDCtx};
 };
 
 class StoredTrack final : public TrackReader {
@@ -81,9 +86,9 @@ private:
         packed.bytes.resize(packedSizeLimit(std::min(packed.rows, chunkRows)));
         const SQLite::Column data = select.getColumn(1);
         const void* blob = data.getBlob();
-        const std::size_t size = ZSTD_decompressDCtx(source_->decompressor.get(),
-                                                     packed.bytes.data(), packed.bytes.size(), blob,
-                                                     static_cast<std::size_t>(data.getBytes()));
+        const std::size_t size =
+            ZSTD_decompressDCtx(decompressor(), packed.bytes.data(), packed.bytes.size(), blob,
+                                static_cast<std::size_t>(data.getBytes()));
         // The checksum does not cover it, and columns of a chunk must be equally long.
         const bool rowsAgree = select.getColumn(0).getInt64() == select.getColumn(2).getInt64();
         // A statement left open would hold its snapshot, and keep the log from being emptied.

@@ -32,7 +32,8 @@ Run readRun(SQLite::Statement& row) {
             .frames =
                 frames.isNull() ? std::nullopt : std::optional<std::int64_t>(frames.getInt64()),
             .notes = row.getColumn("notes").getString(),
-            .setup = jsonIn(row.getColumn("setup")).get<KeyValues>(),
+            // Not Json, which searches all of an object's keys for each new one.
+            .setup = nlohmann::json::parse(row.getColumn("setup").getString()).get<KeyValues>(),
             .warnings = jsonIn(row.getColumn("warnings")).get<std::vector<std::string>>(),
             .limits = limitsFromJson(jsonIn(row.getColumn("limits")))};
 }

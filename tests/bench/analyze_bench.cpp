@@ -12,11 +12,12 @@ namespace {
 
 struct Best {
     double seconds = INFINITY;
+    double userSeconds = INFINITY;
     double megabytes = 0;
     std::string out;
 
     void run(const std::vector<std::string>& command) {
-        std::vector<std::string> words{"-f", "peak %M"};
+        std::vector<std::string> words{"-f", "peak %M user %U"};
         words.insert(words.end(), command.begin(), command.end());
         Finished finished;
         seconds = std::min(seconds, secondsFor([&] { finished = runProgram("time", words); }));
@@ -25,6 +26,8 @@ struct Best {
         megabytes =
             std::max(megabytes,
                      std::stod(finished.err.substr(finished.err.rfind("peak ") + 5)) * 1024 / 1e6);
+        userSeconds =
+            std::min(userSeconds, std::stod(finished.err.substr(finished.err.rfind("user ") + 5)));
         out = finished.out;
     }
 
@@ -83,5 +86,7 @@ TEST_CASE("many streams, and ten times the size", "[files]") {
     }
     reportRatio(form.streams > 1 ? "1,000 streams" : "ten times the frames", other.seconds,
                 "the usual", usual.seconds);
+    // Which holds even where so large a file does not stay cached.
+    reportRatio("its user time", other.userSeconds, "the usual", usual.userSeconds);
     fmt::print("its peak memory: {:.0f} MB\n", other.megabytes);
 }

@@ -38,7 +38,7 @@ TEST_CASE("live capture beside tcpdump", "[live]") {
         send();
         tcpdump.signal(SIGINT);
         const std::string said = tcpdump.finish().err;
-        const std::size_t end = said.find(" dropped by kernel");
+        const std::size_t end = said.find(" packets dropped by kernel");
         const std::size_t start = said.rfind('\n', end) + 1;
 
         std::stop_source stop;
@@ -52,8 +52,9 @@ TEST_CASE("live capture beside tcpdump", "[live]") {
             }
         }};
         auto watch = std::async(std::launch::async, [&] {
-            return window.workbench.watch({.interface = "v1"}, {}, listener,
-                                          Progress(stop.get_token()));
+            return window.workbench.watch(
+                {.interface = "v1", .measuring = {.periodNs = 1e9 / static_cast<double>(rate)}}, {},
+                listener, Progress(stop.get_token()));
         });
         Window::waitUntil([&] { return listening.load(); });
         auto sending = std::async(std::launch::async, send);
