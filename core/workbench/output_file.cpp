@@ -23,7 +23,7 @@ OutputFile::~OutputFile() = default;
 
 void OutputFile::write(std::string_view bytes) {
     while (!bytes.empty()) {
-        const qint64 written = file_->write(bytes.data(), std::ssize(bytes));
+        const qint64 written = file_->write(&bytes.front(), std::ssize(bytes));
         if (written <= 0) {
             throw SystemError(failure());
         }

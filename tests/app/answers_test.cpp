@@ -43,7 +43,10 @@ TEST_CASE_METHOD(StockedWindow, "a click on a traced spike shows what ran") {
     gui::PlotPointer& pointer = part<gui::FigureView>("Time plot").pointer();
     QTest::mouseClick(&pointer, Qt::LeftButton, {},
                       {pointer.width() * 11 / 20, pointer.height() / 4});
-    waitUntil([&] { return !figure("Time plot").notes.empty(); });
+    waitUntil([&] {
+        const auto& notes = figure("Time plot").notes;
+        return !notes.empty() && notes[0].starts_with("Frame 1,001");
+    });
     CHECK_THAT(figure("Time plot").notes[0], contains("the task hog took 390 µs"));
 }
 

@@ -6,6 +6,21 @@
 #include <utility>
 
 namespace takt {
+namespace {
+
+void readFigures(std::string_view line, Nanos unit, Statistics& own) {
+    if (line.starts_with("#[Mean")) {
+        own.mean = figureAfter(line, "=", unit);
+    }
+    if (line.starts_with("#[Max")) {
+        own.max = figureAfter(line, "=", unit);
+    }
+    if (const std::size_t at = line.find("StdDev"); at != std::string_view::npos) {
+        own.stddev = figureAfter(line.substr(at), "=", unit);
+    }
+}
+
+} // namespace
 
 std::optional<RunData> readHdrHistogram(const TextFile& file, const ImportOptions& options) {
     if (!file.mentions("TotalCount") || !file.mentions("1/(1-Percentile)")) {
@@ -24,13 +39,7 @@ std::optional<RunData> readHdrHistogram(const TextFile& file, const ImportOption
     bool ended = false;
     file.forEachLine([&](std::string_view line) {
         if (line.starts_with("#[")) {
-            own.mean =
-                line.starts_with("#[Mean") ? figureAfter(line, "=", *options.unit) : own.mean;
-            own.stddev = own.stddev
-                             ? own.stddev
-                             : figureAfter(line.substr(std::min(line.find("StdDev"), line.size())),
-                                           "=", *options.unit);
-            own.max = line.starts_with("#[Max") ? figureAfter(line, "=", *options.unit) : own.max;
+            readFigures(line, *options.unit, own);
             return;
         }
         // It can be written as CSV too.

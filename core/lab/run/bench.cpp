@@ -9,6 +9,7 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <ranges>
 
 namespace takt::lab {
 namespace {
@@ -208,8 +209,7 @@ void Bench::check(Device& device, bool readOnly) {
 std::vector<std::string> Bench::undo() {
     std::vector<std::string> problems;
     // Against the order of tuning, as devices on one machine may have changed the same thing.
-    for (auto each = devices_.rbegin(); each != devices_.rend(); ++each) {
-        auto& [name, device] = *each;
+    for (auto& [name, device] : std::views::reverse(devices_)) {
         try {
             if (const std::vector<std::string> failed = device.undo(); !failed.empty()) {
                 problems.push_back(fmt::format(
