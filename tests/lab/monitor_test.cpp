@@ -154,7 +154,7 @@ TEST_CASE_METHOD(Takt,
     REQUIRE(all.size() == 8);
     CHECK(all[0]["max_ns"] == 987'654);
     CHECK(all[0]["worst_run"] == 19);
-    CHECK(all[0]["windows"].size() == 3 * 36);
+    CHECK(all[0]["windows"].size() == std::size_t{3} * 36);
     CHECK(all[0]["changes"].at(0)["words"].at(0) == "client.kernel became 6.6-rt");
     CHECK(all[3]["cycles"] == 20 * 21'600'000);
     CHECK_THAT(readFile(path("m.html")), contains("&lt;i&gt; (generated)") && !contains("<i>"));
