@@ -64,7 +64,7 @@ private:
     std::vector<Port> ports_{Port{}};
 };
 
-/// Nearly every file, at a third of libpcap's cost: version 2.4, little-endian, of Ethernet.
+/// Nearly every file, read in place: version 2.4, little-endian, of Ethernet.
 class OrdinaryReader final : public FrameSource {
 public:
     static constexpr std::size_t fileHeadBytes = 24;
