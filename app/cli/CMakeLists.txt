@@ -4,24 +4,25 @@ taktlab_program(takt
     attach.cpp
     check.cpp
     command.cpp
-    extract.cpp
-    history.cpp
-    history_files.cpp
-    monitor.cpp
-    verdicts.cpp
     compare.cpp
     delay.cpp
     delete.cpp
     doctor.cpp
     example.cpp
     export.cpp
+    extract.cpp
     figures.cpp
+    history.cpp
+    history_files.cpp
     import.cpp
-    json_output.cpp
+    json/comparisons.cpp
+    json/lab.cpp
+    json/runs.cpp
     lab_session.cpp
     list.cpp
     main.cpp
     margin.cpp
+    monitor.cpp
     off_screen.cpp
     plot.cpp
     preview.cpp
@@ -34,6 +35,7 @@ taktlab_program(takt
     switch_cost.cpp
     tag.cpp
     text_output.cpp
+    verdicts.cpp
     watch.cpp)
 target_compile_definitions(takt PRIVATE TAKTLAB_VERSION="${PROJECT_VERSION}")
 target_link_libraries(takt PRIVATE takt_report CLI11::CLI11)

@@ -1,6 +1,6 @@
 #include "core/workbench/check.h"
 
-#include "app/cli/json_output.h"
+#include "app/cli/json/output.h"
 #include "app/cli/shared_options.h"
 #include "app/cli/text_output.h"
 #include "app/cli/verdicts.h"

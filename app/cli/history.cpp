@@ -1,7 +1,7 @@
 #include "core/workbench/history.h"
 
 #include "app/cli/history_files.h"
-#include "app/cli/json_output.h"
+#include "app/cli/json/output.h"
 #include "app/cli/shared_options.h"
 
 #include <fmt/core.h>

@@ -1,7 +1,7 @@
 #include "core/workbench/monitor.h"
 
 #include "app/cli/history_files.h"
-#include "app/cli/json_output.h"
+#include "app/cli/json/output.h"
 #include "app/cli/lab_session.h"
 #include "app/cli/text_output.h"
 #include "core/workbench/history.h"

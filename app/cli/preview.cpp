@@ -1,7 +1,8 @@
-#include "app/cli/json_output.h"
+#include "app/cli/json/output.h"
 #include "app/cli/shared_options.h"
 #include "app/cli/text_output.h"
 #include "core/workbench/preview_table.h"
+
 #include <fmt/core.h>
 
 namespace takt::cli {

@@ -1,4 +1,4 @@
-#include "app/cli/json_output.h"
+#include "app/cli/json/output.h"
 #include "app/cli/off_screen.h"
 #include "app/cli/shared_options.h"
 #include "app/cli/text_output.h"

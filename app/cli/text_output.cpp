@@ -1,6 +1,6 @@
 #include "app/cli/text_output.h"
 
-#include "app/cli/json_output.h"
+#include "app/cli/json/output.h"
 #include "core/model/text.h"
 #include "core/model/units.h"
 #include "core/tables/causes.h"

@@ -4,6 +4,7 @@
 #include "app/gui/shared/labels.h"
 #include "app/gui/shared/table_view.h"
 #include "core/workbench/preview_table.h"
+
 #include <QCheckBox>
 #include <QComboBox>
 #include <QDialogButtonBox>

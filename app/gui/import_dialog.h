@@ -3,6 +3,7 @@
 #include "app/gui/shared/latest_job.h"
 #include "core/import/preview.h"
 #include "core/workbench/workbench.h"
+
 #include <QDialog>
 
 class QCheckBox;

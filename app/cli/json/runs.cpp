@@ -1,0 +1,185 @@
+#include "app/cli/json/parts.h"
+#include "core/analysis/frame_account.h"
+#include "core/analysis/verdict.h"
+#include "core/model/units.h"
+#include "core/tables/causes.h"
+#include "core/tables/round_trip_tables.h"
+#include "core/tables/trust.h"
+
+namespace takt::cli {
+namespace {
+
+Json respondersJson(const Run& run) {
+    const std::optional<RoundTripAccount> account = roundTripAccount(run);
+    if (!account || !account->group) {
+        return {};
+    }
+    Json silent = Json::array();
+    for (const std::size_t index : account->responders) {
+        if (const Summary& summary = run.measurements[index].summary;
+            summary.statistics.count == 0) {
+            silent.push_back(*summary.responder);
+        }
+    }
+    return {{"answered", std::ssize(account->responders) + account->unheard - account->silent},
+            {"silent", account->silent},
+            {"silent_addresses", silent}};
+}
+
+Json verdictJson(const Run& run) {
+    const std::optional<Verdict> verdict = verdictOf(run);
+    if (!verdict) {
+        return {};
+    }
+    Json checks = Json::array();
+    for (const Verdict::Check& check : verdict->checks) {
+        checks.push_back({{"limit", check.limit},
+                          {"measurement", check.measurement},
+                          {"result", resultKey(check.result)},
+                          {"value", orNull(check.value)},
+                          {"bound", orNull(check.bound)}});
+    }
+    return {{"result", resultKey(verdict->result)},
+            {"reasons", verdict->reasons()},
+            {"checks", checks},
+            {"warnings", verdict->warnings}};
+}
+
+Json spikesJson(std::span<const Spike> spikes) {
+    Json list = Json::array();
+    for (const Spike& spike : spikes) {
+        Json& json = list.emplace_back(toJson(spike));
+        json["stream"] = fmt::format("{:016x}", spike.stream);
+        json["words"] = spikeWords(spike);
+        json["culprits"] = Json::array();
+        for (const Culprit& each : culpritsOf(spike)) {
+            json["culprits"].push_back(
+                {{"kind", each.kind}, {"name", each.name}, {"time_ns", each.time}});
+        }
+    }
+    return list;
+}
+
+Json streamsJson(const Run& run) {
+    const auto statistics = [](const Statistics& each) {
+        return toJson(Summary{.statistics = each})["stats_ns"];
+    };
+    Json streams = Json::array();
+    for (const FrameAccount& account : frameAccounts(run)) {
+        Json stages;
+        for (const char* key : {"wakeup", "system_call", "qdisc", "driver", "wire"}) {
+            stages[key] = nullptr;
+        }
+        for (const FrameAccount::Stage& stage : account.stages) {
+            stages[stage.key] = statistics(stage.statistics);
+        }
+        streams.push_back(
+            {{"name", account.name},
+             {"id", fmt::format("{:016x}", account.stream)},
+             {"stamp_source", account.stampSource},
+             {"fates", toJson(Summary{.fates = account.fates})["fates"]},
+             {"launch_error_ns", account.launchError ? statistics(*account.launchError) : Json()},
+             {"stages_ns", stages}});
+    }
+    return streams;
+}
+
+} // namespace
+
+Json measurementJson(const Run& run, const Measurement& measurement) {
+    Json json{{"name", measurement.name},
+              {"metric", metricKey(measurement.metric)},
+              {"interface", orNull(measurement.interface)},
+              {"protocol", orNull(measurement.protocol)}};
+    json.update(toJson(measurement.summary));
+    json["stage"] = measurement.recipe ? orNull(measurement.recipe->stage) : Json();
+    for (std::size_t index = 0; index < json["patterns"].size(); ++index) {
+        json["patterns"][index]["likely_cause"] =
+            orNull(likelyCause(measurement.summary.patterns->at(index), run, measurement));
+    }
+    return json;
+}
+
+Json runHeadJson(const Run& run) {
+    return {{"id", run.id ? Json(number(*run.id)) : Json()},
+            {"name", run.name},
+            {"state", stateKey(run.state)},
+            {"origin", originKey(run.origin)},
+            {"created", run.id ? Json(formatDate(run.created)) : Json()},
+            {"source", run.source},
+            {"tags", run.tags},
+            {"notes", run.notes},
+            {"frames", orNull(run.frames)},
+            {"stamp_source", orNull(stampSourceOf(run))},
+            {"host_stamped", stampSourceOf(run) ? Json(isHostStamped(run)) : Json()},
+            {"responders", respondersJson(run)},
+            {"verdict", verdictJson(run)}};
+}
+
+Json runListJson(std::span<const Run> runs) {
+    Json list = Json::array();
+    for (const Run& run : runs) {
+        Json& json = list.emplace_back(runHeadJson(run));
+        json["warnings"] = allWarnings(run);
+        json["measurement"] =
+            run.measurements.empty() ? Json() : measurementJson(run, run.measurements[0]);
+    }
+    return list;
+}
+
+void printRunJson(const Run& run, std::span<const OtherStream> otherStreams,
+                  std::span<const Spike> spikes) {
+    Json json = runHeadJson(run);
+    json["setup"] = run.setup;
+    json["warnings"] = allWarnings(run);
+    Json measurements = Json::array();
+    for (const Measurement& measurement : run.measurements) {
+        measurements.push_back(measurementJson(run, measurement));
+    }
+    json["measurements"] = std::move(measurements);
+    json["streams"] = streamsJson(run);
+    json["spikes"] = run.setup.contains(traceThresholdKey) ? spikesJson(spikes) : Json();
+    json["trust"] = Json::array();
+    for (const Fact& fact : run.measurements.empty() ? std::vector<Fact>() : trustFacts({run})) {
+        json["trust"].push_back(
+            {{"subject", fact.label}, {"finding", fact.value}, {"doubtful", fact.alarming}});
+    }
+    Json others = Json::array();
+    for (const OtherStream& stream : otherStreams) {
+        others.push_back(
+            {{"name", stream.name}, {"interface", stream.interface}, {"frames", stream.frames}});
+    }
+    json["other_streams"] = std::move(others);
+    print(json);
+}
+
+void printRunListJson(std::span<const Run> runs) {
+    print({{"runs", runListJson(runs)}});
+}
+
+void printChecksJson(std::span<const Run> runs) {
+    const auto resultOf = [](const Run& run) { return verdictOf(run).value().result; };
+    print({{"verdict", resultKey(resultOf(std::ranges::max(runs, {}, resultOf)))},
+           {"runs", runListJson(runs)}});
+}
+
+void printAttachmentJson(const Attachment& attachment) {
+    print({{"runs", runListJson(attachment.runs)},
+           {"without_frames", runListJson(attachment.withoutFrames)},
+           {"warnings", attachment.warnings}});
+}
+
+void printExtractedJson(const std::string& file, std::int64_t frame, std::int64_t frames) {
+    print({{"file", file}, {"frame", frame}, {"frames", frames}});
+}
+
+void printPreviewJson(const Preview& preview) {
+    print({{"header", preview.header},
+           {"rows", preview.rows},
+           {"notes", preview.notes},
+           {"problem", orNull(preview.problem)},
+           {"columns", preview.columns},
+           {"trailers", preview.trailers}});
+}
+
+} // namespace takt::cli
