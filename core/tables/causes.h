@@ -3,6 +3,7 @@
 
 #include "core/model/run.h"
 #include "core/tables/table.h"
+
 #include <span>
 
 namespace takt {

@@ -4,6 +4,7 @@
 #include "core/model/text.h"
 #include "core/model/units.h"
 #include "core/tables/comparison.h"
+#include "core/tables/grid_places.h"
 #include "core/tables/run_tags.h"
 #include "core/tables/trust.h"
 #include "core/tables/verdict_text.h"
@@ -19,136 +20,6 @@ namespace takt {
 namespace {
 
 using Words = std::vector<std::string>;
-
-/// What runs must share to be pooled, whether or not anybody tagged them with it.
-KeyValues untaggedTraits(const Picked& picked) {
-    const Measurement& measurement = picked.measurement();
-    const Summary& summary = measurement.summary;
-    const bool ours = measurement.recipe && measurement.recipe->stream;
-    KeyValues traits{
-        {"measurement", ours ? measurement.name : std::string(metricTitle(measurement.metric))},
-        {"origin", std::string(originKey(picked.run.origin))}};
-    if (summary.deadline) {
-        traits["deadline"] = formatExactDuration(static_cast<double>(*summary.deadline));
-    }
-    if (summary.periodNs) {
-        traits["period"] = formatExactDuration(*summary.periodNs);
-    }
-    if (picked.run.setup.contains("payload_bytes")) {
-        traits["payload"] = picked.run.setup.at("payload_bytes");
-    }
-    return traits;
-}
-
-KeyValues tagsButRepeat(const Run& run) {
-    KeyValues tags = run.tags;
-    tags.erase("repeat");
-    return tags;
-}
-
-/// A run that measured nothing belongs with its repeats, so it borrows their traits.
-KeyValues traitsOf(const Picked& picked, std::span<const Picked> runs) {
-    KeyValues traits = picked.run.tags;
-    if (isMeasured(picked)) {
-        traits.merge(untaggedTraits(picked));
-        return traits;
-    }
-    auto like = std::ranges::find_if(runs, [&](const Picked& other) {
-        return isMeasured(other) && tagsButRepeat(other.run) == tagsButRepeat(picked.run);
-    });
-    like = like != runs.end() ? like : std::ranges::find_if(runs, isMeasured);
-    if (like != runs.end()) {
-        traits.merge(untaggedTraits(*like));
-    }
-    return traits;
-}
-
-/// Finds each run's row and column.
-class Sorter {
-public:
-    Sorter(std::span<const Picked> runs, const GridAxes& axes)
-        : rowKeys_{axes.rows}, columnKeys_{axes.columns} {
-        Words keys = tagKeys(runs);
-        keys.insert(keys.end(), {"measurement", "origin", "deadline", "period", "payload"});
-        for (const Picked& picked : runs) {
-            traits_.push_back(traitsOf(picked, runs));
-            traits_.back().emplace("name", picked.run.name);
-        }
-        require(axes.rows, runs);
-        require(axes.columns, runs);
-        for (const std::string& key : keys) {
-            if (key != "repeat" && differsWithinCell(key)) {
-                (belongsToColumns(key) ? columnKeys_ : rowKeys_).push_back(key);
-                apart.push_back(key);
-            }
-        }
-    }
-
-    std::string row(std::size_t run) const { return label(run, rowKeys_); }
-    std::string column(std::size_t run) const { return label(run, columnKeys_); }
-
-    /// The further keys that keep rows or columns apart.
-    Words apart;
-
-private:
-    std::string value(std::size_t run, const std::string& key) const {
-        const auto found = traits_[run].find(key);
-        return found != traits_[run].end() ? found->second : std::string();
-    }
-
-    std::string label(std::size_t run, const Words& keys) const {
-        Words parts;
-        for (const std::string& key : keys) {
-            const std::string text = value(run, key);
-            // "tx" speaks for itself; "500" does not.
-            const bool bare = &key == &keys.front() && !leadingNumber(text);
-            if (!text.empty()) {
-                parts.push_back(bare ? text : fmt::format("{} {}", key, text));
-            } else if (&key == &keys.front() && !key.empty()) {
-                parts.push_back(fmt::format("(no {})", key));
-            }
-        }
-        return parts.empty() ? "all" : fmt::format("{}", fmt::join(parts, ", "));
-    }
-
-    void require(const std::string& key, std::span<const Picked> runs) const {
-        const auto has = [&](const KeyValues& traits) { return traits.contains(key); };
-        if (!key.empty() && std::ranges::none_of(traits_, has)) {
-            const Words keys = tagKeys(runs);
-            throw InputError(fmt::format("None of these runs has the tag '{}'. They have {}{}.",
-                                         key, keys.empty() ? "no tags" : "",
-                                         fmt::join(keys, ", ")));
-        }
-    }
-
-    bool differsWithinCell(const std::string& key) const {
-        std::map<std::pair<std::string, std::string>, std::string> first;
-        for (std::size_t run = 0; run < traits_.size(); ++run) {
-            const std::string own = value(run, key);
-            if (first.try_emplace({row(run), column(run)}, own).first->second != own) {
-                return true;
-            }
-        }
-        return false;
-    }
-
-    /// As a rate does that only some of the loads have. In the rows it would leave holes.
-    bool belongsToColumns(const std::string& key) const {
-        std::set<std::string> all;
-        std::set<std::string> having;
-        for (std::size_t run = 0; run < traits_.size(); ++run) {
-            all.insert(column(run));
-            if (traits_[run].contains(key)) {
-                having.insert(column(run));
-            }
-        }
-        return having != all;
-    }
-
-    std::vector<KeyValues> traits_;
-    Words rowKeys_;
-    Words columnKeys_;
-};
 
 template <typename Value>
 std::size_t placeOf(std::vector<Value>& values, const Value& value) {
@@ -311,11 +182,10 @@ Grid makeGrid(std::span<const Picked> runs, const GridAxes& axes) {
         }
     }
 
-    const Sorter sorter(kept, axes);
+    const GridPlaces sorted = placesInGrid(kept, axes);
     std::vector<std::pair<std::size_t, std::size_t>> places;
-    for (std::size_t at = 0; at < kept.size(); ++at) {
-        places.emplace_back(placeOf(grid.rows, sorter.row(at)),
-                            placeOf(grid.columns, sorter.column(at)));
+    for (const auto& [row, column] : sorted.labels) {
+        places.emplace_back(placeOf(grid.rows, row), placeOf(grid.columns, column));
     }
     grid.cells.assign(grid.rows.size(), std::vector<GridCell>(grid.columns.size()));
     for (std::size_t at = 0; at < kept.size(); ++at) {
@@ -338,9 +208,9 @@ Grid makeGrid(std::span<const Picked> runs, const GridAxes& axes) {
         grid.title = metricTitle(*usual);
         std::erase(grid.notes, differentMetricsNote);
     }
-    if (!sorter.apart.empty()) {
+    if (!sorted.apart.empty()) {
         grid.notes.push_back(
-            fmt::format("Runs that differ in {} are kept apart.", fmt::join(sorter.apart, " or ")));
+            fmt::format("Runs that differ in {} are kept apart.", fmt::join(sorted.apart, " or ")));
     }
     for (const Picked& picked : kept) {
         for (const std::string& note : adjustmentNotes(picked.measurement())) {
@@ -350,40 +220,6 @@ Grid makeGrid(std::span<const Picked> runs, const GridAxes& axes) {
     noteVerdicts(grid, kept);
     grid.notes.insert(grid.notes.end(), superseded.begin(), superseded.end());
     return grid;
-}
-
-GridAxes chooseAxes(std::span<const Picked> runs, const std::optional<std::string>& rows,
-                    const std::optional<std::string>& columns) {
-    const Words keys = tagKeys(runs);
-    const auto first = [&](const std::string& usual, const std::string& taken) {
-        Words candidates = keys;
-        std::ranges::stable_partition(candidates, [&](const auto& key) { return key == usual; });
-        const auto found = std::ranges::find_if(candidates, [&](const std::string& key) {
-            return key != taken && key != "repeat" && differIn(runs, key);
-        });
-        return found != candidates.end() ? *found : std::string();
-    };
-    GridAxes axes;
-    // Loads are left for the columns, unless nothing else differs.
-    axes.rows = rows.value_or(first("configuration", columns.value_or("load")));
-    axes.columns = columns.value_or(first("load", axes.rows));
-    for (const std::string key : {"configuration", "plan", "name"}) {
-        const bool there = key == "name" || std::ranges::count(keys, key) > 0;
-        if (!rows && axes.rows.empty() && there && key != axes.columns) {
-            axes.rows = key;
-        }
-    }
-    return axes;
-}
-
-bool formGrid(std::span<const Picked> runs) {
-    if (runs.empty() || !runs.front().run.tags.contains("campaign") || differIn(runs, "campaign") ||
-        differIn(runs, "margin") || differIn(runs, "delta")) {
-        return false;
-    }
-    return std::ranges::count_if(
-               Words{"configuration", "load", "period", "payload", "rate", "repeat"},
-               [&](const std::string& key) { return differIn(runs, key); }) >= 2;
 }
 
 std::optional<Grid> campaignGrid(std::span<const Run> runs) {
