@@ -22,7 +22,7 @@ public:
             differences |=
                 (loadLittle<std::uint64_t>(frame.bytes, 8 * at) ^ values_[at]) & masks_[at];
         }
-        if (differences != 0 || loadBig<std::uint16_t>(frame.bytes, size_ - 2) == prpSuffix) {
+        if (differences != 0 || endsLikePrp(frame.bytes)) {
             return nullptr;
         }
         packet_.payload = {frame.bytes.data() + payloadAt_, packet_.payload.size()};
@@ -32,7 +32,6 @@ public:
 
 private:
     static constexpr std::size_t words = 6;
-    static constexpr std::uint16_t prpSuffix = 0x88FB;
 
     std::array<std::uint64_t, words> values_{};
     std::array<std::uint64_t, words> masks_{};

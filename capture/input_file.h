@@ -39,7 +39,6 @@ public:
 
     /// Fills `into`, unless the file ends first; returns how much was read.
     std::size_t read(std::span<std::uint8_t> into);
-    bool isRegular() const { return size_ > 0; }
     /// Another thread may be reading.
     void reportPosition(const Progress& progress) const;
 

@@ -45,8 +45,7 @@ std::size_t lengthAfter(std::size_t headerBytes, std::size_t declared, Bytes dat
 /// PRP marks a frame only by its last six bytes, which also give its length.
 void takeOffPrp(Packet& packet, Bytes& rest) {
     constexpr std::size_t trailerBytes = 6;
-    constexpr std::uint16_t suffix = 0x88FB;
-    if (rest.size() < trailerBytes || loadBig<std::uint16_t>(rest, rest.size() - 2) != suffix) {
+    if (rest.size() < trailerBytes || !endsLikePrp(rest)) {
         return;
     }
     const auto lanAndSize = loadBig<std::uint16_t>(rest, rest.size() - 4);

@@ -43,6 +43,10 @@ struct Addresses {
 
 enum class Redundancy : std::uint8_t { none, hsr, prp, frer };
 
+inline bool endsLikePrp(Bytes bytes) {
+    return loadBig<std::uint16_t>(bytes, bytes.size() - 2) == 0x88FB;
+}
+
 struct Packet {
     Addresses addresses;
     /// What follows the UDP header; or else the IP header, or else the EtherType. As captured.

@@ -1,14 +1,18 @@
 #include "capture/pcap_reader.h"
 
+#include "capture/pcap_format.h"
+#include "capture/read_ahead.h"
+
 #include <fmt/core.h>
 #include <pcap/pcap.h>
 
-#include "capture/read_ahead.h"
 #include <algorithm>
 #include <array>
 
 namespace takt {
 namespace {
+
+using namespace pcap_format;
 
 class PcapReader final : public FrameSource {
 public:
@@ -38,10 +42,8 @@ public:
         }
         // The file's seconds are unsigned, but libpcap returns them negative from 2038 on.
         const Nanos seconds = static_cast<std::uint32_t>(header->ts.tv_sec);
-        const Nanos fraction = header->ts.tv_usec;
-        const bool usable = fraction >= 0 && fraction < nanosPerSecond;
-        frame = {usable ? seconds * nanosPerSecond + fraction : missing, 0, linkType_,
-                 Bytes(data, header->caplen), header->len};
+        frame = {timeOf(seconds, header->ts.tv_usec), 0, linkType_, Bytes(data, header->caplen),
+                 header->len};
         frame.declaresFcs = declaresFcs_;
         return true;
     }
@@ -67,10 +69,6 @@ private:
 /// Nearly every file, read in place: version 2.4, little-endian, of Ethernet.
 class OrdinaryReader final : public FrameSource {
 public:
-    static constexpr std::size_t fileHeadBytes = 24;
-    static constexpr std::uint32_t microsecondMagic = 0xA1B2C3D4;
-    static constexpr std::uint32_t nanosecondMagic = 0xA1B23C4D;
-
     static bool suits(Bytes head) {
         const auto word = [&](std::size_t at) { return loadLittle<std::uint32_t>(head, at); };
         return head.size() >= fileHeadBytes &&
@@ -86,36 +84,33 @@ public:
     }
 
     bool next(Frame& frame) override {
-        if (!file_.fill(headBytes)) {
+        if (!file_.fill(recordHeadBytes)) {
             if (file_.unread().empty()) {
                 return false;
             }
             throw BrokenFile::cutOff();
         }
         const std::uint32_t captured = word(8);
-        if (captured > mostFrameBytes) {
-            throw BrokenFile(fmt::format(
-                "is damaged (a record has the impossible length of {} bytes)", captured));
-        }
-        if (!file_.fill(headBytes + captured)) {
+        refuseIfImpossible(captured);
+        if (!file_.fill(recordHeadBytes + captured)) {
             throw BrokenFile::cutOff();
         }
         take(file_.unread(), frame);
-        file_.skip(headBytes + captured);
+        file_.skip(recordHeadBytes + captured);
         return true;
     }
 
     std::size_t nextSome(std::span<Frame> frames) override {
         Bytes rest = file_.unread();
         std::size_t count = 0;
-        for (; count < frames.size() && rest.size() >= headBytes; ++count) {
+        for (; count < frames.size() && rest.size() >= recordHeadBytes; ++count) {
             const auto captured = loadLittle<std::uint32_t>(rest, 8);
-            if (captured > mostFrameBytes || rest.size() < headBytes + captured) {
+            if (captured > mostFrameBytes || rest.size() < recordHeadBytes + captured) {
                 break;
             }
             prefetchAfter(rest);
             take(rest, frames[count]);
-            rest = rest.subspan(headBytes + captured);
+            rest = rest.subspan(recordHeadBytes + captured);
         }
         file_.skip(file_.unread().size() - rest.size());
         return count > 0 ? count : FrameSource::nextSome(frames);
@@ -124,14 +119,10 @@ public:
     const std::vector<Port>& ports() const override { return ports_; }
 
 private:
-    static constexpr std::uint32_t mostFrameBytes = 262'144;
-    static constexpr std::size_t headBytes = 16;
-
     void take(Bytes record, Frame& frame) const {
         const auto field = [&](std::size_t at) { return loadLittle<std::uint32_t>(record, at); };
-        const Nanos fraction = field(4) * tick_;
-        frame = {fraction < nanosPerSecond ? field(0) * nanosPerSecond + fraction : missing, 0,
-                 DLT_EN10MB, record.subspan(headBytes, std::min(field(8), snapLength_)), field(12)};
+        frame = {timeOf(field(0), field(4) * tick_), 0, DLT_EN10MB,
+                 record.subspan(recordHeadBytes, std::min(field(8), snapLength_)), field(12)};
     }
 
     std::uint32_t word(std::size_t at) const {

@@ -1,14 +1,10 @@
 #include "capture/pcap_stream.h"
 
+#include "capture/pcap_format.h"
+
 namespace takt {
-namespace {
 
-constexpr std::uint32_t nanosecondMagic = 0xA1B23C4D;
-constexpr std::size_t fileHeadBytes = 24;
-constexpr std::size_t recordHeadBytes = 16;
-constexpr std::size_t mostFrameBytes = 262'144;
-
-} // namespace
+using namespace pcap_format;
 
 void PcapStream::feed(std::string_view bytes, const std::function<void(Frame&)>& visit) {
     unread_.insert(unread_.end(), bytes.begin(), bytes.end());
@@ -23,14 +19,12 @@ void PcapStream::feed(std::string_view bytes, const std::function<void(Frame&)>&
         rest = rest.subspan(fileHeadBytes);
     }
     while (linkType_ && rest.size() >= recordHeadBytes) {
-        const std::size_t captured = word(8);
-        if (captured > mostFrameBytes) {
-            throw BrokenFile("has a record of an impossible length");
-        }
+        const std::uint32_t captured = word(8);
+        refuseIfImpossible(captured);
         if (rest.size() < recordHeadBytes + captured) {
             break;
         }
-        Frame frame{Nanos{word(0)} * nanosPerSecond + word(4), 0, *linkType_,
+        Frame frame{timeOf(word(0), word(4)), 0, *linkType_,
                     rest.subspan(recordHeadBytes, captured), word(12)};
         visit(frame);
         rest = rest.subspan(recordHeadBytes + captured);

@@ -1,10 +1,10 @@
 #include "capture/pcapng_reader.h"
 
+#include "capture/read_ahead.h"
 #include "core/model/text.h"
 
 #include <fmt/core.h>
 
-#include "capture/read_ahead.h"
 #include <algorithm>
 #include <cmath>
 #include <map>

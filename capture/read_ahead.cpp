@@ -1,4 +1,5 @@
 #include "capture/read_ahead.h"
+
 #include <algorithm>
 
 namespace takt {
@@ -15,7 +16,7 @@ void ReadAhead::askForMore() {
     partBytes_ = std::clamp(2 * partBytes_, leastPartBytes, mostPartBytes);
     coming_.resize(roomBytes + partBytes_);
     // A pipe could keep a thread waiting after the work was stopped.
-    const bool beside = file_.isRegular() && partBytes_ > 16 * leastPartBytes;
+    const bool beside = file_.size() > 0 && partBytes_ > 16 * leastPartBytes;
     comingBytes_ = std::async(beside ? std::launch::async : std::launch::deferred,
                               [this] { return file_.read(std::span(coming_).subspan(roomBytes)); });
 }

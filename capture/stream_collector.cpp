@@ -9,6 +9,14 @@
 #include <utility>
 
 namespace takt {
+namespace {
+
+/// A guess is no part of a flow's key.
+const Protocol* certainProtocol(std::optional<std::size_t> index) {
+    return index && !protocols()[*index]->isGuess ? protocols()[*index] : nullptr;
+}
+
+} // namespace
 
 static_assert(std::has_unique_object_representations_v<FlowKey>,
               "keys are hashed and compared as bytes, so they must have no padding");
@@ -59,10 +67,10 @@ void StreamCollector::add(const Frame& ethernetFrame) {
     if (const auto value = counter_ ? counter_->valueIn(packet) : std::nullopt) {
         key.protocol = &userProtocol;
         reading.sequence = *value;
-    } else if (protocolIndex = readProtocol(packet, reading);
-               protocolIndex && !protocols()[*protocolIndex]->isGuess) {
-        key.protocol = protocols()[*protocolIndex];
-        key.identity = reading.identity;
+    } else {
+        protocolIndex = readProtocol(packet, reading);
+        key.protocol = certainProtocol(protocolIndex);
+        key.identity = key.protocol != nullptr ? reading.identity : 0;
     }
     Known* known = flowFor(key, packet, reading);
     if (known == nullptr) {
@@ -104,8 +112,7 @@ inline bool StreamCollector::addAsForeseen(const Frame& frame) {
     }
     Reading reading;
     const std::optional<std::size_t> index = readProtocol(*packet, reading);
-    const Protocol* certain =
-        index && !protocols()[*index]->isGuess ? protocols()[*index] : nullptr;
+    const Protocol* certain = certainProtocol(index);
     const FlowKey& key = known->flow.key();
     if (key.protocol != certain || (certain != nullptr && key.identity != reading.identity) ||
         key.port != frame.port || key.tapPort != frame.tapPort ||

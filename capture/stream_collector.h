@@ -2,10 +2,10 @@
 
 #include "capture/copy_filter.h"
 #include "capture/flow.h"
+#include "capture/header_pattern.h"
 #include "capture/protocols/user_counter.h"
 #include "core/model/progress.h"
 
-#include "capture/header_pattern.h"
 #include <deque>
 #include <unordered_map>
 

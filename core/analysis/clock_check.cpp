@@ -4,8 +4,10 @@
 #include "core/analysis/statistics.h"
 #include "core/model/text.h"
 #include "core/model/units.h"
-#include <cmath>
+
 #include <fmt/core.h>
+
+#include <cmath>
 
 namespace takt {
 namespace {

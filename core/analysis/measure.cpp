@@ -1,5 +1,6 @@
 #include "core/analysis/measure.h"
 
+#include "core/analysis/beside.h"
 #include "core/analysis/difference.h"
 #include "core/analysis/fates.h"
 #include "core/analysis/outline.h"
@@ -12,7 +13,6 @@
 #include "core/analysis/statistics.h"
 #include "core/analysis/warm_up.h"
 
-#include "core/analysis/beside.h"
 #include <algorithm>
 
 namespace takt {

@@ -86,12 +86,11 @@ bool SequenceTracker::placeIfUsual(std::span<const std::int64_t> sequences,
                                    std::span<const Nanos> times) {
     std::int64_t sequence = highestSequence_;
     Nanos time = highestTime_;
-    if (!started_ || time == missing) {
+    if (!started_) {
         return false;
     }
     for (std::size_t row = 0; row < times.size(); ++row) {
-        if (wrappingDifference(sequences[row], sequence) != counter_.step ||
-            times[row] == missing || wrappingDifference(times[row], time) >= tooSoonToWrap_) {
+        if (!follows(sequences[row], times[row], sequence, time)) {
             return false;
         }
         sequence = sequences[row];

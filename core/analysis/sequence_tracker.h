@@ -22,10 +22,7 @@ public:
 
     /// `time` may be missing.
     Placement place(std::int64_t sequence, Nanos time) {
-        const bool usual = started_ && time != missing && highestTime_ != missing &&
-                           wrappingDifference(sequence, highestSequence_) == counter_.step &&
-                           time - highestTime_ < tooSoonToWrap_;
-        if (!usual) {
+        if (!started_ || !follows(sequence, time, highestSequence_, highestTime_)) {
             return placeUnusual(sequence, time);
         }
         highestSequence_ = sequence;
@@ -49,6 +46,13 @@ private:
         std::int64_t end;
     };
 
+    /// One step on, and too soon for a whole wrap to lie between.
+    bool follows(std::int64_t sequence, Nanos time, std::int64_t lastSequence,
+                 Nanos lastTime) const {
+        return time != missing && lastTime != missing &&
+               wrappingDifference(sequence, lastSequence) == counter_.step &&
+               wrappingDifference(time, lastTime) < tooSoonToWrap_;
+    }
     Placement placeUnusual(std::int64_t sequence, Nanos time);
     /// In frames from the highest so far; empty for a restart.
     std::optional<std::int64_t> jumpTo(std::int64_t sequence, Nanos time) const;

@@ -1,6 +1,7 @@
 #include "core/analysis/statistics.h"
 
 #include "core/analysis/beside.h"
+
 #include <array>
 #include <bit>
 #include <cmath>

@@ -1,11 +1,11 @@
 #include "core/analysis/verdict.h"
 
+#include "core/analysis/clock_check.h"
 #include "core/model/text.h"
 #include "core/model/units.h"
 
 #include <fmt/core.h>
 
-#include "core/analysis/clock_check.h"
 #include <algorithm>
 #include <cmath>
 #include <set>

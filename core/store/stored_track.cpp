@@ -1,9 +1,9 @@
 #include "core/store/stored_track.h"
 
 #include "core/model/json.h"
+#include "core/model/memory_track.h"
 #include "core/store/errors.h"
 
-#include "core/model/memory_track.h"
 #include <fmt/core.h>
 #include <sqlite3.h>
 

@@ -1,12 +1,12 @@
 // Each quick way to a figure, against the plain one.
 
+#include "core/analysis/cycle_walk.h"
 #include "core/analysis/histogram.h"
 #include "core/analysis/order_statistics.h"
 #include "core/analysis/outline.h"
 #include "core/analysis/statistics.h"
 #include "tests/support/catch.h"
 
-#include "core/analysis/cycle_walk.h"
 #include <numeric>
 #include <random>
 
@@ -103,4 +103,30 @@ TEST_CASE("steady chunks are walked as their frames would be, one by one") {
         CHECK(
             (wholeColumn(quick.samples.track, column) == wholeColumn(plain.samples.track, column)));
     }
+}
+
+TEST_CASE("an even stream has the shape that the search for bursts gives it") {
+    const std::optional<double> given = GENERATE(std::optional<double>(), 1e6, 4e6);
+    const Nanos spread = GENERATE(1, 1000, 100'000);
+    const auto shapeOf = [&](bool endsInPause) {
+        std::mt19937_64 random(6);
+        MemoryTrack track({.columns = {"time"}});
+        TrackWriter writer(track, 1);
+        for (std::int64_t cycle = 0; cycle < 5000; ++cycle) {
+            writer.append({cycle * 1'000'000 + Nanos(random() >> 1) % spread});
+        }
+        if (endsInPause) {
+            writer.append({Nanos{5100} * 1'000'000});
+        }
+        writer.flush();
+        return findCycleShape(StreamFrames(track, "time"), given);
+    };
+    // A pause turns the quick path off, and is no part of the shape.
+    const CycleShape plain = shapeOf(true);
+    const CycleShape quick = shapeOf(false);
+    CHECK(quick.regular);
+    CHECK(plain.regular);
+    CHECK(quick.burstGap == plain.burstGap);
+    CHECK(quick.cycleNs == plain.cycleNs);
+    CHECK(quick.frameNs == plain.frameNs);
 }
