@@ -3,6 +3,7 @@
 #include "tests/support/workspace_file.h"
 
 #include <csignal>
+#include <thread>
 
 using namespace takt::test;
 using Json = nlohmann::json;
@@ -82,6 +83,27 @@ TEST_CASE_METHOD(LongRun, "a killed probe ends its run as partial, and the devic
     CHECK(takt->finish().status == 3);
     CHECK(state() == before);
     checkPartialRun();
+}
+
+TEST_CASE_METHOD(LongRun, "a device that is reset ends its run as partial, and can be used again") {
+    const auto lastBoot = [] {
+        const std::string console = readFile(binaryDir() / "tests/lab/wall-clock/console.log");
+        return console.rfind("guest: ready");
+    };
+    const std::size_t earlierBoot = lastBoot();
+    // As the reset button does: no process is told, and no connection is closed.
+    on("talker", "(sleep 1; echo b >/proc/sysrq-trigger) >/dev/null 2>&1 &");
+    CHECK(takt->finish().status == 3);
+    checkPartialRun();
+    const std::string kept = rowsOfRun(workspace(), 1);
+
+    // An emulated boot can outlast waitUntil. ctest bounds this.
+    while (lastBoot() == earlierBoot) {
+        std::this_thread::sleep_for(std::chrono::milliseconds(200));
+    }
+    CHECK(state() == before);
+    CHECK(runOf(plan(tuning({mqprio})))["state"] == "complete");
+    CHECK((rowsOfRun(workspace(), 1) == kept));
 }
 
 TEST_CASE_METHOD(SshLab, "a step of the clock ends its run as partial, without a burst or a hang") {

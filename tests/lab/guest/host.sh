@@ -50,6 +50,6 @@ prepare_host() {
     provide_tools
     # shellcheck disable=SC2034 # for run and start
     QEMU=(qemu-system-x86_64 -accel tcg -M q35 -cpu qemu64
-        -nodefaults -display none -no-reboot -serial file:console.log
+        -nodefaults -display none -serial file:console.log
         -kernel "$KERNEL/vmlinuz" -initrd initramfs -append "$KERNEL_OPTIONS")
 }
