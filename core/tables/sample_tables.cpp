@@ -8,19 +8,25 @@
 
 namespace takt {
 
-Table worstTable(std::span<const Sample> worst, const Measurement& measurement) {
+Table worstTable(const WorstFrames& worst, const Measurement& measurement) {
     const Metric metric = measurement.metric;
     Table table{
         .header = {"Rank", "Frame", "Time (s)", fmt::format("{} (ns)", metricTitle(metric))}};
     table.definitions = {{"Time (s)", "Since the first frame."},
                          {table.header[3], definitions::of(metric)}};
-    for (const Sample& sample : worst) {
+    for (const Sample& sample : worst.samples) {
         const double seconds = static_cast<double>(sample.time) / nanosPerSecond;
         table.rows.push_back({Cell::count(std::ssize(table.rows) + 1), Cell::count(sample.frame),
                               measurement.backing() != Backing::order
                                   ? Cell::number(seconds, formatFixed(seconds, 9))
                                   : Cell::unknown(),
                               Cell::number(sample.ns, formatNumber(sample.ns, 1))});
+    }
+    if (!worst.responders.empty()) {
+        table.header.emplace_back("Responder");
+        for (std::size_t row = 0; const std::string& name : worst.responders) {
+            table.rows.at(row++).push_back(name.empty() ? Cell::unknown() : Cell{name});
+        }
     }
     return table;
 }

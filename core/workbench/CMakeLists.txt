@@ -5,11 +5,12 @@ taktlab_library(takt_workbench
     example.cpp
     extract.cpp
     history.cpp
-    monitor.cpp
     locations.cpp
+    monitor.cpp
     output_file.cpp
     pick.cpp
     recovery.cpp
+    responders.cpp
     sample_export.cpp
     series.cpp
     workbench.cpp

@@ -3,6 +3,7 @@
 #include "core/tables/round_trip_tables.h"
 #include "core/tables/table_text.h"
 #include "core/workbench/output_file.h"
+#include "core/workbench/responders.h"
 
 #include <fmt/format.h>
 
@@ -10,21 +11,6 @@ namespace takt {
 namespace {
 
 constexpr std::size_t writeBytes = std::size_t{1} << 20;
-
-/// A group's samples are written responder by responder, so that each can be named.
-std::vector<std::pair<Picked, std::string>> partsOf(const Picked& whole) {
-    if (!isOfAllResponders(whole)) {
-        return {{whole, ""}};
-    }
-    std::vector<std::pair<Picked, std::string>> parts;
-    for (const Measurement& each : whole.run.measurements) {
-        if (each.summary.responder && !isUnlisted(each)) {
-            parts.emplace_back(whole, "," + csvCell({*each.summary.responder}));
-            parts.back().first.run.measurements[whole.index].recipe->track = each.recipe->track;
-        }
-    }
-    return parts;
-}
 
 } // namespace
 
@@ -58,11 +44,13 @@ std::int64_t exportSamples(const Workbench& workbench, const Picked& picked,
     fmt::format_to(out, "{}frame,{}_ns{}{}{}\n", timed ? "time_ns," : "",
                    metricKey(measurement.metric), isOfAllResponders(picked) ? ",responder" : "",
                    warmUp ? ",left_out" : "", origin.empty() ? "" : ",origin");
-    const auto parts = partsOf(whole);
+    const bool group = isOfAllResponders(whole);
+    const auto parts = group ? splitByResponder(whole) : std::vector<ResponderPart>{{"", whole}};
     std::int64_t count = 0;
     for (std::size_t index = 0; index < parts.size(); ++index) {
         const Progress own = progress.part(0.1, 1).step(index, parts.size());
-        const auto samples = workbench.load(parts[index].first, own.part(0, 0.2)).samples;
+        const std::string responder = group ? "," + csvCell({parts[index].address}) : "";
+        const auto samples = workbench.load(parts[index].picked, own.part(0, 0.2)).samples;
         forEachSample(*samples, own.part(0.2, 1),
                       [&](Nanos time, std::int64_t frame, std::int64_t value) {
                           const char* mark = frame < firstCounted ? ",yes" : ",no";
@@ -70,7 +58,7 @@ std::int64_t exportSamples(const Workbench& workbench, const Picked& picked,
                               fmt::format_to(out, "{},", time);
                           }
                           fmt::format_to(out, "{},{}{}{}{}\n", frame, samples->sample(value),
-                                         parts[index].second, warmUp ? mark : "", origin);
+                                         responder, warmUp ? mark : "", origin);
                           if (text.size() >= writeBytes) {
                               file.write({text.data(), text.size()});
                               text.clear();

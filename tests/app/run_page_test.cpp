@@ -1,3 +1,6 @@
+#include "core/import/probe_measurements.h"
+#include "core/model/growing_track.h"
+#include "core/store/workspace.h"
 #include "tests/app/workbench_window.h"
 #include "tests/support/catch.h"
 #include "tests/support/process.h"
@@ -202,4 +205,46 @@ TEST_CASE_METHOD(Spike, "every sample is exported from the window") {
     chooseFile(folder / "samples");
     awaitStatus("Wrote 49,999 samples");
     CHECK(std::ranges::count(readFile(folder / "samples.csv"), '\n') == 50'000);
+}
+
+TEST_CASE_METHOD(StockedWindow,
+                 "a group's worst replies name their responders, also where two tie") {
+    RunData data{{.name = "many", .origin = Origin::generated}};
+    const ProbeStream stream{.id = 7,
+                             .count = 1000,
+                             .attempted = 1000,
+                             .periodNs = 1e6,
+                             .exchange = Exchange{.group = true}};
+    const auto track = [&](TrackInfo info) {
+        info.clock = "tai";
+        info.sender = stream;
+        const auto made = std::make_shared<GrowingTrack>(std::move(info));
+        data.tracks.push_back(made);
+        return made;
+    };
+    const auto sent = [](std::int64_t n) { return today + n * millisecond; };
+    const auto sends = track(
+        {.name = "sends", .columns = {"sequence", "intended", "wake_target", "woke", "sent"}});
+    for (std::int64_t n = 0; n < stream.count; ++n) {
+        sends->append({n, sent(n), sent(n), sent(n), sent(n)});
+    }
+    for (const auto& [address, cycle, trip] : {std::tuple("192.0.2.1", 400, 700'000),
+                                               {"192.0.2.2", 600, 900'000},
+                                               {"192.0.2.3", 400, 700'000}}) {
+        const auto replies = track({.name = "replies",
+                                    .columns = {"sequence", "time", "echo_received", "echo_sent"},
+                                    .responder = Responder{address}});
+        for (std::int64_t n = 0; n < stream.count; ++n) {
+            replies->append({n, sent(n) + (n == cycle ? trip : 100'000 + n), missing, missing});
+        }
+    }
+    measureProbeStreams(data);
+    Workspace::openOrCreate(workbench.path()).save({&data, 1});
+    trigger("Look for new runs");
+    figure("Histogram");
+
+    CHECK(cell("Worst frames", 0, 1) == "601");
+    CHECK(cell("Worst frames", 0, 4) == "192.0.2.2");
+    CHECK(cell("Worst frames", 1, 4) == "192.0.2.1");
+    CHECK(cell("Worst frames", 2, 4) == "192.0.2.3");
 }

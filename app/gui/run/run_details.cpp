@@ -158,11 +158,11 @@ void RunDetails::showRun(const Picked& picked) {
     }
 }
 
-void RunDetails::showPart(const Picked& part, std::vector<Sample> worst) {
+void RunDetails::showPart(const Picked& part, const WorstFrames& worst) {
     figures_->setFacts(detailFacts(part.measurement()));
     worst_->clearSelection();
-    worstSamples_ = std::move(worst);
-    worst_->setTable(worstTable(worstSamples_, part.measurement()));
+    worstSamples_ = worst.samples;
+    worst_->setTable(worstTable(worst, part.measurement()));
 }
 
 void RunDetails::showStreams(const Picked& picked, std::vector<OtherStream> others) {

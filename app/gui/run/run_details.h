@@ -2,6 +2,7 @@
 
 #include "core/analysis/slice.h"
 #include "core/model/run.h"
+#include "core/tables/sample_tables.h"
 
 #include <QTabWidget>
 
@@ -23,7 +24,7 @@ public:
     /// The run need have no measurement.
     void showRun(const Picked& picked);
     /// The figures of the selected span, or of the whole.
-    void showPart(const Picked& part, std::vector<Sample> worst);
+    void showPart(const Picked& part, const WorstFrames& worst);
     void showSpikes(const std::vector<Spike>& spikes);
     void showStreams(const Picked& picked, std::vector<OtherStream> others);
 

@@ -162,7 +162,7 @@ void RunPage::connectParts() {
     connect(plots_, &RunPlots::changed, this,
             [this] { export_->setEnabled(plots_->hasFigures()); });
     connect(plots_, &RunPlots::summarised, this,
-            [this](const Picked& part, const QString& span, const std::vector<Sample>& worst) {
+            [this](const Picked& part, const QString& span, const WorstFrames& worst) {
                 showPart(part, span);
                 details_->showPart(part, worst);
             });

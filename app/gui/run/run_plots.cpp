@@ -6,6 +6,7 @@
 #include "app/gui/shared/labels.h"
 #include "core/tables/definitions.h"
 #include "core/tables/round_trip_tables.h"
+#include "core/workbench/responders.h"
 
 #include <QBoxLayout>
 #include <QComboBox>
@@ -252,13 +253,16 @@ void RunPlots::summarise() {
     }
     const std::optional<Span> span = left_->pointer().selection();
     summarising_.start(
-        [series = series_, span, axis = along()](const Progress& progress) {
+        [workbench = Desk::of(*this).workbench(), series = series_, span,
+         axis = along()](const Progress& progress) {
             const Series part = span ? within(series, axis, *span, progress) : series;
+            if (part.picked.measurement().summary.binned) {
+                return std::pair(part, WorstFrames{part.worstKept});
+            }
             const bool bothSigns = !isLatency(part.picked.measurement().metric);
-            return std::pair(part,
-                             part.picked.measurement().summary.binned
-                                 ? part.worstKept
-                                 : worstSamples(*part.samples, worstListed, bothSigns, progress));
+            WorstFrames worst{worstSamples(*part.samples, worstListed, bothSigns, progress)};
+            worst.responders = respondersOf(workbench, series.picked, worst.samples, progress);
+            return std::pair(part, std::move(worst));
         },
         [this, words = span ? text(spanText(along(), *span)) : QString()](const auto& result) {
             if (result.first.samples->count() > 0) {

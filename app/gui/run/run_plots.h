@@ -2,6 +2,7 @@
 
 #include "app/figures/figure.h"
 #include "app/gui/shared/latest_job.h"
+#include "core/tables/sample_tables.h"
 
 #include <QSplitter>
 
@@ -40,8 +41,7 @@ public:
 
 signals:
     /// The figures of the selection, or else of the whole. `span` is empty without one.
-    void summarised(const takt::Picked& part, const QString& span,
-                    const std::vector<takt::Sample>& worst);
+    void summarised(const takt::Picked& part, const QString& span, const takt::WorstFrames& worst);
     void changed();
     void loaded(const takt::Series& series);
 
