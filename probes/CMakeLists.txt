@@ -52,6 +52,7 @@ add_library(takt_probe_objects OBJECT
     net/hwstamps.c
     net/interface.c
     net/listener.c
+    net/netlink.c
     net/nic.c
     net/payload.c
     net/sockopt.c

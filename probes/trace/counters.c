@@ -6,6 +6,7 @@
 #include "trace/qdisc_drops.h"
 
 #include <inttypes.h>
+#include <net/if.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -48,7 +49,8 @@ static void print_totals(const char* interface) {
         /* On loopback each frame is both sent and received. */
         printf(" frames=%" PRId64 " nic_drops=%" PRId64 " qdisc_drops=%" PRId64,
                net[RX_FRAMES] + (strcmp(interface, "lo") == 0 ? 0 : net[TX_FRAMES]),
-               net[RX_DROPS] + net[RX_OVERRUNS] + net[TX_DROPS], qdisc_drops(interface));
+               net[RX_DROPS] + net[RX_OVERRUNS] + net[TX_DROPS],
+               qdisc_drops((int)if_nametoindex(interface)));
     }
     printf(" irqs=%" PRId64 " softirqs=%" PRId64 "\n", total_of("intr"), total_of("softirq"));
 }

@@ -1,30 +1,20 @@
 #include "trace/qdisc_drops.h"
 
-#include <linux/pkt_sched.h>
-#include <linux/rtnetlink.h>
-#include <net/if.h>
-#include <stdalign.h>
-#include <string.h>
-#include <sys/socket.h>
-#include <unistd.h>
+#include "net/netlink.h"
 
-static int64_t drops_in(const char* attributes, size_t length) {
-    struct rtattr head;
+#include <linux/pkt_sched.h>
+#include <string.h>
+
+static void read_drops(struct netlink_bytes qdisc, void* drops) {
+    const struct netlink_bytes value = netlink_find(qdisc, TCA_STATS);
     struct tc_stats stats;
-    for (size_t at = 0; at + sizeof head + sizeof stats <= length; at += RTA_ALIGN(head.rta_len)) {
-        memcpy(&head, attributes + at, sizeof head);
-        if (head.rta_type == TCA_STATS) {
-            memcpy(&stats, attributes + at + sizeof head, sizeof stats);
-            return stats.drops;
-        }
-        if (head.rta_len == 0) {
-            break;
-        }
+    if (value.length >= sizeof stats) {
+        memcpy(&stats, value.data, sizeof stats);
+        *(int64_t*)drops = stats.drops;
     }
-    return -1;
 }
 
-int64_t qdisc_drops(const char* interface) {
+int64_t qdisc_drops(int interface_index) {
     /* The kernel answers a request for one qdisc only if it is to be echoed. */
     const struct {
         struct nlmsghdr head;
@@ -32,21 +22,8 @@ int64_t qdisc_drops(const char* interface) {
     } request = {{.nlmsg_len = sizeof request,
                   .nlmsg_type = RTM_GETQDISC,
                   .nlmsg_flags = NLM_F_REQUEST | NLM_F_ECHO},
-                 {.tcm_ifindex = (int)if_nametoindex(interface), .tcm_parent = TC_H_ROOT}};
-    const int fd = socket(AF_NETLINK, SOCK_RAW | SOCK_CLOEXEC, NETLINK_ROUTE);
-    if (fd < 0) {
-        return -1;
-    }
-    char reply[8192];
-    const ssize_t length = send(fd, &request, sizeof request, 0) > 0
-                               ? recv(fd, reply, sizeof reply, MSG_DONTWAIT)
-                               : -1;
-    close(fd);
-    struct nlmsghdr head = {0};
-    if (length > (ssize_t)sizeof request) {
-        memcpy(&head, reply, sizeof head);
-    }
-    return head.nlmsg_type == RTM_NEWQDISC
-               ? drops_in(reply + sizeof request, (size_t)length - sizeof request)
-               : -1;
+                 {.tcm_ifindex = interface_index, .tcm_parent = TC_H_ROOT}};
+    int64_t drops = -1;
+    netlink_ask(&request.head, RTM_NEWQDISC, read_drops, &drops);
+    return drops;
 }

@@ -4,6 +4,6 @@
 #include <stdint.h>
 
 /* As `tc -s qdisc` gives them for the root, which includes its children's. -1 if unknown. */
-int64_t qdisc_drops(const char* interface);
+int64_t qdisc_drops(int interface_index);
 
 #endif
