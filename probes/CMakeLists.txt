@@ -26,9 +26,9 @@ add_library(takt_probe_objects OBJECT
     base/quantity.c
     base/realtime.c
     base/schedule.c
-    base/spread.c
     base/start.c
     base/stop.c
+    base/summary.c
     base/thread.c
     echo/command.c
     echo/config.c

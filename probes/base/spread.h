@@ -27,7 +27,4 @@ static inline int64_t spread_mean_ns(const struct spread* spread) {
     return (int64_t)(spread->sum_ns / (double)spread->count);
 }
 
-/* One line of a summary, on standard error. Nothing for an empty series. */
-void spread_print(const char* name, const struct spread* spread);
-
 #endif

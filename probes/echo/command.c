@@ -2,6 +2,7 @@
 
 #include "base/nanos.h"
 #include "base/stop.h"
+#include "base/summary.h"
 #include "echo/config.h"
 #include "echo/loop.h"
 #include "net/backlog.h"
@@ -47,12 +48,13 @@ static bool prepare_replies(int fd, const struct echo_config* config, struct fac
 }
 
 static void summarise(const struct echo_totals* totals, int64_t socket_drops, struct facts* end) {
-    facts_add(end, "reason", "complete");
+    session_describe_end(NULL, true, end);
     facts_add(end, "requests", "%" PRId64, totals->requests);
     facts_add(end, "replied", "%" PRId64, totals->replied);
     facts_add(end, "foreign", "%" PRId64, totals->foreign);
-    fprintf(stderr, "%" PRId64 " of %" PRId64 " requests answered\n  %-17s%" PRId64 "\n",
-            totals->replied, totals->requests, "foreign", totals->foreign);
+    fprintf(stderr, "%" PRId64 " of %" PRId64 " requests answered\n", totals->replied,
+            totals->requests);
+    summary_print_count("foreign", totals->foreign);
     backlog_report(socket_drops, end);
     if (totals->replied < totals->requests) {
         fprintf(stderr,

@@ -1,5 +1,6 @@
 #include "net/backlog.h"
 
+#include "base/summary.h"
 #include "wire/record.h"
 
 #include <inttypes.h>
@@ -39,7 +40,7 @@ int64_t backlog_drops(int fd, bool raw) {
 void backlog_report(int64_t drops, struct facts* end) {
     if (drops != TAKT_SAMPLE_MISSING) {
         facts_add(end, "socket_drops", "%" PRId64, drops);
-        fprintf(stderr, "  %-17s%" PRId64 "\n", "socket drops", drops);
+        summary_print_count("socket drops", drops);
     }
     if (drops > 0) {
         fprintf(stderr,

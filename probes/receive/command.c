@@ -2,6 +2,7 @@
 
 #include "base/nanos.h"
 #include "base/stop.h"
+#include "base/summary.h"
 #include "net/backlog.h"
 #include "net/payload.h"
 #include "receive/config.h"
@@ -60,12 +61,12 @@ static struct totals run_loop(const struct listener* listener, int64_t count,
 }
 
 static void summarise(const struct totals* totals, struct facts* end) {
-    facts_add(end, "reason", "complete");
+    session_describe_end(NULL, true, end);
     facts_add(end, "received", "%" PRId64, totals->received);
     facts_add(end, "unstamped", "%" PRId64, totals->unstamped);
     facts_add(end, "foreign", "%" PRId64, totals->foreign);
-    fprintf(stderr, "%" PRId64 " frames received\n  %-17s%" PRId64 "\n", totals->received,
-            "foreign", totals->foreign);
+    fprintf(stderr, "%" PRId64 " frames received\n", totals->received);
+    summary_print_count("foreign", totals->foreign);
     backlog_report(totals->socket_drops, end);
     if (totals->unstamped > 0) {
         fprintf(stderr,

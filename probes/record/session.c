@@ -53,6 +53,15 @@ struct recorder* session_begin(const struct session_config* config, struct facts
     return recorder;
 }
 
+void session_describe_end(const struct failure* error, bool whole, struct facts* end) {
+    if (error != NULL) {
+        facts_add(end, "reason", "failed");
+        facts_add(end, "error", "%s", error->text);
+    } else {
+        facts_add(end, "reason", "%s", whole ? "complete" : "stopped");
+    }
+}
+
 bool session_end(struct recorder* recorder, struct facts* end, struct failure* failure) {
     const int64_t overruns = recorder_overruns(recorder);
     facts_add(end, "overruns", "%" PRId64, overruns);

@@ -45,6 +45,10 @@ struct recorder* session_begin(const struct session_config* config, struct facts
                                const struct track tracks[RECORDER_MAX_TRACKS],
                                struct failure* failure);
 
+/* Starts an end record: failed, with the error if there is one; else complete if whole, or stopped.
+ */
+void session_describe_end(const struct failure* error, bool whole, struct facts* end);
+
 /* Adds `overruns` to the end record, and warns of any. Waits for a slow reader, so print the
  * summary first. Destroys the recorder. */
 bool session_end(struct recorder* recorder, struct facts* end, struct failure* failure);

@@ -8,13 +8,8 @@ static bool finish(const struct round_trip_outcome* outcome, struct recorder* re
                    struct failure* failure) {
     struct facts end = {0};
     const bool answered = round_trip_summary_check(outcome, failure);
-    if (answered) {
-        const bool whole = outcome->sent->cycles == outcome->config->send.schedule.count;
-        facts_add(&end, "reason", "%s", whole ? "complete" : "stopped");
-    } else {
-        facts_add(&end, "reason", "failed");
-        facts_add(&end, "error", "%s", failure->text);
-    }
+    const bool whole = outcome->sent->cycles == outcome->config->send.schedule.count;
+    session_describe_end(answered ? NULL : failure, whole, &end);
     round_trip_summary_report(outcome, &end);
     return session_end(recorder, &end, failure) && answered;
 }

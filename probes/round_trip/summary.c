@@ -1,6 +1,7 @@
 #include "round_trip/summary.h"
 
 #include "base/quantity.h"
+#include "base/summary.h"
 #include "net/backlog.h"
 #include "send/summary.h"
 
@@ -64,20 +65,16 @@ bool round_trip_summary_check(const struct round_trip_outcome* outcome, struct f
         to, outcome->config->group ? " (on the group, or on 0.0.0.0 for broadcasts)" : "");
 }
 
-static void print_count(const char* name, int64_t count) {
-    fprintf(stderr, "  %-17s%" PRId64 "\n", name, count);
-}
-
 static void print_only_responder(const struct round_trip_outcome* outcome) {
     const struct responder* responder = &outcome->received->tally.responders[0];
-    spread_print("round trip", &responder->round_trip);
+    summary_print_spread("round trip", &responder->round_trip);
     if (outcome->config->deadline_ns != OPTION_UNSET) {
-        print_count("missed deadlines", responder->missed_deadlines);
-        print_count("late cycles", responder->late_cycles);
+        summary_print_count("missed deadlines", responder->missed_deadlines);
+        summary_print_count("late cycles", responder->late_cycles);
     }
-    print_count("lost", outcome->sent->cycles - responder->round_trip.count);
-    print_count("duplicates", responder->duplicates);
-    print_count("reordered", responder->reordered);
+    summary_print_count("lost", outcome->sent->cycles - responder->round_trip.count);
+    summary_print_count("duplicates", responder->duplicates);
+    summary_print_count("reordered", responder->reordered);
 }
 
 static void print_member(const struct round_trip_outcome* outcome, const struct responder* member) {
@@ -156,9 +153,9 @@ void round_trip_summary_report(const struct round_trip_outcome* outcome, struct 
             outcome->sent->cycles, send->schedule.count, send->destination,
             quantity_format_duration(send->schedule.period.whole_ns).text);
     (outcome->config->group ? print_group : print_only_responder)(outcome);
-    spread_print("wake-up latency", &outcome->sent->wakeup_latency);
-    print_count("missed ticks", outcome->sent->missed_ticks);
-    print_count("foreign", received->foreign);
+    summary_print_spread("wake-up latency", &outcome->sent->wakeup_latency);
+    summary_print_count("missed ticks", outcome->sent->missed_ticks);
+    summary_print_count("foreign", received->foreign);
     backlog_report(received->socket_drops, end);
     /* Without any reply, the failure names the cause. */
     if (received->replies > 0) {

@@ -12,12 +12,8 @@ static bool finish(const struct send_config* config, const struct send_totals* t
     const bool failed = totals->cycles > 0 && totals->refused == totals->cycles;
     if (failed) {
         failure_set(failure, "the kernel refused every frame: %s.", strerror(totals->last_refusal));
-        facts_add(&end, "reason", "failed");
-        facts_add(&end, "error", "%s", failure->text);
-    } else {
-        facts_add(&end, "reason", "%s",
-                  totals->cycles < config->schedule.count ? "stopped" : "complete");
     }
+    session_describe_end(failed ? failure : NULL, totals->cycles == config->schedule.count, &end);
     send_summary_describe(config, totals, &end);
     send_summary_print(config, totals);
     return session_end(recorder, &end, failure) && !failed;

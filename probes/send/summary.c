@@ -1,6 +1,7 @@
 #include "send/summary.h"
 
 #include "base/quantity.h"
+#include "base/summary.h"
 
 #include <errno.h>
 #include <inttypes.h>
@@ -96,14 +97,14 @@ void send_summary_print(const struct send_config* config, const struct send_tota
             config->schedule.count, config->destination,
             quantity_format_duration(config->schedule.period.whole_ns).text,
             config->channel.txtime ? "with launch times" : "by normal send");
-    fprintf(stderr, "  %-17s%" PRId64 "\n", "dropped", send_totals_dropped(totals));
+    summary_print_count("dropped", send_totals_dropped(totals));
     if (config->channel.stamps) {
-        fprintf(stderr, "  %-17s%" PRId64 "\n", "stamped", totals->launch_error.count);
+        summary_print_count("stamped", totals->launch_error.count);
     }
     if (config->channel.hardware_stamps) {
-        fprintf(stderr, "  %-17s%" PRId64 "\n", "by hardware", totals->hardware_stamped);
+        summary_print_count("by hardware", totals->hardware_stamped);
     }
-    spread_print("wake-up latency", &totals->wakeup_latency);
-    spread_print("launch error", &totals->launch_error);
+    summary_print_spread("wake-up latency", &totals->wakeup_latency);
+    summary_print_spread("launch error", &totals->launch_error);
     send_summary_warn(config, totals);
 }

@@ -2,8 +2,8 @@
 
 #include "base/quantity.h"
 #include "base/schedule.h"
-#include "base/spread.h"
 #include "base/stop.h"
+#include "base/summary.h"
 #include "net/payload.h"
 #include "record/session.h"
 
@@ -47,9 +47,9 @@ static bool run(const struct schedule* schedule, const struct session_config* se
 
     fprintf(stderr, "%" PRId64 " of %" PRId64 " wake-ups, one each %s\n", latency.count,
             schedule->count, quantity_format_duration(schedule->period.whole_ns).text);
-    spread_print("wake-up latency", &latency);
+    summary_print_spread("wake-up latency", &latency);
     struct facts end = {0};
-    facts_add(&end, "reason", "%s", latency.count < schedule->count ? "stopped" : "complete");
+    session_describe_end(NULL, latency.count == schedule->count, &end);
     facts_add(&end, "cycles", "%" PRId64, latency.count);
     return session_end(recorder, &end, failure);
 }
