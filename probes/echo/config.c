@@ -4,17 +4,6 @@ static const struct usage usage = {
     .above = "Usage: takt-probe echo --udp ADDRESS:PORT [OPTION...]\n\n"
              "Answers each request of any takt-probe round-trip, until Ctrl-C or --count.\n"};
 
-static bool resolve_address(struct echo_config* config, struct failure* failure) {
-    struct listener_config* listener = &config->listener;
-    if (listener->address_text == NULL) {
-        return failure_set(failure, "echo needs --udp ADDRESS:PORT. Try `takt-probe echo --help`.");
-    }
-    if (listener->interface == NULL && config->vlan != OPTION_UNSET) {
-        return failure_set(failure, "--vlan needs --interface, to name the link that carries it.");
-    }
-    return listener_resolve_udp(listener, failure);
-}
-
 bool echo_config_parse(int argc, char** argv, struct echo_config* config, struct failure* failure) {
     *config = (struct echo_config){.listener = {.unstamped = true},
                                    .session = session_default(),
@@ -33,6 +22,12 @@ bool echo_config_parse(int argc, char** argv, struct echo_config* config, struct
          .max = INT64_C(1000000000000)},
         SESSION_OPTIONS(&config->session),
         {0}};
-    return options_parse(table, &usage, argc, argv, failure) && resolve_address(config, failure) &&
+    if (!options_parse(table, &usage, argc, argv, failure)) {
+        return false;
+    }
+    if (config->listener.address_text == NULL) {
+        return failure_set(failure, "echo needs --udp ADDRESS:PORT. Try `takt-probe echo --help`.");
+    }
+    return listener_resolve(&config->listener, config->vlan != OPTION_UNSET, failure) &&
            session_check(&config->session, failure);
 }

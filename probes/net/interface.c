@@ -6,6 +6,22 @@
 #include <sys/ioctl.h>
 #include <unistd.h>
 
+bool interface_check_named(const char* name, struct interface_needs needs,
+                           struct failure* failure) {
+    if (name != NULL) {
+        return true;
+    }
+    if (needs.address != NULL) {
+        return failure_set(failure, "%s could be on any link. Add --interface NAME.",
+                           needs.address);
+    }
+    if (needs.vlan) {
+        return failure_set(failure, "--vlan needs --interface, to name the link that carries it.");
+    }
+    return !needs.hardware_stamps ||
+           failure_set(failure, "--stamps hardware needs --interface, to name the NIC.");
+}
+
 static bool query(int fd, const char* name, struct interface* interface, int* flags) {
     struct ifreq request = {0};
     if (strlen(name) >= sizeof request.ifr_name) {

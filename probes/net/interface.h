@@ -16,6 +16,16 @@ struct interface {
     uint8_t mac[ETH_ALEN];
 };
 
+/* What on a command line cannot do without --interface. */
+struct interface_needs {
+    const char* address; /* as typed, if it could be on any link; else NULL */
+    bool vlan;
+    bool hardware_stamps;
+};
+
+/* Fails if the name is NULL and something needs one. */
+bool interface_check_named(const char* name, struct interface_needs needs, struct failure* failure);
+
 /* Fails unless it is up and has a carrier, without which the kernel discards frames silently. */
 bool interface_find(const char* name, struct interface* interface, struct failure* failure);
 

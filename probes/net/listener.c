@@ -14,15 +14,16 @@
 
 enum { CONTROL_BYTES = 256, WAIT_MS = 100 };
 
-bool listener_resolve_udp(struct listener_config* config, struct failure* failure) {
-    if (!address_parse_udp(config->address_text, &config->address, failure)) {
+bool listener_resolve(struct listener_config* config, bool vlan, struct failure* failure) {
+    struct interface_needs needs = {.vlan = vlan, .hardware_stamps = config->hardware_stamps};
+    if (config->address_text == NULL) {
+        config->address.any.sa_family = AF_PACKET;
+    } else if (!address_parse_udp(config->address_text, &config->address, failure)) {
         return false;
+    } else if (address_needs_interface(&config->address)) {
+        needs.address = config->address_text;
     }
-    if (config->interface == NULL && address_needs_interface(&config->address)) {
-        return failure_set(failure, "%s could be on any link. Add --interface NAME.",
-                           config->address_text);
-    }
-    return true;
+    return interface_check_named(config->interface, needs, failure);
 }
 
 static bool is_ethernet(const struct listener* listener) {

@@ -29,8 +29,9 @@ struct arrival {
     int64_t time_ns; /* or TAKT_SAMPLE_MISSING */
 };
 
-/* Reads `address_text`, and checks that there is an interface if the address needs one. */
-bool listener_resolve_udp(struct listener_config* config, struct failure* failure);
+/* Reads `address_text`, which is NULL for Ethernet, and checks that there is an interface if the
+ * address, the stamps or a VLAN need one. */
+bool listener_resolve(struct listener_config* config, bool vlan, struct failure* failure);
 
 /* Returns once frames are being received and stamped. Adds transport, address, interface, stamps
  * and receive_buffer_bytes, where they apply. Close it even after a failure. */

@@ -7,27 +7,18 @@ static const struct usage usage = {
              "       takt-probe receive --ethernet -o FILE [OPTION...]\n\n"
              "Records when each frame of any takt-probe send arrives, until Ctrl-C or --count.\n"};
 
-static bool resolve_address(struct listener_config* listener, bool ethernet,
-                            struct failure* failure) {
-    if (ethernet == (listener->address_text != NULL)) {
+static bool resolve(struct receive_config* config, bool ethernet, const char* stamps,
+                    struct failure* failure) {
+    if (ethernet == (config->listener.address_text != NULL)) {
         return failure_set(failure, "receive needs either --udp ADDRESS:PORT or --ethernet. Try "
                                     "`takt-probe receive --help`.");
     }
-    if (ethernet) {
-        listener->address.any.sa_family = AF_PACKET;
-        return true;
-    }
-    return listener_resolve_udp(listener, failure);
-}
-
-static bool resolve_recording(struct receive_config* config, const char* stamps,
-                              struct failure* failure) {
     config->listener.hardware_stamps = strcmp(stamps, "hardware") == 0;
     if (!config->listener.hardware_stamps && strcmp(stamps, "software") != 0) {
         return failure_set(failure, "--stamps takes software or hardware, not '%s'.", stamps);
     }
-    if (config->listener.hardware_stamps && config->listener.interface == NULL) {
-        return failure_set(failure, "--stamps hardware needs --interface, to name the NIC.");
+    if (!listener_resolve(&config->listener, false, failure)) {
+        return false;
     }
     if (config->session.output == NULL) {
         return failure_set(failure, "receive needs a place to record. Add --output FILE.");
@@ -50,10 +41,6 @@ bool receive_config_parse(int argc, char** argv, struct receive_config* config,
          .max = INT64_C(1000000000000)},
         SESSION_OPTIONS(&config->session),
         {0}};
-
-    if (!options_parse(table, &usage, argc, argv, failure)) {
-        return false;
-    }
-    return resolve_address(&config->listener, ethernet, failure) &&
-           resolve_recording(config, stamps, failure);
+    return options_parse(table, &usage, argc, argv, failure) &&
+           resolve(config, ethernet, stamps, failure);
 }

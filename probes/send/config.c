@@ -1,5 +1,7 @@
 #include "send/config.h"
 
+#include "net/interface.h"
+
 #include <inttypes.h>
 #include <string.h>
 
@@ -27,13 +29,6 @@ static bool resolve_destination(struct send_config* config, const char* udp, con
                       : address_parse_ethernet(ethernet, &channel->destination, failure))) {
         return false;
     }
-    if (channel->interface == NULL && address_needs_interface(&channel->destination)) {
-        return failure_set(failure, "%s could be on any link. Add --interface NAME.",
-                           config->destination);
-    }
-    if (channel->interface == NULL && channel->vlan != OPTION_UNSET) {
-        return failure_set(failure, "--vlan needs --interface, to name the link that carries it.");
-    }
     if (channel->pcp != OPTION_UNSET && channel->vlan == OPTION_UNSET) {
         return failure_set(failure, "--pcp is part of the VLAN tag. Add --vlan ID.");
     }
@@ -60,13 +55,19 @@ static bool resolve_recording(struct send_config* config, const char* stamps,
     if (!channel->stamps && strcmp(stamps, "none") != 0) {
         return failure_set(failure, "--stamps takes software, hardware or none, not '%s'.", stamps);
     }
-    if (channel->hardware_stamps && channel->interface == NULL) {
-        return failure_set(failure, "--stamps hardware needs --interface, to name the NIC.");
-    }
     if (channel->stage_stamps && !channel->stamps) {
         return failure_set(failure, "--stages adds to the stamps. Leave out --stamps none.");
     }
     return session_check(&config->session, failure);
+}
+
+static bool check_interface(const struct send_config* config, struct failure* failure) {
+    const struct channel_config* channel = &config->channel;
+    const struct interface_needs needs = {
+        .address = address_needs_interface(&channel->destination) ? config->destination : NULL,
+        .vlan = channel->vlan != OPTION_UNSET,
+        .hardware_stamps = channel->hardware_stamps};
+    return interface_check_named(channel->interface, needs, failure);
 }
 
 struct send_config send_config_default(void) {
@@ -83,7 +84,8 @@ bool send_config_resolve(struct send_config* config, const struct send_words* wo
                          struct failure* failure) {
     return resolve_destination(config, words->udp, words->ethernet, failure) &&
            resolve_timing(config, failure) &&
-           resolve_recording(config, words->stamps != NULL ? words->stamps : "software", failure);
+           resolve_recording(config, words->stamps != NULL ? words->stamps : "software", failure) &&
+           check_interface(config, failure);
 }
 
 bool send_config_parse(int argc, char** argv, struct send_config* config, struct failure* failure) {
