@@ -5,6 +5,7 @@
 #include "base/stop.h"
 #include "trace/qdisc_drops.h"
 
+#include <errno.h>
 #include <inttypes.h>
 #include <net/if.h>
 #include <stdio.h>
@@ -40,19 +41,31 @@ static int64_t total_of(const char* label) {
     return numbers_after("/proc/stat", label, ' ', numbers) ? numbers[0] : UNKNOWN;
 }
 
-static void print_totals(const char* interface) {
+static void print_interface(const char* interface) {
     enum { RX_FRAMES = 1, RX_DROPS = 3, RX_OVERRUNS = 4, TX_FRAMES = 9, TX_DROPS = 11 };
+    /* /proc knows only the main name, and not the alternative ones that udev adds. */
+    const unsigned index = if_nametoindex(interface);
+    char name[IF_NAMESIZE];
     int64_t net[MOST_NUMBERS];
-    const bool known = interface != NULL && numbers_after("/proc/net/dev", interface, ':', net);
-    printf("time=%" PRId64, nanos_now(CLOCK_TAI));
-    if (known) {
+    int64_t frames = UNKNOWN;
+    int64_t drops = UNKNOWN;
+    if (if_indextoname(index, name) != NULL && numbers_after("/proc/net/dev", name, ':', net)) {
         /* On loopback each frame is both sent and received. */
-        printf(" frames=%" PRId64 " nic_drops=%" PRId64 " qdisc_drops=%" PRId64,
-               net[RX_FRAMES] + (strcmp(interface, "lo") == 0 ? 0 : net[TX_FRAMES]),
-               net[RX_DROPS] + net[RX_OVERRUNS] + net[TX_DROPS],
-               qdisc_drops((int)if_nametoindex(interface)));
+        frames = net[RX_FRAMES] + (strcmp(name, "lo") == 0 ? 0 : net[TX_FRAMES]);
+        drops = net[RX_DROPS] + net[RX_OVERRUNS] + net[TX_DROPS];
+    }
+    printf(" frames=%" PRId64 " nic_drops=%" PRId64 " qdisc_drops=%" PRId64, frames, drops,
+           qdisc_drops((int)index));
+}
+
+static bool print_totals(const char* interface, struct failure* failure) {
+    printf("time=%" PRId64, nanos_now(CLOCK_TAI));
+    if (interface != NULL) {
+        print_interface(interface);
     }
     printf(" irqs=%" PRId64 " softirqs=%" PRId64 "\n", total_of("intr"), total_of("softirq"));
+    return fflush(stdout) == 0 ||
+           failure_set(failure, "cannot write to standard output: %s.", strerror(errno));
 }
 
 static const struct usage usage = {
@@ -65,17 +78,23 @@ enum exit_status counters_command(int argc, char** argv) {
     int64_t every_ns = NS_PER_S;
     const struct option_spec table[] = {
         {"interface", 'i', "NAME", "count its frames and drops too", .text = &interface},
-        {"every", 0, "TIME", "default 1s", .duration_ns = &every_ns, .min = 10 * NS_PER_MS,
-         .max = 3600 * NS_PER_S},
+        {"every", 0, "TIME", "time between lines (default 1s)", .duration_ns = &every_ns,
+         .min = 10 * NS_PER_MS, .max = 3600 * NS_PER_S},
         {0}};
     struct failure failure;
     if (!options_parse(table, &usage, argc, argv, &failure)) {
         return failure_exit(&failure, STATUS_BAD_USAGE);
     }
+    /* Only a warning: a plan may name an interface that its test does not use. */
+    if (interface != NULL && if_nametoindex(interface) == 0) {
+        fprintf(stderr, "warning: there is no interface %s. `ip link` lists them.\n", interface);
+    }
     stop_on_signals();
     int64_t now_ns = nanos_now(CLOCK_TAI);
     do {
-        print_totals(interface);
-    } while (fflush(stdout) == 0 && stop_or_sleep_until(now_ns + every_ns, &now_ns));
+        if (!print_totals(interface, &failure)) {
+            return failure_exit(&failure, STATUS_SYSTEM_FAILED);
+        }
+    } while (stop_or_sleep_until(now_ns + every_ns, &now_ns));
     return STATUS_DONE;
 }

@@ -10,7 +10,7 @@ taktlab_tests(probe_tests LABEL probe
         binary_test.cpp ethernet_test.cpp guard_ending_test.cpp guard_request_test.cpp
         interruption_test.cpp receive_test.cpp recording_test.cpp settings_test.cpp
         echo_test.cpp round_trip_fault_test.cpp round_trip_group_test.cpp round_trip_test.cpp
-        memory_test.cpp timing_test.cpp udp_test.cpp usage_test.cpp
+        counters_test.cpp memory_test.cpp timing_test.cpp udp_test.cpp usage_test.cpp
     LINK takt_probe_support)
 target_compile_definitions(probe_tests PRIVATE TAKTLAB_VERSION="${TAKTLAB_VERSION}")
 add_dependencies(probe_tests takt-probe watched-probe)
