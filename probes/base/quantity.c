@@ -68,12 +68,18 @@ bool quantity_parse_integer(const char* text, int64_t* value) {
     return rest != NULL && *rest == '\0' && number.scale == 1;
 }
 
-const char* quantity_read_signed(const char* text, int64_t* value) {
-    const bool negative = *text == '-';
-    struct decimal number;
-    const char* rest = read_decimal(text + negative, &number);
-    *value = negative ? -number.digits : number.digits;
-    return number.scale == 1 ? rest : NULL;
+bool quantity_parse_list(const char* text, int64_t largest, int64_t* values, size_t count) {
+    for (size_t i = 0; i < count; i++, text++) {
+        const bool negative = *text == '-';
+        struct decimal number;
+        text = read_decimal(text + negative, &number);
+        if (text == NULL || *text != (i + 1 < count ? ',' : '\0') || number.scale != 1 ||
+            number.digits > largest) {
+            return false;
+        }
+        values[i] = negative ? -number.digits : number.digits;
+    }
+    return true;
 }
 
 bool quantity_parse_duration(const char* text, int64_t* duration_ns) {

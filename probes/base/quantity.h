@@ -6,6 +6,7 @@
 #include "base/period.h"
 
 #include <stdbool.h>
+#include <stddef.h>
 #include <stdint.h>
 
 struct quantity_text {
@@ -15,8 +16,8 @@ struct quantity_text {
 /* Decimal digits only. */
 bool quantity_parse_integer(const char* text, int64_t* value);
 
-/* Decimal digits, perhaps after a minus sign. Returns the rest of the text, or NULL. */
-const char* quantity_read_signed(const char* text, int64_t* value);
+/* Exactly that many whole numbers from -largest to largest, joined by commas. */
+bool quantity_parse_list(const char* text, int64_t largest, int64_t* values, size_t count);
 
 /* "400us", "400µs", "0.5 ms": a number and one of ns, us, ms, s. */
 bool quantity_parse_duration(const char* text, int64_t* duration_ns);

@@ -7,7 +7,6 @@
 #include "guard/undo.h"
 
 #include <limits.h>
-#include <stdio.h>
 #include <unistd.h>
 
 static const int64_t farewell_ns = 2 * NS_PER_S;

@@ -11,16 +11,15 @@
 #include "tune/phc.h"
 
 #include <inttypes.h>
+#include <limits.h>
 #include <linux/net_tstamp.h>
-#include <stdio.h>
 
 struct config {
     const char* interface;
     const char* restore;
     const char* restore_phc;
     const char* set_stamping;
-    int64_t transmit_stamps;
-    int64_t receive_stamps;
+    int64_t stamping[2]; /* transmit, receive */
     struct discipline discipline;
     int64_t phc_frequency;
 };
@@ -89,24 +88,19 @@ static bool run(const struct config* config, struct failure* failure) {
     return (config->restore == NULL || discipline_restore(&config->discipline, failure)) &&
            (config->restore_phc == NULL || restore_phc(config, failure)) &&
            (config->set_stamping == NULL ||
-            hwstamps_set(config->interface, (int)config->transmit_stamps,
-                         (int)config->receive_stamps, failure));
+            hwstamps_set(config->interface, (int)config->stamping[0], (int)config->stamping[1],
+                         failure));
 }
 
 static bool resolve(struct config* config, struct failure* failure) {
-    if (config->set_stamping != NULL) {
-        const char* rest = quantity_read_signed(config->set_stamping, &config->transmit_stamps);
-        rest = rest != NULL && *rest == ','
-                   ? quantity_read_signed(rest + 1, &config->receive_stamps)
-                   : NULL;
-        if (rest == NULL || *rest != '\0' || config->interface == NULL) {
-            return failure_set(failure,
-                               "--set-stamping takes TX,RX, such as 1,0, and needs --interface.");
-        }
+    if (config->set_stamping != NULL &&
+        (!quantity_parse_list(config->set_stamping, INT_MAX, config->stamping, 2) ||
+         config->interface == NULL)) {
+        return failure_set(failure,
+                           "--set-stamping takes TX,RX, such as 1,0, and needs --interface.");
     }
     if (config->restore_phc != NULL) {
-        const char* rest = quantity_read_signed(config->restore_phc, &config->phc_frequency);
-        if (rest == NULL || *rest != '\0' || config->phc_frequency != (long)config->phc_frequency) {
+        if (!quantity_parse_list(config->restore_phc, LONG_MAX, &config->phc_frequency, 1)) {
             return failure_set(failure, "--restore-phc takes a whole number, not '%s'.",
                                config->restore_phc);
         }

@@ -26,20 +26,14 @@ bool discipline_describe(struct facts* facts, struct failure* failure) {
 }
 
 bool discipline_parse(const char* text, struct discipline* discipline, struct failure* failure) {
-    int64_t* const fields[] = {&discipline->frequency, &discipline->tick, &discipline->status,
-                               &discipline->tai_offset_s};
-    const size_t count = sizeof fields / sizeof *fields;
-    const char* at = text;
-    for (size_t i = 0; i < count; i++) {
-        at = quantity_read_signed(at, fields[i]);
-        if (at == NULL || *at != (i + 1 < count ? ',' : '\0') || imaxabs(*fields[i]) > INT32_MAX) {
-            return failure_set(failure,
-                               "--restore takes FREQ,TICK,STATUS,TAI as `takt-probe clocks` prints "
-                               "it for discipline, not '%s'.",
-                               text);
-        }
-        at++;
+    int64_t values[4];
+    if (!quantity_parse_list(text, INT32_MAX, values, sizeof values / sizeof *values)) {
+        return failure_set(failure,
+                           "--restore takes FREQ,TICK,STATUS,TAI as `takt-probe clocks` prints "
+                           "it for discipline, not '%s'.",
+                           text);
     }
+    *discipline = (struct discipline){values[0], values[1], values[2], values[3]};
     return true;
 }
 

@@ -108,8 +108,8 @@ TEST_CASE("a bad destination gets one line and status 2") {
 
 TEST_CASE("the other commands have help, and refuse bad usage") {
     const std::string probe = programPath("takt-probe");
-    for (const std::string command :
-         {"receive", "round-trip", "echo", "wakeup", "clocks", "cpu-latency", "guard"}) {
+    for (const std::string command : {"receive", "round-trip", "echo", "wakeup", "counters",
+                                      "clocks", "cpu-latency", "guard"}) {
         CHECK(
             runProgram(probe, {command, "--help"}).out.starts_with("Usage: takt-probe " + command));
     }
@@ -140,6 +140,9 @@ TEST_CASE("the other commands have help, and refuse bad usage") {
         {{"clocks", "--restore", "0.5,10000,64,0"}, "FREQ,TICK,STATUS,TAI"},
         {{"clocks", "--restore-phc", "-5"}, "needs --interface"},
         {{"clocks", "-i", "lo", "--restore-phc", "5ppm"}, "whole number"},
+        {{"clocks", "-i", "lo", "--set-stamping", "1"}, "takes TX,RX"},
+        {{"clocks", "-i", "lo", "--set-stamping", "4294967297,0"}, "takes TX,RX"},
+        {{"counters", "--every", "1ms"}, "from 10 ms"},
         {{"cpu-latency", "--hold", "1999999999500ns"}, "whole microseconds"},
         {{"guard", "--lease", "0s"}, "from 1 ms"},
     };
