@@ -19,6 +19,6 @@ add_executable(watched-probe support/memory_watcher.c)
 target_compile_definitions(watched-probe PRIVATE _GNU_SOURCE)
 target_link_libraries(watched-probe PRIVATE takt_probe_objects)
 target_link_options(watched-probe PRIVATE -static
-    LINKER:--wrap=malloc,--wrap=calloc,--wrap=realloc,--wrap=nanos_now)
+    LINKER:--wrap=malloc,--wrap=calloc,--wrap=realloc,--wrap=nanos_now,--wrap=recvmsg)
 set_target_properties(watched-probe PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
 taktlab_warnings(watched-probe)
