@@ -4,6 +4,7 @@
 #include "net/netlink.h"
 
 #include <arpa/inet.h>
+#include <stdio.h>
 #include <string.h>
 
 struct search {
@@ -43,9 +44,9 @@ static void examine_link(struct netlink_bytes link, void* context) {
     if (holds(netlink_find(info, IFLA_INFO_KIND), "vlan", sizeof "vlan") &&
         holds(netlink_find(link, IFLA_LINK), &search->parent_index, sizeof search->parent_index) &&
         holds(netlink_find(vlan, IFLA_VLAN_ID), &id, sizeof id) &&
-        holds(netlink_find(vlan, IFLA_VLAN_PROTOCOL), &protocol, sizeof protocol) &&
-        name.length <= sizeof search->found_name) {
-        memcpy(search->found_name, name.data, name.length);
+        holds(netlink_find(vlan, IFLA_VLAN_PROTOCOL), &protocol, sizeof protocol)) {
+        snprintf(search->found_name, sizeof search->found_name, "%.*s", (int)name.length,
+                 name.data);
         search->found_pcp = mapped_pcp(netlink_find(vlan, IFLA_VLAN_EGRESS_QOS), search->priority);
     }
 }
