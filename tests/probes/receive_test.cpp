@@ -1,5 +1,5 @@
 #include "tests/probes/support/network.h"
-#include "tests/probes/support/probe.h"
+#include "tests/probes/support/round_trip.h"
 #include "tests/support/catch.h"
 
 #include <csignal>
@@ -7,26 +7,6 @@
 using namespace takt::test;
 
 namespace {
-
-class Listening : public Background {
-public:
-    explicit Listening(const Words& options)
-        : Background(Words{programPath("takt-probe"), "receive", "-o", "-"} + options) {
-        awaitReady();
-    }
-
-    Recording recording() {
-        const Finished finished = finish();
-        REQUIRE(finished.status == 0);
-        return parseRecording(finished.out);
-    }
-
-    Recording stop(int number = SIGTERM) {
-        signal(number);
-        signal(SIGCONT);
-        return recording();
-    }
-};
 
 std::int64_t streamOf(const Recording& sent) {
     return static_cast<std::int64_t>(std::stoull(sent.hello.at("stream"), nullptr, 16));
@@ -39,10 +19,9 @@ const std::string toEthernet = "--ethernet=02:00:00:00:00:02";
 TEST_CASE("receive records each frame of each stream, stamped after it left") {
     SKIP_UNLESS(enterPrivateNetwork(), noPrivateNetwork);
     const std::string udp = GENERATE("--udp=127.0.0.1:7788", "--udp=[::1]:7788");
-    const bool possible =
-        udp.find('[') == std::string::npos || std::filesystem::exists("/proc/net/if_inet6");
+    const bool possible = udp.find('[') == std::string::npos || hasIpv6();
     SKIP_UNLESS(possible, "the kernel has no IPv6");
-    Listening probe({udp, "--count=11"});
+    ReadyProbe probe("receive", {udp, "--count=11"});
     const Recording first = recordSend({udp, "--count=10", "--size=1000"});
     const Recording second = recordSend({udp, "--count=3", "--size=32"});
     const Recording recording = probe.recording();
@@ -75,7 +54,7 @@ TEST_CASE("receive records each frame of each stream, stamped after it left") {
 
 TEST_CASE("a stopped receive takes what is queued, with the kernel's times, and counts strangers") {
     SKIP_UNLESS(enterPrivateNetwork(), noPrivateNetwork);
-    Listening probe({"--udp=0.0.0.0:7788"});
+    ReadyProbe probe("receive", {"--udp=0.0.0.0:7788"});
     probe.freeze();
     for (const char* stranger : {"TAKT\\1", "TAKT\\2%40s", "TOCK\\1%40s"}) {
         REQUIRE(runProgram("bash", {"-c", "printf \"$0\" > /dev/udp/127.0.0.1/7788", stranger})
@@ -83,7 +62,9 @@ TEST_CASE("a stopped receive takes what is queued, with the kernel's times, and 
     }
     recordSend({"--udp=127.0.0.1:7788", "--count=30"});
     const Recording later = recordSend({"--udp=127.0.0.1:7789", "--count=1"});
-    const Recording recording = probe.stop(GENERATE(SIGTERM, SIGINT));
+    probe.signal(GENERATE(SIGTERM, SIGINT));
+    probe.signal(SIGCONT);
+    const Recording recording = probe.recording();
 
     CHECK(recording.end.at("reason") == "complete");
     CHECK(recording.end.at("foreign") == "3");
@@ -95,11 +76,13 @@ TEST_CASE("a stopped receive takes what is queued, with the kernel's times, and 
 TEST_CASE("receive counts exactly the frames that its socket dropped") {
     SKIP_UNLESS(enterPrivateNetwork(), noPrivateNetwork);
     const bool raw = GENERATE(false, true);
-    Listening probe({raw ? "--ethernet" : "--udp=127.0.0.1:7788"});
+    ReadyProbe probe("receive", {raw ? "--ethernet" : "--udp=127.0.0.1:7788"});
     probe.freeze();
     recordSend({raw ? toEthernet : "--udp=127.0.0.1:7788", "-i=lo", "--size=60000", "--count=500",
                 "--period=100us", "--stamps=none"});
-    const Recording recording = probe.stop();
+    probe.signal(SIGTERM);
+    probe.signal(SIGCONT);
+    const Recording recording = probe.recording();
     const int drops = std::stoi(recording.end.at("socket_drops"));
     CHECK(drops > 0);
     CHECK(drops + std::ssize(recording.column("received", "sequence")) == 500);
@@ -109,9 +92,9 @@ TEST_CASE("receive counts exactly the frames that its socket dropped") {
 TEST_CASE("receive takes incoming raw frames, tagged or not, and no outgoing ones") {
     SKIP_UNLESS(enterPrivateNetwork(), noPrivateNetwork);
     makeVethPair();
-    Listening peer({"--ethernet", "-i", "v1", "--count=6"});
-    Listening own({"--ethernet", "-i", "v0"});
-    Listening any({"--ethernet"});
+    ReadyProbe peer("receive", {"--ethernet", "-i", "v1", "--count=6"});
+    ReadyProbe own("receive", {"--ethernet", "-i", "v0"});
+    ReadyProbe any("receive", {"--ethernet"});
     recordSend({toEthernet, "-i", "v0", "--count=3"});
     recordSend({toEthernet, "-i", "v0", "--count=3", "--vlan=5", "--pcp=6"});
     const Recording recording = peer.recording();
@@ -125,7 +108,7 @@ TEST_CASE("receive joins a multicast group, also where loopback is down") {
     SKIP_UNLESS(enterPrivateNetwork(), noPrivateNetwork);
     makeVethPair();
     ip({"link", "set", "lo", "down"});
-    Listening probe({"--udp=239.1.2.3:7788", "-i", "v0", "--count=3"});
+    ReadyProbe probe("receive", {"--udp=239.1.2.3:7788", "-i", "v0", "--count=3"});
     CHECK_THAT(runProgram("ip", {"maddr", "show", "v0"}).out, contains("239.1.2.3"));
     recordSend({"--udp=239.1.2.3:7788", "-i", "v0", "--count=3"});
     const Recording recording = probe.recording();
@@ -136,7 +119,7 @@ TEST_CASE("receive joins a multicast group, also where loopback is down") {
 TEST_CASE("a port in use, a wrong address and absent hardware stamps fail with a remedy") {
     SKIP_UNLESS(enterPrivateNetwork(), noPrivateNetwork);
     makeVethPair();
-    const Listening first({"--udp=127.0.0.1:7788"});
+    const ReadyProbe first("receive", {"--udp=127.0.0.1:7788"});
     const std::vector<std::pair<Words, std::string>> cases{
         {{"receive", "--udp=127.0.0.1:7788"}, "ss -ulpn"},
         {{"receive", "--udp=192.0.2.9:7788"}, "ip address"},

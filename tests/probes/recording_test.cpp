@@ -1,22 +1,11 @@
 #include "tests/probes/support/network.h"
 #include "tests/probes/support/probe.h"
+#include "tests/probes/support/system.h"
 #include "tests/support/catch.h"
 
 #include <sys/utsname.h>
 
-#include <ctime>
-
 using namespace takt::test;
-
-namespace {
-
-std::int64_t now(clockid_t clock) {
-    timespec time{};
-    clock_gettime(clock, &time);
-    return time.tv_sec * 1'000'000'000LL + time.tv_nsec;
-}
-
-} // namespace
 
 TEST_CASE("a recording declares its run and its tracks") {
     const Receiver receiver = Receiver::udp();
@@ -100,7 +89,10 @@ TEST_CASE("stage stamps have a track of their own, and do not count as the drive
     CHECK(recording.end.at("stamped") == "20");
     REQUIRE(recording.column("queued", "sequence") == sequenceRange(0, 20));
     REQUIRE(recording.column("stamps", "sequence") == sequenceRange(0, 20));
-    CHECK(recording.column("queued", "software") < recording.column("stamps", "software"));
+    for (std::size_t i = 0; i < 20; i++) {
+        CHECK(recording.column("queued", "software")[i] <
+              recording.column("stamps", "software")[i]);
+    }
 }
 
 TEST_CASE("without stamps there is no stamps track and no count of them") {

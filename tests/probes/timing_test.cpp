@@ -1,5 +1,6 @@
 #include "tests/probes/support/network.h"
 #include "tests/probes/support/probe.h"
+#include "tests/probes/support/system.h"
 #include "tests/support/catch.h"
 
 #include <sys/timex.h>
@@ -11,12 +12,6 @@
 using namespace takt::test;
 
 namespace {
-
-std::int64_t now(clockid_t clock) {
-    timespec time{};
-    clock_gettime(clock, &time);
-    return time.tv_sec * 1'000'000'000LL + time.tv_nsec;
-}
 
 Finished runProbe(const Words& words) {
     return runProgram(programPath("takt-probe"), words);
@@ -94,28 +89,33 @@ TEST_CASE("the end of input stops an awaited run, before or after its start, as 
 }
 
 TEST_CASE("wakeup records every tick, also through a stall") {
-    Background probe({programPath("takt-probe"), "wakeup", "--period=10ms", "--count=100", "-o=-"});
+    Background probe({programPath("takt-probe"), "wakeup", "--period=10ms", "--count=200", "-o=-"});
     probe.awaitReady();
     probe.read(1);
     probe.freeze();
     std::this_thread::sleep_for(std::chrono::milliseconds(200));
     probe.signal(SIGCONT);
     const Finished finished = probe.finish();
-    CHECK_THAT(finished.err, contains("100 of 100 wake-ups"));
+    CHECK_THAT(finished.err, contains("200 of 200 wake-ups"));
 
     const Recording recording = parseRecording(finished.out);
     CHECK(recording.hello.at("command") == "wakeup");
     CHECK(recording.hello.at("period_ns") == "10000000");
-    CHECK(recording.hello.at("count") == "100");
+    CHECK(recording.hello.at("count") == "200");
     CHECK(recording.hello.at("stream").size() == 16);
     CHECK(recording.tracks.at("wakeups").facts.at("clock") == "tai");
-    CHECK(recording.end == Facts{{"reason", "complete"}, {"cycles", "100"}, {"overruns", "0"}});
-    CHECK(recording.column("wakeups", "sequence") == sequenceRange(0, 100));
+    CHECK(recording.end == Facts{{"reason", "complete"}, {"cycles", "200"}, {"overruns", "0"}});
+    CHECK(recording.column("wakeups", "sequence") == sequenceRange(0, 200));
     const Column& targets = recording.column("wakeups", "wake_target");
-    REQUIRE(targets == ticksFrom(targets.at(0), 100, targets.at(0), 10'000'000, 1));
+    REQUIRE(targets == ticksFrom(targets.at(0), 200, targets.at(0), 10'000'000, 1));
+    std::int64_t worstNs = 0;
     for (std::size_t i = 0; i < targets.size(); i++) {
-        CHECK(recording.column("wakeups", "woke")[i] >= targets[i]);
+        const std::int64_t lateNs = recording.column("wakeups", "woke")[i] - targets[i];
+        CHECK(lateNs >= 0);
+        worstNs = std::max(worstNs, lateNs);
     }
+    // The freeze, less a period.
+    CHECK(worstNs >= 190'000'000);
 }
 
 TEST_CASE("clocks prints the kernel's state, and an interface's") {

@@ -1,6 +1,6 @@
 #include "tests/probes/support/frame.h"
 #include "tests/probes/support/network.h"
-#include "tests/probes/support/probe.h"
+#include "tests/probes/support/round_trip.h"
 #include "tests/support/catch.h"
 #include "wire/frame.h"
 #include "wire/record.h"
@@ -146,7 +146,7 @@ TEST_CASE("the DSCP is in the IP header, and leaves the priority as asked") {
         CHECK(hello.at("dscp") == "46");
         CHECK(hello.at("priority") == "3");
     }
-    if (std::filesystem::exists("/proc/net/if_inet6")) {
+    if (hasIpv6()) {
         const Receiver wire = Receiver::ethernet("lo");
         recordSend({"--udp=[::1]:7788", "--dscp=46", "--count=1"});
         CHECK(hex(wire.next().substr(14, 2)).starts_with("6b8"));

@@ -1,12 +1,12 @@
 #include "tests/probes/support/network.h"
 
 #include "tests/probes/support/probe.h"
+#include "tests/probes/support/system.h"
 
 #include <arpa/inet.h>
 #include <net/ethernet.h>
 #include <net/if.h>
 #include <netpacket/packet.h>
-#include <poll.h>
 #include <sched.h>
 #include <unistd.h>
 
@@ -24,11 +24,6 @@ int bindSocket(int family, int type, Address& address) {
         throw std::system_error(errno, std::generic_category(), "cannot bind the receiver");
     }
     return fd;
-}
-
-bool readable(int fd, int withinMs) {
-    pollfd watched{.fd = fd, .events = POLLIN};
-    return poll(&watched, 1, withinMs) == 1;
 }
 
 } // namespace

@@ -1,7 +1,8 @@
 #include "tests/probes/support/round_trip.h"
 
+#include "tests/probes/support/system.h"
+
 #include <arpa/inet.h>
-#include <poll.h>
 #include <unistd.h>
 
 #include <array>
@@ -20,11 +21,6 @@ sockaddr_in socketAddress(const std::string& ipv4, int port) {
 std::string addressText(int family, const void* address) {
     std::array<char, INET6_ADDRSTRLEN> text{};
     return inet_ntop(family, address, text.data(), text.size());
-}
-
-bool readable(int fd, int withinMs) {
-    pollfd watched{.fd = fd, .events = POLLIN};
-    return poll(&watched, 1, withinMs) == 1;
 }
 
 } // namespace
