@@ -1,8 +1,10 @@
 # One static probe for each CPU that a device may have, in share/taktlab/probes. A CMake project
-# has one C compiler, so each foreign probe is a build of probes/ on its own.
+# has one C compiler, so each foreign probe is a build of probes/ on its own. They are stripped,
+# as a plan uploads one each time.
 include(ExternalProject)
 
 set(cross_probe_folder ${PROJECT_BINARY_DIR}/share/taktlab/probes)
+file(MAKE_DIRECTORY ${cross_probe_folder})
 add_custom_target(cross-probes ALL)
 
 function(taktlab_cross_probe cpu native_pattern triplet debian_cpu)
@@ -10,7 +12,7 @@ function(taktlab_cross_probe cpu native_pattern triplet debian_cpu)
     install(PROGRAMS ${probe} DESTINATION ${CMAKE_INSTALL_DATADIR}/taktlab/probes)
     if(CMAKE_SYSTEM_PROCESSOR MATCHES "${native_pattern}")
         add_custom_command(OUTPUT ${probe} DEPENDS takt-probe
-            COMMAND ${CMAKE_COMMAND} -E copy $<TARGET_FILE:takt-probe> ${probe})
+            COMMAND ${CMAKE_STRIP} -o ${probe} $<TARGET_FILE:takt-probe>)
         add_custom_target(cross-probe-${cpu} DEPENDS ${probe})
         add_dependencies(cross-probes cross-probe-${cpu})
         return()
@@ -42,7 +44,7 @@ function(taktlab_cross_probe cpu native_pattern triplet debian_cpu)
             -DCMAKE_C_COMPILER_LAUNCHER=${CMAKE_C_COMPILER_LAUNCHER}
             # CFLAGS and LDFLAGS from the environment are for this machine's CPU.
             -DCMAKE_C_FLAGS=
-            -DCMAKE_EXE_LINKER_FLAGS=
+            -DCMAKE_EXE_LINKER_FLAGS=-s
             -DTAKTLAB_WERROR=${TAKTLAB_WERROR}
         BUILD_ALWAYS ON
         INSTALL_COMMAND ${CMAKE_COMMAND} -E copy_if_different <BINARY_DIR>/bin/takt-probe ${probe}

@@ -12,6 +12,7 @@ set(CPACK_VERBATIM_VARIABLES ON)
 # So that the files which name the prefix get /usr, and not the folder where the package is made.
 set(CPACK_SET_DESTDIR ON)
 set(CPACK_INSTALL_PREFIX /usr)
+set(CPACK_PRE_BUILD_SCRIPTS ${CMAKE_CURRENT_LIST_DIR}/install-for-package.cmake)
 
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION net)
