@@ -56,7 +56,7 @@ TEST_CASE_METHOD(Stocked, "a workspace whose making is killed in any write can b
     const int kills = forSeededWrites(4, [&](int nth) {
         fs::remove(workspace());
         const bool killed = killedAtWrite(nth, taktWith({"import", capture}));
-        CHECK(json({"import", capture})["runs"][0]["id"] <= 2);
+        CHECK(json({"import", capture})["runs"].at(0).at("id").get<int>() <= 2);
         CHECK(integrityOf(workspace()) == "ok|");
         CHECK(query(workspace(), "PRAGMA journal_mode") +
                   query(workspace(), "PRAGMA auto_vacuum") ==
