@@ -1,3 +1,5 @@
+add_subdirectory(probe)
+
 set(targets capture_targets.cpp file_targets.cpp sound_run.cpp targets.cpp text_targets.cpp)
 
 if(NOT TAKTLAB_FUZZ)
