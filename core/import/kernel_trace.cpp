@@ -1,9 +1,10 @@
 #include "core/import/kernel_trace.h"
 
-#include "core/import/results/text_file.h"
+#include "core/import/scanning.h"
 #include "core/model/text.h"
 
 #include <algorithm>
+#include <tuple>
 
 namespace takt {
 namespace {

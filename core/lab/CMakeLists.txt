@@ -9,23 +9,28 @@ taktlab_library(takt_lab
     device/process.cpp
     doctor/doctor.cpp
     doctor/reading.cpp
+    doctor/trial.cpp
     load/iperf.cpp
     load/load.cpp
     load/load_process.cpp
     load/stress.cpp
     plan/plan.cpp
     plan/plan_edit.cpp
+    plan/plan_parts.cpp
     plan/read_load.cpp
+    plan/read_plan.cpp
     plan/read_test.cpp
     plan/read_tuning.cpp
     plan/read_watching.cpp
     plan/schedule.cpp
     plan/section.cpp
     plan/sweep.cpp
+    plan/toml_layout.cpp
     run/bench.cpp
     run/counters.cpp
     run/echoes.cpp
     run/lookout.cpp
+    run/probe_arguments.cpp
     run/recent.cpp
     run/review.cpp
     run/runner.cpp

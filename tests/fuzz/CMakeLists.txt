@@ -13,6 +13,7 @@ endif()
 # The linker drops those of their functions that would need it.
 set(parsers
     lab/device/command.cpp lab/load/iperf.cpp lab/plan/plan.cpp lab/plan/plan_edit.cpp
+    lab/plan/plan_parts.cpp lab/plan/read_plan.cpp lab/plan/toml_layout.cpp
     lab/plan/read_load.cpp lab/plan/read_test.cpp lab/plan/read_tuning.cpp
     lab/plan/read_watching.cpp lab/plan/schedule.cpp lab/plan/section.cpp lab/plan/sweep.cpp
     lab/tuning/clock_sync.cpp lab/tuning/qdisc_tree.cpp tables/run_search.cpp tables/setup.cpp)

@@ -1,6 +1,6 @@
 #include "core/import/csv/cells.h"
 
-#include "core/import/results/text_file.h"
+#include "core/import/scanning.h"
 #include "core/model/text.h"
 #include "core/model/units.h"
 #include <algorithm>

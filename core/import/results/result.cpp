@@ -3,7 +3,7 @@
 #include "core/analysis/clock_check.h"
 #include "core/analysis/measure.h"
 #include "core/import/capture_import.h"
-#include "core/import/results/text_file.h"
+#include "core/import/scanning.h"
 #include "core/model/text.h"
 #include <cmath>
 #include <fmt/core.h>

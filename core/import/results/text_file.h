@@ -1,7 +1,7 @@
 #pragma once
 
 #include "capture/input_file.h"
-#include "core/model/time.h"
+#include "core/import/scanning.h"
 
 namespace takt {
 
@@ -34,21 +34,7 @@ private:
 /// All that is left. Throws InputError past TextFile::mostBytes.
 std::string wholeOf(InputFile& file, const Progress& progress);
 
-/// 146 years in ns. Any two numbers of a tool's can be added or subtracted.
-inline constexpr std::int64_t largestNumber = (std::int64_t{1} << 62) - 1;
-
-/// "-12.5" or "1.25e-3" times a power of ten, exactly, with any fraction cut off. Empty if it is no
-/// number, or is past the largest.
-std::optional<std::int64_t> scaledNumber(std::string_view text, std::int64_t unit);
-/// The number that follows the first `label` in the line, after any blanks. It may have a decimal
-/// comma.
-std::optional<std::int64_t> numberAfter(std::string_view line, std::string_view label,
-                                        std::int64_t unit = 1);
-/// The same, for Statistics.
-std::optional<double> figureAfter(std::string_view line, std::string_view label, std::int64_t unit);
 /// Without full-width and other special forms: "（ｍｓ）" is "(ms)".
 std::string inPlainLetters(const std::string& text);
-/// Parted by blanks.
-std::vector<std::string_view> wordsOf(std::string_view line);
 
 } // namespace takt

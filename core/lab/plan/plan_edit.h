@@ -13,6 +13,8 @@ using KeyPath = std::vector<std::string>;
 /// As TOML writes it, in quotes.
 std::string tomlString(std::string_view text);
 
+class TomlLayout;
+
 /// Valid TOML, which need not be a valid plan yet. An edit gives a new one.
 class PlanText {
 public:
@@ -40,8 +42,7 @@ public:
     std::string examinedPart() const;
 
 private:
-    struct Parsed;
-    std::shared_ptr<const Parsed> parsed_;
+    std::shared_ptr<const TomlLayout> layout_;
 };
 
 } // namespace takt::lab

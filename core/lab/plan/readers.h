@@ -6,9 +6,6 @@
 
 namespace takt::lab {
 
-/// Throws toml::parse_error, also for keys that are nested past the limit.
-toml::table parseToml(std::string_view text, std::string_view source = {});
-
 /// What a plan's cells have taken of its limits.
 struct CellBudget {
     std::size_t cells = 0;
@@ -20,6 +17,7 @@ struct CellBudget {
     void check(std::size_t more, const Section& section, std::string_view key) const;
 };
 
+DevicePlan readDevice(const std::string& name, const Section& section);
 Tuning readTuning(const Section& section);
 
 /// `whole` is the plan as one cell sees it; `plan` has only its devices so far.

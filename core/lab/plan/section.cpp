@@ -1,7 +1,6 @@
 #include "core/lab/plan/section.h"
 
 #include "core/lab/device/command.h"
-#include "core/lab/plan/readers.h"
 #include "core/model/error.h"
 #include "core/model/units.h"
 
@@ -16,49 +15,15 @@
 namespace takt::lab {
 namespace {
 
-constexpr std::size_t mostDots = 20'000;
-constexpr int deepest = 32;
-
-void refuseDeepNesting(const toml::node& node, int depth) {
-    if (depth > deepest) {
-        throw toml::parse_error("Its keys are nested over 32 deep", node.source());
-    }
-    if (const toml::table* table = node.as_table()) {
-        for (const auto& entry : *table) {
-            refuseDeepNesting(entry.second, depth + 1);
-        }
-    } else if (const toml::array* array = node.as_array()) {
-        for (const toml::node& item : *array) {
-            refuseDeepNesting(item, depth + 1);
-        }
-    }
-}
-
 std::string dotted(const std::string& title, std::string_view key) {
     return (title.empty() ? "" : title + ".") + std::string(key);
 }
 
 } // namespace
 
-toml::table parseToml(std::string_view text, std::string_view source) {
-    // toml++ recurses for each part of a dotted key, and sets no limit.
-    toml::source_position place{1, 1};
-    for (std::size_t dots = 0; const char letter : text) {
-        place.line += letter == '\n' ? 1U : 0U;
-        if (letter == '.' && ++dots > mostDots) {
-            throw toml::parse_error("It passes the limit of 20,000 dots", place);
-        }
-    }
-    toml::table table = toml::parse(text, source);
-    refuseDeepNesting(table, 0);
-    return table;
-}
-
 std::vector<std::string> namesIn(std::string key) {
     std::ranges::replace(key, ',', '\n');
-    std::vector<std::string> names = linesOf(key);
-    std::ranges::transform(names, names.begin(), trimmed);
-    return names;
+    return linesOf(key);
 }
 
 Section Section::under(const Section& upper) const {

@@ -1,7 +1,7 @@
 #include "core/lab/run/counters.h"
 
 #include "core/analysis/counters.h"
-#include "core/import/results/text_file.h"
+#include "core/import/scanning.h"
 
 #include <fmt/core.h>
 

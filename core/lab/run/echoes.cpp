@@ -1,6 +1,7 @@
 #include "core/lab/run/echoes.h"
 
 #include "core/import/recording_import.h"
+#include "core/lab/run/probe_arguments.h"
 
 #include <algorithm>
 

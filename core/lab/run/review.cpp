@@ -2,7 +2,7 @@
 
 #include "core/analysis/frame_account.h"
 #include "core/import/recording_import.h"
-#include "core/lab/run/running_probe.h"
+#include "core/lab/run/probe_arguments.h"
 #include "core/model/units.h"
 
 #include <fmt/format.h>

@@ -1,7 +1,7 @@
 #include "core/lab/run/spike_trap.h"
 
 #include "core/import/kernel_trace.h"
-#include "core/import/results/text_file.h"
+#include "core/import/scanning.h"
 
 #include <fmt/core.h>
 

@@ -2,6 +2,7 @@
 
 #include "core/analysis/stream_tracks.h"
 #include "core/import/recording_import.h"
+#include "core/lab/run/probe_arguments.h"
 
 #include <fmt/format.h>
 

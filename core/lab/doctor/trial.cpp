@@ -1,0 +1,251 @@
+#include "core/lab/doctor/trial.h"
+
+#include "core/analysis/frame_account.h"
+#include "core/import/probe_measurements.h"
+#include "core/import/recording_import.h"
+#include "core/lab/campaign/kernel.h"
+#include "core/lab/run/runner.h"
+#include "core/model/text.h"
+#include "core/model/units.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+namespace takt::lab {
+namespace {
+
+using Level = Finding::Level;
+
+constexpr std::int64_t trialFrames = 100;
+constexpr std::int64_t fewestTrialFrames = 5;
+constexpr double longestTrialNs = 2e9;
+
+class Unkept final : public RunStore {
+public:
+    void save(RunData& data) override { data.run.id = RunId{1}; }
+};
+
+void judgeLaunchTime(const std::string& subject, const FrameAccount& account,
+                     std::vector<Finding>& findings) {
+    const Fates& fates = account.fates;
+    const auto held = std::ranges::find(account.stages, "qdisc", &FrameAccount::Stage::key);
+    std::string evidence =
+        fmt::format("etf dropped {} of {}", fates.droppedLate + fates.droppedExpired,
+                    formatCount(fates.attempted(), "frame"));
+    if (held != account.stages.end() && held->statistics.p50) {
+        evidence += "; it held the others for a median of " + formatDuration(*held->statistics.p50);
+    }
+    if (fates.droppedLate + fates.droppedExpired == 0) {
+        findings.push_back(
+            {Level::ok, subject, "launch_time", "Launch time is honoured", evidence});
+        return;
+    }
+    findings.push_back(
+        {fates.dropped() == fates.attempted() ? Level::failure : Level::warning, subject,
+         "launch_time",
+         fates.droppedLate >= fates.droppedExpired ? "Frames reach etf too late"
+                                                   : "Frames expire in etf",
+         evidence,
+         fmt::format("Raise the {}. The margin finder's plan measures how far.",
+                     fates.droppedLate >= fates.droppedExpired ? "margin" : "delta")});
+}
+
+void judgeStream(const std::string& subject, const StreamPlan& plan, const FrameAccount& account,
+                 bool tapFile, std::vector<Finding>& findings) {
+    const auto add = [&](const char* check, bool good, const char* ifGood, const char* ifBad,
+                         const std::string& evidence, const char* fix) {
+        findings.push_back({good ? Level::ok : Level::warning, subject, check,
+                            good ? ifGood : ifBad, evidence, good ? "" : fix});
+    };
+    const Fates& fates = account.fates;
+    const std::int64_t left = fates.attempted() - fates.dropped();
+    const auto stage = [&](const char* key) {
+        const auto found = std::ranges::find(account.stages, key, &FrameAccount::Stage::key);
+        return found != account.stages.end() ? found->statistics : Statistics{};
+    };
+    const std::int64_t stamped = stage("qdisc").count.value_or(0);
+    if (plan.margin && stamped + fates.dropped() > 0) {
+        judgeLaunchTime(subject, account, findings);
+    }
+    if (plan.stamps != "none" && left > 0) {
+        add("stamps", stamped == left, "Send stamps arrive", "Send stamps are missing",
+            fmt::format("{} of {} that left were stamped", stamped, formatCount(left, "frame")),
+            "Nothing but a capture then shows when a frame left, or that its launch time was "
+            "honoured. See `ethtool -T`.");
+    }
+    if (account.stampSource == stamp_sources::sender) {
+        if (!tapFile) {
+            add("frames", false, "", "Nothing watches the far end",
+                "the stream has no capture and no receiver",
+                "Add [capture] or a receiver, or loss on the wire stays unknown.");
+        }
+    } else if (left > 0) {
+        add("frames", fates.notSeen == 0, "Frames arrive", "Frames go missing",
+            fmt::format("{} of {} that left were seen, with {} stamps", fates.onWire,
+                        formatCount(left, "frame"), account.stampSource),
+            "Check the cable, and the counters in `ip -s link`.");
+        const std::optional<double> transit = stage("wire").p50;
+        // A frame cannot arrive before it left, and no bench link takes this long.
+        add("clocks", transit && *transit >= 0 && *transit < 5e6, "The clocks at both ends agree",
+            "The clocks at the two ends are not known to agree",
+            transit
+                ? "frames took a median of " + formatDuration(*transit) + " from one to the other"
+                : "nothing in the plan synchronises them, or they differ by seconds",
+            "Period deviation does not need it, but launch error does. Add ptp4l to both tunings, "
+            "or synchronised = true if something else keeps them together.");
+    }
+}
+
+void judgeRoundTrip(const std::string& subject, const Measurement& main,
+                    std::vector<Finding>& findings) {
+    const Summary& summary = main.summary;
+    const bool good = summary.lost == 0;
+    std::string evidence = fmt::format("{} of {} came", summary.statistics.count.value_or(0),
+                                       formatCount(summary.frames.value_or(0)));
+    evidence += summary.statistics.max
+                    ? ", the slowest after " + formatDuration(*summary.statistics.max)
+                    : "";
+    for (const std::string& warning : summary.warnings) {
+        evidence += ". " + warning;
+    }
+    findings.push_back(
+        {good ? Level::ok : Level::warning, subject, "replies",
+         good ? "Replies arrive" : "Replies go missing", evidence,
+         good ? "" : "Check that every responder is on, and the counters in `ip -s link`."});
+}
+
+/// Whether the bench as it stands can try the cell. Says why not, once for each configuration.
+bool canTry(Bench& bench, const Cell& cell, std::vector<Finding>& findings) {
+    const std::vector<WrongKernel> wrong = wrongKernels(bench, cell);
+    const bool rewired = cell.request != bench.plan().cells.front().request;
+    if (!wrong.empty() || rewired) {
+        findings.push_back(
+            {Level::warning, cell.configuration.empty() ? cell.name : cell.configuration, "trial",
+             "It was not tried", rewired ? "it asks for a change at the bench" : wrong[0].words(),
+             "The campaign sees to that when it gets there."});
+    }
+    return wrong.empty() && !rewired;
+}
+
+} // namespace
+
+Finding failure(const std::string& subject, const char* check, const std::string& title,
+                const std::string& message) {
+    const std::size_t end = message.find(". ");
+    return {Level::failure,
+            subject,
+            check,
+            title,
+            message.substr(0, end == std::string::npos ? end : end + 1),
+            end == std::string::npos ? "Mend that, and check again." : message.substr(end + 2)};
+}
+
+std::vector<Cell> trialsOf(Bench& bench, std::vector<Finding>& findings) {
+    const std::vector<Cell>& cells = bench.plan().cells;
+    std::map<std::string, bool> possible;
+    std::set<std::string> loads;
+    std::vector<Cell> trials;
+    const auto loadOf = [](const Cell& cell) {
+        return cell.tags.contains("load") ? cell.tags.at("load") : "";
+    };
+    for (auto cell = cells.begin(); cell != cells.end(); ++cell) {
+        if (const auto next = cell + 1; next != cells.end() &&
+                                        next->configuration == cell->configuration &&
+                                        loadOf(*next) == loadOf(*cell)) {
+            continue;
+        }
+        const bool first = !possible.contains(cell->configuration);
+        if (first) {
+            possible[cell->configuration] = canTry(bench, *cell, findings);
+        }
+        if (!possible[cell->configuration] || (!loads.insert(loadOf(*cell)).second && !first)) {
+            continue;
+        }
+        for (StreamPlan& stream : trials.emplace_back(*cell).streams) {
+            stream.count = std::clamp(static_cast<std::int64_t>(longestTrialNs / stream.periodNs),
+                                      fewestTrialFrames, trialFrames);
+            stream.warmUpCycles = 0;
+        }
+    }
+    return trials;
+}
+
+void tryCell(Bench& bench, const Cell& cell, const Progress& progress,
+             std::vector<Finding>& findings) {
+    Unkept nowhere;
+    Outcome outcome;
+    runCell(bench, cell, {}, nowhere, {}, progress, outcome);
+    progress.throwIfCancelled();
+    for (const std::string& problem : outcome.problems) {
+        findings.push_back(failure(cell.name, "trial", "A short trial failed",
+                                   problem.starts_with(cell.name + ": ")
+                                       ? problem.substr(cell.name.size() + 2)
+                                       : problem));
+    }
+    if (!outcome.problems.empty()) {
+        return;
+    }
+    const Run& run = outcome.runs.at(0);
+    const auto readBack = std::ranges::count_if(
+        run.setup, [](const auto& entry) { return entry.first.ends_with(afterRunSuffix); });
+    findings.push_back(
+        {Level::ok, cell.name, "trial", "Its settings take effect, and are undone",
+         fmt::format("{} read back before and after {}", formatCount(readBack, "setting"),
+                     formatCount(*run.frames, "cycle"))});
+    for (const auto& [key, value] : run.setup) {
+        if (key.starts_with("load.") && run.setup.contains(key + ".achieved")) {
+            findings.push_back(
+                {Level::ok, cell.name, "load", "Its load runs",
+                 fmt::format("{}; achieved: {}", value, run.setup.at(key + ".achieved"))});
+        }
+    }
+    const std::vector<FrameAccount> accounts = frameAccounts(run);
+    for (std::size_t index = 0; index < cell.streams.size(); ++index) {
+        const StreamPlan& stream = cell.streams[index];
+        const std::string subject =
+            stream.name.empty() ? cell.name : cell.name + ", " + stream.name;
+        if (cell.kind == TestKind::roundTrip) {
+            judgeRoundTrip(subject, run.measurements.at(index), findings);
+        } else if (index < accounts.size()) {
+            judgeStream(subject, stream, accounts[index],
+                        bench.plan().capture && bench.plan().capture->tapFile, findings);
+        }
+    }
+}
+
+void tryLoopback(Device& device, std::vector<Finding>& findings) {
+    const StreamPlan plan{.margin =
+                              device.isRoot() ? std::optional<Nanos>(4'000'000) : std::nullopt,
+                          .stamps = "software"};
+    const Words send =
+        device.probe(wordsOf("send --udp 127.0.0.1:9 --period 10ms --count 50 --stages -o -"));
+    constexpr const char* withEtf =
+        R"(ip link set lo up && tc qdisc add dev lo root etf clockid CLOCK_TAI delta 2000000 && exec "$@" --txtime --margin 4ms)";
+    Result result = plan.margin ? device.attempt(Words{"unshare", "-n"} + script(withEtf, send))
+                                : Result{.status = 1};
+    const bool launchTime = result.status == 0;
+    if (!launchTime) {
+        findings.push_back(
+            {Level::warning, device.name(), "launch_time",
+             plan.margin ? "Launch time does not work" : "Launch time was not tried",
+             plan.margin ? squeezed(result.err)
+                         : "this user is not root, and has no passwordless sudo",
+             plan.margin ? "It needs tc and unshare, and a kernel with etf: try `modprobe sch_etf`."
+                         : "Check as root: launch times and tuning need it too."});
+        result.out = device.run(send);
+    }
+    Recording recording;
+    recording.feed({reinterpret_cast<const std::uint8_t*>(result.out.data()), result.out.size()});
+    RunData data{.tracks = {recording.tracks.begin(), recording.tracks.end()}};
+    judgeEnding(recording, "The probe", data.run);
+    if (data.run.state != RunState::complete) {
+        device.fail(data.run.warnings.front());
+    }
+    measureProbeStreams(data);
+    judgeStream(device.name() + ", on loopback",
+                launchTime ? plan : StreamPlan{.stamps = "software"}, frameAccounts(data.run).at(0),
+                true, findings);
+}
+
+} // namespace takt::lab
