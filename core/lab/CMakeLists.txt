@@ -5,7 +5,9 @@ taktlab_library(takt_lab
     device/command.cpp
     device/device.cpp
     device/guard_link.cpp
+    device/guard_messages.cpp
     device/login.cpp
+    device/proc_files.cpp
     device/process.cpp
     doctor/doctor.cpp
     doctor/reading.cpp
@@ -41,6 +43,7 @@ taktlab_library(takt_lab
     run/traffic.cpp
     tuning/clock_sync.cpp
     tuning/cpus.cpp
+    tuning/ethtool.cpp
     tuning/irqs.cpp
     tuning/nic.cpp
     tuning/qdisc_tree.cpp

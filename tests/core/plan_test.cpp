@@ -87,6 +87,7 @@ TEST_CASE("each mistake in a plan names its line") {
         {withMqprio + "etf = { queue = 0, delat = '1us' }", "line 13: 'delat'"},
         {withMqprio + "etf = { queue = 4, delta = '1us' }",
          "line 13: 'queue' in [tuning.talker.etf] is in none"},
+        {withMqprio + "other_irqs = '0,3-1'", "line 13: 'other_irqs' in [tuning.talker] has 3-1"},
         {withMqprio + "offloads = { '-x' = true }", "line 13: '-x'"}};
     for (const auto& each : cases) {
         CHECK_THROWS_WITH(parsePlan(each.first, "p.toml"), contains(each.second));

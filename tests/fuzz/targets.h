@@ -20,6 +20,8 @@ Target trace;
 Target plan;
 Target words;
 Target replies;
+Target guard;
+Target workspace;
 Target chunk;
 
 /// By the names that scripts/fuzz takes.

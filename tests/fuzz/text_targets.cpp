@@ -1,10 +1,5 @@
 #include "core/import/import_options.h"
-#include "core/import/recording.h"
-#include "core/lab/load/iperf.h"
 #include "core/lab/plan/plan_edit.h"
-#include "core/lab/tuning/clock_sync.h"
-#include "core/lab/tuning/cpu_list.h"
-#include "core/lab/tuning/qdisc_tree.h"
 #include "core/model/units.h"
 #include "core/tables/run_search.h"
 #include "tests/fuzz/targets.h"
@@ -32,6 +27,9 @@ lab::KeyPath pathIn(const lab::PlanText& text, std::size_t choice) {
 
 void edit(const lab::PlanText& text) {
     text.examinedPart();
+    for (const std::string& name : text.keys({"devices"})) {
+        accepted([&] { expect(text.device(name).name == name, "a device keeps its name"); });
+    }
     const lab::KeyPath path = pathIn(text, text.text().size());
     if (path.empty()) {
         return;
@@ -74,27 +72,6 @@ void words(std::string_view input) {
             accepted([&] { option.take(options, text); });
         }
     }
-}
-
-/// What a device's programs print.
-void replies(std::string_view input) {
-    const std::string text(input);
-    const lab::QdiscTree tree(text);
-    tree.text();
-    tree.obstacle({.priority = 3, .margin = 500'000});
-    tree.obstacle({.priority = 3});
-
-    lab::SyncLog log(1000);
-    log.record(std::make_shared<GrowingTrack>(TrackInfo{.columns = {"time", "offset", "state"}}));
-    log.add(text, someDay);
-
-    for (const std::string& line : lab::linesOf(text)) {
-        lab::parseIperfInterval(line);
-    }
-    lab::parseCpuList(text.substr(0, 32));
-    lab::afterLabel(text, "Speed:");
-    lab::wordAfter(text, "dev");
-    parseKeyValues(text);
 }
 
 } // namespace takt::fuzz

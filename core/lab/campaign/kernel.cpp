@@ -11,7 +11,6 @@ using namespace std::chrono_literals;
 
 constexpr auto betweenTries = 2s;
 constexpr auto longestRebootCommand = 5min;
-constexpr int signalled = 128;
 
 WrongKernel read(Device& device, const KernelRule& rule) {
     return {device.name(), rule, trimmed(device.run({"uname", "-r", "-v"})),
@@ -82,7 +81,7 @@ void startReboots(Bench& bench, const std::vector<WrongKernel>& wrong, const Lis
             // That is what a reboot does.
             continue;
         }
-        if (result.status != 0 && result.status < signalled) {
+        if (result.status != 0 && result.status < Result::signalled) {
             device.fail(Device::describeFailure(command, result));
         }
     }

@@ -1,10 +1,11 @@
 #include "core/lab/device/command.h"
 
+#include "core/import/scanning.h"
+#include "core/model/text.h"
+
 #include <fmt/ranges.h>
 
 #include <algorithm>
-#include <iterator>
-#include <sstream>
 
 namespace takt::lab {
 
@@ -45,26 +46,29 @@ Command Command::write(const std::string& path, const std::string& value) {
 }
 
 std::string trimmed(std::string_view text) {
-    const std::size_t first = text.find_first_not_of(" \t\r\n");
-    return first == std::string::npos
-               ? std::string()
-               : std::string(text.substr(first, text.find_last_not_of(" \t\r\n") + 1 - first));
+    return std::string(withoutBlankEnds(text));
 }
 
 std::vector<std::string> linesOf(const std::string& text) {
-    std::vector<std::string> lines;
-    std::istringstream stream(text);
-    for (std::string line; std::getline(stream, line);) {
-        if (line = trimmed(line); !line.empty()) {
-            lines.push_back(line);
-        }
-    }
+    std::vector<std::string_view> lines = partsOf(text, '\n');
+    std::erase(lines, "");
+    return {lines.begin(), lines.end()};
+}
+
+std::vector<std::string> takeWholeLines(std::string& unread) {
+    const std::size_t whole = unread.rfind('\n') + 1;
+    std::vector<std::string> lines = linesOf(unread.substr(0, whole));
+    unread.erase(0, whole);
     return lines;
 }
 
+void keepEnd(std::string& text, std::size_t bytes) {
+    text.erase(0, text.size() - std::min(text.size(), bytes));
+}
+
 Words wordsOf(const std::string& text) {
-    std::istringstream stream(text);
-    return {std::istream_iterator<std::string>(stream), {}};
+    const std::vector<std::string_view> words = takt::wordsOf(text);
+    return {words.begin(), words.end()};
 }
 
 std::string squeezed(const std::string& text) {

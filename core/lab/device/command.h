@@ -32,6 +32,9 @@ struct Command {
 };
 
 struct Result {
+    /// The status is this plus N if signal N ended it.
+    static constexpr int signalled = 128;
+
     int status = 0;
     std::string out;
     std::string err;
@@ -40,7 +43,11 @@ struct Result {
 // For reading what commands print.
 
 std::string trimmed(std::string_view text);
+/// Those that have a word, without blank ends.
 std::vector<std::string> linesOf(const std::string& text);
+/// The same, of text that comes in pieces. An unfinished line stays.
+std::vector<std::string> takeWholeLines(std::string& unread);
+void keepEnd(std::string& text, std::size_t bytes);
 Words wordsOf(const std::string& text);
 /// On one line, with single spaces.
 std::string squeezed(const std::string& text);

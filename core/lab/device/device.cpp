@@ -73,6 +73,15 @@ KeyValues Device::clocks(const std::optional<std::string>& interface) {
         run(probe(interface ? Words{"clocks", "--interface", *interface} : Words{"clocks"})));
 }
 
+std::int64_t Device::figure(const KeyValues& said, const std::string& key) const {
+    const std::optional<std::int64_t> value =
+        said.contains(key) ? leadingNumber(said.at(key)) : std::nullopt;
+    if (!value) {
+        fail(fmt::format("`takt-probe clocks` could not read {} there.", key));
+    }
+    return *value;
+}
+
 void Device::needTools(const Words& programs) {
     if (programs.empty()) {
         return;

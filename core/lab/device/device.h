@@ -38,6 +38,8 @@ public:
     std::optional<std::string> read(const std::string& path);
     /// What `takt-probe clocks` says, of this interface too.
     KeyValues clocks(const std::optional<std::string>& interface);
+    /// One of its numbers. Throws if it is not there.
+    std::int64_t figure(const KeyValues& said, const std::string& key) const;
     /// Throws, naming the package, if a program is missing.
     void needTools(const Words& programs);
 

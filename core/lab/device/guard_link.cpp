@@ -2,35 +2,16 @@
 
 #include "core/model/units.h"
 
-#include <endian.h>
 #include <fmt/format.h>
 
-#include <cstring>
 #include <utility>
 
 namespace takt::lab {
 namespace {
 
-constexpr std::size_t wordBytes = 4;
 constexpr std::size_t mostErrorBytes = 4096;
 // Long enough for its children to stop, and for its undo steps.
 constexpr std::chrono::seconds guardsGrace(40);
-
-std::string word(std::size_t value) {
-    const std::uint32_t little = htole32(static_cast<std::uint32_t>(value));
-    return {reinterpret_cast<const char*>(&little), wordBytes};
-}
-
-std::uint32_t wordAt(std::string_view bytes, std::size_t index) {
-    std::uint32_t little = 0;
-    std::memcpy(&little, bytes.data() + index * wordBytes, wordBytes);
-    return le32toh(little);
-}
-
-std::string record(takt_guard_request request, RequestId id, const std::string& bytes) {
-    return word(request) + word(wordBytes + bytes.size()) + word(static_cast<std::size_t>(id)) +
-           bytes;
-}
 
 } // namespace
 
@@ -49,7 +30,9 @@ void GuardLink::converse(const std::stop_token& stop) {
     for (bool open = true; !stop.stop_requested();) {
         {
             const std::scoped_lock lock(mutex_);
-            takeReplies(login_.output);
+            if (!takeGuardReplies(login_.output, news_)) {
+                lost_ = "its guard sent something unreadable";
+            }
             if (!open && !lost_) {
                 const std::vector<std::string> said = linesOf(errors);
                 lost_ = said.empty() ? "the connection ended"
@@ -62,39 +45,12 @@ void GuardLink::converse(const std::stop_token& stop) {
             input += std::exchange(unsent_, {});
         }
         if (Clock::now() >= nextBeat) {
-            input += record(TAKT_ASK_HEARTBEAT, {}, {});
+            input += guardRequest(TAKT_ASK_HEARTBEAT, {}, {});
             nextBeat = Clock::now() + interval;
         }
         open = login_.process->exchange(input, login_.output, errors);
-        errors.erase(0, errors.size() - std::min(errors.size(), mostErrorBytes));
+        keepEnd(errors, mostErrorBytes);
     }
-}
-
-void GuardLink::takeReplies(std::string& output) {
-    std::string_view rest = output;
-    while (rest.size() >= 3 * wordBytes) {
-        const std::uint32_t type = wordAt(rest, 0);
-        const std::size_t length = wordAt(rest, 1);
-        if (length < (type == TAKT_TELL_DONE ? 2 : 1) * wordBytes ||
-            length > TAKT_GUARD_MAX_BODY_BYTES + wordBytes) {
-            lost_ = "its guard sent something unreadable";
-            return;
-        }
-        if (rest.size() < 2 * wordBytes + length) {
-            break;
-        }
-        News& news = news_[RequestId{wordAt(rest, 2)}];
-        const std::string_view body = rest.substr(3 * wordBytes, length - wordBytes);
-        if (type == TAKT_TELL_DONE) {
-            news.status = static_cast<int>(wordAt(body, 0));
-        } else if (type == TAKT_TELL_HELLO) {
-            news = {std::string(body), {}, 0};
-        } else {
-            (type == TAKT_TELL_OUTPUT ? news.out : news.err) += body;
-        }
-        rest.remove_prefix(2 * wordBytes + length);
-    }
-    output.erase(0, output.size() - rest.size());
 }
 
 RequestId GuardLink::ask(takt_guard_request request, const Words& words) {
@@ -102,7 +58,7 @@ RequestId GuardLink::ask(takt_guard_request request, const Words& words) {
     for (const std::string& each : words) {
         bytes += each + '\0';
     }
-    if (bytes.size() + wordBytes > TAKT_GUARD_MAX_BODY_BYTES) {
+    if (bytes.size() + sizeof(RequestId) > TAKT_GUARD_MAX_BODY_BYTES) {
         throw InputError(
             fmt::format("{}: a command is longer than the limit of 64 KiB.", device_.name));
     }
@@ -113,7 +69,7 @@ RequestId GuardLink::ask(takt_guard_request request, const Words& words) {
 
 void GuardLink::tell(takt_guard_request request, RequestId child, const std::string& bytes) {
     const std::scoped_lock lock(mutex_);
-    unsent_ += record(request, child, bytes);
+    unsent_ += guardRequest(request, child, bytes);
     login_.process->interrupt();
 }
 

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "core/lab/device/guard_messages.h"
 #include "core/lab/device/login.h"
-#include <wire/control.h>
 
 #include <condition_variable>
 #include <mutex>
@@ -19,16 +19,6 @@ public:
 class LinkLost : public RunCut {
 public:
     using RunCut::RunCut;
-};
-
-enum class RequestId : std::uint32_t {};
-
-/// What has come about a request since it was last asked for.
-struct News {
-    std::string out;
-    std::string err;
-    /// Once it is done.
-    std::optional<int> status;
 };
 
 /// The conversation of wire/control.h. A thread of its own keeps the lease renewed, so that slow
@@ -52,7 +42,6 @@ public:
 
 private:
     void converse(const std::stop_token& stop);
-    void takeReplies(std::string& output);
 
     const DevicePlan device_;
     Login login_;

@@ -1,6 +1,6 @@
 #include "core/lab/device/login.h"
 
-#include <wire/control.h>
+#include "core/lab/device/guard_messages.h"
 
 #include <QCryptographicHash>
 #include <fmt/format.h>
@@ -142,12 +142,10 @@ public:
         return before;
     }
 
-    /// At least so many, the missing ones empty.
-    Words answer(std::string_view label, std::size_t count) {
+    /// The rest of the line that has this label.
+    std::string answer(std::string_view label) {
         readTo(label);
-        Words words = wordsOf(readTo("\n"));
-        words.resize(std::max(count, words.size()));
-        return words;
+        return trimmed(readTo("\n"));
     }
 
 private:
@@ -167,29 +165,27 @@ Login logIn(const DevicePlan& device, const Privilege& privilege,
     // for.
     login.process->setGrace(std::chrono::seconds(2));
     Dialogue dialogue(device, login, progress);
-    const Words facts = dialogue.answer("taktlab-device ", 7);
-    login.root = facts[1] == "0";
-    login.clientAddress = facts[3];
-    login.serverAddress = facts[5];
+    const Greeting greeting = parseGreeting(dialogue.answer("taktlab-device "));
+    login.root = greeting.root;
+    login.clientAddress = greeting.clientAddress;
+    login.serverAddress = greeting.serverAddress;
 
-    const std::string probe = readProbe(device, facts[0], programs);
+    const std::string probe = readProbe(device, greeting.machine, programs);
     dialogue.say(fmt::format("{}\n", probe.size()));
     dialogue.say(probe);
     const QByteArray sum =
         QCryptographicHash::hash(QByteArray::fromStdString(probe), QCryptographicHash::Sha256);
-    if (dialogue.answer("taktlab-probe ", 1)[0] != sum.toHex().toStdString()) {
+    if (!dialogue.answer("taktlab-probe ").starts_with(sum.toHex().toStdString())) {
         throw SystemError(fmt::format(
             "{}: the probe arrived damaged. Check that /tmp there has room.", device.name));
     }
 
     std::string neededFor = device.netns ? "its network namespace" : privilege.neededFor;
-    const std::string fifoLimit = facts[2].substr(std::min<std::size_t>(1, facts[2].size()));
-    if (neededFor.empty() && fifoLimit != "unlimited" &&
-        privilege.fifoPriority > std::strtoll(fifoLimit.c_str(), nullptr, 10)) {
+    if (neededFor.empty() && privilege.fifoPriority > greeting.fifoLimit) {
         neededFor = "SCHED_FIFO";
     }
     dialogue.say(!login.root && (!neededFor.empty() || privilege.ifAvailable) ? "sudo\n" : "\n");
-    login.root = dialogue.answer("taktlab-sudo ", 1)[0] != "0" || login.root;
+    login.root = dialogue.answer("taktlab-sudo ") != "0" || login.root;
     if (!login.root && !neededFor.empty()) {
         throw SystemError(fmt::format(
             "{}: the plan needs root there for {}, and this user has no passwordless sudo. {}, or "

@@ -1,5 +1,6 @@
 #include "core/lab/doctor/reading.h"
 
+#include "core/lab/campaign/kernel.h"
 #include "core/lab/tuning/qdisc_tree.h"
 #include "core/lab/tuning/steps.h"
 #include "core/model/text.h"
@@ -58,10 +59,8 @@ private:
 
     void kernel() {
         const std::string version = trimmed(device_.run({"uname", "-r", "-v", "-m"}));
-        judge("kernel",
-              version.find("PREEMPT_RT") != std::string::npos ||
-                  version.find("PREEMPT RT") != std::string::npos,
-              "The kernel is PREEMPT_RT", "The kernel is not PREEMPT_RT", version,
+        judge("kernel", satisfies(version, {.realtime = true}), "The kernel is PREEMPT_RT",
+              "The kernel is not PREEMPT_RT", version,
               "Wake-ups can be milliseconds late. Boot a real-time kernel, or allow for that in "
               "the margin.");
         if (device_.attempt({"grep", "-qw", "hypervisor", "/proc/cpuinfo"}).status == 0) {
@@ -123,7 +122,7 @@ private:
               "own counter.");
         if (device_.plan().ssh) {
             const double ahead = static_cast<double>(wrappingDifference(
-                                     leadingNumber(said["realtime_ns"]).value_or(0), before)) -
+                                     device_.figure(said, "realtime_ns"), before)) -
                                  doubt;
             judge("wall_clock", std::abs(ahead) < doubt + nanosPerSecond,
                   "Its date agrees with this machine's", "Its date differs from this machine's",
@@ -160,7 +159,7 @@ private:
               "Only a capture or a receiver can then tell when frames left. Add one to the plan.");
         if (said.contains("phc_minus_tai_ns") &&
             !planAlways([](const Tuning& each) { return each.phc2sys.has_value(); })) {
-            const auto apart = static_cast<double>(leadingNumber(said["phc_minus_tai_ns"]).value());
+            const auto apart = static_cast<double>(device_.figure(said, "phc_minus_tai_ns"));
             judge(
                 "nic_clock", std::abs(apart) < 10'000,
                 "The clock of " + name + " agrees with CLOCK_TAI",

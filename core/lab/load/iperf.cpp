@@ -145,7 +145,7 @@ Words iperfReceiver(const IperfPlan& plan) {
 
 std::optional<IperfInterval> parseIperfInterval(const std::string& line) {
     static const std::regex shape(
-        R"(\[ *\d+\] +([\d.]+)-([\d.]+) +sec .* ([\d.]+) Kbits/sec(?: +[\d.]+ ms +(-?\d{1,12})/(\d{1,12}) .*\))? *)");
+        R"(\[ *\d+\] +([\d.]{1,12})-([\d.]{1,12}) +sec .* ([\d.]{1,12}) Kbits/sec(?: +[\d.]+ ms +(-?\d{1,12})/(\d{1,12}) .*\))? *)");
     std::smatch parts;
     if (line.size() > longestLine || !std::regex_match(line, parts, shape)) {
         return std::nullopt;

@@ -1,4 +1,6 @@
+#include "core/lab/device/proc_files.h"
 #include "core/lab/plan/readers.h"
+#include "core/model/text.h"
 
 #include <fmt/format.h>
 
@@ -13,6 +15,18 @@ constexpr Shape cpuList{R"(\d{1,4}(-\d{1,4})?(,\d{1,4}(-\d{1,4})?)*)",
                         R"(a list of CPUs in quotes, such as "1" or "2-3,6")"};
 constexpr std::int64_t mostQueues = 1024;
 constexpr std::int64_t largest32 = INT32_MAX;
+
+std::optional<std::string> readCpus(const Section& section, std::string_view key) {
+    std::optional<std::string> list = section.text(key, cpuList);
+    for (const std::string_view range :
+         list ? partsOf(*list, ',') : std::vector<std::string_view>()) {
+        if (parseCpuList(std::string(range)).empty()) {
+            section.fail(
+                key, fmt::format("has {}, which runs backwards. Put the lower CPU first", range));
+        }
+    }
+    return list;
+}
 
 std::vector<QueueRange> readQueues(const Section& section) {
     std::vector<QueueRange> ranges;
@@ -221,9 +235,9 @@ Tuning readTuning(const Section& section) {
         .nic = {readEthtool(section.table("channels")), readEthtool(section.table("coalesce")),
                 readEthtool(section.table("offloads")), section.flag("eee"),
                 section.integer("speed", 10, 800'000)},
-        .otherIrqCpus = section.text("other_irqs", cpuList),
+        .otherIrqCpus = readCpus(section, "other_irqs"),
         .pauseIrqbalance = section.flag("irqbalance") == false,
-        .shieldCpus = section.text("shield", cpuList),
+        .shieldCpus = readCpus(section, "shield"),
         .cpuLatency = section.duration("cpu_latency", 0, nanosPerSecond),
         .governor = section.text("governor", {"[a-z_]+", R"(a governor, such as "performance")"})};
     if (tuning.cpuLatency.value_or(0) % 1000 != 0) {
@@ -239,7 +253,7 @@ Tuning readTuning(const Section& section) {
     }
     for (const Section& irq : section.tables("irq")) {
         irq.allow({"match", "cpus", "priority"});
-        tuning.irqs.push_back({irq.text("match").value_or(""), irq.text("cpus", cpuList),
+        tuning.irqs.push_back({irq.text("match").value_or(""), readCpus(irq, "cpus"),
                                irq.integer("priority", 1, 99)});
     }
     for (const Section& command : section.tables("commands")) {

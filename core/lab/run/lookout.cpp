@@ -2,7 +2,7 @@
 
 #include "capture/live_interface.h"
 #include "capture/pcap_stream.h"
-#include "core/model/units.h"
+#include "core/import/scanning.h"
 
 #include <fmt/ranges.h>
 
@@ -110,25 +110,13 @@ private:
                         interface));
     }
 
-    std::optional<std::int64_t> total(std::string_view what) const {
-        for (const std::string& line : linesOf(said_)) {
-            if (line.ends_with(what)) {
-                return leadingNumber(line);
-            }
-        }
-        return std::nullopt;
-    }
-
     /// Its own counts, against what arrived here.
     void reconcile() {
-        const std::optional<std::int64_t> captured = total(" captured");
-        if (!stopped_ || !captured) {
+        const std::optional<std::int64_t> passed = framesPassedToTcpdump(said_, interface_ == "lo");
+        if (!stopped_ || !passed) {
             throw RunCut(device_.name() + ": tcpdump ended early: " + squeezed(said_));
         }
-        // On loopback the kernel counts each frame twice.
-        const std::int64_t passed =
-            interface_ == "lo" ? 0 : total("received by filter").value_or(0);
-        drops_ = std::max(passed, *captured + total("dropped by kernel").value_or(0)) - frames_;
+        drops_ = *passed - frames_;
     }
 
     Device& device_;
@@ -172,6 +160,23 @@ private:
 };
 
 } // namespace
+
+std::optional<std::int64_t> framesPassedToTcpdump(const std::string& said, bool onLoopback) {
+    const auto total = [&](std::string_view what) -> std::optional<std::int64_t> {
+        for (const std::string& line : linesOf(said)) {
+            if (const auto count = numberAfter(line, ""); line.ends_with(what) && count >= 0) {
+                return count;
+            }
+        }
+        return std::nullopt;
+    };
+    const std::optional<std::int64_t> captured = total(" captured");
+    // On loopback the kernel counts each frame twice.
+    const std::int64_t filtered = onLoopback ? 0 : total("received by filter").value_or(0);
+    return captured ? std::optional(
+                          std::max(filtered, *captured + total("dropped by kernel").value_or(0)))
+                    : std::nullopt;
+}
 
 std::unique_ptr<Lookout> captureHere(const CapturePlan& capture) {
     return std::make_unique<LocalCapture>(capture);

@@ -20,6 +20,9 @@ public:
     virtual Sightings& sightings() = 0;
 };
 
+/// How many it should have written, by the totals on its standard error. Empty without those.
+std::optional<std::int64_t> framesPassedToTcpdump(const std::string& said, bool onLoopback);
+
 /// libpcap in this process.
 std::unique_ptr<Lookout> captureHere(const CapturePlan& capture);
 /// tcpdump on the device, for the streams of this cell.

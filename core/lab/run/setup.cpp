@@ -167,7 +167,7 @@ void Setup::describe(Tuner& tuner, KeyValues& setup) {
     KeyValues found = parseKeyValues(device.attempt(script(facts, {tuner.interface()})).out);
     found.merge(device.clocks(device.plan().interface));
     found["kernel_command_line"] = withoutSecrets(found["kernel_command_line"]);
-    bootTimes_[device.name()] = leadingNumber(found["boot_time_ns"]).value_or(0);
+    bootTimes_[device.name()] = device.figure(found, "boot_time_ns");
     for (const auto& [key, value] : found) {
         if (key != "realtime_ns" && key != "boot_time_ns" && key != "discipline" &&
             key != "phc_frequency" && !value.empty()) {
@@ -182,7 +182,7 @@ void Setup::describe(Tuner& tuner, KeyValues& setup) {
 
     const Tuning& tuning = cell_.tuningOf(device.name());
     if (offloadsTime(tuning) && found.contains("phc_minus_tai_ns")) {
-        const auto apart = static_cast<double>(leadingNumber(found["phc_minus_tai_ns"]).value());
+        const auto apart = static_cast<double>(device.figure(found, "phc_minus_tai_ns"));
         // An i210 ignores the seconds of a launch time.
         if (std::abs(std::remainder(apart, nanosPerSecond)) > mostNicOffset) {
             device.fail(
@@ -195,9 +195,8 @@ void Setup::describe(Tuner& tuner, KeyValues& setup) {
 
 /// A sender notices a step by itself. This is for those that receive, capture or answer.
 void Setup::checkClock(Device& device, Run& run) const {
-    const Nanos step =
-        wrappingDifference(leadingNumber(device.clocks(std::nullopt)["boot_time_ns"]).value_or(0),
-                           bootTimes_.at(device.name()));
+    const Nanos step = wrappingDifference(
+        device.figure(device.clocks(std::nullopt), "boot_time_ns"), bootTimes_.at(device.name()));
     if (std::abs(static_cast<double>(step)) > leastClockStep) {
         worsen(run, RunState::partial,
                fmt::format("{}: its clock was {} during the run, and its stamps jump there.",

@@ -40,17 +40,15 @@ void restoreLater(Tuner& tuner, bool systemClock, const char* program, bool need
 
 void SyncLog::add(const std::string& text, Nanos now) {
     unfinished_ += text;
-    const std::size_t end = unfinished_.rfind('\n') + 1;
-    for (const std::string& line : linesOf(unfinished_.substr(0, end))) {
+    for (const std::string& line : takeWholeLines(unfinished_)) {
         addLine(line, now);
     }
-    unfinished_.erase(0, end);
 }
 
 void SyncLog::addLine(const std::string& line, Nanos now) {
     if (line.starts_with("ptp4l[") || line.starts_with("phc2sys[")) {
         lastLines_ = squeezed(lastLines_ + " " + line.substr(line.find(' ') + 1));
-        lastLines_.erase(0, lastLines_.size() - std::min(lastLines_.size(), keptChars));
+        keepEnd(lastLines_, keptChars);
     }
     const Words words = wordsOf(line);
     const auto label = std::ranges::find(words, "offset");
@@ -104,8 +102,8 @@ ClockSync ClockSync::start(Tuner& tuner, const Ptp4l& ptp4l) {
 ClockSync ClockSync::start(Tuner& tuner, const Phc2sys& phc2sys, bool withPtp4l) {
     restoreLater(tuner, phc2sys.steersSystem, "phc2sys", true);
     // So that the NIC's clock equals CLOCK_TAI, as launch-time offload takes for granted.
-    const auto taiOffset =
-        leadingNumber(tuner.device().clocks(std::nullopt)["tai_offset_s"]).value();
+    Device& device = tuner.device();
+    const std::int64_t taiOffset = device.figure(device.clocks(std::nullopt), "tai_offset_s");
     const Words clocks = phc2sys.steersSystem
                              ? Words{"-s", tuner.interface(), "-c", "CLOCK_REALTIME"}
                              : Words{"-s", "CLOCK_REALTIME", "-c", tuner.interface()};

@@ -1,4 +1,4 @@
-#include "core/lab/tuning/cpu_list.h"
+#include "core/lab/device/proc_files.h"
 #include "core/lab/tuning/steps.h"
 #include "core/model/units.h"
 
@@ -9,23 +9,12 @@
 namespace takt::lab {
 namespace {
 
-struct Hierarchy {
-    std::string path;
-    bool unified = false;
-};
-
 Hierarchy findCpusets(Device& device) {
-    for (const std::string& line : linesOf(device.read("/proc/mounts").value_or(""))) {
-        const Words mount = wordsOf(line);
-        if (mount.size() < 4 || !mount[2].starts_with("cgroup")) {
-            continue;
-        }
-        const bool unified = mount[2] == "cgroup2";
-        const std::string controllers =
-            unified ? device.read(mount[1] + "/cgroup.controllers").value_or("") : mount[3];
-        if (controllers.find("cpuset") != std::string::npos &&
-            mount[3].find("noprefix") == std::string::npos) {
-            return {mount[1], unified};
+    for (const Hierarchy& each : parseCpusetMounts(device.read("/proc/mounts").value_or(""))) {
+        if (!each.unified ||
+            device.read(each.path + "/cgroup.controllers").value_or("").find("cpuset") !=
+                std::string::npos) {
+            return each;
         }
     }
     device.fail(device.plan().netns

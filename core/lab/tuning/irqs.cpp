@@ -1,4 +1,4 @@
-#include "core/lab/tuning/cpu_list.h"
+#include "core/lab/device/proc_files.h"
 #include "core/lab/tuning/steps.h"
 #include "core/model/units.h"
 
@@ -9,11 +9,6 @@
 namespace takt::lab {
 namespace {
 
-struct Interrupt {
-    std::string number;
-    std::string name;
-};
-
 /// Names vary between drivers, so the numbers come from sysfs where it has them.
 std::vector<Interrupt> interruptsOf(Tuner& tuner) {
     Device& device = tuner.device();
@@ -23,17 +18,11 @@ std::vector<Interrupt> interruptsOf(Tuner& tuner) {
                 R"(ls "$1/msi_irqs" || { [ -e "$1/features" ] && ls "$1/../msi_irqs"; } || cat "$1/irq")",
                 {tuner.sysfs("device")}))
             .out);
-    std::vector<Interrupt> found;
-    for (const std::string& line : linesOf(device.read("/proc/interrupts").value_or(""))) {
-        const Words words = wordsOf(line);
-        const std::string number = words[0].substr(0, words[0].size() - 1);
-        const std::string& name = words.back();
-        const bool named = name == tuner.interface() || name.starts_with(tuner.interface() + "-");
-        if (std::isdigit(static_cast<unsigned char>(words[0][0])) != 0 &&
-            (named || std::ranges::find(numbers, number) != numbers.end())) {
-            found.push_back({number, name});
-        }
-    }
+    std::vector<Interrupt> found = parseInterrupts(device.read("/proc/interrupts").value_or(""));
+    std::erase_if(found, [&](const Interrupt& irq) {
+        return irq.name != tuner.interface() && !irq.name.starts_with(tuner.interface() + "-") &&
+               std::ranges::count(numbers, irq.number) == 0;
+    });
     return found;
 }
 
@@ -97,11 +86,10 @@ void setAffinity(Tuner& tuner, const Interrupt& irq, const std::string& cpus) {
 /// The number and the CPUs of each interrupt that may run elsewhere than on these, in turn.
 Words interruptsOutside(Device& device, const std::string& cpus) {
     Words found;
-    for (const std::string& line : linesOf(
+    for (const auto& [number, list] : parseAffinities(
              device.attempt(script("cd /proc/irq && grep . */smp_affinity_list /dev/null")).out)) {
-        const std::string list = line.substr(line.find(':') + 1);
         if (!std::ranges::includes(parseCpuList(cpus), parseCpuList(list))) {
-            found = found + Words{line.substr(0, line.find('/')), list};
+            found.insert(found.end(), {number, list});
         }
     }
     return found;

@@ -1,70 +1,20 @@
+#include "core/lab/tuning/ethtool.h"
 #include "core/lab/tuning/steps.h"
-#include "core/model/units.h"
 
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <set>
 
 namespace takt::lab {
 namespace {
 
 constexpr std::chrono::seconds carrierLimit(20);
 
-using Reader = std::optional<std::string> (*)(const std::string& output, const std::string& key);
-
-std::optional<std::string> firstWordAfter(const std::string& output, const std::string& label) {
-    const Words words = wordsOf(afterLabel(output, label).value_or(""));
-    return words.empty() || words[0] == "n/a" ? std::nullopt : std::optional(words[0]);
-}
-
-std::optional<std::string> readChannels(const std::string& output, const std::string& key) {
-    std::string current = output.substr(std::min(output.find("Current hardware"), output.size()));
-    std::ranges::transform(current, current.begin(),
-                           [](unsigned char c) { return std::tolower(c); });
-    return firstWordAfter(current, key + ":");
-}
-
-std::optional<std::string> readCoalescing(const std::string& output, const std::string& key) {
-    if (key == "adaptive-rx" || key == "adaptive-tx") {
-        const auto value = wordAfter(afterLabel(output, "Adaptive").value_or(""),
-                                     key == "adaptive-rx" ? "RX:" : "TX:");
-        return value == "n/a" ? std::nullopt : value;
-    }
-    return firstWordAfter(output, key + ":");
-}
-
-std::optional<std::string> readOffload(const std::string& output, const std::string& key) {
-    // ethtool takes short names, and prints long ones.
-    static const std::map<std::string, std::string> longNames{
-        {"rx", "rx-checksumming"},
-        {"tx", "tx-checksumming"},
-        {"sg", "scatter-gather"},
-        {"tso", "tcp-segmentation-offload"},
-        {"gso", "generic-segmentation-offload"},
-        {"gro", "generic-receive-offload"},
-        {"lro", "large-receive-offload"},
-        {"rxvlan", "rx-vlan-offload"},
-        {"txvlan", "tx-vlan-offload"},
-        {"ntuple", "ntuple-filters"},
-        {"rxhash", "receive-hashing"}};
-    const auto found = longNames.find(key);
-    return firstWordAfter(output, (found != longNames.end() ? found->second : key) + ":");
-}
-
-std::optional<std::string> readEee(const std::string& output, const std::string&) {
-    const std::optional<std::string> status = firstWordAfter(output, "EEE status:");
-    if (status != "enabled" && status != "disabled") {
-        return std::nullopt;
-    }
-    return status == "enabled" ? "on" : "off";
-}
-
 struct Group {
     const char* name;
     const char* showOption;
     const char* setOption;
-    Reader read;
+    EthtoolReader* read;
 };
 
 void tuneGroup(Tuner& tuner, const Group& group, const EthtoolSettings& settings) {
@@ -99,49 +49,22 @@ void tuneGroup(Tuner& tuner, const Group& group, const EthtoolSettings& settings
     }
 }
 
-std::set<std::string> linkModes(const std::string& output, const std::string& label) {
-    std::set<std::string> modes;
-    const std::size_t at = output.find(label);
-    for (const std::string& word :
-         wordsOf(at == std::string::npos ? "" : output.substr(at + label.size()))) {
-        if (word.find("base") == std::string::npos) {
-            break;
-        }
-        modes.insert(word);
-    }
-    return modes;
-}
-
 void setSpeed(Tuner& tuner, std::int64_t speedMbit) {
     Device& device = tuner.device();
-    const std::string before = device.run({"ethtool", tuner.interface()});
-    const std::string speed = std::to_string(speedMbit);
-    const std::int64_t oldSpeed =
-        leadingNumber(afterLabel(before, "Speed:").value_or("")).value_or(-1);
-    const bool negotiated = afterLabel(before, "Auto-negotiation:") == "on";
-    const Words set{"ethtool", "-s", tuner.interface()};
-    Words undo{"autoneg", negotiated ? "on" : "off"};
-    const std::set<std::string> supported = linkModes(before, "Supported link modes:");
-    const std::set<std::string> advertised = linkModes(before, "Advertised link modes:");
-    if (!negotiated) {
-        undo = undo + Words{"speed", std::to_string(oldSpeed), "duplex",
-                            afterLabel(before, "Duplex:") == "Half" ? "half" : "full"};
-    } else if (advertised != supported) {
-        undo.emplace_back("advertise");
-        for (const std::string& mode : supported) {
-            undo = undo + Words{mode, advertised.contains(mode) ? "on" : "off"};
-        }
-    }
-    if (!negotiated && oldSpeed <= 0) {
+    const LinkSettings old = parseLinkSettings(device.run({"ethtool", tuner.interface()}));
+    const std::optional<Words> undo = old.arguments();
+    if (!undo) {
         device.fail(fmt::format("the speed of {} is unknown, so it could not be put back. Take "
                                 "speed out of the plan.",
                                 tuner.interface()));
     }
-    if (oldSpeed != speedMbit) {
+    const std::string speed = std::to_string(speedMbit);
+    const Words set{"ethtool", "-s", tuner.interface()};
+    if (old.speedMbit != speedMbit) {
         // Still negotiated if it was: against a forced end, the other falls back to half duplex.
         tuner.change(
-            set + Words{"speed", speed, "duplex", "full", "autoneg", negotiated ? "on" : "off"},
-            set + undo);
+            set + Words{"speed", speed, "duplex", "full", "autoneg", old.negotiated ? "on" : "off"},
+            set + *undo);
     }
     tuner.expect(
         {"speed",
@@ -207,12 +130,8 @@ int transmitQueues(Device& device, const std::string& interface) {
         queues, [](const std::string& name) { return name.starts_with("tx-"); }));
 }
 
-std::string vlanDeviceName(const Vlan& vlan) {
-    return fmt::format("takt-vlan{}", vlan.id);
-}
-
 void addVlan(Tuner& tuner, const Vlan& vlan) {
-    const std::string name = vlanDeviceName(vlan);
+    const std::string name = fmt::format("takt-vlan{}", vlan.id);
     Words add{"ip", "link", "add",  "link", tuner.interface(),      "name", name,
               "up", "type", "vlan", "id",   std::to_string(vlan.id)};
     Words map;

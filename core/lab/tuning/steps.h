@@ -22,7 +22,6 @@ std::string shieldCpus(Tuner& tuner, const std::string& cpus);
 void holdCpuLatency(Tuner& tuner, Nanos latency);
 void setGovernor(Tuner& tuner, const std::string& governor);
 
-std::string vlanDeviceName(const Vlan& vlan);
 /// The pids of a running program, or nothing.
 Words processesNamed(Device& device, const std::string& name);
 /// The files that hold each CPU's governor.

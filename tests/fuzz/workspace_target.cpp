@@ -1,0 +1,42 @@
+#include "core/analysis/verdict.h"
+#include "core/model/error.h"
+#include "core/model/json.h"
+#include "tests/fuzz/targets.h"
+
+namespace takt::fuzz {
+namespace {
+
+/// nlohmann casts a float to a whole-number field unchecked, so only those that fit any are tried.
+bool fitsAnyField(int /*depth*/, Json::parse_event_t /*event*/, const Json& value) {
+    return !value.is_number_float() || (value >= 0 && value <= INT32_MAX);
+}
+
+template <typename Value>
+Value readBack(const Json& all, const char* key, Value (*read)(const Json&)) {
+    Value value = all.contains(key) ? read(all.at(key)) : Value();
+    const Json written = toJson(value);
+    expect(toJson(read(Json::parse(jsonText(written)))) == written, "what is stored reads back");
+    return value;
+}
+
+} // namespace
+
+/// One object that holds a workspace's columns of JSON, each by its name.
+void workspace(std::string_view input) {
+    Run run{.state = RunState::complete};
+    try {
+        const Json all = Json::parse(input, fitsAnyField);
+        readBack(all, "info", trackInfoFromJson);
+        readBack(all, "spike", spikeFromJson);
+        run.limits = readBack(all, "limits", limitsFromJson);
+        run.measurements.push_back({.recipe = readBack(all, "recipe", recipeFromJson),
+                                    .summary = readBack(all, "summary", summaryFromJson)});
+    } catch (const Json::exception& error) {
+        // As the store does.
+        throw InputError(error.what());
+    }
+    verdictOf(run);
+    allWarnings(run);
+}
+
+} // namespace takt::fuzz
