@@ -26,7 +26,11 @@ std::vector<std::string> wordsOfHeading(const std::string& heading) {
                           std::islower(static_cast<unsigned char>(heading[at + 1])) != 0
                       ? " "
                       : "";
-        spaced += letter < 128 && std::isalnum(letter) == 0 ? ' ' : heading[at];
+        // The s of "client's" is no unit.
+        const bool possessive = at > 0 && lowerCase(heading.substr(at, 2)) == "'s" &&
+                                std::isalpha(static_cast<unsigned char>(heading[at - 1])) != 0;
+        at += possessive ? 1 : 0;
+        spaced += letter < 128 && std::isalnum(letter) == 0 ? ' ' : static_cast<char>(letter);
     }
     spaced = lowerCase(spaced);
     const std::vector<std::string_view> words = wordsOf(spaced);

@@ -71,6 +71,48 @@ private:
     bool quoted_ = false;
 };
 
+/// The fewest cells that a row has had, and the fewest characters and decimals in the last column.
+class ShortestRow {
+public:
+    ShortestRow(std::size_t columns, bool endsInValues)
+        : columns_(columns), endsInValues_(endsInValues) {}
+
+    void add(const Row& row) {
+        ++rows_;
+        cells_ = std::min(cells_, row.size());
+        if (endsInValue(row)) {
+            ++values_;
+            characters_ = std::min(characters_, row.back().size());
+            decimals_ = std::min(decimals_, decimalsOf(row.back()));
+        }
+    }
+    bool isLongerThan(const Row& row) const {
+        return (rows_ >= enoughRows && row.size() < cells_) ||
+               (values_ >= enoughRows && endsInValue(row) &&
+                (row.back().size() < characters_ || decimalsOf(row.back()) < decimals_));
+    }
+
+private:
+    /// Among fewer, the last is often the shortest by chance.
+    static constexpr std::size_t enoughRows = 8;
+
+    static std::size_t decimalsOf(const std::string& cell) {
+        const std::size_t mark = cell.find_last_of(".,");
+        return mark != std::string::npos ? cell.size() - mark - 1 : 0;
+    }
+    bool endsInValue(const Row& row) const {
+        return endsInValues_ && row.size() == columns_ && !isBlank(row.back());
+    }
+
+    std::size_t columns_;
+    bool endsInValues_;
+    std::size_t rows_ = 0;
+    std::size_t values_ = 0;
+    std::size_t cells_ = SIZE_MAX;
+    std::size_t characters_ = SIZE_MAX;
+    std::size_t decimals_ = SIZE_MAX;
+};
+
 std::vector<Row> opening(std::string_view text, char delimiter) {
     std::vector<Row> rows;
     Splitter splitter(delimiter);
@@ -252,25 +294,43 @@ void CsvTable::findHeadings(std::span<const Row> above) {
     }
 }
 
-void CsvTable::forEachRow(const std::function<void(const Row&)>& visit) const {
+bool CsvTable::isPassedOver(const Row& row) const {
+    return isComment(row) || std::ranges::count(headingRows_, row) > 0 || isRule(row);
+}
+
+void CsvTable::forEachRow(const std::function<void(const Row&)>& visit,
+                          std::vector<std::string>& warnings) const {
+    const std::string_view unended = file_.unendedLine();
     Splitter splitter(delimiter_);
+    ShortestRow shortest(headings_.size(), !valued_.empty() && valued_.back());
     std::size_t count = 0;
-    file_.forEachLine(
-        [&](std::string_view line) {
-            Row* row = splitter.take(line);
-            if (row == nullptr || ++count <= rowsAbove_ || isComment(*row) ||
-                std::ranges::count(headingRows_, *row) > 0 || isRule(*row)) {
-                return;
-            }
-            if (row->size() > headings_.size() && !headingRows_.empty()) {
-                throw InputError(fmt::format("It has {} cells, and the headings have {}.",
-                                             row->size(), headings_.size()));
-            }
-            row->resize(headings_.size());
+    bool cut = false;
+    const auto takeLine = [&](std::string_view line) {
+        const bool mayBeCut = line.data() == unended.data() && !splitter.isOpen();
+        Row* row = splitter.take(line);
+        cut = mayBeCut && splitter.isOpen();
+        if (row == nullptr || ++count <= rowsAbove_ || isPassedOver(*row)) {
+            return;
+        }
+        if (row->size() > headings_.size() && !headingRows_.empty()) {
+            throw InputError(fmt::format("It has {} cells, and the headings have {}.", row->size(),
+                                         headings_.size()));
+        }
+        cut = mayBeCut && shortest.isLongerThan(*row);
+        shortest.add(*row);
+        row->resize(headings_.size());
+        try {
             visit(*row);
-        },
-        true);
-    if (splitter.isOpen()) {
+        } catch (const InputError&) {
+            if (!cut) {
+                throw;
+            }
+        }
+    };
+    file_.forEachLine(takeLine, true);
+    if (cut) {
+        warnings.push_back(file_.cutWarning());
+    } else if (splitter.isOpen()) {
         throw InputError(
             fmt::format("{} ends inside a quotation mark that was never closed.", file_.path()));
     }

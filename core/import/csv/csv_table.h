@@ -21,12 +21,16 @@ public:
     bool holdsValues(std::size_t column) const { return valued_.at(column); }
 
     /// Every row from the first of data, but for blank ones, comments and repeated headings.
-    void forEachRow(const std::function<void(const Row&)>& visit) const;
+    /// Adds a warning if the last seems to be cut off, and leaves it out if `visit` then refuses
+    /// it.
+    void forEachRow(const std::function<void(const Row&)>& visit,
+                    std::vector<std::string>& warnings) const;
 
 private:
     void findValuedColumns(const std::vector<Row>& rows);
     bool isData(const Row& row) const;
     void findHeadings(std::span<const Row> above);
+    bool isPassedOver(const Row& row) const;
 
     const TextFile& file_;
     char delimiter_ = ',';

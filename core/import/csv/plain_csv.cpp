@@ -30,10 +30,15 @@ public:
             readers_.emplace_back(column, columns.decimalMark);
             results_.push_back({.name = column.name, .metric = column.metric});
         }
-        table.forEachRow([this](const CsvTable::Row& row) { take(row); });
+        table.forEachRow([this](const CsvTable::Row& row) { take(row); }, warnings_);
     }
 
     void addTo(RunData& data, const ImportOptions& options) {
+        std::ranges::move(warnings_, std::back_inserter(data.run.warnings));
+        if (timeless_ > 0) {
+            data.run.warnings.push_back(fmt::format("Left out {} with no time and no value.",
+                                                    formatCount(timeless_, "row")));
+        }
         if (remarks_ > 0) {
             data.run.warnings.push_back(fmt::format(
                 "Left out {} of sums or remarks below the data.", formatCount(remarks_, "row")));
@@ -86,6 +91,7 @@ private:
         }
         const std::optional<Nanos> time = time_ ? time_->read(row) : missing;
         if (!time && std::ranges::all_of(row, isBlank)) {
+            ++timeless_;
             return;
         }
         if (!time) {
@@ -93,9 +99,14 @@ private:
                                          "times, give --time-column none.",
                                          columns_.time->name));
         }
+        // All are read first, so that a row that is refused leaves nothing behind.
+        values_.clear();
+        for (CellReader& reader : readers_) {
+            values_.push_back(reader.read(row));
+        }
         frames_.push_back({*time, sequenceIn(row).value_or(-1)});
         for (std::size_t index = 0; index < readers_.size(); ++index) {
-            if (const std::optional<Nanos> value = readers_[index].read(row)) {
+            if (const std::optional<Nanos> value = values_[index]) {
                 results_[index].rows.push_back({*time, std::ssize(frames_), *value});
             }
         }
@@ -148,6 +159,9 @@ private:
     std::vector<Result> results_;
     /// Every row's time and sequence number.
     std::vector<Result::Row> frames_;
+    std::vector<std::optional<Nanos>> values_;
+    std::vector<std::string> warnings_;
+    std::int64_t timeless_ = 0;
     std::int64_t remarks_ = 0;
     std::string firstRemark_;
 };

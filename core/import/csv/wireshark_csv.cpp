@@ -1,4 +1,5 @@
 #include "core/import/csv/cell_reader.h"
+#include "core/import/csv/cells.h"
 #include "core/import/csv/decimal_mark.h"
 #include "core/import/results/formats.h"
 #include "core/model/text.h"
@@ -52,6 +53,7 @@ std::optional<RunData> readWiresharkCsv(const TextFile& file, const ImportOption
     if (options.columns || std::ranges::max(places) == table.headings().size()) {
         return std::nullopt;
     }
+    const std::size_t numberPlace = place("no.");
     const std::size_t infoPlace = place("info");
     CellReader times(
         {places[0], table.headings()[places[0]], options.timeUnit.value_or(nanosPerSecond)},
@@ -62,7 +64,13 @@ std::optional<RunData> readWiresharkCsv(const TextFile& file, const ImportOption
     std::int64_t back = 0;
     std::int64_t leftOut = 0;
     Nanos last = 0;
-    table.forEachRow([&](const CsvTable::Row& row) {
+    std::int64_t remarks = 0;
+    const auto take = [&](const CsvTable::Row& row) {
+        if (numberPlace < row.size() && table.holdsValues(numberPlace) &&
+            !isValue(row[numberPlace])) {
+            ++remarks;
+            return;
+        }
         const std::string_view info =
             infoPlace < row.size() ? std::string_view(row[infoPlace]) : "";
         const auto [from, to] = portsIn(info);
@@ -77,15 +85,20 @@ std::optional<RunData> readWiresharkCsv(const TextFile& file, const ImportOption
         }
         back += *time < std::exchange(last, *time) ? 1 : 0;
         streams[name].push_back({*time, missing});
-    });
+    };
+    RunData data = resultsRun("Wireshark CSV", "unknown: the file does not say");
+    table.forEachRow(take, data.run.warnings);
     if (10 * back > count && 10 * back < 9 * count) {
         throw InputError(
             fmt::format("The times in {} do not rise. In Wireshark, sort by No. and choose View > "
                         "Time Display Format > Seconds Since First Captured Packet.",
                         file.path()));
     }
-    RunData data = resultsRun("Wireshark CSV", "unknown: the file does not say");
     data.run.frames = count;
+    if (remarks > 0) {
+        data.run.warnings.push_back(
+            fmt::format("Left out {} with no frame's number.", formatCount(remarks, "row")));
+    }
     if (leftOut > 0) {
         data.run.warnings.push_back(fmt::format(
             "Counted but did not measure {} with no usable time, or of streams past the first {}.",

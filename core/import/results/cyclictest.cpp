@@ -63,6 +63,19 @@ private:
     std::map<std::int64_t, Result> all_;
 };
 
+/// cyclictest pads its figures, so one that is narrower has lost its end.
+bool looksCut(std::string_view line, std::int64_t threads) {
+    constexpr std::int64_t figureWidth = 8;
+    constexpr std::int64_t overflowsWidth = 6;
+    const std::int64_t width = std::ssize(line.substr(line.rfind(':') + 1));
+    if (line.starts_with("T:")) {
+        return width < figureWidth || line.find("Max:") == std::string_view::npos;
+    }
+    return line.starts_with('#')
+               ? line.starts_with("# Histogram Overflows") && width < threads * overflowsWidth
+               : std::ranges::count(line, ':') == 2 && width < figureWidth;
+}
+
 class Output {
 public:
     explicit Output(Nanos unit) : unit_(unit) {}
@@ -92,6 +105,9 @@ public:
             worsen(data.run, RunState::partial,
                    "The histogram is cut off before its count of overflows, so its worst samples "
                    "may be missing.");
+        }
+        if (looksCut(file.unendedLine(), threadCount_.value_or(1))) {
+            data.run.warnings.push_back(file.cutWarning());
         }
         // With -H the last column is the sum of the others.
         threads_.keepFirst(threadCount_.value_or(mostThreads));
@@ -203,8 +219,13 @@ void takeThread(const nlohmann::json& thread, Nanos unit, Result& result) {
     Int128 inBins = 0;
     const nlohmann::json histogram = thread.value("histogram", nlohmann::json::object());
     for (const auto& bin : histogram.items()) {
-        inBins += result.bins[scaledNumber(bin.key(), unit).value_or(0)] =
-            std::max<std::int64_t>(wholeIn(bin.value()), 0);
+        const std::optional<Nanos> latency = scaledNumber(bin.key(), unit);
+        if (!latency) {
+            throw InputError(
+                fmt::format("The histogram of {} has a bin '{}', which is not a number.",
+                            result.name, singleLine(bin.key())));
+        }
+        inBins += result.bins[*latency] = std::max<std::int64_t>(wholeIn(bin.value()), 0);
     }
     readings.binned = inBins > 0;
     readings.overflows = inBins < cycles ? static_cast<std::int64_t>(cycles - inBins) : 0;

@@ -38,7 +38,7 @@ std::optional<RunData> readHdrHistogram(const TextFile& file, const ImportOption
     std::int64_t total = 0;
     bool ended = false;
     file.forEachLine([&](std::string_view line) {
-        if (line.starts_with("#[")) {
+        if (line.starts_with("#[") && line.ends_with(']')) {
             readFigures(line, *options.unit, own);
             return;
         }
@@ -62,6 +62,10 @@ std::optional<RunData> readHdrHistogram(const TextFile& file, const ImportOption
         worsen(data.run, RunState::partial,
                "The histogram is cut off before its last percentile, so its worst samples are "
                "missing.");
+    }
+    if (const std::string_view last = withoutBlankEnds(file.unendedLine());
+        last.starts_with("#[") && !last.ends_with(']')) {
+        data.run.warnings.push_back(file.cutWarning());
     }
     if (!options.metric) {
         result.warnings.emplace_back("It is taken for a round trip. If it is not, give --metric.");

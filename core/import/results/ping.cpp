@@ -196,6 +196,10 @@ std::optional<RunData> readPing(const TextFile& file, const ImportOptions& optio
         }
     });
     finish();
+    if (const std::string_view last = file.unendedLine();
+        last.find("min/avg/max") != nowhere && last.find(" ms") == nowhere) {
+        data.run.warnings.push_back(file.cutWarning());
+    }
     if (data.run.measurements.empty()) {
         throw InputError(
             fmt::format("{} is ping's, but has neither a reply nor a summary.", file.path()));

@@ -33,6 +33,12 @@ public:
         if (inTable_ && (cut_ || result_.readings.lost)) {
             worsen(data.run, RunState::partial, "The log is cut off. Read its whole rows.");
         }
+        // Its figures have three decimals.
+        if (const std::string_view last = file.unendedLine();
+            last.find("observation =") != std::string_view::npos &&
+            last.substr(std::min(last.rfind('.'), last.size())).size() <= 3) {
+            data.run.warnings.push_back(file.cutWarning());
+        }
         Statistics& own = result_.readings.statistics;
         if (result_.rows.empty() && !(own.min && own.max)) {
             throw InputError(fmt::format("{} is sockperf's, but has no latencies. Run its "

@@ -52,6 +52,12 @@ TextFile::TextFile(InputFile& file, Progress progress)
     }
 }
 
+std::string TextFile::cutWarning() const {
+    return fmt::format("The file seems to be cut off in its last line, '{}', so a value from there "
+                       "may be wrong or missing.",
+                       singleLine(withoutBlankEnds(unendedLine()).substr(0, 100)));
+}
+
 void TextFile::forEachLine(const std::function<void(std::string_view)>& visit, bool raw) const {
     std::size_t number = 0;
     for (std::size_t start = 0; start < text_.size();) {

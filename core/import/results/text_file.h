@@ -20,6 +20,11 @@ public:
         return text().substr(0, 65536).find(words) != std::string_view::npos;
     }
 
+    /// The last line if it has no line end, as when a file is cut off; else empty.
+    std::string_view unendedLine() const { return text().substr(text_.rfind('\n') + 1); }
+    /// For a reader that finds signs of a cut in that line.
+    std::string cutWarning() const;
+
     /// `visit(line)`, without blank ends unless it is to be `raw`. An InputError from it gets the
     /// file's name and the line's number.
     void forEachLine(const std::function<void(std::string_view)>& visit, bool raw = false) const;
