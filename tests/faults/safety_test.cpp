@@ -153,11 +153,16 @@ TEST_CASE_METHOD(Safety, "no secret of the environment, a command or the kernel'
                 .status == 0);
     json({"run", simplePlan(R"(tuning.here.commands = [
         { run = "API_TOKEN='made-up-3 made-up-4' true --db-password made-up-5 ftp://me:made-up-6@board/" },
-        { run = "true", check = "echo wifi.psk=made-up-7" }])")});
+        { run = "true", check = "echo wifi.psk=made-up-7" },
+        { run = "true sshpass -p made-up-8 ssh -p 22 board" },
+        { run = "true curl -u me:made-up-9 -H 'Authorization: Bearer made-up-10' board" }])")});
     const Json setup = json({"show", "2"})["setup"];
     CHECK(setup["here.kernel_command_line"] == "quiet rd.iscsi.password=(hidden) keymap=de");
     CHECK(setup["here.command.1"] ==
           "API_TOKEN=(hidden) true --db-password (hidden) ftp://me:(hidden)@board/");
+    CHECK(setup["here.command.3"] == "true sshpass -p (hidden) ssh -p 22 board");
+    CHECK(setup["here.command.4"] ==
+          "true curl -u me:(hidden) -H 'Authorization: Bearer (hidden)' board");
     CHECK(readFile(workspace()).find("made-up") == std::string::npos);
 }
 

@@ -12,7 +12,14 @@ std::string withoutSecrets(const std::string& commandLine) {
                                               value,
                                           QRegularExpression::CaseInsensitiveOption);
     static const QRegularExpression inUrl(R"((://[^\s/:@]*:)[^\s/@]+(?=@))");
+    // These letters mean a secret only to these programs: to mkdir, -p does not.
+    static const QRegularExpression ofProgram(
+        R"((\bsshpass +-p *|\bcurl\b[^;|&]*? (?:-u *|--user +)[^\s:'"]*:))" + value);
+    static const QRegularExpression inHeader(R"((Authorization: *\w+ +)[^\s'"]+)",
+                                             QRegularExpression::CaseInsensitiveOption);
     return QString::fromStdString(commandLine)
+        .replace(ofProgram, R"(\1(hidden))")
+        .replace(inHeader, R"(\1(hidden))")
         .replace(named, R"(\1(hidden))")
         .replace(inUrl, R"(\1(hidden))")
         .toStdString();
