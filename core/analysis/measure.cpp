@@ -12,6 +12,7 @@
 #include "core/analysis/slice.h"
 #include "core/analysis/statistics.h"
 #include "core/analysis/warm_up.h"
+#include "core/model/error.h"
 
 #include <algorithm>
 
@@ -102,6 +103,9 @@ Measured measureAfter(Nanos warmUp, const Tracks& tracks, Metric metric, const R
 
 Measured measure(const Tracks& recorded, Metric metric, const Recipe& recipe,
                  const Progress& progress) {
+    if (std::max(recipe.track, recipe.referenceTrack.value_or(0)) >= recorded.size()) {
+        throw InputError("The run has lost a track that this measurement needs.");
+    }
     const Tracks tracks = recipe.stream ? withoutWarmUp(recorded) : recorded;
     const Adjustment& chosen = recipe.adjustment;
     Recipe adjusted = recipe;

@@ -1,5 +1,7 @@
 #include "core/model/json.h"
 
+#include "core/model/error.h"
+
 #include <cmath>
 #include <concepts>
 
@@ -210,6 +212,9 @@ template <typename Value>
 concept List = Is<Value, std::vector<typename Value::value_type>>;
 
 template <typename Value>
+concept Pair = Is<Value, std::pair<typename Value::first_type, typename Value::second_type>>;
+
+template <typename Value>
 Json write(const Value& value) {
     if constexpr (Optional<Value>) {
         return value ? write(*value) : Json();
@@ -246,7 +251,14 @@ Value read(const Json& json) {
             }
         });
         return value;
+    } else if constexpr (Pair<Value>) {
+        return {read<typename Value::first_type>(json.at(0)),
+                read<typename Value::second_type>(json.at(1))};
     } else {
+        // The library would cast it, unchecked.
+        if (std::integral<Value> && json.is_number_float()) {
+            throw InputError(json.dump() + " stands where a whole number should.");
+        }
         return json.get<Value>();
     }
 }
@@ -305,7 +317,12 @@ Recipe recipeFromJson(const Json& json) {
 }
 
 TrackInfo trackInfoFromJson(const Json& json) {
-    return read<TrackInfo>(json);
+    auto info = read<TrackInfo>(json);
+    if ((info.sender && info.sender->gate && info.sender->gate->cycle <= 0) ||
+        (info.counter && (info.counter->step == 0 || info.counter->modulus == 0))) {
+        throw InputError("The description of the track '" + info.name + "' is damaged.");
+    }
+    return info;
 }
 
 } // namespace takt

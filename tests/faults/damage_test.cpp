@@ -81,6 +81,20 @@ TEST_CASE_METHOD(Damaged, "a chunk that is missing or has the wrong length is na
     CHECK((readFile(workspace()) == before));
 }
 
+TEST_CASE_METHOD(Damaged, "an impossible description of a track or a measurement is named") {
+    const auto [change, words] = GENERATE(
+        std::pair("UPDATE tracks SET info = json_set(info, '$.counter.step', 0)", "is damaged"),
+        std::pair("UPDATE tracks SET info = json_set(info, '$.counter.step', 1e64)",
+                  "a whole number"),
+        std::pair("UPDATE measurements SET recipe = json_set(recipe, '$.track', 9)",
+                  "lost a track"));
+    sql(std::string(change) + " WHERE run_id = 2");
+    const Finished finished = run({"export", "hurt", "-o", path("hurt.csv")});
+    CHECK(finished.status == 2);
+    CHECK_THAT(finished.err, contains(words));
+    CHECK(run({"export", "1", "-o", path("sound.csv")}).status == 0);
+}
+
 TEST_CASE_METHOD(Damaged, "one damaged run does not hide the others") {
     const std::string damage = GENERATE(
         "UPDATE runs SET setup = '{' WHERE id = 2", "UPDATE runs SET state = 'x' WHERE id = 2",

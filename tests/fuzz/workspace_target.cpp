@@ -6,11 +6,6 @@
 namespace takt::fuzz {
 namespace {
 
-/// nlohmann casts a float to a whole-number field unchecked, so only those that fit any are tried.
-bool fitsAnyField(int /*depth*/, Json::parse_event_t /*event*/, const Json& value) {
-    return !value.is_number_float() || (value >= 0 && value <= INT32_MAX);
-}
-
 template <typename Value>
 Value readBack(const Json& all, const char* key, Value (*read)(const Json&)) {
     Value value = all.contains(key) ? read(all.at(key)) : Value();
@@ -25,7 +20,7 @@ Value readBack(const Json& all, const char* key, Value (*read)(const Json&)) {
 void workspace(std::string_view input) {
     Run run{.state = RunState::complete};
     try {
-        const Json all = Json::parse(input, fitsAnyField);
+        const Json all = Json::parse(input);
         readBack(all, "info", trackInfoFromJson);
         readBack(all, "spike", spikeFromJson);
         run.limits = readBack(all, "limits", limitsFromJson);
