@@ -19,6 +19,8 @@ endfunction()
 function(taktlab_program target)
     add_executable(${target} ${ARGN})
     taktlab_configure(${target})
+    # They may be given the right to capture.
+    target_link_options(${target} PRIVATE LINKER:-z,relro,-z,now)
 endfunction()
 
 # For code that no sample passes through, where optimising would only lengthen the build.
