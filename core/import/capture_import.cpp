@@ -4,6 +4,7 @@
 #include "capture/read_capture.h"
 #include "core/analysis/cycle_shape.h"
 #include "core/analysis/measure.h"
+
 #include <atomic>
 #include <future>
 

@@ -5,6 +5,7 @@
 #include "core/import/capture_import.h"
 #include "core/import/results/result.h"
 #include "core/model/text.h"
+
 #include <fmt/core.h>
 
 namespace takt {

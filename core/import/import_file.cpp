@@ -4,9 +4,11 @@
 #include "core/import/recording.h"
 #include "core/import/recording_import.h"
 #include "core/import/results/results.h"
+
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <filesystem>
-#include <fmt/core.h>
 
 namespace takt {
 namespace {

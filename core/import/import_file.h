@@ -3,6 +3,7 @@
 #include "core/import/import_options.h"
 #include "core/model/progress.h"
 #include "core/model/run.h"
+
 #include <span>
 
 namespace takt {

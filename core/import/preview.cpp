@@ -9,8 +9,10 @@
 #include "core/import/results/results.h"
 #include "core/model/text.h"
 #include "core/model/units.h"
+
 #include <fmt/format.h>
 #include <fmt/ranges.h>
+
 #include <ranges>
 
 namespace takt {

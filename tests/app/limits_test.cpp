@@ -2,9 +2,8 @@
 // what else the machine does.
 #include "tests/support/captures.h"
 #include "tests/support/catch.h"
+#include "tests/support/gzip.h"
 #include "tests/support/takt.h"
-
-#include <zlib.h>
 
 using namespace takt::test;
 using Json = nlohmann::json;
@@ -85,12 +84,6 @@ struct Limits : Takt {
             {"run", file("plan.toml", plan + rest), "--dry-run", "--workspace", workspace()});
         CHECK(finished.status == 2);
         return finished.err;
-    }
-    std::string gzipped(const std::string& bytes) const {
-        gzFile packed = gzopen(path("piece").c_str(), "wb");
-        gzwrite(packed, bytes.data(), unsigned(bytes.size()));
-        gzclose(packed);
-        return readFile(path("piece"));
     }
 };
 

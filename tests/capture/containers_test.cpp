@@ -2,21 +2,12 @@
 #include "tests/capture/reading.h"
 #include "tests/support/catch.h"
 #include "tests/support/files.h"
-
-#include <zlib.h>
+#include "tests/support/gzip.h"
 
 using namespace takt;
 using namespace takt::test;
 
 namespace {
-
-std::string gzipped(const std::string& bytes) {
-    const TempDir folder;
-    gzFile file = gzopen((folder / "packed").c_str(), "wb");
-    gzwrite(file, bytes.data(), static_cast<unsigned>(bytes.size()));
-    gzclose(file);
-    return readFile(folder / "packed");
-}
 
 Capture readRing(const Texts& contents) {
     const TempDir folder;

@@ -1,6 +1,7 @@
 #include "core/lab/campaign/agenda.h"
 #include "core/lab/campaign/kernel.h"
 #include "core/lab/load/iperf.h"
+#include "tests/core/shipped_plan.h"
 #include "tests/support/catch.h"
 #include "tests/support/files.h"
 
@@ -21,10 +22,6 @@ address = "192.0.2.2:7788"
 period = "1ms"
 duration = "1s"
 )";
-
-Plan shipped(const std::string& name) {
-    return readPlan(sourceDir() / "resources/plans" / name);
-}
 
 Names namesOf(const std::vector<Cell>& cells) {
     Names names;

@@ -2,6 +2,7 @@
 #include "core/lab/tuning/clock_sync.h"
 #include "core/lab/tuning/qdisc_tree.h"
 #include "core/lab/tuning/ssh_safety.h"
+#include "tests/core/shipped_plan.h"
 #include "tests/support/catch.h"
 #include "tests/support/files.h"
 #include "tests/support/process.h"
@@ -25,10 +26,6 @@ count = 10
 )";
 const std::string withMqprio =
     head + "[tuning.talker]\nmqprio = { map = [2, 2, 1, 0, 2], queues = ['1@0', '1@1', '2@2'] }\n";
-
-Plan shipped(const std::string& name) {
-    return readPlan(sourceDir() / "resources/plans" / name);
-}
 
 std::string changed(std::string text, const std::string& from, const std::string& to) {
     return text.replace(text.find(from), from.size(), to);

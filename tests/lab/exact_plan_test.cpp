@@ -35,9 +35,9 @@ TEST_CASE("streams in both directions keep their offsets from taprio's base time
     CHECK(streams[1]["fates"]["outside_gate"] == 0);
     CHECK(streams[2]["fates"]["outside_gate"].is_null());
     // Sent 200 µs into the cycle, the second waits for its gate at 500 µs, and the first does not.
-    CHECK(streams[0]["stages_ns"]["qdisc"]["p50"] < 100'000);
+    CHECK(streams[0]["stages_ns"]["qdisc"]["p50"].get<double>() < 100'000);
     CHECK(streams[1]["stages_ns"]["qdisc"]["p50"] > 200'000);
-    CHECK(streams[1]["stages_ns"]["qdisc"]["p50"] < 350'000);
+    CHECK(streams[1]["stages_ns"]["qdisc"]["p50"].get<double>() < 350'000);
     CHECK_THAT(run["warnings"].dump(),
                contains("closed: Its gate is closed") && !contains("open: Its gate"));
 }

@@ -44,7 +44,7 @@ TEST_CASE("a recording's launch error allows for the TAI offset") {
     const json& launch = measured["measurements"][1];
     CHECK(launch["metric"] == "launch_error");
     CHECK(launch["stats_ns"]["min"] >= -studyDeltaNs);
-    CHECK(launch["stats_ns"]["max"] <= 0);
+    CHECK(launch["stats_ns"]["max"].get<double>() <= 0);
 }
 
 TEST_CASE("a recording of frames that all were dropped has loss and no figures") {

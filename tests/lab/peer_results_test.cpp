@@ -52,7 +52,7 @@ TEST_CASE_METHOD(Peers, "cyclictest's histogram, JSON and verbose output agree w
     const Json thread = json({"analyze", verbose, "--unit", "ns"})["measurements"].at(0);
     CHECK(thread["binned"] == false);
     CHECK(thread["stats_ns"]["count"] > 200);
-    CHECK(thread["stats_ns"]["max"] <= measured(path("v.json"))["stats_ns"]["max"]);
+    CHECK(thread["stats_ns"]["max"].get<double>() <= measured(path("v.json"))["stats_ns"]["max"]);
     CHECK_THAT(run({"analyze", verbose}).err, contains("--unit ns"));
 }
 

@@ -37,7 +37,7 @@ TEST_CASE("silent failure 2: a DSCP that overwrites the priority") {
 
 TEST_CASE("silent failure 3: software etf sends delta early") {
     const Json run = PlanRun("etf").first();
-    CHECK(run["streams"][0]["launch_error_ns"]["max"] < 0);
+    CHECK(run["streams"][0]["launch_error_ns"]["max"].get<double>() < 0);
     CHECK_THAT(
         run["warnings"].dump(),
         contains(
@@ -67,7 +67,7 @@ TEST_CASE("silent failure 7: launch times are TAI, and the capture is UTC") {
     CHECK(run["setup"]["talker.tai_offset_s"] == "37");
     CHECK(run["streams"][0]["fates"]["on_wire"] == 200);
     CHECK(run["streams"][0]["launch_error_ns"]["min"] >= -studyDeltaNs);
-    CHECK(run["streams"][0]["launch_error_ns"]["max"] < 0);
+    CHECK(run["streams"][0]["launch_error_ns"]["max"].get<double>() < 0);
 }
 
 TEST_CASE_METHOD(SshLab, "silent failure 8: a deleted etf leaves a black hole") {

@@ -122,7 +122,7 @@ TEST_CASE_METHOD(SshLab, "a step of the clock ends its run as partial, without a
                        contains(std::string("listener: its clock was ") + words));
         const Json kept = json({"show", id});
         CHECK(kept["state"] == "partial");
-        CHECK(kept["frames"] < 15'000);
+        CHECK(kept["frames"].get<double>() < 15'000);
         CHECK(kept["streams"][0]["fates"]["on_wire"] == kept["frames"]);
         earlier = earlier.empty() ? rowsOfRun(workspace(), 1) : earlier;
     }

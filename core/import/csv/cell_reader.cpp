@@ -1,6 +1,7 @@
 #include "core/import/csv/cell_reader.h"
 
 #include "core/import/csv/cells.h"
+
 #include <fmt/core.h>
 
 namespace takt {

@@ -3,10 +3,12 @@
 #include "core/import/scanning.h"
 #include "core/model/text.h"
 #include "core/model/units.h"
+
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <array>
 #include <chrono>
-#include <fmt/core.h>
 
 namespace takt {
 namespace {

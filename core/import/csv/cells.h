@@ -2,6 +2,7 @@
 #pragma once
 
 #include "core/model/time.h"
+
 #include <optional>
 #include <string>
 #include <string_view>

@@ -4,10 +4,12 @@
 #include "core/import/csv/decimal_mark.h"
 #include "core/model/text.h"
 #include "core/model/units.h"
-#include <algorithm>
-#include <cctype>
+
 #include <fmt/format.h>
 #include <fmt/ranges.h>
+
+#include <algorithm>
+#include <cctype>
 #include <ranges>
 
 namespace takt {

@@ -3,8 +3,10 @@
 #include "core/import/csv/cells.h"
 #include "core/model/text.h"
 #include "core/model/units.h"
-#include <algorithm>
+
 #include <fmt/core.h>
+
+#include <algorithm>
 #include <map>
 
 namespace takt {

@@ -1,8 +1,10 @@
 #include "core/import/csv/decimal_mark.h"
 
 #include "core/import/csv/cells.h"
-#include <algorithm>
+
 #include <fmt/core.h>
+
+#include <algorithm>
 
 namespace takt {
 

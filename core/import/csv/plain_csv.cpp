@@ -3,6 +3,7 @@
 #include "core/import/results/formats.h"
 #include "core/model/text.h"
 #include "core/model/units.h"
+
 #include <fmt/core.h>
 
 namespace takt {

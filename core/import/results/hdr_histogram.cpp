@@ -2,7 +2,9 @@
 #include "core/import/results/formats.h"
 #include "core/model/text.h"
 #include "core/model/units.h"
+
 #include <fmt/core.h>
+
 #include <utility>
 
 namespace takt {

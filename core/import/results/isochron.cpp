@@ -1,6 +1,7 @@
 #include "capture/bytes.h"
 #include "core/import/recording_import.h"
 #include "core/import/results/formats.h"
+
 #include <fmt/core.h>
 
 namespace takt {

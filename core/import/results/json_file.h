@@ -1,9 +1,11 @@
 #pragma once
 
 #include "core/import/results/text_file.h"
-#include <cmath>
+
 #include <fmt/core.h>
 #include <nlohmann/json.hpp>
+
+#include <cmath>
 
 namespace takt {
 

@@ -1,7 +1,9 @@
 #include "core/import/recording_import.h"
 #include "core/import/results/formats.h"
 #include "core/model/text.h"
+
 #include <fmt/core.h>
+
 #include <set>
 #include <utility>
 

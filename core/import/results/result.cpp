@@ -5,8 +5,10 @@
 #include "core/import/capture_import.h"
 #include "core/import/scanning.h"
 #include "core/model/text.h"
-#include <cmath>
+
 #include <fmt/core.h>
+
+#include <cmath>
 
 namespace takt {
 namespace {

@@ -1,6 +1,7 @@
 #include "core/import/recording_import.h"
 #include "core/import/results/formats.h"
 #include "core/model/text.h"
+
 #include <fmt/core.h>
 
 namespace takt {

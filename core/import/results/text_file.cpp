@@ -1,10 +1,12 @@
 #include "core/import/results/text_file.h"
 
 #include "core/model/text.h"
+
 #include <QRegularExpression>
 #include <QTextStream>
-#include <algorithm>
 #include <fmt/core.h>
+
+#include <algorithm>
 
 namespace takt {
 namespace {
