@@ -21,6 +21,11 @@ std::string extremesNote(std::span<const Series> series) {
                                          formatDuration(all.from), formatDuration(all.to));
 }
 
+bool endsEarlyByFrame(const Series& series) {
+    return hasSamples(series) && series.picked.measurement().hasCycles() &&
+           series.picked.measurement().summary.lost > 0;
+}
+
 void requireGroups(std::span<const Picked> runs) {
     for (const Picked& picked : runs) {
         if (!isMeasured(picked) || !isOfAllResponders(picked)) {
@@ -82,6 +87,11 @@ Figure makeFigure(std::span<const Series> series, const FigureRequest& wanted,
     const FigureRequest request = alongWhatIsKnown(series, wanted);
     Figure figure = plainFigure({series.begin(), series.end()}, request, progress);
     const bool cut = applyEdits(figure, request);
+    if (request.isAgainstTime() && request.along == Along::frame &&
+        std::ranges::any_of(series, endsEarlyByFrame)) {
+        figure.notes.emplace_back(
+            "Only frames that were seen are numbered, so loss leaves no gap.");
+    }
     if (request.span) {
         figure.notes.push_back(fmt::format(
             "Shown: only {}.{}", spanText(request.along, *request.span), extremesNote(series)));

@@ -25,6 +25,11 @@ constexpr double textWidthMm = 174;
 constexpr std::size_t mostColumns = 6;
 constexpr std::size_t mostCurves = 7;
 constexpr std::size_t mostPanelsOnPage = 4;
+constexpr std::size_t mostRunsLoaded = 100;
+
+bool isDrawable(const Picked& picked) {
+    return picked.measurement().recipe && picked.measurement().summary.statistics.count > 0;
+}
 
 class Writer {
 public:
@@ -137,9 +142,7 @@ private:
     /// All that have samples, or if they are too many, the baseline and the worst.
     std::vector<Picked> runsToDraw() {
         std::vector<Picked> drawn;
-        std::ranges::copy_if(runs_, std::back_inserter(drawn), [](const Picked& each) {
-            return each.measurement().recipe && each.measurement().summary.statistics.count > 0;
-        });
+        std::ranges::copy_if(runs_, std::back_inserter(drawn), isDrawable);
         if (drawn.size() > mostCurves) {
             std::ranges::sort(drawn, [](const auto& a, const auto& b) {
                 return sortsBefore(a, b, SortKey::worst);
@@ -154,10 +157,50 @@ private:
         return drawn;
     }
 
+    /// A panel for each column of a campaign's grid. False if there is none, or it is too large.
+    bool addGridFigures(const Progress& progress) {
+        if (!formGrid(all_) || all_.size() > mostRunsLoaded ||
+            std::ranges::none_of(runs_, isDrawable)) {
+            return false;
+        }
+        const Grid grid = makeGrid(all_, chooseAxes(all_));
+        if (grid.axes.columns.empty() || grid.columns.size() > mostColumns ||
+            grid.rows.size() > mostCurves) {
+            return false;
+        }
+        FigureRequest request{.panelsBy = grid.axes.columns, .curvesBy = grid.axes.rows};
+        std::vector<Series> series;
+        for (const Picked& picked : all_) {
+            series.push_back(
+                seriesFor(workbench_, picked, request, progress.step(series.size(), all_.size())));
+        }
+        for (const FigureKind kind : {FigureKind::histogram, FigureKind::percentile}) {
+            request.kind = kind;
+            addFigure(makeFigure(series, request, progress.part(1, 1)));
+        }
+        return true;
+    }
+
+    /// Each metric has axes of its own.
+    void addDistributions(std::span<const Series> series, const Progress& progress) {
+        std::map<Metric, std::vector<Series>> byMetric;
+        for (const Series& each : series) {
+            byMetric[each.picked.measurement().metric].push_back(each);
+        }
+        for (const auto& [metric, alike] : byMetric) {
+            addFigure(makeFigure(alike, {}, progress));
+            addFigure(makeFigure(alike, {.kind = FigureKind::percentile}, progress));
+        }
+    }
+
     void addFigures(const Progress& progress) {
         add(Report::Heading{"Figures"});
         addSavedFigures(progress.part(0, 0.3));
         add(Report::Heading{"Distribution", 3});
+        const bool asGrid = addGridFigures(progress.part(0.3, 0.6));
+        if (asGrid) {
+            add(Report::Heading{"Over time", 3});
+        }
         const std::vector<Picked> drawn = runsToDraw();
         if (drawn.empty()) {
             add(Report::Paragraph{"These runs have no samples to draw."});
@@ -165,15 +208,16 @@ private:
         }
         std::vector<Series> series;
         for (const Picked& picked : drawn) {
-            series.push_back(
-                workbench_.load(picked, progress.part(0.3, 1).step(series.size(), drawn.size())));
+            series.push_back(workbench_.load(
+                picked, progress.part(asGrid ? 0.6 : 0.3, 1).step(series.size(), drawn.size())));
         }
         const Progress rest = progress.part(1, 1);
-        addFigure(makeFigure(series, {}, rest));
-        addFigure(makeFigure(series, {.kind = FigureKind::percentile}, rest));
+        if (!asGrid) {
+            addDistributions(series, rest);
+        }
         std::erase_if(series,
                       [](const Series& each) { return each.picked.measurement().summary.binned; });
-        if (!series.empty()) {
+        if (!series.empty() && !asGrid) {
             add(Report::Heading{"Over time", 3});
         }
         for (std::size_t first = 0; first < series.size(); first += mostPanelsOnPage) {

@@ -130,6 +130,33 @@ TEST_CASE_METHOD(Pair, "a report has every part, needs no other file, and keeps 
     }
 }
 
+TEST_CASE_METHOD(
+    Pair, "a campaign's report has a panel for each load, with a curve for each configuration") {
+    json({"import", path("etf"), path("normal"), "--origin", "generated"});
+    for (const auto& [id, configuration, load] : {std::tuple("1", "plain", "calm"),
+                                                  {"2", "plain", "busy"},
+                                                  {"3", "tuned", "calm"},
+                                                  {"4", "tuned", "busy"}}) {
+        json({"tag", id, "campaign=one", std::string("configuration=") + configuration,
+              std::string("load=") + load});
+    }
+    json({"report", "--where", "campaign=one", "-o", path("r.html")});
+    const std::string page = readFile(path("r.html"));
+    const std::size_t first = page.find("<svg");
+    CHECK_THAT(page.substr(first, page.find("</svg>") - first),
+               contains(">calm<") && contains(">busy<") && contains(">tuned<") &&
+                   !contains("normal"));
+}
+
+TEST_CASE_METHOD(Pair, "a plot by frame number says that loss leaves no gap") {
+    Records records = narrowRecords(200);
+    records.erase(records.begin() + 50, records.begin() + 80);
+    json({"import", file("lossy", pcapFile(records))});
+    CHECK_THAT(plot({"lossy", "--kind", "time", "--against", "frame"}), contains("no gap"));
+    CHECK_THAT(plot({"lossy", "--kind", "time"}), !contains("no gap"));
+    CHECK_THAT(plot({"etf", "--kind", "time", "--against", "frame"}), !contains("no gap"));
+}
+
 TEST_CASE_METHOD(Pair, "an export that fails leaves the old file, and says why") {
     const auto [command, name] = GENERATE(std::pair("export", "f.csv"), std::pair("plot", "f.png"),
                                           std::pair("report", "f.html"));
