@@ -27,8 +27,10 @@ public:
         const std::vector<History> histories = readHistories(workbench, spans_, timeNow(), watch_);
         files_.write(histories);
         if (histories.empty()) {
-            fmt::print(stderr, "Nothing is watched in {}. Try 'takt monitor PLAN.toml'.\n",
-                       workbench.path());
+            fmt::print(
+                stderr,
+                "No monitor has begun a round in {} yet. 'takt monitor PLAN.toml' starts one.\n",
+                workbench.path());
         }
         if (common.json) {
             printHistoriesJson(histories);

@@ -23,6 +23,7 @@ public:
         {
             LabSession session;
             const auto tell = [&](const lab::Outcome& outcome) {
+                printWarningsOf(outcome.runs);
                 printWarnings(outcome.problems);
                 if (!common.json) {
                     printRunList(common, outcome.runs);

@@ -68,6 +68,11 @@ std::vector<Fact> historyFacts(const History& history) {
              "In the runs that reach into this time and have ended."),
         fact("Missed", Cell::trouble(history.missedDeadlines),
              "Missed deadlines, in the same runs.")};
+    if (history.warnedRuns > 0) {
+        facts.push_back(fact("Runs with warnings", Cell::trouble(history.warnedRuns),
+                             "Such as a load that faltered, or a setting that did not hold. Each "
+                             "run's page has its own."));
+    }
     if (history.latest && !history.latest->limits.empty()) {
         const Cell verdict = verdictCell(*history.latest);
         facts.push_back(fact("Latest verdict", verdict, verdict.definition));
@@ -76,13 +81,14 @@ std::vector<Fact> historyFacts(const History& history) {
 }
 
 Table historyTable(std::span<const History> histories) {
-    Table table{.header = {"Watch", "Time", "Runs", "Max of maxima", "When", "Cycles", "Lost",
-                           "Missed", "Latest verdict"}};
+    Table table{.header = {"Watch", "Time", "Runs", "With warnings", "Max of maxima", "When",
+                           "Cycles", "Lost", "Missed", "Latest verdict"}};
     for (const History& each : histories) {
         const TimeWindow* worst = each.worst();
         table.rows.push_back({{each.label()},
                               {spanTitle(each.to - each.from)},
                               Cell::count(each.runs),
+                              Cell::trouble(each.warnedRuns),
                               worst != nullptr ? Cell::duration(worst->max) : Cell::unknown(),
                               worst != nullptr ? Cell{minuteOf(worst->start)} : Cell::unknown(),
                               Cell::count(each.cycles()),

@@ -139,6 +139,7 @@ private:
             return;
         }
         ++history.runs;
+        history.warnedRuns += run.warnings.empty() ? 0 : 1;
         history.origin = std::max(history.origin, run.origin);
         mergeInto(history.bins, digest.bins, &Bins::value_type::first,
                   [](auto& bin, const auto& other) { bin.second += other.second; });

@@ -57,6 +57,7 @@ TEST_CASE_METHOD(StockedWindow, "the Monitor page follows the watches of other p
     storeWatch(workbench.path(), "Pair 2", 1, timeNow());
     trigger("Look for new runs");
     awaitLabel("Max of maxima", "987.7 µs");
+    CHECK(label("Runs with warnings") == "1");
     const Panel maxima = figure("Maxima").panels.at(0);
     CHECK(maxima.curves[0].points.size() == std::size_t{2} * 3 * 36);
     CHECK(maxima.x.deadlines.at(0).label == "1: kernel");

@@ -53,6 +53,16 @@ TEST_CASE_METHOD(Nightly, "runs are grouped by campaign, searched and sorted") {
     CHECK(names() == Names{"rx", "old capture", "idle", "rx", "idle"});
 }
 
+TEST_CASE_METHOD(StockedWindow, "a monitor's rounds are one group") {
+    for (const char* round : {"monday", "tuesday"}) {
+        store("watch", spiked(200, 100),
+              {{"plan", "Watch"}, {"campaign", round}, {"monitor", "Watch"}});
+    }
+    trigger("Look for new runs");
+    waitUntil([&] { return listed().size() == 2; });
+    CHECK(part<QTreeView>("Runs").model()->index(0, 0).data(Qt::UserRole) == "2 runs · monitor");
+}
+
 TEST_CASE_METHOD(Nightly,
                  "the run that got worse is set against its predecessor, with what differed") {
     choose("Sort", "Worst first");

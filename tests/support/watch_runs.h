@@ -10,8 +10,8 @@ namespace takt::test {
 
 inline constexpr Nanos watchedHour = 3600 * nanosPerSecond;
 
-/// The last ends an hour before `now`. The last but one has a new kernel, and a spike of 987,654
-/// ns.
+/// The last ends an hour before `now`. The last but one has a new kernel, a warning and a spike of
+/// 987,654 ns.
 inline void storeWatch(const std::string& workspace, const std::string& name, int rounds,
                        Nanos now) {
     std::mt19937 random(1);
@@ -51,6 +51,9 @@ inline void storeWatch(const std::string& workspace, const std::string& name, in
                                 .summary = {.lost = 0, .statistics = statistics, .binned = true},
                                 .analysisVersion = analysisVersion}}},
              digest.tracks()});
+        if (left == 1) {
+            runs.back().run.warnings = {"The load faltered."};
+        }
         for (int setting = 0; setting < 80; ++setting) {
             runs.back().run.setup["client.setting_" + std::to_string(setting)] =
                 "as it was read back";

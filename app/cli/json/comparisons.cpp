@@ -146,6 +146,7 @@ void printHistoriesJson(std::span<const History> histories) {
                         {"metric", metricKey(each.metric)},
                         {"origin", originKey(each.origin)},
                         {"runs", each.runs},
+                        {"runs_with_warnings", each.warnedRuns},
                         {"cycles", each.cycles()},
                         {"max_ns", each.windows.empty() ? Json() : Json(each.worst()->max)},
                         {"worst_run", each.worstRun ? Json(number(*each.worstRun)) : Json()},

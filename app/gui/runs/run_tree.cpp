@@ -103,9 +103,12 @@ void RunTree::regroup() {
             title = each->run.tags.contains("plan") ? text(singleLine(tagOf(each->run, "plan")))
                                                     : tr("Campaign");
         }
-        const auto [place, isNew] = places.try_emplace({title, campaign}, groups.size());
+        // Each of a monitor's rounds is a campaign, and a year has hundreds.
+        const QString detail =
+            !campaign.isEmpty() && each->run.tags.contains(monitorTag) ? tr("monitor") : campaign;
+        const auto [place, isNew] = places.try_emplace({title, detail}, groups.size());
         if (isNew) {
-            groups.push_back({title, campaign});
+            groups.push_back({title, detail});
         }
         groups[place->second].runs.push_back(*each->run.id);
     }
