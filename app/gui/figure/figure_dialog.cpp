@@ -134,7 +134,7 @@ QLayout* FigureDialog::makeButtons() {
 void FigureDialog::refuse(const QString& problem) {
     making_.abandon();
     figure_.reset();
-    problem_->setMessages({problem.toStdString()});
+    problem_->setMessages({form_->inOwnWords(problem).toStdString()});
     preview_->setEnabled(problem.isEmpty());
     emit readyChanged(false);
 }

@@ -60,6 +60,14 @@ void FigureForm::addRow(const QString& label, const std::string& key, QWidget* f
     const auto option = std::ranges::find(figureOptions(), key, &FigureOption::key);
     field->setToolTip(plainToolTip(tr("%1\nIn takt plot: --%2").arg(option->help, option->key)));
     form_->addRow(label, field);
+    labels_[key] = field->accessibleName();
+}
+
+QString FigureForm::inOwnWords(QString problem) const {
+    for (const auto& [key, label] : labels_) {
+        problem.replace(text("--" + key + ":"), label + ":");
+    }
+    return problem;
 }
 
 void FigureForm::addLine(const char* label, const std::string& key, const char* placeholder) {

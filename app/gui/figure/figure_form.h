@@ -18,6 +18,9 @@ public:
     /// With those that it has no field for.
     const KeyValues& options() const { return options_; }
 
+    /// With the fields' labels in place of the command line's options.
+    QString inOwnWords(QString problem) const;
+
 signals:
     void changed();
 
@@ -33,6 +36,7 @@ private:
     void set(const std::string& key, const std::optional<QString>& value);
 
     KeyValues options_;
+    std::map<std::string, QString> labels_;
     QFormLayout* form_;
 };
 
