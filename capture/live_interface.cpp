@@ -46,7 +46,8 @@ LiveInterface::LiveInterface(const std::string& name, bool hardwareStamps)
     if (status == PCAP_ERROR_PERM_DENIED || status == PCAP_ERROR_PROMISC_PERM_DENIED) {
         throw SystemError(fmt::format(
             "You may not capture on {}. `sudo setcap cap_net_raw{}=ep {}` allows it, for everyone "
-            "who can run that: see \"Live capture without root\" in docs/install.md.",
+            "who can run that: see \"Live capture without root\" in docs/install.md, which an "
+            "install has under share/doc/taktlab.",
             name, hardwareStamps ? ",cap_net_admin" : "",
             std::filesystem::read_symlink("/proc/self/exe").string()));
     }

@@ -21,8 +21,8 @@ public:
         }
         printComparison(common, runs, TableFormat::text);
         std::fflush(stdout);
-        fmt::print(stderr, "\nThese runs are in {}. For a figure: takt plot{} -o figure.pdf\n",
-                   workbench.path(), ids);
+        fmt::print(stderr, "\nThese runs are in {}. For a figure: takt plot{} -o figure.pdf{}\n",
+                   workbench.path(), ids, common.workspace ? ", with the same --workspace" : "");
     }
 };
 

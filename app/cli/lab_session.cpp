@@ -84,8 +84,7 @@ void LabSession::awaitUser(const std::string& request) {
     for (char typed = 0; typed != '\n';) {
         progress().throwIfCancelled();
         if (poll(&input, 1, momentMs) == 1 && read(STDIN_FILENO, &typed, 1) != 1) {
-            say("There is no input to wait for, so that is taken to be done.");
-            return;
+            throw SystemError("There is no standard input on which to confirm that.");
         }
     }
 }

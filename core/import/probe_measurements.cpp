@@ -255,6 +255,11 @@ void measureProbeStreams(RunData& data, const Progress& progress) {
                 "These stamps were taken before the NIC held the frames, so they do not show what "
                 "offload achieves. That takes a capture, or hardware stamps.");
         }
+        if (!client && own.observations.empty() && data.run.setup.contains(tapFileKey)) {
+            made.front().summary.warnings.emplace_back(
+                "The tap's recording is not attached, so these are the sender's own stamps. Add it "
+                "with `takt attach FILE`.");
+        }
         all.insert(all.begin() + static_cast<std::ptrdiff_t>(index), made.front());
         all.insert(all.end(), made.begin() + 1, made.end());
         *data.run.frames += rowsOf(data.tracks, own.sends ? own.sends : own.wakeups);

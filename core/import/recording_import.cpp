@@ -68,12 +68,6 @@ RunData measureReceived(Recording& recording, const ImportOptions& options,
 
 } // namespace
 
-void worsen(Run& run, RunState state, std::string reason) {
-    run.warnings.insert(state > run.state ? run.warnings.begin() : run.warnings.end(),
-                        std::move(reason));
-    run.state = std::max(run.state, state);
-}
-
 std::string clockStepText(Nanos step) {
     return fmt::format("stepped {} by {}", step < 0 ? "back" : "forward",
                        formatDuration(std::abs(static_cast<double>(step))));
@@ -103,14 +97,27 @@ void judgeEnding(const Recording& recording, const std::string& who, Run& run) {
     if (recording.replies || recording.total("replied")) {
         mentionStrays(recording, who, run);
     }
+}
+
+void judgeLaunchTimes(const Recording& recording, const std::string& stream, Run& run) {
     // A few such frames are only late wake-ups, which came after etf's release time.
-    if (const auto unheld = recording.total("unheld");
-        unheld > recording.total("stamped").value_or(0) / 2) {
+    const auto unheld = recording.total("unheld");
+    if (unheld <= recording.total("stamped").value_or(0) / 2) {
+        return;
+    }
+    const auto offload = run.setup.find(streamKey(stream, "etf_offload"));
+    if (offload == run.setup.end()) {
         worsen(
             run, RunState::failed,
-            fmt::format("Launch time was not honoured: {} left as soon as they were sent. Either "
-                        "their queue has no etf, or its delta is not below the margin.",
-                        formatCount(*unheld, "frame")));
+            fmt::format(
+                "Launch time was not honoured: {} left as soon as they were sent. Either their "
+                "queue has no etf, or the margin is not above its delta plus the wake-up latency.",
+                formatCount(*unheld, "frame")));
+    } else if (offload->second != "on") {
+        run.warnings.push_back(
+            fmt::format("{}etf could not hold {}, which were sent less than its delta before their "
+                        "launch time. Raise the margin above delta plus the wake-up latency.",
+                        stream.empty() ? "" : stream + ": ", formatCount(*unheld, "frame")));
     }
 }
 
@@ -150,6 +157,7 @@ RunData importRecording(InputFile& file, const ImportOptions& options, const Pro
             fmt::format("The file {}. Read the whole records before that.", *fault));
     }
     judgeEnding(recording, "The probe", data.run);
+    judgeLaunchTimes(recording, {}, data.run);
     return data;
 }
 

@@ -10,9 +10,9 @@ RunData importRecording(InputFile& file, const ImportOptions& options, const Pro
 /// Marks the run partial or failed, with the reason, if the probe did not end as it should.
 /// `who` is such as "The probe".
 void judgeEnding(const Recording& recording, const std::string& who, Run& run);
-
-/// A state only ever gets worse, and the first warning is the reason for it.
-void worsen(Run& run, RunState state, std::string reason);
+/// If most frames were not held, the run fails, unless its set-up shows that the stream's etf was
+/// fit. The wake-ups were then late, which matters only without offload.
+void judgeLaunchTimes(const Recording& recording, const std::string& stream, Run& run);
 
 /// "stepped back by 2 s"
 std::string clockStepText(Nanos step);

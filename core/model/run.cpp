@@ -134,4 +134,10 @@ std::string originCaveat(const Run& run) {
     return {};
 }
 
+void worsen(Run& run, RunState state, std::string reason) {
+    run.warnings.insert(state > run.state ? run.warnings.begin() : run.warnings.end(),
+                        std::move(reason));
+    run.state = std::max(run.state, state);
+}
+
 } // namespace takt

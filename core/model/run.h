@@ -45,6 +45,9 @@ inline constexpr const char* withinOneCapture = "within one capture";
 
 /// The set-up entry that numbers a run's cell in its plan, whatever the order of running.
 inline constexpr const char* placeInPlanKey = "place_in_plan";
+inline constexpr const char* runsInPlanKey = "runs_in_plan";
+/// Set if the plan left the capturing to a tap's own program.
+inline constexpr const char* tapFileKey = "capture";
 
 /// The lateness past which the kernel's trace was kept, in ns. Set only if tracing was on.
 inline constexpr const char* traceThresholdKey = "trace_threshold_ns";
@@ -144,5 +147,8 @@ std::string runNotes(const Run& run);
 
 /// What figures of such an origin can be taken for; empty for measured ones.
 std::string originCaveat(const Run& run);
+
+/// A state only ever gets worse, and the first warning is the reason for it.
+void worsen(Run& run, RunState state, std::string reason);
 
 } // namespace takt

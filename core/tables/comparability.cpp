@@ -2,6 +2,7 @@
 
 #include "core/model/text.h"
 #include "core/model/units.h"
+#include "core/tables/grid.h"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -79,6 +80,23 @@ void compareSamples(std::span<const Picked> runs, std::vector<std::string>& warn
     }
 }
 
+/// A grid cannot show a row or a column of which no run was made.
+void compareWithPlan(std::span<const Picked> runs, std::vector<std::string>& warnings) {
+    const auto setting = [](const char* key) {
+        return [key](const Picked& each) {
+            return each.run.setup.contains(key) ? wholeNumber(each.run.setup.at(key))
+                                                : std::nullopt;
+        };
+    };
+    const auto places = valuesOf(runs, setting(placeInPlanKey));
+    const auto planned = valuesOf(runs, setting(runsInPlanKey));
+    if (planned.size() == 1 && std::ssize(places) < *planned.begin() && formGrid(runs)) {
+        warnings.push_back(fmt::format("These are {} of their plan's {} runs. If the others were "
+                                       "not made, `takt run --resume` makes them.",
+                                       places.size(), *planned.begin()));
+    }
+}
+
 } // namespace
 
 std::vector<std::string> comparabilityWarnings(std::span<const Picked> runs) {
@@ -92,6 +110,7 @@ std::vector<std::string> comparabilityWarnings(std::span<const Picked> runs) {
     }
     compareStamps(runs, warnings);
     compareSamples(runs, warnings);
+    compareWithPlan(runs, warnings);
     // A sweep's periods are meant to differ.
     const auto periods = valuesOf(runs, [](const Picked& each) {
         return each.run.tags.contains("period") ? std::nullopt : summaryOf(each).periodNs;

@@ -21,7 +21,7 @@ bool isIncidental(std::string_view key) {
         "phc_minus_tai_ns", "place_in_plan",   "plan_fingerprint", "realtime_ns",  "received",
         "repeat",           "replied",         "send_failed",      "socket_drops", "source_port",
         "stream",           "worst_offset_ns", captureDropsKey,    contentKey,     roundTag,
-        samplesDroppedKey};
+        samplesDroppedKey,  runsInPlanKey};
     return std::ranges::count(names, lastPart(key)) > 0;
 }
 

@@ -71,9 +71,9 @@ std::int64_t rateFromSetup(const Run& without, const Run& with) {
     const std::optional<std::int64_t> before = rateOf(without);
     const std::optional<std::int64_t> after = rateOf(with);
     if (!after) {
-        throw InputError(fmt::format(
-            "The set-up of '{}' does not give the link's rate. Give it, such as 100Mbit or 1Gbit.",
-            with.name));
+        throw InputError(fmt::format("The set-up of '{}' does not give the link's rate. Give the "
+                                     "rate (--rate), such as 100Mbit or 1Gbit.",
+                                     with.name));
     }
     if (before && before != after) {
         throw InputError(fmt::format("The link ran at {} in '{}' and at {} in '{}', so more than "

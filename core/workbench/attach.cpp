@@ -114,8 +114,10 @@ std::vector<Piece> withEarlier(std::vector<Piece> pieces, const Tracks& tracks,
     return pieces;
 }
 
-/// Attaching the same frames again only changes what is said about them.
-void addOrReplace(Tracks& tracks, const std::shared_ptr<const TrackReader>& added) {
+/// Attaching the same frames again only changes what is said about them. Returns the track that was
+/// replaced, if any.
+std::shared_ptr<const TrackReader> addOrReplace(Tracks& tracks,
+                                                const std::shared_ptr<const TrackReader>& added) {
     const auto same = std::ranges::find_if(tracks, [&](const auto& each) {
         return each->info().observer &&
                each->info().stream->identity == added->info().stream->identity &&
@@ -125,9 +127,20 @@ void addOrReplace(Tracks& tracks, const std::shared_ptr<const TrackReader>& adde
                valuesIn(*each, 0, columns::time) == valuesIn(*added, 0, columns::time);
     });
     if (same != tracks.end()) {
-        *same = added;
-    } else {
-        tracks.push_back(added);
+        return std::exchange(*same, added);
+    }
+    tracks.push_back(added);
+    return nullptr;
+}
+
+void warnIfLesser(const Run& run, const Observer& before, const Observer& now,
+                  std::vector<std::string>& warnings) {
+    const bool lostTap = before.stamps == stamp_sources::tap && now.stamps != stamp_sources::tap;
+    if (lostTap || (before.synchronised && !now.synchronised)) {
+        warnings.push_back(fmt::format("Run {} had these frames already, and they no longer count "
+                                       "as {}. To undo that, attach them again with {}.",
+                                       number(run.id.value()), lostTap ? "a tap's" : "synchronised",
+                                       lostTap ? "--tap-stamps" : "--synchronised"));
     }
 }
 
@@ -137,7 +150,7 @@ bool awaitsFrames(const Run& run, const std::set<std::string>& campaigns) {
         run.tags.contains("campaign") && campaigns.contains(run.tags.at("campaign"));
     const bool unseen =
         std::ranges::count(accounts, stamp_sources::sender, &FrameAccount::stampSource) > 0;
-    return !accounts.empty() && (sameCampaign || (unseen && run.setup.contains("capture")));
+    return !accounts.empty() && (sameCampaign || (unseen && run.setup.contains(tapFileKey)));
 }
 
 } // namespace
@@ -157,7 +170,10 @@ Attachment attachFiles(Workspace& workspace, std::vector<Run> stored,
                 data.tracks = data.tracks.empty() ? workspace.tracks(*run.id) : data.tracks;
                 for (const auto& track :
                      join(withEarlier(found->second, data.tracks, account.stream), options)) {
-                    addOrReplace(data.tracks, track);
+                    if (const auto old = addOrReplace(data.tracks, track)) {
+                        warnIfLesser(run, *old->info().observer, *track->info().observer,
+                                     result.warnings);
+                    }
                 }
                 placed.insert(account.stream);
             }

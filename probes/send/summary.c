@@ -63,12 +63,13 @@ static void explain_stamps(const struct send_config* config, const struct send_t
     }
     /* A few such frames are only late wake-ups, which came after etf's release time. */
     if (config->channel.txtime && totals->unheld > totals->launch_error.count / 2) {
-        fprintf(stderr,
-                "warning: launch time was not honoured: %" PRId64 " frames left early, as soon as "
-                "they were sent. Either the queue of priority %" PRId64 " has no etf qdisc, or "
-                "its delta is not less than the margin of %s: see `tc qdisc`.\n",
-                totals->unheld, config->channel.priority,
-                quantity_format_duration(config->margin_ns).text);
+        fprintf(
+            stderr,
+            "warning: launch time was not honoured: %" PRId64 " frames left early, as soon as "
+            "they were sent. Either the queue of priority %" PRId64 " has no etf qdisc, or "
+            "the margin of %s is not above its delta plus the wake-up latency: see `tc qdisc`.\n",
+            totals->unheld, config->channel.priority,
+            quantity_format_duration(config->margin_ns).text);
     }
     if (config->channel.hardware_stamps && totals->hardware_stamped < totals->launch_error.count) {
         fprintf(stderr,

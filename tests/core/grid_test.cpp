@@ -1,3 +1,4 @@
+#include "core/tables/comparison.h"
 #include "core/tables/grid_table.h"
 #include "core/tables/switch_cost.h"
 #include "tests/support/catch.h"
@@ -57,6 +58,22 @@ TEST_CASE_METHOD(Campaign, "a grid keeps the plan's order, and never pools what 
 
     add("rt", "idle", 1, 2).run.setup["payload_bytes"] = "500";
     CHECK(grid().rows.back() == "rt, payload 500");
+}
+
+TEST_CASE_METHOD(Campaign, "a campaign that lacks a whole row is warned of") {
+    const auto addCell = [&](const char* configuration, const char* load) {
+        KeyValues& setup = add(configuration, load, 1, 2).run.setup;
+        setup[placeInPlanKey] = std::to_string(runs.size());
+        setup[runsInPlanKey] = "6";
+    };
+    for (const char* configuration : {"rt", "rt-isolation"}) {
+        addCell(configuration, "idle");
+        addCell(configuration, "tx");
+    }
+    CHECK_THAT(warningsAbout(runs).at(0), contains("4 of their plan's 6 runs"));
+    addCell("no-rt", "idle");
+    addCell("no-rt", "tx");
+    CHECK(warningsAbout(runs).empty());
 }
 
 TEST_CASE_METHOD(Campaign, "the cost of a switch is study D's") {

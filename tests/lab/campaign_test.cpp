@@ -144,6 +144,31 @@ TEST_CASE_METHOD(LocalLab,
                contains("does not give the link's rate"));
 }
 
+TEST_CASE_METHOD(LocalLab, "a change at the bench that nobody confirms is not taken to be made") {
+    SKIP_UNLESS(enterPrivateNetwork(), noPrivateNetwork);
+    const Finished finished = run(
+        {"run",
+         roundTrips("server = 'here'\ncount = "
+                    "50\n[configurations.direct]\n[configurations.switch]\nask = 'Plug it in'")});
+    CHECK(finished.status == 3);
+    CHECK_THAT(finished.err, contains("switch: There is no standard input"));
+    const Json runs = json({"list"})["runs"];
+    REQUIRE(runs.size() == 1);
+    CHECK(runs[0]["state"] == "complete");
+    CHECK(json({"show", "direct"})["setup"]["runs_in_plan"] == "2");
+}
+
+TEST_CASE_METHOD(LocalLab, "the runs for the kernel that is up come first") {
+    SKIP_UNLESS(enterPrivateNetwork(), noPrivateNetwork);
+    const std::string toml =
+        plan("count = 5\nreceiver = 'here'\n[configurations]\nold.tuning.here.kernel.release = "
+             "'no-such'\npresent = {}");
+    CHECK(json({"run", toml, "--dry-run"})["commands"][0]["run"] == "present");
+    const std::string said = run({"run", toml}).err;
+    CHECK_THAT(said, contains("Running 1 of 2") && contains("old: here runs"));
+    CHECK(json({"show", "present"})["state"] == "complete");
+}
+
 TEST_CASE_METHOD(LocalLab, "a warm-up is left out of every kind of test") {
     SKIP_UNLESS(enterPrivateNetwork(), noPrivateNetwork);
     const Json made = json({"run", plan(R"(count = 40

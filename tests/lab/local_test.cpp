@@ -110,6 +110,8 @@ TEST_CASE_METHOD(LocalLab, "a plan pauses once for the tap, and takes its files 
     takt.write("\n");
     REQUIRE(takt.finish().status == 0);
 
+    CHECK_THAT(json({"show", "a"})["warnings"].dump(), contains("recording is not attached"));
+
     // In two files, started late, and with two frames missing.
     Records later = tapped(json({"show", "a"}), 50, 100);
     later.erase(later.begin() + 10, later.begin() + 12);
@@ -124,7 +126,8 @@ TEST_CASE_METHOD(LocalLab, "a plan pauses once for the tap, and takes its files 
     CHECK(Json{fates["on_wire"], fates["not_seen"], fates["unknown"], fates["lost_on_wire"]} ==
           Json{93, 2, 5, nullptr});
 
-    CHECK_THAT(attached["warnings"].dump(), contains("5 frames may or may not have arrived"));
+    CHECK_THAT(attached["warnings"].dump(),
+               contains("5 frames may or may not have arrived") && !contains("not attached"));
     run(attach);
     CHECK(json({"show", "a"}) == attached);
     json({"attach", file("0.pcap", pcapFile(tapped(attached, 0, 5), {.linkType = 274}))});
@@ -152,6 +155,7 @@ TEST_CASE_METHOD(LocalLab, "launch error is null unless the capture's clock is s
     } else {
         CHECK(Json{launchError["min"], launchError["max"]} == Json{700, 703});
     }
+    CHECK_THAT(run({"attach", capture}).err, contains("no longer count as synchronised"));
 }
 
 TEST_CASE_METHOD(LocalLab, "a run whose workbench is killed keeps what was saved, as partial") {

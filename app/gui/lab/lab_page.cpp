@@ -239,7 +239,7 @@ void LabPage::showOutcome(const lab::Outcome& outcome) {
         words += text(" and " + formatCount(std::ssize(outcome.problems), "problem"));
     }
     const bool awaitsTap = std::ranges::any_of(outcome.runs, [](const Run& run) {
-        const auto capture = run.setup.find("capture");
+        const auto capture = run.setup.find(tapFileKey);
         return capture != run.setup.end() && capture->second == "tap-file";
     });
     words += awaitsTap ? tr(". Now stop the tap's recording.") : ".";

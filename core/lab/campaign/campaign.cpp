@@ -49,8 +49,9 @@ private:
         }
         bench_.emplace(plan_, false, programs_, listener_, progress_);
         if (plan_.capture && plan_.capture->tapFile) {
-            listener_.ask("Start the tap's recording now, and leave it running to the end.");
+            awaitTap();
         }
+        putBootedFirst(*bench_, agenda_.cells);
         for (std::size_t index = 0; index < cells.size(); ++index) {
             if (!runOne(index, store)) {
                 if (!outcome_.stopped && index + 1 < cells.size()) {
@@ -65,11 +66,26 @@ private:
         }
     }
 
+    /// Nobody need answer: `takt attach` will show whether the tap was recording.
+    void awaitTap() const {
+        try {
+            listener_.ask("Start the tap's recording now, and leave it running to the end.");
+        } catch (const SystemError& error) {
+            listener_.step(std::string(error.what()) + " The tap is taken to be recording.");
+        }
+    }
+
     /// False if no later cell can be run.
     bool runOne(std::size_t index, RunStore& store) {
         const Cell& cell = agenda_.cells[index];
         if (!cell.request.empty() && std::exchange(lastRequest_, cell.request) != cell.request) {
-            listener_.ask(cell.request);
+            try {
+                listener_.ask(cell.request);
+            } catch (const SystemError& error) {
+                outcome_.problems.push_back(fmt::format(
+                    "{}: {} Go on with --resume, in a terminal.", cell.name, error.what()));
+                return false;
+            }
         }
         try {
             provideKernels(cell);
@@ -137,7 +153,7 @@ private:
     }
 
     const Plan& plan_;
-    const Agenda agenda_;
+    Agenda agenda_;
     const std::filesystem::path& programs_;
     const Listener& listener_;
     const Progress& progress_;
@@ -161,14 +177,17 @@ Outcome runPlan(const Plan& plan, std::span<const Run> earlier, RunStore& store,
     if (!earlier.empty() && agenda.kept.empty()) {
         listener.step("No complete run matches the plan as it is now, so all are still to do");
     }
-    return Campaign(plan, std::move(agenda), programs, listener, progress).run(store);
+    Campaign campaign(plan, std::move(agenda), programs, listener, progress);
+    return campaign.run(store);
 }
 
 std::vector<Rehearsal> dryRun(const Plan& plan, std::span<const Run> earlier,
                               const std::filesystem::path& programs, const Progress& progress) {
     Bench bench(plan, true, programs, {}, progress);
     std::vector<Rehearsal> all;
-    for (const Cell& cell : makeAgenda(plan, earlier, std::random_device()()).cells) {
+    std::vector<Cell> cells = makeAgenda(plan, earlier, std::random_device()()).cells;
+    putBootedFirst(bench, cells);
+    for (const Cell& cell : cells) {
         const std::vector<WrongKernel> wrong = wrongKernels(bench, cell);
         for (const WrongKernel& each : wrong) {
             all.push_back(

@@ -4,6 +4,8 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 namespace takt::lab {
 namespace {
 
@@ -61,6 +63,22 @@ std::vector<WrongKernel> wrongKernels(Bench& bench, const Cell& cell) {
         }
     }
     return wrong;
+}
+
+void putBootedFirst(Bench& bench, std::vector<Cell>& cells) {
+    if (std::ranges::any_of(cells, [](const Cell& each) { return !each.request.empty(); })) {
+        return;
+    }
+    std::map<std::string, std::string> running;
+    std::ranges::stable_partition(cells, [&](const Cell& cell) {
+        return std::ranges::all_of(cell.tuning, [&](const auto& each) {
+            const auto& [name, tuning] = each;
+            if (tuning.kernel && !running.contains(name)) {
+                running[name] = read(bench.device(name), *tuning.kernel).running;
+            }
+            return !tuning.kernel || satisfies(running[name], *tuning.kernel);
+        });
+    });
 }
 
 void startReboots(Bench& bench, const std::vector<WrongKernel>& wrong, const Listener& listener,

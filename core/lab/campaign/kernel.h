@@ -20,6 +20,10 @@ struct WrongKernel {
 bool satisfies(const std::string& uname, const KernelRule& rule);
 std::vector<WrongKernel> wrongKernels(Bench& bench, const Cell& cell);
 
+/// Saves a reboot. The order stays if the user is asked for anything, as one request may build on
+/// another.
+void putBootedFirst(Bench& bench, std::vector<Cell>& cells);
+
 /// Runs the reboot commands of those that have one. Throws SystemError if one fails.
 void startReboots(Bench& bench, const std::vector<WrongKernel>& wrong, const Listener& listener,
                   const Progress& progress);

@@ -67,7 +67,7 @@ private:
             judge(
                 "virtual_machine", false, "", "It is a virtual machine",
                 "/proc/cpuinfo has the flag 'hypervisor'",
-                R"(Its timing is its host's. Measure on real hardware, or label the runs: origin = "emulated".)");
+                R"(Its timing is its host's. Measure on real hardware, or see that the plan has origin = "emulated".)");
         }
         if (const auto runtime = device_.read("/proc/sys/kernel/sched_rt_runtime_us")) {
             judge("rt_throttling",

@@ -239,6 +239,7 @@ void tryLoopback(Device& device, std::vector<Finding>& findings) {
     recording.feed({reinterpret_cast<const std::uint8_t*>(result.out.data()), result.out.size()});
     RunData data{.tracks = {recording.tracks.begin(), recording.tracks.end()}};
     judgeEnding(recording, "The probe", data.run);
+    judgeLaunchTimes(recording, {}, data.run);
     if (data.run.state != RunState::complete) {
         device.fail(data.run.warnings.front());
     }

@@ -37,7 +37,8 @@ struct Live {
 struct Listener {
     /// The step that is starting: "talker: waiting for ptp4l to lock".
     std::function<void(const std::string&)> onStep;
-    /// Returns once the user has done what the words ask. It may throw Cancelled.
+    /// Returns once the user has done what the words ask. It may throw Cancelled, or SystemError if
+    /// nobody is there.
     std::function<void(const std::string&)> onRequest;
     std::function<void(const Live&)> onLive;
     /// A run has been stored for the last time.

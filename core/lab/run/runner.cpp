@@ -45,8 +45,9 @@ public:
         data_.run.tags["campaign"] = place_.campaign;
         data_.run.setup[fingerprintKey] = cell_.fingerprint;
         data_.run.setup[placeInPlanKey] = std::to_string(cell_.place);
+        data_.run.setup[runsInPlanKey] = std::to_string(plan.cells.size());
         if (plan.capture && plan.capture->tapFile && cell_.kind == TestKind::periodic) {
-            data_.run.setup["capture"] = "tap-file";
+            data_.run.setup[tapFileKey] = "tap-file";
         }
         if (cell_.trace) {
             data_.run.setup[traceThresholdKey] = std::to_string(cell_.trace->threshold);

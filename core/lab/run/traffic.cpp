@@ -316,6 +316,7 @@ void Traffic::conclude() {
         const std::string& name = sender.plan.name;
         judgeEnding(sender.probe.recording, name.empty() ? "The probe" : "The probe of " + name,
                     data_.run);
+        judgeLaunchTimes(sender.probe.recording, name, data_.run);
         // Again, as a clock may have lost its lock.
         describe(sender);
         adopt(sender);
