@@ -92,6 +92,7 @@ TEST_CASE_METHOD(SshLab, "a configuration gets its kernel by the reboot command,
     on("talker", "pretend-reboot new");
     CHECK(takt.finish().status == 0);
     CHECK_THAT(json({"show", "new"})["setup"]["board.kernel"], !contains("2.6."));
+    CHECK_THAT(state(), !contains("file /tmp/taktlab."));
 }
 
 TEST_CASE_METHOD(SshLab, "study A's plan runs under receive load") {

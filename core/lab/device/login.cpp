@@ -17,10 +17,11 @@ constexpr std::size_t mostChatterBytes = std::size_t{1} << 20;
 
 // On one line and free of single quotes, so that it passes through any login shell. Nothing from
 // the plan is in it: the guard's command comes later on standard input, a word to a line.
+// A shutdown's SIGTERM would end dash without its EXIT trap.
 constexpr const char* loginScript =
     R"(trap "" HUP PIPE; umask 077; PATH=$PATH:/usr/sbin:/sbin; )"
     R"(dir=$(mktemp -d "${TMPDIR:-/tmp}/taktlab.XXXXXX") || exit; )"
-    R"(clean() { rm -rf "$dir"; }; trap clean EXIT; )"
+    R"(clean() { rm -rf "$dir"; }; trap clean EXIT; trap exit TERM; )"
     R"(echo; echo "taktlab-device $(uname -m) $(id -u) x$(ulimit -r 2>/dev/null) $SSH_CONNECTION"; )"
     R"(read -r size || exit; head -c "$size" > "$dir/takt-probe" && chmod 700 "$dir/takt-probe" || exit; )"
     R"(sum=$(sha256sum < "$dir/takt-probe") || exit; echo "taktlab-probe $sum"; )"
