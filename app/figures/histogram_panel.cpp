@@ -142,7 +142,7 @@ Panel histogramPanel(std::span<const Plotted> plotted, const FigureRequest& requ
     }
     const Scale scale =
         request.binWidth && request.scale == Scale::automatic ? Scale::linear : request.scale;
-    const FigureAxis rough = samplesAxis({}, extents, 0, scale, request.xRange);
+    const FigureAxis rough = samplesAxis(quantityOf(plotted), extents, 0, scale, request.xRange);
     const bool even = !rough.knee || request.binWidth;
     const Nanos width = even ? evenWidth(plotted, request, binCount) : 0;
 

@@ -21,16 +21,31 @@ QPointF cornerOf(const QTextBlock& block) {
     return block.layout()->lineCount() > 0 ? corner + block.layout()->lineAt(0).position() : corner;
 }
 
+QTextBlock firstContentFrom(QTextBlock block) {
+    while (block.isValid() && (block.blockFormat().headingLevel() > 0 || block.length() == 1)) {
+        block = block.next();
+    }
+    return block;
+}
+
+bool isFigure(const QTextBlock& block) {
+    return block.text().contains(QChar::ObjectReplacementCharacter);
+}
+
+/// The last block that must share a heading's page: its text, or the figure that this introduces.
+QTextBlock companionOf(const QTextBlock& heading) {
+    const QTextBlock text = firstContentFrom(heading);
+    const QTextBlock next = text.next();
+    return !isFigure(text) && isFigure(next) ? next : text;
+}
+
 void keepHeadingsWithTheirText(QTextDocument& document, const Progress& progress) {
     const auto pageOf = [&](const QTextBlock& block) {
         return static_cast<int>(cornerOf(block).y() / document.pageSize().height());
     };
     for (QTextBlock block = document.begin(); block.isValid(); block = block.next()) {
         progress.throwIfCancelled();
-        QTextBlock text = block;
-        while (text.isValid() && (text.blockFormat().headingLevel() > 0 || text.length() == 1)) {
-            text = text.next();
-        }
+        const QTextBlock text = companionOf(block);
         if (block.blockFormat().headingLevel() > 0 && text.isValid() &&
             pageOf(text) > pageOf(block)) {
             QTextBlockFormat format;

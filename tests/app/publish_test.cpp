@@ -145,7 +145,7 @@ TEST_CASE_METHOD(
     const std::size_t first = page.find("<svg");
     CHECK_THAT(page.substr(first, page.find("</svg>") - first),
                contains(">calm<") && contains(">busy<") && contains(">tuned<") &&
-                   !contains("normal"));
+                   !contains(">normal"));
 }
 
 TEST_CASE_METHOD(Pair, "a plot by frame number says that loss leaves no gap") {

@@ -174,7 +174,9 @@ TEST_CASE_METHOD(Spike,
     choose("Size", "One column, 85 mm");
     type("Title", "Spike & co");
     type("Horizontal range", "-50..50");
-    CHECK_THAT(banner("Problem"), contains("Horizontal range: ") && contains("with units"));
+    CHECK_THAT(banner("Problem"), contains("Period deviation (") && contains("with units"));
+    type("Horizontal range", "wide");
+    CHECK_THAT(banner("Problem"), contains("Horizontal range: "));
     type("Horizontal range", "-50ns..50ns");
     click("Copy");
     CHECK(QApplication::clipboard()->image().width() == 1004);
