@@ -47,7 +47,9 @@ TEST_CASE_METHOD(Safety, "no text of a plan or a file's name is read by a shell"
     const std::string name = file("$(touch marker);`touch marker`'.toml", toml);
     const Finished rehearsed = run({"run", name, "--dry-run"});
     REQUIRE(rehearsed.status == 0);
-    CHECK(json({"run", name})["runs"][0]["state"] == "complete");
+    CHECK(runProgram("sh", {"-c", R"(echo | "$@")", "sh", programPath("takt"), "run", name,
+                            "--workspace", workspace()})
+              .status == 0);
     CHECK(readFile("/run/stress-arguments") == syntax + " ");
     CHECK_THAT(readFile("/run/ssh-arguments"), !contains("marker"));
     json({"doctor", name});
