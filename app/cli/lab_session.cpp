@@ -7,6 +7,7 @@
 #include <poll.h>
 #include <unistd.h>
 
+#include <chrono>
 #include <csignal>
 #include <utility>
 
@@ -14,6 +15,8 @@ namespace takt::cli {
 namespace {
 
 constexpr int momentMs = 100;
+// timeout(1) signals the process, and then its group.
+constexpr std::chrono::milliseconds oneRequest(100);
 constexpr const char* clearLine = "\r\x1b[K";
 
 sigset_t stopSignals() {
@@ -37,9 +40,13 @@ LabSession::LabSession() {
     pthread_sigmask(SIG_BLOCK, &signals, nullptr);
     signals_ = std::jthread([this, signals](const std::stop_token& over) {
         const timespec moment{.tv_nsec = momentMs * 1'000'000L};
+        std::chrono::steady_clock::time_point first;
         while (!over.stop_requested()) {
-            if (const int number = sigtimedwait(&signals, nullptr, &moment);
-                number > 0 && !stop_.request_stop()) {
+            const int number = sigtimedwait(&signals, nullptr, &moment);
+            const auto now = std::chrono::steady_clock::now();
+            if (number > 0 && stop_.request_stop()) {
+                first = now;
+            } else if (number > 0 && now - first > oneRequest) {
                 std::fputs("\ntakt: ended at once. The devices put themselves back.\n", stderr);
                 _exit(128 + number);
             }

@@ -23,7 +23,12 @@ public:
         {
             LabSession session;
             const auto tell = [&](const lab::Outcome& outcome) {
-                printWarningsOf(outcome.runs);
+                // Why the others are not complete is among the problems.
+                for (const Run& run : outcome.runs) {
+                    if (run.state == RunState::complete) {
+                        printWarningsOf({&run, 1});
+                    }
+                }
                 printWarnings(outcome.problems);
                 if (!common.json) {
                     printRunList(common, outcome.runs);

@@ -135,7 +135,7 @@ Figure historyFigure(const History& history, int columns) {
 
 Figure historyHistogram(const History& history) {
     Figure figure = makeFigure(std::array{seriesOf(history)}, {});
-    figure.panels[0].title = "The samples of " + formatCount(history.runs, "run");
+    figure.panels[0].title = "The samples of " + formatCount(history.runsWithSamples, "run");
     return figure;
 }
 

@@ -33,8 +33,9 @@ struct History {
     std::vector<TimeWindow> windows;
     /// These are of the runs that reach into the time, each of them whole.
     std::int64_t runs = 0;
-    /// Those with a warning about the run itself, such as a load that faltered.
+    /// Those with a warning about the run itself, such as a load that faltered, or with no samples.
     std::int64_t warnedRuns = 0;
+    std::int64_t runsWithSamples = 0;
     Bins bins;
     std::optional<std::int64_t> lost;
     std::optional<std::int64_t> missedDeadlines;

@@ -93,8 +93,11 @@ public:
             std::ranges::for_each(histories_, [&](History& each) { each.latest = run; });
         }
         const auto read = readDigest(workspace, run, progress);
-        if (!read || read->first.windows.empty() ||
-            read->second != metric_.value_or(read->second)) {
+        if (!read || read->first.windows.empty()) {
+            countWithoutSamples(run);
+            return true;
+        }
+        if (read->second != metric_.value_or(read->second)) {
             return true;
         }
         metric_ = read->second;
@@ -139,6 +142,7 @@ private:
             return;
         }
         ++history.runs;
+        ++history.runsWithSamples;
         history.warnedRuns += run.warnings.empty() ? 0 : 1;
         history.origin = std::max(history.origin, run.origin);
         mergeInto(history.bins, digest.bins, &Bins::value_type::first,
@@ -146,6 +150,17 @@ private:
         if (!run.measurements.empty()) {
             addTo(history.lost, run.measurements[0].summary.lost);
             addTo(history.missedDeadlines, run.measurements[0].summary.missedDeadlines);
+        }
+    }
+
+    /// Or a watch whose runs all fail would look merely idle.
+    void countWithoutSamples(const Run& run) {
+        for (History& each : histories_) {
+            if (run.state != RunState::running && run.created >= each.from &&
+                run.created <= each.to) {
+                ++each.runs;
+                ++each.warnedRuns;
+            }
         }
     }
 

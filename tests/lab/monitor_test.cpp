@@ -138,7 +138,10 @@ TEST_CASE_METHOD(LocalLab, "takt monitor publishes after each round, and ends at
                "--prometheus", path("m.prom"), "--html", path("m.html")});
     awaitWords(takt, "The next round is due");
     CHECK_THAT(run({"monitor", path("plan.toml")}).err, contains("already watches"));
-    takt.signal(SIGTERM);
+    // Two at once, as timeout(1) sends, are one request.
+    for (const int number : {SIGSTOP, SIGINT, SIGTERM, SIGCONT}) {
+        takt.signal(number);
+    }
     CHECK(takt.finish().status == 0);
     CHECK_THAT(readFile(path("m.prom")), contains(R"(origin="measured",span="30h"} 300)"));
     CHECK_THAT(readFile(path("m.html")), contains("the maximum of each 5 minutes"));
@@ -164,6 +167,19 @@ TEST_CASE_METHOD(Takt,
                           sourceDir() / "tests/support/promtool", path("m.prom")});
     INFO(checked.err << checked.out);
     CHECK(checked.status == 0);
+}
+
+TEST_CASE_METHOD(Takt, "a watch whose runs measure nothing does not look idle") {
+    std::vector<RunData> failed{{{.name = "watch",
+                                  .state = RunState::failed,
+                                  .created = timeNow() - 48 * hour,
+                                  .tags = {{monitorTag, "watch"}}}}};
+    Workspace::openOrCreate(workspace()).save(failed);
+    const nlohmann::json all = json({"history", "--html", path("m.html")})["histories"];
+    CHECK(all[0]["runs"] == 0);
+    CHECK(all[1]["runs"] == 1);
+    CHECK(all[1]["runs_with_warnings"] == 1);
+    CHECK(all[1]["max_ns"].is_null());
 }
 
 TEST_CASE_METHOD(LocalLab,
