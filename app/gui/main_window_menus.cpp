@@ -12,6 +12,7 @@
 #include "app/gui/shared/labels.h"
 
 #include <QApplication>
+#include <QKeyEvent>
 #include <QMenuBar>
 #include <QMessageBox>
 #include <QTabWidget>
@@ -23,6 +24,21 @@ template <typename Slot>
 void add(QMenu& menu, const QString& name, const QKeySequence& keys, const Slot& slot) {
     menu.addAction(name, &menu, slot)->setShortcut(keys);
 }
+
+/// On Linux a text field takes these for Emacs's editing keys, and the search has the focus first.
+class MenuKeysFirst : public QObject {
+public:
+    using QObject::QObject;
+
+    bool eventFilter(QObject* /*watched*/, QEvent* event) override {
+        if (event->type() != QEvent::ShortcutOverride) {
+            return false;
+        }
+        const QKeyCombination keys = dynamic_cast<QKeyEvent&>(*event).keyCombination();
+        return keys == (Qt::CTRL | Qt::Key_D) || keys == (Qt::CTRL | Qt::Key_E) ||
+               keys == (Qt::CTRL | Qt::Key_K) || keys == (Qt::CTRL | Qt::SHIFT | Qt::Key_A);
+    }
+};
 
 } // namespace
 
@@ -67,6 +83,7 @@ void MainWindow::exportFromPage() {
 }
 
 void MainWindow::makeMenus() {
+    QCoreApplication::instance()->installEventFilter(new MenuKeysFirst(this));
     fillFileMenu(*menuBar()->addMenu(tr("&File")));
 
     QMenu& editMenu = *menuBar()->addMenu(tr("&Edit"));

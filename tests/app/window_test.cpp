@@ -145,3 +145,24 @@ TEST_CASE_METHOD(Window,
         }
     }
 }
+
+TEST_CASE_METHOD(Window, "a text field does not take the menus' keys") {
+    // Off screen, Qt has no Emacs keys, so this field stands in for one that has them.
+    struct Greedy : QLineEdit {
+        using QLineEdit::QLineEdit;
+        bool event(QEvent* event) override {
+            event->setAccepted(event->type() == QEvent::ShortcutOverride);
+            return event->isAccepted() || QLineEdit::event(event);
+        }
+    };
+    Greedy field(window.get());
+    const auto takes = [&](Qt::Key key) {
+        QKeyEvent asked(QEvent::ShortcutOverride, key, Qt::ControlModifier);
+        asked.ignore();
+        QApplication::sendEvent(&field, &asked);
+        return asked.isAccepted();
+    };
+    CHECK_FALSE(takes(Qt::Key_E));
+    CHECK_FALSE(takes(Qt::Key_D));
+    CHECK(takes(Qt::Key_Z));
+}

@@ -75,6 +75,8 @@ void TableView::setTable(const Table& table) {
         }
         wide = words ? column : wide;
     }
+    // The last table's stretched column would keep its width.
+    horizontalHeader()->setSectionResizeMode(QHeaderView::Interactive);
     resizeColumnsToContents();
     for (int column = 0; column < columnCount(); ++column) {
         const int letter = fontMetrics().averageCharWidth();
