@@ -72,3 +72,16 @@ TEST_CASE_METHOD(StockedWindow, "the Monitor page follows the watches of other p
     awaitLabel("Max", "987.7 µs");
     waitUntil([&] { return cell("Worst frames", 0, 3) == "987,654"; });
 }
+
+TEST_CASE_METHOD(StockedWindow, "the Monitor page tells failed runs from an idle monitor") {
+    std::vector<RunData> failed{{{.name = "watch",
+                                  .state = RunState::failed,
+                                  .created = timeNow(),
+                                  .tags = {{monitorTag, "watch"}}}}};
+    Workspace::openOrCreate(workbench.path()).save(failed);
+    trigger("Monitor");
+    trigger("Look for new runs");
+    const auto& maxima = part<gui::FigureView>("Maxima");
+    waitUntil([&] { return maxima.message().contains("but no samples"); });
+    CHECK(maxima.message().contains("1 run"));
+}

@@ -4,6 +4,7 @@
 #include "app/gui/lab/live_view.h"
 #include "app/gui/shared/labels.h"
 #include "app/gui/shared/table_view.h"
+#include "app/gui/shared/tabs.h"
 #include "core/tables/margin_advice.h"
 
 #include <QBoxLayout>
@@ -55,8 +56,8 @@ LabResults::LabResults(const LabJob& job)
     tabs_->setAccessibleName(tr("Results"));
     tabs_->addTab(findings_, tr("Findings"));
     tabs_->addTab(live_, tr("Live"));
-    tabs_->setTabVisible(tabs_->addTab(commands_, tr("Commands")), false);
-    tabs_->setTabVisible(tabs_->addTab(margin_, tr("Margin")), false);
+    showTab(*tabs_, tabs_->addTab(commands_, tr("Commands")), false);
+    showTab(*tabs_, tabs_->addTab(margin_, tr("Margin")), false);
     addWidget(tabs_);
     addWidget(log_);
     setCollapsible(0, false);
@@ -85,7 +86,7 @@ void LabResults::log(const QString& words) {
 }
 
 void LabResults::bringForward(QWidget* page) {
-    tabs_->setTabVisible(tabs_->indexOf(page), true);
+    showTab(*tabs_, tabs_->indexOf(page), true);
     tabs_->setCurrentWidget(page);
 }
 
@@ -97,7 +98,7 @@ void LabResults::expectFrames() {
     awaitsFrames_ = true;
     live_->showMessage(tr("Waiting for the first frames…"));
     bringForward(live_);
-    tabs_->setTabVisible(tabs_->indexOf(margin_), false);
+    showTab(*tabs_, tabs_->indexOf(margin_), false);
 }
 
 void LabResults::showFindings(const std::vector<lab::Finding>& findings) {

@@ -8,6 +8,7 @@
 #include "app/gui/shared/save_dialog.h"
 #include "app/gui/shared/table_view.h"
 #include "app/report/output.h"
+#include "core/model/text.h"
 #include "core/workbench/history.h"
 
 #include <QBoxLayout>
@@ -132,6 +133,11 @@ void MonitorPage::showChosen() {
     histogram_->setVisible(measured);
     changes_->setVisible(measured && !history->changes.empty());
     drawing_.abandon();
+    if (!measured && history != nullptr && history->runs > 0) {
+        maxima_->showMessage(tr("This time has %1, but no samples. Each run's page says why.")
+                                 .arg(text(formatCount(history->runs, "run"))));
+        return;
+    }
     if (!measured) {
         maxima_->showMessage(
             history != nullptr

@@ -3,6 +3,7 @@
 #include "app/gui/run/fact_view.h"
 #include "app/gui/shared/labels.h"
 #include "app/gui/shared/table_view.h"
+#include "app/gui/shared/tabs.h"
 #include "core/tables/causes.h"
 #include "core/tables/frame_tables.h"
 #include "core/tables/round_trip_tables.h"
@@ -117,7 +118,7 @@ void RunDetails::showPatterns(const Picked& picked) {
     }
     patterns_->setTable(table);
     setTabText(patternsTab, tr("Patterns (%1)").arg(intervals_.size()));
-    setTabVisible(patternsTab, isMeasured(picked) && picked.measurement().summary.patterns);
+    showTab(*this, patternsTab, isMeasured(picked) && picked.measurement().summary.patterns);
     setTabEnabled(patternsTab, !intervals_.empty());
 }
 
@@ -126,7 +127,7 @@ void RunDetails::showSpikes(const std::vector<Spike>& spikes) {
     std::ranges::transform(spikes, std::back_inserter(tracedFrames_), &Spike::frame);
     spikes_->setTable(spikeTable(spikes));
     setTabText(spikesTab, tr("Traced spikes (%1)").arg(spikes.size()));
-    setTabVisible(spikesTab, !spikes.empty());
+    showTab(*this, spikesTab, !spikes.empty());
 }
 
 void RunDetails::showRun(const Picked& picked) {
@@ -136,8 +137,8 @@ void RunDetails::showRun(const Picked& picked) {
                                       (picked.index == 0 && run.setup.contains(samplesDroppedKey)));
     const bool other = std::exchange(id_, run.id) != run.id;
     const bool cameBack = sampled && !isTabVisible(worstTab);
-    setTabVisible(worstTab, sampled);
-    setTabVisible(figuresTab, measured);
+    showTab(*this, worstTab, sampled);
+    showTab(*this, figuresTab, measured);
     if (measured) {
         showPart(picked, {});
     }
@@ -177,7 +178,7 @@ void RunDetails::showStreams(const Picked& picked, std::vector<OtherStream> othe
     streams_->setTable(all > 0 ? streamTable(run, others_) : Table());
     streams_->selectRow(measured_ > 0 ? static_cast<int>(picked.index) : -1);
     setTabText(streamsTab, tr("Streams (%1)").arg(all));
-    setTabVisible(streamsTab, all > 1 || (all == 1 && measured_ == 0));
+    showTab(*this, streamsTab, all > 1 || (all == 1 && measured_ == 0));
     if (all > 0 && measured_ == 0) {
         setCurrentIndex(streamsTab);
     }
@@ -193,8 +194,8 @@ void RunDetails::chooseStream(int row) {
 
 void RunDetails::showRoundTrips(const Run& run) {
     const std::optional<RoundTripAccount> account = roundTripAccount(run);
-    setTabVisible(partsTab, account.has_value());
-    setTabVisible(respondersTab, account && account->group);
+    showTab(*this, partsTab, account.has_value());
+    showTab(*this, respondersTab, account && account->group);
     if (!account) {
         return;
     }
@@ -210,7 +211,7 @@ void RunDetails::showRoundTrips(const Run& run) {
 
 void RunDetails::showFrames(const Picked& picked) {
     const std::vector<FrameAccount> accounts = frameAccounts(picked.run);
-    setTabVisible(framesTab, !accounts.empty());
+    showTab(*this, framesTab, !accounts.empty());
     if (accounts.empty()) {
         return;
     }
