@@ -33,8 +33,9 @@ bool isDrawable(const Picked& picked) {
 
 class Writer {
 public:
-    Writer(const Workbench& workbench, std::span<const Picked> runs, const ReportRequest& request)
-        : workbench_(workbench), all_(runs) {
+    Writer(Workbench workbench, std::span<const Picked> runs, const ReportRequest& request)
+        : workbench_(std::move(workbench)), all_(runs) {
+        workbench_.onDamage([this](const std::string& warning) { damage_.insert(warning); });
         for (const Picked& picked : runs) {
             if (request.baseline && &picked == &runs[*request.baseline] && isMeasured(picked)) {
                 baseline_ = runs_.size();
@@ -57,7 +58,13 @@ public:
     Report write(const Progress& progress) {
         addResults();
         addCaveats();
+        const std::size_t caveats = report_.blocks.size() - 1;
         addFigures(progress);
+        // It shows only as the samples are read.
+        for (const std::string& warning : damage_) {
+            std::vector<std::string>& items = std::get<Report::List>(report_.blocks[caveats]).items;
+            items.insert(items.begin(), warning + " The tables were made before the damage.");
+        }
         addSetup();
         addMethod();
         return std::move(report_);
@@ -305,7 +312,8 @@ private:
         add(std::move(method));
     }
 
-    const Workbench& workbench_;
+    Workbench workbench_;
+    std::set<std::string> damage_;
     std::span<const Picked> all_;
     /// Those that are measured.
     std::vector<Picked> runs_;

@@ -111,16 +111,14 @@ private:
     std::size_t lastRows_;
 };
 
-} // namespace
-
-Tracks loadTracks(const std::shared_ptr<SQLite::Database>& database, RunId run,
-                  const std::optional<std::string>& name) {
+/// `lastRows` is SQL for the rows of a track's last chunk.
+Tracks selectTracks(const std::shared_ptr<SQLite::Database>& database, RunId run,
+                    const std::optional<std::string>& name, std::string_view lastRows) {
     const auto source = std::make_shared<ChunkSource>(database);
-    SQLite::Statement select(*database,
-                             "SELECT *, (SELECT max(row_count) FROM chunks WHERE track_id = id AND "
-                             "chunk_index = chunk_count - 1) AS last_rows "
-                             "FROM tracks WHERE run_id = ?1 AND (?2 IS NULL OR "
-                             "json_extract(info, '$.name') = ?2) ORDER BY position");
+    SQLite::Statement select(
+        *database, fmt::format("SELECT *, ({}) AS last_rows FROM tracks WHERE run_id = ?1 AND (?2 "
+                               "IS NULL OR json_extract(info, '$.name') = ?2) ORDER BY position",
+                               lastRows));
     select.bind(1, number(run));
     bindValue(select, 2, name);
     Tracks tracks;
@@ -128,6 +126,23 @@ Tracks loadTracks(const std::shared_ptr<SQLite::Database>& database, RunId run,
         tracks.push_back(std::make_shared<StoredTrack>(source, select));
     }
     return tracks;
+}
+
+} // namespace
+
+Tracks loadTracks(const std::shared_ptr<SQLite::Database>& database, RunId run,
+                  const std::optional<std::string>& name) {
+    try {
+        return selectTracks(database, run, name,
+                            "SELECT max(row_count) FROM chunks WHERE track_id = id AND "
+                            "chunk_index = chunk_count - 1");
+    } catch (const SQLite::Exception& error) {
+        if (error.getErrorCode() != SQLITE_CORRUPT) {
+            throw;
+        }
+        // A damaged last chunk is named when it is read, and must not cost the others.
+        return selectTracks(database, run, name, std::to_string(chunkRows));
+    }
 }
 
 TrackStorer::TrackStorer(SQLite::Database& database)

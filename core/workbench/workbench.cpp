@@ -264,8 +264,8 @@ std::vector<OtherStream> Workbench::otherStreams(const Run& run) const {
 }
 
 void Workbench::tellOfDamage(const std::string& warning) const {
-    if (onDamage_) {
-        onDamage_(warning);
+    for (const auto& listener : onDamage_) {
+        listener(warning);
     }
 }
 

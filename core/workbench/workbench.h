@@ -42,8 +42,9 @@ public:
     const std::string& path() const { return path_; }
 
     /// Called, on the thread that reads, with the names of damaged chunks that had to be left out.
+    /// Earlier listeners stay.
     void onDamage(std::function<void(const std::string&)> listener) {
-        onDamage_ = std::move(listener);
+        onDamage_.push_back(std::move(listener));
     }
 
     /// Makes the file if there is none. Throws InputError if it is not a workspace.
@@ -128,7 +129,7 @@ private:
 
     std::string path_;
     bool isDefault_;
-    std::function<void(const std::string&)> onDamage_;
+    std::vector<std::function<void(const std::string&)>> onDamage_;
 };
 
 } // namespace takt

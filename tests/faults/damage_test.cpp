@@ -78,7 +78,29 @@ TEST_CASE_METHOD(Damaged, "a chunk that is missing or has the wrong length is na
     CHECK(plotted.status == 0);
     CHECK_THAT(plotted.err, contains("damaged in chunk 1"));
     CHECK_THAT(readFile(path("both.svg")), contains("hurt (partial)"));
+    CHECK_THAT(run({"report", "1", "hurt", "-o", path("r.html")}).err, contains("in chunk 1"));
+    CHECK_THAT(readFile(path("r.html")), contains("is damaged in chunk 1"));
     CHECK((readFile(workspace()) == before));
+}
+
+TEST_CASE_METHOD(Damaged, "a zeroed page is named, even if it has a run's last chunk") {
+    std::vector<std::size_t> pages;
+    std::size_t pageBytes = 0;
+    {
+        SQLite::Database database(workspace());
+        pageBytes = database.execAndGet("PRAGMA page_size").getUInt();
+        SQLite::Statement leaves(
+            database, "SELECT pageno FROM dbstat WHERE name = 'chunks' AND pagetype = 'leaf'");
+        while (leaves.executeStep()) {
+            pages.push_back(leaves.getColumn(0).getUInt());
+        }
+    }
+    // The last of them has the second run's last chunk.
+    std::string bytes = readFile(workspace());
+    bytes.replace((pages.at(pages.size() - 1) - 1) * pageBytes, pageBytes, pageBytes, '\0');
+    writeFile(workspace(), bytes);
+    const Finished finished = run({"export", "hurt", "-o", path("hurt.csv")});
+    CHECK_THAT(finished.err, contains("Run 2, 'hurt', is damaged in") && contains("chunk 2"));
 }
 
 TEST_CASE_METHOD(Damaged, "an impossible description of a track or a measurement is named") {
