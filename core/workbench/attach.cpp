@@ -114,10 +114,21 @@ std::vector<Piece> withEarlier(std::vector<Piece> pieces, const Tracks& tracks,
     return pieces;
 }
 
-/// Attaching the same frames again only changes what is said about them. Returns the track that was
-/// replaced, if any.
-std::shared_ptr<const TrackReader> addOrReplace(Tracks& tracks,
-                                                const std::shared_ptr<const TrackReader>& added) {
+void warnIfLesser(const Run& run, const Observer& before, const Observer& now,
+                  std::vector<std::string>& warnings) {
+    const bool lostTap = before.stamps == stamp_sources::tap && now.stamps != stamp_sources::tap;
+    if (lostTap || (before.synchronised && !now.synchronised)) {
+        warnings.push_back(fmt::format("Run {} had these frames already, and they no longer count "
+                                       "as {}. To undo that, attach them again with {}.",
+                                       number(run.id.value()), lostTap ? "a tap's" : "synchronised",
+                                       lostTap ? "--tap-stamps" : "--synchronised"));
+    }
+}
+
+/// Attaching the same frames again only changes what is said about them.
+void addOrReplace(RunData& data, const std::shared_ptr<const TrackReader>& added,
+                  std::vector<std::string>& warnings) {
+    Tracks& tracks = data.tracks;
     const auto same = std::ranges::find_if(tracks, [&](const auto& each) {
         return each->info().observer &&
                each->info().stream->identity == added->info().stream->identity &&
@@ -127,20 +138,10 @@ std::shared_ptr<const TrackReader> addOrReplace(Tracks& tracks,
                valuesIn(*each, 0, columns::time) == valuesIn(*added, 0, columns::time);
     });
     if (same != tracks.end()) {
-        return std::exchange(*same, added);
-    }
-    tracks.push_back(added);
-    return nullptr;
-}
-
-void warnIfLesser(const Run& run, const Observer& before, const Observer& now,
-                  std::vector<std::string>& warnings) {
-    const bool lostTap = before.stamps == stamp_sources::tap && now.stamps != stamp_sources::tap;
-    if (lostTap || (before.synchronised && !now.synchronised)) {
-        warnings.push_back(fmt::format("Run {} had these frames already, and they no longer count "
-                                       "as {}. To undo that, attach them again with {}.",
-                                       number(run.id.value()), lostTap ? "a tap's" : "synchronised",
-                                       lostTap ? "--tap-stamps" : "--synchronised"));
+        warnIfLesser(data.run, *(*same)->info().observer, *added->info().observer, warnings);
+        *same = added;
+    } else {
+        tracks.push_back(added);
     }
 }
 
@@ -170,10 +171,7 @@ Attachment attachFiles(Workspace& workspace, std::vector<Run> stored,
                 data.tracks = data.tracks.empty() ? workspace.tracks(*run.id) : data.tracks;
                 for (const auto& track :
                      join(withEarlier(found->second, data.tracks, account.stream), options)) {
-                    if (const auto old = addOrReplace(data.tracks, track)) {
-                        warnIfLesser(run, *old->info().observer, *track->info().observer,
-                                     result.warnings);
-                    }
+                    addOrReplace(data, track, result.warnings);
                 }
                 placed.insert(account.stream);
             }

@@ -29,7 +29,8 @@ RunData remainsOf(const Run& run, const Tracks& stored) {
     const Salvage sound = salvage(run, stored);
     RunData data{run, sound.tracks};
     worsen(data.run, RunState::partial,
-           "The workbench ended before this run did. It has what was saved until then.");
+           "The workbench ended, or could no longer save, before this run was over. It has what "
+           "was saved until then.");
     if (!sound.warning.empty()) {
         data.run.warnings.push_back(sound.warning);
     }

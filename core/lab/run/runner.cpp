@@ -80,8 +80,8 @@ public:
                 outcome.problems.emplace_back(unsaved.what());
             }
             if (data_.run.id) {
-                outcome.problems.push_back(
-                    fmt::format("Run {} has what was saved until then.", number(*data_.run.id)));
+                outcome.problems.back() +=
+                    fmt::format(" Run {} has what was saved until then.", number(*data_.run.id));
             }
         }
         listener_.step("Putting the devices back");
