@@ -7,3 +7,10 @@ foreach(file examples/etf.pcap examples/normal.pcap studies/study-a.json
     cmake_path(GET file PARENT_PATH folder)
     install(FILES ${file} DESTINATION share/taktlab/${folder})
 endforeach()
+
+# The manual, for the window's Help menu.
+set(manual ${PROJECT_BINARY_DIR}/share/doc/taktlab)
+file(MAKE_DIRECTORY ${manual})
+foreach(part README.md LICENSE docs)
+    file(CREATE_LINK ${PROJECT_SOURCE_DIR}/${part} ${manual}/${part} SYMBOLIC)
+endforeach()

@@ -21,11 +21,13 @@ taktlab_library(takt_gui
     lab/plan/plan_fields.cpp
     lab/plan/plan_form.cpp
     lab/plan/plan_text_view.cpp
+    lab/plan/running_plan.cpp
     lab/prompt.cpp
     lab/readiness.cpp
     main_window.cpp
     main_window_files.cpp
     main_window_menus.cpp
+    manual.cpp
     monitor/monitor_page.cpp
     preferences.cpp
     run/limits_dialog.cpp

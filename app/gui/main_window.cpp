@@ -42,7 +42,9 @@ MainWindow::MainWindow(Workbench workbench)
       monitorPage_(new MonitorPage), reportPage_(new ReportPage), pages_(new QTabWidget),
       centre_(new QStackedWidget), problems_(new Banner(Banner::Tone::error)), tasks_(new TaskBar),
       edits_(new TaskBar) {
-    setWindowTitle(QFileInfo(text(workbench_.path())).fileName() + " – Taktlab");
+    const QFileInfo file(text(workbench_.path()));
+    const QString rights = file.exists() && !file.isWritable() ? tr(" (read-only)") : "";
+    setWindowTitle(file.fileName() + rights + " – Taktlab");
     workbench_.onDamage([window = QPointer(this)](const std::string& warning) {
         QMetaObject::invokeMethod(QCoreApplication::instance(), [window, warning] {
             if (window) {
@@ -57,10 +59,7 @@ MainWindow::MainWindow(Workbench workbench)
     connect(welcomePage, &WelcomePage::openWanted, this, [this] { askForFiles(); });
     connect(welcomePage, &WelcomePage::exampleWanted, this, &MainWindow::loadExample);
     connect(welcomePage, &WelcomePage::labWanted, this, [this] { showPage(labPage_); });
-    connect(welcomePage, &WelcomePage::campaignWanted, this, [this] {
-        showPage(labPage_);
-        labPage_->runLoopbackCampaign();
-    });
+    connect(welcomePage, &WelcomePage::campaignWanted, this, &MainWindow::runLoopbackCampaign);
     centre_->insertWidget(nothingYet, new QWidget);
     centre_->insertWidget(welcome, welcomePage);
     centre_->insertWidget(bench, makeBench());
@@ -86,6 +85,9 @@ MainWindow::MainWindow(Workbench workbench)
     connectRuns();
     connectLab();
     restoreLayout(*this);
+    if (labPage_->reopenInterruptedPlan()) {
+        showPage(labPage_);
+    }
     readRunList();
 }
 
@@ -191,6 +193,11 @@ void MainWindow::connectLab() {
 void MainWindow::showPage(QWidget* page) {
     centre_->setCurrentIndex(bench);
     pages_->setCurrentWidget(page);
+}
+
+void MainWindow::runLoopbackCampaign() {
+    showPage(labPage_);
+    labPage_->runLoopbackCampaign();
 }
 
 void MainWindow::showCurrentRun() {

@@ -52,6 +52,7 @@ private:
     void connectRuns();
     void connectLab();
     void showPage(QWidget* page);
+    void runLoopbackCampaign();
     void showCurrentRun();
     void compare(const std::vector<Run>& runs, std::optional<RunId> baseline);
     void readRunList();

@@ -2,6 +2,7 @@
 #include "app/gui/compare/compare_page.h"
 #include "app/gui/lab/lab_page.h"
 #include "app/gui/main_window.h"
+#include "app/gui/manual.h"
 #include "app/gui/monitor/monitor_page.h"
 #include "app/gui/preferences.h"
 #include "app/gui/report/report_page.h"
@@ -120,7 +121,9 @@ void MainWindow::makeMenus() {
     });
 
     QMenu& help = *menuBar()->addMenu(tr("&Help"));
+    add(help, tr("&Manual"), QKeySequence::HelpContents, [this] { showManual(this); });
     add(help, tr("ETF against normal &example"), {}, [this] { loadExample(); });
+    add(help, tr("Run the loopback &campaign"), {}, [this] { runLoopbackCampaign(); });
     add(help, tr("&About Taktlab"), {}, [this] {
         QMessageBox::about(this, tr("About Taktlab"),
                            tr("<b>Taktlab %1</b><p>Free software under the GNU General Public "

@@ -1,5 +1,7 @@
 #include "app/gui/lab/lab_page.h"
+#include "app/gui/lab/plan/plan_document.h"
 #include "core/store/workspace.h"
+#include "core/workbench/locations.h"
 #include "tests/app/window.h"
 #include "tests/probes/support/network.h"
 #include "tests/probes/support/probe.h"
@@ -291,4 +293,36 @@ TEST_CASE_METHOD(Lab, "a round-trip campaign is stopped, resumed, and gives a sw
     choose("Kind of table", "Cost of a switch");
     type("Link rate", "100Mbit");
     CHECK_THAT(label("How the cost was computed"), contains("18.88 µs"));
+}
+
+TEST_CASE_METHOD(Lab, "a running plan's unsaved edits are there for the next window") {
+    SKIP_UNLESS(isPrivate, noPrivateNetwork);
+    open("count = 5\n");
+    type("Count", "60000");
+    click("Check");
+    click("Start");
+    // A killed window has not tidied up, and neither has one that is still running.
+    const auto planOfNextWindow = [&] {
+        const gui::MainWindow next(workbench);
+        const auto* plan = next.findChild<gui::PlanDocument*>();
+        return plan->modified() ? plan->document()->toPlainText().toStdString() : "";
+    };
+    // That window too forgets the plan as it closes, so Stop is tried without it as well.
+    const bool stillRunning = GENERATE(true, false);
+    if (stillRunning) {
+        CHECK_THAT(planOfNextWindow(), contains("count = 60000"));
+    }
+    click("Stop");
+    waitUntil([&] { return button("Check").isEnabled(); });
+    CHECK(planOfNextWindow().empty());
+    CHECK_THAT(readFile(folder / "plan.toml"), contains("count = 5"));
+}
+
+TEST_CASE_METHOD(Lab, "a shipped plan is not saved over, however it was opened") {
+    drop({resourceDir() / "plans/loopback.toml"});
+    awaitLabel("Plan file", "loopback.toml");
+    trigger("Save plan");
+    chooseFile(folder / "mine.toml");
+    awaitLabel("Plan file", "mine.toml");
+    CHECK(readFile(folder / "mine.toml") == readFile(resourceDir() / "plans/loopback.toml"));
 }

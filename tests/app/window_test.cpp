@@ -14,6 +14,7 @@
 #include <QSplitter>
 #include <QTableView>
 #include <QTest>
+#include <QTextBrowser>
 
 #include <sys/stat.h>
 
@@ -165,4 +166,12 @@ TEST_CASE_METHOD(Window, "a text field does not take the menus' keys") {
     CHECK_FALSE(takes(Qt::Key_E));
     CHECK_FALSE(takes(Qt::Key_D));
     CHECK(takes(Qt::Key_Z));
+}
+
+TEST_CASE_METHOD(Window, "Help opens the manual, whose links lead on") {
+    trigger("Manual");
+    auto& manual = part<QTextBrowser>("Manual");
+    CHECK(manual.toPlainText().startsWith("Taktlab"));
+    manual.setSource(QUrl("docs/window.md"));
+    CHECK(manual.toPlainText().contains("Ctrl+E"));
 }

@@ -11,6 +11,7 @@
 #include "core/workbench/locations.h"
 
 #include <QBoxLayout>
+#include <QLocale>
 #include <QMenu>
 #include <QPushButton>
 
@@ -37,8 +38,8 @@ QString namesOf(const std::vector<Run>& runs) {
 } // namespace
 
 LabPage::LabPage(const Workbench& workbench)
-    : job_(workbench), editor_(new PlanEditor), results_(new LabResults(job_)), prompt_(new Prompt),
-      reason_(plainLabel()) {
+    : job_(workbench), running_(workbench.path()), editor_(new PlanEditor),
+      results_(new LabResults(job_)), prompt_(new Prompt), reason_(plainLabel()) {
     makeActions();
     auto* splitter = new QSplitter;
     splitter->setChildrenCollapsible(false);
@@ -56,6 +57,10 @@ LabPage::LabPage(const Workbench& workbench)
     connect(&editor_->document(), &PlanDocument::changed, this, &LabPage::refresh);
     connectJob();
     refresh();
+}
+
+LabPage::~LabPage() {
+    forgetPlan();
 }
 
 void LabPage::makeActions() {
@@ -151,6 +156,9 @@ void LabPage::connectJob() {
     });
     connect(&job_, &LabJob::ended, this, [this] {
         compareAtEnd_ = false;
+        if (std::exchange(runsPlan_, false)) {
+            forgetPlan();
+        }
         if (const std::function<void()> then = std::exchange(afterStop_, {})) {
             editor_->askBeforeLosingEdits(then);
         }
@@ -159,6 +167,24 @@ void LabPage::connectJob() {
 
 void LabPage::openPlan(const QString& path) {
     editor_->open(path);
+}
+
+bool LabPage::reopenInterruptedPlan() {
+    bool reopened = false;
+    remembers_ =
+        !editor_->attempt([&] { reopened = running_.reopen(editor_->document()); }) || reopened;
+    if (reopened) {
+        prompt_->offer(
+            {tr("This plan was running when its window was last heard of. After a check, "
+                "More > Resume does only what is missing.")});
+    }
+    return reopened;
+}
+
+void LabPage::forgetPlan() {
+    if (std::exchange(remembers_, false)) {
+        running_.forget();
+    }
 }
 
 void LabPage::check() {
@@ -170,10 +196,12 @@ void LabPage::check() {
 void LabPage::start(bool resume) {
     results_->expectFrames();
     job_.run(*editor_->document().plan(), resume);
+    runsPlan_ = remembers_ = true;
+    editor_->attempt([this] { running_.remember(editor_->document()); });
 }
 
 void LabPage::runLoopbackCampaign() {
-    editor_->open(text(resourceDir() / "plans/loopback-campaign.toml"), true, [this] {
+    editor_->open(text(resourceDir() / "plans/loopback-campaign.toml"), [this] {
         if (!job_.busy()) {
             compareAtEnd_ = true;
             start(false);
@@ -230,14 +258,20 @@ void LabPage::say(const QStringList& lines, const std::vector<Run>& runs, bool o
 }
 
 void LabPage::showOutcome(const lab::Outcome& outcome) {
-    QString words = text((outcome.stopped ? "Stopped, with " : "Ended, with ") +
-                         formatCount(std::ssize(outcome.runs), "run") + " stored");
+    QStringList parts;
+    // A run that a full disk cut off is not among them, so "0 runs" could be untrue.
+    if (!outcome.runs.empty() || outcome.problems.empty()) {
+        parts << text(formatCount(std::ssize(outcome.runs), "run") + " stored");
+    }
     if (!outcome.kept.empty()) {
-        words += tr(", %1 kept from before").arg(outcome.kept.size());
+        parts << tr("%1 kept from before").arg(outcome.kept.size());
     }
     if (!outcome.problems.empty()) {
-        words += text(" and " + formatCount(std::ssize(outcome.problems), "problem"));
+        parts << text(formatCount(std::ssize(outcome.problems), "problem"));
     }
+    QString words =
+        (outcome.stopped ? tr("Stopped, with %1") : tr("Ended, with %1"))
+            .arg(QLocale(QLocale::English, QLocale::UnitedKingdom).createSeparatedList(parts));
     const bool awaitsTap = std::ranges::any_of(outcome.runs, [](const Run& run) {
         const auto capture = run.setup.find(tapFileKey);
         return capture != run.setup.end() && capture->second == "tap-file";

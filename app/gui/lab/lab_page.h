@@ -1,6 +1,7 @@
 #pragma once
 
 #include "app/gui/lab/lab_job.h"
+#include "app/gui/lab/plan/running_plan.h"
 #include "app/gui/lab/readiness.h"
 
 #include <QWidget>
@@ -20,10 +21,13 @@ class LabPage : public QWidget {
 
 public:
     explicit LabPage(const Workbench& workbench);
+    ~LabPage() override;
 
     LabJob& job() { return job_; }
     void fillMenu(QMenu& menu) const;
     void openPlan(const QString& path);
+    /// False unless an earlier window ended in the middle of a plan.
+    bool reopenInterruptedPlan();
     /// Without a check, as it changes nothing. Its runs are compared at its end.
     void runLoopbackCampaign();
 
@@ -51,10 +55,14 @@ private:
     void say(const QStringList& lines, const std::vector<Run>& runs, bool offerAttach);
     void showOutcome(const lab::Outcome& outcome);
     void showAttachment(const Attachment& attachment);
+    void forgetPlan();
     void refresh();
 
     LabJob job_;
     Readiness readiness_;
+    RunningPlan running_;
+    /// The plan that is remembered is this window's to forget.
+    bool remembers_ = false;
     PlanEditor* editor_;
     LabResults* results_;
     Prompt* prompt_;
@@ -69,6 +77,7 @@ private:
     QAction* attach_ = nullptr;
     std::function<void()> afterStop_;
     bool compareAtEnd_ = false;
+    bool runsPlan_ = false;
 };
 
 } // namespace takt::gui

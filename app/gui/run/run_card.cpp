@@ -53,7 +53,12 @@ RunCard::RunCard()
     // Not the tags, of which a half-typed one would be stored.
     typing_.setSingleShot(true);
     typing_.callOnTimeout(this, [this] { save(false); });
-    connect(notes_, &QPlainTextEdit::textChanged, this, [this] { typing_.start(typingMs); });
+    connect(notes_, &QPlainTextEdit::textChanged, this, [this] {
+        // Not from the last key, or steady typing would never be saved.
+        if (!typing_.isActive()) {
+            typing_.start(typingMs);
+        }
+    });
 }
 
 void RunCard::showRun(const Picked& picked) {

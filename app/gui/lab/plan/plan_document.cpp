@@ -2,7 +2,9 @@
 
 #include "app/gui/shared/labels.h"
 #include "core/model/error.h"
+#include "core/workbench/locations.h"
 
+#include <QDir>
 #include <QFileInfo>
 #include <QPlainTextDocumentLayout>
 #include <QSaveFile>
@@ -40,14 +42,19 @@ void PlanDocument::open(const QString& path, bool asTemplate) {
         throw InputError(path.toStdString() + " is not text in UTF-8, so it is not a plan.");
     }
     const QString whole = QFileInfo(path).absoluteFilePath();
-    replace(words, whole, asTemplate ? QString() : whole);
+    const bool shipped = QFileInfo(path).dir() == QDir(text(resourceDir() / "plans"));
+    replace(words, whole, asTemplate || shipped ? QString() : whole);
 }
 
-void PlanDocument::saveAs(const QString& path) {
+void PlanDocument::writeTo(const QString& path) const {
     QSaveFile file(path);
     if (!file.open(QIODevice::WriteOnly) || file.write(content().toUtf8()) < 0 || !file.commit()) {
         throw InputError(tr("Cannot write %1: %2.").arg(path, file.errorString()).toStdString());
     }
+}
+
+void PlanDocument::saveAs(const QString& path) {
+    writeTo(path);
     source_ = path_ = path;
     document_->setModified(false);
     read();

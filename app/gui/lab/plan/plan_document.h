@@ -16,15 +16,19 @@ public:
     explicit PlanDocument(QObject* parent);
 
     void startNew();
-    /// A template is never saved over. These throw InputError, and then change nothing.
-    void open(const QString& path, bool asTemplate);
+    /// A template or a shipped plan is never saved over. These throw InputError, and then change
+    /// nothing.
+    void open(const QString& path, bool asTemplate = false);
     void saveAs(const QString& path);
+    void writeTo(const QString& path) const;
     /// One step for Undo.
     void edit(const lab::PlanText& edited);
 
     QTextDocument* document() const { return document_; }
     /// Empty until it has a file of its own.
     const QString& path() const { return path_; }
+    /// The file that it was read from, even if that is a template.
+    const QString& source() const { return source_; }
     QString fileName() const;
     bool modified() const;
 

@@ -74,7 +74,7 @@ void PlanEditor::makeMenu() {
     QMenu* shipped = menu_->addMenu(tr("Shipped &plans"));
     for (const QFileInfo& file :
          QDir(text(resourceDir() / "plans")).entryInfoList({"*.toml"}, QDir::Files, QDir::Name)) {
-        shipped->addAction(file.fileName(), this, [this, file] { open(file.filePath(), true); });
+        shipped->addAction(file.fileName(), this, [this, file] { open(file.filePath()); });
     }
     menu_->addAction(tr("&Save plan"), QKeySequence::Save, this, [this] { save(false, [] {}); });
     menu_->addAction(tr("Save plan &as…"), QKeySequence("Ctrl+Shift+S"), this,
@@ -101,9 +101,9 @@ void PlanEditor::finishTyping() {
     }
 }
 
-void PlanEditor::open(const QString& path, bool asTemplate, const std::function<void()>& then) {
+void PlanEditor::open(const QString& path, const std::function<void()>& then) {
     askBeforeLosingEdits([=, this] {
-        if (attempt([&] { document_->open(path, asTemplate); }) && then) {
+        if (attempt([&] { document_->open(path); }) && then) {
             then();
         }
     });

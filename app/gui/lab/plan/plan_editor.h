@@ -20,7 +20,7 @@ class PlanEditor : public QWidget {
 public:
     PlanEditor();
 
-    const PlanDocument& document() const { return *document_; }
+    PlanDocument& document() const { return *document_; }
     DeviceList& devices() const { return *devices_; }
     /// New, Open, the shipped plans, Save and Save as.
     QList<QAction*> fileActions() const;
@@ -28,9 +28,11 @@ public:
     /// A field that was emptied changes the plan only once it is left, which a shortcut does not
     /// do.
     void finishTyping();
-    void open(const QString& path, bool asTemplate = false, const std::function<void()>& then = {});
+    void open(const QString& path, const std::function<void()>& then = {});
     /// Calls `then` once the edits are saved or given up, and never if the user cancels.
     void askBeforeLosingEdits(const std::function<void()>& then);
+    /// False if `work` threw, which `failed` then tells.
+    bool attempt(const std::function<void()>& work);
 
 signals:
     void failed(const QString& message);
@@ -39,7 +41,6 @@ private:
     void makeMenu();
     void askAndOpen();
     void save(bool askForName, const std::function<void()>& then);
-    bool attempt(const std::function<void()>& work);
     void refresh();
 
     PlanDocument* document_;
