@@ -10,6 +10,25 @@
 #include <QTextBrowser>
 
 namespace takt::gui {
+namespace {
+
+constexpr int widestPicture = 900;
+
+class Pages : public QTextBrowser {
+public:
+    /// A picture at its own size would make the text as wide.
+    QVariant loadResource(int type, const QUrl& name) override {
+        QVariant loaded = QTextBrowser::loadResource(type, name);
+        if (type != QTextDocument::ImageResource) {
+            return loaded;
+        }
+        const QImage picture = QImage::fromData(loaded.toByteArray());
+        return picture.scaledToWidth(std::min(picture.width(), widestPicture),
+                                     Qt::SmoothTransformation);
+    }
+};
+
+} // namespace
 
 void showManual(QWidget* parent) {
     auto* dialog = new QDialog(parent);
@@ -17,7 +36,7 @@ void showManual(QWidget* parent) {
     dialog->setWindowTitle(QObject::tr("Manual"));
     dialog->resize(1000, 680);
 
-    auto* pages = new QTextBrowser;
+    auto* pages = new Pages;
     pages->setAccessibleName(QObject::tr("Manual"));
     pages->setOpenExternalLinks(true);
     pages->setSource(

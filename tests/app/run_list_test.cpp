@@ -4,6 +4,7 @@
 #include <QAbstractItemModelTester>
 #include <QAction>
 #include <QPlainTextEdit>
+#include <QTableView>
 #include <QTest>
 #include <QTreeView>
 
@@ -140,4 +141,22 @@ TEST_CASE_METHOD(Nightly, "deleting can be undone, until the bin is emptied") {
     trigger("Undo delete");
     awaitStatus("There is no deletion");
     CHECK(workbench.runs().size() == 4);
+}
+
+TEST_CASE_METHOD(StockedWindow, "a comparison's headings keep only what tells its runs apart") {
+    store("Study, rt, idle", spiked(200, 100));
+    store("Study, rt, busy", spiked(200, 100));
+    trigger("Look for new runs");
+    waitUntil([&] { return listed().size() == 2; });
+    for (const int place : {0, 1}) {
+        clickRun(place);
+        QTest::keyClick(&part<QWidget>("Runs"), Qt::Key_Space);
+    }
+    trigger("Compare");
+    const QAbstractItemModel& table = *part<QTableView>("Comparison table").model();
+    waitUntil([&] { return table.columnCount() == 2; });
+    CHECK(table.headerData(0, Qt::Horizontal).toString().section('\n', 0, 0) == "idle");
+    CHECK(table.headerData(1, Qt::Horizontal, Qt::ToolTipRole)
+              .toString()
+              .contains("Study, rt, busy"));
 }

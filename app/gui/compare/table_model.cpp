@@ -20,12 +20,43 @@ QString headerText(const QString& label) {
                      : fitted(label);
 }
 
+/// Of "Study B, rt, idle (emulated)": "Study B", "rt" and "idle", and " (emulated)".
+std::pair<QStringList, QString> partsOf(const QString& label) {
+    const qsizetype notes = label.lastIndexOf(" (");
+    return {label.left(notes).split(", "), notes >= 0 ? label.mid(notes) : QString()};
+}
+
+/// What every run's name has, and so tells none from another. Empty if one has nothing else.
+QStringList sharedParts(const QStringList& labels) {
+    QStringList shared = partsOf(labels.value(0)).first;
+    for (const QString& label : labels) {
+        const QStringList own = partsOf(label).first;
+        shared.removeIf([&](const QString& part) { return !own.contains(part); });
+    }
+    const bool enough = std::ranges::all_of(
+        labels, [&](const QString& label) { return partsOf(label).first.size() > shared.size(); });
+    return enough ? shared : QStringList();
+}
+
+QString without(const QStringList& shared, const QString& label) {
+    auto [parts, notes] = partsOf(label);
+    parts.removeIf([&](const QString& part) { return shared.contains(part); });
+    return parts.join(", ") + notes;
+}
+
 } // namespace
 
 void TableModel::setTable(Table table, std::vector<QColor> colours) {
     beginResetModel();
     table_ = std::move(table);
     colours_ = std::move(colours);
+    QStringList labels;
+    for (std::size_t place = 0; place < colours_.size(); ++place) {
+        if (colours_[place].isValid()) {
+            labels << text(table_.header.at(place + 1));
+        }
+    }
+    shared_ = sharedParts(labels);
     endResetModel();
 }
 
@@ -70,7 +101,7 @@ QVariant TableModel::headerData(int section, Qt::Orientation orientation, int ro
     const QString label = text(table_.header.at(place + 1));
     switch (role) {
     case Qt::DisplayRole:
-        return headerText(label);
+        return headerText(without(shared_, label));
     case Qt::ToolTipRole:
         return plainToolTip(label);
     case Qt::DecorationRole: {

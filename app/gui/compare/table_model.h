@@ -24,6 +24,8 @@ public:
 private:
     Table table_;
     std::vector<QColor> colours_;
+    /// Left out of the headings, to leave room for the numbers.
+    QStringList shared_;
 };
 
 } // namespace takt::gui

@@ -20,7 +20,10 @@ public:
     void setCurrent(RunId id);
     /// With every run of a selected group.
     std::vector<RunId> selectedRuns() const;
-    void setEmptyText(const QString& words) { emptyText_ = words; }
+    void setEmptyText(const QString& words) {
+        emptyText_ = words;
+        viewport()->update();
+    }
 
     QSize sizeHint() const override { return {290, 400}; }
 
