@@ -19,7 +19,7 @@ public:
     /// A picture at its own size would make the text as wide.
     QVariant loadResource(int type, const QUrl& name) override {
         QVariant loaded = QTextBrowser::loadResource(type, name);
-        if (type != QTextDocument::ImageResource) {
+        if (type != QTextDocument::ImageResource || loaded.isNull()) {
             return loaded;
         }
         const QImage picture = QImage::fromData(loaded.toByteArray());

@@ -53,10 +53,11 @@ std::string flood(const std::string& frame, std::size_t place, std::uint64_t eac
 
 struct Limits : Takt {
     Finished capped(std::vector<std::string> words, std::size_t mebibytes = 300) const {
-        words.insert(words.begin(), {"--cpu=20", programPath("takt")});
-#ifndef __SANITIZE_ADDRESS__
-        words.insert(words.begin(), "--data=" + std::to_string(mebibytes * mebibyte));
+#ifdef __SANITIZE_ADDRESS__
+        return runProgram(programPath("takt"), words, 4 * usualLimit);
 #endif
+        words.insert(words.begin(), {"--cpu=20", "--data=" + std::to_string(mebibytes * mebibyte),
+                                     programPath("takt")});
         return runProgram("prlimit", words);
     }
     std::string refusal(const std::string& bytes) const {

@@ -174,4 +174,7 @@ TEST_CASE_METHOD(Window, "Help opens the manual, whose links lead on") {
     CHECK(manual.toPlainText().startsWith("Taktlab"));
     manual.setSource(QUrl("docs/window.md"));
     CHECK(manual.toPlainText().contains("Ctrl+E"));
+    manual.setSource(QUrl("monitor.md"));
+    const QVariant picture = manual.loadResource(QTextDocument::ImageResource, QUrl("monitor.png"));
+    CHECK(picture.value<QImage>().width() == 900);
 }

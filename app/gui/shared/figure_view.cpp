@@ -102,6 +102,8 @@ void FigureView::draw(Figure figure) {
         figure.notes.clear();
         figure.panels.at(0).title.clear();
     }
+    // Its areas are about to be deleted, and a replot paints it at once.
+    pointer_->setDrawn(nullptr, {});
     figure_ = std::move(figure);
     const Theme theme{palette().color(QPalette::Base), palette().color(QPalette::Text)};
     Drawn drawn = drawFigure(*plot_, *figure_, theme, size());
@@ -110,8 +112,8 @@ void FigureView::draw(Figure figure) {
                                            : leastPanelHeight);
     stack_->setCurrentWidget(plot_);
     plot_->setBufferDevicePixelRatio(devicePixelRatioF());
-    plot_->replot();
     pointer_->setDrawn(&*figure_, std::move(drawn.areas));
+    plot_->replot();
     emit changed();
 }
 
