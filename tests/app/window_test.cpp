@@ -95,7 +95,8 @@ TEST_CASE_METHOD(Window, "the layout, the order, the colours and recent files ou
 
     reopen();
     figure("Time plot");
-    CHECK(listWidth() == chosen);
+    // A restored window is fitted to the small screen that Qt pretends, which may cost some pixels.
+    CHECK(std::abs(listWidth() - chosen) < 10);
     CHECK(part<QComboBox>("Sort").currentText() == "By loss");
     CHECK(part<QWidget>("Time plot").grab().toImage().pixelColor(1, 1).lightness() < 64);
     for (QMenu* menu : window->findChildren<QMenu*>()) {

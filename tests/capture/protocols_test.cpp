@@ -245,6 +245,8 @@ TEST_CASE("HSR's and PRP's second copies are counted, and their number is not th
     const bool isHsr = GENERATE(false, true);
     const Values cycles = countOf({.modulus = 65536, .step = 32});
     Records records;
+    // tshark 4.4 seeks a trailer only after a payload that declares its length.
+    Records overUdp;
     Values numbers;
     for (std::int64_t n = 0; n < std::ssize(cycles); ++n) {
         // The node's other frames take numbers too. One first copy is lost.
@@ -253,20 +255,22 @@ TEST_CASE("HSR's and PRP's second copies are counted, and their number is not th
             records.push_back(
                 {today + n * millisecond + path,
                  (isHsr ? hsr : prp)(numbers.back(), path, profinetFrame(cycles[std::size_t(n)]))});
+            overUdp.push_back({records.back().time,
+                               (isHsr ? hsr : prp)(numbers.back(), path, udpFrame(9, zeros(40)))});
         }
     }
-    const std::string file = pcapFile(records);
-    const Capture capture = readBytes(file);
+    const Capture capture = readBytes(pcapFile(records));
     REQUIRE(capture.streams.size() == 1);
     CHECK(column(capture, 0, "sequence") == cycles);
     CHECK(infoOf(capture).stream.value().copies == std::ssize(cycles) - 1);
 
     SKIP_UNLESS(hasTshark(), "no tshark");
+    const std::string file = pcapFile(overUdp);
     Values theirs =
         numbersOf(tsharkField(file, isHsr ? "hsr.sequence_nr" : "prp.trailer.prp_sequence_nr",
                               {"--enable-protocol", "prp"}));
     CHECK(theirs == numbers);
-    CHECK(std::ssize(std::ranges::unique(theirs)) == infoOf(capture).stream.value().copies);
+    CHECK(std::ssize(std::ranges::unique(theirs)) == infoOf(readBytes(file)).stream.value().copies);
 }
 
 TEST_CASE("802.1CB's second copies are counted, however late") {

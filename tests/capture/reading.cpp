@@ -71,11 +71,31 @@ bool hasTshark() {
     return found;
 }
 
+namespace {
+
+/// Tests give tshark 4.0's names, of which later versions have changed some.
+std::string asNamedHere(const std::string& words) {
+    for (const auto& [old, later] :
+         {std::pair<std::string, std::string>("ieee8021cb.seq", "rtag.seqno"),
+          {"metamako.tdiff", "metamako.time.diff"},
+          {"metamako.srcport", "metamako.src.port"}}) {
+        if (words.starts_with(old)) {
+            static const std::string fields = runProgram("tshark", {"-G", "fields"}).out;
+            return fields.find(later) != std::string::npos ? later + words.substr(old.size())
+                                                           : words;
+        }
+    }
+    return words;
+}
+
+} // namespace
+
 Texts tsharkField(const std::string& file, const std::string& field, const Texts& options) {
     const TempDir folder;
     writeFile(folder / "capture", file);
     Texts words{"-n", "-r", folder / "capture", "-T", "fields", "-E", "occurrence=f", "-e", field};
     words.insert(words.end(), options.begin(), options.end());
+    std::ranges::transform(words, words.begin(), asNamedHere);
     const Finished tshark = runProgram("tshark", words);
     if (tshark.status != 0) {
         throw std::runtime_error(tshark.err);

@@ -174,7 +174,10 @@ TEST_CASE("Metamako's trailer, with and without extensions and a new FCS") {
                     {"--enable-heuristic", "metamako_eth", "-Y", "metamako.srcport == 5"}));
     Values theirs = timesOf(atHost(narrowRecords(20)));
     REQUIRE(differences.size() == theirs.size());
-    std::ranges::transform(theirs, differences, theirs.begin(), std::plus());
+    // The host's time is the later. tshark's versions differ in the sign.
+    std::ranges::transform(theirs, differences, theirs.begin(), [](Nanos host, Nanos difference) {
+        return host - std::abs(difference);
+    });
     CHECK(column(readBytes(overUdp), 0, "time") == theirs);
 }
 
