@@ -86,8 +86,9 @@ TEST_CASE_METHOD(LongRun, "a killed probe ends its run as partial, and the devic
 }
 
 TEST_CASE_METHOD(LongRun, "a device that is reset ends its run as partial, and can be used again") {
-    const auto lastBoot = [] {
-        const std::string console = readFile(binaryDir() / "tests/lab/wall-clock/console.log");
+    const std::filesystem::path guest = binaryDir() / "tests/lab/wall-clock";
+    const auto lastBoot = [&] {
+        const std::string console = readFile(guest / "console.log");
         return console.rfind("guest: ready");
     };
     const std::size_t earlierBoot = lastBoot();
@@ -99,6 +100,13 @@ TEST_CASE_METHOD(LongRun, "a device that is reset ends its run as partial, and c
 
     // An emulated boot can outlast waitUntil. ctest bounds this.
     while (lastBoot() == earlierBoot) {
+        // QEMU 10 can abort in a reset. To the workbench, off and on again is the same.
+        if (kill(std::stoi(readFile(guest / "pid")), 0) != 0) {
+            REQUIRE(runProgram(sourceDir() / "tests/lab/guest/start",
+                               {guest, programPath("takt-probe")}, 3 * usualLimit)
+                        .status == 0);
+            break;
+        }
         std::this_thread::sleep_for(std::chrono::milliseconds(200));
     }
     CHECK(state() == before);

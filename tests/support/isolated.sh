@@ -35,12 +35,18 @@ cd "$work"
 export PATH=$PATH:/usr/sbin:/sbin
 unset DISPLAY WAYLAND_DISPLAY
 
+# For root, Wireshark 4.4 passes over the plug-ins in the home folder.
+tshark() {
+    unshare --map-user=1000 --map-group=1000 tshark "$@"
+}
+
 # Before anything of Taktlab's runs. Not sooner: a build needs the user's ccache, and the locale
 # is part of its key.
 use_empty_home() {
     mkdir "$work/home"
     export HOME=$work/home LC_ALL=C.UTF-8
     unset XDG_DATA_HOME XDG_CONFIG_HOME XDG_CACHE_HOME XDG_RUNTIME_DIR
+    export -f tshark
 }
 
 # same WHAT FOUND EXPECTED
