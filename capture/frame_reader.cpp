@@ -222,48 +222,61 @@ void FrameReader::explainStamps(CaptureNotes& notes) const {
         notes.stampSource = isHardware(stamp) ? stamp_sources::tap : stamp_sources::host;
     }
     if (stamps_[usual] < accepted_) {
-        notes.warnings.push_back(fmt::format("The stamps are {}, but for {} that had another kind.",
-                                             notes.stamps,
-                                             formatCount(accepted_ - stamps_[usual], "frame")));
+        notes.notices.push_back(
+            doubt("mixed_timestamps",
+                  fmt::format("The stamps are {}, but for {} that had another kind.", notes.stamps,
+                              formatCount(accepted_ - stamps_[usual], "frame"))));
     }
     if ((trailer_ || prefixUnit_) && !pace_.passes()) {
-        notes.warnings.push_back(
+        notes.notices.push_back(doubt(
+            "timestamps_off_pace",
             fmt::format("The stamps ({}) do not rise and keep pace with the records' own times, so "
                         "they may be read wrongly. See 'takt preview'.",
-                        notes.stamps));
+                        notes.stamps)));
     } else if (trailerBytes_ && !trailer_) {
-        notes.warnings.push_back(fmt::format(
-            "The frames have a trailer of {} bytes whose layout is not known, so the records' own "
-            "times were used. See 'takt preview', and give --trailer.",
-            *trailerBytes_));
+        notes.notices.push_back(
+            note("unknown_trailer",
+                 fmt::format("The frames have a trailer of {} bytes whose layout is not known, so "
+                             "the records' own "
+                             "times were used. See 'takt preview', and give --trailer.",
+                             *trailerBytes_)));
     }
 }
 
 CaptureNotes FrameReader::notes() const {
     CaptureNotes notes{.frames = records_, .drops = source_.reportedDrops()};
-    const auto leftOut = [&](std::int64_t count, const std::string& which) {
+    using Effect = Notice::Effect;
+    const auto leftOut = [&](std::int64_t count, Notice::Effect effect, const char* code,
+                             const std::string& which) {
         if (count > 0) {
-            notes.warnings.push_back(fmt::format("Counted but did not measure {} {}.",
-                                                 formatCount(count, "frame"), which));
+            notes.notices.push_back({code, effect,
+                                     fmt::format("Counted but did not measure {} {}.",
+                                                 formatCount(count, "frame"), which)});
         }
     };
     for (const auto& [linkType, count] : undecoded_) {
-        leftOut(count, fmt::format("of {}: {}", linkTypeName(linkType), whyUndecoded(linkType)));
+        leftOut(count, Effect::note, "unknown_link",
+                fmt::format("of {}: {}", linkTypeName(linkType), whyUndecoded(linkType)));
     }
-    leftOut(untimed_, "with no usable time");
-    leftOut(damaged_, "with a bad FCS or a receive error, which may show as loss");
-    leftOut(preemption_.incomplete(), "whose preempted pieces are not all there");
+    leftOut(untimed_, Effect::doubt, "untimed_frames",
+            "with no usable time, which may hide a delay. Filter them out if they do not matter");
+    leftOut(damaged_, Effect::note, "damaged_frames",
+            "with a bad FCS or a receive error, which may show as loss");
+    leftOut(preemption_.incomplete(), Effect::note, "damaged_frames",
+            "whose preempted pieces are not all there");
     if (notes.drops > 0) {
-        notes.warnings.push_back(
-            fmt::format("The capture itself dropped {}, which may show as loss.",
-                        formatCount(*notes.drops, "frame")));
+        notes.notices.push_back(note(
+            "capture_drops", fmt::format("The capture itself dropped {}, which may show as loss.",
+                                         formatCount(*notes.drops, "frame"))));
     }
     if (filter_ && accepted_ == 0 && records_ > 0) {
-        notes.warnings.push_back(fmt::format(
-            "The filter matches no frame.{}",
-            refusedTagged_
-                ? " Some have a VLAN tag, which a filter must name: 'udp or (vlan and udp)'."
-                : ""));
+        notes.notices.push_back(note(
+            "empty_filter",
+            fmt::format(
+                "The filter matches no frame.{}",
+                refusedTagged_
+                    ? " Some have a VLAN tag, which a filter must name: 'udp or (vlan and udp)'."
+                    : "")));
     }
     explainStamps(notes);
     return notes;

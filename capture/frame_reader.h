@@ -4,6 +4,7 @@
 #include "capture/filter.h"
 #include "capture/taps/preemption.h"
 #include "capture/taps/trailer.h"
+#include "core/model/notice.h"
 
 #include <array>
 #include <deque>
@@ -18,7 +19,7 @@ struct CaptureNotes {
     std::int64_t frames = 0;
     /// False if a file was cut off or damaged after its header.
     bool whole = true;
-    std::vector<std::string> warnings;
+    Notices notices;
     /// Which stamps were used, in words.
     std::string stamps;
     /// One of `stamp_sources`, if the records show it.

@@ -182,14 +182,16 @@ Paired pairFrames(CaptureFiles& earlier, CaptureFiles* later, const CaptureOptio
             notes.stampSource == paired.stampSource ? notes.stampSource : std::nullopt;
         paired.drops =
             notes.drops ? std::optional(*notes.drops + paired.drops.value_or(0)) : paired.drops;
-        for (const std::string& warning : notes.warnings) {
-            paired.warnings.push_back("In the later capture: " + warning);
+        for (Notice notice : notes.notices) {
+            notice.text.insert(0, "In the later capture: ");
+            paired.notices.push_back(std::move(notice));
         }
     }
     if (log.leftOut() > 0) {
-        paired.warnings.push_back(
-            fmt::format("Left out {} of streams past the limit. Use a filter to reach them.",
-                        formatCount(log.leftOut(), "frame")));
+        paired.notices.push_back(
+            doubt("too_many_streams",
+                  fmt::format("Left out {} of streams past the limit. Use a filter to reach them.",
+                              formatCount(log.leftOut(), "frame"))));
     }
     Pairer pairer(files, spans, paired);
     for (std::size_t index = 0; index < log.trails().size(); ++index) {

@@ -14,7 +14,8 @@ CaptureNotes readBatches(CaptureFiles& files, const CaptureOptions& options,
     reader.forEach(visit, [&] { files.reportPosition(progress); });
     CaptureNotes notes = reader.notes();
     notes.whole = files.faults().empty();
-    notes.warnings.insert(notes.warnings.begin(), files.faults().begin(), files.faults().end());
+    std::ranges::transform(files.faults(), std::inserter(notes.notices, notes.notices.begin()),
+                           [](const std::string& fault) { return doubt("cut_file", fault); });
     return notes;
 }
 
@@ -31,7 +32,7 @@ Capture readCapture(CaptureFiles& files, const CaptureOptions& options, const Pr
     StreamCollector collector(options.counter);
     Capture capture{readBatches(files, options, progress,
                                 [&](std::span<const Frame> frames) { collector.add(frames); })};
-    capture.streams = collector.finish(files.ports(), capture.warnings, progress);
+    capture.streams = collector.finish(files.ports(), capture.notices, progress);
     return capture;
 }
 
@@ -46,7 +47,7 @@ Capture readLive(FrameSource& source, const CaptureOptions& options, Tracks* dra
         collector.add(frame);
     }
     Capture capture{reader.notes()};
-    capture.streams = collector.finish(source.ports(), capture.warnings, {});
+    capture.streams = collector.finish(source.ports(), capture.notices, {});
     return capture;
 }
 

@@ -151,7 +151,7 @@ StreamCollector::Known* StreamCollector::flowFor(const FlowKey& key, const Packe
     return known;
 }
 
-Tracks StreamCollector::finish(const std::vector<Port>& ports, std::vector<std::string>& warnings,
+Tracks StreamCollector::finish(const std::vector<Port>& ports, Notices& notices,
                                const Progress& progress) {
     std::vector<Stream> streams;
     std::int64_t outOfOrder = 0;
@@ -168,21 +168,25 @@ Tracks StreamCollector::finish(const std::vector<Port>& ports, std::vector<std::
         }
     }
     if (outOfOrder > 0) {
-        warnings.push_back(fmt::format("Sorted {} into time order. If the capture's clock stepped "
+        notices.push_back(
+            note("sorted", fmt::format("Sorted {} into time order. If the capture's clock stepped "
                                        "back, the figures are wrong.",
-                                       formatCount(outOfOrder, "record")));
+                                       formatCount(outOfOrder, "record"))));
     }
     if (framesLeftOut_ > 0) {
-        warnings.push_back(fmt::format(
-            "Left out {} of streams that began after the first {}. Use a filter to reach them.",
-            formatCount(framesLeftOut_, "frame"), formatCount(maxFlows)));
+        notices.push_back(doubt(
+            "too_many_streams",
+            fmt::format(
+                "Left out {} of streams that began after the first {}. Use a filter to reach them.",
+                formatCount(framesLeftOut_, "frame"), formatCount(maxFlows))));
     }
 
     if (counter_ && std::ranges::none_of(streams, [](const Stream& each) {
             return each.key.protocol == &userProtocol && each.counter;
         })) {
-        warnings.emplace_back("The counter given advances steadily in no stream, so it was not "
-                              "used. Check its offset, size and order.");
+        notices.push_back(note("counter_unused",
+                               "The counter given advances steadily in no stream, so it was not "
+                               "used. Check its offset, size and order."));
     }
 
     std::vector<std::string> names = nameStreams(streams, ports);

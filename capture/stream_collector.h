@@ -4,6 +4,7 @@
 #include "capture/flow.h"
 #include "capture/header_pattern.h"
 #include "capture/protocols/user_counter.h"
+#include "core/model/notice.h"
 #include "core/model/progress.h"
 
 #include <deque>
@@ -27,9 +28,8 @@ public:
     void add(std::span<const Frame> ethernetFrames);
 
     /// One track for each stream, in order of first appearance, each with a name of its own.
-    /// Adds to `warnings` what was left out or put right. Call once, after the last frame.
-    Tracks finish(const std::vector<Port>& ports, std::vector<std::string>& warnings,
-                  const Progress& progress);
+    /// Adds to `notices` what was left out or put right. Call once, after the last frame.
+    Tracks finish(const std::vector<Port>& ports, Notices& notices, const Progress& progress);
 
 private:
     struct HashKey {

@@ -47,40 +47,40 @@ std::optional<double> driftOf(const Samples& delays) {
 
 } // namespace
 
-std::vector<std::string> clockWarnings(const Samples& delays, const Statistics& statistics) {
+Notices clockNotices(const Samples& delays, const Statistics& statistics) {
     constexpr double taiMinusUtcNs = 37e9;
     constexpr double longestLikelyNs = 2e9;
-    std::vector<std::string> warnings;
+    Notices notices;
     if (delays.count() == 0) {
-        return warnings;
+        return notices;
     }
     const double median = *statistics.p50;
     if (std::abs(std::abs(median) - taiMinusUtcNs) < longestLikelyNs) {
-        warnings.push_back(
+        notices.push_back(doubt(
+            "clocks_differ",
             fmt::format("The two clocks differ: a delay of {} is the gap between TAI and UTC.",
-                        formatDuration(median)));
+                        formatDuration(median))));
     } else if (*statistics.min < 0) {
-        warnings.push_back(
+        notices.push_back(doubt(
+            "clocks_differ",
             fmt::format("The two clocks differ, or the points are swapped: {}, down to {}.",
                         formatCount(delays.count() - countAbove(delays, -1), "negative delay"),
-                        formatDuration(*statistics.min)));
+                        formatDuration(*statistics.min))));
     } else if (*statistics.min > longestLikelyNs) {
-        warnings.push_back(fmt::format("The two clocks probably differ: no delay is under {}.",
-                                       formatDuration(*statistics.min)));
+        notices.push_back(doubt("clocks_differ",
+                                fmt::format("The two clocks probably differ: no delay is under {}.",
+                                            formatDuration(*statistics.min))));
     }
     if (const std::optional<double> drift = driftOf(delays)) {
         const Extent times = delays.track.extent(Samples::time);
         // The middles of the first and last fifths.
         const double elapsed = 0.8 * static_cast<double>(std::max<Nanos>(times.max - times.min, 1));
-        warnings.push_back(fmt::format("The delay drifts steadily, by {} or {:.3g} ppm: the two "
-                                       "clocks differ, unless a queue was filling or draining.",
-                                       formatDuration(*drift), *drift / elapsed * 1e6));
+        notices.push_back(doubt(
+            "clocks_drift", fmt::format("The delay drifts steadily, by {} or {:.3g} ppm: the two "
+                                        "clocks differ, unless a queue was filling or draining.",
+                                        formatDuration(*drift), *drift / elapsed * 1e6)));
     }
-    return warnings;
-}
-
-bool isClockWarning(const std::string& warning) {
-    return warning.find(" two clocks ") != std::string::npos;
+    return notices;
 }
 
 } // namespace takt

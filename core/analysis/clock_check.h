@@ -6,8 +6,6 @@
 namespace takt {
 
 /// Why the two clocks behind these one-way delays are evidently not the same, if they are not.
-std::vector<std::string> clockWarnings(const Samples& delays, const Statistics& statistics);
-
-bool isClockWarning(const std::string& warning);
+Notices clockNotices(const Samples& delays, const Statistics& statistics);
 
 } // namespace takt

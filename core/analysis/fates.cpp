@@ -130,36 +130,45 @@ Fates fatesOf(const Tracks& tracks, const StreamTracks& own,
     return fates;
 }
 
-std::vector<std::string> warningsAbout(const Fates& fates, bool withSendersSide) {
-    std::vector<std::string> warnings;
-    const auto warn = [&](std::optional<std::int64_t> count, std::string_view words) {
+Notices noticesOf(const Fates& fates, bool withSendersSide) {
+    Notices notices;
+    const auto warn = [&](std::optional<std::int64_t> count, const char* code,
+                          std::string_view words, Notice::Effect effect = Notice::Effect::note) {
         if (count.value_or(0) > 0) {
-            warnings.push_back(fmt::format("{} {}", formatCount(*count, "frame"), words));
+            notices.push_back(
+                {code, effect, fmt::format("{} {}", formatCount(*count, "frame"), words)});
         }
     };
     if (withSendersSide) {
-        warn(fates.droppedLate, "dropped by the sender's etf, as too late. Raise the margin.");
-        warn(fates.droppedExpired, "dropped by the sender's etf, as expired. Raise its delta.");
-        warn(fates.refused,
+        warn(fates.droppedLate, "dropped_late",
+             "dropped by the sender's etf, as too late. Raise the margin.");
+        warn(fates.droppedExpired, "dropped_expired",
+             "dropped by the sender's etf, as expired. Raise its delta.");
+        warn(fates.refused, "refused",
              "refused by the sender's socket: its queue was full, or its link down.");
-        warn(fates.neverLeft,
+        warn(fates.neverLeft, "never_left",
              "never reached the sender's driver, with no drop reported: a qdisc discarded "
              "them (`tc -s qdisc`), or the neighbour did not answer (`ip neigh`).");
-        warn(fates.outsideGate, "left outside the gate of the schedule.");
+        warn(fates.outsideGate, "outside_gate", "left outside the gate of the schedule.");
     }
-    warn(fates.captureDrops, "dropped by the capture itself, which could not keep up.");
-    warn(fates.lostOnWire,
+    warn(fates.captureDrops, "capture_drops",
+         "dropped by the capture itself, which could not keep up.");
+    warn(fates.lostOnWire, "lost_on_wire",
          fates.captureDrops > 0 ? "or more lost on the wire." : "lost on the wire.");
     warn(fates.notSeen - fates.neverLeft.value_or(0) - fates.lostOnWire.value_or(0) -
              fates.captureDrops.value_or(0),
+         "not_seen",
          fates.captureDrops
              ? "sent but not seen. Without send stamps, nothing shows whether they left."
              : "sent but not seen. The capture does not say whether it dropped any itself.");
     if (fates.onWire > 0) {
-        warn(fates.unknown, "may or may not have arrived: the records do not cover the whole run, "
-                            "and its worst sample may be missing.");
+        warn(fates.unknown, "fate_unknown",
+             "may or may not have arrived: the records do not cover the whole run, "
+             "and its worst sample may be missing. Capture from before its start until after its "
+             "end.",
+             Notice::Effect::doubt);
     }
-    return warnings;
+    return notices;
 }
 
 } // namespace takt

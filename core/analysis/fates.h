@@ -16,7 +16,7 @@ Fates fatesOf(const Tracks& tracks, const StreamTracks& own,
               std::optional<std::size_t> observation);
 
 /// What a user must be told of them, each with its remedy.
-std::vector<std::string> warningsAbout(const Fates& fates, bool withSendersSide);
+Notices noticesOf(const Fates& fates, bool withSendersSide);
 
 /// What to add to a clock's times to get the sender's CLOCK_TAI, given how far ahead of that they
 /// usually are. Clocks that are synchronised differ by nothing, or by the offset of UTC from TAI.

@@ -43,9 +43,9 @@ void accountForCycles(const Tracks& tracks, Metric metric, const Recipe& recipe,
     if (metric == Metric::periodDeviation) {
         summary.fates = fates;
         summary.stampSource = observer ? observer->stamps : std::string(stamp_sources::sender);
-        const std::vector<std::string> warnings =
-            warningsAbout(fates, !observation || observation == own->observations.front());
-        summary.warnings.insert(summary.warnings.begin(), warnings.begin(), warnings.end());
+        const Notices notices =
+            noticesOf(fates, !observation || observation == own->observations.front());
+        summary.notices.insert(summary.notices.begin(), notices.begin(), notices.end());
     }
 }
 
@@ -137,18 +137,8 @@ void readjust(const Tracks& tracks, Measurement& measurement, const Adjustment& 
     if (recipe.adjustment == adjustment) {
         return;
     }
-    // Warnings that were added with the whole run in view stay.
-    std::vector<std::string> others = measurement.summary.warnings;
-    if (!others.empty()) {
-        const Summary before =
-            measure(tracks, measurement.metric, recipe, progress.part(0, 0)).summary;
-        for (const std::string& own : before.warnings) {
-            std::erase(others, own);
-        }
-    }
     recipe.adjustment = adjustment;
     summarise(tracks, measurement, progress);
-    std::ranges::move(others, std::back_inserter(measurement.summary.warnings));
 }
 
 } // namespace takt

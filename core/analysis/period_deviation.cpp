@@ -41,31 +41,35 @@ bool isPeriodic(const Summary& summary, const Samples& samples) {
 }
 
 void addWarnings(Summary& summary, std::int64_t stepsBack, bool sentByProbe) {
-    std::vector<std::string>& warnings = summary.warnings;
+    Notices& notices = summary.notices;
     if (!*summary.periodic) {
         // A probe's period is known, however its frames fared.
         if (!sentByProbe) {
-            warnings.emplace_back("It is not periodic, and is measured against the period given.");
+            notices.push_back(note(
+                "not_periodic", "It is not periodic, and is measured against the period given."));
         }
     } else if (std::abs(summary.clockOffsetPpm.value_or(0)) > suspectOffsetPpm) {
-        warnings.push_back(fmt::format("Its own period is {}, not the {} given.",
-                                       formatDuration(*summary.fittedPeriodNs),
-                                       formatDuration(*summary.periodNs)));
+        notices.push_back(
+            note("period_differs", fmt::format("Its own period is {}, not the {} given.",
+                                               formatDuration(*summary.fittedPeriodNs),
+                                               formatDuration(*summary.periodNs))));
     }
     if (*summary.pauses > 0) {
-        warnings.push_back(fmt::format(
-            "{} of over {} periods; the longest lasted {}.", formatCount(*summary.pauses, "pause"),
-            pausePeriods, formatDuration(static_cast<double>(*summary.longestInterval))));
+        notices.push_back(note(
+            "pauses", fmt::format("{} of over {} periods; the longest lasted {}.",
+                                  formatCount(*summary.pauses, "pause"), pausePeriods,
+                                  formatDuration(static_cast<double>(*summary.longestInterval)))));
     }
     if (summary.restarts.value_or(0) > 0) {
-        warnings.push_back(
+        notices.push_back(doubt(
+            "restart",
             fmt::format("{} of the counter: it jumped further than the time that passed explains. "
                         "A jump counts as neither lost nor duplicate frames.",
-                        formatCount(*summary.restarts, "restart")));
+                        formatCount(*summary.restarts, "restart"))));
     }
     if (stepsBack > 0) {
-        warnings.push_back(
-            fmt::format("Its clock stepped back {}.", formatCount(stepsBack, "time")));
+        notices.push_back(doubt("clock_stepped", fmt::format("Its clock stepped back {}.",
+                                                             formatCount(stepsBack, "time"))));
     }
 }
 

@@ -1,6 +1,5 @@
 #include "core/analysis/verdict.h"
 
-#include "core/analysis/clock_check.h"
 #include "core/model/text.h"
 #include "core/model/units.h"
 
@@ -104,6 +103,11 @@ public:
         if (run.state != RunState::complete) {
             verdict_.doubts.push_back(fmt::format("The run is {}.", stateKey(run.state)));
         }
+        for (const Notice& notice : run.notices) {
+            if (notice.isDoubt()) {
+                verdict_.doubts.push_back(notice.text);
+            }
+        }
         for (const Limit& limit : run.limits) {
             const std::vector<const Measurement*> subjects = subjectsOf(limit, run);
             for (const Measurement* subject : subjects) {
@@ -163,7 +167,11 @@ private:
                     formatCount(*count, "frame"), count == 1 ? "was" : "were", key, where, *count));
             }
         }
-        std::ranges::copy_if(summary.warnings, std::back_inserter(verdict_.doubts), isClockWarning);
+        for (const Notice& notice : measurement.allNotices()) {
+            if (notice.isDoubt()) {
+                verdict_.doubts.push_back(notice.text);
+            }
+        }
         if (needsSync(measurement)) {
             for (const std::string& daemon : lostLocks(run_)) {
                 verdict_.doubts.push_back(daemon + " lost its lock, and the measurement needs it.");

@@ -12,6 +12,7 @@ taktlab_library(takt_import
     import_file.cpp
     import_options.cpp
     kernel_trace.cpp
+    measure_again.cpp
     preview.cpp
     probe_measurements.cpp
     recording.cpp

@@ -79,7 +79,7 @@ CaptureOptions captureOptionsOf(const ImportOptions& options) {
 Run runOf(const CaptureNotes& notes, const ImportOptions& options) {
     Run run{.state = notes.whole ? RunState::complete : RunState::partial,
             .frames = notes.frames,
-            .warnings = notes.warnings};
+            .notices = notes.notices};
     for (const auto& [key, value] : {std::pair("filter", options.filter),
                                      {"counter", options.counter},
                                      {"trailer", options.trailer},

@@ -29,15 +29,19 @@ Result resultOf(const Pairs& pairs) {
         latest = std::max(latest, arrival);
     }
     if (pairs.identical > 0) {
-        result.warnings.push_back(fmt::format(
-            "{} could not be told from another. Each was paired with the first copy that was seen "
-            "before the next was sent, which is wrong if the delay is longer than that.",
-            formatCount(pairs.identical, "frame")));
+        result.notices.push_back(
+            note("identical_frames",
+                 fmt::format(
+                     "{} could not be told from another. Each was paired with the first copy that "
+                     "was seen "
+                     "before the next was sent, which is wrong if the delay is longer than that.",
+                     formatCount(pairs.identical, "frame"))));
     }
     if (pairs.outside > 0) {
-        result.warnings.push_back(
+        result.notices.push_back(note(
+            "captures_overlap",
             fmt::format("Of those lost, {} left before the later capture began or after it ended.",
-                        formatCount(pairs.outside)));
+                        formatCount(pairs.outside))));
     }
     return result;
 }
@@ -75,11 +79,12 @@ Delays measureDelay(const std::string& earlier, const std::optional<std::string>
         addResult(delays.data, resultOf(pairs), options);
     }
     if (run.measurements.empty()) {
-        run.warnings.emplace_back(later ? "No frame is in both captures. If a device between them "
-                                          "rewrites addresses, it cannot be followed. If one is "
-                                          "sliced to under 64 bytes, give --counter."
-                                        : "No frame was seen on two ports, and no request with its "
-                                          "reply. Give the later capture too.");
+        run.notices.push_back(note(
+            "nothing_paired", later ? "No frame is in both captures. If a device between them "
+                                      "rewrites addresses, it cannot be followed. If one is "
+                                      "sliced to under 64 bytes, give --counter."
+                                    : "No frame was seen on two ports, and no request with its "
+                                      "reply. Give the later capture too."));
     }
     for (const auto& [name, frames] : paired.unpaired) {
         delays.unpaired.push_back({.name = name, .frames = frames});

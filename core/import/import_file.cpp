@@ -16,7 +16,7 @@ namespace {
 void warnOfUnused(Run& run, const ImportOptions& options, bool isOfResults) {
     const auto unless = [&](bool used, const char* warning) {
         if (!used) {
-            run.warnings.emplace_back(warning);
+            run.notices.push_back(note("option_unused", warning));
         }
     };
     unless(!options.deadlineNs || std::ranges::any_of(run.measurements,

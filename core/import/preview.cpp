@@ -120,7 +120,7 @@ Preview previewCsv(const CsvTable& table, const ImportOptions& options) {
         for (const CsvColumn& column : columns.measured) {
             describe(column, lowerCase(metricTitle(column.metric)));
         }
-        std::ranges::copy(columns.warnings, std::back_inserter(preview.notes));
+        std::ranges::copy(textsOf(columns.notices), std::back_inserter(preview.notes));
     } catch (const Ambiguous& doubt) {
         preview.problem = doubt.what();
     }

@@ -59,7 +59,8 @@ public:
         }
         if (own_.hardware && rowsOf(tracks_, own_.hardware) == 0 &&
             rowsOf(tracks_, own_.stamps) > 0) {
-            warn("The sender's NIC made no hardware stamps, though they were switched on.");
+            warn(note("no_hardware_timestamps",
+                      "The sender's NIC made no hardware stamps, though they were switched on."));
         }
         addLaunchError();
         add(wakeUpMeasurement(own_));
@@ -73,7 +74,7 @@ private:
         made_.push_back(std::move(measurement));
     }
 
-    void warn(std::string warning) { made_.front().summary.warnings.push_back(std::move(warning)); }
+    void warn(Notice notice) { made_.front().notices.push_back(std::move(notice)); }
 
     std::optional<Stamp> stamp(std::optional<std::size_t> track, const char* column) const {
         return rowsOf(tracks_, track) > 0 ? std::optional(Stamp{*track, column}) : std::nullopt;
@@ -112,9 +113,11 @@ private:
                 measure(tracks_, metric, recipe, progress_).summary.statistics.p50;
             const std::optional<Nanos> lead = timescaleLead(usual.value_or(0), own_.stream);
             if (!lead) {
-                warn(fmt::format("{} is unknown: the two clocks are evidently not synchronised, as "
-                                 "they differ by {}.",
-                                 name, formatDuration(*usual)));
+                warn(note(
+                    "clocks_unsynchronised",
+                    fmt::format("{} is unknown: the two clocks are evidently not synchronised, as "
+                                "they differ by {}.",
+                                name, formatDuration(*usual))));
                 return false;
             }
             recipe.referenceLead = *lead;
@@ -155,14 +158,17 @@ private:
         const std::int64_t silent =
             rowsOf(tracks_, own_.sends) - *main.summary.frames - main.summary.lost.value_or(0);
         if (main.recipe->track == own_.sends) {
-            warn(
+            warn(doubt(
+                "send_calls_only",
                 fmt::format("There are no kernel send stamps, so this is the deviation of the send "
                             "calls{}. Only a capture can tell whether the frames left.",
-                            own_.stream.launchTime ? ", which launch time does not affect" : ""));
+                            own_.stream.launchTime ? ", which launch time does not affect" : "")));
         } else if (silent > 0) {
-            warn(fmt::format("Of the frames sent, {} had neither a send stamp nor a drop report. "
-                             "Only a capture can tell whether they left.",
-                             formatCount(silent)));
+            warn(doubt(
+                "fate_unknown",
+                fmt::format("Of the frames sent, {} had neither a send stamp nor a drop report. "
+                            "Only a capture can tell whether they left.",
+                            formatCount(silent))));
         }
     }
 
@@ -251,14 +257,16 @@ void measureProbeStreams(RunData& data, const Progress& progress) {
         std::vector<Measurement> made =
             client ? measureRoundTrips(tracks, own, step) : StreamMeasurer(tracks, own, step).all();
         if (!client && isStampedBeforeOffload(data.run, own, made.front())) {
-            made.front().summary.warnings.emplace_back(
+            made.front().notices.push_back(doubt(
+                "stamped_before_offload",
                 "These stamps were taken before the NIC held the frames, so they do not show what "
-                "offload achieves. That takes a capture, or hardware stamps.");
+                "offload achieves. That takes a capture, or hardware stamps."));
         }
         if (!client && own.observations.empty() && data.run.setup.contains(tapFileKey)) {
-            made.front().summary.warnings.emplace_back(
+            made.front().notices.push_back(doubt(
+                "tap_not_attached",
                 "The tap's recording is not attached, so these are the sender's own stamps. Add it "
-                "with `takt attach FILE`.");
+                "with `takt attach FILE`."));
         }
         all.insert(all.begin() + static_cast<std::ptrdiff_t>(index), made.front());
         all.insert(all.end(), made.begin() + 1, made.end());

@@ -38,8 +38,10 @@ void mentionStrays(const Recording& recording, const std::string& who, Run& run)
     const auto mention = [&](std::optional<std::int64_t> count, const char* noun,
                              const char* what) {
         if (count > 0) {
-            run.warnings.push_back(fmt::format(
-                "{} {}", who, fmt::format(fmt::runtime(what), formatCount(*count, noun))));
+            run.notices.push_back(
+                note("probe_trouble",
+                     fmt::format("{} {}", who,
+                                 fmt::format(fmt::runtime(what), formatCount(*count, noun)))));
         }
     };
     mention(recording.total("foreign"), "datagram", "ignored {} from strangers.");
@@ -76,20 +78,20 @@ std::string clockStepText(Nanos step) {
 void judgeEnding(const Recording& recording, const std::string& who, Run& run) {
     KeyValues end = recording.end.value_or(KeyValues{});
     if (!recording.end) {
-        worsen(run, RunState::partial,
+        worsen(run, RunState::partial, "unfinished",
                who + " never ended its recording: it was killed or cut off, or is still running.");
     } else if (end["reason"] == "failed") {
-        worsen(run, RunState::failed, who + " failed: " + end["error"]);
+        worsen(run, RunState::failed, "probe_failed", who + " failed: " + end["error"]);
     } else if (const auto step = recording.total("clock_step_ns")) {
-        worsen(run, RunState::partial,
+        worsen(run, RunState::partial, "clock_stepped",
                fmt::format("{} stopped, as its clock was {}. The last samples may be off by as "
                            "much. Let NTP or PTP settle before a run.",
                            who, clockStepText(*step)));
     } else if (end["reason"] != "complete") {
-        worsen(run, RunState::partial, who + " was stopped before its last cycle.");
+        worsen(run, RunState::partial, "unfinished", who + " was stopped before its last cycle.");
     }
     if (recording.overruns > 0) {
-        worsen(run, RunState::partial,
+        worsen(run, RunState::partial, "samples_overrun",
                fmt::format("{} threw away {} samples because its output was read too slowly. The "
                            "worst may be among them.",
                            who, recording.overruns));
@@ -108,16 +110,17 @@ void judgeLaunchTimes(const Recording& recording, const std::string& stream, Run
     const auto offload = run.setup.find(streamKey(stream, "etf_offload"));
     if (offload == run.setup.end()) {
         worsen(
-            run, RunState::failed,
+            run, RunState::failed, "launch_time_ignored",
             fmt::format(
                 "Launch time was not honoured: {} left as soon as they were sent. Either their "
                 "queue has no etf, or the margin is not above its delta plus the wake-up latency.",
                 formatCount(*unheld, "frame")));
     } else if (offload->second != "on") {
-        run.warnings.push_back(
+        run.notices.push_back(note(
+            "etf_unheld",
             fmt::format("{}etf could not hold {}, which were sent less than its delta before their "
                         "launch time. Raise the margin above delta plus the wake-up latency.",
-                        stream.empty() ? "" : stream + ": ", formatCount(*unheld, "frame")));
+                        stream.empty() ? "" : stream + ": ", formatCount(*unheld, "frame"))));
     }
 }
 
@@ -153,8 +156,8 @@ RunData importRecording(InputFile& file, const ImportOptions& options, const Pro
     }
     data.run.setup = recording.hello;
     if (fault) {
-        data.run.warnings.push_back(
-            fmt::format("The file {}. Read the whole records before that.", *fault));
+        data.run.notices.push_back(doubt(
+            "cut_file", fmt::format("The file {}. Read the whole records before that.", *fault)));
     }
     judgeEnding(recording, "The probe", data.run);
     judgeLaunchTimes(recording, {}, data.run);

@@ -46,11 +46,13 @@ public:
         }
         if (own_.hardware && !addPart("Round trip between NIC stamps", Metric::roundTrip, {},
                                       fromReplies(own_, "hardware", "hardware", own_.hardware))) {
-            warn("The client's NIC made no hardware stamps, though they were switched on.");
+            warn(note("no_hardware_timestamps",
+                      "The client's NIC made no hardware stamps, though they were switched on."));
         }
         if (own_.drops && tracks_[*own_.drops]->rowCount() > 0) {
-            warn(fmt::format("{} never left the client: its queue was full, or its link down.",
-                             formatCount(tracks_[*own_.drops]->rowCount(), "request")));
+            warn(note("never_left",
+                      fmt::format("{} never left the client: its queue was full, or its link down.",
+                                  formatCount(tracks_[*own_.drops]->rowCount(), "request"))));
         }
         if (exchange_.group) {
             addResponders();
@@ -64,7 +66,7 @@ private:
         return measurement;
     }
 
-    void warn(std::string warning) { made_.front().summary.warnings.push_back(std::move(warning)); }
+    void warn(Notice notice) { made_.front().notices.push_back(std::move(notice)); }
 
     /// False, with nothing added, if the replies lack what it takes.
     bool addPart(const std::string& name, Metric metric, std::optional<std::string> stage,
@@ -88,9 +90,10 @@ private:
                                  .summary.statistics.p50.value_or(0);
         const std::optional<Nanos> lead = timescaleLead(usual, own_.stream);
         if (!lead) {
-            warn(fmt::format("The time each way is unknown: the two clocks are evidently not "
-                             "synchronised, as they differ by {}.",
-                             formatDuration(usual)));
+            warn(note("clocks_unsynchronised",
+                      fmt::format("The time each way is unknown: the two clocks are evidently not "
+                                  "synchronised, as they differ by {}.",
+                                  formatDuration(usual))));
             return;
         }
         request.referenceLead = *lead;
@@ -99,9 +102,10 @@ private:
                                                   std::tuple("Reply's way", "reply", reply)}) {
             if (addPart(name, Metric::oneWayDelay, stage, recipe) &&
                 made_.back().summary.statistics.min < 0) {
-                made_.back().summary.warnings.push_back(
+                made_.back().notices.push_back(doubt(
+                    "clocks_differ",
                     fmt::format("Some delays are negative, so the clocks differ by {} or more.",
-                                formatDuration(-*made_.back().summary.statistics.min)));
+                                formatDuration(-*made_.back().summary.statistics.min))));
             }
         }
     }
@@ -129,18 +133,24 @@ private:
             }
         }
         if (!silent.empty()) {
-            warn(fmt::format("Never answered: {}.", fmt::join(silent, ", ")));
+            warn(note("silent_responders",
+                      fmt::format("Never answered: {}.", fmt::join(silent, ", "))));
         }
         if (const std::int64_t unheard = own_.unheardResponders(); unheard > 0) {
-            warn(fmt::format("{} of the {} never answered. List their addresses to learn which.",
-                             unheard, formatCount(*exchange_.expected, "responder")));
+            warn(note(
+                "silent_responders",
+                fmt::format("{} of the {} never answered. List their addresses to learn which.",
+                            unheard, formatCount(*exchange_.expected, "responder"))));
         }
         if (!unexpected.empty()) {
-            warn(fmt::format("Answered, though not listed, and so left out of the whole: {}.",
-                             fmt::join(unexpected, ", ")));
+            warn(note("unlisted_responders",
+                      fmt::format("Answered, though not listed, and so left out of the whole: {}.",
+                                  fmt::join(unexpected, ", "))));
         }
         if (!exchange_.expected) {
-            warn("Nothing says who should answer, so a responder that never did is not missed.");
+            warn(note(
+                "responders_unknown",
+                "Nothing says who should answer, so a responder that never did is not missed."));
         }
     }
 

@@ -80,11 +80,12 @@ public:
         const std::int64_t drops = interface_.drops();
         data.run.setup[captureDropsKey] = std::to_string(drops);
         if (drops > 0) {
-            data.run.warnings.push_back("The capture itself dropped " +
-                                        formatCount(drops, "frame") + ", which may show as loss.");
+            data.run.notices.push_back(note("capture_drops", "The capture itself dropped " +
+                                                                 formatCount(drops, "frame") +
+                                                                 ", which may show as loss."));
         }
         if (failure_) {
-            worsen(data.run, RunState::partial, *failure_);
+            worsen(data.run, RunState::partial, "capture_failed", *failure_);
         }
         return data;
     }

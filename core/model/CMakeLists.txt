@@ -4,6 +4,7 @@ taktlab_library(takt_model
     limit.cpp
     measurement.cpp
     memory_track.cpp
+    notice.cpp
     packed_column.cpp
     run.cpp
     text.cpp

@@ -1,6 +1,7 @@
 #include "core/model/json.h"
 
 #include "core/model/error.h"
+#include "core/model/words.h"
 
 #include <cmath>
 #include <concepts>
@@ -11,7 +12,34 @@ namespace {
 template <typename Type, typename Wanted>
 concept Is = std::same_as<std::remove_const_t<Type>, Wanted>;
 
+Vocabulary<Notice::Effect> keysOf(Notice::Effect /*type*/) {
+    return {{"note", Notice::Effect::note}, {"doubt", Notice::Effect::doubt}};
+}
+
+Vocabulary<PeriodSource> keysOf(PeriodSource /*type*/) {
+    return {{"given", PeriodSource::given},
+            {"declared", PeriodSource::declared},
+            {"inferred", PeriodSource::inferred}};
+}
+
 // One list of fields for each type serves both writing and reading.
+
+void fields(Is<Notice> auto& notice, auto&& field) {
+    field("code", notice.code);
+    field("effect", notice.effect);
+    field("text", notice.text);
+}
+
+void fields(Is<Unmeasured> auto& unmeasured, auto&& field) {
+    field("streams", unmeasured.streams);
+    field("frames", unmeasured.frames);
+    field("busiest", unmeasured.busiest);
+}
+
+void fields(Is<EarlyStop> auto& stop, auto&& field) {
+    field("time_ns", stop.at);
+    field("before_end_ns", stop.beforeEnd);
+}
 
 void fields(Is<Statistics> auto& statistics, auto&& field) {
     field("count", statistics.count);
@@ -54,6 +82,7 @@ void fields(Is<Limit> auto& limit, auto&& field) {
     field("baseline_run", limit.baselineRun);
     field("baseline", limit.baseline);
     field("from_plan", limit.fromPlan);
+    field("baselines", limit.baselines);
 }
 
 void fields(Is<Spike::Slice> auto& slice, auto&& field) {
@@ -86,7 +115,11 @@ void fields(Is<Summary> auto& summary, auto&& field) {
     field("periodic", summary.periodic);
     field("period_ns", summary.periodNs);
     field("period_inferred", summary.periodInferred);
+    field("period_source", summary.periodSource);
     field("frames_per_cycle", summary.framesPerCycle);
+    field("longest_burst_ns", summary.longestBurst);
+    field("gaps", summary.gaps);
+    field("early_stop", summary.earlyStop);
     field("fitted_period_ns", summary.fittedPeriodNs);
     field("clock_offset_ppm", summary.clockOffsetPpm);
     field("longest_interval_ns", summary.longestInterval);
@@ -99,14 +132,16 @@ void fields(Is<Summary> auto& summary, auto&& field) {
     field("fates", summary.fates);
     field("warm_up_ns", summary.warmUp);
     field("left_out_ns", summary.leftOut);
+    field("until_ns", summary.until);
     field("patterns", summary.patterns);
-    field("warnings", summary.warnings);
+    field("notices", summary.notices);
 }
 
 void fields(Is<Adjustment> auto& adjustment, auto&& field) {
     field("period_ns", adjustment.periodNs);
     field("deadline_ns", adjustment.deadline);
     field("warm_up_ns", adjustment.warmUp);
+    field("until_ns", adjustment.until);
     field("bin_width_ns", adjustment.binWidth);
 }
 
@@ -133,6 +168,7 @@ void fields(Is<Recipe> auto& recipe, auto&& field) {
     field("replies", recipe.replies);
     field("deadline_ns", recipe.deadline);
     field("readings", recipe.readings);
+    field("parts", recipe.parts);
     field("adjustment", recipe.adjustment);
 }
 
@@ -149,6 +185,13 @@ void fields(Is<StreamInfo> auto& stream, auto&& field) {
     field("tap_stamped", stream.tapStamped);
     field("never_periodic", stream.neverPeriodic);
     field("copies", stream.copies);
+    field("role", stream.role);
+    field("marks_cycle", stream.marksCycle);
+    field("frame_per_cycle", stream.framePerCycle);
+    field("declared_period_ns", stream.declaredPeriodNs);
+    field("sorted", stream.sorted);
+    field("capture_start_ns", stream.captureStart);
+    field("capture_end_ns", stream.captureEnd);
 }
 
 void fields(Is<Gate> auto& gate, auto&& field) {
@@ -228,6 +271,10 @@ Json write(const Value& value) {
         Json object;
         fields(value, [&](const char* key, const auto& member) { object[key] = write(member); });
         return object;
+    } else if constexpr (std::same_as<Value, Role>) {
+        return roleKey(value);
+    } else if constexpr (std::is_enum_v<Value>) {
+        return wordFor(value, keysOf(value));
     } else {
         return value;
     }
@@ -251,6 +298,10 @@ Value read(const Json& json) {
             }
         });
         return value;
+    } else if constexpr (std::same_as<Value, Role>) {
+        return parseRole(json.get<std::string>());
+    } else if constexpr (std::is_enum_v<Value>) {
+        return oneOf(json.get<std::string>(), keysOf(Value()));
     } else if constexpr (Pair<Value>) {
         return {read<typename Value::first_type>(json.at(0)),
                 read<typename Value::second_type>(json.at(1))};
@@ -298,6 +349,22 @@ Json toJson(const std::vector<Limit>& limits) {
 
 Json toJson(const Spike& spike) {
     return write(spike);
+}
+
+Json toJson(const Notices& notices) {
+    return write(notices);
+}
+
+Json toJson(const Unmeasured& unmeasured) {
+    return write(unmeasured);
+}
+
+Notices noticesFromJson(const Json& json) {
+    return read<Notices>(json);
+}
+
+Unmeasured unmeasuredFromJson(const Json& json) {
+    return read<Unmeasured>(json);
 }
 
 std::vector<Limit> limitsFromJson(const Json& json) {

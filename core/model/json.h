@@ -1,10 +1,7 @@
 // The model as JSON. Users' scripts read these keys and workspaces hold them: add, never rename.
 #pragma once
 
-#include "core/model/limit.h"
-#include "core/model/measurement.h"
-#include "core/model/spike.h"
-#include "core/model/track.h"
+#include "core/model/run.h"
 
 #include <nlohmann/json.hpp>
 
@@ -25,11 +22,15 @@ Json toJson(const Recipe& recipe);
 Json toJson(const TrackInfo& info);
 Json toJson(const std::vector<Limit>& limits);
 Json toJson(const Spike& spike);
+Json toJson(const Notices& notices);
+Json toJson(const Unmeasured& unmeasured);
 
 Summary summaryFromJson(const Json& json);
 Recipe recipeFromJson(const Json& json);
 TrackInfo trackInfoFromJson(const Json& json);
 std::vector<Limit> limitsFromJson(const Json& json);
 Spike spikeFromJson(const Json& json);
+Notices noticesFromJson(const Json& json);
+Unmeasured unmeasuredFromJson(const Json& json);
 
 } // namespace takt

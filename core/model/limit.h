@@ -8,12 +8,14 @@ namespace takt {
 struct Limit {
     /// As parseLimit takes it: "max<=500us".
     std::string text;
-    /// The name of the measurement that it is for. Empty for the main one of each stream.
+    /// The name of the measurement that it is for. Empty for the whole run.
     std::string measurement;
-    /// The run that "baseline" in the text stands for, and that run's figure.
+    /// The run that "baseline" in the text stands for, and its main measurement's figure.
     std::string baselineRun;
     std::optional<double> baseline;
     bool fromPlan = false;
+    /// The figures of the baseline's measurements, by name, for those that have a namesake.
+    std::vector<std::pair<std::string, double>> baselines;
 
     bool operator==(const Limit&) const = default;
 };

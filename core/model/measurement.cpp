@@ -48,6 +48,12 @@ Backing Measurement::backing() const {
     return recipe->timeColumn.empty() ? Backing::order : Backing::times;
 }
 
+Notices Measurement::allNotices() const {
+    Notices all = summary.notices;
+    all.insert(all.end(), notices.begin(), notices.end());
+    return all;
+}
+
 Metric parseMetric(std::string_view key) {
     for (std::size_t index = 0; index < metrics.size(); ++index) {
         if (metrics[index].key == key) {

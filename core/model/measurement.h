@@ -1,6 +1,8 @@
 // docs/figures.md defines each of these.
 #pragma once
 
+#include "core/model/notice.h"
+#include "core/model/role.h"
 #include "core/model/time.h"
 
 #include <memory>
@@ -37,6 +39,8 @@ struct Adjustment {
     std::optional<Nanos> deadline;
     /// So much of the start is left out.
     std::optional<Nanos> warmUp;
+    /// What comes later than this after the start is left out.
+    std::optional<Nanos> until;
     std::optional<Nanos> binWidth;
 
     bool operator==(const Adjustment&) const = default;
@@ -101,6 +105,9 @@ struct Recipe {
 
     std::optional<Readings> readings;
 
+    /// If there are any, the samples are all of theirs together, as of a test's threads.
+    std::vector<Recipe> parts;
+
     Adjustment adjustment;
 };
 
@@ -141,6 +148,18 @@ struct Pattern {
     bool operator==(const Pattern&) const = default;
 };
 
+/// Where a nominal period came from: the user, the frames, or the fit.
+enum class PeriodSource { given, declared, inferred };
+
+/// A stream's last frame, where the capture went on well after it.
+struct EarlyStop {
+    /// Since the capture's first frame.
+    Nanos at = 0;
+    Nanos beforeEnd = 0;
+
+    bool operator==(const EarlyStop&) const = default;
+};
+
 /// A measurement's results. What is unknown, or does not apply, is empty.
 struct Summary {
     std::optional<std::int64_t> frames;
@@ -156,7 +175,12 @@ struct Summary {
     std::optional<bool> periodic;
     std::optional<double> periodNs;
     std::optional<bool> periodInferred;
+    std::optional<PeriodSource> periodSource;
     std::optional<std::int64_t> framesPerCycle;
+    std::optional<Nanos> longestBurst;
+    /// Without a counter: the intervals and bursts that have room for a lost frame.
+    std::optional<std::int64_t> gaps;
+    std::optional<EarlyStop> earlyStop;
     std::optional<double> fittedPeriodNs;
     std::optional<double> clockOffsetPpm;
     std::optional<Nanos> longestInterval;
@@ -172,9 +196,12 @@ struct Summary {
     /// The warm-up that the user left out, and the samples in it.
     std::optional<Nanos> warmUp;
     std::optional<Statistics> leftOut;
+    /// The user left out what came later than this after the start.
+    std::optional<Nanos> until;
     /// Empty if they were not looked for, as in samples without times.
     std::optional<std::vector<Pattern>> patterns;
-    std::vector<std::string> warnings;
+    /// What the samples themselves show.
+    Notices notices;
 
     bool operator==(const Summary&) const = default;
 };
@@ -205,11 +232,16 @@ struct Measurement {
     /// With a recipe this is a cache, made by the analysis of that version.
     Summary summary;
     int analysisVersion = 0;
+    Role role = Role::cyclic;
+    /// What only its source could tell. Analysis never touches these.
+    Notices notices;
     /// On its way to the workspace, which does not read it with the run.
     std::shared_ptr<const Outline> outline;
 
     Adjustment adjustment() const { return recipe ? recipe->adjustment : Adjustment(); }
     Backing backing() const;
+    /// Its summary's, and then its own.
+    Notices allNotices() const;
     /// It is a period deviation that is measured from frames' times.
     bool hasCycles() const {
         return metric == Metric::periodDeviation && recipe && !recipe->readings;

@@ -19,10 +19,11 @@ using Keys = std::array<std::string_view, 4>;
 // In the order of the enums.
 constexpr Keys stateKeys{"running", "complete", "partial", "failed"};
 constexpr Keys originKeys{"measured", "emulated", "generated", "published"};
+constexpr std::array<std::string_view, 3> roleKeys{"cyclic", "load", "service"};
 
 template <typename Enum>
-Enum parseKey(const Keys& keys, std::string_view key) {
-    const auto* found = std::find(keys.begin(), keys.end(), key);
+Enum parseKey(std::span<const std::string_view> keys, std::string_view key) {
+    const auto found = std::find(keys.begin(), keys.end(), key);
     if (found == keys.end()) {
         throw InputError(fmt::format("'{}' is not one of {}.", key, fmt::join(keys, ", ")));
     }
@@ -37,6 +38,14 @@ std::string_view stateKey(RunState state) {
 
 std::string_view originKey(Origin origin) {
     return originKeys.at(static_cast<std::size_t>(origin));
+}
+
+std::string_view roleKey(Role role) {
+    return roleKeys.at(static_cast<std::size_t>(role));
+}
+
+Role parseRole(std::string_view key) {
+    return parseKey<Role>(roleKeys, key);
 }
 
 RunState parseState(std::string_view key) {
@@ -72,14 +81,19 @@ std::vector<OtherStream> otherStreams(const RunData& data) {
     return others;
 }
 
-std::vector<std::string> allWarnings(const Run& run) {
-    std::vector<std::string> warnings = run.warnings;
+Notices allNotices(const Run& run) {
+    Notices all = run.notices;
     for (const Measurement& measurement : run.measurements) {
-        for (const std::string& warning : measurement.summary.warnings) {
-            warnings.push_back(fmt::format("{}: {}", measurement.name, warning));
+        for (Notice& notice : measurement.allNotices()) {
+            notice.text.insert(0, measurement.name + ": ");
+            all.push_back(std::move(notice));
         }
     }
-    return warnings;
+    return all;
+}
+
+std::vector<std::string> allWarnings(const Run& run) {
+    return textsOf(allNotices(run));
 }
 
 std::optional<std::string> stampSourceOf(const Run& run) {
@@ -134,9 +148,9 @@ std::string originCaveat(const Run& run) {
     return {};
 }
 
-void worsen(Run& run, RunState state, std::string reason) {
-    run.warnings.insert(state > run.state ? run.warnings.begin() : run.warnings.end(),
-                        std::move(reason));
+void worsen(Run& run, RunState state, std::string_view code, std::string reason) {
+    run.notices.insert(state > run.state ? run.notices.begin() : run.notices.end(),
+                       doubt(code, std::move(reason)));
     run.state = std::max(run.state, state);
 }
 

@@ -60,6 +60,14 @@ inline constexpr const char* roundTag = "round";
 /// The set-up key of a stream's setting. A run's only stream has no name.
 std::string streamKey(const std::string& stream, std::string_view key);
 
+/// The streams of a capture that have no measurement.
+struct Unmeasured {
+    std::int64_t streams = 0;
+    std::int64_t frames = 0;
+    /// The names of the few with the most frames.
+    std::vector<std::string> busiest;
+};
+
 /// Everything about a run but its samples.
 struct Run {
     /// Empty until the run is stored.
@@ -77,10 +85,15 @@ struct Run {
     /// How it was made: the filter, or the probe's settings as read back.
     KeyValues setup;
     /// About the source as a whole. Each measurement has its own besides.
-    std::vector<std::string> warnings;
+    Notices notices;
     /// The main measurement comes first.
     std::vector<Measurement> measurements;
     std::vector<Limit> limits;
+    Unmeasured unmeasured;
+    /// Some of what is stored could not be read, so this must never be written over it.
+    bool readInPart = false;
+    /// How often the stored run had been changed when this was read.
+    std::int64_t revision = 0;
 };
 
 struct RunData {
@@ -127,7 +140,9 @@ struct SavedFigure {
 /// Most frames first.
 std::vector<OtherStream> otherStreams(const RunData& data);
 
-/// The run's warnings, then each measurement's under its name.
+/// The run's notices, then each measurement's under its name.
+Notices allNotices(const Run& run);
+/// Their texts.
 std::vector<std::string> allWarnings(const Run& run);
 
 /// The name with what a reader of its figures must know: "ETF (emulated, partial)".
@@ -148,7 +163,7 @@ std::string runNotes(const Run& run);
 /// What figures of such an origin can be taken for; empty for measured ones.
 std::string originCaveat(const Run& run);
 
-/// A state only ever gets worse, and the first warning is the reason for it.
-void worsen(Run& run, RunState state, std::string reason);
+/// A state only ever gets worse, and the first notice is the reason for it.
+void worsen(Run& run, RunState state, std::string_view code, std::string reason);
 
 } // namespace takt

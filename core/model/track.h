@@ -2,6 +2,7 @@
 #pragma once
 
 #include "core/model/packed_column.h"
+#include "core/model/role.h"
 
 #include <memory>
 #include <optional>
@@ -63,6 +64,19 @@ struct StreamInfo {
     bool neverPeriodic = false;
     /// In a redundant network: the second copies, which are counted and not kept.
     std::optional<std::int64_t> copies;
+    /// Empty unless its protocol, or its kind of frame, tells.
+    std::optional<Role> role;
+    /// A real-time protocol's cycle is counted by it, as by POWERLINK's SoC.
+    bool marksCycle = false;
+    /// Its protocol sends one frame a cycle, so its frames are never taken for bursts.
+    bool framePerCycle = false;
+    /// The period that its frames say they have.
+    std::optional<double> declaredPeriodNs;
+    /// Frames that stood after a later one in the capture, and were put in time order.
+    std::int64_t sorted = 0;
+    /// The times of the whole capture's first and last frames, before any filter.
+    std::optional<Nanos> captureStart;
+    std::optional<Nanos> captureEnd;
 };
 
 /// When a taprio schedule lets a stream's frames pass.

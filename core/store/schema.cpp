@@ -87,6 +87,15 @@ CREATE TABLE spikes (
     spike TEXT NOT NULL,    -- JSON
     UNIQUE (run_id, position)
 );
+)sql",
+                                   R"sql(
+ALTER TABLE runs RENAME COLUMN warnings TO notices;
+ALTER TABLE runs ADD COLUMN unmeasured TEXT NOT NULL DEFAULT '{}';
+ALTER TABLE measurements ADD COLUMN role TEXT NOT NULL DEFAULT 'cyclic';
+ALTER TABLE measurements ADD COLUMN notices TEXT NOT NULL DEFAULT '[]';
+UPDATE runs SET notices = (
+    SELECT json_group_array(json_object('code', 'older', 'effect', 'note', 'text', value))
+    FROM json_each(notices));
 )sql"};
 
 } // namespace

@@ -34,8 +34,9 @@ Run readRun(SQLite::Statement& row) {
             .notes = row.getColumn("notes").getString(),
             // Not Json, which searches all of an object's keys for each new one.
             .setup = nlohmann::json::parse(row.getColumn("setup").getString()).get<KeyValues>(),
-            .warnings = jsonIn(row.getColumn("warnings")).get<std::vector<std::string>>(),
-            .limits = limitsFromJson(jsonIn(row.getColumn("limits")))};
+            .notices = noticesFromJson(jsonIn(row.getColumn("notices"))),
+            .limits = limitsFromJson(jsonIn(row.getColumn("limits"))),
+            .unmeasured = unmeasuredFromJson(jsonIn(row.getColumn("unmeasured")))};
 }
 
 Measurement readMeasurement(SQLite::Statement& row) {
@@ -49,15 +50,18 @@ Measurement readMeasurement(SQLite::Statement& row) {
             .recipe =
                 recipe.isNull() ? std::nullopt : std::optional(recipeFromJson(jsonIn(recipe))),
             .summary = summaryFromJson(jsonIn(row.getColumn("summary"))),
-            .analysisVersion = row.getColumn("analysis_version").getInt()};
+            .analysisVersion = row.getColumn("analysis_version").getInt(),
+            .role = parseRole(row.getColumn("role").getString()),
+            .notices = noticesFromJson(jsonIn(row.getColumn("notices")))};
 }
 
 /// One run's damaged record must not hide the others.
 template <typename Read>
 void readOrWarn(Run& run, const char* what, Read read) {
     const auto warn = [&](const std::exception& error) {
-        run.warnings.push_back(
-            fmt::format("The workspace is damaged in {} of this run: {}", what, error.what()));
+        run.notices.push_back(
+            doubt("damaged", fmt::format("The workspace is damaged in {} of this run: {}", what,
+                                         error.what())));
     };
     try {
         read();
@@ -73,20 +77,21 @@ RunId writeRun(SQLite::Database& database, const Run& run) {
     if (run.id) {
         // Not the name, the tags or the limits, which are the user's to change meanwhile.
         id = number(*run.id);
-        SQLite::Statement update(
-            database,
-            "UPDATE runs SET state = ?, frames = ?, setup = ?, warnings = ? WHERE id = ?");
+        SQLite::Statement update(database, "UPDATE runs SET state = ?, frames = ?, setup = ?, "
+                                           "notices = ?, unmeasured = ? WHERE id = ?");
         execute(update, std::string(stateKey(run.state)), run.frames, jsonText(run.setup),
-                jsonText(run.warnings), id);
+                jsonText(toJson(run.notices)), jsonText(toJson(run.unmeasured)), id);
         SQLite::Statement forget(database, "DELETE FROM measurements WHERE run_id = ?");
         execute(forget, id);
     } else {
         SQLite::Statement insert(
-            database, "INSERT INTO runs (name, state, origin, created_ns, source, "
-                      "frames, setup, warnings, limits) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)");
+            database,
+            "INSERT INTO runs (name, state, origin, created_ns, source, "
+            "frames, setup, notices, unmeasured, limits) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)");
         execute(insert, run.name, std::string(stateKey(run.state)),
                 std::string(originKey(run.origin)), run.created, run.source, run.frames,
-                jsonText(run.setup), jsonText(run.warnings), jsonText(toJson(run.limits)));
+                jsonText(run.setup), jsonText(toJson(run.notices)),
+                jsonText(toJson(run.unmeasured)), jsonText(toJson(run.limits)));
         id = database.getLastInsertRowid();
         SQLite::Statement insertTag(database, "INSERT INTO tags VALUES (?, ?, ?)");
         for (const auto& [key, value] : run.tags) {
@@ -94,13 +99,14 @@ RunId writeRun(SQLite::Database& database, const Run& run) {
         }
     }
     SQLite::Statement insertMeasurement(
-        database, "INSERT INTO measurements VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)");
+        database, "INSERT INTO measurements VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)");
     int position = 0;
     for (const Measurement& each : run.measurements) {
         execute(insertMeasurement, id, position++, each.name, std::string(metricKey(each.metric)),
                 each.interface, each.protocol,
                 each.recipe ? std::optional(jsonText(toJson(*each.recipe))) : std::nullopt,
-                each.analysisVersion, jsonText(toJson(each.summary)));
+                each.analysisVersion, jsonText(toJson(each.summary)),
+                std::string(roleKey(each.role)), jsonText(toJson(each.notices)));
     }
     return RunId{id};
 }

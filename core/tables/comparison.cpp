@@ -216,8 +216,8 @@ std::vector<std::string> comparisonNotes(std::span<const Picked> runs) {
 std::vector<std::string> warningsAbout(std::span<const Picked> runs) {
     std::vector<std::string> warnings = comparabilityWarnings(runs);
     for (const Picked& picked : runs) {
-        for (const auto* list : {&picked.run.warnings, &picked.measurement().summary.warnings}) {
-            for (const std::string& warning : *list) {
+        for (const Notices& list : {picked.run.notices, picked.measurement().allNotices()}) {
+            for (const std::string& warning : textsOf(list)) {
                 warnings.push_back(fmt::format("{}: {}", picked.run.name, warning));
             }
         }

@@ -47,7 +47,7 @@ PiecesByStream readPieces(std::span<const std::string> files, std::vector<std::s
     PiecesByStream pieces;
     for (std::size_t index = 0; index < files.size(); ++index) {
         const RunData read = importFile(files[index], {}, progress.step(index, files.size()));
-        for (const std::string& warning : read.run.warnings) {
+        for (const std::string& warning : textsOf(read.run.notices)) {
             warnings.push_back(fmt::format("{}: {}", files[index], warning));
         }
         for (const auto& track : read.tracks) {

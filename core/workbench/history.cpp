@@ -143,7 +143,7 @@ private:
         }
         ++history.runs;
         ++history.runsWithSamples;
-        history.warnedRuns += run.warnings.empty() ? 0 : 1;
+        history.warnedRuns += run.notices.empty() ? 0 : 1;
         history.origin = std::max(history.origin, run.origin);
         mergeInto(history.bins, digest.bins, &Bins::value_type::first,
                   [](auto& bin, const auto& other) { bin.second += other.second; });

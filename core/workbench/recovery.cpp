@@ -1,20 +1,14 @@
 #include "core/workbench/recovery.h"
 
-#include "core/analysis/measure.h"
+#include "core/import/measure_again.h"
 #include "core/import/probe_measurements.h"
 #include "core/import/recording_import.h"
 #include "core/lab/watch.h"
 #include "core/store/workspace.h"
 #include "core/workbench/damage.h"
 
-#include <algorithm>
-
 namespace takt {
 namespace {
-
-bool isStale(const Measurement& each) {
-    return each.recipe && each.analysisVersion < analysisVersion;
-}
 
 void keepIfPossible(Workspace& workspace, RunData& data) {
     try {
@@ -28,11 +22,11 @@ void keepIfPossible(Workspace& workspace, RunData& data) {
 RunData remainsOf(const Run& run, const Tracks& stored) {
     const Salvage sound = salvage(run, stored);
     RunData data{run, sound.tracks};
-    worsen(data.run, RunState::partial,
+    worsen(data.run, RunState::partial, "unfinished",
            "The workbench ended, or could no longer save, before this run was over. It has what "
            "was saved until then.");
     if (!sound.warning.empty()) {
-        data.run.warnings.push_back(sound.warning);
+        data.run.notices.push_back(doubt("damaged", sound.warning));
     }
     return data;
 }
@@ -58,8 +52,10 @@ void finishDeadWatch(Workspace& workspace, Run& run) {
             finish();
         }
         run = data->run;
-        run.warnings.push_back(std::string(error.what()) +
-                               " Until it can be written, this run has figures but no plots.");
+        run.notices.push_back(
+            note("workspace_unwritable",
+                 std::string(error.what()) +
+                     " Until it can be written, this run has figures but no plots."));
         for (Measurement& each : run.measurements) {
             each.recipe.reset();
         }
@@ -85,14 +81,7 @@ void finishDead(Workspace& workspace, Run& run) {
 
 void summariseAgain(Workspace& workspace, Run& run) {
     RunData data{run, workspace.tracks(*run.id)};
-    if (!probeStreams(data.tracks).empty()) {
-        measureProbeStreams(data);
-    }
-    for (Measurement& each : data.run.measurements) {
-        if (isStale(each)) {
-            summarise(data.tracks, each);
-        }
-    }
+    measureAgain(data);
     run = data.run;
     keepIfPossible(workspace, data);
 }
@@ -104,13 +93,14 @@ void bringUpToDate(Workspace& workspace, Run& run) {
     try {
         if (died) {
             finishDead(workspace, run);
-        } else if (std::ranges::any_of(run.measurements, isStale)) {
+        } else if (isStale(run)) {
             summariseAgain(workspace, run);
         }
     } catch (const InputError& error) {
         run.state = died ? RunState::partial : run.state;
-        run.warnings.push_back(std::string("Its figures could not be worked out again. ") +
-                               error.what());
+        run.notices.push_back(
+            doubt("not_measured_again",
+                  std::string("Its figures could not be worked out again. ") + error.what()));
     }
 }
 

@@ -71,9 +71,10 @@ void warnOfRepeats(std::span<Run> made, const std::vector<Run>& all) {
                    content->second == run.setup.at(contentKey);
         });
         if (earlier != all.end()) {
-            run.warnings.push_back(fmt::format("The same file was imported before, as run {}, "
-                                               "'{}'. This is a new run all the same.",
-                                               number(*earlier->id), earlier->name));
+            run.notices.push_back(
+                note("imported_before", fmt::format("The same file was imported before, as run {}, "
+                                                    "'{}'. This is a new run all the same.",
+                                                    number(*earlier->id), earlier->name)));
         }
     }
 }
@@ -240,9 +241,10 @@ Run Workbench::find(const std::string& idOrName) const {
     std::transform(named.begin(), named.end(), ids.begin(), number);
     if (run) {
         if (!named.empty() && run->name != idOrName) {
-            run->warnings.push_back(fmt::format("'{}' was taken as an id. The run of that name has "
+            run->notices.push_back(
+                note("taken_as_id", fmt::format("'{}' was taken as an id. The run of that name has "
                                                 "the id {}.",
-                                                idOrName, fmt::join(ids, ", ")));
+                                                idOrName, fmt::join(ids, ", "))));
         }
     } else if (named.size() == 1) {
         run = workspace.run(named.front());
@@ -276,7 +278,7 @@ void Workbench::readTracks(Run& run, const Progress& progress,
         read(tracks);
     } catch (const DamagedChunk&) {
         const Salvage sound = salvage(run, tracks, progress);
-        worsen(run, RunState::partial, sound.warning);
+        worsen(run, RunState::partial, "damaged", sound.warning);
         tellOfDamage(sound.warning);
         read(sound.tracks);
     }

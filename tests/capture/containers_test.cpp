@@ -46,7 +46,7 @@ TEST_CASE("gzip is unpacked, also when it is several joined") {
     for (const std::string& packed :
          {gzipped(file), gzipped(file.substr(0, 999)) + gzipped(file.substr(999))}) {
         const Capture capture = readBytes(packed);
-        CHECK(capture.warnings.empty());
+        CHECK(capture.notices.empty());
         CHECK(column(capture, 0, "time") == timesOf(records));
     }
 }
@@ -59,7 +59,7 @@ TEST_CASE("a gzip that is cut gives its whole records") {
 
     const Capture capture = readBytes(packed.substr(0, packed.size() / 2));
     CHECK_FALSE(capture.whole);
-    CHECK_THAT(capture.warnings.at(0), contains("cut off in the middle of its gzip"));
+    CHECK_THAT(capture.notices.at(0).text, contains("cut off in the middle of its gzip"));
     CHECK_THAT(double(capture.frames), near(2500, 200));
     records.resize(std::size_t(capture.frames));
     CHECK(column(capture, 0, "time") == timesOf(records));
@@ -77,8 +77,8 @@ TEST_CASE("a ring is read in the order of its frames, and goes on after a cut fi
     CHECK(names(capture) == Texts{probeName});
     CHECK(column(capture, 0, "time") == timesOf(all));
     CHECK_FALSE(capture.whole);
-    REQUIRE(capture.warnings.size() == 1);
-    CHECK_THAT(capture.warnings[0], contains("ring.pcap2 is cut off") && contains("9 whole"));
+    REQUIRE(capture.notices.size() == 1);
+    CHECK_THAT(capture.notices[0].text, contains("ring.pcap2 is cut off") && contains("9 whole"));
 }
 
 TEST_CASE("a ring whose newest file was cut inside its header is still read") {
@@ -88,7 +88,7 @@ TEST_CASE("a ring whose newest file was cut inside its header is still read") {
                                     gzipped(""), gzipped(file).substr(0, 11)}) {
         const Capture capture = readRing({file, stub});
         CHECK(capture.frames == 10);
-        CHECK_THAT(capture.warnings.at(0), contains("ring.pcap1"));
+        CHECK_THAT(capture.notices.at(0).text, contains("ring.pcap1"));
         CHECK_THROWS_AS(readRing({stub, stub}), InputError);
     }
     CHECK_THROWS_WITH(readRing({file, "some notes about this ring"}), contains("is not a pcap"));
@@ -114,7 +114,7 @@ TEST_CASE("ERF gives times, ports, losses and errors") {
     const Capture capture = readBytes(file + more);
     CHECK(capture.frames == 21);
     CHECK(capture.drops == 3);
-    CHECK_THAT(capture.warnings.at(0), contains("1 frame with a bad FCS"));
+    CHECK_THAT(capture.notices.at(0).text, contains("1 frame with a bad FCS"));
     for (const std::size_t stream : {0U, 1U}) {
         CHECK(infoOf(capture, stream).stream.value().interface == int(stream) + 1);
         CHECK(column(capture, stream, "time") == timesOf(records));
@@ -144,7 +144,7 @@ TEST_CASE("pcapng's drops are counted once, from packets or from statistics") {
     CHECK(readBytes(head + between + statistics(1, 2) + statistics(2, 5)).drops == 7);
     CHECK(readBytes(head + between + head + between).drops == 6);
     CHECK(readRing({head + between, head + statistics(4, 0)}).drops == 7);
-    CHECK_THAT(readBytes(head + between).warnings.at(0), contains("dropped 3 frames"));
+    CHECK_THAT(readBytes(head + between).notices.at(0).text, contains("dropped 3 frames"));
 }
 
 TEST_CASE("pcapng's flags give the direction, and mark damaged frames") {
@@ -156,7 +156,7 @@ TEST_CASE("pcapng's flags give the direction, and mark damaged frames") {
     REQUIRE(names(capture) == Texts{probeName + ", inbound", probeName + ", outbound"});
     CHECK(capture.streams[0]->rowCount() == 1);
     CHECK(capture.streams[1]->rowCount() == 2);
-    CHECK_THAT(capture.warnings.at(0), contains("1 frame with a bad FCS"));
+    CHECK_THAT(capture.notices.at(0).text, contains("1 frame with a bad FCS"));
 }
 
 TEST_CASE("an FCS that the file declares is taken off, even if the recorder blanked it") {

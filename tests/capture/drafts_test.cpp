@@ -29,7 +29,7 @@ TEST_CASE("a live capture's drafts give the streams that its frames do") {
     REQUIRE(expected.streams.size() == 5);
     CHECK(drafts.size() == 3);
     CHECK(names(live) == names(expected));
-    CHECK(live.warnings == expected.warnings);
+    CHECK(live.notices == expected.notices);
 
     for (const Tracks& streams : {live.streams, streamsOfDrafts(drafts)}) {
         REQUIRE(streams.size() == 5);

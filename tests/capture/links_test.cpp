@@ -109,7 +109,7 @@ TEST_CASE("a frame with a bad FCS is counted and left out, even if it is the fir
     records[90].bytes[30] ^= 1;
     const Capture capture = readBytes(pcapFile(records));
     CHECK(capture.frames == 100);
-    CHECK_THAT(capture.warnings.at(0), contains("2 frames with a bad FCS"));
+    CHECK_THAT(capture.notices.at(0).text, contains("2 frames with a bad FCS"));
     const Values sequence = column(capture, 0, "sequence");
     CHECK(sequence.size() == 98);
     CHECK(sequence.at(0) == 1);
@@ -120,7 +120,7 @@ TEST_CASE("a host's own frames have no FCS, and are not damaged for that") {
     const Capture capture = readBytes(pcapFile(eachMillisecond(8, [](auto n) {
         return n % 2 == 0 ? withFcs(profinetFrame(n)) : profinetFrame(n).replace(11, 1, "\7");
     })));
-    CHECK(capture.warnings.empty());
+    CHECK(capture.notices.empty());
     CHECK(column(capture, 0, "sequence") == Values{0, 2, 4, 6});
     CHECK(column(capture, 1, "sequence") == Values{1, 3, 5, 7});
 }

@@ -39,7 +39,7 @@ std::string fileOf(const Values& values, const Build& frame) {
 
 Capture checkCounter(const Counted& counted, const CaptureOptions& options = {}) {
     Capture capture = readBytes(fileOf(countOf(counted), counted.frame), options);
-    CHECK(capture.warnings.empty());
+    CHECK(capture.notices.empty());
     REQUIRE(capture.streams.size() == 1);
     CHECK(infoOf(capture).stream.value().protocol == counted.protocol);
     CHECK(column(capture, 0, "sequence") == countOf(counted));
@@ -334,5 +334,5 @@ TEST_CASE("a counter that is given wrongly is refused, or warned of") {
     }
     const Capture capture =
         readBytes(pcapFile(narrowRecords(20)), {.counter = UserCounter::parse("0")});
-    CHECK_THAT(capture.warnings.at(0), contains("advances steadily in no stream"));
+    CHECK_THAT(capture.notices.at(0).text, contains("advances steadily in no stream"));
 }

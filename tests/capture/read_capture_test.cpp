@@ -17,7 +17,7 @@ TEST_CASE("every form of file gives each time to the nanosecond") {
           pcapngSection(records, {{.resolution = 12, .offsetSeconds = todayS}}, order)}) {
         const Capture capture = readBytes(file);
         CHECK(capture.whole);
-        CHECK(capture.warnings.empty());
+        CHECK(capture.notices.empty());
         CHECK(capture.frames == 5000);
         REQUIRE(names(capture) == std::vector{probeName});
         CHECK(column(capture, 0, "time") == timesOf(records));
@@ -105,7 +105,7 @@ TEST_CASE("a filter sees the Ethernet frame inside a full frame") {
 
 TEST_CASE("a filter that misses tagged frames says why") {
     const Capture capture = readBytes(pcapFile({{today, udpFrame(1, "", 5)}}), {Filter("udp")});
-    CHECK_THAT(capture.warnings.at(0), contains("matches no frame") && contains("VLAN tag"));
+    CHECK_THAT(capture.notices.at(0).text, contains("matches no frame") && contains("VLAN tag"));
     CHECK_THROWS_AS(Filter("udp prot 1"), InputError);
 }
 
@@ -114,7 +114,7 @@ TEST_CASE("a link type that is not read is counted and named, and the rest is re
         pcapngSection({{today, "usb", 0}, {today, udpFrame(1, ""), 1}}, {{.linkType = 189}, {}}));
     CHECK(capture.frames == 2);
     CHECK(capture.streams.size() == 1);
-    CHECK_THAT(capture.warnings.at(0), contains("1 frame of link type 189"));
+    CHECK_THAT(capture.notices.at(0).text, contains("1 frame of link type 189"));
 }
 
 TEST_CASE("records out of order are sorted, with a warning") {
@@ -123,7 +123,7 @@ TEST_CASE("records out of order are sorted, with a warning") {
     std::swap(records[3], records[4]);
     const Capture capture = readBytes(pcapFile(records));
     CHECK(column(capture, 0, "time") == timesOf(sorted));
-    CHECK_THAT(capture.warnings.at(0), contains("Sorted 1 record"));
+    CHECK_THAT(capture.notices.at(0).text, contains("Sorted 1 record"));
 }
 
 TEST_CASE("a file cut at any byte gives its whole records") {
@@ -137,7 +137,7 @@ TEST_CASE("a file cut at any byte gives its whole records") {
         const Capture capture = readBytes(file.substr(0, length));
         REQUIRE(capture.frames == std::int64_t((length - head) / record));
         REQUIRE(capture.whole == ((length - head) % record == 0));
-        REQUIRE(capture.warnings.empty() == capture.whole);
+        REQUIRE(capture.notices.empty() == capture.whole);
     }
     CHECK_THROWS_WITH(readBytes(file.substr(0, 10)), contains("no whole header"));
 }
@@ -147,5 +147,5 @@ TEST_CASE("a damaged block ends the reading, and is named") {
     file[file.size() - 4] ^= 0x10;
     const Capture capture = readBytes(file);
     CHECK(capture.frames == 2);
-    CHECK_THAT(capture.warnings.at(0), contains("two lengths that disagree"));
+    CHECK_THAT(capture.notices.at(0).text, contains("two lengths that disagree"));
 }

@@ -89,7 +89,7 @@ TEST_CASE("a file read in batches, on two threads, gives the streams that single
     const Capture quick = readCapture(batches, {}, {});
     const Capture plain = readLive(singly, {});
     CHECK(quick.frames == 120'000);
-    CHECK(quick.warnings == plain.warnings);
+    CHECK(quick.notices == plain.notices);
     REQUIRE(quick.streams.size() == plain.streams.size());
     CHECK(quick.streams.size() >= 21);
     for (std::size_t at = 0; at < quick.streams.size(); ++at) {

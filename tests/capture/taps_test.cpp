@@ -27,7 +27,7 @@ Records atHost(Records records) {
 }
 
 void checkTapped(const Capture& capture, const Records& sent, int port, const std::string& stamps) {
-    CHECK(capture.warnings.empty());
+    CHECK(capture.notices.empty());
     REQUIRE(capture.streams.size() == 1);
     CHECK(column(capture, 0, "time") == timesOf(sent));
     CHECK(column(capture, 0, "sequence").back() == 32 * (std::ssize(sent) - 1) % 65536);
@@ -146,7 +146,7 @@ TEST_CASE("ET2000's stamp is found before an FCS that the host kept, and marks e
     }));
     checkTapped(readBytes(pcapFile(records)), wire(), 8, "ET2000");
     records[5].bytes = withFcs(wire()[5].bytes + "bad!" + et2000(today, 0xB000));
-    CHECK_THAT(readBytes(pcapFile(records)).warnings.at(0), contains("1 frame with a bad FCS"));
+    CHECK_THAT(readBytes(pcapFile(records)).notices.at(0).text, contains("1 frame with a bad FCS"));
 }
 
 TEST_CASE("Metamako's trailer, with and without extensions and a new FCS") {
@@ -187,7 +187,7 @@ TEST_CASE("Metamako's bad frames are left out, and padding is not taken for one"
     records[0].bytes = wire()[0].bytes + "bad!" + metamako(today, 0);
     records.push_back({today, padded(ethernetFrame(0x0806, "who has")).replace(11, 1, "\7")});
     const Capture capture = readBytes(pcapFile(records));
-    CHECK_THAT(capture.warnings.at(0), contains("1 frame with a bad FCS"));
+    CHECK_THAT(capture.notices.at(0).text, contains("1 frame with a bad FCS"));
     REQUIRE(capture.streams.size() == 2);
     CHECK(capture.streams[0]->rowCount() == 19);
     CHECK(column(capture, 1, "time") == Values{today});
@@ -218,7 +218,7 @@ TEST_CASE("a preempted frame is put together, and has the time of its first piec
     }
     const std::string file = pcapFile(records, {.linkType = 274});
     const Capture capture = readBytes(file);
-    CHECK(capture.warnings.empty());
+    CHECK(capture.notices.empty());
     CHECK(column(capture, 0, "time").size() == 4);
     CHECK(column(capture, 1, "time") == begun);
     CHECK(column(capture, 1, "sequence") == Values{0, 1, 2, 3});
@@ -226,7 +226,7 @@ TEST_CASE("a preempted frame is put together, and has the time of its first piec
     records.erase(records.begin() + 3);
     const Capture broken = readBytes(pcapFile(records, {.linkType = 274}));
     CHECK(column(broken, 1, "sequence") == Values{1, 2, 3});
-    CHECK_THAT(broken.warnings.at(0), contains("1 frame whose preempted pieces"));
+    CHECK_THAT(broken.notices.at(0).text, contains("1 frame whose preempted pieces"));
 
     SKIP_UNLESS(hasTshark(), "no tshark");
     CHECK(numbersOf(tsharkField(file, "pn_rt.cycle_counter")) == column(capture, 1, "sequence"));
@@ -263,7 +263,7 @@ TEST_CASE("a trailer is read as the user describes it, or found if it follows an
         if (layout.found) {
             checkTapped(unaided, wire(6000), 0, layout.text);
         } else {
-            CHECK_THAT(unaided.warnings.at(0), contains("trailer of 8 bytes"));
+            CHECK_THAT(unaided.notices.at(0).text, contains("trailer of 8 bytes"));
             CHECK(column(unaided, 0, "time") == timesOf(atHost(wire(6000))));
         }
     }
@@ -275,5 +275,5 @@ TEST_CASE("a trailer that is described wrongly is refused, or warned of") {
     }
     const Capture capture =
         readBytes(pcapFile(narrowRecords(20)), {.trailer = Trailer::parse("ns,big,16")});
-    CHECK_THAT(capture.warnings.at(0), contains("do not rise and keep pace"));
+    CHECK_THAT(capture.notices.at(0).text, contains("do not rise and keep pace"));
 }

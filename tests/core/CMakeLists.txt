@@ -1,7 +1,22 @@
 taktlab_tests(core_tests LABEL core
     SOURCES
-        campaign_test.cpp causes_test.cpp device_text_test.cpp fates_test.cpp patterns_test.cpp grid_test.cpp import_text_test.cpp recording_import_test.cpp model_test.cpp period_deviation_test.cpp
-        plan_test.cpp properties_test.cpp round_trip_test.cpp samples_test.cpp shortcuts_test.cpp tables_test.cpp workbench_test.cpp
+        campaign_test.cpp
+        causes_test.cpp
+        device_text_test.cpp
+        fates_test.cpp
+        grid_test.cpp
+        import_text_test.cpp
+        model_test.cpp
+        patterns_test.cpp
+        period_deviation_test.cpp
+        plan_test.cpp
+        properties_test.cpp
+        recording_import_test.cpp
+        round_trip_test.cpp
+        samples_test.cpp
+        shortcuts_test.cpp
+        tables_test.cpp
+        workbench_test.cpp
     LINK takt_workbench SQLiteCpp)
 # It generates 90 million samples.
 set_source_files_properties(patterns_test.cpp PROPERTIES COMPILE_OPTIONS -O2)

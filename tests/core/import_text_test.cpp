@@ -27,8 +27,8 @@ Run cutAfter(const std::string& name, const std::string& words, const ImportOpti
 }
 
 bool warnsOfCut(const Run& run) {
-    return std::ranges::any_of(run.warnings, [](const std::string& warning) {
-        return warning.starts_with("The file seems to be cut off");
+    return std::ranges::any_of(run.notices, [](const Notice& notice) {
+        return notice.text.starts_with("The file seems to be cut off");
     });
 }
 
@@ -48,7 +48,7 @@ TEST_CASE("a whole file gives the same without its last line end") {
     const Run ended = imported(text);
     const Run unended = imported(text.substr(0, text.find_last_not_of("\r\n") + 1));
     CHECK(first(unended) == first(ended));
-    CHECK(unended.warnings == ended.warnings);
+    CHECK(unended.notices == ended.notices);
 }
 
 TEST_CASE("a file that is cut inside its last number is read with a warning") {
@@ -84,10 +84,10 @@ TEST_CASE("a table that is cut inside its last row gives its whole rows") {
 TEST_CASE("rows that are no frames are left out, and counted in a warning") {
     const Run summed = imported(sample("csv/wireshark.csv") + "Total,0.091,,,,1036,\n");
     CHECK(summed.frames == 14);
-    CHECK_THAT(summed.warnings.at(0), contains("Left out 1 row"));
+    CHECK_THAT(summed.notices.at(0).text, contains("Left out 1 row"));
     const Run timeless = imported(sample("csv/times.csv") + "NaN\n");
     CHECK(first(timeless).frames == 14);
-    CHECK_THAT(timeless.warnings.at(0), contains("Left out 1 row"));
+    CHECK_THAT(timeless.notices.at(0).text, contains("Left out 1 row"));
 }
 
 TEST_CASE("a possessive in a heading does not stand for seconds") {

@@ -135,7 +135,7 @@ TEST_CASE("a jump that time cannot explain is a restart, and neither loss nor co
     CHECK(summary.restarts == 1);
     CHECK(summary.lost == 0);
     CHECK(summary.duplicates == 0);
-    CHECK_THAT(summary.warnings.at(0), contains("1 restart"));
+    CHECK_THAT(summary.notices.at(0).text, contains("1 restart"));
 }
 
 TEST_CASE("loss is counted in frames, whatever the counter's step") {
@@ -155,7 +155,7 @@ TEST_CASE("a pause is warned of, stays the worst sample, and does not bend the f
     CHECK(summary.pauses == 1);
     CHECK(summary.statistics.max == 50'300'000);
     CHECK(summary.fittedPeriodNs == 1e6);
-    CHECK_THAT(summary.warnings.at(0), contains("1 pause") && contains("51.3 ms"));
+    CHECK_THAT(summary.notices.at(0).text, contains("1 pause") && contains("51.3 ms"));
 }
 
 TEST_CASE("a burst is one cycle, and a partial first burst is left out") {
@@ -181,7 +181,7 @@ TEST_CASE("periodic takes ten frames and regular intervals") {
         events.push_back({events.back().time + Nanos(gap(random)), n});
     }
     CHECK(summarise(events, std::nullopt).periodic == false);
-    CHECK_THAT(summarise(events, std::nullopt, 1e6).warnings.at(0), contains("not periodic"));
+    CHECK_THAT(summarise(events, std::nullopt, 1e6).notices.at(0).text, contains("not periodic"));
 }
 
 TEST_CASE("the stamps' step is the one that they show, or unknown") {
@@ -198,5 +198,5 @@ TEST_CASE("a given period that the stream does not have is warned of") {
     const Summary summary = summarise(steady(0, 100), rtp, 2e6);
     CHECK(summary.periodInferred == false);
     CHECK(summary.statistics.max == -1e6);
-    CHECK_THAT(summary.warnings.at(0), contains("Its own period is 1 ms, not the 2 ms given"));
+    CHECK_THAT(summary.notices.at(0).text, contains("Its own period is 1 ms, not the 2 ms given"));
 }

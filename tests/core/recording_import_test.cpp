@@ -15,8 +15,8 @@ TEST_CASE("frames that etf did not hold fail a run only if its etf is not known 
     CHECK(judged({}).state == RunState::failed);
     const Run software = judged({{"etf_offload", "off"}});
     CHECK(software.state == RunState::complete);
-    CHECK_THAT(software.warnings.at(0), contains("could not hold 22 frames"));
-    CHECK(judged({{"etf_offload", "on"}}).warnings.empty());
+    CHECK_THAT(software.notices.at(0).text, contains("could not hold 22 frames"));
+    CHECK(judged({{"etf_offload", "on"}}).notices.empty());
     recording.end = {{"stamped", "41"}, {"unheld", "20"}};
     CHECK(judged({}).state == RunState::complete);
 }

@@ -125,7 +125,8 @@ TEST_CASE("responders that are expected only by number are still missed") {
 
     const Summary whole = client.summary("Round trip of all responders").value();
     CHECK(whole.lost == 10'000);
-    CHECK_THAT(whole.warnings.at(0), contains("1 of the 3 responders never answered"));
+    CHECK_THAT(client.data.run.measurements[0].notices.at(0).text,
+               contains("1 of the 3 responders never answered"));
     CHECK(client.summary("a").value().missedDeadlines == 0);
     CHECK(client.summary("b").value().missedDeadlines == 1);
 

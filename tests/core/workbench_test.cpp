@@ -104,7 +104,7 @@ TEST_CASE_METHOD(Bench, "a damaged chunk is named, never read as samples") {
     sql("UPDATE chunks SET data = CAST(substr(data, 1, length(data) - 1) || 'x' AS BLOB) "
         "WHERE chunk_index = 1");
     const Series rest = workbench.load({stored});
-    CHECK_THAT(rest.picked.run.warnings.at(0), contains("damaged in chunk 1"));
+    CHECK_THAT(rest.picked.run.notices.at(0).text, contains("damaged in chunk 1"));
     CHECK(rest.samples->count() == 10'000 - 4097);
 }
 

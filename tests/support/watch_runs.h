@@ -52,7 +52,7 @@ inline void storeWatch(const std::string& workspace, const std::string& name, in
                                 .analysisVersion = analysisVersion}}},
              digest.tracks()});
         if (left == 1) {
-            runs.back().run.warnings = {"The load faltered."};
+            runs.back().run.notices = {note("load_faltered", "The load faltered.")};
         }
         for (int setting = 0; setting < 80; ++setting) {
             runs.back().run.setup["client.setting_" + std::to_string(setting)] =

@@ -89,9 +89,12 @@ Json streamsJson(const Run& run) {
 Json measurementJson(const Run& run, const Measurement& measurement) {
     Json json{{"name", measurement.name},
               {"metric", metricKey(measurement.metric)},
+              {"role", roleKey(measurement.role)},
               {"interface", orNull(measurement.interface)},
               {"protocol", orNull(measurement.protocol)}};
     json.update(toJson(measurement.summary));
+    json["notices"] = toJson(measurement.allNotices());
+    json["warnings"] = textsOf(measurement.allNotices());
     json["stage"] = measurement.recipe ? orNull(measurement.recipe->stage) : Json();
     for (std::size_t index = 0; index < json["patterns"].size(); ++index) {
         json["patterns"][index]["likely_cause"] =
@@ -120,6 +123,7 @@ Json runListJson(std::span<const Run> runs) {
     Json list = Json::array();
     for (const Run& run : runs) {
         Json& json = list.emplace_back(runHeadJson(run));
+        json["notices"] = toJson(allNotices(run));
         json["warnings"] = allWarnings(run);
         json["measurement"] =
             run.measurements.empty() ? Json() : measurementJson(run, run.measurements[0]);
@@ -131,6 +135,7 @@ void printRunJson(const Run& run, std::span<const OtherStream> otherStreams,
                   std::span<const Spike> spikes) {
     Json json = runHeadJson(run);
     json["setup"] = run.setup;
+    json["notices"] = toJson(allNotices(run));
     json["warnings"] = allWarnings(run);
     Json measurements = Json::array();
     for (const Measurement& measurement : run.measurements) {

@@ -216,13 +216,14 @@ void RunPage::showMeasurement() {
     headline_->setVisible(measured);
     limits_->setEnabled(measured);
     std::vector<std::string> notes{originCaveat(run)};
-    std::vector<std::string> warnings = run.warnings;
+    std::vector<std::string> warnings = textsOf(run.notices);
     if (measured) {
         if (picked_.measurement().backing() == Backing::histogram) {
             notes.push_back("There is no time plot. " + whyNotAlong(picked_.measurement()));
         }
         std::ranges::copy(adjustmentNotes(picked_.measurement()), std::back_inserter(notes));
-        std::ranges::copy(picked_.measurement().summary.warnings, std::back_inserter(warnings));
+        std::ranges::copy(textsOf(picked_.measurement().allNotices()),
+                          std::back_inserter(warnings));
     }
     caveat_->setMessages(notes);
     warnings_->setMessages(warnings);

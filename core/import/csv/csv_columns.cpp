@@ -244,9 +244,10 @@ private:
         }
         Candidate time = times[0];
         if (!options_.timeUnit && !time.hasUnit() && options_.unit && all_.size() > 1) {
-            chosen_.warnings.push_back(fmt::format("'{}' is read in the same unit as the samples. "
-                                                   "If it has another, give --time-unit.",
-                                                   time.name));
+            chosen_.notices.push_back(
+                note("unit_assumed", fmt::format("'{}' is read in the same unit as the samples. "
+                                                 "If it has another, give --time-unit.",
+                                                 time.name)));
         }
         time.unit = options_.timeUnit ? options_.timeUnit : time.unit ? time.unit : options_.unit;
         if (!time.hasUnit()) {
@@ -264,10 +265,11 @@ private:
                    (each.monotonic || each.has({"delta"}));
         };
         if (const std::vector<Candidate> times = those(isTime); chosen_.time && !times.empty()) {
-            chosen_.warnings.push_back(
+            chosen_.notices.push_back(note(
+                "column_left_out",
                 fmt::format("Not measured, as they are times of frames too: {}. For a delay, add a "
                             "column of the differences.",
-                            listOf(times)));
+                            listOf(times))));
             std::erase_if(all_, isTime);
         }
     }
@@ -290,9 +292,11 @@ private:
         });
         if (!sure.empty() || unsure.empty()) {
             if (!unsure.empty()) {
-                chosen_.warnings.push_back(fmt::format(
-                    "Not measured, for want of a unit of time: {}. See --column and --unit.",
-                    listOf(unsure)));
+                chosen_.notices.push_back(note(
+                    "column_left_out",
+                    fmt::format(
+                        "Not measured, for want of a unit of time: {}. See --column and --unit.",
+                        listOf(unsure))));
             }
             return sure;
         }
@@ -316,9 +320,10 @@ private:
                                                       : Metric::roundTrip;
         column.metric = options_.metric.value_or(column.namedMetric().value_or(likely));
         if (!options_.metric && !column.namedMetric()) {
-            chosen_.warnings.push_back(
-                fmt::format("'{}' is taken for a {}. If it is not, give --metric.", column.name,
-                            lowerCase(metricTitle(likely))));
+            chosen_.notices.push_back(
+                note("metric_assumed",
+                     fmt::format("'{}' is taken for a {}. If it is not, give --metric.",
+                                 column.name, lowerCase(metricTitle(likely)))));
         }
         chosen_.measured.push_back(column);
     }

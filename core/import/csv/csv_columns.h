@@ -20,7 +20,7 @@ struct CsvColumns {
     std::optional<std::size_t> sequence;
     std::vector<CsvColumn> measured;
     char decimalMark = '.';
-    std::vector<std::string> warnings;
+    Notices notices;
 };
 
 /// Throws Ambiguous, naming the option that would settle it.

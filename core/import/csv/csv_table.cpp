@@ -300,8 +300,7 @@ bool CsvTable::isPassedOver(const Row& row) const {
     return isComment(row) || std::ranges::count(headingRows_, row) > 0 || isRule(row);
 }
 
-void CsvTable::forEachRow(const std::function<void(const Row&)>& visit,
-                          std::vector<std::string>& warnings) const {
+void CsvTable::forEachRow(const std::function<void(const Row&)>& visit, Notices& notices) const {
     const std::string_view unended = file_.unendedLine();
     Splitter splitter(delimiter_);
     ShortestRow shortest(headings_.size(), !valued_.empty() && valued_.back());
@@ -331,7 +330,7 @@ void CsvTable::forEachRow(const std::function<void(const Row&)>& visit,
     };
     file_.forEachLine(takeLine, true);
     if (cut) {
-        warnings.push_back(file_.cutWarning());
+        notices.push_back(file_.cutNotice());
     } else if (splitter.isOpen()) {
         throw InputError(
             fmt::format("{} ends inside a quotation mark that was never closed.", file_.path()));

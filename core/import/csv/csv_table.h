@@ -23,8 +23,7 @@ public:
     /// Every row from the first of data, but for blank ones, comments and repeated headings.
     /// Adds a warning if the last seems to be cut off, and leaves it out if `visit` then refuses
     /// it.
-    void forEachRow(const std::function<void(const Row&)>& visit,
-                    std::vector<std::string>& warnings) const;
+    void forEachRow(const std::function<void(const Row&)>& visit, Notices& notices) const;
 
 private:
     void findValuedColumns(const std::vector<Row>& rows);

@@ -31,18 +31,20 @@ public:
             readers_.emplace_back(column, columns.decimalMark);
             results_.push_back({.name = column.name, .metric = column.metric});
         }
-        table.forEachRow([this](const CsvTable::Row& row) { take(row); }, warnings_);
+        table.forEachRow([this](const CsvTable::Row& row) { take(row); }, notices_);
     }
 
     void addTo(RunData& data, const ImportOptions& options) {
-        std::ranges::move(warnings_, std::back_inserter(data.run.warnings));
+        std::ranges::move(notices_, std::back_inserter(data.run.notices));
         if (timeless_ > 0) {
-            data.run.warnings.push_back(fmt::format("Left out {} with no time and no value.",
-                                                    formatCount(timeless_, "row")));
+            data.run.notices.push_back(
+                note("rows_left_out", fmt::format("Left out {} with no time and no value.",
+                                                  formatCount(timeless_, "row"))));
         }
         if (remarks_ > 0) {
-            data.run.warnings.push_back(fmt::format(
-                "Left out {} of sums or remarks below the data.", formatCount(remarks_, "row")));
+            data.run.notices.push_back(
+                note("rows_left_out", fmt::format("Left out {} of sums or remarks below the data.",
+                                                  formatCount(remarks_, "row"))));
         }
         const bool counted = isCounted();
         const std::int64_t expected =
@@ -55,15 +57,18 @@ public:
                 result.readings.lost = expected - std::ssize(result.rows);
             }
             if (blanks > 0) {
-                result.warnings.push_back(
-                    fmt::format("No value in {}, counted as lost.", formatCount(blanks, "row")));
+                result.notices.push_back(
+                    note("blank_values", fmt::format("No value in {}, counted as lost.",
+                                                     formatCount(blanks, "row"))));
             }
             if (const auto negative = std::ranges::count_if(
                     result.rows, [](const Result::Row& row) { return row.value < 0; });
                 negative > 0 && result.metric == Metric::roundTrip) {
-                result.warnings.push_back(fmt::format(
-                    "{}, measured all the same. If that stands for no reply, leave the cell empty.",
-                    formatCount(negative, "negative round trip")));
+                result.notices.push_back(
+                    doubt("negative_round_trip",
+                          fmt::format("{}, measured all the same. If that stands for no reply, "
+                                      "leave the cell empty.",
+                                      formatCount(negative, "negative round trip"))));
             }
             addResult(data, std::move(result), options);
         }
@@ -161,7 +166,7 @@ private:
     /// Every row's time and sequence number.
     std::vector<Result::Row> frames_;
     std::vector<std::optional<Nanos>> values_;
-    std::vector<std::string> warnings_;
+    Notices notices_;
     std::int64_t timeless_ = 0;
     std::int64_t remarks_ = 0;
     std::string firstRemark_;
@@ -173,7 +178,7 @@ RunData readCsv(const TextFile& file, const ImportOptions& options) {
     const CsvTable table(file);
     const CsvColumns columns = chooseColumns(table, options);
     RunData data = resultsRun("CSV", "unknown: the file does not say");
-    data.run.warnings = columns.warnings;
+    data.run.notices = columns.notices;
     // Our own export says so if its samples were not measured.
     if (const auto origin = std::ranges::find(table.headings(), "origin");
         origin != table.headings().end()) {

@@ -89,7 +89,7 @@ std::optional<RunData> readWiresharkCsv(const TextFile& file, const ImportOption
         streams[name].push_back({*time, missing});
     };
     RunData data = resultsRun("Wireshark CSV", "unknown: the file does not say");
-    table.forEachRow(take, data.run.warnings);
+    table.forEachRow(take, data.run.notices);
     if (10 * back > count && 10 * back < 9 * count) {
         throw InputError(
             fmt::format("The times in {} do not rise. In Wireshark, sort by No. and choose View > "
@@ -98,13 +98,16 @@ std::optional<RunData> readWiresharkCsv(const TextFile& file, const ImportOption
     }
     data.run.frames = count;
     if (remarks > 0) {
-        data.run.warnings.push_back(
-            fmt::format("Left out {} with no frame's number.", formatCount(remarks, "row")));
+        data.run.notices.push_back(
+            note("rows_left_out",
+                 fmt::format("Left out {} with no frame's number.", formatCount(remarks, "row"))));
     }
     if (leftOut > 0) {
-        data.run.warnings.push_back(fmt::format(
-            "Counted but did not measure {} with no usable time, or of streams past the first {}.",
-            formatCount(leftOut, "frame"), formatCount(mostStreams)));
+        data.run.notices.push_back(
+            doubt("untimed_frames",
+                  fmt::format("Counted but did not measure {} with no usable time, or of streams "
+                              "past the first {}.",
+                              formatCount(leftOut, "frame"), formatCount(mostStreams))));
     }
     for (auto& [name, frames] : streams) {
         addFrames(data, name, std::move(frames), options);

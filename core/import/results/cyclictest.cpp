@@ -36,13 +36,14 @@ public:
                 readings.statistics.max >
                     static_cast<double>(
                         std::ranges::max(result.rows, {}, &Result::Row::value).value)) {
-                result.warnings.push_back(
+                result.notices.push_back(note(
+                    "worst_not_printed",
                     fmt::format("Its worst sample, {}, is in cyclictest's summary but not among "
                                 "the cycles that it printed.",
-                                formatDuration(*readings.statistics.max)));
+                                formatDuration(*readings.statistics.max))));
                 if (readings.binned) {
                     result.rows.clear();
-                    result.warnings.clear();
+                    result.notices.clear();
                 }
             }
             readings.binned = readings.binned && result.rows.empty();
@@ -53,9 +54,10 @@ public:
         const auto worst = std::ranges::max_element(
             made, {}, [](const Measurement& each) { return each.summary.statistics.max; });
         if (worst != made.begin()) {
-            data.run.warnings.push_back(
+            data.run.notices.push_back(note(
+                "worst_thread",
                 fmt::format("The worst sample, {}, is in {}, and not in the first measurement.",
-                            formatDuration(*worst->summary.statistics.max), worst->name));
+                            formatDuration(*worst->summary.statistics.max), worst->name)));
         }
     }
 
@@ -98,16 +100,17 @@ public:
         }
         RunData data = resultsRun("cyclictest", "cyclictest");
         if (!options.unit) {
-            data.run.warnings.emplace_back("cyclictest's text is read as µs, its default. If it "
-                                           "was run with -N, give --unit ns.");
+            data.run.notices.push_back(note("unit_assumed",
+                                            "cyclictest's text is read as µs, its default. If it "
+                                            "was run with -N, give --unit ns."));
         }
         if (histograms_ > 0 && !overflowsSeen_) {
-            worsen(data.run, RunState::partial,
+            worsen(data.run, RunState::partial, "cut_file",
                    "The histogram is cut off before its count of overflows, so its worst samples "
                    "may be missing.");
         }
         if (looksCut(file.unendedLine(), threadCount_.value_or(1))) {
-            data.run.warnings.push_back(file.cutWarning());
+            data.run.notices.push_back(file.cutNotice());
         }
         // With -H the last column is the sum of the others.
         threads_.keepFirst(threadCount_.value_or(mostThreads));
@@ -182,10 +185,11 @@ private:
             inBins += bin.second;
         }
         if (inBins != total) {
-            thread.warnings.push_back(
+            thread.notices.push_back(doubt(
+                "histogram_altered",
                 fmt::format("Its bins do not add up to cyclictest's own total of {}: lines of the "
                             "histogram are missing or altered.",
-                            formatCount(total)));
+                            formatCount(total))));
         }
     }
 

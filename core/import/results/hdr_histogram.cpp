@@ -61,16 +61,17 @@ std::optional<RunData> readHdrHistogram(const TextFile& file, const ImportOption
     });
     RunData data = resultsRun("HdrHistogram", "the program that made the histogram");
     if (!ended) {
-        worsen(data.run, RunState::partial,
+        worsen(data.run, RunState::partial, "cut_file",
                "The histogram is cut off before its last percentile, so its worst samples are "
                "missing.");
     }
     if (const std::string_view last = withoutBlankEnds(file.unendedLine());
         last.starts_with("#[") && !last.ends_with(']')) {
-        data.run.warnings.push_back(file.cutWarning());
+        data.run.notices.push_back(file.cutWarning());
     }
     if (!options.metric) {
-        result.warnings.emplace_back("It is taken for a round trip. If it is not, give --metric.");
+        result.notices.push_back(
+            note("metric_assumed", "It is taken for a round trip. If it is not, give --metric."));
     }
     addResult(data, std::move(result), options);
     return data;

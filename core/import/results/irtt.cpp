@@ -41,8 +41,9 @@ public:
                            .lost = count_ - std::ssize(whole_.rows),
                            .duplicates = counted("duplicates"),
                            .reordered = counted("late_packets")};
-        whole_.warnings.emplace_back("This is the whole round trip. irtt's own RTT is shorter, as "
-                                     "it leaves out the server's time.");
+        whole_.notices.push_back(note("whole_round_trip",
+                                      "This is the whole round trip. irtt's own RTT is shorter, as "
+                                      "it leaves out the server's time."));
         addResult(data, std::move(whole_), options);
         for (Result* leg : {&up_, &down_}) {
             if (!leg->rows.empty()) {

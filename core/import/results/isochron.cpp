@@ -40,7 +40,7 @@ std::vector<Bytes> recordsOf(Bytes all, std::size_t offsetAt, std::size_t sizeAt
         all.subspan(std::min<std::uint64_t>(field<std::uint64_t>(all, offsetAt), all.size()));
     const std::size_t size = field<std::uint32_t>(all, sizeAt);
     if (rest.size() < size && run.state == RunState::complete) {
-        worsen(run, RunState::partial, "The file is cut off. Read its whole records.");
+        worsen(run, RunState::partial, "cut_file", "The file is cut off. Read its whole records.");
     }
     std::vector<Bytes> records;
     for (std::size_t at = 0; at + recordBytes <= std::min(size, rest.size()); at += recordBytes) {
@@ -117,7 +117,8 @@ RunData readIsochron(InputFile& file, const ImportOptions& options, const Progre
             std::ranges::count_if(cycles, [](const auto& each) { return !each.second.received; });
     }
     if ((field<std::uint16_t>(all, 18) & withoutSync) != 0) {
-        path.warnings.emplace_back("isochron did not check that the two clocks were synchronised.");
+        path.notices.push_back(note(
+            "sync_unchecked", "isochron did not check that the two clocks were synchronised."));
     }
     for (Result* result : {&path, &launch, &wakeup}) {
         if (!result->rows.empty()) {

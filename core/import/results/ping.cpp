@@ -73,7 +73,7 @@ public:
 
     void addTo(RunData& data, const ImportOptions& options) {
         if (!sent_) {
-            worsen(data.run, RunState::partial,
+            worsen(data.run, RunState::partial, "cut_file",
                    "ping's summary is missing, so what was lost after the last line is not known.");
         }
         const std::int64_t sent = std::max(sent_.value_or(0), first_ ? highest_ - *first_ + 1 : 0);
@@ -96,9 +96,10 @@ public:
                 row = {timed ? row.time : missing, row.frame - *first_ + 1, row.value};
             }
             if (responder.bounds > 0) {
-                result.warnings.push_back(fmt::format("For {} ping gave only a bound, such as "
-                                                      "under 1 ms, which stands for the value.",
-                                                      formatCount(responder.bounds, "sample")));
+                result.notices.push_back(
+                    note("bounded_values", fmt::format("For {} ping gave only a bound, such as "
+                                                       "under 1 ms, which stands for the value.",
+                                                       formatCount(responder.bounds, "sample"))));
             }
             addResult(data, std::move(result), options);
         }
@@ -200,7 +201,7 @@ std::optional<RunData> readPing(const TextFile& file, const ImportOptions& optio
     finish();
     if (const std::string_view last = file.unendedLine();
         last.find("min/avg/max") != nowhere && last.find(" ms") == nowhere) {
-        data.run.warnings.push_back(file.cutWarning());
+        data.run.notices.push_back(file.cutWarning());
     }
     if (data.run.measurements.empty()) {
         throw InputError(

@@ -120,12 +120,12 @@ void addResult(RunData& data, Result result, const ImportOptions& options) {
                                               : rowTrack(result, timed));
         const Samples samples = summarise(data.tracks, measurement);
         if (result.metric == Metric::oneWayDelay && timed) {
-            measurement.summary.warnings = clockWarnings(samples, measurement.summary.statistics);
+            measurement.summary.notices = clockNotices(samples, measurement.summary.statistics);
         }
     }
     require(measurement.summary.statistics.range.value_or(0) >= 0, result,
             "its maximum is below its minimum");
-    std::ranges::move(result.warnings, std::back_inserter(measurement.summary.warnings));
+    measurement.notices = std::move(result.notices);
     data.run.measurements.push_back(std::move(measurement));
 }
 

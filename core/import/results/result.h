@@ -24,7 +24,7 @@ struct Result {
     Readings readings;
     std::optional<int> interface;
     std::optional<std::string> protocol;
-    std::vector<std::string> warnings;
+    Notices notices;
 };
 
 /// Adds its track and its measurement.

@@ -37,7 +37,7 @@ RunData importResults(InputFile& file, const ImportOptions& options, const Progr
             file.path()));
     }
     if (file.packingFault()) {
-        worsen(data.run, RunState::partial,
+        worsen(data.run, RunState::partial, "cut_file",
                fmt::format("The file {}. Read what came before that.", *file.packingFault()));
     }
     return data;

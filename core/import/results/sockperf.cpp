@@ -28,17 +28,18 @@ public:
     RunData finish(const TextFile& file, const ImportOptions& options) {
         RunData data = resultsRun("sockperf", "sockperf's client");
         if (tables_ > 1) {
-            result_.warnings.push_back(
-                fmt::format("The log has {} tables, which are pooled.", tables_));
+            result_.notices.push_back(note(
+                "tables_pooled", fmt::format("The log has {} tables, which are pooled.", tables_)));
         }
         if (inTable_ && (cut_ || result_.readings.lost)) {
-            worsen(data.run, RunState::partial, "The log is cut off. Read its whole rows.");
+            worsen(data.run, RunState::partial, "cut_file",
+                   "The log is cut off. Read its whole rows.");
         }
         // Its figures have three decimals.
         if (const std::string_view last = file.unendedLine();
             last.find("observation =") != std::string_view::npos &&
             last.substr(std::min(last.rfind('.'), last.size())).size() <= 3) {
-            data.run.warnings.push_back(file.cutWarning());
+            data.run.notices.push_back(file.cutWarning());
         }
         Statistics& own = result_.readings.statistics;
         if (result_.rows.empty() && !(own.min && own.max)) {
@@ -47,8 +48,9 @@ public:
                                          file.path()));
         }
         if (!whole_) {
-            result_.warnings.emplace_back("sockperf reports half the round trip. These figures are "
-                                          "the whole trip: twice its own.");
+            result_.notices.push_back(
+                note("whole_round_trip", "sockperf reports half the round trip. These figures are "
+                                         "the whole trip: twice its own."));
             for (std::optional<double>* each :
                  {&own.min, &own.mean, &own.max, &own.stddev, &own.p50, &own.p99, &own.p999}) {
                 *each = *each ? std::optional(2 * **each) : std::nullopt;

@@ -54,10 +54,12 @@ TextFile::TextFile(InputFile& file, Progress progress)
     }
 }
 
-std::string TextFile::cutWarning() const {
-    return fmt::format("The file seems to be cut off in its last line, '{}', so a value from there "
-                       "may be wrong or missing.",
-                       singleLine(withoutBlankEnds(unendedLine()).substr(0, 100)));
+Notice TextFile::cutNotice() const {
+    return doubt(
+        "cut_file",
+        fmt::format("The file seems to be cut off in its last line, '{}', so a value from there "
+                    "may be wrong or missing. If the line is whole, end it with a line break.",
+                    singleLine(withoutBlankEnds(unendedLine()).substr(0, 100))));
 }
 
 void TextFile::forEachLine(const std::function<void(std::string_view)>& visit, bool raw) const {

@@ -2,6 +2,7 @@
 
 #include "capture/input_file.h"
 #include "core/import/scanning.h"
+#include "core/model/notice.h"
 
 namespace takt {
 
@@ -23,7 +24,7 @@ public:
     /// The last line if it has no line end, as when a file is cut off; else empty.
     std::string_view unendedLine() const { return text().substr(text_.rfind('\n') + 1); }
     /// For a reader that finds signs of a cut in that line.
-    std::string cutWarning() const;
+    Notice cutNotice() const;
 
     /// `visit(line)`, without blank ends unless it is to be `raw`. An InputError from it gets the
     /// file's name and the line's number.

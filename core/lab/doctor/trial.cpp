@@ -106,7 +106,7 @@ void judgeRoundTrip(const std::string& subject, const Measurement& main,
     evidence += summary.statistics.max
                     ? ", the slowest after " + formatDuration(*summary.statistics.max)
                     : "";
-    for (const std::string& warning : summary.warnings) {
+    for (const std::string& warning : textsOf(main.allNotices())) {
         evidence += ". " + warning;
     }
     findings.push_back(
@@ -241,7 +241,7 @@ void tryLoopback(Device& device, std::vector<Finding>& findings) {
     judgeEnding(recording, "The probe", data.run);
     judgeLaunchTimes(recording, {}, data.run);
     if (data.run.state != RunState::complete) {
-        device.fail(data.run.warnings.front());
+        device.fail(data.run.notices.front().text);
     }
     measureProbeStreams(data);
     judgeStream(device.name() + ", on loopback",

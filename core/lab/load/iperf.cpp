@@ -78,15 +78,19 @@ public:
         }
         const std::string title = fmt::format("The load from {} to {}", plan_.from, plan_.to);
         if (stalled_ > during_.seconds / 2) {
-            worsen(run, RunState::failed, title + " stopped arriving for most of the run.");
+            worsen(run, RunState::failed, "load_failed",
+                   title + " stopped arriving for most of the run.");
         } else if (stalled_ > 0) {
-            run.warnings.push_back(
-                fmt::format("{} stopped arriving for {:.1f} s.", title, stalled_));
+            run.notices.push_back(
+                note("load_faltered",
+                     fmt::format("{} stopped arriving for {:.1f} s.", title, stalled_)));
         } else if (const auto asked = static_cast<double>(plan_.bitsPerSecond.value_or(0));
                    rate < enoughOfTheRate * asked) {
-            run.warnings.push_back(fmt::format(
-                "{} reached {} of the {} asked for. Something shapes it, or cannot keep up.", title,
-                run.setup[key_ + ".achieved"], formatBitRate(asked)));
+            run.notices.push_back(note(
+                "load_faltered",
+                fmt::format(
+                    "{} reached {} of the {} asked for. Something shapes it, or cannot keep up.",
+                    title, run.setup[key_ + ".achieved"], formatBitRate(asked))));
         }
     }
 

@@ -20,7 +20,7 @@ void reviewStream(const Cell& cell, const StreamPlan& plan, const FrameAccount& 
     };
     const Fates& fates = account.fates;
     if (fates.onWire == 0 && fates.notSeen > 0) {
-        worsen(run, RunState::failed,
+        worsen(run, RunState::failed, "no_frames",
                of(fates.neverLeft > 0 ? "No frame left the sender. Check that the address answers "
                                         "(`ip neigh`), and `tc -s qdisc`."
                                       : "No frame was seen. Check the address, the cable, and "
@@ -32,36 +32,43 @@ void reviewStream(const Cell& cell, const StreamPlan& plan, const FrameAccount& 
     if (driverStamps && account.stampSource == stamp_sources::sender && fates.dropped() == 0 &&
         run.state == RunState::complete &&
         std::ranges::count(account.stages, "qdisc", &FrameAccount::Stage::key) == 0) {
-        worsen(run, RunState::failed,
+        worsen(run, RunState::failed, "no_frames",
                of("No frame left the sender: its driver stamped none. Check that the address "
                   "answers (`ip neigh`), and `tc -s qdisc`."));
     }
     const auto delta = static_cast<double>(leadingNumber(setting("delta_ns")).value_or(0));
     const Statistics launch = account.launchError.value_or(Statistics{});
     if (setting("etf_offload") == "off" && fates.dropped() < fates.attempted()) {
-        run.warnings.push_back(of(fmt::format(
-            "Without offload, etf sends each frame about its delta ({}) before its launch time{}.",
-            formatDuration(delta),
-            launch.p50 ? "; the median launch error was " + formatDuration(*launch.p50) : "")));
+        run.notices.push_back(
+            note("etf_sends_early", of(fmt::format("Without offload, etf sends each frame about "
+                                                   "its delta ({}) before its launch time{}.",
+                                                   formatDuration(delta),
+                                                   launch.p50 ? "; the median launch error was " +
+                                                                    formatDuration(*launch.p50)
+                                                              : ""))));
     } else if (setting("etf_offload") == "on" && fates.onWire > 0 && launch.p50 &&
                *launch.p50 < -delta / 2) {
-        worsen(run, RunState::failed,
+        worsen(run, RunState::failed, "launch_time_ignored",
                of(fmt::format("The NIC did not hold the frames until their launch time: the median "
                               "launch error was {}.",
                               formatDuration(*launch.p50))));
     }
     if (plan.vlan && !plan.pcp && plan.priority != 0 && setting("pcp") == "0") {
-        run.warnings.push_back(of(fmt::format(
-            "Frames of priority {} left with PCP 0, so a switch took them for best effort. {}",
-            plan.priority,
-            plan.ethernet ? "Give the stream a pcp."
-                          : "Add the priority to the VLAN's egress map.")));
+        run.notices.push_back(note(
+            "no_pcp",
+            of(fmt::format(
+                "Frames of priority {} left with PCP 0, so a switch took them for best effort. {}",
+                plan.priority,
+                plan.ethernet ? "Give the stream a pcp."
+                              : "Add the priority to the VLAN's egress map."))));
     }
     if (const std::optional<Gate> gate = gateOf(cell, plan);
         gate && !gate->isOpen(gate->base + plan.offset)) {
-        run.warnings.push_back(of(fmt::format(
-            "Its gate is closed at its offset of {}, so its frames wait for it to open.",
-            formatDuration(static_cast<double>(plan.offset)))));
+        run.notices.push_back(
+            note("gate_closed",
+                 of(fmt::format(
+                     "Its gate is closed at its offset of {}, so its frames wait for it to open.",
+                     formatDuration(static_cast<double>(plan.offset))))));
     }
 }
 

@@ -222,7 +222,7 @@ private:
         empty.run = data_.run;
         empty.run.created = timeNow();
         empty.run.state = RunState::complete;
-        worsen(empty.run, RunState::failed, fault);
+        worsen(empty.run, RunState::failed, "not_started", fault);
         save(empty);
         announce(empty.run, outcome);
     }
@@ -238,7 +238,7 @@ private:
         Run& run = data_.run;
         run.state = std::max(run.state, RunState::complete);
         if (fault) {
-            worsen(run, faulted, *fault);
+            worsen(run, faulted, "device_failed", *fault);
         }
         traffic_->conclude();
         measureProbeStreams(data_);
@@ -246,7 +246,7 @@ private:
         save(data_);
         if (!fault && (run.state == RunState::failed ||
                        (run.state == RunState::partial && !outcome.stopped))) {
-            outcome.problems.push_back(fmt::format("{}: {}", run.name, run.warnings.front()));
+            outcome.problems.push_back(fmt::format("{}: {}", run.name, run.notices.front().text));
         }
         announce(run, outcome);
     }

@@ -198,7 +198,7 @@ void Setup::checkClock(Device& device, Run& run) const {
     const Nanos step = wrappingDifference(
         device.figure(device.clocks(std::nullopt), "boot_time_ns"), bootTimes_.at(device.name()));
     if (std::abs(static_cast<double>(step)) > leastClockStep) {
-        worsen(run, RunState::partial,
+        worsen(run, RunState::partial, "clock_stepped",
                fmt::format("{}: its clock was {} during the run, and its stamps jump there.",
                            device.name(), clockStepText(step)));
     }
@@ -261,8 +261,8 @@ void Setup::readAfter(Run& run) {
     }
     for (const auto& [name, tuner] : tuners_) {
         checkClock(bench_.device(name), run);
-        for (std::string& fault : tuner.readAfter(run.setup, run.warnings)) {
-            worsen(run, RunState::failed, std::move(fault));
+        for (std::string& fault : tuner.readAfter(run.setup, run.notices)) {
+            worsen(run, RunState::failed, "setting_lost", std::move(fault));
         }
     }
 }

@@ -97,10 +97,11 @@ void Traffic::postLookouts() {
         if (capture->device == stream.sender && capture->interface != "lo" &&
             capture->interface == bench_.device(stream.sender).plan().interface) {
             if (!stream.receiver) {
-                data_.run.warnings.push_back(
+                data_.run.notices.push_back(note(
+                    "capture_unused",
                     fmt::format("The capture is on the interface that sends{}, so it is not used "
                                 "for that. Give the stream a receiver.",
-                                stream.name.empty() ? "" : " " + stream.name));
+                                stream.name.empty() ? "" : " " + stream.name)));
             }
         } else {
             post.streams.push_back(&stream);

@@ -159,11 +159,13 @@ bool ClockSync::report(Run& run) const {
         run.setup[key + ".worst_offset_ns"] = std::to_string(*worst);
     }
     if (!held) {
-        run.warnings.push_back(fmt::format(
-            "{}: {} lost its lock during the run{}.", device_->name(), program_,
-            log_.worstOffset() ? "; its worst offset was " +
-                                     formatDuration(static_cast<double>(*log_.worstOffset()))
-                               : ""));
+        run.notices.push_back(
+            note(notice_codes::lockLost,
+                 fmt::format("{}: {} lost its lock during the run{}.", device_->name(), program_,
+                             log_.worstOffset()
+                                 ? "; its worst offset was " +
+                                       formatDuration(static_cast<double>(*log_.worstOffset()))
+                                 : "")));
     }
     return held;
 }

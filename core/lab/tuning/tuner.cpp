@@ -86,23 +86,25 @@ void Tuner::readBefore(KeyValues& setup) const {
     }
 }
 
-std::vector<std::string> Tuner::readAfter(KeyValues& setup,
-                                          std::vector<std::string>& warnings) const {
+std::vector<std::string> Tuner::readAfter(KeyValues& setup, Notices& notices) const {
     std::vector<std::string> faults;
     for (const Setting& setting : settings_) {
         const std::string key = device_.name() + "." + setting.name;
         const std::string reading = setup[key + std::string(afterRunSuffix)] = setting.read();
         if (inForce(setting, reading)) {
             if (setup.contains(key) && setup[key] != reading) {
-                warnings.push_back(fmt::format("{}: {} was '{}' before the run, and '{}' after it.",
-                                               device_.name(), setting.name, setup[key], reading));
+                notices.push_back(
+                    note("setting_changed",
+                         fmt::format("{}: {} was '{}' before the run, and '{}' after it.",
+                                     device_.name(), setting.name, setup[key], reading)));
             }
         } else if (setting.lateWarning.empty()) {
             faults.push_back(fmt::format("{}: {} changed during the run, from '{}' to '{}'.",
                                          device_.name(), setting.name, setup[key], reading));
         } else {
-            warnings.push_back(fmt::format("{}: {} is '{}'. {}", device_.name(), setting.name,
-                                           reading, setting.lateWarning));
+            notices.push_back(
+                note("setting_changed", fmt::format("{}: {} is '{}'. {}", device_.name(),
+                                                    setting.name, reading, setting.lateWarning)));
         }
     }
     return faults;

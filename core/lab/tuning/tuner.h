@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/lab/device/device.h"
+#include "core/model/notice.h"
 
 #include <functional>
 
@@ -48,7 +49,7 @@ public:
     /// Throws unless every setting is in force.
     void readBefore(KeyValues& setup) const;
     /// Returns a message for each that no longer is.
-    std::vector<std::string> readAfter(KeyValues& setup, std::vector<std::string>& warnings) const;
+    std::vector<std::string> readAfter(KeyValues& setup, Notices& notices) const;
 
     /// What was run, or in a dry run would be, and the undo steps in the order of running them.
     const std::vector<std::string>& changes() const { return changes_; }
