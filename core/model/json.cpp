@@ -168,7 +168,7 @@ void fields(Is<Recipe> auto& recipe, auto&& field) {
     field("replies", recipe.replies);
     field("deadline_ns", recipe.deadline);
     field("readings", recipe.readings);
-    field("parts", recipe.parts);
+    field("pooled", recipe.pooled);
     field("adjustment", recipe.adjustment);
 }
 

@@ -105,8 +105,8 @@ struct Recipe {
 
     std::optional<Readings> readings;
 
-    /// If there are any, the samples are all of theirs together, as of a test's threads.
-    std::vector<Recipe> parts;
+    /// Further tracks of readings that count as one with `track`, as a test's threads do.
+    std::vector<std::size_t> pooled;
 
     Adjustment adjustment;
 };

@@ -140,7 +140,9 @@ struct SavedFigure {
 /// Most frames first.
 std::vector<OtherStream> otherStreams(const RunData& data);
 
-/// The run's notices, then each measurement's under its name.
+/// What concerns the run as a whole: that its cyclic streams stop, and then its own notices.
+Notices wholeRunNotices(const Run& run);
+/// Those, and then each measurement's under its name.
 Notices allNotices(const Run& run);
 /// Their texts.
 std::vector<std::string> allWarnings(const Run& run);

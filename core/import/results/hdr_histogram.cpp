@@ -67,7 +67,7 @@ std::optional<RunData> readHdrHistogram(const TextFile& file, const ImportOption
     }
     if (const std::string_view last = withoutBlankEnds(file.unendedLine());
         last.starts_with("#[") && !last.ends_with(']')) {
-        data.run.notices.push_back(file.cutWarning());
+        data.run.notices.push_back(file.cutNotice());
     }
     if (!options.metric) {
         result.notices.push_back(

@@ -201,7 +201,7 @@ std::optional<RunData> readPing(const TextFile& file, const ImportOptions& optio
     finish();
     if (const std::string_view last = file.unendedLine();
         last.find("min/avg/max") != nowhere && last.find(" ms") == nowhere) {
-        data.run.notices.push_back(file.cutWarning());
+        data.run.notices.push_back(file.cutNotice());
     }
     if (data.run.measurements.empty()) {
         throw InputError(

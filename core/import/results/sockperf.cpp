@@ -39,7 +39,7 @@ public:
         if (const std::string_view last = file.unendedLine();
             last.find("observation =") != std::string_view::npos &&
             last.substr(std::min(last.rfind('.'), last.size())).size() <= 3) {
-            data.run.notices.push_back(file.cutWarning());
+            data.run.notices.push_back(file.cutNotice());
         }
         Statistics& own = result_.readings.statistics;
         if (result_.rows.empty() && !(own.min && own.max)) {
