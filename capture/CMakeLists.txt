@@ -43,5 +43,8 @@ taktlab_library(takt_capture
     stream_names.cpp
     taps/known_trailers.cpp
     taps/preemption.cpp
-    taps/trailer.cpp)
-target_link_libraries(takt_capture PUBLIC takt_model PRIVATE takt_wire PkgConfig::pcap ZLIB::ZLIB)
+    taps/trailer.cpp
+    unpacker.cpp)
+target_link_libraries(takt_capture
+    PUBLIC takt_model
+    PRIVATE takt_wire PkgConfig::archive PkgConfig::pcap ZLIB::ZLIB)

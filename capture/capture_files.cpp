@@ -148,16 +148,17 @@ void CaptureFiles::reportPosition(const Progress& progress) const {
 }
 
 std::string ringOf(const std::string& path) {
-    const auto matches = [&](const char* pattern) {
-        return fnmatch(pattern, path.c_str(), FNM_EXTMATCH) == 0;
+    const auto matches = [&](const std::string& ending) {
+        return fnmatch(("*_" + ending + "?(.*)").c_str(), path.c_str(), FNM_EXTMATCH) == 0;
     };
-    // name_00001_20261225120000.pcapng
-    if (matches("*_[0-9][0-9][0-9][0-9][0-9]_[12][0-9][0-9][0-9][01][0-9][0-3][0-9][0-2][0-9][0-5]["
-                "0-9][0-6][0-9]?(.*)")) {
+    const std::string number = "[0-9][0-9][0-9][0-9][0-9]";
+    const std::string time = "[12][0-9][0-9][0-9][01][0-9][0-3][0-9][0-2][0-9][0-5][0-9][0-6][0-9]";
+    // name_00001_20261225120000.pcapng, or with the time first
+    if (matches(number + "_" + time) || matches(time + "_" + number)) {
         return path.substr(0, path.rfind('_', path.rfind('_') - 1));
     }
     // name.pcap, name.pcap1
-    const std::string plain = path.ends_with(".gz") ? path.substr(0, path.size() - 3) : path;
+    const std::string plain = withoutPackingSuffix(path);
     const std::string stem = plain.substr(0, plain.find_last_not_of("0123456789") + 1);
     return stem.ends_with(".pcap") || stem.ends_with(".cap") ? stem : "";
 }

@@ -19,6 +19,11 @@ std::uint8_t typeOf(Bytes head) {
     return head[8] & 0x7F;
 }
 
+/// Its third bit stands apart from the other two.
+std::uint32_t portOf(Bytes head) {
+    return (head[9] & 0x03U) | (head[9] & 0x40U) >> 4;
+}
+
 bool isEthernet(std::uint8_t type) {
     return type == plainEthernet || type == 11 || type == 16 || type == 20;
 }
@@ -75,7 +80,7 @@ private:
         rest = rest.subspan(std::min<std::size_t>(2, rest.size()));
         return {.time = usableTime((Int128{loadLittle<std::uint64_t>(head_, 0)} * nanosPerSecond) >>
                                    32),
-                .port = head_[9] & 3U,
+                .port = portOf(head_),
                 .linkType = isEthernet(typeOf(head_)) ? ethernetLink : erfLink,
                 .bytes = rest.first(std::min<std::size_t>(wireLength, rest.size())),
                 .wireLength = wireLength,
@@ -86,7 +91,7 @@ private:
     InputFile& file_;
     std::array<std::uint8_t, headBytes> head_{};
     std::vector<std::uint8_t> body_;
-    std::vector<Port> ports_{{0}, {1}, {2}, {3}};
+    std::vector<Port> ports_{{0}, {1}, {2}, {3}, {4}, {5}, {6}, {7}};
     std::optional<std::int64_t> drops_;
 };
 

@@ -23,13 +23,6 @@ constexpr std::size_t alwaysUnpackedBytes = std::size_t{64} << 20;
 
 } // namespace
 
-/// zlib passes through what is not gzipped.
-struct InputFile::Packed {
-    explicit Packed(int fd) : file(gzdopen(fd, "rb"), gzclose) {}
-
-    std::unique_ptr<gzFile_s, int (*)(gzFile)> file;
-};
-
 InputFile::InputFile(const std::string& path, bool fingerprinted)
     : path_(path == "-" ? "standard input" : path), buffer_(bufferBytes), head_(headBytes, '\0') {
     const int fd = path == "-" ? fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 0)
@@ -38,16 +31,20 @@ InputFile::InputFile(const std::string& path, bool fingerprinted)
     if (fd < 0 || fstat(fd, &status) != 0) {
         throw InputError(fmt::format("Cannot open {}: {}.", path_, std::strerror(errno)));
     }
-    packed_ = std::make_unique<Packed>(fd);
+    unpacker_ = std::make_unique<Unpacker>(fd);
     if (S_ISDIR(status.st_mode)) {
         throw InputError(fmt::format("{} is a folder. Give the files in it instead.", path_));
     }
     size_ = status.st_size;
     crc_ = fingerprinted ? std::optional(0UL) : std::nullopt;
-    head_.resize(unpack(head_.data(), head_.size()));
+    std::size_t count = 0;
+    for (std::size_t more = 1; more > 0 && count < head_.size(); count += more) {
+        more = unpack(&head_[count], head_.size() - count);
+    }
+    head_.resize(count);
     throwIfFailed();
     if (head_.empty()) {
-        throw NoWholeHeader(fmt::format("{} {}.", path_, packingFault_.value_or("is empty")));
+        throw NoWholeHeader(fmt::format("{} {}.", path_, packingFault().value_or("is empty")));
     }
     const auto read = [](void* self, char* into, std::size_t most) {
         return static_cast<ssize_t>(static_cast<InputFile*>(self)->deliver(into, most));
@@ -67,27 +64,10 @@ InputFile::~InputFile() {
 }
 
 std::size_t InputFile::unpack(char* into, std::size_t most) {
-    if (delivered_ > alwaysUnpackedBytes && size_ > 0 && gzdirect(packed_->file.get()) == 0 &&
-        static_cast<std::int64_t>(delivered_) / mostExpansion > gzoffset(packed_->file.get())) {
-        error_ = EFBIG;
-    }
-    // zlib reports a cut while it still holds bytes from before it, so that must not end the
-    // reading.
-    if (error_ != 0) {
-        return 0;
-    }
-    const int count =
-        gzread(packed_->file.get(), into, static_cast<unsigned>(std::min(most, 8 * bufferBytes)));
-    position_ = gzoffset(packed_->file.get());
-    int fault = Z_OK;
-    gzerror(packed_->file.get(), &fault);
-    if (fault == Z_ERRNO) {
-        error_ = errno;
-    } else if (fault != Z_OK) {
-        packingFault_ =
-            fault == Z_BUF_ERROR ? "is cut off in the middle of its gzip" : "has damaged gzip";
-    }
-    return static_cast<std::size_t>(std::max(count, 0));
+    tooLarge_ = tooLarge_ ||
+                (delivered_ > alwaysUnpackedBytes && size_ > 0 &&
+                 static_cast<std::int64_t>(delivered_) / mostExpansion > unpacker_->position());
+    return tooLarge_ ? 0 : unpacker_->read({into, most});
 }
 
 void InputFile::addToCrc(std::span<const std::uint8_t> next) {
@@ -125,17 +105,17 @@ std::size_t InputFile::read(std::span<std::uint8_t> into) {
 }
 
 void InputFile::reportPosition(const Progress& progress) const {
-    progress.report<std::int64_t>(std::clamp<std::int64_t>(position_, 0, size_), size_);
+    progress.report<std::int64_t>(std::clamp<std::int64_t>(unpacker_->position(), 0, size_), size_);
 }
 
 void InputFile::throwIfFailed() const {
-    if (error_ == EFBIG) {
+    if (tooLarge_) {
         throw InputError(fmt::format("{} unpacks to over {} times its size, which is the limit. If "
-                                     "you trust it, gunzip it first.",
-                                     path_, mostExpansion));
+                                     "you trust it, {} it first.",
+                                     path_, mostExpansion, unpacker_->packing()->unpacker));
     }
-    if (error_ != 0) {
-        throw SystemError(fmt::format("Cannot read {}: {}.", path_, std::strerror(error_)));
+    if (const int error = unpacker_->error(); error != 0) {
+        throw SystemError(fmt::format("Cannot read {}: {}.", path_, std::strerror(error)));
     }
 }
 

@@ -1,9 +1,9 @@
 #pragma once
 
+#include "capture/unpacker.h"
 #include "core/model/error.h"
 #include "core/model/progress.h"
 
-#include <atomic>
 #include <cstdint>
 #include <cstdio>
 #include <memory>
@@ -20,8 +20,8 @@ public:
     using InputError::InputError;
 };
 
-/// A file or pipe that is read once, from start to end. If it is gzipped, it is unpacked on the
-/// way.
+/// A file or pipe that is read once, from start to end. If it is compressed, it is unpacked on
+/// the way.
 class InputFile {
 public:
     /// "-" is standard input. Throws InputError if it cannot be opened, is a folder, or is empty.
@@ -47,33 +47,29 @@ public:
     std::FILE* stream() const { return stream_; }
     void disown() { owned_ = false; }
     /// Throws SystemError if the last read stopped short because the system failed, and InputError
-    /// if a gzip passed its limit.
+    /// if its unpacking passed its limit.
     void throwIfFailed() const;
-    /// Why its gzip ended too soon, to follow "The file ".
-    const std::optional<std::string>& packingFault() const { return packingFault_; }
+    /// Why its packing ended too soon, to follow "The file ".
+    const std::optional<std::string>& packingFault() const { return unpacker_->fault(); }
     /// The size and CRC of what has been read, if it is `fingerprinted`. Past 16 MiB, the CRC is of
     /// a part of each page.
     std::string fingerprint() const;
 
 private:
-    struct Packed;
-
     std::size_t unpack(char* into, std::size_t most);
     std::size_t deliver(char* into, std::size_t most);
     void addToCrc(std::span<const std::uint8_t> next);
 
     std::string path_;
-    std::unique_ptr<Packed> packed_;
+    std::unique_ptr<Unpacker> unpacker_;
     std::vector<char> buffer_;
     std::FILE* stream_ = nullptr;
     bool owned_ = true;
     std::string head_;
     std::size_t delivered_ = 0;
     std::int64_t size_ = 0;
-    std::atomic<std::int64_t> position_ = 0;
     std::optional<unsigned long> crc_;
-    int error_ = 0;
-    std::optional<std::string> packingFault_;
+    bool tooLarge_ = false;
 };
 
 } // namespace takt

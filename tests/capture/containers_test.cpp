@@ -3,6 +3,9 @@
 #include "tests/support/catch.h"
 #include "tests/support/files.h"
 #include "tests/support/gzip.h"
+#include "tests/support/process.h"
+
+#include <random>
 
 using namespace takt;
 using namespace takt::test;
@@ -18,6 +21,13 @@ Capture readRing(const Texts& contents) {
     }
     CaptureFiles files(paths, false);
     return readCapture(files, {}, {});
+}
+
+/// By the tool itself. Empty if it is not installed.
+std::string packedBy(const std::string& command, const std::string& bytes) {
+    const TempDir folder;
+    writeFile(folder / "plain", bytes);
+    return runProgram("sh", {"-c", command + R"( -c "$0")", folder / "plain"}).out;
 }
 
 struct Erf {
@@ -65,6 +75,52 @@ TEST_CASE("a gzip that is cut gives its whole records") {
     CHECK(column(capture, 0, "time") == timesOf(records));
 }
 
+TEST_CASE("a gzip gives every record before a cut, however short it is") {
+    const std::string file = pcapFile(narrowRecords(GENERATE(20, 1000)));
+    const std::string packed = gzipped(file);
+    const std::string cut = packed.substr(0, packed.size() * 3 / 4);
+    const std::string before = packedBy("gzip -d", cut);
+    const Capture capture = readBytes(cut);
+    CHECK(capture.frames > 0);
+    CHECK(capture.frames == readBytes(before).frames);
+    CHECK(capture.notices.at(0).isDoubt());
+}
+
+TEST_CASE("a gzip whose CRC is wrong is a doubt") {
+    std::string packed = gzipped(pcapFile(narrowRecords(5000)));
+    packed[packed.size() - 6] ^= 1;
+    const Capture capture = readBytes(packed);
+    CHECK_FALSE(capture.whole);
+    CHECK_THAT(capture.notices.at(0).text, contains("damaged gzip"));
+}
+
+TEST_CASE("zstd, lz4 and xz are unpacked, and give their whole blocks if they are cut") {
+    const std::string command = GENERATE("zstd", "lz4 -B4", "xz -1");
+    CAPTURE(command);
+    std::mt19937 random(1);
+    Records records = probeRecords(20'000, [&](auto) { return random() % 1000; });
+    const std::string file = pcapngSection(records);
+    const std::string packed = packedBy(command, file);
+    SKIP_UNLESS(!packed.empty(), "no " + command);
+    for (const std::string& whole :
+         {packed, packedBy(command, file.substr(0, 999)) + packedBy(command, file.substr(999))}) {
+        const Capture capture = readBytes(whole);
+        CHECK(capture.notices.empty());
+        CHECK(column(capture, 0, "time") == timesOf(records));
+    }
+    CHECK_FALSE(readBytes(packed.substr(0, packed.size() - 1)).whole);
+    CHECK_THROWS_WITH(readBytes(packed.substr(0, 8)), contains("cut off"));
+    CHECK_THROWS_WITH(readBytes(packedBy(command, "")), contains("is empty"));
+
+    const Capture capture = readBytes(packed.substr(0, packed.size() / 2));
+    CHECK(capture.notices.at(0).isDoubt());
+    CHECK_THAT(capture.notices.at(0).text,
+               contains("cut off in the middle of its " + command.substr(0, command.find(' '))));
+    CHECK_THAT(double(capture.frames), near(9500, 1000));
+    records.resize(std::size_t(capture.frames));
+    CHECK(column(capture, 0, "time") == timesOf(records));
+}
+
 TEST_CASE("a ring is read in the order of its frames, and goes on after a cut file") {
     Records all = narrowRecords(30);
     const auto part = [&, pcapng = GENERATE(false, true)](int first) {
@@ -97,6 +153,8 @@ TEST_CASE("a ring whose newest file was cut inside its header is still read") {
 TEST_CASE("the files of a ring are told by their names") {
     CHECK(ringOf("a_b_00001_20261225120000.pcapng") == "a_b");
     CHECK(ringOf("a_b_00002_20261225120100.pcapng.gz") == "a_b");
+    CHECK(ringOf("a_b_20261225120100_00002.pcapng.zst") == "a_b");
+    CHECK(ringOf("a.pcap3.lz4") == "a.pcap");
     CHECK(ringOf("a.pcap") == "a.pcap");
     CHECK(ringOf("a.pcap12.gz") == "a.pcap");
     CHECK(ringOf("run_1.pcapng").empty());
@@ -127,6 +185,16 @@ TEST_CASE("ERF gives times, ports, losses and errors") {
     SKIP_UNLESS(hasTshark(), "no tshark");
     CHECK(numbersOf(tsharkField(file, "frame.time_epoch", {"-Y", "erf.flags.cap == 2"})) ==
           column(capture, 1, "time"));
+}
+
+TEST_CASE("ERF's ports 4 to 7 are not 0 to 3") {
+    std::string file;
+    for (const int flags : {0x00, 0x40, 0x03, 0x43}) {
+        file += erfRecord(narrowRecords(1)[0], {.flags = flags});
+    }
+    CHECK(names(readBytes(file)) ==
+          Texts{probeName + " on interface 0", probeName + " on interface 4",
+                probeName + " on interface 3", probeName + " on interface 7"});
 }
 
 TEST_CASE("pcapng's drops are counted once, from packets or from statistics") {
