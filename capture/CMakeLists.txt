@@ -1,13 +1,16 @@
 taktlab_library(takt_capture
     capture_files.cpp
     copy_filter.cpp
+    counter_pace.cpp
     counter_trial.cpp
     drafts.cpp
     erf_reader.cpp
     fcs_check.cpp
     filter.cpp
     flow.cpp
+    fragment_count.cpp
     frame_reader.cpp
+    guesses.cpp
     header_pattern.cpp
     input_file.cpp
     link_layer.cpp
@@ -21,6 +24,7 @@ taktlab_library(takt_capture
     pcapng_reader.cpp
     protocols/avtp.cpp
     protocols/ethercat.cpp
+    protocols/ethernet_ip.cpp
     protocols/frer.cpp
     protocols/goose.cpp
     protocols/icmp_echo.cpp
@@ -34,16 +38,20 @@ taktlab_library(takt_capture
     protocols/rtp.cpp
     protocols/rtps.cpp
     protocols/sampled_values.cpp
+    protocols/services.cpp
+    protocols/some_ip.cpp
     protocols/udp_tai.cpp
     protocols/user_counter.cpp
     read_ahead.cpp
     read_capture.cpp
     sightings_log.cpp
     stream_collector.cpp
+    stream_counter.cpp
     stream_names.cpp
     taps/known_trailers.cpp
     taps/preemption.cpp
     taps/trailer.cpp
+    tunnels.cpp
     unpacker.cpp)
 target_link_libraries(takt_capture
     PUBLIC takt_model

@@ -2,6 +2,7 @@
 
 #include "capture/protocols/user_counter.h"
 #include "capture/stream_collector.h"
+#include "capture/stream_counter.h"
 #include "capture/stream_names.h"
 
 #include <fmt/core.h>
@@ -11,59 +12,96 @@
 namespace takt {
 namespace {
 
-const Protocol* protocolNamed(const std::string& name) {
-    const auto found = std::ranges::find(protocols(), name, &Protocol::name);
-    if (found != protocols().end()) {
-        return *found;
+/// A draft names only a certain protocol. Its guesses are in its rows, by id.
+const Protocol* certainProtocolNamed(const std::string& name) {
+    for (const Protocol* protocol : protocols()) {
+        if (!protocol->isGuess && protocol->name == name) {
+            return protocol;
+        }
     }
     return name == userProtocol.name ? &userProtocol : nullptr;
 }
 
-std::string joined(const std::string& name, const std::string& identity) {
-    return identity.empty() ? name : name + ", " + identity;
+std::vector<Stream> streamsOf(const TrackReader& draft) {
+    const StreamInfo& saved = *draft.info().stream;
+    FlowKey key{.protocol = certainProtocolNamed(saved.protocol),
+                .identity = saved.identity.value_or(0),
+                .tapStamped = saved.tapStamped};
+    if (saved.neverPeriodic) {
+        key.addresses.depth = Addresses::Depth::laterFragment;
+    }
+    Description description{
+        .role = saved.role, .marksCycle = saved.marksCycle, .framePerCycle = saved.framePerCycle};
+    // Drafts from before there were roles did not keep it.
+    if (const std::int64_t step = draft.info().counter->step;
+        saved.role && step > 0 && step < 256) {
+        description.samplesPerFrame = step;
+    }
+    Flow flow(key, description, draft.info().counter->modulus);
+    flow.takeUp(draft);
+    return flow.finish();
+}
+
+CaptureSpan spanOf(const Tracks& drafts) {
+    CaptureSpan span;
+    for (const auto& draft : drafts) {
+        const StreamInfo& saved = *draft->info().stream;
+        if (saved.captureStart && saved.captureEnd) {
+            (saved.tapStamped ? span.inFrames : span.ofRecords)
+                .add({*saved.captureStart, *saved.captureEnd});
+        }
+    }
+    return span;
 }
 
 } // namespace
 
-TrackInfo draftInfo(const FlowKey& key, const std::string& identity,
+TrackInfo draftInfo(const FlowKey& key, const Description& description,
                     std::optional<std::int64_t> modulus) {
-    return {.name = joined(streamName(key.addresses), identity),
+    return {.name = fullName({description, key}),
             .clock = "capture",
-            .columns = Flow::columnNames(),
-            .counter = Counter{modulus},
+            .columns = flow_rows::names(),
+            .counter = Counter{modulus, description.samplesPerFrame.value_or(1)},
             .stream = StreamInfo{
                 .interface = key.interface(0),
                 .protocol = key.protocol != nullptr ? std::string(key.protocol->name) : "",
                 .identity = key.identity,
                 .tapStamped = key.tapStamped,
-                .neverPeriodic = key.addresses.depth == Addresses::Depth::laterFragment}};
+                .neverPeriodic = key.addresses.depth == Addresses::Depth::laterFragment,
+                .role = description.role,
+                .marksCycle = description.marksCycle,
+                .framePerCycle = description.framePerCycle}};
 }
 
 bool isDraft(const TrackInfo& info) {
-    return info.columns == Flow::columnNames() && info.counter && info.stream;
+    return info.columns == flow_rows::names() && info.counter && info.stream;
 }
 
 Tracks streamsOfDrafts(const Tracks& drafts) {
+    std::vector<Stream> streams;
+    std::vector<const TrackInfo*> origins;
+    CaptureSpan span = spanOf(drafts);
+    for (const auto& draft : drafts) {
+        for (Stream& stream : streamsOf(*draft)) {
+            (stream.key.tapStamped ? span.inFrames : span.ofRecords)
+                .add(stream.track->extent(flow_rows::timeColumn));
+            streams.push_back(std::move(stream));
+            origins.push_back(&draft->info());
+        }
+    }
+    dropSharedCounters(streams);
+
     Tracks tracks;
     std::map<std::string, int> namesakes;
-    for (const auto& draft : drafts) {
-        const TrackInfo& info = draft->info();
-        FlowKey key{.protocol = protocolNamed(info.stream->protocol),
-                    .identity = info.stream->identity.value_or(0),
-                    .tapStamped = info.stream->tapStamped};
-        if (info.stream->neverPeriodic) {
-            key.addresses.depth = Addresses::Depth::laterFragment;
+    for (std::size_t index = 0; index < streams.size(); ++index) {
+        const Stream& stream = streams[index];
+        const TrackInfo& origin = *origins[index];
+        std::string name = origin.name + (stream.identity.empty() ? "" : ", " + stream.identity);
+        if (const int count = ++namesakes[name]; count > 1) {
+            name += fmt::format(" #{}", count);
         }
-        Flow flow(key, {}, info.counter->modulus);
-        flow.takeUp(*draft);
-        for (const Stream& stream : flow.finish()) {
-            std::string name = joined(info.name, stream.identity);
-            if (const int count = ++namesakes[name]; count > 1) {
-                name += fmt::format(" #{}", count);
-            }
-            stream.track->narrowTo(describeStream(stream, {info.stream->interface}, name));
-            tracks.push_back(stream.track);
-        }
+        stream.track->narrowTo(describeStream(stream, {origin.stream->interface}, span, name));
+        tracks.push_back(stream.track);
     }
     return tracks;
 }

@@ -2,12 +2,12 @@
 // there keeps a draft of each flow: a track that only grows, and so can be stored as it does.
 #pragma once
 
-#include "capture/flow.h"
+#include "capture/stream.h"
 
 namespace takt {
 
-/// Describes a flow's draft with what `streamsOfDrafts` needs of its key.
-TrackInfo draftInfo(const FlowKey& key, const std::string& identity,
+/// Describes a flow's draft with what `streamsOfDrafts` needs of its key and description.
+TrackInfo draftInfo(const FlowKey& key, const Description& description,
                     std::optional<std::int64_t> modulus);
 
 bool isDraft(const TrackInfo& info);

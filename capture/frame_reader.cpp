@@ -103,7 +103,11 @@ bool FrameReader::unwrap(Frame& frame) {
     }
     const std::optional<std::uint64_t> count = prefixUnit_ ? livePrefixTicks(frame) : std::nullopt;
     if (!unwrapEthernet(frame)) {
-        ++undecoded_[frame.linkType];
+        const TapReport report = tapReportIn(frame);
+        overflows_ += report == TapReport::overflow ? 1 : 0;
+        if (report == TapReport::none) {
+            ++undecoded_[frame.linkType];
+        }
         return false;
     }
     if (count) {
@@ -138,13 +142,17 @@ void FrameReader::takeOffTrailers(Frame& frame, Learnt& port) {
 bool FrameReader::accept(Frame& frame) {
     ++records_;
     if (!unwrap(frame)) {
+        span_.add(frame);
         return false;
     }
     takeOffTrailers(frame, portOf(frame));
+    span_.add(frame);
+    tunnels_.takeOff(frame);
     if (frame.damaged) {
         ++damaged_;
     } else if (!filter_ || filter_->accepts(frame)) {
         ++accepted_;
+        degraded_ += frame.degraded ? 1 : 0;
         untimed_ += frame.time == missing ? 1 : 0;
         ++stamps_[static_cast<std::size_t>(frame.stamp)];
         return true;
@@ -167,9 +175,19 @@ std::size_t FrameReader::acceptPlain(std::span<const Frame> records) {
         return port.trialsLeft == 0 && !port.metamako && port.fcs.isAbsent() &&
                record.linkType == ethernetLink && record.stamp == Stamp::record &&
                !record.damaged && !record.declaresFcs && record.time != missing &&
-               !mayHaveEt2000(record.bytes) && !mayHaveLivePrefix(record.bytes);
+               !mayHaveEt2000(record.bytes) && !mayHaveLivePrefix(record.bytes) &&
+               !mayBeGre(record.bytes);
     };
-    const auto count = std::ranges::find_if_not(records, isPlain) - records.begin();
+    std::int64_t count = 0;
+    Extent times;
+    for (const Frame& record : records) {
+        if (!isPlain(record)) {
+            break;
+        }
+        times.add({record.time, record.time});
+        ++count;
+    }
+    span_.ofRecords.add(times);
     records_ += count;
     accepted_ += count;
     stamps_[static_cast<std::size_t>(Stamp::record)] += count;
@@ -212,6 +230,30 @@ void FrameReader::forEach(const std::function<void(std::span<const Frame>)>& vis
     }
 }
 
+CaptureSpan FrameReader::span() const {
+    CaptureSpan span = span_;
+    span.extend(source_.silence());
+    return span;
+}
+
+void FrameReader::explainDrops(CaptureNotes& notes) const {
+    if (notes.drops > 0) {
+        notes.notices.push_back(note(
+            "capture_drops", fmt::format("The capture itself dropped {}, which may show as loss.",
+                                         formatCount(*notes.drops, "frame"))));
+    }
+    if (overflows_ > 0) {
+        // The tap does not say how many frames each cost.
+        notes.drops = notes.drops.value_or(0) + overflows_;
+        notes.notices.push_back(doubt(
+            "capture_overflow",
+            fmt::format("The capture itself dropped frames in {} of the netANALYZER's buffer, "
+                        "which may show as loss or as pauses. Capture again with a filter in "
+                        "the tap, or a larger buffer.",
+                        formatCount(overflows_, "overflow"))));
+    }
+}
+
 void FrameReader::explainStamps(CaptureNotes& notes) const {
     const auto usual =
         static_cast<std::size_t>(std::ranges::max_element(stamps_) - stamps_.begin());
@@ -224,15 +266,24 @@ void FrameReader::explainStamps(CaptureNotes& notes) const {
     if (stamps_[usual] < accepted_) {
         notes.notices.push_back(
             doubt("mixed_timestamps",
-                  fmt::format("The stamps are {}, but for {} that had another kind.", notes.stamps,
-                              formatCount(accepted_ - stamps_[usual], "frame"))));
+                  fmt::format("The timestamps are {}, but for {} that had another kind. Capture "
+                              "whole frames, or filter the others out.",
+                              notes.stamps, formatCount(accepted_ - stamps_[usual], "frame"))));
+    }
+    if (degraded_ > 0) {
+        notes.notices.push_back(doubt(
+            "degraded_timestamps",
+            fmt::format("The tap marked the timestamps of {} as degraded. Check its clock and its "
+                        "load, and capture again.",
+                        formatCount(degraded_, "frame"))));
     }
     if ((trailer_ || prefixUnit_) && !pace_.passes()) {
         notes.notices.push_back(doubt(
             "timestamps_off_pace",
-            fmt::format("The stamps ({}) do not rise and keep pace with the records' own times, so "
-                        "they may be read wrongly. See 'takt preview'.",
-                        notes.stamps)));
+            fmt::format(
+                "The timestamps ({}) do not rise and keep pace with the records' own times, so "
+                "they may be read wrongly. See 'takt preview'.",
+                notes.stamps)));
     } else if (trailerBytes_ && !trailer_) {
         notes.notices.push_back(
             note("unknown_trailer",
@@ -264,16 +315,17 @@ CaptureNotes FrameReader::notes() const {
             "with a bad FCS or a receive error, which may show as loss");
     leftOut(preemption_.incomplete(), Effect::note, "damaged_frames",
             "whose preempted pieces are not all there");
-    if (notes.drops > 0) {
-        notes.notices.push_back(note(
-            "capture_drops", fmt::format("The capture itself dropped {}, which may show as loss.",
-                                         formatCount(*notes.drops, "frame"))));
+    explainDrops(notes);
+    const std::optional<Notice> tunnels = tunnels_.notice();
+    if (tunnels) {
+        notes.notices.push_back(*tunnels);
     }
     if (filter_ && accepted_ == 0 && records_ > 0) {
         notes.notices.push_back(note(
             "empty_filter",
             fmt::format(
-                "The filter matches no frame.{}",
+                "The filter matches no frame.{}{}",
+                tunnels ? " It sees the frames inside a tunnel, and not the tunnel's own." : "",
                 refusedTagged_
                     ? " Some have a VLAN tag, which a filter must name: 'udp or (vlan and udp)'."
                     : "")));

@@ -1,9 +1,11 @@
 #pragma once
 
+#include "capture/capture_span.h"
 #include "capture/fcs_check.h"
 #include "capture/filter.h"
 #include "capture/taps/preemption.h"
 #include "capture/taps/trailer.h"
+#include "capture/tunnels.h"
 #include "core/model/notice.h"
 
 #include <array>
@@ -47,6 +49,8 @@ public:
                  const std::function<void()>& idle);
 
     CaptureNotes notes() const;
+    /// Of the records so far, and of a live source's silence after them.
+    CaptureSpan span() const;
 
 private:
     /// What a port's first frames have shown.
@@ -63,6 +67,7 @@ private:
     std::size_t acceptPlain(std::span<const Frame> records);
     bool unwrap(Frame& frame);
     void takeOffTrailers(Frame& frame, Learnt& port);
+    void explainDrops(CaptureNotes& notes) const;
     void explainStamps(CaptureNotes& notes) const;
 
     FrameSource& source_;
@@ -73,6 +78,7 @@ private:
     std::optional<Trailer> prefixUnit_;
     PaceCheck pace_;
     Preemption preemption_;
+    Tunnels tunnels_;
     std::vector<Learnt> ports_;
 
     std::deque<std::vector<std::uint8_t>> copies_;
@@ -84,6 +90,9 @@ private:
     std::int64_t accepted_ = 0;
     std::int64_t untimed_ = 0;
     std::int64_t damaged_ = 0;
+    std::int64_t degraded_ = 0;
+    std::int64_t overflows_ = 0;
+    CaptureSpan span_;
     std::array<std::int64_t, 9> stamps_{};
     std::map<std::uint16_t, std::int64_t> undecoded_;
     bool refusedTagged_ = false;

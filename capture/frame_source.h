@@ -52,6 +52,8 @@ struct Frame {
     Stamp stamp = Stamp::record;
     /// The file says that the record ends in an FCS.
     bool declaresFcs = false;
+    /// The tap says that its timestamp is less exact than usual.
+    bool degraded = false;
 
     bool sliced() const { return bytes.size() < wireLength; }
     /// Keeps from `start` to `fromEnd` before its end on the wire. It must be that long.
@@ -84,6 +86,8 @@ public:
     virtual const std::vector<Port>& ports() const = 0;
     /// The frames that the capture says it failed to keep, if it says.
     virtual std::optional<std::int64_t> reportedDrops() const { return std::nullopt; }
+    /// For how long a live source is known to have had no frame since its latest.
+    virtual Nanos silence() const { return 0; }
 };
 
 } // namespace takt

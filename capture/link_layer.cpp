@@ -16,6 +16,8 @@ constexpr std::uint8_t preambleByte = 0x55;
 constexpr std::uint8_t halfPreambleByte = 0x50;
 constexpr std::uint8_t expressDelimiter = 0xD5;
 constexpr std::size_t livePrefixBytes = 28;
+constexpr std::size_t netAnalyzerBytes = 4;
+constexpr std::uint32_t gpioEvent = 0x100;
 
 bool unwrapFullFrame(Frame& frame) {
     const std::size_t delimiter = delimiterOf(frame.bytes);
@@ -42,19 +44,21 @@ bool unwrapPlain(Frame& frame) {
     return frame.bytes.size() >= ethernetHeaderBytes;
 }
 
+/// 0 is Ethernet, which is all that the first version of the prefix has.
+std::uint32_t netAnalyzerTypeOf(std::uint32_t prefix) {
+    return (prefix >> 10 & 0xFU) == 2 ? prefix >> 28 : 0;
+}
+
 bool unwrapNetAnalyzer(Frame& frame) {
-    constexpr std::size_t prefixBytes = 4;
     // Receive, alignment and FCS errors. A short preamble harms no frame.
     constexpr std::uint32_t damage = 0x07;
-    constexpr std::uint32_t gpioEvent = 0x100;
-    if (frame.bytes.size() < prefixBytes + ethernetHeaderBytes) {
+    if (frame.bytes.size() < netAnalyzerBytes + ethernetHeaderBytes) {
         return false;
     }
     const auto prefix = loadLittle<std::uint32_t>(frame.bytes, 0);
-    const bool otherType = (prefix >> 10 & 0xFU) == 2 && prefix >> 28 != 0;
     Frame inner = frame;
-    inner.trim(prefixBytes, 0);
-    if ((prefix & gpioEvent) != 0 || otherType ||
+    inner.trim(netAnalyzerBytes, 0);
+    if ((prefix & gpioEvent) != 0 || netAnalyzerTypeOf(prefix) != 0 ||
         (frame.linkType == DLT_NETANALYZER_TRANSPARENT && !unwrapFullFrame(inner))) {
         return false;
     }
@@ -139,6 +143,22 @@ Unwrap unwrapperOf(std::uint16_t linkType) {
 bool unwrapEthernet(Frame& frame) {
     const Unwrap unwrap = unwrapperOf(frame.linkType);
     return unwrap != nullptr && unwrap(frame);
+}
+
+TapReport tapReportIn(const Frame& record) {
+    constexpr std::uint32_t bufferState = 2;
+    constexpr std::uint32_t timeTick = 3;
+    constexpr std::uint32_t recovered = 1;
+    if ((record.linkType != DLT_NETANALYZER && record.linkType != DLT_NETANALYZER_TRANSPARENT) ||
+        record.bytes.size() < netAnalyzerBytes) {
+        return TapReport::none;
+    }
+    const auto prefix = loadLittle<std::uint32_t>(record.bytes, 0);
+    const std::uint32_t type = (prefix & gpioEvent) == 0 ? netAnalyzerTypeOf(prefix) : 0;
+    if (type == bufferState && (prefix & recovered) == 0) {
+        return TapReport::overflow;
+    }
+    return type == bufferState || type == timeTick ? TapReport::other : TapReport::none;
 }
 
 std::size_t delimiterOf(Bytes fullFrame) {

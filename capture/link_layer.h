@@ -15,6 +15,10 @@ inline constexpr std::size_t fcsBytes = 4;
 /// none that we can find. A made-up frame is valid until this thread's next call.
 bool unwrapEthernet(Frame& frame);
 
+/// What a netANALYZER's record says of the tap itself, in place of a frame.
+enum class TapReport { none, overflow, other };
+TapReport tapReportIn(const Frame& record);
+
 /// Where the byte after a full frame's preamble is.
 std::size_t delimiterOf(Bytes fullFrame);
 /// The count in the prefix of ProfiShark's live mode, if the record has one.

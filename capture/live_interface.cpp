@@ -6,6 +6,9 @@
 #include <net/if.h>
 #include <pcap/pcap.h>
 #include <poll.h>
+#include <sys/ioctl.h>
+#include <sys/socket.h>
+#include <unistd.h>
 
 #include <array>
 #include <filesystem>
@@ -16,9 +19,26 @@ namespace {
 constexpr int bufferBytes = 64 << 20;
 constexpr int momentMs = 50;
 
+/// No more than that, as the kernel's buffer gives each frame the room of the longest.
+int longestFrameOn(const std::string& name) {
+    constexpr int usualMtu = 1500;
+    constexpr int jumboMtu = 9216;
+    // The header, tags, the FCS, and a tap's prefix or trailer.
+    constexpr int aroundBytes = 256;
+    ifreq request{};
+    name.copy(request.ifr_name, sizeof request.ifr_name - 1);
+    const int fd = socket(AF_UNIX, SOCK_DGRAM | SOCK_CLOEXEC, 0);
+    const int mtu = fd >= 0 && ioctl(fd, SIOCGIFMTU, &request) == 0 ? request.ifr_mtu : usualMtu;
+    if (fd >= 0) {
+        close(fd);
+    }
+    // Loopback's 65,536 is no frame's length on any wire.
+    return (mtu >= 65536 ? usualMtu : std::clamp(mtu, usualMtu, jumboMtu)) + aroundBytes;
+}
+
 } // namespace
 
-LiveInterface::LiveInterface(const std::string& name, bool hardwareStamps)
+LiveInterface::LiveInterface(const std::string& name, bool hardwareStamps, Keep keep)
     : name_(name), pcap_(nullptr, pcap_close) {
     if (if_nametoindex(name.c_str()) == 0) {
         throw InputError(fmt::format("This machine has no interface '{}'. It has {}.", name,
@@ -29,9 +49,9 @@ LiveInterface::LiveInterface(const std::string& name, bool hardwareStamps)
     if (!pcap_) {
         throw SystemError(fmt::format("Cannot capture on {}: {}.", name, error.data()));
     }
-    pcap_set_snaplen(pcap_.get(), liveSnapBytes);
+    pcap_set_snaplen(pcap_.get(), keep == Keep::heads ? liveSnapBytes : longestFrameOn(name));
     pcap_set_promisc(pcap_.get(), 1);
-    pcap_set_buffer_size(pcap_.get(), bufferBytes);
+    pcap_set_buffer_size(pcap_.get(), keep == Keep::heads ? bufferBytes : 2 * bufferBytes);
     // Otherwise the last frames of a run would still be in the kernel when it ends.
     pcap_set_immediate_mode(pcap_.get(), 1);
     pcap_set_tstamp_precision(pcap_.get(), PCAP_TSTAMP_PRECISION_NANO);

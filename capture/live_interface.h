@@ -8,15 +8,18 @@ struct pcap; // NOLINT(readability-identifier-naming): libpcap's
 
 namespace takt {
 
-/// Enough of a frame for a tap's prefix, two tags, IPv6, UDP and any counter.
+/// Enough of a frame for a tap's prefix, two tags, IPv6, UDP and our probe's header.
 inline constexpr int liveSnapBytes = 192;
 
 /// Frames as they pass an interface of this machine, through libpcap.
 class LiveInterface {
 public:
+    /// Trailers, PROFINET's counter and a datagram's later messages need whole frames.
+    enum class Keep { heads, wholeFrames };
+
     /// It is listening once this returns. Throws InputError if there is no such interface, and
     /// SystemError if it may not be opened or has no hardware stamps: there is no falling back.
-    LiveInterface(const std::string& name, bool hardwareStamps);
+    LiveInterface(const std::string& name, bool hardwareStamps, Keep keep = Keep::heads);
 
     /// False if no frame is waiting. Throws SystemError if the interface has gone.
     bool next(Frame& frame);

@@ -8,10 +8,6 @@ namespace {
 constexpr std::uint16_t firstEtherType = 0x0600;
 constexpr std::size_t udpHeaderBytes = 8;
 
-bool isVlanTag(std::uint16_t type) {
-    return type == 0x8100 || type == 0x88A8 || type == 0x9100;
-}
-
 /// The length that a header declares keeps Ethernet's padding out of the payload.
 void setPayload(Packet& packet, Bytes bytes, std::size_t length) {
     packet.payload = bytes.first(std::min(length, bytes.size()));
@@ -68,6 +64,7 @@ void dissectIpv4(Bytes datagram, Packet& packet) {
     const std::size_t headerBytes = std::size_t{datagram[0] & 0x0FU} * 4;
     const bool laterFragment = (loadBig<std::uint16_t>(datagram, 6) & 0x1FFF) != 0;
     packet.ipId = loadBig<std::uint16_t>(datagram, 4);
+    packet.moreFragments = (datagram[6] & 0x20) != 0;
     if (headerBytes < 20 || headerBytes > datagram.size()) {
         return;
     }

@@ -17,6 +17,7 @@ namespace ip_protocol {
 inline constexpr std::uint8_t icmp = 1;
 inline constexpr std::uint8_t tcp = 6;
 inline constexpr std::uint8_t udp = 17;
+inline constexpr std::uint8_t gre = 47;
 inline constexpr std::uint8_t icmp6 = 58;
 } // namespace ip_protocol
 
@@ -43,6 +44,10 @@ struct Addresses {
 
 enum class Redundancy : std::uint8_t { none, hsr, prp, frer };
 
+inline bool isVlanTag(std::uint16_t type) {
+    return type == 0x8100 || type == 0x88A8 || type == 0x9100;
+}
+
 inline bool endsLikePrp(Bytes bytes) {
     return loadBig<std::uint16_t>(bytes, bytes.size() - 2) == 0x88FB;
 }
@@ -54,6 +59,7 @@ struct Packet {
     /// How long that was on the wire.
     std::size_t payloadLength = 0;
     std::uint16_t ipId = 0;
+    bool moreFragments = false;
     Redundancy redundancy = Redundancy::none;
     /// The same in both copies of a frame.
     std::uint16_t copyNumber = 0;

@@ -1,15 +1,11 @@
 #include "capture/read_capture.h"
 
-#include "capture/stream_collector.h"
-
 namespace takt {
 
 namespace {
 
-CaptureNotes readBatches(CaptureFiles& files, const CaptureOptions& options,
-                         const Progress& progress,
+CaptureNotes readBatches(FrameReader& reader, CaptureFiles& files, const Progress& progress,
                          const std::function<void(std::span<const Frame>)>& visit) {
-    FrameReader reader(files, options.filter, options.trailer);
     reader.searchForStamps();
     reader.forEach(visit, [&] { files.reportPosition(progress); });
     CaptureNotes notes = reader.notes();
@@ -23,32 +19,46 @@ CaptureNotes readBatches(CaptureFiles& files, const CaptureOptions& options,
 
 CaptureNotes readFrames(CaptureFiles& files, const CaptureOptions& options,
                         const Progress& progress, const std::function<void(const Frame&)>& visit) {
-    return readBatches(files, options, progress, [&](std::span<const Frame> frames) {
+    FrameReader reader(files, options.filter, options.trailer);
+    return readBatches(reader, files, progress, [&](std::span<const Frame> frames) {
         std::ranges::for_each(frames, std::cref(visit));
     });
 }
 
 Capture readCapture(CaptureFiles& files, const CaptureOptions& options, const Progress& progress) {
     StreamCollector collector(options.counter);
-    Capture capture{readBatches(files, options, progress,
+    FrameReader reader(files, options.filter, options.trailer);
+    Capture capture{readBatches(reader, files, progress,
                                 [&](std::span<const Frame> frames) { collector.add(frames); })};
-    capture.streams = collector.finish(files.ports(), capture.notices, progress);
+    capture.streams = collector.finish(files.ports(), reader.span(), capture.notices, progress);
     return capture;
 }
 
-Capture readLive(FrameSource& source, const CaptureOptions& options, Tracks* drafts) {
-    FrameReader reader(source, options.filter, options.trailer);
-    StreamCollector collector(options.counter);
+LiveReader::LiveReader(FrameSource& source, const CaptureOptions& options, Tracks* drafts)
+    : source_(source), reader_(source, options.filter, options.trailer),
+      collector_(options.counter) {
     if (drafts != nullptr) {
-        collector.keepDrafts(*drafts);
+        collector_.keepDrafts(*drafts);
     }
+}
+
+Capture LiveReader::read() {
     const std::function<void()> nothing = [] {};
-    for (Frame frame; reader.next(frame, nothing);) {
-        collector.add(frame);
+    for (Frame frame; reader_.next(frame, nothing);) {
+        collector_.add(frame);
     }
-    Capture capture{reader.notes()};
-    capture.streams = collector.finish(source.ports(), capture.notices, {});
+    updateDrafts();
+    Capture capture{reader_.notes()};
+    capture.streams = collector_.finish(source_.ports(), reader_.span(), capture.notices, {});
     return capture;
+}
+
+void LiveReader::updateDrafts() {
+    collector_.updateDrafts(reader_.span());
+}
+
+Capture readLive(FrameSource& source, const CaptureOptions& options, Tracks* drafts) {
+    return LiveReader(source, options, drafts).read();
 }
 
 } // namespace takt

@@ -2,7 +2,7 @@
 
 #include "capture/capture_files.h"
 #include "capture/frame_reader.h"
-#include "capture/protocols/user_counter.h"
+#include "capture/stream_collector.h"
 #include "core/model/track.h"
 
 namespace takt {
@@ -23,7 +23,24 @@ CaptureNotes readFrames(CaptureFiles& files, const CaptureOptions& options,
 
 /// Sorts the frames into streams.
 Capture readCapture(CaptureFiles& files, const CaptureOptions& options, const Progress& progress);
-/// For a live source, which is not read ahead. `drafts`, if given, grow with each frame.
+
+/// The same for a live source, which is not read ahead.
+class LiveReader {
+public:
+    /// `drafts`, if given, grow with each frame.
+    LiveReader(FrameSource& source, const CaptureOptions& options, Tracks* drafts);
+
+    /// Until the source ends. Call once.
+    Capture read();
+    /// For the source to call before it saves the drafts, so that they say how long it has watched.
+    void updateDrafts();
+
+private:
+    FrameSource& source_;
+    FrameReader reader_;
+    StreamCollector collector_;
+};
+
 Capture readLive(FrameSource& source, const CaptureOptions& options, Tracks* drafts = nullptr);
 
 } // namespace takt

@@ -1,5 +1,6 @@
 #include "capture/sightings_log.h"
 
+#include "capture/protocols/services.h"
 #include "capture/stream_collector.h"
 #include "core/model/error.h"
 
@@ -44,12 +45,23 @@ Sighting sightingOf(const Packet& packet, Nanos time) {
             hashOf(unpadded(content.first(std::min(content.size(), headBytes))), packet.ipId)};
 }
 
+/// A message's fragments share its number, so they are paired by their content.
+std::int64_t numberOf(const Protocol* protocol, const Reading& reading) {
+    if (reading.role != Reading::Role::none) {
+        return reading.tag;
+    }
+    return protocol != nullptr && protocol->extra == Protocol::Extra::fragment &&
+                   reading.extra != missing
+               ? missing
+               : reading.sequence;
+}
+
 } // namespace
 
 void SightingsLog::noteNumber(Trail& trail, const Protocol* protocol, std::int64_t number) const {
     if (protocol == nullptr || number == missing) {
         trail.numbered = false;
-    } else if (protocol->counting == Protocol::Counting::learntWrap) {
+    } else if (protocol->counting == Protocol::Counting::samples) {
         trail.modulus = std::max(trail.modulus.value_or(0), number + 1);
     } else {
         trail.modulus = protocol == &userProtocol ? counter_->modulus() : protocol->modulus;
@@ -75,10 +87,11 @@ Viewpoint* SightingsLog::pointOf(Trail& trail, int file, const FlowKey& key, con
         return found != trail.points.end() ? &*found : nullptr;
     }
     ++points_;
-    const std::string identity =
-        key.protocol != nullptr ? key.protocol->describe(packet, reading) : "";
+    const Description description = key.protocol != nullptr
+                                        ? key.protocol->describe(packet, reading)
+                                        : describeByAddresses(key.addresses);
     return &trail.points.emplace_back(
-        Viewpoint{file, {.key = key, .identity = identity}, reading.role == Reading::Role::reply});
+        Viewpoint{file, {description, key}, reading.role == Reading::Role::reply});
 }
 
 void SightingsLog::add(int file, const Frame& ethernetFrame) {
@@ -101,37 +114,53 @@ void SightingsLog::add(int file, const Frame& ethernetFrame) {
     if (const auto value = counter_ ? counter_->valueIn(packet) : std::nullopt) {
         key.protocol = &userProtocol;
         reading.sequence = *value;
-    } else if (const auto index = readProtocol(untagged, reading);
-               index && !protocols()[*index]->isGuess) {
-        key.protocol = protocols()[*index];
-        key.identity = reading.identity;
+    } else if (const Protocol* protocol = readProtocol(untagged, reading);
+               protocol != nullptr && !protocol->isGuess) {
+        key.protocol = protocol;
     } else {
         reading = {};
     }
 
-    Sighting sighting = sightingOf(packet, ethernetFrame.time);
-    const auto note = [&](std::uint64_t identity, bool conversation, std::int64_t number) {
+    const Sighting sighting = sightingOf(packet, ethernetFrame.time);
+    std::optional<bool> isSecond;
+    for (;; key.protocol->readNext(packet, reading)) {
+        key.identity = reading.identity;
+        addMessage(file, key, packet, reading, sighting, isSecond);
+        if (key.protocol == nullptr || reading.nextAt == 0) {
+            return;
+        }
+    }
+}
+
+/// `isSecond` is set by a frame's first message, as one number stands for them all.
+void SightingsLog::addMessage(int file, const FlowKey& key, const Packet& packet,
+                              const Reading& reading, Sighting sighting,
+                              std::optional<bool>& isSecond) {
+    const std::int64_t number = numberOf(key.protocol, reading);
+    sighting.number = static_cast<std::uint64_t>(number);
+    const auto note = [&](std::uint64_t identity, bool conversation) {
         Trail* trail = trailOf(identity);
         Viewpoint* point = trail != nullptr ? pointOf(*trail, file, key, packet, reading) : nullptr;
         if (point == nullptr) {
             ++leftOut_;
             return;
         }
-        if (packet.redundancy != Redundancy::none &&
-            copies_.isSecond(packet, sighting.time, point)) {
+        if (packet.redundancy != Redundancy::none && !isSecond) {
+            isSecond = copies_.isSecond(packet, sighting.time, point);
+        }
+        // Pairing needs a frame at every point.
+        if (isSecond == true && !point->frames.empty()) {
             return;
         }
         trail->isConversation = conversation;
         trail->reusesNumbers = reading.sequence == missing;
         trail->sliced = trail->sliced || !packet.isWhole();
         noteNumber(*trail, key.protocol, number);
-        sighting.number = static_cast<std::uint64_t>(number);
         point->frames.push_back(sighting);
     };
-    const bool converses = reading.role != Reading::Role::none;
-    note(identityOf(key), false, converses ? reading.tag : reading.sequence);
-    if (converses && conversations_) {
-        note(hashOf(bytesOf(key.protocol->name.front()), reading.conversation), true, reading.tag);
+    note(identityOf(key), false);
+    if (reading.role != Reading::Role::none && conversations_ && key.protocol != nullptr) {
+        note(hashOf(bytesOf(key.protocol->id), reading.conversation), true);
     }
 }
 

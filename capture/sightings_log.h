@@ -1,8 +1,8 @@
 #pragma once
 
 #include "capture/copy_filter.h"
-#include "capture/flow.h"
 #include "capture/protocols/user_counter.h"
+#include "capture/stream.h"
 
 #include <deque>
 #include <unordered_map>
@@ -55,6 +55,8 @@ public:
     std::int64_t leftOut() const { return leftOut_; }
 
 private:
+    void addMessage(int file, const FlowKey& key, const Packet& packet, const Reading& reading,
+                    Sighting sighting, std::optional<bool>& isSecond);
     void noteNumber(Trail& trail, const Protocol* protocol, std::int64_t number) const;
     Trail* trailOf(std::uint64_t identity);
     Viewpoint* pointOf(Trail& trail, int file, const FlowKey& key, const Packet& packet,

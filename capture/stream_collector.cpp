@@ -2,6 +2,8 @@
 
 #include "capture/drafts.h"
 #include "capture/frame_reader.h"
+#include "capture/protocols/services.h"
+#include "capture/stream_counter.h"
 #include "capture/stream_names.h"
 #include "core/model/text.h"
 
@@ -12,8 +14,26 @@ namespace takt {
 namespace {
 
 /// A guess is no part of a flow's key.
-const Protocol* certainProtocol(std::optional<std::size_t> index) {
-    return index && !protocols()[*index]->isGuess ? protocols()[*index] : nullptr;
+const Protocol* ifCertain(const Protocol* protocol) {
+    return protocol != nullptr && !protocol->isGuess ? protocol : nullptr;
+}
+
+void explainCounters(std::span<const Stream> streams, bool counterGiven, Notices& notices) {
+    if (counterGiven && std::ranges::none_of(streams, [](const Stream& each) {
+            return each.key.protocol == &userProtocol && each.counter;
+        })) {
+        notices.push_back(note("counter_unused",
+                               "The counter given advances steadily in no stream, so it was not "
+                               "used. Check its offset, size and order."));
+    }
+    if (std::ranges::any_of(streams, [](const Stream& each) {
+            return each.key.protocol == &profinetProtocol && each.role == Role::cyclic &&
+                   each.track->extent(flow_rows::sequenceColumn).empty();
+        })) {
+        notices.push_back(note("sliced_counter",
+                               "PROFINET's cycle counter is at the end of a frame, which the "
+                               "capture cut off, so loss is not counted. Capture whole frames."));
+    }
 }
 
 } // namespace
@@ -21,7 +41,8 @@ const Protocol* certainProtocol(std::optional<std::size_t> index) {
 static_assert(std::has_unique_object_representations_v<FlowKey>,
               "keys are hashed and compared as bytes, so they must have no padding");
 
-TrackInfo describeStream(const Stream& stream, const Port& port, std::string name) {
+TrackInfo describeStream(const Stream& stream, const Port& port, const CaptureSpan& span,
+                         std::string name) {
     TrackInfo info{.name = std::move(name),
                    .clock = "capture",
                    .columns = {std::string(columns::time)},
@@ -31,7 +52,13 @@ TrackInfo describeStream(const Stream& stream, const Port& port, std::string nam
                                         .tapStamped = stream.key.tapStamped,
                                         .neverPeriodic = stream.key.addresses.depth ==
                                                          Addresses::Depth::laterFragment,
-                                        .copies = stream.copies}};
+                                        .copies = stream.copies,
+                                        .role = stream.role,
+                                        .marksCycle = stream.marksCycle,
+                                        .framePerCycle = stream.framePerCycle,
+                                        .declaredPeriodNs = stream.declaredPeriodNs,
+                                        .sorted = stream.sorted}};
+    span.describe(*info.stream);
     if (stream.key.protocol != nullptr) {
         info.stream->protocol = stream.key.protocol->name;
         info.stream->identity = stream.key.identity;
@@ -39,8 +66,9 @@ TrackInfo describeStream(const Stream& stream, const Port& port, std::string nam
     }
     if (stream.counter) {
         info.columns.emplace_back(columns::sequence);
-        const MemoryTrack& track = *stream.track;
-        if (!track.extent(track.info().columnIndex(columns::intended)).empty()) {
+        if (stream.key.protocol != nullptr &&
+            stream.key.protocol->extra == Protocol::Extra::intended &&
+            !stream.track->extent(flow_rows::extraColumn).empty()) {
             info.columns.emplace_back(columns::intended);
         }
     }
@@ -63,36 +91,47 @@ void StreamCollector::add(const Frame& ethernetFrame) {
                 .direction = ethernetFrame.direction,
                 .tapStamped = isHardware(ethernetFrame.stamp)};
     Reading reading;
-    std::optional<std::size_t> protocolIndex;
+    const Protocol* protocol = &userProtocol;
     if (const auto value = counter_ ? counter_->valueIn(packet) : std::nullopt) {
-        key.protocol = &userProtocol;
         reading.sequence = *value;
     } else {
-        protocolIndex = readProtocol(packet, reading);
-        key.protocol = certainProtocol(protocolIndex);
+        protocol = readProtocol(packet, reading);
+    }
+    key.protocol = ifCertain(protocol);
+    // One number stands for the whole frame, so its first message speaks for the others.
+    std::optional<bool> isSecond;
+    for (;; protocol->readNext(packet, reading)) {
         key.identity = key.protocol != nullptr ? reading.identity : 0;
-    }
-    Known* known = flowFor(key, packet, reading);
-    if (known == nullptr) {
-        ++framesLeftOut_;
-        return;
-    }
-    if (last_ != nullptr) {
-        // Making a pattern pays only where the order repeats.
-        if (std::exchange(last_->successor, known) == known && !counter_) {
-            known->pattern = HeaderPattern::of(ethernetFrame, packet);
+        if (Known* known = follow(key, ethernetFrame, packet, reading)) {
+            Flow& flow = known->flow;
+            if (packet.redundancy != Redundancy::none) {
+                isSecond =
+                    isSecond ? isSecond : copies_.isSecond(packet, ethernetFrame.time, &flow);
+                flow.countCopy(protocol, reading, *isSecond);
+            }
+            if (isSecond != true) {
+                flow.add(ethernetFrame.time, protocol, reading);
+            }
         }
-    }
-    last_ = known;
-    Flow* flow = &known->flow;
-    if (packet.redundancy != Redundancy::none) {
-        const bool isSecond = copies_.isSecond(packet, ethernetFrame.time, flow);
-        flow->countCopy(protocolIndex, reading, isSecond);
-        if (isSecond) {
+        if (protocol == nullptr || reading.nextAt == 0) {
             return;
         }
     }
-    flow->add(ethernetFrame.time, protocolIndex, reading);
+}
+
+/// Finds a message's flow, and remembers that it came after the last one's.
+StreamCollector::Known* StreamCollector::follow(const FlowKey& key, const Frame& frame,
+                                                const Packet& packet, const Reading& reading) {
+    Known* known = flowFor(key, packet, reading);
+    if (known == nullptr) {
+        ++framesLeftOut_;
+        return nullptr;
+    }
+    // Making a pattern pays only where the order repeats, and frames hold one message.
+    if (last_ != nullptr && std::exchange(last_->successor, known) == known && !counter_) {
+        known->pattern = reading.nextAt == 0 ? HeaderPattern::of(frame, packet) : std::nullopt;
+    }
+    return last_ = known;
 }
 
 void StreamCollector::add(std::span<const Frame> ethernetFrames) {
@@ -111,15 +150,16 @@ inline bool StreamCollector::addAsForeseen(const Frame& frame) {
         return false;
     }
     Reading reading;
-    const std::optional<std::size_t> index = readProtocol(*packet, reading);
-    const Protocol* certain = certainProtocol(index);
+    const Protocol* protocol = readProtocol(*packet, reading);
+    const Protocol* certain = ifCertain(protocol);
     const FlowKey& key = known->flow.key();
-    if (key.protocol != certain || (certain != nullptr && key.identity != reading.identity) ||
-        key.port != frame.port || key.tapPort != frame.tapPort ||
-        key.direction != frame.direction || key.tapStamped != isHardware(frame.stamp)) {
+    if (key.protocol != certain || reading.nextAt != 0 ||
+        (certain != nullptr && key.identity != reading.identity) || key.port != frame.port ||
+        key.tapPort != frame.tapPort || key.direction != frame.direction ||
+        key.tapStamped != isHardware(frame.stamp)) {
         return false;
     }
-    known->flow.add(frame.time, index, reading);
+    known->flow.add(frame.time, protocol, reading);
     last_ = known;
     return true;
 }
@@ -140,10 +180,11 @@ StreamCollector::Known* StreamCollector::flowFor(const FlowKey& key, const Packe
     const auto modulus = protocol == &userProtocol ? counter_->modulus()
                          : protocol != nullptr     ? protocol->modulus
                                                    : std::nullopt;
-    const std::string identity = protocol != nullptr ? protocol->describe(packet, reading) : "";
-    Known* known = &flows_.emplace_back(key, identity, modulus);
+    const Description description = protocol != nullptr ? protocol->describe(packet, reading)
+                                                        : describeByAddresses(key.addresses);
+    Known* known = &flows_.emplace_back(key, description, modulus);
     if (drafts_ != nullptr) {
-        const auto draft = std::make_shared<GrowingTrack>(draftInfo(key, identity, modulus));
+        const auto draft = std::make_shared<GrowingTrack>(draftInfo(key, description, modulus));
         known->flow.draftInto(draft);
         drafts_->push_back(draft);
     }
@@ -151,8 +192,16 @@ StreamCollector::Known* StreamCollector::flowFor(const FlowKey& key, const Packe
     return known;
 }
 
-Tracks StreamCollector::finish(const std::vector<Port>& ports, Notices& notices,
-                               const Progress& progress) {
+void StreamCollector::updateDrafts(const CaptureSpan& span) {
+    for (const Known& known : flows_) {
+        if (const auto& draft = known.flow.draft()) {
+            span.describe(*draft->describe().stream);
+        }
+    }
+}
+
+Tracks StreamCollector::finish(const std::vector<Port>& ports, const CaptureSpan& span,
+                               Notices& notices, const Progress& progress) {
     std::vector<Stream> streams;
     std::int64_t outOfOrder = 0;
     for (Known& known : flows_) {
@@ -181,20 +230,15 @@ Tracks StreamCollector::finish(const std::vector<Port>& ports, Notices& notices,
                 formatCount(framesLeftOut_, "frame"), formatCount(maxFlows))));
     }
 
-    if (counter_ && std::ranges::none_of(streams, [](const Stream& each) {
-            return each.key.protocol == &userProtocol && each.counter;
-        })) {
-        notices.push_back(note("counter_unused",
-                               "The counter given advances steadily in no stream, so it was not "
-                               "used. Check its offset, size and order."));
-    }
+    dropSharedCounters(streams);
+    explainCounters(streams, counter_.has_value(), notices);
 
     std::vector<std::string> names = nameStreams(streams, ports);
     Tracks tracks;
     for (std::size_t index = 0; index < streams.size(); ++index) {
         const Stream& stream = streams[index];
         stream.track->narrowTo(
-            describeStream(stream, ports[stream.key.port], std::move(names[index])));
+            describeStream(stream, ports[stream.key.port], span, std::move(names[index])));
         tracks.push_back(stream.track);
     }
     return tracks;

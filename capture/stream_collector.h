@@ -1,5 +1,6 @@
 #pragma once
 
+#include "capture/capture_span.h"
 #include "capture/copy_filter.h"
 #include "capture/flow.h"
 #include "capture/header_pattern.h"
@@ -12,7 +13,8 @@
 
 namespace takt {
 
-TrackInfo describeStream(const Stream& stream, const Port& port, std::string name);
+TrackInfo describeStream(const Stream& stream, const Port& port, const CaptureSpan& span,
+                         std::string name);
 
 /// Sorts Ethernet frames into streams.
 class StreamCollector {
@@ -23,13 +25,16 @@ public:
 
     /// Before the first frame: each flow's draft is then added to these. See drafts.h.
     void keepDrafts(Tracks& drafts) { drafts_ = &drafts; }
+    /// Brings what the drafts say of the capture as a whole up to date.
+    void updateDrafts(const CaptureSpan& span);
 
     void add(const Frame& ethernetFrame);
     void add(std::span<const Frame> ethernetFrames);
 
     /// One track for each stream, in order of first appearance, each with a name of its own.
     /// Adds to `notices` what was left out or put right. Call once, after the last frame.
-    Tracks finish(const std::vector<Port>& ports, Notices& notices, const Progress& progress);
+    Tracks finish(const std::vector<Port>& ports, const CaptureSpan& span, Notices& notices,
+                  const Progress& progress);
 
 private:
     struct HashKey {
@@ -41,8 +46,8 @@ private:
 
     /// A flow, with what would let the next frame skip the search for its own.
     struct Known {
-        Known(const FlowKey& key, std::string identity, std::optional<std::int64_t> modulus)
-            : flow(key, std::move(identity), modulus) {}
+        Known(const FlowKey& key, Description description, std::optional<std::int64_t> modulus)
+            : flow(key, std::move(description), modulus) {}
 
         /// Whose frame came after its last one. Periodic traffic keeps its order.
         Known* successor = nullptr;
@@ -51,6 +56,8 @@ private:
     };
 
     bool addAsForeseen(const Frame& frame);
+    Known* follow(const FlowKey& key, const Frame& frame, const Packet& packet,
+                  const Reading& reading);
     Known* flowFor(const FlowKey& key, const Packet& packet, const Reading& reading);
 
     std::optional<UserCounter> counter_;

@@ -48,6 +48,7 @@ std::string ipProtocolName(std::uint8_t protocol) {
                                                                 {2, "IGMP"},
                                                                 {ip_protocol::tcp, "TCP"},
                                                                 {ip_protocol::udp, "UDP"},
+                                                                {ip_protocol::gre, "GRE"},
                                                                 {58, "ICMPv6"}};
     const auto found = names.find(protocol);
     return found != names.end() ? std::string(found->second) : fmt::format("IP/{}", protocol);
@@ -71,22 +72,48 @@ void tellApart(std::vector<std::string>& names, Suffix suffix) {
     }
 }
 
-} // namespace
-
-std::string streamName(const Addresses& addresses) {
-    std::string name =
-        addresses.depth == Addresses::Depth::ethernet
-            ? fmt::format("{} {}", etherTypeName(addresses.etherType), macPair(addresses))
-            : fmt::format("{} {} > {}", ipProtocolName(addresses.ipProtocol),
-                          endpoint(addresses, addresses.sourceIp, addresses.sourcePort),
-                          endpoint(addresses, addresses.destinationIp, addresses.destinationPort));
-    std::string_view lead = " VLAN ";
+std::string vlanWords(const Addresses& addresses) {
+    std::string words;
     for (const std::uint16_t vlan : addresses.vlans) {
         if (vlan != 0) {
-            name += fmt::format("{}{}", std::exchange(lead, "."), vlan - Addresses::tagged);
+            words += fmt::format("{}{}", words.empty() ? " VLAN " : ".", vlan - Addresses::tagged);
         }
     }
-    return name + (addresses.depth == Addresses::Depth::laterFragment ? ", later fragments" : "");
+    return words;
+}
+
+std::string fragmentWords(const Addresses& addresses) {
+    return addresses.depth == Addresses::Depth::laterFragment ? ", later fragments" : "";
+}
+
+std::string shortName(const Stream& stream) {
+    const Addresses& addresses = stream.key.addresses;
+    if (stream.title.empty()) {
+        return streamName(addresses);
+    }
+    return stream.title + (stream.namesSender ? "" : " " + addressPair(addresses)) +
+           vlanWords(addresses) + fragmentWords(addresses);
+}
+
+} // namespace
+
+std::string addressPair(const Addresses& addresses) {
+    return addresses.depth == Addresses::Depth::ethernet
+               ? macPair(addresses)
+               : endpoint(addresses, addresses.sourceIp, addresses.sourcePort) + " > " +
+                     endpoint(addresses, addresses.destinationIp, addresses.destinationPort);
+}
+
+std::string streamName(const Addresses& addresses) {
+    const std::string kind = addresses.depth == Addresses::Depth::ethernet
+                                 ? etherTypeName(addresses.etherType)
+                                 : ipProtocolName(addresses.ipProtocol);
+    return kind + " " + addressPair(addresses) + vlanWords(addresses) + fragmentWords(addresses);
+}
+
+std::string fullName(const Stream& stream) {
+    return shortName(stream) +
+           (stream.title.empty() && !stream.identity.empty() ? ", " + stream.identity : "");
 }
 
 std::vector<std::string> nameStreams(const std::vector<Stream>& streams,
@@ -94,7 +121,7 @@ std::vector<std::string> nameStreams(const std::vector<Stream>& streams,
     std::vector<std::string> names;
     names.reserve(streams.size());
     for (const Stream& stream : streams) {
-        names.push_back(streamName(stream.key.addresses));
+        names.push_back(shortName(stream));
     }
     tellApart(names, [&](std::size_t index) {
         const Port& port = ports[streams[index].key.port];

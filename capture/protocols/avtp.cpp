@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <map>
+
 namespace takt {
 namespace {
 
@@ -27,9 +29,25 @@ bool read(const Packet& packet, Reading& reading) {
     return true;
 }
 
-std::string describe(const Packet& packet, const Reading&) {
-    return fmt::format("subtype 0x{:02x}, stream {:016x}", packet.payload[0],
-                       loadBig<std::uint64_t>(packet.payload, 4));
+std::string subtypeName(std::uint8_t subtype) {
+    static const std::map<std::uint8_t, std::string_view> names{
+        {0x00, "IEC 61883"}, {0x02, "AAF"},  {0x03, "CVF"},    {0x04, "CRF"},
+        {0x05, "TSCF"},      {0x07, "RVF"},  {ntscf, "NTSCF"}, {0xFA, "ADP"},
+        {0xFB, "AECP"},      {0xFC, "ACMP"}, {0xFE, "MAAP"}};
+    const auto found = names.find(subtype);
+    return found != names.end() ? std::string(found->second)
+                                : fmt::format("subtype 0x{:02x}", subtype);
+}
+
+Description describe(const Packet& packet, const Reading& reading) {
+    const bool isStream = reading.sequence != missing;
+    const std::string words =
+        fmt::format("{} {} {:016x}", subtypeName(packet.payload[0]), isStream ? "stream" : "id",
+                    loadBig<std::uint64_t>(packet.payload, 4));
+    return {.title = "IEEE 1722 " + words,
+            .namesSender = isStream,
+            .identity = words,
+            .role = isStream ? Role::cyclic : Role::service};
 }
 
 /// A count of all the flow's datagrams comes first.
@@ -49,16 +67,25 @@ bool readInUdp(const Packet& packet, Reading& reading) {
     return true;
 }
 
-std::string describeInUdp(const Packet&, const Reading& reading) {
-    return fmt::format("subtype 0x{:02x}, stream ending {:06x}", reading.identity >> 24,
-                       reading.identity & 0xFFFFFF);
+Description describeInUdp(const Packet&, const Reading& reading) {
+    const std::string subtype = subtypeName(static_cast<std::uint8_t>(reading.identity >> 24));
+    return {.title = "IEEE 1722 " + subtype,
+            .identity =
+                fmt::format("{} stream ending {:06x}", subtype, reading.identity & 0xFFFFFF),
+            .role = Role::cyclic};
 }
 
 } // namespace
 
-const Protocol avtpProtocol{
-    .name = "IEEE 1722", .modulus = 256, .read = read, .describe = describe};
-const Protocol avtpInUdpProtocol{.name = "IEEE 1722",
+const Protocol avtpProtocol{.id = 7,
+                            .name = "IEEE 1722",
+                            .carrier = Protocol::Carrier::other,
+                            .modulus = 256,
+                            .read = read,
+                            .describe = describe};
+const Protocol avtpInUdpProtocol{.id = 15,
+                                 .name = "IEEE 1722",
+                                 .carrier = Protocol::Carrier::udp,
                                  .modulus = 256,
                                  .isGuess = true,
                                  .read = readInUdp,

@@ -1,4 +1,5 @@
-// It has no counter: a datagram's index is only the master's tag.
+// A master fills a frame with whatever datagrams are queued, so a stream is not a form of frame but
+// one logical datagram: the process data. There is no counter, as an index is the master's tag.
 #include "capture/protocols/protocol.h"
 
 #include <fmt/core.h>
@@ -6,17 +7,40 @@
 namespace takt {
 namespace {
 
+constexpr std::uint32_t firstDatagramAt = 2;
 constexpr std::size_t datagramHeadBytes = 10;
-constexpr std::uint16_t lengthBits = 0x7FF;
+constexpr std::size_t workingCounterBytes = 2;
 constexpr std::array commands{"NOP", "APRD", "APWR", "APRW", "FPRD", "FPWR", "FPRW", "BRD",
                               "BWR", "BRW",  "LRD",  "LWR",  "LRW",  "ARMW", "FRMW"};
 
+bool isLogical(std::uint8_t command) {
+    return command >= 10 && command <= 12;
+}
+
+std::size_t workingCounterAt(Bytes data, std::uint32_t datagram) {
+    return datagram + datagramHeadBytes + (loadLittle<std::uint16_t>(data, datagram + 6) & 0x7FFU);
+}
+
+/// 0 after the last whose head was captured.
+std::uint32_t datagramAfter(Bytes data, std::uint32_t datagram) {
+    const bool more = (data[datagram + 7] & 0x80) != 0;
+    const std::size_t next = workingCounterAt(data, datagram) + workingCounterBytes;
+    return more && next + datagramHeadBytes <= data.size() ? static_cast<std::uint32_t>(next) : 0;
+}
+
+std::uint32_t logicalFrom(Bytes data, std::uint32_t datagram) {
+    while (datagram != 0 && !isLogical(data[datagram])) {
+        datagram = datagramAfter(data, datagram);
+    }
+    return datagram;
+}
+
 /// Without the position, which each slave counts up in these commands.
-std::uint32_t steadyAddress(Bytes data) {
-    const std::uint8_t command = data[2];
+std::uint32_t steadyAddress(Bytes data, std::uint32_t datagram) {
+    const std::uint8_t command = data[datagram];
     const bool counted =
         (command >= 1 && command <= 3) || (command >= 7 && command <= 9) || command == 13;
-    return loadLittle<std::uint32_t>(data, 4) & (counted ? 0xFFFF0000 : 0xFFFFFFFF);
+    return loadLittle<std::uint32_t>(data, datagram + 2) & (counted ? 0xFFFF0000 : 0xFFFFFFFF);
 }
 
 /// The first slave sets a bit of the source address, but some masters' have it already.
@@ -24,43 +48,67 @@ bool hasReturned(const Packet& packet) {
     if ((packet.addresses.sourceMac[0] & 2) == 0) {
         return false;
     }
-    for (Bytes rest = packet.payload.subspan(2); rest.size() >= datagramHeadBytes;) {
-        const auto length = loadLittle<std::uint16_t>(rest, 6);
-        const std::size_t workingCounter = datagramHeadBytes + (length & lengthBits);
-        if (rest.size() < workingCounter + 2 ||
-            loadLittle<std::uint16_t>(rest, workingCounter) != 0) {
+    const Bytes data = packet.payload;
+    for (std::uint32_t at = firstDatagramAt; at != 0; at = datagramAfter(data, at)) {
+        const std::size_t counter = workingCounterAt(data, at);
+        if (data.size() < counter + workingCounterBytes ||
+            loadLittle<std::uint16_t>(data, counter) != 0) {
             return true;
         }
-        const bool more = (length & 0x8000) != 0;
-        rest = rest.subspan(more ? workingCounter + 2 : rest.size());
     }
     return false;
 }
 
+void readDatagram(Bytes data, std::uint32_t at, Reading& reading) {
+    reading.conversation = std::uint64_t{data[at]} << 32 | steadyAddress(data, at);
+    reading.identity = reading.conversation << 1 | (reading.role == Reading::Role::reply ? 1U : 0U);
+    reading.tag = data[at + 1];
+    reading.at = at;
+    reading.nextAt = logicalFrom(data, datagramAfter(data, at));
+}
+
 bool read(const Packet& packet, Reading& reading) {
+    constexpr std::uint8_t holdsDatagrams = 1;
     const Bytes data = packet.payload;
-    if (!packet.is(0x88A4) || data.size() < 2 + datagramHeadBytes) {
+    if (!packet.is(0x88A4) || data.size() < firstDatagramAt + datagramHeadBytes ||
+        data[1] >> 4 != holdsDatagrams) {
         return false;
     }
-    const bool returned = hasReturned(packet);
-    const std::uint64_t length = loadLittle<std::uint16_t>(data, 0) & lengthBits;
-    reading.conversation = length << 40 | std::uint64_t{data[2]} << 32 | steadyAddress(data);
-    reading.identity = reading.conversation << 1 | (returned ? 1U : 0U);
-    reading.role = returned ? Reading::Role::reply : Reading::Role::request;
-    reading.tag = data[3];
+    reading.role = hasReturned(packet) ? Reading::Role::reply : Reading::Role::request;
+    readDatagram(data, std::max(logicalFrom(data, firstDatagramAt), firstDatagramAt), reading);
     return true;
 }
 
-std::string describe(const Packet& packet, const Reading& reading) {
-    const std::uint8_t command = packet.payload[2];
-    return fmt::format("{} 0x{:08x}, {} bytes{}",
-                       command < commands.size() ? commands.at(command) : "command",
-                       steadyAddress(packet.payload), reading.conversation >> 40,
-                       reading.role == Reading::Role::reply ? ", returning" : "");
+void readNext(const Packet& packet, Reading& reading) {
+    readDatagram(packet.payload, reading.nextAt, reading);
+}
+
+Description describe(const Packet& packet, const Reading& reading) {
+    const std::uint8_t command = packet.payload[reading.at];
+    const std::uint32_t address = steadyAddress(packet.payload, reading.at);
+    const bool returning = reading.role == Reading::Role::reply;
+    const bool logical = isLogical(command);
+    const std::string words =
+        (command < commands.size() ? commands.at(command) : fmt::format("command {}", command)) +
+        (logical
+             ? fmt::format(" 0x{:08x}", address)
+             : fmt::format(" slave 0x{:04x} register 0x{:04x}", address & 0xFFFF, address >> 16)) +
+        (returning ? ", returning" : "");
+    return {.title = (logical ? "EtherCAT process data " : "EtherCAT ") + words,
+            .namesSender = true,
+            .identity = words,
+            .role = logical ? Role::cyclic : Role::service,
+            .marksCycle = logical && !returning,
+            .framePerCycle = logical};
 }
 
 } // namespace
 
-const Protocol ethercatProtocol{.name = "EtherCAT", .read = read, .describe = describe};
+const Protocol ethercatProtocol{.id = 2,
+                                .name = "EtherCAT",
+                                .carrier = Protocol::Carrier::other,
+                                .read = read,
+                                .readNext = readNext,
+                                .describe = describe};
 
 } // namespace takt

@@ -12,13 +12,13 @@ bool read(const Packet& packet, Reading& reading) {
     return true;
 }
 
-std::string describe(const Packet&, const Reading&) {
-    return "802.1CB";
+Description describe(const Packet&, const Reading&) {
+    return {.identity = "802.1CB", .role = Role::cyclic};
 }
 
 } // namespace
 
 const Protocol frerProtocol{
-    .name = "802.1CB", .modulus = 65536, .read = read, .describe = describe};
+    .id = 12, .name = "802.1CB", .modulus = 65536, .read = read, .describe = describe};
 
 } // namespace takt

@@ -13,13 +13,18 @@ bool read(const Packet& packet, Reading& reading) {
     return true;
 }
 
-std::string describe(const Packet&, const Reading& reading) {
-    return fmt::format("APPID 0x{:04x}", reading.identity);
+Description describe(const Packet&, const Reading& reading) {
+    const std::string application = fmt::format("APPID 0x{:04x}", reading.identity);
+    return {.title = "GOOSE " + application, .identity = application, .role = Role::cyclic};
 }
 
 } // namespace
 
-const Protocol gooseProtocol{
-    .name = "GOOSE", .eventDriven = true, .read = read, .describe = describe};
+const Protocol gooseProtocol{.id = 5,
+                             .name = "GOOSE",
+                             .carrier = Protocol::Carrier::other,
+                             .eventDriven = true,
+                             .read = read,
+                             .describe = describe};
 
 } // namespace takt

@@ -25,14 +25,20 @@ bool read(const Packet& packet, Reading& reading) {
     return true;
 }
 
-std::string describe(const Packet&, const Reading& reading) {
-    return fmt::format("echo {} {}", reading.role == Reading::Role::request ? "request" : "reply",
-                       reading.identity & 0xFFFF);
+Description describe(const Packet&, const Reading& reading) {
+    const std::string kind = reading.role == Reading::Role::request ? "echo request" : "echo reply";
+    return {.title = "ICMP " + kind,
+            .identity = fmt::format("{} {}", kind, reading.identity & 0xFFFF),
+            .role = Role::service};
 }
 
 } // namespace
 
-const Protocol icmpEchoProtocol{
-    .name = "ICMP echo", .modulus = 65536, .read = read, .describe = describe};
+const Protocol icmpEchoProtocol{.id = 9,
+                                .name = "ICMP echo",
+                                .carrier = Protocol::Carrier::other,
+                                .modulus = 65536,
+                                .read = read,
+                                .describe = describe};
 
 } // namespace takt

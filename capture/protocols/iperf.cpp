@@ -1,3 +1,4 @@
+// Many payloads start with a few rising numbers, so the time among these must prove itself too.
 #include "capture/protocols/protocol.h"
 
 #include <utility>
@@ -5,13 +6,19 @@
 namespace takt {
 namespace {
 
-bool read(const Packet& packet, Reading& reading) {
+/// From seconds and microseconds; `missing` if they cannot be that.
+Nanos timeAt(Bytes data, std::size_t at) {
+    const Nanos seconds = loadBig<std::uint32_t>(data, at);
+    const Nanos micros = loadBig<std::uint32_t>(data, at + 4);
+    return seconds != 0 && micros < 1'000'000 ? seconds * nanosPerSecond + micros * 1000 : missing;
+}
+
+bool read3(const Packet& packet, Reading& reading) {
     const Bytes data = packet.payload;
-    // Seconds, and microseconds.
-    if (!packet.isUdp() || data.size() < 12 || loadBig<std::uint32_t>(data, 0) == 0 ||
-        loadBig<std::uint32_t>(data, 4) >= 1'000'000) {
+    if (!packet.isUdp() || data.size() < 12 || timeAt(data, 0) == missing) {
         return false;
     }
+    reading.extra = timeAt(data, 0);
     reading.sequence = loadBig<std::uint32_t>(data, 8);
     if (data.size() >= 16) {
         // It counts from 1, so until it passes 2^32 a zero is the upper half of a count of 64 bits.
@@ -23,16 +30,42 @@ bool read(const Packet& packet, Reading& reading) {
     return true;
 }
 
-std::string describe(const Packet&, const Reading&) {
-    return "iperf3";
+bool read2(const Packet& packet, Reading& reading) {
+    const Bytes data = packet.payload;
+    // A negative count asks the server for its report.
+    if (!packet.isUdp() || data.size() < 12 || data[0] >= 0x80 || timeAt(data, 4) == missing) {
+        return false;
+    }
+    reading.extra = timeAt(data, 4);
+    reading.sequence = loadBig<std::uint32_t>(data, 0);
+    return true;
+}
+
+Description describe3(const Packet&, const Reading&) {
+    return {.identity = "iperf3", .role = Role::load};
+}
+
+Description describe2(const Packet&, const Reading&) {
+    return {.identity = "iperf2", .role = Role::load};
 }
 
 } // namespace
 
-const Protocol iperfProtocol{.name = "iperf3",
-                             .modulus = std::int64_t{1} << 32,
-                             .isGuess = true,
-                             .read = read,
-                             .describe = describe};
+const Protocol iperf3Protocol{.id = 14,
+                              .name = "iperf3",
+                              .carrier = Protocol::Carrier::udp,
+                              .modulus = std::int64_t{1} << 32,
+                              .extra = Protocol::Extra::senderClock,
+                              .isGuess = true,
+                              .read = read3,
+                              .describe = describe3};
+const Protocol iperf2Protocol{.id = 18,
+                              .name = "iperf2",
+                              .carrier = Protocol::Carrier::udp,
+                              .modulus = std::int64_t{1} << 32,
+                              .extra = Protocol::Extra::senderClock,
+                              .isGuess = true,
+                              .read = read2,
+                              .describe = describe2};
 
 } // namespace takt

@@ -27,13 +27,17 @@ bool read(const Packet& packet, Reading& reading) {
     return true;
 }
 
-std::string describe(const Packet&, const Reading&) {
-    return "isochron";
+Description describe(const Packet&, const Reading&) {
+    return {
+        .title = "isochron", .identity = "isochron", .role = Role::cyclic, .framePerCycle = true};
 }
 
 } // namespace
 
-const Protocol isochronProtocol{
-    .name = "isochron", .modulus = std::int64_t{1} << 32, .read = read, .describe = describe};
+const Protocol isochronProtocol{.id = 11,
+                                .name = "isochron",
+                                .modulus = std::int64_t{1} << 32,
+                                .read = read,
+                                .describe = describe};
 
 } // namespace takt

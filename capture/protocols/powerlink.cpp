@@ -5,8 +5,11 @@
 namespace takt {
 namespace {
 
-constexpr std::array types{"", "SoC", "", "PReq", "PRes", "SoA", "ASnd"};
 constexpr std::uint8_t startOfCycle = 1;
+constexpr std::uint8_t pollRequest = 3;
+constexpr std::uint8_t pollResponse = 4;
+constexpr std::uint8_t startOfAsynchronous = 5;
+constexpr std::uint8_t asynchronousSend = 6;
 
 bool read(const Packet& packet, Reading& reading) {
     const Bytes data = packet.payload;
@@ -22,15 +25,44 @@ bool read(const Packet& packet, Reading& reading) {
     return true;
 }
 
-std::string describe(const Packet& packet, const Reading& reading) {
+std::string wordsFor(std::uint64_t type, std::uint8_t from, std::uint8_t to) {
+    switch (type) {
+    case startOfCycle:
+        return fmt::format("SoC from node {}", from);
+    case pollRequest:
+        return fmt::format("PReq to node {}", to);
+    case pollResponse:
+        return fmt::format("PRes from node {}", from);
+    case startOfAsynchronous:
+        return fmt::format("SoA from node {}", from);
+    case asynchronousSend:
+        return fmt::format("ASnd from node {} to {}", from, to);
+    default:
+        return fmt::format("type {} from node {} to {}", type, from, to);
+    }
+}
+
+Description describe(const Packet& packet, const Reading& reading) {
     const std::uint64_t type = reading.identity >> 16;
-    const std::string name = type < types.size() ? types.at(type) : "";
-    return fmt::format("{} from node {} to {}", name.empty() ? fmt::format("type {}", type) : name,
-                       packet.payload[2], packet.payload[1]);
+    const bool cyclic =
+        type == startOfCycle || (type >= pollRequest && type <= startOfAsynchronous);
+    const std::string words = wordsFor(type, packet.payload[2], packet.payload[1]);
+    return {.title = "POWERLINK " + words,
+            .namesSender = true,
+            .identity = words,
+            .role = cyclic ? Role::cyclic : Role::service,
+            .marksCycle = type == startOfCycle,
+            .framePerCycle = cyclic};
 }
 
 } // namespace
 
-const Protocol powerlinkProtocol{.name = "POWERLINK", .read = read, .describe = describe};
+const Protocol powerlinkProtocol{.id = 3,
+                                 .name = "POWERLINK",
+                                 .carrier = Protocol::Carrier::other,
+                                 .counting = Protocol::Counting::learnt,
+                                 .tickNs = 1000,
+                                 .read = read,
+                                 .describe = describe};
 
 } // namespace takt

@@ -18,7 +18,7 @@ bool read(const Packet& packet, Reading& reading) {
     reading.identity = loadBig<std::uint64_t>(header, TAKT_FRAME_AT_STREAM);
     reading.sequence =
         static_cast<std::int64_t>(loadBig<std::uint64_t>(header, TAKT_FRAME_AT_SEQUENCE));
-    reading.intended = usableTime(loadBig<std::uint64_t>(header, TAKT_FRAME_AT_INTENDED));
+    reading.extra = usableTime(loadBig<std::uint64_t>(header, TAKT_FRAME_AT_INTENDED));
     if (const std::uint8_t kind = header[TAKT_FRAME_AT_KIND]; kind != TAKT_FRAME_PERIODIC) {
         reading.role = kind == TAKT_FRAME_REPLY ? Reading::Role::reply : Reading::Role::request;
         reading.conversation = reading.identity;
@@ -27,14 +27,18 @@ bool read(const Packet& packet, Reading& reading) {
     return true;
 }
 
-std::string describe(const Packet&, const Reading& reading) {
-    return fmt::format("stream {:016x}", reading.identity);
+Description describe(const Packet&, const Reading& reading) {
+    return {.identity = fmt::format("stream {:016x}", reading.identity),
+            .role = Role::cyclic,
+            .framePerCycle = true};
 }
 
 } // namespace
 
-const Protocol probeProtocol{.name = "takt-probe",
+const Protocol probeProtocol{.id = 0,
+                             .name = "takt-probe",
                              .counting = Protocol::Counting::trusted,
+                             .extra = Protocol::Extra::intended,
                              .read = read,
                              .describe = describe};
 

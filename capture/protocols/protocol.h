@@ -2,6 +2,7 @@
 #pragma once
 
 #include "capture/packet.h"
+#include "core/model/role.h"
 #include "core/model/time.h"
 
 #include <optional>
@@ -11,7 +12,7 @@
 
 namespace takt {
 
-/// What a protocol finds in one frame.
+/// What a protocol finds in one message. Most frames hold one.
 struct Reading {
     enum class Role : std::uint8_t { none, request, reply };
 
@@ -20,36 +21,91 @@ struct Reading {
     std::int64_t sequence = missing;
     /// Where either of two 32-bit fields may be the counter: used if it follows on better.
     std::int64_t otherSequence = missing;
-    Nanos intended = missing;
+    /// One more value, whose meaning is the protocol's `Extra`.
+    std::int64_t extra = missing;
 
     /// A request and its reply share their conversation and their tag.
-    Role role = Role::none;
     std::uint64_t conversation = 0;
     std::int64_t tag = 0;
+    Role role = Role::none;
+
+    /// Offsets into the payload: of this message, and of the next that has a stream, or else 0.
+    std::uint32_t at = 0;
+    std::uint32_t nextAt = 0;
+    /// What `readNext` must know of the messages before that one.
+    std::uint32_t context = 0;
+};
+
+/// What a protocol says of a stream, from its first frame.
+struct Description {
+    /// Starts the stream's name: "POWERLINK PRes from node 4". Empty to name it by its addresses.
+    std::string title;
+    /// The title says who sends it, so the name needs no addresses.
+    bool namesSender = false;
+    /// Added to the names of streams that would otherwise share one.
+    std::string identity;
+    /// These three are as in StreamInfo.
+    std::optional<Role> role;
+    bool marksCycle = false;
+    bool framePerCycle = false;
+    /// How far a sample count advances in each frame.
+    std::optional<std::int64_t> samplesPerFrame;
 };
 
 struct Protocol {
+    /// But for `trusted`, a counter is used only if it advances steadily.
     enum class Counting {
-        /// The counter is used only if it advances steadily, and its step is learnt.
+        /// It advances by one.
+        byOne,
+        /// Its step is the sender's choice, and it may turn out to be the sender's clock.
         learnt,
-        /// So is the value at which it wraps.
-        learntWrap,
+        /// It counts samples, and wraps at their rate.
+        samples,
+        /// By one. It may leave out zero, and a sender may use one count for all its streams.
+        session,
         /// It advances by one, whatever became of the frames.
         trusted
     };
 
+    /// What `Reading::extra` is.
+    enum class Extra {
+        none,
+        /// As in `columns::intended`.
+        intended,
+        /// The sender's time, which must keep pace with the capture's for a guess to be right.
+        senderClock,
+        /// The counter, if `sequence` turns out to be none.
+        otherCounter,
+        /// The base 2 logarithm of the period in seconds.
+        logPeriod,
+        /// From `fragmentAt`, in a message that is a part of the one that `sequence` counts.
+        fragment
+    };
+
+    /// Spares asking a protocol about packets that cannot be its own.
+    enum class Carrier { udp, other, any };
+
+    /// Saved drafts hold it, so it never changes, and is never used again.
+    std::uint16_t id = 0;
+    /// Stored with each stream. No two certain protocols share one.
     std::string_view name;
+    Carrier carrier = Carrier::any;
     /// Where its counter wraps, if it does.
     std::optional<std::int64_t> modulus;
-    Counting counting = Counting::learnt;
+    Counting counting = Counting::byOne;
+    Extra extra = Extra::none;
+    /// If its counter counts time: the unit. One step is then the period that it declares.
+    std::optional<double> tickNs;
     /// Other payloads can look like this one, so it is believed only if its counter is.
     bool isGuess = false;
     /// It is never called periodic, however evenly it idles.
     bool eventDriven = false;
     /// False, with `reading` as it was, if the packet is not of this protocol.
     bool (*read)(const Packet& packet, Reading& reading) = nullptr;
-    /// What tells this stream from others. If it `isGuess`, only the reading's identity is given.
-    std::string (*describe)(const Packet& packet, const Reading& reading) = nullptr;
+    /// Replaces a reading with that of the message at its `nextAt`, which is not 0.
+    void (*readNext)(const Packet& packet, Reading& reading) = nullptr;
+    /// If it `isGuess`, only the reading's identity is given.
+    Description (*describe)(const Packet& packet, const Reading& reading) = nullptr;
 };
 
 extern const Protocol probeProtocol;
@@ -62,32 +118,44 @@ extern const Protocol ptpProtocol;
 extern const Protocol avtpProtocol;
 extern const Protocol avtpInUdpProtocol;
 extern const Protocol rtpsProtocol;
+extern const Protocol someIpProtocol;
+extern const Protocol ethernetIpProtocol;
 extern const Protocol icmpEchoProtocol;
 extern const Protocol udpTaiProtocol;
 extern const Protocol isochronProtocol;
 extern const Protocol frerProtocol;
 extern const Protocol rtpProtocol;
-extern const Protocol iperfProtocol;
+extern const Protocol iperf2Protocol;
+extern const Protocol iperf3Protocol;
 
 /// In the order in which they are tried: the certain ones first.
 inline std::span<const Protocol* const> protocols() {
     static constexpr std::array all{
-        &probeProtocol,         &profinetProtocol, &ethercatProtocol, &powerlinkProtocol,
-        &sampledValuesProtocol, &gooseProtocol,    &ptpProtocol,      &avtpProtocol,
-        &rtpsProtocol,          &icmpEchoProtocol, &udpTaiProtocol,   &isochronProtocol,
-        &frerProtocol,          &rtpProtocol,      &iperfProtocol,    &avtpInUdpProtocol};
+        &probeProtocol,         &profinetProtocol,  &ethercatProtocol,   &powerlinkProtocol,
+        &sampledValuesProtocol, &gooseProtocol,     &ptpProtocol,        &avtpProtocol,
+        &rtpsProtocol,          &someIpProtocol,    &ethernetIpProtocol, &icmpEchoProtocol,
+        &udpTaiProtocol,        &isochronProtocol,  &frerProtocol,       &rtpProtocol,
+        &iperf3Protocol,        &avtpInUdpProtocol, &iperf2Protocol};
     return all;
 }
 
-/// The position among `protocols()` of the first that reads the packet.
-inline std::optional<std::size_t> readProtocol(const Packet& packet, Reading& reading) {
-    const auto known = protocols();
-    for (std::size_t index = 0; index < known.size(); ++index) {
-        if (known[index]->read(packet, reading)) {
-            return index;
+/// The first among `protocols()` that reads the packet, or null.
+inline const Protocol* readProtocol(const Packet& packet, Reading& reading) {
+    const auto unfit = packet.isUdp() ? Protocol::Carrier::other : Protocol::Carrier::udp;
+    for (const Protocol* protocol : protocols()) {
+        if (protocol->carrier != unfit && protocol->read(packet, reading)) {
+            return protocol;
         }
     }
-    return std::nullopt;
+    return nullptr;
+}
+
+/// Null if none among `protocols()` has that id.
+const Protocol* protocolWithId(std::int64_t id);
+
+/// `place` rises through a message's fragments, from 0.
+constexpr std::int64_t fragmentAt(std::uint32_t place, bool isLast) {
+    return std::int64_t{place} * 2 + (isLast ? 1 : 0);
 }
 
 /// For an identity that does not fit in 64 bits.

@@ -34,6 +34,16 @@ Bytes requesterOf(Bytes message) {
                : Bytes();
 }
 
+/// In Delay_Resp the field is a bound for requests that are sent at random.
+std::int64_t logPeriodOf(Bytes message) {
+    constexpr std::int64_t farthest = 24;
+    const std::string_view type = types.at(message[0] & 0xFU);
+    const std::int64_t logPeriod = message[33] < 0x80 ? message[33] : message[33] - 0x100;
+    const bool declares =
+        type == "Sync" || type == "Follow_Up" || type == "Announce" || type == "Pdelay_Req";
+    return declares && std::abs(logPeriod) <= farthest ? logPeriod : missing;
+}
+
 /// On other ports, any payload that starts with a count passes the version and length now and then.
 bool hasPortOrLooks(const Packet& packet) {
     constexpr std::uint8_t lastControl = 5;
@@ -63,20 +73,36 @@ bool read(const Packet& packet, Reading& reading) {
     reading.identity =
         hashOf(requesterOf(message), hashOf(message.subspan(20, portIdentityBytes), typeAndDomain));
     reading.sequence = loadBig<std::uint16_t>(message, 30);
+    reading.extra = logPeriodOf(message);
     return true;
 }
 
-std::string describe(const Packet& packet, const Reading&) {
+std::string portText(Bytes identity) {
+    return fmt::format("{:016x}-{}", loadBig<std::uint64_t>(identity, 0),
+                       loadBig<std::uint16_t>(identity, 8));
+}
+
+Description describe(const Packet& packet, const Reading&) {
     const Bytes message = packet.payload;
     const Bytes requester = requesterOf(message);
-    return fmt::format(
-        "{}, domain {}, port {:016x}-{}{}", types.at(message[0] & 0xFU), message[4],
-        loadBig<std::uint64_t>(message, 20), loadBig<std::uint16_t>(message, 28),
-        requester.empty() ? "" : fmt::format(" to {:016x}", loadBig<std::uint64_t>(requester, 0)));
+    const std::string words =
+        fmt::format("{} from {}{}{}", types.at(message[0] & 0xFU), portText(message.subspan(20)),
+                    requester.empty() ? "" : " to " + portText(requester),
+                    message[4] == 0 ? "" : fmt::format(", domain {}", message[4]));
+    // Over UDP, a port may send to each of its peers by itself.
+    return {.title = "PTP " + words,
+            .namesSender = !packet.isUdp(),
+            .identity = words,
+            .role = Role::service};
 }
 
 } // namespace
 
-const Protocol ptpProtocol{.name = "PTP", .modulus = 65536, .read = read, .describe = describe};
+const Protocol ptpProtocol{.id = 6,
+                           .name = "PTP",
+                           .modulus = 65536,
+                           .extra = Protocol::Extra::logPeriod,
+                           .read = read,
+                           .describe = describe};
 
 } // namespace takt

@@ -19,13 +19,18 @@ bool read(const Packet& packet, Reading& reading) {
     return true;
 }
 
-std::string describe(const Packet&, const Reading& reading) {
-    return fmt::format("SSRC 0x{:08x}", reading.identity);
+Description describe(const Packet&, const Reading& reading) {
+    return {.identity = fmt::format("SSRC 0x{:08x}", reading.identity), .role = Role::cyclic};
 }
 
 } // namespace
 
-const Protocol rtpProtocol{
-    .name = "RTP", .modulus = 65536, .isGuess = true, .read = read, .describe = describe};
+const Protocol rtpProtocol{.id = 13,
+                           .name = "RTP",
+                           .carrier = Protocol::Carrier::udp,
+                           .modulus = 65536,
+                           .isGuess = true,
+                           .read = read,
+                           .describe = describe};
 
 } // namespace takt

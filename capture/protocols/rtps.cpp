@@ -1,32 +1,81 @@
-// DDS's wire protocol. Each writer's data is a stream, and the other submessages are one more.
+// DDS's wire protocol. A message is a list of submessages. Each writer's samples are a stream, and
+// the messages without a sample are one more.
 #include "capture/protocols/protocol.h"
 
-#include <fmt/core.h>
+#include <fmt/ranges.h>
 
 namespace takt {
 namespace {
 
-constexpr std::size_t headerBytes = 20;
+constexpr std::uint32_t headerBytes = 20;
+constexpr std::uint32_t prefixInHeader = 8;
+constexpr std::size_t prefixBytes = 12;
 constexpr std::uint8_t padKind = 0x01;
 constexpr std::uint8_t timestampKind = 0x09;
+constexpr std::uint8_t sourceKind = 0x0C;
 constexpr std::uint8_t dataKind = 0x15;
+constexpr std::uint8_t fragmentKind = 0x16;
+constexpr std::size_t writerAt = 12;
 
 std::endian orderOf(Bytes submessage) {
     return (submessage[1] & 1) != 0 ? std::endian::little : std::endian::big;
 }
 
-/// From the first DATA submessage on; empty if there is none.
-Bytes dataIn(Bytes message) {
-    Bytes rest = message.subspan(headerBytes);
-    while (rest.size() >= 24 && rest[0] != dataKind) {
-        const std::size_t length = load<std::uint16_t>(rest, 2, orderOf(rest));
-        // No length means the rest of the message, but for the two kinds that can be empty.
-        if (length == 0 && rest[0] != padKind && rest[0] != timestampKind) {
-            return {};
+/// As far as we read a sample or a fragment of one; 0 for the other kinds.
+std::size_t headBytesOf(std::uint8_t kind) {
+    return kind == dataKind ? 24 : kind == fragmentKind ? 36 : 0;
+}
+
+/// The message's end after the last.
+std::size_t submessageAfter(Bytes message, std::size_t at) {
+    const std::size_t length = load<std::uint16_t>(message, at + 2, orderOf(message.subspan(at)));
+    // No length means the rest of the message, but for the two kinds that can be empty.
+    return length == 0 && message[at] != padKind && message[at] != timestampKind ? message.size()
+                                                                                 : at + 4 + length;
+}
+
+/// A writer sends a sample once for each reader, and may put those copies in one message.
+bool repeats(Bytes sample, Bytes before) {
+    const std::size_t bytes = headBytesOf(sample[0]) - writerAt;
+    return !before.empty() && sample[0] == before[0] &&
+           std::ranges::equal(sample.subspan(writerAt, bytes), before.subspan(writerAt, bytes));
+}
+
+/// Sets `nextAt` to the first sample from there on, and `context` to where its participant's GUID
+/// prefix is.
+void seekSample(Bytes message, std::size_t from, Bytes before, Reading& reading) {
+    reading.nextAt = 0;
+    for (std::size_t at = from; at + 24 <= message.size(); at = submessageAfter(message, at)) {
+        const std::size_t headBytes = headBytesOf(message[at]);
+        if (message[at] == sourceKind) {
+            reading.context = static_cast<std::uint32_t>(at + 12);
+            before = {};
+        } else if (headBytes > 0 && at + headBytes <= message.size() &&
+                   !repeats(message.subspan(at), before)) {
+            reading.nextAt = static_cast<std::uint32_t>(at);
+            return;
         }
-        rest = rest.subspan(std::min(rest.size(), 4 + length));
     }
-    return rest.size() >= 24 ? rest : Bytes();
+}
+
+std::int64_t fragmentOf(Bytes submessage) {
+    const std::endian order = orderOf(submessage);
+    const std::uint32_t before = load<std::uint32_t>(submessage, 24, order) - 1;
+    const std::uint64_t fragments = load<std::uint16_t>(submessage, 28, order);
+    const std::uint64_t end = (before + fragments) * load<std::uint16_t>(submessage, 30, order);
+    return fragmentAt(before, end >= load<std::uint32_t>(submessage, 32, order));
+}
+
+void readNext(const Packet& packet, Reading& reading) {
+    const Bytes message = packet.payload;
+    reading.at = reading.nextAt;
+    const Bytes sample = message.subspan(reading.at);
+    reading.identity =
+        hashOf(sample.subspan(writerAt, 4), hashOf(message.subspan(reading.context, prefixBytes)));
+    const std::uint64_t high = load<std::uint32_t>(sample, 16, orderOf(sample));
+    reading.sequence = usableTime(high << 32 | load<std::uint32_t>(sample, 20, orderOf(sample)));
+    reading.extra = sample[0] == fragmentKind ? fragmentOf(sample) : missing;
+    seekSample(message, submessageAfter(message, reading.at), sample, reading);
 }
 
 bool read(const Packet& packet, Reading& reading) {
@@ -35,23 +84,41 @@ bool read(const Packet& packet, Reading& reading) {
         std::memcmp(message.data(), "RTPS", 4) != 0) {
         return false;
     }
-    reading.identity = hashOf(message.subspan(8, 12));
-    if (const Bytes data = dataIn(message); !data.empty()) {
-        reading.identity = hashOf(data.subspan(12, 4), reading.identity);
-        const std::uint64_t high = load<std::uint32_t>(data, 16, orderOf(data));
-        reading.sequence = usableTime(high << 32 | load<std::uint32_t>(data, 20, orderOf(data)));
+    reading.context = prefixInHeader;
+    seekSample(message, headerBytes, {}, reading);
+    if (reading.nextAt != 0) {
+        readNext(packet, reading);
+    } else {
+        reading.identity = hashOf(message.subspan(prefixInHeader, prefixBytes));
     }
     return true;
 }
 
-std::string describe(const Packet& packet, const Reading&) {
-    const Bytes data = dataIn(packet.payload);
-    return data.empty() ? "RTPS control"
-                        : fmt::format("RTPS writer 0x{:08x}", loadBig<std::uint32_t>(data, 12));
+Description describe(const Packet& packet, const Reading& reading) {
+    const std::string participant = fmt::format(
+        "participant {:02x}", fmt::join(packet.payload.subspan(prefixInHeader, prefixBytes), ""));
+    if (reading.at == 0) {
+        return {.title = "RTPS control",
+                .identity = "control from " + participant,
+                .role = Role::service};
+    }
+    const auto writer = loadBig<std::uint32_t>(packet.payload, reading.at + writerAt);
+    // The other kinds of entity are built in, or a vendor's.
+    const bool isUsers = (writer & 0xC0) == 0;
+    return {.title = fmt::format("RTPS {}writer 0x{:08x}", isUsers ? "" : "built-in ", writer),
+            .identity = fmt::format("writer 0x{:08x} from {}", writer, participant),
+            .role = isUsers ? Role::cyclic : Role::service,
+            .marksCycle = isUsers};
 }
 
 } // namespace
 
-const Protocol rtpsProtocol{.name = "RTPS", .read = read, .describe = describe};
+const Protocol rtpsProtocol{.id = 8,
+                            .name = "RTPS",
+                            .carrier = Protocol::Carrier::udp,
+                            .extra = Protocol::Extra::fragment,
+                            .read = read,
+                            .readNext = readNext,
+                            .describe = describe};
 
 } // namespace takt

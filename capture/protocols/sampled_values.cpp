@@ -26,8 +26,12 @@ Bytes element(Bytes list, std::uint8_t tag) {
     return {};
 }
 
+Bytes pduOf(const Packet& packet) {
+    return element(packet.payload.subspan(8), 0x60);
+}
+
 Bytes firstAsdu(const Packet& packet) {
-    return element(element(element(packet.payload.subspan(8), 0x60), 0xA2), 0x30);
+    return element(element(pduOf(packet), 0xA2), 0x30);
 }
 
 bool read(const Packet& packet, Reading& reading) {
@@ -42,17 +46,28 @@ bool read(const Packet& packet, Reading& reading) {
     return true;
 }
 
-std::string describe(const Packet& packet, const Reading&) {
+Description describe(const Packet& packet, const Reading&) {
     const Bytes id = element(firstAsdu(packet), 0x80);
-    return fmt::format("APPID 0x{:04x} {}", loadBig<std::uint16_t>(packet.payload, 0),
-                       singleLine(std::string(id.begin(), id.end())));
+    const std::string words =
+        fmt::format("APPID 0x{:04x} {}", loadBig<std::uint16_t>(packet.payload, 0),
+                    singleLine(std::string(id.begin(), id.end())));
+    Description description{.title = "Sampled Values " + words,
+                            .namesSender = true,
+                            .identity = words,
+                            .role = Role::cyclic};
+    if (const Bytes asdus = element(pduOf(packet), 0x80); !asdus.empty() && asdus.back() > 0) {
+        description.samplesPerFrame = asdus.back();
+    }
+    return description;
 }
 
 } // namespace
 
-const Protocol sampledValuesProtocol{.name = "Sampled Values",
+const Protocol sampledValuesProtocol{.id = 4,
+                                     .name = "Sampled Values",
+                                     .carrier = Protocol::Carrier::other,
                                      .modulus = 65536,
-                                     .counting = Protocol::Counting::learntWrap,
+                                     .counting = Protocol::Counting::samples,
                                      .read = read,
                                      .describe = describe};
 

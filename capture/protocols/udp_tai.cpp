@@ -15,12 +15,18 @@ bool read(const Packet& packet, Reading& reading) {
     return true;
 }
 
-std::string describe(const Packet&, const Reading&) {
-    return "udp_tai";
+Description describe(const Packet&, const Reading&) {
+    return {.title = "udp_tai", .identity = "udp_tai", .role = Role::cyclic, .framePerCycle = true};
 }
 
 } // namespace
 
-const Protocol udpTaiProtocol{.name = "udp_tai", .read = read, .describe = describe};
+const Protocol udpTaiProtocol{.id = 10,
+                              .name = "udp_tai",
+                              .carrier = Protocol::Carrier::udp,
+                              .counting = Protocol::Counting::learnt,
+                              .tickNs = 1,
+                              .read = read,
+                              .describe = describe};
 
 } // namespace takt

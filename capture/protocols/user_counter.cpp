@@ -1,5 +1,6 @@
 #include "capture/protocols/user_counter.h"
 
+#include "capture/protocols/services.h"
 #include "core/model/units.h"
 #include "core/model/words.h"
 
@@ -7,9 +8,20 @@
 
 namespace takt {
 
-const Protocol userProtocol{
-    .name = "the counter given",
-    .describe = [](const Packet&, const Reading&) { return std::string("counted"); }};
+namespace {
+
+Description describe(const Packet& packet, const Reading&) {
+    Description description = describeByAddresses(packet.addresses);
+    description.identity = "counted";
+    return description;
+}
+
+} // namespace
+
+const Protocol userProtocol{.id = 0xFFFF,
+                            .name = "the counter given",
+                            .counting = Protocol::Counting::learnt,
+                            .describe = describe};
 
 UserCounter UserCounter::parse(std::string_view text) {
     const std::vector<std::string_view> parts = partsOf(text, ',');

@@ -78,6 +78,8 @@ bool takeOffEt2000(Frame& frame) {
 bool takeOffMetamako(Frame& frame, std::optional<Nanos> known) {
     constexpr std::uint8_t fcsGood = 1;
     constexpr std::uint8_t extended = 2;
+    constexpr std::uint8_t degraded = 0x10;
+    constexpr std::uint8_t reserved = 0xC8;
     const Bytes bytes = frame.bytes;
     if (frame.sliced() || bytes.size() < ethernetHeaderBytes + metamakoBytes + 2 * fcsBytes) {
         return false;
@@ -90,7 +92,7 @@ bool takeOffMetamako(Frame& frame, std::optional<Nanos> known) {
     const Nanos time = Nanos{loadBig<std::uint32_t>(bytes, at)} * nanosPerSecond + nanos;
     // Without a right FCS to prove it, padding would pass for a trailer of zeros.
     const bool isNear = known && time != 0 && std::abs(time - *known) < mostTimeBetween;
-    if (nanos >= nanosPerSecond || flags > (fcsGood | extended) ||
+    if (nanos >= nanosPerSecond || (flags & reserved) != 0 ||
         end < ethernetHeaderBytes + fcsBytes ||
         !(saysDamaged ? isNear : endsInFcs(bytes.first(end)))) {
         return false;
@@ -99,6 +101,7 @@ bool takeOffMetamako(Frame& frame, std::optional<Nanos> known) {
     frame.tapPort = static_cast<std::uint16_t>(bytes[at + 11] + 1);
     frame.damaged = frame.damaged || saysDamaged;
     frame.stamp = Stamp::metamako;
+    frame.degraded = (flags & degraded) != 0;
     frame.trim(0, bytes.size() - end);
     return true;
 }

@@ -9,12 +9,16 @@ std::shared_ptr<GrowingTrack> Sightings::trackOf(std::uint64_t stream, int inter
     std::shared_ptr<GrowingTrack>& track = index_[{stream, interface}];
     if (!track) {
         track = tracks_.emplace_back(std::make_shared<GrowingTrack>(
-            TrackInfo{.name = probeProtocol.describe({}, {stream}),
+            TrackInfo{.name = probeProtocol.describe({}, {stream}).identity,
                       .clock = clock_,
                       .columns = {std::string(columns::time), std::string(columns::sequence),
                                   std::string(columns::intended)},
                       .counter = Counter{},
-                      .stream = StreamInfo{interface, std::string(probeProtocol.name), stream}}));
+                      .stream = StreamInfo{.interface = interface,
+                                           .protocol = std::string(probeProtocol.name),
+                                           .identity = stream,
+                                           .role = Role::cyclic,
+                                           .framePerCycle = true}}));
     }
     return track;
 }
@@ -30,7 +34,7 @@ void Sightings::add(Frame& frame) {
     Reading reading;
     if (unwrapEthernet(frame) && probeProtocol.read(dissect(frame), reading)) {
         add(reading.identity, std::max(frame.tapPort - 1, 0), frame.time, reading.sequence,
-            reading.intended);
+            reading.extra);
     }
 }
 

@@ -63,7 +63,8 @@ public:
           const Progress& progress)
         : options_(options), store_(store), listener_(listener), progress_(progress),
           filter_(captureOptionsOf(options.measuring).filter),
-          interface_(options.interface, options.hardwareStamps) {}
+          interface_(options.interface, options.hardwareStamps, LiveInterface::Keep::wholeFrames),
+          reader_(*this, captureOptionsOf(options.measuring), &saved_.tracks) {}
 
     RunData run(const Run& labelled) {
         saved_.run = runOf({}, options_.measuring);
@@ -75,7 +76,7 @@ public:
         describe(saved_.run);
         save();
         listener_.step("Watching " + options_.interface);
-        RunData data = measured(*this, &saved_.tracks);
+        RunData data = measured(reader_.read());
         data.run.id = saved_.run.id;
         const std::int64_t drops = interface_.drops();
         data.run.setup[captureDropsKey] = std::to_string(drops);
@@ -99,11 +100,14 @@ public:
                 if (listener_.onLive && Clock::now() >= nextLive_) {
                     tell();
                 }
+                const Clock::time_point asked = Clock::now();
                 if (interface_.next(frame)) {
+                    lastFrame_ = emptyAt_ = Clock::now();
                     ++*saved_.run.frames;
                     keep(frame);
                     return true;
                 }
+                emptyAt_ = asked;
                 interface_.wait();
             }
             // Measuring a long watch takes a while.
@@ -112,6 +116,11 @@ public:
             failure_ = error.what();
         }
         return false;
+    }
+
+    /// Not the time of day, as the frames may be on a NIC's or a tap's clock, or wait in a queue.
+    Nanos silence() const override {
+        return std::chrono::nanoseconds(emptyAt_ - lastFrame_).count();
     }
 
 private:
@@ -123,7 +132,11 @@ private:
 
     void keep(const Frame& frame) {
         Frame ethernet = frame;
-        if (!unwrapEthernet(ethernet) || (filter_ && !filter_->accepts(ethernet))) {
+        if (!unwrapEthernet(ethernet)) {
+            return;
+        }
+        tunnels_.takeOff(ethernet);
+        if (filter_ && !filter_->accepts(ethernet)) {
             return;
         }
         ++matched_;
@@ -136,6 +149,7 @@ private:
     }
 
     void save() {
+        reader_.updateDrafts();
         store_.save(saved_);
         nextSave_ = Clock::now() + saveInterval;
     }
@@ -150,9 +164,8 @@ private:
         }
     }
 
-    RunData measured(FrameSource& source, Tracks* drafts = nullptr) const {
-        RunData data = measureCapture(
-            readLive(source, captureOptionsOf(options_.measuring), drafts), options_.measuring, {});
+    RunData measured(Capture capture) const {
+        RunData data = measureCapture(std::move(capture), options_.measuring, {});
         data.run.name = saved_.run.name;
         data.run.tags = saved_.run.tags;
         data.run.origin = saved_.run.origin;
@@ -163,7 +176,7 @@ private:
 
     void tell() {
         Replay replay(recent_);
-        const RunData data = measured(replay);
+        const RunData data = measured(readLive(replay, captureOptionsOf(options_.measuring)));
         Live live{.streams = {{.name = "All frames", .seen = matched_}}, .recent = {data.run}};
         live.recent.run.state = RunState::running;
         for (const Measurement& each : data.run.measurements) {
@@ -188,13 +201,18 @@ private:
     const Progress& progress_;
     const std::optional<Filter> filter_;
     LiveInterface interface_;
+    Tunnels tunnels_;
     RunData saved_;
+    LiveReader reader_;
     Clock::time_point nextSave_;
     std::deque<KeptFrame> recent_;
     std::int64_t matched_ = 0;
     std::optional<std::string> failure_;
     const Clock::time_point start_ = Clock::now();
     Clock::time_point nextLive_ = start_ + liveInterval;
+    Clock::time_point lastFrame_ = start_;
+    /// When no frame was last found waiting.
+    Clock::time_point emptyAt_ = start_;
 };
 
 } // namespace

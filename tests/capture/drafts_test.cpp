@@ -1,6 +1,7 @@
 #include "capture/drafts.h"
 #include "capture/read_capture.h"
 #include "core/model/json.h"
+#include "tests/capture/protocol_frames.h"
 #include "tests/capture/reading.h"
 #include "tests/support/catch.h"
 #include "tests/support/files.h"
@@ -45,4 +46,93 @@ TEST_CASE("a live capture's drafts give the streams that its frames do") {
             }
         }
     }
+}
+
+TEST_CASE("a draft keeps what its protocol said of a stream") {
+    const std::string file = pcapFile(eachMillisecond(400, [](std::int64_t row) {
+        const std::int64_t n = row / 4;
+        return std::array{startOfCycle(4000 * n), sampledValues(4 * n, 2),
+                          udpFrame(319, ptp(0, n, 0, -8)),
+                          iperf3(today + row * millisecond, big(n + 1, 4))}[std::size_t(row % 4)];
+    }));
+    const TempDir folder;
+    writeFile(folder / "all.pcap", file);
+    CaptureFiles files(std::make_unique<InputFile>(folder / "all.pcap"));
+    Tracks drafts;
+    readLive(files, {}, &drafts);
+    const Capture expected = readBytes(file);
+    const Tracks streams = streamsOfDrafts(drafts);
+    REQUIRE(streams.size() == 4);
+    for (std::size_t index = 0; index < streams.size(); ++index) {
+        TrackInfo info = streams[index]->info();
+        CHECK(info.name.starts_with(infoOf(expected, index).name));
+        info.name = infoOf(expected, index).name;
+        CHECK(toJson(info) == toJson(infoOf(expected, index)));
+    }
+}
+
+TEST_CASE("a live capture ends when the watching does, and its drafts say so as it goes") {
+    /// Twenty frames, and then five seconds without one.
+    struct Dying : FrameSource {
+        bool next(Frame& frame) override {
+            if (sent == records.size()) {
+                quiet = 5 * second;
+                reader->updateDrafts();
+                saved = drafts.at(0)->info().stream.value().captureEnd;
+                return false;
+            }
+            bytes.assign(records[sent].bytes.begin(), records[sent].bytes.end());
+            frame = {records[sent++].time, 0, 1, bytes, std::uint32_t(bytes.size())};
+            return true;
+        }
+        const std::vector<Port>& ports() const override { return one; }
+        Nanos silence() const override { return quiet; }
+
+        Records records = narrowRecords(20);
+        std::vector<std::uint8_t> bytes;
+        std::vector<Port> one{Port{}};
+        std::size_t sent = 0;
+        Nanos quiet = 0;
+        Tracks drafts;
+        LiveReader* reader = nullptr;
+        std::optional<Nanos> saved;
+    } source;
+    LiveReader reader(source, {}, &source.drafts);
+    source.reader = &reader;
+    const Nanos end = source.records.back().time + 5 * second;
+    CHECK(infoOf(reader.read()).stream.value().captureEnd == end);
+    CHECK(source.saved == end);
+    CHECK(streamsOfDrafts(source.drafts).at(0)->info().stream.value().captureEnd == end);
+}
+
+TEST_CASE("the ids that saved drafts hold keep their meaning") {
+    const Texts released{"takt-probe", "PROFINET RT", "EtherCAT",    "POWERLINK", "Sampled Values",
+                         "GOOSE",      "PTP",         "IEEE 1722",   "RTPS",      "ICMP echo",
+                         "udp_tai",    "isochron",    "802.1CB",     "RTP",       "iperf3",
+                         "IEEE 1722",  "SOME/IP",     "EtherNet/IP", "iperf2"};
+    for (std::size_t id = 0; id < released.size(); ++id) {
+        const Protocol* protocol = protocolWithId(std::int64_t(id));
+        REQUIRE(protocol != nullptr);
+        CHECK(protocol->name == released[id]);
+    }
+    for (const Protocol* protocol : protocols()) {
+        CHECK(protocolWithId(protocol->id) == protocol);
+    }
+
+    // As the first format saved them: with no role, and no time of iperf3's own.
+    const auto draftOf = [](std::int64_t id) {
+        const auto draft = std::make_shared<GrowingTrack>(
+            TrackInfo{.columns = {"time", "sequence", "intended", "guess"},
+                      .counter = Counter(),
+                      .stream = StreamInfo()});
+        for (std::int64_t n = 0; n < 20; ++n) {
+            draft->append({today + n * millisecond, n, missing, id << 32});
+        }
+        return Tracks{draft};
+    };
+    for (const std::int64_t id : {13, 14, 15}) {
+        CHECK(streamsOfDrafts(draftOf(id)).at(0)->info().stream.value().protocol ==
+              released[std::size_t(id)]);
+    }
+    CHECK_THROWS_AS(streamsOfDrafts(draftOf(99)), InputError);
 }

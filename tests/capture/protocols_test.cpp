@@ -1,4 +1,4 @@
-#include "tests/capture/frames.h"
+#include "tests/capture/protocol_frames.h"
 #include "tests/capture/reading.h"
 #include "tests/support/catch.h"
 
@@ -18,13 +18,16 @@ struct Counted {
     std::string field;
     std::int64_t step = 1;
     Texts tsharkOptions;
+    /// For a count that never gets as far as its wrap.
+    std::optional<std::int64_t> middle;
 };
 
 /// Forty values that wrap after twenty, of which three are lost.
 Values countOf(const Counted& counted) {
     Values values;
     for (std::int64_t n = -20; n < 20; ++n) {
-        const std::int64_t value = counted.modulus.value_or(bits32) + n * counted.step;
+        const std::int64_t value =
+            counted.middle.value_or(counted.modulus.value_or(bits32)) + n * counted.step;
         if (n != -7 && n != 5 && n != 6) {
             values.push_back(counted.modulus ? value % *counted.modulus : value);
         }
@@ -48,56 +51,9 @@ Capture checkCounter(const Counted& counted, const CaptureOptions& options = {})
     return capture;
 }
 
-std::string ber(int tag, const std::string& content) {
-    return big(tag, 1) +
-           (content.size() < 128 ? big(std::ssize(content), 1)
-                                 : "\x82" + big(std::ssize(content), 2)) +
-           content;
-}
-
-std::string iec61850(std::uint16_t etherType, const std::string& pdu) {
-    return ethernetFrame(etherType, big(0x4000, 2) + big(std::ssize(pdu) + 8, 2) + zeros(4) + pdu,
-                         0);
-}
-
-std::string sampledValues(std::int64_t count, int asdus = 1, const std::string& id = "MU01") {
-    std::string list;
-    for (int n = 0; n < asdus; ++n) {
-        list += ber(0x30, ber(0x80, id) + ber(0x82, big(count + n, 2)) + ber(0x83, big(1, 4)) +
-                              ber(0x85, "\2") + ber(0x87, zeros(64)));
-    }
-    return iec61850(0x88BA, ber(0x60, ber(0x80, big(asdus, 1)) + ber(0xA2, list)));
-}
-
-std::string ptp(int sdoAndType, std::int64_t sequence, int domain = 0) {
-    return big(sdoAndType, 1) + big(2, 1) + big(44, 2) + big(domain, 1) + zeros(15) +
-           big(0x020000FFFE000001, 8) + big(1, 2) + big(sequence, 2) + zeros(12);
-}
-
-std::string aaf(std::int64_t sequence, int stream = 1) {
-    return big(0x0281, 2) + big(sequence, 1) + zeros(1) + big(0x020000000001, 6) + big(stream, 2) +
-           zeros(4) + big(0x04500210, 4) + big(24, 2) + zeros(26);
-}
-
-std::string rtps(std::int64_t sequence, bool littleEndian, int writer = 0x102) {
-    const auto number = littleEndian ? little : big;
-    const std::string flags = big(littleEndian ? 1 : 0, 1);
-    const std::string timestamp = "\x09" + flags + number(8, 2) + zeros(8);
-    const std::string data = "\x15" + flags + number(20, 2) + zeros(2) + number(16, 2) + zeros(4) +
-                             big(writer, 4) + number(sequence >> 32, 4) + number(sequence, 4);
-    return udpFrame(7411, "RTPS" + big(0x0203010F, 4) + "participant1" + timestamp + data);
-}
-
-std::string startOfCycle(std::int64_t relativeTime) {
-    return padded(ethernetFrame(0x88AB, big(0x01FFF0, 3) + zeros(11) + little(relativeTime, 8)));
-}
-
-std::string iperf3(const std::string& count) {
-    return udpFrame(5201, big(86400, 4) + big(999, 4) + count + "any payload at all");
-}
-
-std::string isochron(std::int64_t sequence) {
-    return big(today, 8) + big(today - 400'000, 8) + big(sequence, 4) + zeros(30);
+/// For a count near its wrap at 2^32, or a little past it.
+Nanos sentAt(std::int64_t count) {
+    return today + static_cast<std::int32_t>(count) * millisecond;
 }
 
 std::string hsr(std::int64_t number, int lane, const std::string& frame) {
@@ -148,6 +104,16 @@ TEST_CASE("counters agree with tshark's dissectors, over a wrap and a loss") {
          {"-d", "udp.port==5004,rtp"}},
         {"RTPS", [](auto n) { return rtps(n, true); }, {}, "rtps.sm.seqNumber"},
         {"RTPS", [](auto n) { return rtps(n, false); }, {}, "rtps.sm.seqNumber"},
+        {"EtherNet/IP", [](auto n) { return ethernetIp(0x1001, n); }, bits32, "enip.cpf.sai.seq"},
+        {"SOME/IP",
+         [](auto n) { return udpFrame(30501, someIp({.session = n})); },
+         65536,
+         "someip.sessionid",
+         1,
+         {"-d", "udp.port==30501,someip"}},
+        {"PROFINET RT",
+         [](auto n) { return udpFrame(0x8892, profinetFrame(n).substr(14).replace(0, 1, "\xC0")); },
+         65536, "pn_rt.cycle_counter", 32},
         {"ICMP echo", [](auto n) { return echoFrame(false, n); }, 65536, "icmp.seq"},
         {"ICMP echo",
          [](auto n) { return ethernetFrame(0x86DD, ipv6(58, "\x81" + zeros(5) + big(n, 2))); },
@@ -173,10 +139,19 @@ TEST_CASE("counters agree with the bytes that tshark extracts, over a wrap and a
         bool given = false;
     };
     const std::vector<Raw> table{
-        {{"iperf3", [](auto n) { return iperf3(big(n, 4)); }, bits32, "udp.payload"}, {8, 4}},
-        {{"iperf3", [](auto n) { return iperf3(big(n < 20 ? n + bits32 : n, 8)); }, bits32,
-          "udp.payload"},
+        {{"iperf3", [](auto n) { return iperf3(sentAt(n), big(n, 4)); }, bits32, "udp.payload"},
+         {8, 4}},
+        {{"iperf3", [](auto n) { return iperf3(sentAt(n), big(n < 20 ? n + bits32 : n, 8)); },
+          bits32, "udp.payload"},
          {12, 4}},
+        {{"iperf2",
+          [](auto n) { return iperf2(sentAt(n), n); },
+          bits32,
+          "udp.payload",
+          1,
+          {},
+          1000},
+         {0, 4}},
         {{"isochron", [](auto n) { return ethernetFrame(0xDEAD, isochron(n), 0); }, bits32,
           "data.data"},
          {16, 4}},
@@ -296,7 +271,7 @@ TEST_CASE("GOOSE has no counter, and is never periodic") {
 TEST_CASE("streams that share their addresses are told apart by their protocol") {
     using Two = std::function<std::string(std::int64_t, int)>;
     for (const auto& row : std::vector<std::pair<std::string, Two>>{
-             {"frame id 0x8002",
+             {"PROFINET RT 0x8002",
               [](auto n, int which) { return profinetFrame(n).replace(15, 1, big(1 + which, 1)); }},
              {"MU1", [](auto n, int which) { return sampledValues(n, 1, which ? "MU1" : "MU0"); }},
              {"Follow_Up", [](auto n, int which) { return udpFrame(320, ptp(8 * which, n)); }},
@@ -320,9 +295,9 @@ TEST_CASE("a count that passes PTP's version and length does not tear its stream
 }
 
 TEST_CASE("a last RTPS submessage that declares no length is not searched for data") {
-    // The zero length of this DATA_FRAG stands for the rest of the message.
+    // The zero length of this HEARTBEAT stands for the rest of the message.
     const Capture capture = readBytes(pcapFile(eachMillisecond(4, [](auto n) {
-        return udpFrame(7411, "RTPS" + zeros(16) + big(0x16010000, 4) + zeros(8) + "\x15" +
+        return udpFrame(7411, "RTPS" + zeros(16) + big(0x07010000, 4) + zeros(8) + "\x15" +
                                   zeros(11) + big(n, 4) + zeros(8));
     })));
     CHECK(capture.streams.size() == 1);

@@ -126,6 +126,30 @@ TEST_CASE("netANALYZER, plain and transparent") {
           column(capture, 0, "time"));
 }
 
+TEST_CASE("netANALYZER's overflow is the capture's own drop, and its ticks are no frames") {
+    const auto report = [](std::int64_t type, int state) {
+        return Record{today + second, little(type << 28 | 2 << 10 | state, 4)};
+    };
+    Records records = changed(wire(), [](const Record& each) {
+        return little(2 << 10 | 64 << 16, 4) + withFcs(each.bytes);
+    });
+    records.push_back(report(3, 0));
+    const Capture sound = readBytes(pcapFile(records, {.linkType = 240}));
+    checkTapped(sound, wire(), 0, "netANALYZER");
+    CHECK(infoOf(sound).stream.value().captureEnd == today + second);
+
+    records.insert(records.end(), {report(2, 0x30), report(2, 0x31)});
+    const std::string file = pcapFile(records, {.linkType = 240});
+    const Capture capture = readBytes(file);
+    CHECK(capture.drops == 1);
+    REQUIRE(capture.notices.size() == 1);
+    CHECK(capture.notices[0].code == "capture_overflow");
+    CHECK(capture.notices[0].isDoubt());
+    SKIP_UNLESS(hasTshark(), "no tshark");
+    CHECK(tsharkField(file, "_ws.col.Info", {"-Y", "frame.number == 22"}) ==
+          Texts{"Buffer overflow"});
+}
+
 TEST_CASE("ET2000's stamp, first or last") {
     const bool first = GENERATE(false, true);
     const std::string file = pcapFile(atHost(changed(wire(), [&](const Record& each) {
@@ -179,6 +203,34 @@ TEST_CASE("Metamako's trailer, with and without extensions and a new FCS") {
         return host - std::abs(difference);
     });
     CHECK(column(readBytes(overUdp), 0, "time") == theirs);
+}
+
+TEST_CASE("Metamako's other flags are valid, and a degraded timestamp is a doubt") {
+    const auto flagged = [](int flags) {
+        return readBytes(pcapFile(atHost(changed(wire(), [&](const Record& each) {
+            return withFcs(each.bytes) + metamako(each.time, each.time % 10 == 5 ? flags : 1);
+        }))));
+    };
+    for (const int flags : {0x05, 0x21, 0x25}) {
+        checkTapped(flagged(flags), wire(), 5, "Metamako");
+    }
+    const Capture capture = flagged(0x11);
+    CHECK(column(capture, 0, "time") == timesOf(wire()));
+    REQUIRE(capture.notices.size() == 1);
+    CHECK(capture.notices[0].code == "degraded_timestamps");
+    CHECK(capture.notices[0].isDoubt());
+    CHECK_THAT(capture.notices[0].text, contains("10 frames"));
+}
+
+TEST_CASE("a capture's span is on the clock of the stream that is judged by it") {
+    Records records = changed(wire(), [](const Record& each) {
+        return withFcs(each.bytes) + metamako(each.time - 37 * second, 1);
+    });
+    records.push_back(
+        {today + second, padded(ethernetFrame(0x0806, "who has")).replace(11, 1, "\7")});
+    const Capture capture = readBytes(pcapFile(records));
+    CHECK(infoOf(capture, 0).stream.value().captureEnd == wire().back().time - 37 * second);
+    CHECK(infoOf(capture, 1).stream.value().captureEnd == today + second);
 }
 
 TEST_CASE("Metamako's bad frames are left out, and padding is not taken for one") {

@@ -89,7 +89,8 @@ void frames(std::string_view input) {
         rows += track->rowCount();
     }
     expect(read.frames == std::ssize(source.records), "every record is counted");
-    expect(rows <= read.frames, "no frame is in two streams");
+    // A frame has a row for each message in it, of which the shortest is EtherCAT's.
+    expect(rows <= read.frames + std::ssize(input) / 12, "no message is in two streams");
     Sightings sightings;
     for (Frame frame : source.records) {
         sightings.add(frame);
