@@ -24,13 +24,15 @@ public:
         };
         duration("--deadline", given_.deadline, "For a round trip or another latency");
         duration("--warm-up", given_.warmUp, "Leave out so much of the run's start");
+        duration("--until", given_.until, "Leave out what came later than this after its start");
         duration("--bin-width", given_.binWidth, "Of its histogram");
         arguments.flag("--reset", reset_, "First take back every earlier adjustment");
     }
 
     void run(const Common& common) override {
         if (!reset_ && given_ == Adjustment()) {
-            throw InputError("Give --period, --deadline, --warm-up, --bin-width or --reset.");
+            throw InputError(
+                "Give --period, --deadline, --warm-up, --until, --bin-width or --reset.");
         }
         const Workbench workbench = common.workbench();
         const Picked picked = pick(workbench.find(run_), measurement_);
@@ -41,7 +43,8 @@ public:
         const Run run = workbench.adjust(
             picked,
             {either(given_.periodNs, old.periodNs), either(given_.deadline, old.deadline),
-             either(given_.warmUp, old.warmUp), either(given_.binWidth, old.binWidth)},
+             either(given_.warmUp, old.warmUp), either(given_.until, old.until),
+             either(given_.binWidth, old.binWidth)},
             ProgressLine().progress());
         printWarningsOf({&run, 1});
         printRunList(common, {&run, 1});
@@ -57,8 +60,7 @@ private:
 } // namespace
 
 CommandEntry adjustCommand() {
-    return {"adjust", "Change a run's period, deadline, bins or warm-up",
-            std::make_unique<Adjust>()};
+    return {"adjust", "Change a run's period, deadline, bins or span", std::make_unique<Adjust>()};
 }
 
 } // namespace takt::cli

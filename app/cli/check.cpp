@@ -4,7 +4,7 @@
 #include "app/cli/shared_options.h"
 #include "app/cli/text_output.h"
 #include "app/cli/verdicts.h"
-#include "core/analysis/verdict.h"
+#include "core/tables/verdict_text.h"
 
 #include <fmt/core.h>
 
@@ -12,13 +12,28 @@ namespace takt::cli {
 namespace {
 
 void printVerdict(const Run& run) {
+    constexpr std::size_t screenful = 20;
     const Verdict verdict = verdictOf(run).value();
     fmt::print("{}: {}\n", singleLine(runLabel(run)), resultKey(verdict.result));
+    std::size_t printed = 0;
+    std::int64_t hidden = 0;
     for (const Verdict::Check& check : verdict.checks) {
-        fmt::print("  {:<13} {}\n", resultKey(check.result), singleLine(check.words));
+        const bool wanted = check.result != Verdict::Result::pass
+                                ? ++printed <= screenful
+                                : verdict.checks.size() <= screenful / 2;
+        if (wanted || check.worst) {
+            fmt::print("  {:<13} {}\n", resultKey(check.result), singleLine(check.words));
+        } else {
+            ++hidden;
+        }
     }
-    for (const std::string& doubt : verdict.doubts) {
-        fmt::print("  {:<13} {}\n", "inconclusive", singleLine(doubt));
+    for (const Notice& doubt : verdict.doubts) {
+        fmt::print("  {:<13} {}\n", "inconclusive", singleLine(doubt.text));
+    }
+    fmt::print("  {}\n", singleLine(scopeWords(verdict)));
+    if (hidden > 0) {
+        fmt::print("  Each limit's worst check is shown. --json lists the other {} too.\n",
+                   formatCount(hidden));
     }
 }
 
@@ -45,6 +60,13 @@ public:
     }
 
     void run(const Common& common) override {
+        verdicts_.attempt([&] { check(common); });
+    }
+
+    int status() const override { return verdicts_.status(); }
+
+private:
+    void check(const Common& common) {
         refuseIdleOptions();
         const Workbench workbench = common.workbench();
         std::vector<Run> runs = runs_.runs(workbench);
@@ -75,9 +97,6 @@ public:
         verdicts_.conclude(runs);
     }
 
-    int status() const override { return verdicts_.status(); }
-
-private:
     void refuseIdleOptions() const {
         if (baseline_ && std::ranges::none_of(texts_, [](const std::string& text) {
                 return parseLimit(text).relative;

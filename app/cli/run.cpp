@@ -78,6 +78,13 @@ public:
     }
 
     void run(const Common& common) override {
+        verdicts_.attempt([&] { runPlan(common); });
+    }
+
+    int status() const override { return verdicts_.status(); }
+
+private:
+    void runPlan(const Common& common) {
         const lab::Plan plan = lab::readPlan(path_);
         if (dryRun_) {
             printRehearsals(
@@ -91,13 +98,14 @@ public:
                                               session.progress());
         }();
         printOutcome(common, plan, outcome);
-        verdicts_.conclude(outcome.all());
+        std::vector<std::string> shortfalls = outcome.problems;
+        if (outcome.stopped) {
+            shortfalls.emplace_back("Stopped before the plan's end.");
+        }
+        verdicts_.conclude(outcome.all(), shortfalls);
         throwIfAny(outcome.problems);
     }
 
-    int status() const override { return verdicts_.status(); }
-
-private:
     std::string path_;
     bool dryRun_ = false;
     bool resume_ = false;

@@ -115,7 +115,7 @@ std::vector<Cell> listRow(const Run& run, const std::string& name, const Summary
             {name},
             {std::string(stateKey(run.state))},
             {std::string(originKey(run.origin)) + (isHostStamped(run) ? ", host-stamped" : "") +
-             (main.warmUp ? ", warm-up left out" : "")},
+             (main.warmUp ? ", warm-up left out" : "") + (main.until ? ", end left out" : "")},
             Cell::count(main.frames),
             Cell::count(main.lost),
             Cell::duration(main.statistics.min),

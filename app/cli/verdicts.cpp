@@ -17,7 +17,19 @@ void Verdicts::declare(Arguments& arguments) {
         "Write the verdicts as JUnit XML");
 }
 
-void Verdicts::conclude(std::span<const Run> runs) {
+void Verdicts::attempt(const std::function<void()>& work) {
+    try {
+        work();
+    } catch (const std::runtime_error& error) {
+        if (!concluded_) {
+            conclude({}, std::array{std::string(error.what())});
+        }
+        throw;
+    }
+}
+
+void Verdicts::conclude(std::span<const Run> runs, std::span<const std::string> problems) {
+    concluded_ = true;
     using Result = Verdict::Result;
     Result worst = Result::pass;
     for (const Run& run : runs) {
@@ -27,7 +39,7 @@ void Verdicts::conclude(std::span<const Run> runs) {
     }
     status_ = worst == Result::fail ? 1 : worst == Result::inconclusive ? 4 : 0;
     if (junit_) {
-        writeWhole(*junit_, junitXml(runs));
+        writeWhole(*junit_, junitXml(runs, problems));
     }
 }
 

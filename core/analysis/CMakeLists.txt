@@ -1,27 +1,33 @@
 taktlab_library(takt_analysis
+    bursts.cpp
     clock_check.cpp
     cloud.cpp
     counters.cpp
+    cycle_notices.cpp
+    cycle_shape.cpp
+    cycle_walk.cpp
+    difference.cpp
     digest.cpp
+    fates.cpp
+    frame_account.cpp
+    grid_fit.cpp
+    heat_map.cpp
+    histogram.cpp
+    holes.cpp
+    journey.cpp
+    limit_check.cpp
+    lookup.cpp
+    measure.cpp
+    moves.cpp
+    order_statistics.cpp
     outline.cpp
     patterns/chain.cpp
     patterns/excursions.cpp
     patterns/fold.cpp
     patterns/patterns.cpp
-    verdict.cpp
-    cycle_shape.cpp
-    cycle_walk.cpp
-    difference.cpp
-    fates.cpp
-    frame_account.cpp
-    heat_map.cpp
-    histogram.cpp
-    journey.cpp
-    lookup.cpp
-    measure.cpp
-    order_statistics.cpp
     period_deviation.cpp
     phase_error.cpp
+    pooling.cpp
     readings.cpp
     round_period.cpp
     round_trip.cpp
@@ -32,5 +38,6 @@ taktlab_library(takt_analysis
     statistics.cpp
     stream_tracks.cpp
     trace.cpp
+    verdict.cpp
     warm_up.cpp)
 target_link_libraries(takt_analysis PUBLIC takt_model)

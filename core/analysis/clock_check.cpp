@@ -47,38 +47,45 @@ std::optional<double> driftOf(const Samples& delays) {
 
 } // namespace
 
-Notices clockNotices(const Samples& delays, const Statistics& statistics) {
+Notices clockNotices(const Measurement& measurement, const Samples& delays) {
     constexpr double taiMinusUtcNs = 37e9;
     constexpr double longestLikelyNs = 2e9;
+    const Statistics& statistics = measurement.summary.statistics;
+    const bool oneWay = measurement.metric == Metric::oneWayDelay;
+    if (!statistics.min || (!oneWay && measurement.metric != Metric::roundTrip)) {
+        return {};
+    }
     Notices notices;
-    if (delays.count() == 0) {
-        return notices;
+    const auto differ = [&](const std::string& evidence) {
+        notices.push_back(doubt("clocks_differ", evidence +
+                                                     " Take both timestamps from one clock, or "
+                                                     "synchronise the two, and record again."));
+    };
+    const double usual = statistics.p50.value_or(*statistics.min);
+    if (std::abs(std::abs(usual) - taiMinusUtcNs) < longestLikelyNs) {
+        differ(fmt::format("The two clocks differ: a delay of {} is the gap between TAI and UTC.",
+                           formatDuration(usual)));
+    } else if (oneWay && *statistics.min < 0) {
+        differ(fmt::format("The two clocks differ, or the points are swapped: {}, down to {}.",
+                           delays.count() > 0 ? formatCount(delays.count() - countAbove(delays, -1),
+                                                            "negative delay")
+                                              : "negative delays",
+                           formatDuration(*statistics.min)));
+    } else if (oneWay && *statistics.min > longestLikelyNs) {
+        differ(fmt::format("The two clocks probably differ: no delay is under {}.",
+                           formatDuration(*statistics.min)));
     }
-    const double median = *statistics.p50;
-    if (std::abs(std::abs(median) - taiMinusUtcNs) < longestLikelyNs) {
-        notices.push_back(doubt(
-            "clocks_differ",
-            fmt::format("The two clocks differ: a delay of {} is the gap between TAI and UTC.",
-                        formatDuration(median))));
-    } else if (*statistics.min < 0) {
-        notices.push_back(doubt(
-            "clocks_differ",
-            fmt::format("The two clocks differ, or the points are swapped: {}, down to {}.",
-                        formatCount(delays.count() - countAbove(delays, -1), "negative delay"),
-                        formatDuration(*statistics.min))));
-    } else if (*statistics.min > longestLikelyNs) {
-        notices.push_back(doubt("clocks_differ",
-                                fmt::format("The two clocks probably differ: no delay is under {}.",
-                                            formatDuration(*statistics.min))));
-    }
-    if (const std::optional<double> drift = driftOf(delays)) {
+    if (const std::optional<double> drift =
+            oneWay && measurement.backing() == Backing::times ? driftOf(delays) : std::nullopt) {
         const Extent times = delays.track.extent(Samples::time);
         // The middles of the first and last fifths.
         const double elapsed = 0.8 * static_cast<double>(std::max<Nanos>(times.max - times.min, 1));
-        notices.push_back(doubt(
-            "clocks_drift", fmt::format("The delay drifts steadily, by {} or {:.3g} ppm: the two "
-                                        "clocks differ, unless a queue was filling or draining.",
-                                        formatDuration(*drift), *drift / elapsed * 1e6)));
+        notices.push_back(
+            doubt("clocks_drift",
+                  fmt::format("The delay drifts steadily, by {} or {:.3g} ppm: the two clocks "
+                              "differ, unless a queue was filling or draining. To tell which, "
+                              "record both points with one clock.",
+                              formatDuration(*drift), *drift / elapsed * 1e6)));
     }
     return notices;
 }

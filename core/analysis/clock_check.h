@@ -5,7 +5,8 @@
 
 namespace takt {
 
-/// Why the two clocks behind these one-way delays are evidently not the same, if they are not.
-Notices clockNotices(const Samples& delays, const Statistics& statistics);
+/// Why the two clocks behind a delay, or the two timestamps of a round trip, are evidently not the
+/// same, if they are not. The samples may be absent.
+Notices clockNotices(const Measurement& measurement, const Samples& delays);
 
 } // namespace takt

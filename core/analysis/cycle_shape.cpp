@@ -1,247 +1,238 @@
 #include "core/analysis/cycle_shape.h"
 
-#include "core/analysis/sequence_tracker.h"
+#include "core/analysis/bursts.h"
+#include "core/analysis/round_period.h"
+#include "core/analysis/stamp_step.h"
 
 #include <cmath>
-#include <numeric>
 
 namespace takt {
 namespace {
 
-constexpr std::size_t sampledChunks = 32;
-constexpr int gapsTried = 4;
-constexpr std::size_t fewestBursts = 4;
-constexpr std::size_t fewestUnequalBursts = 10;
-
-/// From one frame to the next, duplicates aside.
-struct Move {
-    double ns;
-    double counterNs;
-    /// How far the counter advanced; 1 without a counter.
-    std::int64_t frames;
-};
-
-std::vector<Move> sampleMoves(const StreamFrames& frames) {
-    const std::size_t chunks = frames.track().chunkCount();
-    const std::size_t first = (chunks - std::min(chunks, sampledChunks)) / 2;
-    SequenceTracker tracker(frames.counter().value_or(Counter{}), std::nullopt, 1);
-    std::vector<Move> moves;
-    moves.reserve(
-        std::min(static_cast<std::size_t>(frames.track().rowCount()), sampledChunks * chunkRows));
-    StreamFrame previous{missing, missing, missing};
-    std::int64_t previousIndex = 0;
-    frames.forEach(first, std::min(chunks, first + sampledChunks), {}, [&](StreamFrame frame) {
-        SequenceTracker::Placement placed{SequenceTracker::Kind::fresh, previousIndex + 1};
-        if (frames.counter()) {
-            placed = tracker.place(frame.sequence, frame.counterTime);
-        }
-        if (placed.kind == SequenceTracker::Kind::duplicate) {
-            return;
-        }
-        if (frame.counterTime == missing) {
-            frame.time = missing;
-        }
-        if (placed.kind == SequenceTracker::Kind::fresh && frame.time != missing &&
-            previous.time != missing) {
-            moves.push_back({static_cast<double>(frame.time - previous.time),
-                             static_cast<double>(frame.counterTime - previous.counterTime),
-                             placed.index - previousIndex});
-        }
-        previous = frame;
-        previousIndex = placed.index;
-    });
-    return moves;
+double perFrame(const Move& move) {
+    return move.ns / static_cast<double>(move.frames);
 }
 
-double median(std::vector<double>& values) {
-    const auto middle = values.begin() + static_cast<std::ptrdiff_t>((values.size() - 1) / 2);
-    std::nth_element(values.begin(), middle, values.end());
-    return *middle;
-}
-
-/// The length of the interval that the stream is in for the median instant.
-double timeWeightedMedian(std::vector<double> intervals) {
-    auto low = intervals.begin();
-    auto high = intervals.end();
-    double remaining = std::accumulate(low, high, 0.0) / 2;
-    while (high - low > 1) {
-        const auto middle = low + (high - low) / 2;
-        std::nth_element(low, middle, high);
-        const double below = std::accumulate(low, middle, 0.0);
-        if (below > remaining) {
-            high = middle;
-        } else {
-            remaining -= below;
-            low = middle;
-        }
-    }
-    return *low;
-}
-
-CycleShape shapeOf(std::vector<double> intervals) {
-    CycleShape shape;
-    if (intervals.empty()) {
-        return shape;
-    }
-    const double middle = median(intervals);
-    double sum = 0;
-    std::int64_t regular = 0;
-    for (const double interval : intervals) {
-        if (std::abs(interval - middle) <= Regularity::tolerance * middle) {
-            sum += interval;
-            ++regular;
-        }
-    }
-    shape.regular =
-        middle > 0 && Regularity::enough(regular, static_cast<std::int64_t>(intervals.size()));
-    shape.cycleNs = middle > 0 ? sum / static_cast<double>(regular) : 1;
-    return shape;
-}
-
-/// The stream read as bursts that start after `gap`, if that makes it regular.
-std::optional<CycleShape> asBursts(const std::vector<Move>& moves, double gap) {
-    std::vector<double> intervals;
-    std::vector<double> sizes;
-    bool inBurst = false;
-    double elapsed = 0;
-    std::int64_t size = 0;
-    for (const Move& move : moves) {
-        elapsed += move.ns;
-        size += move.frames;
-        if (move.ns >= gap) {
-            if (inBurst) {
-                intervals.push_back(elapsed);
-                sizes.push_back(static_cast<double>(size));
-            }
-            inBurst = true;
-            elapsed = 0;
-            size = 0;
-        }
-    }
-    if (sizes.size() < fewestBursts) {
-        return std::nullopt;
-    }
-    // A few bursts at even spacing happen by chance; a few of equal size as well do not.
-    const auto [smallest, largest] = std::minmax_element(sizes.begin(), sizes.end());
-    if (sizes.size() < fewestUnequalBursts && *smallest != *largest) {
-        return std::nullopt;
-    }
-    CycleShape shape = shapeOf(std::move(intervals));
-    shape.burstGap = static_cast<Nanos>(std::ceil(gap));
-    shape.framesPerCycle = static_cast<std::int64_t>(median(sizes));
-    return shape.regular && shape.framesPerCycle > 1 ? std::optional(shape) : std::nullopt;
-}
-
-/// The regular readings of a stream as bursts, longest gap first. Bursts spend most of their time
-/// in the gap between them, which a stream that merely stalls now and then does not. A long pause
-/// can take more time still, so the search goes on below each gap that it has tried.
-std::vector<CycleShape> burstReadings(const std::vector<Move>& moves) {
-    std::vector<double> intervals;
-    for (const Move& move : moves) {
-        // A gap that lost frames left says nothing about bursts.
-        if (move.frames == 1) {
-            intervals.push_back(move.ns);
-        }
-    }
-    std::vector<CycleShape> readings;
-    for (int attempt = 0; attempt < gapsTried && !intervals.empty(); ++attempt) {
-        const double longGap = timeWeightedMedian(intervals);
-        std::erase_if(intervals, [&](double ns) { return ns >= 0.75 * longGap; });
-        if (intervals.empty()) {
-            break;
-        }
-        if (const auto shape = asBursts(moves, (median(intervals) + longGap) / 2)) {
-            readings.push_back(*shape);
-        }
-    }
-    return readings;
-}
-
-/// Bursts may also fill most of their cycle, as video does. Only a given period reveals those:
-/// if there is one gap to a period, the gaps are the longest so many intervals.
-std::optional<CycleShape> burstsOfPeriod(const std::vector<Move>& moves, double periodNs) {
-    std::vector<double> intervals;
-    intervals.reserve(moves.size());
-    for (const Move& move : moves) {
-        intervals.push_back(move.ns);
-    }
-    const double cycles = std::accumulate(intervals.begin(), intervals.end(), 0.0) / periodNs;
-    if (cycles < 1 || cycles * 2 > static_cast<double>(intervals.size())) {
-        return std::nullopt;
-    }
-    const auto typicalGap = intervals.end() - 1 - static_cast<std::ptrdiff_t>(cycles / 2);
-    std::nth_element(intervals.begin(), typicalGap, intervals.end());
-    const double longGap = *typicalGap;
-    const double shortGap = median(intervals);
-    return shortGap < 0.75 * longGap ? asBursts(moves, (shortGap + longGap) / 2) : std::nullopt;
-}
-
-std::optional<double> meanFrameNs(const std::vector<Move>& moves, double cycleNs) {
-    double ns = 0;
-    double frames = 0;
-    for (const Move& move : moves) {
-        const auto steps = static_cast<double>(move.frames);
-        if (move.ns <= pausePeriods * cycleNs * std::max(1.0, std::abs(steps))) {
-            ns += move.counterNs;
-            frames += steps;
-        }
-    }
-    return ns > 0 && frames > 0 ? std::optional(ns / frames) : std::nullopt;
+std::vector<double> intervalsOf(const Moves& moves) {
+    std::vector<double> intervals(moves.size());
+    std::ranges::transform(moves, intervals.begin(), perFrame);
+    return intervals;
 }
 
 /// What the search would find, where every interval is near every other.
-std::optional<CycleShape> evenShape(const std::vector<Move>& moves) {
+std::optional<double> evenInterval(const Moves& moves) {
     double shortest = std::numeric_limits<double>::infinity();
     double longest = 0;
     double sum = 0;
     for (const Move& move : moves) {
-        if (move.frames != 1) {
-            return std::nullopt;
-        }
-        shortest = std::min(shortest, move.ns);
-        longest = std::max(longest, move.ns);
-        sum += move.ns;
+        const double interval = perFrame(move);
+        shortest = std::min(shortest, interval);
+        longest = std::max(longest, interval);
+        sum += interval;
     }
-    if (moves.empty() || shortest <= 0 || longest > (1 + Regularity::tolerance) * shortest) {
+    return !moves.empty() && shortest > 0 && longest <= (1 + Regularity::tolerance) * shortest
+               ? std::optional(sum / static_cast<double>(moves.size()))
+               : std::nullopt;
+}
+
+/// Jitter about a grid does not add up from frame to frame, as the intervals of chance events do.
+std::optional<double> gridPeriod(const Moves& moves) {
+    constexpr std::size_t longestLag = 256;
+    const std::size_t lag = std::clamp<std::size_t>(moves.size() / 8, 4, longestLag);
+    if (std::ssize(moves) + 1 < Regularity::fewestFrames) {
         return std::nullopt;
     }
-    CycleShape shape;
-    shape.regular = Regularity::enough(std::ssize(moves), std::ssize(moves));
-    shape.cycleNs = sum / static_cast<double>(moves.size());
-    shape.frameNs = meanFrameNs(moves, shape.cycleNs);
-    return shape;
+    Moves spans;
+    Move span{};
+    for (std::size_t index = 0; index < moves.size(); ++index) {
+        const Move dropped = index >= lag ? moves[index - lag] : Move{};
+        span.ns += moves[index].ns - dropped.ns;
+        span.frames += moves[index].frames - dropped.frames;
+        if (index + 1 >= lag) {
+            spans.push_back(span);
+        }
+    }
+    std::vector<double> values = intervalsOf(spans);
+    const double period = median(values);
+    const auto offGrid = [&](const Move& move) {
+        return std::abs(move.ns - static_cast<double>(move.frames) * period);
+    };
+    double allowed = period / 2;
+    // In a short stream, chance events would often pass this wider test.
+    if (moves.size() >= longestLag) {
+        values.resize(moves.size());
+        std::ranges::transform(moves, values.begin(), offGrid);
+        allowed = std::max(allowed, 2 * ranked(values, values.size() * 3 / 4));
+    }
+    const auto kept =
+        std::ranges::count_if(spans, [&](const Move& each) { return offGrid(each) <= allowed; });
+    return period >= 1 && Regularity::enough(kept, std::ssize(spans)) ? std::optional(period)
+                                                                      : std::nullopt;
+}
+
+struct Stretch {
+    std::span<const Move> moves;
+    Move sum{};
+};
+
+/// Of a stream that was steady for a fifth of its time, and broke down.
+std::optional<Stretch> steadyStretch(const Moves& moves) {
+    constexpr std::size_t fewestCycles = 50;
+    double whole = 0;
+    Stretch longest;
+    Stretch now;
+    for (const Move& move : moves) {
+        whole += move.ns;
+        if (now.moves.empty() || std::abs(perFrame(move) - perFrame(now.sum)) >
+                                     Regularity::tolerance * perFrame(now.sum)) {
+            now = {{&move, 0}};
+        }
+        now = {{now.moves.data(), now.moves.size() + 1},
+               {.ns = now.sum.ns + move.ns, .frames = now.sum.frames + move.frames}};
+        longest = now.moves.size() >= fewestCycles && now.sum.ns > longest.sum.ns ? now : longest;
+    }
+    return longest.sum.ns >= 1 && longest.sum.ns * 5 >= whole ? std::optional(longest)
+                                                              : std::nullopt;
+}
+
+std::optional<double> intendedPeriod(const Moves& moves) {
+    std::vector<double> steps;
+    for (const Move& move : moves) {
+        steps.push_back(move.counterNs / static_cast<double>(move.frames));
+    }
+    const double usual = steps.empty() ? 0 : median(steps);
+    if (usual < 1) {
+        return std::nullopt;
+    }
+    // A period with a fraction shows as steps that differ by a nanosecond.
+    double excess = 0;
+    double count = 0;
+    for (const double step : steps) {
+        if (std::abs(step - usual) <= 1) {
+            excess += step - usual;
+            ++count;
+        }
+    }
+    const double mean = usual + excess / count;
+    const double round = roundPeriod(std::max(mean, 1.0)).value_or(mean);
+    return excess != 0 && std::abs(round - mean) < 0.5 ? round : mean;
+}
+
+Nanos tickOf(const StreamFrames& frames, const Moves& moves) {
+    StampStep step;
+    for (const Move& move : moves) {
+        step.add(static_cast<Nanos>(std::clamp(move.ns, 0.0, 0x1p62)));
+    }
+    const std::optional<StreamInfo>& stream = frames.track().info().stream;
+    return std::max(step.step().value_or(1), stream ? stream->tick.value_or(1) : 1);
+}
+
+/// Tells the jitter from the rare faults, and takes the period and the counter's pace from the
+/// rest.
+void refine(CycleShape& shape, std::span<const Move> cycles, bool counted, Nanos tick) {
+    const double period = shape.cycleNs;
+    const auto cyclesIn = [&](const Move& move) {
+        return counted && shape.even && move.frames % shape.framesPerCycle == 0
+                   ? static_cast<double>(move.frames) / static_cast<double>(shape.framesPerCycle)
+                   : std::max(1.0, std::round(move.ns / period));
+    };
+    std::vector<double> deviations(cycles.size());
+    std::ranges::transform(cycles, deviations.begin(),
+                           [&](const Move& move) { return move.ns - cyclesIn(move) * period; });
+    const double gross = Regularity::tolerance * period;
+    const auto late = std::ranges::count_if(deviations, [&](double ns) { return ns > gross; });
+    // One stall makes many short intervals, as the sender catches up, but only one long.
+    const bool grossIsRare = late <= std::min(5 + std::ssize(cycles) / 50, std::ssize(cycles) / 4);
+    std::vector<double> sizes;
+    sizes.reserve(cycles.size());
+    for (const double ns : deviations) {
+        if (!grossIsRare || std::abs(ns) <= gross) {
+            sizes.push_back(std::abs(ns));
+        }
+    }
+    shape.slipNs = pausePeriods * period;
+    if ((shape.regular || shape.disturbed) && !sizes.empty()) {
+        const std::size_t rare =
+            std::min(sizes.size() / 4, std::max<std::size_t>(6, sizes.size() / 100));
+        shape.slipNs = std::min(shape.slipNs, std::max(3 * ranked(sizes, sizes.size() - 1 - rare),
+                                                       1.5 * static_cast<double>(tick)));
+    }
+
+    Move sum{};
+    double count = 0;
+    for (std::size_t index = 0; index < cycles.size(); ++index) {
+        if (const Move& move = cycles[index]; std::abs(deviations[index]) <= shape.slipNs) {
+            sum = {sum.ns + move.ns, sum.counterNs + move.counterNs, sum.frames + move.frames};
+            count += cyclesIn(move);
+        }
+    }
+    if (sum.ns >= count && count > 0) {
+        shape.cycleNs = shape.regular || shape.disturbed ? sum.ns / count : period;
+        shape.cycleErrorNs = shape.slipNs / std::sqrt(count);
+    }
+    if (sum.counterNs > 0) {
+        shape.frameNs = sum.counterNs / static_cast<double>(sum.frames);
+    }
+}
+
+std::optional<Bursts> burstsOf(const Moves& moves, double singleNs,
+                               std::optional<double> periodNs) {
+    std::vector<Bursts> readings = burstReadings(moves);
+    if (!periodNs) {
+        return readings.empty() ? std::nullopt : std::optional(std::move(readings.front()));
+    }
+    if (std::optional<Bursts> dense = burstsOfPeriod(moves, *periodNs)) {
+        readings.push_back(std::move(*dense));
+    }
+    const auto mismatch = [&](double ns) { return std::abs(std::log(ns / *periodNs)); };
+    const auto best = std::ranges::min_element(
+        readings, {}, [&](const Bursts& each) { return mismatch(each.cycleNs); });
+    return best != readings.end() && mismatch(best->cycleNs) < mismatch(singleNs)
+               ? std::optional(std::move(*best))
+               : std::nullopt;
 }
 
 } // namespace
 
-CycleShape findCycleShape(const StreamFrames& frames, std::optional<double> givenPeriodNs) {
-    const std::vector<Move> moves = sampleMoves(frames);
-    if (const std::optional<CycleShape> even = evenShape(moves)) {
-        return *even;
-    }
-    std::vector<double> intervals;
-    for (const Move& move : moves) {
-        if (move.frames > 0) {
-            intervals.push_back(move.ns / static_cast<double>(move.frames));
-        }
-    }
-    CycleShape shape = shapeOf(std::move(intervals));
+CycleShape findCycleShape(const StreamFrames& frames, const ShapeHints& hints) {
+    Moves moves = sampleMoves(frames);
+    const bool counted = frames.counter().has_value();
+    const Nanos tick = tickOf(frames, moves);
+    CycleShape shape;
+    shape.intendedPeriodNs = frames.hasIntendedTimes() ? intendedPeriod(moves) : std::nullopt;
+    const std::optional<double> expected = hints.periodNs ? hints.periodNs : shape.intendedPeriodNs;
 
-    std::vector<CycleShape> bursts = burstReadings(moves);
-    if (givenPeriodNs) {
-        if (const auto dense = burstsOfPeriod(moves, *givenPeriodNs)) {
-            bursts.push_back(*dense);
+    const std::optional<double> even = evenInterval(moves);
+    const TypicalInterval typical =
+        even ? TypicalInterval{*even, true} : typicalOf(intervalsOf(moves));
+    shape.cycleNs = typical.ns;
+    shape.regular = typical.regular;
+    std::optional<double> period;
+    std::span<const Move> telling = moves;
+    if (!typical.regular) {
+        period = counted ? gridPeriod(moves) : std::nullopt;
+        if (const std::optional<Stretch> stretch = period ? std::nullopt : steadyStretch(moves)) {
+            period = perFrame(stretch->sum);
+            telling = stretch->moves;
         }
-        const auto mismatch = [&](const CycleShape& each) {
-            return std::abs(std::log(each.cycleNs / *givenPeriodNs));
-        };
-        for (const CycleShape& reading : bursts) {
-            shape = mismatch(reading) < mismatch(shape) ? reading : shape;
-        }
-    } else if (!bursts.empty()) {
-        shape = bursts.front();
     }
-    shape.frameNs = meanFrameNs(moves, shape.cycleNs);
+    if (std::optional<Bursts> bursts =
+            even || hints.framePerCycle ? std::nullopt
+                                        : burstsOf(moves, period.value_or(typical.ns), expected)) {
+        shape.burstGap = bursts->gap;
+        shape.framesPerCycle = bursts->frames;
+        shape.even = bursts->even;
+        shape.spacingNs = bursts->spacingNs;
+        shape.cycleNs = bursts->cycleNs;
+        shape.regular = true;
+        moves = std::move(bursts->cycles);
+        telling = moves;
+    } else if (!typical.regular) {
+        shape.disturbed = period.has_value();
+        shape.cycleNs = std::max(1.0, period.value_or(expected.value_or(typical.ns)));
+    }
+    refine(shape, telling, counted, tick);
+    shape.frameNs = shape.intendedPeriodNs ? shape.intendedPeriodNs : shape.frameNs;
     return shape;
 }
 

@@ -1,37 +1,46 @@
 #pragma once
 
-#include "core/analysis/stream_frames.h"
+#include "core/analysis/moves.h"
 
 namespace takt {
 
 /// An interval of more than this many periods is a pause.
 inline constexpr double pausePeriods = 10;
 
-/// What "periodic" asks of a stream's cycle intervals.
-struct Regularity {
-    static constexpr std::int64_t fewestFrames = 10;
-    /// How far from their median the regular ones may be, as a share of it.
-    static constexpr double tolerance = 0.25;
-
-    static constexpr bool enough(std::int64_t regular, std::int64_t all) {
-        return all > 0 && regular * 10 >= all * 7;
-    }
-};
-
 /// A first look at a stream, which the exact pass over it needs.
 struct CycleShape {
     /// A gap at least this long starts a burst. Empty if every frame is a cycle.
     std::optional<Nanos> burstGap;
     std::int64_t framesPerCycle = 1;
-    /// Close to the period if the intervals are regular; else merely a typical one.
+    /// Most cycles have just so many frames, so the counter tells which cycle a frame is of.
+    bool even = true;
+    /// From one frame to the next within a burst.
+    double spacingNs = 0;
+
+    /// Close to the period if it has one; else merely a typical interval.
     double cycleNs = 1;
+    /// Most of its intervals are alike.
     bool regular = false;
+    /// They are not, but it keeps to a grid by its counter, or was steady for a long stretch.
+    bool disturbed = false;
+    /// A cycle that is further than this from where the last one puts it is no part of the jitter.
+    double slipNs = 0;
+    /// How far `cycleNs` may be out.
+    double cycleErrorNs = 0;
+
     /// The mean time for one step of the counter.
     std::optional<double> frameNs;
+    /// By the times that its frames were meant to leave at.
+    std::optional<double> intendedPeriodNs;
 };
 
-/// Looks at up to 131,072 frames from the middle of the stream. Where both single frames and
-/// bursts make regular cycles, a given period decides between them.
-CycleShape findCycleShape(const StreamFrames& frames, std::optional<double> givenPeriodNs);
+/// What is known of a stream besides its frames.
+struct ShapeHints {
+    /// Where both single frames and bursts make regular cycles, this decides between them.
+    std::optional<double> periodNs;
+    bool framePerCycle = false;
+};
+
+CycleShape findCycleShape(const StreamFrames& frames, const ShapeHints& hints);
 
 } // namespace takt

@@ -1,6 +1,6 @@
 #include "core/analysis/cycle_walk.h"
 
-#include "core/analysis/period_fit.h"
+#include "core/analysis/grid_fit.h"
 #include "core/analysis/sequence_tracker.h"
 #include "core/analysis/stamp_step.h"
 
@@ -11,78 +11,87 @@
 namespace takt {
 namespace {
 
+using Kind = SequenceTracker::Kind;
+
+/// So far that nothing real is further, and near enough to subtract from any interval.
+Nanos wholeNanos(double ns) {
+    return std::llround(std::clamp(ns, -0x1p61, 0x1p61));
+}
+
+Pace paceOf(const StreamFrames& frames, const CycleShape& shape) {
+    // A probe's own records never skip a number unless the frame was lost.
+    const bool steady = (shape.regular || shape.disturbed) && !frames.track().info().sender;
+    return {shape.frameNs, shape.framesPerCycle,
+            steady ? std::optional(frames.hasIntendedTimes() ? 0 : shape.slipNs) : std::nullopt};
+}
+
 class Walker {
 public:
-    Walker(CycleWalk& walk, const std::optional<Counter>& counter, const CycleShape& shape,
-           Nanos pauseAfter, SampleWriter* grid)
-        : walk_(walk), shape_(shape), pauseAfter_(pauseAfter), counted_(counter.has_value()),
-          tracker_(counter.value_or(Counter{}), shape.frameNs, shape.framesPerCycle),
-          fit_(static_cast<Nanos>(std::min(shape.cycleNs, 0x1p62))), samples_(walk.samples),
-          grid_(grid) {}
+    Walker(CycleWalk& walk, const StreamFrames& frames, const CycleShape& shape,
+           const Periods& periods, SampleWriter* grid)
+        : walk_(walk), shape_(shape), periods_(periods), pauseAfter_(periods.pauseAfter()),
+          counted_(frames.counter().has_value()),
+          tracker_(frames.counter().value_or(Counter{}), paceOf(frames, shape)), fit_(shape, grid),
+          samples_(walk.samples) {}
 
-    void add(const StreamFrame& frame) {
+    void add(const StreamChunk& chunk, std::size_t row) {
+        const Nanos time = chunk.times[row];
         ++frames_;
-        noteInterval(frame.time);
-        std::int64_t index = 0;
-        if (counted_) {
-            const auto placed = tracker_.place(frame.sequence, frame.counterTime);
-            if (placed.kind == SequenceTracker::Kind::duplicate) {
-                return;
-            }
-            if (placed.kind == SequenceTracker::Kind::restart) {
-                startAfresh();
-            }
-            index = placed.index;
-        }
-        if (frame.time == missing) {
-            // Without a counter, the interval across it would pass for a stall.
-            spansUntimed_ = spansUntimed_ || !counted_;
+        noteInterval(time);
+        if (counted_ && !follow(chunk, row)) {
             return;
         }
-        if (!shape_.burstGap || lastKept_ == missing ||
-            frame.time - lastKept_ >= *shape_.burstGap) {
-            startCycle(frame.time, index);
+        if (time == missing) {
+            ++absent_;
+            return;
         }
-        lastKept_ = frame.time;
+        if (!shape_.burstGap || lastKept_ == missing || time - lastKept_ >= *shape_.burstGap) {
+            startCycle(time);
+        }
+        lastKept_ = time;
+        longestBurst_ = std::max(longestBurst_, time - cycle_.time);
         ++framesInCycle_;
     }
 
     /// What `add` would make of each frame, if every one is a cycle that follows the last. False,
     /// with nothing changed, if not.
     bool addSteady(const StreamChunk& chunk) {
-        if (shape_.burstGap || shape_.framesPerCycle != 1 || grid_ != nullptr ||
-            cycleStart_ == missing || cycleStart_ != lastFrame_ || firstCycle_ || paused_ ||
-            spansUntimed_ || (counted_ && cycleIndex_ != tracker_.highest())) {
+        if (shape_.burstGap || cycle_.time == missing || cycle_.time != walk_.last || absent_ > 0 ||
+            (counted_ && cycle_.index != tracker_.highest())) {
             return false;
         }
         const std::span<const Nanos> times = chunk.times;
         column_.resize(times.size());
-        column_[0] = wrappingDifference(times[0], cycleStart_);
+        column_[0] = wrappingDifference(times[0], cycle_.time);
         for (std::size_t row = 1; row < times.size(); ++row) {
             column_[row] = wrappingDifference(times[row], times[row - 1]);
         }
         PackedColumn intervals = pack(column_);
         const auto [shortest, longest] = intervals.extent;
         if (std::ranges::find(times, missing) != times.end() || shortest < 0 ||
-            longest > pauseAfter_ ||
-            (counted_ ? !tracker_.placeIfUsual(chunk.sequences, chunk.counterTimes)
-                      : cyclesIn(shortest, 0) != 1 || cyclesIn(longest, 0) != 1)) {
+            longest > pauseAfter_ || !fit_.isSteady(intervals.extent) ||
+            (counted_ ? !tracker_.placeIfUsual(chunk)
+                      : cyclesByTime(shortest) != 1 || cyclesByTime(longest) != 1)) {
             return false;
         }
 
-        // Copies stay in registers.
-        PeriodFit fit = fit_;
+        fit_.addSteady(times);
+        // A copy stays in registers.
         StampStep stampStep = stampStep_;
-        for (std::size_t row = 0; row < times.size(); ++row) {
-            fit.add(times[row], 1);
-            stampStep.add(column_[row]);
+        for (const Nanos interval : column_) {
+            stampStep.add(interval);
         }
-        fit_ = fit;
         stampStep_ = stampStep;
-        longest_ = std::max(longest_, longest);
+        if (longest > longest_) {
+            longest_ = longest;
+            walk_.beforeLongest = times[static_cast<std::size_t>(
+                                      std::ranges::find(column_, longest) - column_.begin())] -
+                                  longest;
+        }
         walk_.longestUnpaused = std::max(walk_.longestUnpaused, longest);
-        cycleStart_ = lastKept_ = lastFrame_ = times.back();
-        cycleIndex_ = counted_ ? tracker_.highest() : 0;
+        lastKept_ = walk_.last = times.back();
+        cycle_ = {times.back(), tracker_.highest()};
+        firstCycle_ = false;
         std::iota(column_.begin(), column_.end(), frames_ + 1);
         frames_ = column_.back();
         samples_.finish();
@@ -96,131 +105,201 @@ public:
 
     void finish() {
         samples_.finish();
-        fit_.endSegment();
         Summary& summary = walk_.summary;
         summary.frames = frames_;
         summary.framesPerCycle = shape_.framesPerCycle;
-        summary.fittedPeriodNs = fit_.period();
+        summary.fittedPeriodNs = fit_.finish();
         summary.pauses = pauses_;
         summary.resolution = stampStep_.step();
         if (longest_ != missing) {
             summary.longestInterval = longest_;
+        }
+        if (shape_.burstGap) {
+            summary.longestBurst = longestBurst_;
         }
         if (counted_) {
             summary.lost = tracker_.lost();
             summary.duplicates = tracker_.duplicates();
             summary.reordered = tracker_.reordered();
             summary.restarts = tracker_.restarts();
+            walk_.stuckFrames = tracker_.stuck();
+            walk_.counterIsClock = tracker_.isClock();
+        } else {
+            summary.gaps = gaps_;
         }
     }
 
 private:
-    /// The figures that take every frame, whatever its counter says.
+    /// The first frame of a cycle.
+    struct Start {
+        Nanos time = missing;
+        std::int64_t index = 0;
+    };
+
+    /// The statistics that take every frame, whatever its counter says.
     void noteInterval(Nanos time) {
-        const Nanos previous = std::exchange(lastFrame_, time);
-        if (time == missing || previous == missing) {
-            if (time != missing && !std::exchange(timed_, true)) {
-                walk_.samples.start = time;
-            }
+        if (time == missing) {
+            return;
+        }
+        const Nanos previous = std::exchange(walk_.last, time);
+        if (previous == missing) {
+            walk_.samples.start = time;
             return;
         }
         const Nanos interval = time - previous;
-        longest_ = std::max(longest_, interval);
+        if (interval > longest_) {
+            longest_ = interval;
+            walk_.beforeLongest = previous;
+        }
         stampStep_.add(interval);
         walk_.stepsBack += interval < 0 ? 1 : 0;
         if (interval > pauseAfter_) {
             ++pauses_;
-            paused_ = true;
             walk_.shortestPause = std::min(walk_.shortestPause, interval);
         } else {
             walk_.longestUnpaused = std::max(walk_.longestUnpaused, interval);
         }
     }
 
-    void startAfresh() {
-        fit_.endSegment();
-        cycleStart_ = lastKept_ = missing;
+    /// False if the frame is no part of the latest cycle.
+    bool follow(const StreamChunk& chunk, std::size_t row) {
+        const std::int64_t highest = tracker_.highest();
+        const auto [kind, index, skipped] = tracker_.place(chunk, row);
+        const Nanos time = chunk.times[row];
+        if (kind == Kind::next) {
+            absent_ += skipped;
+            if (index > highest + 1 && cycle_.time != missing) {
+                beforeHoles_.push_back(cycle_);
+            }
+            if (walk_.firstStuck == missing && tracker_.stuck() > 0) {
+                walk_.firstStuck = time;
+            }
+        } else if (kind == Kind::restart) {
+            walk_.firstRestart = walk_.firstRestart == missing ? time : walk_.firstRestart;
+            beforeHoles_.clear();
+            restarted_ = true;
+        } else if (kind == Kind::overtaken && time != missing && cycle_.time != missing) {
+            addLateness(time, index);
+        }
+        return kind == Kind::next || kind == Kind::restart;
     }
 
-    void startCycle(Nanos time, std::int64_t index) {
-        // No gap was seen before the first burst, so only its size shows that it is whole.
-        const bool afterPartialBurst = firstCycle_ && framesInCycle_ < shape_.framesPerCycle;
-        firstCycle_ = cycleStart_ == missing;
-        if (firstCycle_ || afterPartialBurst) {
-            fit(time, 0, true);
+    /// Against the last cycle before it, which whatever held it back has not touched.
+    void addLateness(Nanos time, std::int64_t index) {
+        const auto after = std::ranges::upper_bound(beforeHoles_, index, {}, &Start::index);
+        const Start& known = after == beforeHoles_.begin() ? cycle_ : after[-1];
+        const auto cycles = static_cast<double>(cycleOf(index) - cycleOf(known.index));
+        const auto places = static_cast<double>(placeOf(index) - placeOf(known.index));
+        const double due = cycles * periods_.fittedNs + places * shape_.spacingNs;
+        addSample(time, time - known.time, due - periods_.nominalNs);
+    }
+
+    void addSample(Nanos time, Nanos interval, double lessNs) {
+        walk_.usedPeriods = walk_.usedPeriods || lessNs != 0;
+        samples_.add(time, frames_,
+                     lessNs == 0 ? interval : wrappingDifference(interval, wholeNanos(lessNs)));
+    }
+
+    void startCycle(Nanos time) {
+        const Start start{time, tracker_.highest()};
+        if (cycle_.time == missing) {
+            phase_ = start.index;
+            fit_.add(time, frames_, 0);
         } else {
-            endInterval(time, index - cycleIndex_);
+            endInterval(start);
         }
-        cycleStart_ = time;
-        cycleIndex_ = index;
-        framesInCycle_ = 0;
-        paused_ = spansUntimed_ = false;
+        firstCycle_ = cycle_.time == missing;
+        cycle_ = start;
+        framesInCycle_ = absent_ = 0;
+        restarted_ = false;
     }
 
-    void endInterval(Nanos time, std::int64_t advance) {
-        const Nanos interval = time - cycleStart_;
-        const bool oneCycle = counted_ && advance == shape_.framesPerCycle;
-        if (oneCycle || (!counted_ && !spansUntimed_)) {
-            samples_.add(time, frames_, interval);
+    void endInterval(const Start& next) {
+        const Nanos interval = next.time - cycle_.time;
+        const double byTime = cyclesByTime(interval);
+        const bool small = framesInCycle_ + absent_ < shape_.framesPerCycle;
+        // No gap was seen before the first burst, so only its size shows that it is whole. The lack
+        // of its start can only shorten the interval, so a long one still counts.
+        const bool afterPartial = firstCycle_ && small;
+        if (afterPartial || restarted_ || (absent_ == 0 && byTime == 1)) {
+            phase_ = next.index;
         }
-        fit(time, oneCycle ? 1 : cyclesIn(interval, advance), paused_);
+        const bool byCounter = counted_ && shape_.even && !restarted_ && !afterPartial;
+        const double cycles =
+            byCounter ? static_cast<double>(cycleOf(next.index) - cycleOf(cycle_.index)) : byTime;
+        if (!afterPartial ||
+            static_cast<double>(interval) > (1 + Regularity::tolerance) * shape_.cycleNs) {
+            addSample(next.time, interval, lostCycles(cycles) * periods_.fittedNs);
+        }
+        gaps_ += byTime > 1 + static_cast<double>(absent_) || (small && !firstCycle_) ? 1 : 0;
+        fit_.add(next.time, frames_, afterPartial ? 0 : cycles);
     }
 
-    void fit(Nanos time, double cycles, bool afresh) {
-        if (afresh) {
-            fit_.endSegment();
+    /// Of so many cycles from the last to this one, those of which no frame was seen.
+    double lostCycles(double cycles) const {
+        if (absent_ == 0 || restarted_) {
+            return 0;
         }
-        fit_.add(time, cycles);
-        if (grid_ != nullptr) {
-            grid_->add(time, afresh ? -frames_ : frames_, afresh ? 0 : std::llround(cycles));
-        }
+        // A burst of any size may have been lost, if they are uneven.
+        const std::int64_t most = shape_.even ? absent_ / shape_.framesPerCycle : absent_;
+        return std::clamp(cycles - 1, 0.0, static_cast<double>(most));
     }
 
-    double cyclesIn(Nanos interval, std::int64_t advance) const {
-        if (counted_ && advance % shape_.framesPerCycle == 0) {
-            const std::int64_t cycles = advance / shape_.framesPerCycle;
-            return static_cast<double>(cycles);
-        }
+    double cyclesByTime(Nanos interval) const {
         const double cycles = static_cast<double>(interval) / shape_.cycleNs;
         return cycles >= 0.5 && cycles < 1.5 ? 1 : std::round(cycles);
     }
 
+    /// In its burst.
+    std::int64_t placeOf(std::int64_t index) const {
+        const std::int64_t size = shape_.framesPerCycle;
+        return size == 1 ? 0 : ((index - phase_) % size + size) % size;
+    }
+    std::int64_t cycleOf(std::int64_t index) const {
+        return shape_.framesPerCycle == 1
+                   ? index
+                   : (index - phase_ - placeOf(index)) / shape_.framesPerCycle;
+    }
+
     CycleWalk& walk_;
     const CycleShape shape_;
+    const Periods periods_;
     const Nanos pauseAfter_;
     const bool counted_;
     SequenceTracker tracker_;
-    PeriodFit fit_;
+    GridFit fit_;
     StampStep stampStep_;
     SampleWriter samples_;
-    SampleWriter* grid_;
     std::vector<std::int64_t> column_;
 
     std::int64_t frames_ = 0;
     std::int64_t pauses_ = 0;
+    std::int64_t gaps_ = 0;
     Nanos longest_ = missing;
-    bool timed_ = false;
-    Nanos lastFrame_ = missing;
+    Nanos longestBurst_ = 0;
     Nanos lastKept_ = missing;
 
-    Nanos cycleStart_ = missing;
-    std::int64_t cycleIndex_ = 0;
-    std::int64_t framesInCycle_ = 0;
+    Start cycle_;
+    std::vector<Start> beforeHoles_;
+    /// The index of some burst's first frame.
+    std::int64_t phase_ = 0;
     bool firstCycle_ = false;
-    bool paused_ = false;
-    bool spansUntimed_ = false;
+    // Since the latest cycle began. An absent frame was lost, or has no time.
+    std::int64_t framesInCycle_ = 0;
+    std::int64_t absent_ = 0;
+    bool restarted_ = false;
 };
 
 } // namespace
 
-CycleWalk walkCycles(const StreamFrames& frames, const CycleShape& shape, Nanos pauseAfter,
+CycleWalk walkCycles(const StreamFrames& frames, const CycleShape& shape, const Periods& periods,
                      const Progress& progress, SampleWriter* grid) {
     CycleWalk walk;
-    Walker walker(walk, frames.counter(), shape, pauseAfter, grid);
+    Walker walker(walk, frames, shape, periods, grid);
     frames.forEachChunk(0, frames.track().chunkCount(), progress, [&](const StreamChunk& chunk) {
         if (!walker.addSteady(chunk)) {
             for (std::size_t row = 0; row < chunk.times.size(); ++row) {
-                walker.add(chunk[row]);
+                walker.add(chunk, row);
             }
         }
     });

@@ -1,12 +1,14 @@
 #include "core/analysis/measure.h"
 
 #include "core/analysis/beside.h"
+#include "core/analysis/clock_check.h"
 #include "core/analysis/difference.h"
 #include "core/analysis/fates.h"
 #include "core/analysis/outline.h"
 #include "core/analysis/patterns/patterns.h"
 #include "core/analysis/period_deviation.h"
 #include "core/analysis/phase_error.h"
+#include "core/analysis/pooling.h"
 #include "core/analysis/readings.h"
 #include "core/analysis/round_trip.h"
 #include "core/analysis/slice.h"
@@ -103,22 +105,37 @@ Measured measureAfter(Nanos warmUp, const Tracks& tracks, Metric metric, const R
 
 Measured measure(const Tracks& recorded, Metric metric, const Recipe& recipe,
                  const Progress& progress) {
-    if (std::max(recipe.track, recipe.referenceTrack.value_or(0)) >= recorded.size()) {
+    const auto isGone = [&](std::size_t track) { return track >= recorded.size(); };
+    if (isGone(recipe.track) || isGone(recipe.referenceTrack.value_or(0)) ||
+        std::ranges::any_of(recipe.pooled, isGone)) {
         throw InputError("The run has lost a track that this measurement needs.");
     }
-    const Tracks tracks = recipe.stream ? withoutWarmUp(recorded) : recorded;
     const Adjustment& chosen = recipe.adjustment;
     Recipe adjusted = recipe;
+    Tracks tracks;
+    if (recipe.stream || recipe.referenceTrack || recipe.replies) {
+        tracks = recipe.stream ? withoutWarmUp(recorded) : recorded;
+    } else {
+        const auto own =
+            recipe.pooled.empty() ? recorded[recipe.track] : pooledTrack(recorded, recipe);
+        tracks = {chosen.until ? withoutEnd(own, recipe.timeColumn, *chosen.until) : own};
+        adjusted.track = 0;
+    }
     adjusted.periodNs = chosen.periodNs ? chosen.periodNs : recipe.periodNs;
     adjusted.deadline = chosen.deadline ? chosen.deadline : recipe.deadline;
-    return chosen.warmUp ? measureAfter(*chosen.warmUp, tracks, metric, adjusted, progress)
-                         : measureAll(tracks, metric, adjusted, progress);
+    Measured measured = chosen.warmUp
+                            ? measureAfter(*chosen.warmUp, tracks, metric, adjusted, progress)
+                            : measureAll(tracks, metric, adjusted, progress);
+    measured.summary.until = chosen.until;
+    return measured;
 }
 
 Samples summarise(const Tracks& tracks, Measurement& measurement, const Progress& progress) {
     Measured measured =
         measure(tracks, measurement.metric, measurement.recipe.value(), progress.part(0, 0.8));
     measurement.summary = std::move(measured.summary);
+    std::ranges::move(clockNotices(measurement, measured.samples),
+                      std::back_inserter(measurement.summary.notices));
     measurement.analysisVersion = analysisVersion;
     // Most streams of a capture are neither periodic nor kept.
     if (measurement.backing() == Backing::times &&

@@ -1,126 +1,143 @@
 #include "core/analysis/period_deviation.h"
 
-#include "core/analysis/cycle_walk.h"
+#include "core/analysis/cycle_notices.h"
 #include "core/analysis/round_period.h"
 #include "core/analysis/statistics.h"
-#include "core/model/text.h"
-#include "core/model/units.h"
-
-#include <fmt/core.h>
 
 #include <cmath>
 
 namespace takt {
 namespace {
 
-// Far beyond what any two crystals differ by.
-constexpr double suspectOffsetPpm = 10'000;
+/// One reading of a stream: with its counter, or by its times alone.
+class Survey {
+public:
+    Survey(const StreamFrames& frames, const Recipe& recipe, const StreamInfo& stream)
+        : frames_(frames), given_(recipe.periodNs),
+          framePerCycle_(stream.framePerCycle || recipe.stream),
+          shape_(
+              findCycleShape(frames, {given_ ? given_ : stream.declaredPeriodNs, framePerCycle_})),
+          declared_(shape_.intendedPeriodNs ? shape_.intendedPeriodNs : stream.declaredPeriodNs) {}
 
-Nanos pauseThreshold(double periodNs) {
-    return static_cast<Nanos>(std::min(pausePeriods * periodNs, 0x1p62));
-}
-
-void setNominalPeriod(Summary& summary, std::optional<double> given, double typicalNs) {
-    const std::optional<double> fitted = summary.fittedPeriodNs;
-    const std::optional<double> nominal = given || !fitted ? given : roundPeriod(*fitted);
-    summary.periodInferred = !given;
-    summary.periodNs = nominal.value_or(fitted.value_or(typicalNs));
-    if (nominal && fitted) {
-        summary.clockOffsetPpm = (*fitted - *nominal) / *nominal * 1e6;
+    /// Pauses and lost cycles are measured by the periods, which a pass must first find. A rough
+    /// one starts this off, and for a sound stream gives the same result.
+    CycleWalk walk(const Progress& progress, Samples* grid) const {
+        CycleWalk first =
+            walkWith({given_.value_or(shape_.cycleNs), shape_.cycleNs}, progress, grid);
+        const double nominal = *first.summary.periodNs;
+        const Periods exact{nominal, first.summary.fittedPeriodNs.value_or(nominal)};
+        const bool stands = !first.usedPeriods && exact.pauseAfter() >= first.longestUnpaused &&
+                            exact.pauseAfter() < first.shortestPause;
+        return stands || first.counterIsClock ? std::move(first)
+                                              : walkWith(exact, progress.part(1, 1), grid);
     }
-}
 
-bool isPeriodic(const Summary& summary, const Samples& samples) {
-    const std::optional<double> median = summary.statistics.p50;
-    if (*summary.frames < Regularity::fewestFrames || !median || *median + samples.zero < 0.5) {
-        return false;
-    }
-    const double margin = Regularity::tolerance * (*median + samples.zero);
-    return Regularity::enough(countBetween(samples, *median - margin, *median + margin),
-                              samples.count());
-}
-
-void addWarnings(Summary& summary, std::int64_t stepsBack, bool sentByProbe) {
-    Notices& notices = summary.notices;
-    if (!*summary.periodic) {
-        // A probe's period is known, however its frames fared.
-        if (!sentByProbe) {
-            notices.push_back(note(
-                "not_periodic", "It is not periodic, and is measured against the period given."));
+    bool isPeriodic(const CycleWalk& walk) const {
+        const Samples& samples = walk.samples;
+        const std::optional<double> median = walk.summary.statistics.p50;
+        if (*walk.summary.frames < Regularity::fewestFrames || !median ||
+            walk.summary.longestInterval == 0) {
+            return false;
         }
-    } else if (std::abs(summary.clockOffsetPpm.value_or(0)) > suspectOffsetPpm) {
-        notices.push_back(
-            note("period_differs", fmt::format("Its own period is {}, not the {} given.",
-                                               formatDuration(*summary.fittedPeriodNs),
-                                               formatDuration(*summary.periodNs))));
+        const double margin = Regularity::tolerance * (*median + samples.zero);
+        return framePerCycle_ || shape_.regular || shape_.disturbed ||
+               (*median + samples.zero >= 0.5 &&
+                Regularity::enough(countBetween(samples, *median - margin, *median + margin),
+                                   samples.count()));
     }
-    if (*summary.pauses > 0) {
-        notices.push_back(note(
-            "pauses", fmt::format("{} of over {} periods; the longest lasted {}.",
-                                  formatCount(*summary.pauses, "pause"), pausePeriods,
-                                  formatDuration(static_cast<double>(*summary.longestInterval)))));
+
+private:
+    CycleWalk walkWith(const Periods& periods, const Progress& progress, Samples* grid) const {
+        std::optional<SampleWriter> points;
+        if (grid != nullptr) {
+            points.emplace(*grid = Samples());
+        }
+        CycleWalk walk =
+            walkCycles(frames_, shape_, periods, progress, points ? &*points : nullptr);
+        if (points) {
+            points->finish();
+        }
+        setNominalPeriod(walk.summary);
+        return walk;
     }
-    if (summary.restarts.value_or(0) > 0) {
-        notices.push_back(doubt(
-            "restart",
-            fmt::format("{} of the counter: it jumped further than the time that passed explains. "
-                        "A jump counts as neither lost nor duplicate frames.",
-                        formatCount(*summary.restarts, "restart"))));
+
+    void setNominalPeriod(Summary& summary) const {
+        const std::optional<double> fitted = summary.fittedPeriodNs;
+        const double own = fitted.value_or(shape_.cycleNs);
+        const bool ofProbe = framePerCycle_ && shape_.intendedPeriodNs;
+        std::optional<double> nominal = given_;
+        summary.periodSource = PeriodSource::given;
+        if (!given_ && declared_ && (ofProbe || (own >= *declared_ / 2 && own <= *declared_ * 2))) {
+            nominal = declared_;
+            summary.periodSource = PeriodSource::declared;
+        } else if (!given_) {
+            nominal = fitted ? roundPeriod(*fitted) : std::nullopt;
+            summary.periodSource = PeriodSource::inferred;
+        }
+        summary.periodInferred = !given_;
+        summary.periodNs = nominal.value_or(own);
+        if (nominal && fitted) {
+            summary.clockOffsetPpm = (*fitted - *nominal) / *nominal * 1e6;
+        }
     }
-    if (stepsBack > 0) {
-        notices.push_back(doubt("clock_stepped", fmt::format("Its clock stepped back {}.",
-                                                             formatCount(stepsBack, "time"))));
+
+    const StreamFrames& frames_;
+    std::optional<double> given_;
+    bool framePerCycle_;
+    CycleShape shape_;
+    std::optional<double> declared_;
+};
+
+std::optional<EarlyStop> earlyStopOf(const CycleWalk& walk, const StreamInfo& stream) {
+    const Summary& summary = walk.summary;
+    if (!stream.captureEnd || walk.last == missing || !*summary.periodic) {
+        return std::nullopt;
     }
+    // By its own period too, as one that was given may be another stream's.
+    const double period = std::max(*summary.periodNs, summary.fittedPeriodNs.value_or(0));
+    const EarlyStop stop{walk.last - stream.captureStart.value_or(walk.samples.start),
+                         *stream.captureEnd - walk.last};
+    return static_cast<double>(stop.beforeEnd) > pausePeriods * period ? std::optional(stop)
+                                                                       : std::nullopt;
+}
+
+Measured measureBy(StreamFrames::Use use, const TrackReader& track, const Recipe& recipe,
+                   const Progress& progress, Samples* grid, bool& counterIsClock) {
+    const StreamInfo stream = track.info().stream.value_or(StreamInfo());
+    const StreamFrames frames(track, recipe.timeColumn, use);
+    const Survey survey(frames, recipe, stream);
+    CycleWalk walk = survey.walk(progress.part(0, 0.8), grid);
+    walk.counterIsClock = counterIsClock = counterIsClock || walk.counterIsClock;
+
+    Summary& summary = walk.summary;
+    walk.samples.zero = *summary.periodNs;
+    walk.samples.step = summary.resolution.value_or(1);
+    // A tick that is no whole number of ns, such as 2^-20 s, leaves no common divisor.
+    if (stream.tick && summary.resolution) {
+        summary.resolution = std::max(*summary.resolution, *stream.tick);
+    }
+    summary.statistics = statistics(walk.samples, progress);
+    summary.periodic = !stream.neverPeriodic && survey.isPeriodic(walk);
+    if (stream.copies) {
+        *summary.frames += *stream.copies;
+        summary.duplicates = summary.duplicates.value_or(0) + *stream.copies;
+    }
+    // The sender's records tell what became of a probe's last frames.
+    summary.earlyStop = recipe.stream ? std::nullopt : earlyStopOf(walk, stream);
+    summary.notices = cycleNotices(walk, stream, recipe.stream.has_value());
+    return {std::move(walk.summary), std::move(walk.samples)};
 }
 
 } // namespace
 
 Measured measurePeriodDeviation(const TrackReader& track, const Recipe& recipe,
                                 const Progress& progress, Samples* grid) {
-    const StreamFrames frames(track, recipe.timeColumn);
-    CycleShape shape = findCycleShape(frames, recipe.periodNs);
-    if (!shape.regular && recipe.periodNs) {
-        shape.cycleNs = *recipe.periodNs;
-    }
-
-    // Pauses are defined by the nominal period, which is inferred from a fit that is broken at
-    // pauses. A rough period starts this off, and is nearly always on the same side of every gap.
-    const auto walkWith = [&](double periodNs) {
-        std::optional<SampleWriter> points;
-        if (grid != nullptr) {
-            points.emplace(*grid = Samples());
-        }
-        CycleWalk walk = walkCycles(frames, shape, pauseThreshold(periodNs), progress.part(0, 0.8),
-                                    points ? &*points : nullptr);
-        if (points) {
-            points->finish();
-        }
-        setNominalPeriod(walk.summary, recipe.periodNs, shape.cycleNs);
-        return walk;
-    };
-    CycleWalk walk = walkWith(recipe.periodNs.value_or(shape.cycleNs));
-    const Nanos threshold = pauseThreshold(*walk.summary.periodNs);
-    if (threshold < walk.longestUnpaused || threshold >= walk.shortestPause) {
-        walk = walkWith(*walk.summary.periodNs);
-    }
-
-    Measured measured{std::move(walk.summary), std::move(walk.samples)};
-    Summary& summary = measured.summary;
-    measured.samples.zero = *summary.periodNs;
-    measured.samples.step = summary.resolution.value_or(1);
-    // A tick that is no whole number of ns, such as 2^-20 s, leaves no common divisor.
-    const StreamInfo stream = track.info().stream.value_or(StreamInfo());
-    if (stream.tick && summary.resolution) {
-        summary.resolution = std::max(*summary.resolution, *stream.tick);
-    }
-    summary.statistics = statistics(measured.samples, progress);
-    summary.periodic = !stream.neverPeriodic && isPeriodic(summary, measured.samples);
-    if (stream.copies) {
-        *summary.frames += *stream.copies;
-        summary.duplicates = summary.duplicates.value_or(0) + *stream.copies;
-    }
-    addWarnings(summary, walk.stepsBack, recipe.stream.has_value());
-    return measured;
+    using Use = StreamFrames::Use;
+    bool counterIsClock = false;
+    Measured measured = measureBy(Use::counter, track, recipe, progress, grid, counterIsClock);
+    return counterIsClock ? measureBy(Use::timesAlone, track, recipe, progress.part(1, 1), grid,
+                                      counterIsClock)
+                          : std::move(measured);
 }
 
 } // namespace takt

@@ -20,7 +20,7 @@ struct Samples {
     double zero = 0;
     /// The time of the first frame, from which plots count.
     Nanos start = 0;
-    /// Every value is a whole number of these from every other.
+    /// Values are a whole number of these apart, but for the few that span a loss.
     Nanos step = 1;
 
     /// Set only in a stand-in whose track is an outline: each value, ascending, and how often it

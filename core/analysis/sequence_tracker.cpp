@@ -1,131 +1,261 @@
 #include "core/analysis/sequence_tracker.h"
 
+#include <algorithm>
 #include <cmath>
 
 namespace takt {
 namespace {
 
-constexpr double longestUnexplainedCycles = 100;
-// Time explains a jump if the two agree to within what queueing and drift can account for.
+constexpr std::int64_t nearbyCycles = 100;
+// After a long loss, the next frame may be this late by queueing and drift.
 constexpr double slackCycles = 50;
 constexpr double slackShare = 0.01;
+// Whole wraps are invisible, so time must bear them out closely, or a stall would pass for them.
+constexpr double wrapShare = 0.001;
 // No real stream loses this many frames at once, and sums of such jumps cannot overflow.
 constexpr double longestJump = 0x1p40;
+constexpr std::int64_t fewestAsked = 8;
+constexpr std::int64_t mostWrapsOvertaken = 64;
 
 } // namespace
 
-SequenceTracker::SequenceTracker(const Counter& counter, std::optional<double> frameNs,
-                                 std::int64_t framesPerCycle)
-    : counter_(counter), frameNs_(frameNs), framesPerCycle_(static_cast<double>(framesPerCycle)) {
-    if (counter.modulus && frameNs) {
+SequenceTracker::SequenceTracker(const Counter& counter, const Pace& pace)
+    : counter_(counter), pace_(pace), usual_{counter.step, pace.frameNs.value_or(0)},
+      window_(static_cast<std::size_t>(
+          std::clamp<std::int64_t>(3 * pace.framesPerCycle, fewestAsked, chunkRows))),
+      nearby_(nearbyCycles * pace.framesPerCycle) {
+    if (counter.modulus && pace.frameNs) {
         const double framesPerWrap =
             static_cast<double>(*counter.modulus) / static_cast<double>(counter.step);
-        tooSoonToWrap_ = static_cast<Nanos>(std::min(*frameNs * framesPerWrap / 2, 0x1p62));
+        usual_.tooSoonToWrap =
+            static_cast<Nanos>(std::clamp(*pace.frameNs * framesPerWrap / 2, 0.0, 0x1p62));
     }
 }
 
-std::optional<std::int64_t> SequenceTracker::jumpTo(std::int64_t sequence, Nanos time) const {
-    const auto step = static_cast<double>(counter_.step);
-    const double shortest =
-        static_cast<double>(shortestMove(highestSequence_, sequence, counter_.modulus)) / step;
-    // Away from zero, so that only an equal value is a duplicate.
-    const auto whole = [](double frames) {
-        return std::abs(frames) < 1 && frames != 0 ? (frames < 0 ? -1 : 1) : std::llround(frames);
-    };
-
-    if (frameNs_ && time != missing && highestTime_ != missing) {
-        const double expected = static_cast<double>(time - highestTime_) / *frameNs_;
-        double jump = shortest;
-        if (counter_.modulus) {
-            const double framesPerWrap = static_cast<double>(*counter_.modulus) / step;
-            jump += framesPerWrap * std::round((expected - shortest) / framesPerWrap);
-        }
-        const double slack = slackCycles * framesPerCycle_ + slackShare * std::abs(expected);
-        if (std::abs(jump - expected) <= slack && std::abs(jump) < longestJump) {
-            return whole(jump);
+bool SequenceTracker::placeIfUsual(const StreamChunk& chunk) {
+    // Copies stay in registers.
+    Head head = head_;
+    const Usual usual = usual_;
+    for (std::size_t row = 0; row < chunk.times.size(); ++row) {
+        if (!started_ || !head.takeNext(chunk[row], usual)) {
+            return false;
         }
     }
-    if (std::abs(shortest) <= longestUnexplainedCycles * framesPerCycle_) {
-        return whole(shortest);
-    }
-    return std::nullopt;
+    head_ = head;
+    return true;
 }
 
-SequenceTracker::Placement SequenceTracker::placeUnusual(std::int64_t sequence, Nanos time) {
-    const std::optional<std::int64_t> jump = started_ ? jumpTo(sequence, time) : std::nullopt;
-    if (!jump) {
-        const Kind kind = started_ ? Kind::restart : Kind::fresh;
-        restarts_ += started_ ? 1 : 0;
+SequenceTracker::Placement SequenceTracker::placeUnusual(const StreamChunk& chunk,
+                                                         std::size_t row) {
+    const StreamFrame frame = chunk[row];
+    if (!started_) {
         started_ = true;
-        highestSequence_ = sequence;
-        highestTime_ = time;
-        highest_ = lowest_ = 0;
-        holes_.clear();
-        return {kind, 0};
+        head_ = {frame.sequence, frame.counterTime};
+        return {Kind::next, 0};
     }
-
-    const std::int64_t index = highest_ + *jump;
-    if (*jump > 0) {
-        if (*jump > 1) {
-            holes_.push_back({highest_ + 1, index});
-            lost_ += *jump - 1;
+    const std::int64_t move = shortestMove(head_.sequence, frame.sequence, counter_.modulus);
+    if (stuckAt_ == head_.index || (move == 0 && sticks(chunk, row))) {
+        // Whatever value it goes on from, only time tells of these frames.
+        holes_.seal();
+        lowest_ = head_.index + 1;
+        if (move == 0) {
+            ++stuck_;
+            stuckAt_ = lowest_;
         }
-        highestSequence_ = sequence;
-        highestTime_ = time;
-        highest_ = index;
-    } else if (fill(index)) {
-        ++reordered_;
-    } else {
+        return advance(frame, 1, false);
+    }
+    if (const std::optional<std::int64_t> jump = jumpAcrossWraps(frame, move)) {
+        return advance(frame, *jump, true);
+    }
+    const double steps = static_cast<double>(move) / static_cast<double>(counter_.step);
+    if (std::abs(steps) >= longestJump) {
+        return restart(frame);
+    }
+    if (move % counter_.step != 0) {
+        const std::optional<double> elapsed = elapsedUntil(frame);
+        if (steps < 0 || std::abs(steps - elapsed.value_or(steps)) > 0.5) {
+            return restart(frame);
+        }
+        isClock_ = true;
+        return advance(frame, 1, false);
+    }
+    const std::int64_t frames = move / counter_.step;
+    return frames > 0 ? placeAhead(chunk, row, frames) : placeBehind(chunk, row, -frames);
+}
+
+SequenceTracker::Placement SequenceTracker::placeAhead(const StreamChunk& chunk, std::size_t row,
+                                                       std::int64_t frames) {
+    const StreamFrame frame = chunk[row];
+    if (frames == 1 || timeExplains(frame, frames)) {
+        return advance(frame, frames, true);
+    }
+    bool passedOverFollow = false;
+    for (std::size_t ahead = 1; ahead <= window_; ++ahead) {
+        if (const std::optional<StreamFrame> later = chunk.reach(row + ahead)) {
+            const std::int64_t steps = stepsBetween(head_.sequence, later->sequence);
+            passedOverFollow = passedOverFollow || (steps > 0 && steps < frames);
+        }
+    }
+    if (!passedOverFollow) {
+        return restart(frame);
+    }
+    // A frame that is over half a wrap late looks early.
+    const std::int64_t wrap = counter_.modulus.value_or(0) / counter_.step;
+    for (std::int64_t wraps = 1; wraps <= mostWrapsOvertaken && wrap > 0 && wrap < (1LL << 40);
+         ++wraps) {
+        if (const std::int64_t index = head_.index + frames - wraps * wrap; holes_.fill(index)) {
+            ++reordered_;
+            return {Kind::overtaken, index};
+        }
+    }
+    return frames <= nearby_ ? advance(frame, frames, false) : restart(frame);
+}
+
+SequenceTracker::Placement SequenceTracker::placeBehind(const StreamChunk& chunk, std::size_t row,
+                                                        std::int64_t frames) {
+    const std::int64_t index = head_.index - frames;
+    if (index < lowest_ - nearby_ || (frames > 0 && startsAgain(chunk, row, frames))) {
+        return restart(chunk[row]);
+    }
+    if (index < lowest_) {
+        holes_.open(index + 1, lowest_);
+        lowest_ = index;
+    } else if (!holes_.fill(index)) {
         ++duplicates_;
         return {Kind::duplicate, index};
     }
-    return {Kind::fresh, index};
+    ++reordered_;
+    return {Kind::overtaken, index};
 }
 
-bool SequenceTracker::placeIfUsual(std::span<const std::int64_t> sequences,
-                                   std::span<const Nanos> times) {
-    std::int64_t sequence = highestSequence_;
-    Nanos time = highestTime_;
-    if (!started_) {
-        return false;
-    }
-    for (std::size_t row = 0; row < times.size(); ++row) {
-        if (!follows(sequences[row], times[row], sequence, time)) {
-            return false;
-        }
-        sequence = sequences[row];
-        time = times[row];
-    }
-    highestSequence_ = sequence;
-    highestTime_ = time;
-    highest_ += std::ssize(times);
-    return true;
+SequenceTracker::Placement SequenceTracker::advance(const StreamFrame& frame, std::int64_t frames,
+                                                    bool borneOut) {
+    holes_.open(head_.index + 1, head_.index + frames);
+    const auto steps = static_cast<double>(frames);
+    const double later = (elapsedUntil(frame).value_or(steps) - steps) * usual_.frameNs;
+    head_ = {frame.sequence, frame.counterTime, head_.index + frames,
+             std::max(0.0, head_.lagNs + later)};
+    return {Kind::next, head_.index, borneOut ? frames - 1 : 0};
 }
 
-bool SequenceTracker::fill(std::int64_t index) {
-    if (index < lowest_) {
-        if (index + 1 < lowest_) {
-            holes_.insert(holes_.begin(), {index + 1, lowest_});
-            lost_ += lowest_ - index - 1;
-        }
-        lowest_ = index;
-        return true;
+SequenceTracker::Placement SequenceTracker::restart(const StreamFrame& frame) {
+    ++restarts_;
+    head_ = {frame.sequence, frame.counterTime};
+    lowest_ = 0;
+    stuckAt_.reset();
+    holes_.seal();
+    return {Kind::restart, 0};
+}
+
+std::optional<double> SequenceTracker::elapsedUntil(const StreamFrame& frame) const {
+    if (!pace_.frameNs || frame.counterTime == missing || head_.time == missing) {
+        return std::nullopt;
     }
-    const auto hole = std::partition_point(holes_.begin(), holes_.end(),
-                                           [&](const Hole& each) { return each.end <= index; });
-    if (hole == holes_.end() || index < hole->first) {
+    return static_cast<double>(wrappingDifference(frame.counterTime, head_.time)) / *pace_.frameNs;
+}
+
+std::int64_t SequenceTracker::stepsBetween(std::int64_t from, std::int64_t to) const {
+    return shortestMove(from, to, counter_.modulus) / counter_.step;
+}
+
+std::optional<std::int64_t> SequenceTracker::jumpAcrossWraps(const StreamFrame& frame,
+                                                             std::int64_t move) const {
+    const std::optional<double> elapsed = elapsedUntil(frame);
+    if (!counter_.modulus || !elapsed) {
+        return std::nullopt;
+    }
+    const auto step = static_cast<double>(counter_.step);
+    const double wrap = static_cast<double>(*counter_.modulus) / step;
+    const double shortest = static_cast<double>(move) / step;
+    const double wraps = std::round((*elapsed - shortest) / wrap);
+    const double jump = shortest + wraps * wrap;
+    const auto cycle = static_cast<double>(pace_.framesPerCycle);
+    // Within a burst, frames are up to a cycle from where the mean pace has them.
+    double slack = cycle / 2 + (cycle - 1) + wrapShare * *elapsed;
+    if (jump < wrap) {
+        // The counter shows all of this jump, though the other way round is shorter.
+        slack = std::max(slack, std::min(slackCycles * cycle + slackShare * jump, wrap / 8));
+    }
+    const bool whole = std::abs(jump - std::round(jump)) * step < 0.5;
+    return wraps >= 1 && whole && jump >= 1 && jump < longestJump &&
+                   std::abs(jump - *elapsed) <= slack
+               ? std::optional<std::int64_t>(std::llround(jump))
+               : std::nullopt;
+}
+
+bool SequenceTracker::timeExplains(const StreamFrame& frame, std::int64_t frames) const {
+    const std::optional<double> elapsed = elapsedUntil(frame);
+    if (!elapsed) {
+        return frames <= nearby_;
+    }
+    const auto jump = static_cast<double>(frames);
+    const auto cycle = static_cast<double>(pace_.framesPerCycle);
+    // Nothing shows how late a first frame was.
+    const double jitter = pace_.jitterNs && head_.index > 0 ? *pace_.jitterNs / *pace_.frameNs
+                                                            : static_cast<double>(nearby_);
+    const double madeUp = head_.lagNs / *pace_.frameNs;
+    const bool tooSoon =
+        *elapsed + madeUp + jitter + cycle / 2 + (cycle - 1) + wrapShare * jump < jump;
+    const bool tooLate =
+        frames > nearby_ && *elapsed - jump > slackCycles * cycle + slackShare * *elapsed;
+    return !tooSoon && !tooLate;
+}
+
+/// Copies come close together, and a few at most.
+bool SequenceTracker::sticks(const StreamChunk& chunk, std::size_t row) const {
+    std::size_t repeats = 1;
+    StreamFrame last = chunk[row];
+    for (; repeats < window_; ++repeats) {
+        const std::optional<StreamFrame> later = chunk.reach(row + repeats);
+        if (!later || later->sequence != head_.sequence) {
+            break;
+        }
+        last = *later;
+    }
+    const std::optional<double> elapsed = elapsedUntil(last);
+    return elapsed ? repeats >= 3 && *elapsed >= 1.5 * static_cast<double>(pace_.framesPerCycle)
+                   : repeats == window_;
+}
+
+/// A sender that starts again goes on at its period, and its old numbers stop. Copies and overtaken
+/// frames come between the others.
+bool SequenceTracker::startsAgain(const StreamChunk& chunk, std::size_t row,
+                                  std::int64_t back) const {
+    const StreamFrame first = chunk[row];
+    StreamFrame last = first;
+    std::int64_t progress = 0;
+    std::optional<StreamFrame> beyond;
+    for (std::size_t ahead = 1; ahead <= window_ && !beyond; ++ahead) {
+        const std::optional<StreamFrame> later = chunk.reach(row + ahead);
+        if (!later) {
+            break;
+        }
+        const std::int64_t fromHead = stepsBetween(head_.sequence, later->sequence);
+        const std::int64_t fromFirst = stepsBetween(first.sequence, later->sequence);
+        if (fromHead > 0 && fromHead <= static_cast<std::int64_t>(window_)) {
+            beyond = later;
+        } else if (fromFirst > progress && fromFirst <= nearby_) {
+            progress = fromFirst;
+            last = *later;
+        }
+    }
+    if (beyond && (progress < back || holes_.contains(head_.index - back))) {
         return false;
     }
-    --lost_;
-    const Hole before{hole->first, index};
-    const Hole after{index + 1, hole->end};
-    auto at = holes_.erase(hole);
-    for (const Hole& part : {after, before}) {
-        if (part.first < part.end) {
-            at = holes_.insert(at, part);
-        }
+    const std::optional<double> from = elapsedUntil(first);
+    const std::optional<double> to = elapsedUntil(last);
+    if (!from || !to) {
+        return !beyond && progress > 0;
     }
-    return true;
+    if (progress == 0) {
+        // As the stream's last frame, it has only the silence before it to speak for it.
+        return !chunk.reach(row + 1) && !holes_.contains(head_.index - back) &&
+               *from > 10 * static_cast<double>(pace_.framesPerCycle);
+    }
+    const auto cycle = static_cast<double>(pace_.framesPerCycle);
+    const bool tookTheirTime =
+        !beyond || elapsedUntil(*beyond).value_or(0) >= 1 + static_cast<double>(back + 1) / 2;
+    return tookTheirTime && *to - *from + (cycle - 1) >= static_cast<double>(progress) / 2;
 }
 
 } // namespace takt

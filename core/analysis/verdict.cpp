@@ -1,5 +1,7 @@
 #include "core/analysis/verdict.h"
 
+#include "core/analysis/limit_check.h"
+#include "core/model/stops.h"
 #include "core/model/text.h"
 #include "core/model/units.h"
 
@@ -14,118 +16,25 @@ namespace {
 
 using Result = Verdict::Result;
 
-/// Those that it names, or else the main one of each stream, which come first. A wake-up test is
-/// only as good as its worst thread.
-std::vector<const Measurement*> subjectsOf(const Limit& limit, const Run& run) {
-    std::vector<const Measurement*> subjects;
-    std::set<std::optional<std::uint64_t>> streams;
-    for (const Measurement& each : run.measurements) {
-        const auto stream = each.recipe ? each.recipe->stream : std::nullopt;
-        if (limit.measurement.empty()
-                ? streams.insert(stream).second || (each.metric == Metric::wakeupLatency &&
-                                                    run.measurements[0].metric == each.metric)
-                : each.name == limit.measurement || metricKey(each.metric) == limit.measurement) {
-            subjects.push_back(&each);
-        }
-    }
-    return subjects;
-}
-
-std::optional<double> boundOf(const Limit& limit, const Bound& bound, const Summary& summary) {
-    const std::optional<double> base = bound.relative  ? limit.baseline
-                                       : bound.percent ? std::optional<double>(summary.frames)
-                                                       : 0;
-    if (!base) {
-        return std::nullopt;
-    }
-    const double amount = bound.percent ? std::abs(*base) * bound.value / 100 : bound.value;
-    return bound.relative ? *base + amount : amount;
-}
-
-Verdict::Check checkOf(const Limit& limit, const Bound& bound, const Measurement& measurement) {
-    Verdict::Check check{limit.text, measurement.name, Result::inconclusive,
-                         bound.figure->of(measurement.summary),
-                         boundOf(limit, bound, measurement.summary)};
-    const Readings* readings = measurement.recipe && measurement.recipe->readings
-                                   ? &*measurement.recipe->readings
-                                   : nullptr;
-    if (!check.value && check.bound && bound.upper && readings != nullptr &&
-        readings->overflows > 0 && std::string_view(bound.figure->key).starts_with("p") &&
-        bound.figure->isDuration && *check.bound < static_cast<double>(readings->overflowsFrom)) {
-        check.result = Result::fail;
-        check.words = fmt::format("{} lies past the histogram's end at {}, above the limit of {}.",
-                                  bound.figure->key,
-                                  formatDuration(static_cast<double>(readings->overflowsFrom)),
-                                  formatDuration(*check.bound));
-        return check;
-    }
-    if (!check.value || !check.bound) {
-        check.words =
-            fmt::format("{} is not known, so {} cannot be checked.", bound.figure->key, limit.text);
-        return check;
-    }
-    const double room = bound.upper ? *check.bound - *check.value : *check.value - *check.bound;
-    const bool kept = bound.strict ? room > 0 : room >= 0;
-    // Two figures that differ must not be printed alike.
-    const bool close = formatDuration(*check.value) == formatDuration(*check.bound);
-    const auto shown = [&](double value) {
-        return !bound.figure->isDuration ? formatNumber(value, 1)
-               : close                   ? formatExactDuration(value)
-                                         : formatDuration(value);
-    };
-    const char* beyond = bound.upper ? "above" : "below";
-    check.result = kept ? Result::pass : Result::fail;
-    check.words = fmt::format(
-        "{} is {}, {} the limit of {}{}.", bound.figure->key, shown(*check.value),
-        kept        ? "within"
-        : room == 0 ? "at"
-                    : beyond,
-        shown(*check.bound),
-        bound.relative ? fmt::format(" ({} had {})", limit.baselineRun, shown(*limit.baseline))
-                       : "");
-    return check;
-}
-
-/// Such as "talker.ptp4l".
-std::vector<std::string> lostLocks(const Run& run) {
-    std::vector<std::string> daemons;
-    for (const auto& [key, value] : run.setup) {
-        if (value == "lock lost" && key.ends_with(afterRunSuffix)) {
-            daemons.push_back(key.substr(0, key.size() - afterRunSuffix.size()));
-        }
-    }
-    return daemons;
-}
-
 class Judge {
 public:
     explicit Judge(const Run& run) : run_(run) {
-        if (run.state != RunState::complete) {
-            verdict_.doubts.push_back(fmt::format("The run is {}.", stateKey(run.state)));
-        }
-        for (const Notice& notice : run.notices) {
-            if (notice.isDoubt()) {
-                verdict_.doubts.push_back(notice.text);
-            }
-        }
         for (const Limit& limit : run.limits) {
-            const std::vector<const Measurement*> subjects = subjectsOf(limit, run);
-            for (const Measurement* subject : subjects) {
-                apply(limit, *subject);
-            }
-            if (subjects.empty()) {
-                verdict_.checks.push_back(
-                    {.limit = limit.text,
-                     .result = Result::inconclusive,
-                     .words = "Nothing was measured for " + limit.text + "."});
-            }
+            apply(limit);
         }
     }
 
     Verdict verdict() {
-        for (const auto& [measurement, keys] : bounded_) {
-            weigh(*measurement, keys);
+        weighRun();
+        for (const Measurement& each : run_.measurements) {
+            if (const auto found = bounded_.find(&each); found != bounded_.end()) {
+                verdict_.judged.push_back(each.name);
+                weigh(each, found->second);
+            } else {
+                verdict_.leftOut.push_back({each.name, each.role});
+            }
         }
+        verdict_.unmeasured = run_.unmeasured;
         verdict_.result = verdict_.doubts.empty() ? Result::pass : Result::inconclusive;
         for (Verdict::Check& check : verdict_.checks) {
             verdict_.result = std::max(verdict_.result, check.result);
@@ -139,46 +48,108 @@ public:
 private:
     using Keys = std::set<std::string_view>;
 
-    void apply(const Limit& limit, const Measurement& measurement) {
+    void apply(const Limit& limit) {
         const Bound bound = parseLimit(limit.text);
-        const Verdict::Check& check =
-            verdict_.checks.emplace_back(checkOf(limit, bound, measurement));
-        Keys& keys = bounded_[&measurement];
-        if (bound.upper != (bound.figure->key == std::string_view("min"))) {
-            keys.insert(bound.figure->key);
+        const std::string_view key = bound.figure->key;
+        std::vector<const Measurement*> subjects = subjectsOf(limit, run_);
+        // Without a counter, what these count shows in the intervals, which other limits judge.
+        if (const auto lacks =
+                [&](const Measurement* each) {
+                    return each->summary.gaps && !bound.figure->of(each->summary);
+                };
+            (key == "duplicates" || key == "reordered" || key == "restarts") &&
+            !std::ranges::all_of(subjects, lacks)) {
+            std::erase_if(subjects, lacks);
         }
-        const std::optional<Nanos> step = measurement.summary.resolution;
-        if (bound.figure->isDuration && step && check.bound.value_or(0) != 0 &&
-            2 * static_cast<double>(*step) > std::abs(*check.bound)) {
-            verdict_.doubts.push_back(
-                fmt::format("The stamps' step, {}, is over half of the limit in {}.",
-                            formatDuration(static_cast<double>(*step)), limit.text));
+        const auto first = std::ssize(verdict_.checks);
+        for (const Measurement* subject : subjects) {
+            const Verdict::Check& check =
+                verdict_.checks.emplace_back(checkOf(limit, bound, *subject));
+            Keys& keys = bounded_[subject];
+            if (bound.upper != (key == "min" || key == "frames")) {
+                keys.insert(key);
+            }
+            const std::optional<Nanos> step = subject->summary.resolution;
+            if (bound.figure->isDuration && step && check.bound.value_or(0) != 0 &&
+                2 * static_cast<double>(*step) > std::abs(*check.bound)) {
+                add(doubt(
+                    "coarse_timestamps",
+                    fmt::format("The timestamps' resolution, {}, is over half of the limit in "
+                                "{}. Record with finer timestamps, or widen the limit.",
+                                formatDuration(static_cast<double>(*step)), limit.text)));
+            }
+        }
+        if (subjects.empty()) {
+            verdict_.checks.push_back({.limit = limit.text,
+                                       .result = Result::inconclusive,
+                                       .words = "Nothing was measured for " + limit.text + "."});
+        }
+        const auto badness = [&](const Verdict::Check& each) {
+            const double above = each.value && each.bound ? *each.value - *each.bound : 0;
+            return std::tuple(each.result, each.value.has_value(), bound.upper ? above : -above);
+        };
+        std::ranges::max_element(verdict_.checks.begin() + first, verdict_.checks.end(), {},
+                                 badness)
+            ->worst = true;
+    }
+
+    void add(Notice notice) {
+        if (told_.insert(notice.text).second) {
+            verdict_.doubts.push_back(std::move(notice));
+        }
+    }
+
+    void weighRun() {
+        if (run_.state != RunState::complete) {
+            add(doubt("incomplete", fmt::format("The run is {}.", stateKey(run_.state))));
+        }
+        const bool whole = std::ranges::any_of(
+            run_.limits, [](const Limit& each) { return each.measurement.empty(); });
+        for (const Notice& notice : run_.notices) {
+            if (notice.isDoubt() && (whole || notice.code != notice_codes::neverArrived)) {
+                add(notice);
+            } else if (notice.code == notice_codes::lockLost &&
+                       std::ranges::any_of(
+                           bounded_, [&](const auto& each) { return needsSync(*each.first); })) {
+                add(doubt(notice.code, notice.text + " What was judged needs it. Run it again once "
+                                                     "the clocks hold."));
+            }
+        }
+        std::vector<const Measurement*> ofAnyLength;
+        for (const auto& [measurement, keys] : bounded_) {
+            if (!keys.contains("frames")) {
+                ofAnyLength.push_back(measurement);
+            }
+        }
+        for (Notice& stop : stopNotices(ofAnyLength)) {
+            add(std::move(stop));
         }
     }
 
     void weigh(const Measurement& measurement, const Keys& keys) {
         const Summary& summary = measurement.summary;
-        const std::string where = bounded_.size() > 1 ? " in " + measurement.name : "";
+        const bool several = bounded_.size() > 1;
         for (const auto& [key, count] :
              {std::pair("lost", summary.lost), std::pair("reordered", summary.reordered)}) {
             if (count > 0 && !keys.contains(key)) {
-                verdict_.doubts.push_back(fmt::format(
-                    "{0} {1} {2}{3}, and no limit covers that. To allow it, add {2}<={4}.",
-                    formatCount(*count, "frame"), count == 1 ? "was" : "were", key, where, *count));
+                add(doubt(
+                    key, fmt::format(
+                             "{0} {1} {2}{3}, and no limit covers that. To allow it, add {2}<={4}.",
+                             formatCount(*count, "frame"), count == 1 ? "was" : "were", key,
+                             several ? " in " + measurement.name : "", *count)));
             }
         }
-        for (const Notice& notice : measurement.allNotices()) {
-            if (notice.isDoubt()) {
-                verdict_.doubts.push_back(notice.text);
-            }
-        }
-        if (needsSync(measurement)) {
-            for (const std::string& daemon : lostLocks(run_)) {
-                verdict_.doubts.push_back(daemon + " lost its lock, and the measurement needs it.");
+        for (Notice& notice : measurement.allNotices()) {
+            const bool settled =
+                notice.code == notice_codes::stoppedEarly ||
+                (notice.code == notice_codes::restart && keys.contains("restarts"));
+            if (notice.isDoubt() && !settled) {
+                notice.text.insert(0, several ? measurement.name + ": " : "");
+                add(std::move(notice));
             }
         }
         if (!isLatency(measurement.metric) && keys.contains("max") && !keys.contains("min") &&
-            !keys.contains("abs_max") && !keys.contains("range")) {
+            !keys.contains("abs_max") && !keys.contains("range") && verdict_.warnings.empty()) {
             verdict_.warnings.push_back(fmt::format(
                 "{} has a sign, and a limit on max alone lets early frames pass. Use abs_max, or "
                 "limit min too.",
@@ -200,18 +171,22 @@ private:
 
     const Run& run_;
     Verdict verdict_;
-    /// The figures of each that are bounded on their bad side.
+    /// The statistics of each that are bounded on their bad side.
     std::map<const Measurement*, Keys> bounded_;
+    std::set<std::string> told_;
 };
 
 } // namespace
 
 std::vector<std::string> Verdict::reasons() const {
     std::vector<std::string> all =
-        result == Result::inconclusive ? doubts : std::vector<std::string>();
-    for (const Check& check : checks) {
-        if (check.result == result) {
-            all.push_back(check.words);
+        result == Result::inconclusive ? textsOf(doubts) : std::vector<std::string>();
+    for (const bool worst : {true, false}) {
+        for (const Check& check : checks) {
+            if (check.result == result && check.worst == worst &&
+                (worst || result != Result::pass)) {
+                all.push_back(check.words);
+            }
         }
     }
     return all;

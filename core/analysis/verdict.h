@@ -19,15 +19,27 @@ struct Verdict {
         std::optional<double> bound;
         /// "max is 612 µs, above the limit of 500 µs."
         std::string words;
+        /// Of its limit's checks, it is the furthest past the bound, or else the nearest to it.
+        bool worst = false;
+    };
+
+    /// A measurement that no limit was held against.
+    struct Omission {
+        std::string name;
+        Role role = Role::cyclic;
     };
 
     Result result = Result::pass;
     std::vector<Check> checks;
     /// Why limits that were kept prove nothing.
-    std::vector<std::string> doubts;
+    Notices doubts;
     std::vector<std::string> warnings;
+    /// The names of the measurements that the checks are of.
+    std::vector<std::string> judged;
+    std::vector<Omission> leftOut;
+    Unmeasured unmeasured;
 
-    /// What decided it.
+    /// What decided it, the worst first. Of a pass, each limit's worst check.
     std::vector<std::string> reasons() const;
 };
 

@@ -64,6 +64,38 @@ Tracks withoutWarmUp(const Tracks& tracks) {
     return counted;
 }
 
+std::shared_ptr<const TrackReader> withoutEnd(const std::shared_ptr<const TrackReader>& track,
+                                              std::string_view timeColumn, Nanos stretch) {
+    TrackInfo info = track->info();
+    const std::size_t key = info.columnIndex(timeColumn);
+    std::optional<Int128> end;
+    if (info.stream && info.stream->captureStart) {
+        end = Int128{*info.stream->captureStart} + stretch;
+        info.stream->captureEnd = static_cast<Nanos>(
+            std::min<Int128>(*end, info.stream->captureEnd.value_or(*info.stream->captureStart)));
+    }
+    const auto head = std::make_shared<GrowingTrack>(info);
+    std::vector<std::vector<std::int64_t>> values(info.columns.size());
+    std::vector<std::int64_t> row(values.size());
+    for (std::size_t chunk = 0; chunk < track->chunkCount(); ++chunk) {
+        for (std::size_t column = 0; column < values.size(); ++column) {
+            track->read(chunk, column, values[column]);
+        }
+        for (std::size_t at = 0; at < values[key].size(); ++at) {
+            if (const Nanos time = values[key][at]; time != missing) {
+                end = end.value_or(Int128{time} + stretch);
+                if (time > *end) {
+                    return head;
+                }
+            }
+            std::ranges::transform(values, row.begin(),
+                                   [&](const auto& column) { return column[at]; });
+            head->append(row);
+        }
+    }
+    return head;
+}
+
 Tracks withoutStart(const Tracks& tracks, const Recipe& recipe, Nanos start, Nanos stretch) {
     Tracks counted = tracks;
     if (!recipe.stream) {

@@ -29,6 +29,8 @@ taktlab_library(takt_import
     results/text_file.cpp
     round_trip_measurements.cpp
     scanning.cpp
-    sightings.cpp)
+    sightings.cpp
+    stream_roles.cpp
+    threads.cpp)
 # Qt only to turn bytes into text.
 target_link_libraries(takt_import PUBLIC takt_capture takt_analysis PRIVATE takt_wire Qt6::Core)

@@ -1,9 +1,12 @@
 #include "core/import/capture_import.h"
 
-#include "capture/protocols/protocol.h"
 #include "capture/read_capture.h"
-#include "core/analysis/cycle_shape.h"
 #include "core/analysis/measure.h"
+#include "core/analysis/moves.h"
+#include "core/import/stream_roles.h"
+#include "core/model/text.h"
+
+#include <fmt/core.h>
 
 #include <atomic>
 #include <future>
@@ -13,12 +16,23 @@ namespace {
 
 constexpr double readingShare = 0.7;
 
-void putMainFirst(std::vector<Measurement>& measurements) {
-    const auto rank = [](const Measurement& measurement) {
-        return std::pair(measurement.protocol == probeProtocol.name, measurement.summary.frames);
-    };
-    std::stable_sort(measurements.begin(), measurements.end(),
-                     [&](const auto& a, const auto& b) { return rank(a) > rank(b); });
+/// A driver or tap that does not timestamp leaves nothing periodic, and nothing else would say why.
+void noteFrozenTimes(RunData& data) {
+    // A coarse clock may give a short burst one timestamp.
+    constexpr std::int64_t longestBurst = 100;
+    for (const auto& track : data.tracks) {
+        const StreamInfo& stream = *track->info().stream;
+        const std::int64_t fewest =
+            stream.captureStart == stream.captureEnd ? Regularity::fewestFrames : longestBurst;
+        if (track->rowCount() >= fewest && standingOf(*track, nullptr).intervalNs == 0) {
+            data.run.notices.push_back(doubt(
+                "frozen_timestamps",
+                fmt::format("All {} of {} have the same timestamp, so the capture's clock stood "
+                            "still. Check that the tap or driver makes timestamps.",
+                            formatCount(track->rowCount(), "frame"), track->info().name)));
+            return;
+        }
+    }
 }
 
 } // namespace
@@ -41,6 +55,9 @@ std::optional<Measurement> measureStream(const Tracks& tracks, std::size_t posit
                             .analysisVersion = analysisVersion};
     summarise(tracks, measurement, progress);
     const Summary& summary = measurement.summary;
+    if (!summary.lost) {
+        measurement.protocol.reset();
+    }
     const bool wanted = periodNs ? summary.longestInterval.has_value() : *summary.periodic;
     return wanted ? std::optional(std::move(measurement)) : std::nullopt;
 }
@@ -66,7 +83,8 @@ RunData measureCapture(Capture capture, const ImportOptions& options, const Prog
             data.run.measurements.push_back(std::move(*each));
         }
     }
-    putMainFirst(data.run.measurements);
+    rankStreams(data);
+    noteFrozenTimes(data);
     return data;
 }
 

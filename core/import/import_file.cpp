@@ -4,6 +4,8 @@
 #include "core/import/recording.h"
 #include "core/import/recording_import.h"
 #include "core/import/results/results.h"
+#include "core/import/stream_roles.h"
+#include "core/import/threads.h"
 
 #include <fmt/core.h>
 
@@ -47,6 +49,11 @@ RunData importOne(const std::string& path, const ImportOptions& options, const P
                            : importRecording(*file, options, progress);
         content = file->fingerprint();
     }
+    if (isOfResults && std::ranges::all_of(data.run.measurements, &Measurement::hasCycles)) {
+        rankStreams(data);
+    } else if (isOfResults) {
+        poolThreads(data);
+    }
     if (options.fingerprinted) {
         data.run.setup[contentKey] = content;
     }
@@ -58,7 +65,9 @@ RunData importOne(const std::string& path, const ImportOptions& options, const P
 
 std::string runNameOf(const std::string& path) {
     const std::filesystem::path name(path);
-    return path == "-" ? "stdin" : (name.extension() == ".gz" ? name.stem() : name).stem().string();
+    const bool compressed =
+        std::ranges::count(std::array{".gz", ".zst", ".lz4", ".xz"}, name.extension().string()) > 0;
+    return path == "-" ? "stdin" : (compressed ? name.stem() : name).stem().string();
 }
 
 std::string sourceOf(const std::string& path) {

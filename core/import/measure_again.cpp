@@ -1,31 +1,63 @@
 #include "core/import/measure_again.h"
 
 #include "core/analysis/measure.h"
+#include "core/import/capture_import.h"
 #include "core/import/probe_measurements.h"
+#include "core/import/stream_roles.h"
+#include "core/import/threads.h"
 
 #include <algorithm>
 
 namespace takt {
 namespace {
 
+/// From this analysis on, a wake-up test has its threads together too.
+constexpr int poolingVersion = 2;
+
 bool isOld(const Measurement& each) {
-    return each.recipe && each.analysisVersion < analysisVersion;
+    return each.analysisVersion < analysisVersion;
+}
+
+/// Streams that were not periodic by earlier rules may be so now.
+void measureOtherStreams(RunData& data) {
+    std::vector<Measurement>& all = data.run.measurements;
+    const Adjustment span = all.empty() ? Adjustment() : all[0].adjustment();
+    for (const OtherStream& other : otherStreams(data)) {
+        if (std::optional<Measurement> made = measureStream(data.tracks, other.track, {}, {})) {
+            made->interface = all.empty() || all[0].interface ? made->interface : std::nullopt;
+            readjust(data.tracks, *made, {.warmUp = span.warmUp, .until = span.until});
+            all.push_back(std::move(*made));
+        }
+    }
+    rankStreams(data);
 }
 
 } // namespace
 
 bool isStale(const Run& run) {
-    return std::ranges::any_of(run.measurements, isOld);
+    return run.origin != Origin::published && std::ranges::any_of(run.measurements, isOld);
 }
 
 void measureAgain(RunData& data) {
+    std::vector<Measurement>& all = data.run.measurements;
     if (!probeStreams(data.tracks).empty()) {
         measureProbeStreams(data);
+        return;
     }
-    for (Measurement& each : data.run.measurements) {
-        if (isOld(each)) {
+    // Without the samples, the old summaries are the better ones.
+    const bool whole = !data.run.setup.contains(samplesDroppedKey);
+    const bool threadsPooled = std::ranges::any_of(
+        all, [](const Measurement& each) { return each.analysisVersion >= poolingVersion; });
+    for (Measurement& each : all) {
+        if (whole && each.recipe) {
             summarise(data.tracks, each);
         }
+        each.analysisVersion = analysisVersion;
+    }
+    if (whole && std::ranges::all_of(all, &Measurement::hasCycles)) {
+        measureOtherStreams(data);
+    } else if (whole && !threadsPooled) {
+        poolThreads(data);
     }
 }
 

@@ -100,13 +100,7 @@ private:
         reply.referenceLead = -*lead;
         for (const auto& [name, stage, recipe] : {std::tuple("Request's way", "request", request),
                                                   std::tuple("Reply's way", "reply", reply)}) {
-            if (addPart(name, Metric::oneWayDelay, stage, recipe) &&
-                made_.back().summary.statistics.min < 0) {
-                made_.back().notices.push_back(doubt(
-                    "clocks_differ",
-                    fmt::format("Some delays are negative, so the clocks differ by {} or more.",
-                                formatDuration(-*made_.back().summary.statistics.min))));
-            }
+            addPart(name, Metric::oneWayDelay, stage, recipe);
         }
     }
 
@@ -126,6 +120,8 @@ private:
             made_.push_back(measured(streamMeasurement(
                 own_, responder.address + (responder.unexpected ? " (unlisted)" : ""),
                 Metric::roundTrip, recipe)));
+            // A stranger is no part of the test.
+            made_.back().role = responder.unexpected ? Role::service : Role::cyclic;
             if (tracks_[position]->rowCount() == 0) {
                 silent.push_back(responder.address);
             } else if (responder.unexpected) {

@@ -7,8 +7,10 @@ taktlab_library(takt_model
     notice.cpp
     packed_column.cpp
     run.cpp
+    stops.cpp
     text.cpp
     track.cpp
     track_writer.cpp
-    units.cpp)
+    units.cpp
+    utf8.cpp)
 target_link_libraries(takt_model PUBLIC fmt::fmt nlohmann_json::nlohmann_json)

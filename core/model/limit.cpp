@@ -26,7 +26,7 @@ Figure lateness(S s, std::optional<std::int64_t> count) {
     return s.statistics.count == 0 ? std::nullopt : count;
 }
 
-constexpr std::array<Bounded, 18> figures{{
+constexpr std::array<Bounded, 20> figures{{
     {"max", true, [](S s) { return s.statistics.max; }},
     {"abs_max", true, absMax},
     {"min", true, [](S s) { return s.statistics.min; }},
@@ -37,11 +37,14 @@ constexpr std::array<Bounded, 18> figures{{
     {"p99", true, [](S s) { return s.statistics.p99; }},
     {"p99.9", true, [](S s) { return s.statistics.p999; }},
     {"longest_interval", true, [](S s) { return Figure(s.longestInterval); }},
+    {"longest_burst", true,
+     [](S s) { return s.framesPerCycle ? Figure(s.longestBurst.value_or(0)) : std::nullopt; }},
     {"lost", false, [](S s) { return Figure(s.lost); }},
     {"missed_deadlines", false, [](S s) { return lateness(s, s.missedDeadlines); }},
     {"late_cycles", false, [](S s) { return lateness(s, s.lateCycles); }},
     {"duplicates", false, [](S s) { return Figure(s.duplicates); }},
     {"reordered", false, [](S s) { return Figure(s.reordered); }},
+    {"restarts", false, [](S s) { return Figure(s.restarts); }},
     {"pauses", false, [](S s) { return Figure(s.pauses); }},
     {"frames", false, [](S s) { return Figure(s.frames); }},
     {"count", false, [](S s) { return Figure(s.statistics.count); }},

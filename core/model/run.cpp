@@ -1,6 +1,7 @@
 #include "core/model/run.h"
 
 #include "core/model/error.h"
+#include "core/model/stops.h"
 #include "core/model/text.h"
 #include "core/model/units.h"
 
@@ -81,12 +82,28 @@ std::vector<OtherStream> otherStreams(const RunData& data) {
     return others;
 }
 
+Notices wholeRunNotices(const Run& run) {
+    std::vector<const Measurement*> cyclic;
+    for (const Measurement& each : run.measurements) {
+        if (each.role == Role::cyclic || each.role == run.measurements[0].role) {
+            cyclic.push_back(&each);
+        }
+    }
+    Notices all = stopNotices(cyclic);
+    // The reason for a run's state stays first.
+    all.insert(run.state == RunState::complete ? all.end() : all.begin(), run.notices.begin(),
+               run.notices.end());
+    return all;
+}
+
 Notices allNotices(const Run& run) {
-    Notices all = run.notices;
+    Notices all = wholeRunNotices(run);
     for (const Measurement& measurement : run.measurements) {
         for (Notice& notice : measurement.allNotices()) {
-            notice.text.insert(0, measurement.name + ": ");
-            all.push_back(std::move(notice));
+            if (notice.code != notice_codes::stoppedEarly) {
+                notice.text.insert(0, measurement.name + ": ");
+                all.push_back(std::move(notice));
+            }
         }
     }
     return all;
@@ -119,6 +136,10 @@ std::string runNotes(const Run& run) {
     if (const auto warmUp =
             run.measurements.empty() ? std::nullopt : run.measurements[0].summary.warmUp) {
         notes.push_back("first " + formatDuration(static_cast<double>(*warmUp)) + " left out");
+    }
+    if (const auto until =
+            run.measurements.empty() ? std::nullopt : run.measurements[0].summary.until) {
+        notes.push_back("only until " + formatDuration(static_cast<double>(*until)));
     }
     if (!run.measurements.empty() && run.measurements[0].summary.binned) {
         notes.emplace_back("binned");

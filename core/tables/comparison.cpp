@@ -1,6 +1,8 @@
 #include "core/tables/comparison.h"
 
 #include "core/analysis/frame_account.h"
+#include "core/analysis/limit_check.h"
+#include "core/model/stops.h"
 #include "core/model/text.h"
 #include "core/tables/comparability.h"
 #include "core/tables/definitions.h"
@@ -216,9 +218,17 @@ std::vector<std::string> comparisonNotes(std::span<const Picked> runs) {
 std::vector<std::string> warningsAbout(std::span<const Picked> runs) {
     std::vector<std::string> warnings = comparabilityWarnings(runs);
     for (const Picked& picked : runs) {
-        for (const Notices& list : {picked.run.notices, picked.measurement().allNotices()}) {
-            for (const std::string& warning : textsOf(list)) {
-                warnings.push_back(fmt::format("{}: {}", picked.run.name, warning));
+        for (const Notice& notice : noticesAbout(picked)) {
+            warnings.push_back(fmt::format("{}: {}", picked.run.name, notice.text));
+        }
+        // A limit would judge these too, so their doubts are the run's.
+        for (const Measurement* other : subjectsOf({}, picked.run)) {
+            for (const Notice& notice : other->allNotices()) {
+                if (other != &picked.measurement() && notice.isDoubt() &&
+                    notice.code != notice_codes::stoppedEarly) {
+                    warnings.push_back(
+                        fmt::format("{}, {}: {}", picked.run.name, other->name, notice.text));
+                }
             }
         }
     }

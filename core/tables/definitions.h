@@ -21,7 +21,8 @@ inline constexpr const char* duplicates =
 inline constexpr const char* reordered =
     "Frames that came after one with a higher counter. Unknown without a counter.";
 inline constexpr const char* period =
-    "The nominal period. If inferred, it is the nearest round value within 500 ppm of the fitted "
+    "The nominal period. If declared, the frames themselves give it. If inferred, it is the "
+    "nearest round value within 500 ppm of the fitted "
     "period, or else the fitted period.";
 inline constexpr const char* longestInterval =
     "The longest time between successive frames, whatever the counter says.";
@@ -51,7 +52,7 @@ constexpr const char* of(Metric metric) {
     switch (metric) {
     case Metric::periodDeviation:
         return "The time from the first frame of one cycle to that of the next, minus the nominal "
-               "period.";
+               "period, and minus the cycles that were lost in between.";
     case Metric::roundTrip:
         return roundTrip;
     case Metric::oneWayDelay:

@@ -37,11 +37,12 @@ std::vector<Fact> periodFacts(const Summary& summary) {
     const auto exactly = [](const std::optional<double>& ns) {
         return ns ? formatExactDuration(*ns) : "unknown";
     };
-    const bool inferred = summary.periodInferred.value_or(false);
+    const char* source = summary.periodSource == PeriodSource::declared ? " (declared)"
+                         : summary.periodInferred == true               ? " (inferred)"
+                                                                        : "";
     const std::optional<double> ppm = summary.clockOffsetPpm;
-    return {
-        text("Period", exactly(summary.periodNs) + (inferred ? " (inferred)" : ""),
-             definitions::period),
+    std::vector<Fact> facts{
+        text("Period", exactly(summary.periodNs) + source, definitions::period),
         text("Fitted period", exactly(summary.fittedPeriodNs),
              "Least squares of time on cycle number."),
         text("Clock offset", ppm ? formatFixed(*ppm, 2) + " ppm" : "unknown",
@@ -52,7 +53,14 @@ std::vector<Fact> periodFacts(const Summary& summary) {
         trouble("Pauses", summary.pauses, "Intervals of over 10 periods."),
         trouble("Duplicates", summary.duplicates, definitions::duplicates),
         trouble("Reordered", summary.reordered, definitions::reordered),
+        trouble("Restarts", summary.restarts,
+                "Jumps of the counter that the time between the frames does not explain."),
     };
+    if (summary.longestBurst) {
+        facts.push_back(duration("Longest burst", summary.longestBurst,
+                                 "From a burst's first frame to its last."));
+    }
+    return facts;
 }
 
 bool isReadyMade(const Measurement& measurement) {
@@ -149,11 +157,10 @@ std::vector<Fact> detailFacts(const Measurement& measurement) {
         percentile("50", statistics.p50),
         percentile("99", statistics.p99),
         percentile("99.9", statistics.p999),
-        count(
-            "Samples", statistics.count,
-            isLatency(measurement.metric)
-                ? "The values that the statistics are of."
-                : "With a counter, an interval across a lost or reordered frame gives no sample."),
+        count("Samples", statistics.count,
+              isLatency(measurement.metric)
+                  ? "The values that the statistics are of."
+                  : "One for each interval between cycles, and for each overtaken frame."),
     };
     if (summary.binned) {
         facts.push_back(count("Overflows", summary.overflows,
@@ -177,6 +184,11 @@ std::vector<Fact> detailFacts(const Measurement& measurement) {
     if (measurement.recipe && (!isReadyMade(measurement) || measurement.protocol)) {
         facts.push_back(text("Counter", measurement.protocol.value_or("none"),
                              "The protocol whose sequence numbers show loss and order."));
+    }
+    if (measurement.hasCycles() || measurement.role != Role::cyclic) {
+        facts.push_back(text("Role", std::string(roleKey(measurement.role)),
+                             "A limit judges every cyclic stream. It judges a load or a service "
+                             "only if it names it, or if there is nothing else."));
     }
     if (measurement.interface) {
         facts.push_back(count("Interface", measurement.interface,

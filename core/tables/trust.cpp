@@ -123,7 +123,7 @@ Fact lossFact(const Measurement& measurement) {
     const Summary& summary = measurement.summary;
     std::string words = measurement.metric == Metric::wakeupLatency ? "no frames" : "unknown";
     if (summary.lost) {
-        words = summary.lost > 0 ? formatCount(*summary.lost) + " lost, which flatters the figures"
+        words = summary.lost > 0 ? formatCount(*summary.lost) + " lost, whose timing is unknown"
                                  : "none";
     } else if (measurement.recipe && !measurement.protocol) {
         words += ": no counter";
@@ -225,6 +225,9 @@ std::vector<std::string> adjustmentNotes(const Measurement& measurement) {
                         leftOut->max ? fmt::format(", from {} to {}", formatDuration(*leftOut->min),
                                                    formatDuration(*leftOut->max))
                                      : ""));
+    }
+    if (chosen.until) {
+        notes.push_back(fmt::format("What came after {} is left out.", duration(*chosen.until)));
     }
     if (const std::int64_t overflows = measurement.summary.overflows.value_or(0); overflows > 1) {
         notes.push_back(fmt::format("{} lay past the histogram's end, at {} or more. All but the "

@@ -1,5 +1,6 @@
 #include "core/workbench/check.h"
 
+#include "core/analysis/limit_check.h"
 #include "core/model/error.h"
 #include "core/model/text.h"
 #include "core/workbench/pick.h"
@@ -9,11 +10,27 @@
 #include <algorithm>
 
 namespace takt {
+namespace {
+
+/// Each stream, thread or responder is held against its namesake.
+void setBaselines(Limit& limit, const Run& baseline, const Measurement& main) {
+    setBaseline(limit, runLabel(baseline), main);
+    const Bound bound = parseLimit(limit.text);
+    limit.baselines.clear();
+    for (const Measurement* each : subjectsOf(limit, baseline)) {
+        if (const std::optional<double> value = bound.figure->of(each->summary);
+            bound.relative && value) {
+            limit.baselines.emplace_back(each->name, *value);
+        }
+    }
+}
+
+} // namespace
 
 void takeBaseline(Limit& limit, const Run& baseline) {
     const Picked picked =
         pick(baseline, limit.measurement.empty() ? std::nullopt : std::optional(limit.measurement));
-    setBaseline(limit, runLabel(baseline), picked.measurement());
+    setBaselines(limit, baseline, picked.measurement());
 }
 
 std::vector<Limit> limitsFor(const Run& run, std::span<const std::string> texts,
@@ -38,7 +55,7 @@ std::vector<Limit> limitsFor(const Run& run, std::span<const std::string> texts,
             throw InputError(fmt::format("The baseline, {}, is a {}, and {} is not.",
                                          baseline->name, lowerCase(metricTitle(metric)), run.name));
         }
-        setBaseline(limit, runLabel(*baseline), other.measurement());
+        setBaselines(limit, *baseline, other.measurement());
     }
     return limits;
 }

@@ -1,5 +1,6 @@
 #include "core/workbench/history.h"
 
+#include "core/analysis/limit_check.h"
 #include "core/analysis/stream_tracks.h"
 #include "core/import/probe_measurements.h"
 #include "core/model/growing_track.h"
@@ -147,9 +148,16 @@ private:
         history.origin = std::max(history.origin, run.origin);
         mergeInto(history.bins, digest.bins, &Bins::value_type::first,
                   [](auto& bin, const auto& other) { bin.second += other.second; });
-        if (!run.measurements.empty()) {
-            addTo(history.lost, run.measurements[0].summary.lost);
-            addTo(history.missedDeadlines, run.measurements[0].summary.missedDeadlines);
+        addLosses(history, run);
+    }
+
+    /// Of each stream's main measurement. A group's has its responders' in it.
+    static void addLosses(History& history, const Run& run) {
+        for (const Measurement* each : subjectsOf({}, run)) {
+            if (!each->summary.responder) {
+                addTo(history.lost, each->summary.lost);
+                addTo(history.missedDeadlines, each->summary.missedDeadlines);
+            }
         }
     }
 
@@ -160,6 +168,7 @@ private:
                 run.created <= each.to) {
                 ++each.runs;
                 ++each.warnedRuns;
+                addLosses(each, run);
             }
         }
     }
@@ -192,6 +201,9 @@ void dropSamples(RunData& data, const Digest& digest, std::string record) {
     data.tracks = digest.tracks();
     data.run.setup[samplesDroppedKey] = std::move(record);
     for (Measurement& each : data.run.measurements) {
+        // Nothing could find these again.
+        each.notices = each.allNotices();
+        each.summary.notices.clear();
         each.recipe.reset();
     }
     Measurement& main = data.run.measurements[0];

@@ -10,12 +10,14 @@ taktlab_tests(core_tests LABEL core
         patterns_test.cpp
         period_deviation_test.cpp
         plan_test.cpp
+        planted_faults_test.cpp
         properties_test.cpp
         recording_import_test.cpp
         round_trip_test.cpp
         samples_test.cpp
         shortcuts_test.cpp
         tables_test.cpp
+        verdict_test.cpp
         workbench_test.cpp
     LINK takt_workbench SQLiteCpp)
 # It generates 90 million samples.

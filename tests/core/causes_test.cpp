@@ -70,7 +70,7 @@ TEST_CASE("limits that were kept prove nothing if the run cannot be trusted") {
         std::tie(main.summary.reordered, reason) = std::pair(2, "2 frames were reordered");
     }
     SECTION("a lost lock") {
-        run.setup["a.ptp4l.after"] = "lock lost";
+        run.notices = {note(notice_codes::lockLost, "a.ptp4l lost its lock.")};
         CHECK(judged(run, {"max<=600us"}).result == Result::pass);
         std::tie(main.metric, reason) = std::pair(Metric::oneWayDelay, "a.ptp4l lost its lock");
     }

@@ -91,7 +91,7 @@ TEST_CASE("a deviation keeps the fraction of its period") {
     CHECK(statistics.range == 1);
 }
 
-TEST_CASE("a counter tells loss, copies and reordering apart, and keeps them out of the figures") {
+TEST_CASE("a counter tells loss, copies and reordering apart, and every interval is a sample") {
     Frames frames = steady(0, 1000);
     std::swap(frames[500].sequence, frames[501].sequence);
     frames.insert(frames.begin() + 301, {frames[300].time + 10, 300});
@@ -101,9 +101,10 @@ TEST_CASE("a counter tells loss, copies and reordering apart, and keeps them out
     CHECK(summary.lost == 3);
     CHECK(summary.duplicates == 1);
     CHECK(summary.reordered == 1);
-    // Four intervals touch the lost frames, and three the swapped pair.
-    CHECK(summary.statistics.count == 999 - 4 - 3);
-    CHECK(summary.statistics.range == 0);
+    CHECK(summary.statistics.count == 996);
+    // One of the swapped pair is a period late.
+    CHECK(summary.statistics.max == 1e6);
+    CHECK(summary.statistics.min == 0);
     CHECK(summary.longestInterval == 4 * millisecond);
     CHECK(summary.pauses == 0);
 }
@@ -199,4 +200,174 @@ TEST_CASE("a given period that the stream does not have is warned of") {
     CHECK(summary.periodInferred == false);
     CHECK(summary.statistics.max == -1e6);
     CHECK_THAT(summary.notices.at(0).text, contains("Its own period is 1 ms, not the 2 ms given"));
+}
+
+namespace {
+
+/// From that frame on.
+Frames later(Frames frames, std::size_t first, Nanos by, std::int64_t counterJump = 0) {
+    for (Seen& frame : std::span(frames).subspan(first)) {
+        frame = {frame.time + by, frame.sequence + counterJump};
+    }
+    return frames;
+}
+
+Frames inTimeOrder(Frames frames) {
+    std::ranges::stable_sort(frames, {}, &Seen::time);
+    return frames;
+}
+
+constexpr Counter avtp{.modulus = 256};
+
+} // namespace
+
+TEST_CASE("across loss, the fitted periods are taken off, and a delay there still shows") {
+    Frames frames = joined(steady(0, 500), steady(503, 1000));
+    for (Seen& frame : frames) {
+        frame.time += 6 * frame.sequence;
+    }
+    CHECK(summarise(frames, rtp).statistics.range == 0);
+    const Summary late = summarise(later(frames, 500, 5'000'000), rtp);
+    CHECK(late.lost == 3);
+    CHECK(late.statistics.max == 5'000'006);
+    CHECK(late.statistics.count == 996);
+}
+
+TEST_CASE("an overtaken frame's lateness is a sample, even past half a wrap") {
+    const Nanos lateness = GENERATE(2'500'000, 90'500'000, 200'500'000, 300'500'000);
+    Frames frames = steady(0, 1000);
+    frames[400].time += lateness;
+    const Summary summary = summarise(inTimeOrder(frames), GENERATE(rtp, avtp));
+    CAPTURE(lateness);
+    if (summary.reordered == 1) {
+        CHECK(summary.statistics.max == lateness);
+        CHECK(summary.statistics.min == 0);
+        CHECK(summary.lost == 0);
+    } else {
+        // Over a whole wrap late, its value is that of a frame just seen.
+        CHECK(lateness > 256 * millisecond);
+        CHECK(summary.lost == 1);
+        CHECK(summary.duplicates == 1);
+    }
+}
+
+TEST_CASE("a slip, or an odd first or last cycle, does not move the period") {
+    const std::size_t first = GENERATE(1U, 2U, 50U, 98U, 99U);
+    const Nanos by = GENERATE(5'000'000, 5'300'000, 100'000, -400'000);
+    CAPTURE(first, by);
+    const Summary summary =
+        summarise(later(steady(0, 100), first, by), GENERATE(std::optional<Counter>(), rtp));
+    CHECK(summary.fittedPeriodNs == 1e6);
+    CHECK(summary.statistics.p50 == 0);
+    CHECK(summary.statistics.range == std::abs(by));
+}
+
+TEST_CASE("steps that recur are the period, and no slips") {
+    Frames frames = steady(0, 1000);
+    for (Seen& frame : frames) {
+        frame.time += frame.sequence / 5 * millisecond;
+    }
+    CHECK(summarise(frames, rtp).periodNs == 1.2e6);
+}
+
+TEST_CASE("a stall is taken for a wrap only if it is just as long") {
+    const Summary stalled = summarise(later(steady(0, 1000), 500, 250 * millisecond), avtp);
+    CHECK(stalled.lost == 0);
+    CHECK(stalled.statistics.max == 250e6);
+    CHECK(summarise(joined(steady(0, 500), steady(756, 1000)), avtp).lost == 256);
+    CHECK(summarise(joined(steady(0, 500), steady(700, 1000)), avtp).lost == 200);
+}
+
+TEST_CASE("a short jump from which the counter goes on is a restart too, and its delay shows") {
+    const std::int64_t jump = GENERATE(-80, -3, 40);
+    CAPTURE(jump);
+    const Summary summary = summarise(later(steady(0, 1000), 500, 5'000'000, jump), rtp);
+    CHECK(summary.restarts == 1);
+    CHECK(summary.lost == 0);
+    CHECK(summary.duplicates == 0);
+    CHECK(summary.statistics.max == 5e6);
+    CHECK(summary.notices.at(0).isDoubt());
+}
+
+TEST_CASE("a block of copies is no restart, and a flushed queue's loss is none either") {
+    Frames copied = steady(0, 1000);
+    for (std::int64_t n = 0; n < 80; ++n) {
+        copied.push_back({copied[499].time + 1000 * (n + 1), 420 + n});
+    }
+    const Summary copies = summarise(inTimeOrder(copied), rtp);
+    CHECK(copies.duplicates == 80);
+    CHECK(copies.restarts == 0);
+    CHECK(copies.statistics.range == 0);
+
+    Frames queued = joined(steady(0, 520), steady(550, 1000));
+    for (Seen& frame : std::span(queued).subspan(500, 20)) {
+        frame.time = today + 549 * millisecond + frame.sequence * 1000;
+    }
+    const Summary flushed = summarise(queued, rtp);
+    CHECK(flushed.lost == 30);
+    CHECK(flushed.restarts == 0);
+    CHECK(flushed.statistics.max == 49'500'000);
+}
+
+TEST_CASE("frames whose counter sticks are measured by time, with a doubt") {
+    Frames frames = steady(0, 1000);
+    for (Seen& frame : std::span(frames).subspan(600, GENERATE(5U, 400U))) {
+        frame.sequence = 599;
+    }
+    frames[603].time += 700'000;
+    const Summary summary = summarise(frames, rtp);
+    CHECK(summary.duplicates == 0);
+    CHECK(summary.lost == 0);
+    CHECK(summary.statistics.max == 700'000);
+    CHECK(summary.notices.at(0).code == "counter_stuck");
+    CHECK(summary.notices.at(0).isDoubt());
+}
+
+TEST_CASE("a counter that steps by no whole number of cycles is a clock, and shows no loss") {
+    Frames frames = later(later(steady(0, 1000), 300, 1'500'000), 600, 4'000'000);
+    for (Seen& frame : frames) {
+        frame.sequence = (frame.time - today) / 31'250;
+    }
+    const Summary summary = summarise(frames, Counter{65536, 32});
+    CHECK_FALSE(summary.lost.has_value());
+    CHECK(summary.statistics.max == 4e6);
+    CHECK(summary.periodNs == 1e6);
+}
+
+TEST_CASE("a stall within a burst shows, and the bursts that catch up are not lost") {
+    Frames frames;
+    for (std::int64_t n = 0; n < 1000; ++n) {
+        const Nanos due = today + n / 2 * millisecond + n % 2 * 12'000;
+        frames.push_back({std::max(due, n == 0 ? 0 : frames.back().time + 12'000), n});
+        frames.back().time += n == 501 ? 8 * millisecond : 0;
+    }
+    const Summary summary = summarise(frames, GENERATE(std::optional<Counter>(), rtp));
+    CHECK(summary.framesPerCycle == 2);
+    CHECK(summary.fittedPeriodNs == 1e6);
+    CHECK(summary.statistics.max == 7'012'000);
+    CHECK(summary.longestBurst > 150'000);
+    CHECK(summary.lost.value_or(0) == 0);
+}
+
+TEST_CASE("a counter's grid makes a stream periodic however it jitters, and chance does not") {
+    std::mt19937 random(GENERATE(1U, 2U, 3U));
+    Frames jittery = steady(0, 1000);
+    Frames events = jittery;
+    std::exponential_distribution<double> gap(1e-6);
+    for (std::size_t n = 1; n < jittery.size(); ++n) {
+        jittery[n].time += Nanos(random() % 900'000);
+        events[n].time = events[n - 1].time + Nanos(gap(random));
+    }
+    CHECK(summarise(jittery, rtp).periodic == true);
+    CHECK(summarise(jittery, rtp).periodNs == 1e6);
+    CHECK(summarise(jittery, std::nullopt).periodic == false);
+    CHECK(summarise(events, rtp).periodic == false);
+
+    // A stream that breaks down was periodic, and must not drop out of the verdict.
+    Frames broken = steady(0, 400);
+    for (const Seen& event : events) {
+        broken.push_back({event.time + 400 * millisecond, 0});
+    }
+    CHECK(summarise(broken, std::nullopt).periodic == true);
+    CHECK(summarise(broken, std::nullopt).periodNs > 0.99e6);
 }

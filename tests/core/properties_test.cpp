@@ -6,53 +6,19 @@
 #include "core/analysis/statistics.h"
 #include "core/import/results/result.h"
 #include "core/import/results/text_file.h"
+#include "tests/core/dice.h"
 #include "tests/support/captures.h"
 #include "tests/support/catch.h"
 
 #include <algorithm>
+#include <map>
 #include <numeric>
-#include <random>
 #include <set>
 
 using namespace takt;
 using namespace takt::test;
 
 namespace {
-
-using Values = std::vector<std::int64_t>;
-
-struct Dice {
-    std::mt19937_64 random;
-
-    std::int64_t below(std::int64_t end) { return std::int64_t(random() % std::uint64_t(end)); }
-    /// As often small as large.
-    std::int64_t ofBits(std::int64_t most) { return below(std::int64_t{1} << below(most + 1)); }
-
-    /// Constant, coarse, heavy-tailed or in order; often about a chunk long.
-    Values values(int bits) {
-        Values all(
-            std::size_t(below(4) == 0 ? std::int64_t{chunkRows} - 1 + below(3) : 1 + ofBits(14)));
-        const std::int64_t middle = ofBits(bits) - ofBits(bits);
-        const std::int64_t step = 1 + ofBits(10);
-        const std::int64_t width = below(bits - 10);
-        for (std::int64_t& value : all) {
-            value = middle + step * (ofBits(width) - ofBits(width));
-        }
-        if (below(4) == 0) {
-            std::ranges::sort(all);
-        }
-        return all;
-    }
-};
-
-template <typename Check>
-void forSeeds(std::uint64_t count, Check check) {
-    for (std::uint64_t seed = 1; seed <= count; ++seed) {
-        CAPTURE(seed);
-        Dice dice{std::mt19937_64(seed)};
-        check(dice);
-    }
-}
 
 Samples samplesOf(const Values& values, double zero = 0) {
     Samples samples;
@@ -190,9 +156,10 @@ TEST_CASE("property: a counter that wraps gives what the true numbers give") {
         std::set<std::int64_t> seen;
         std::int64_t duplicates = 0;
         std::int64_t reordered = 0;
-        Values intervals;
+        // From which frame to which, and how long that took.
+        std::vector<std::pair<std::int64_t, Nanos>> spans;
+        std::map<std::int64_t, Nanos> inOrder;
         Nanos time = 0;
-        std::pair<std::int64_t, Nanos> previous{-2, 0};
         for (const std::int64_t number : arrivals(dice)) {
             time = std::max(time + 1000, today + number * millisecond + dice.below(500));
             track->append({time, (first + number * step) % modulus});
@@ -201,10 +168,15 @@ TEST_CASE("property: a counter that wraps gives what the true numbers give") {
                 continue;
             }
             reordered += number < *seen.rbegin() ? 1 : 0;
-            if (number == previous.first + 1) {
-                intervals.push_back(time - previous.second);
+            if (!inOrder.empty()) {
+                const auto above = inOrder.lower_bound(number);
+                const auto& [from, then] =
+                    *std::prev(above == inOrder.begin() ? inOrder.end() : above);
+                spans.emplace_back(number - from, time - then);
             }
-            previous = {number, time};
+            if (number == *seen.rbegin()) {
+                inOrder[number] = time;
+            }
         }
         const Summary summary =
             measure({track}, Metric::periodDeviation, {.timeColumn = "time", .periodNs = 1e6})
@@ -213,7 +185,21 @@ TEST_CASE("property: a counter that wraps gives what the true numbers give") {
         REQUIRE(summary.duplicates == duplicates);
         REQUIRE(summary.reordered == reordered);
         REQUIRE(summary.restarts == 0);
-        checkStatistics(summary.statistics, intervals, 1e6);
+        Values intervals;
+        for (const auto& [cycles, elapsed] : spans) {
+            intervals.push_back(elapsed -
+                                std::llround(double(cycles - 1) * summary.fittedPeriodNs.value()));
+        }
+        REQUIRE_THAT(*summary.fittedPeriodNs, near(1e6, 2));
+        REQUIRE(summary.statistics.count == std::ssize(seen) - 1);
+        // An overtaken frame's sample is rounded once more.
+        REQUIRE_THAT(summary.statistics.max.value(),
+                     near(double(std::ranges::max(intervals)) - 1e6, 3));
+        REQUIRE_THAT(summary.statistics.min.value(),
+                     near(double(std::ranges::min(intervals)) - 1e6, 3));
+        if (reordered == 0) {
+            checkStatistics(summary.statistics, intervals, 1e6);
+        }
     });
 }
 

@@ -89,14 +89,15 @@ TEST_CASE("steady chunks are walked as their frames would be, one by one") {
     }
     writer.flush();
     const StreamFrames frames(track, "time");
-    const CycleShape shape = findCycleShape(frames, std::nullopt);
+    const CycleShape shape = findCycleShape(frames, {});
     // Asking for the fit's points turns the quick path off.
     Samples grid;
     SampleWriter points(grid);
-    const CycleWalk plain = walkCycles(frames, shape, 10'000'000, {}, &points);
-    const CycleWalk quick = walkCycles(frames, shape, 10'000'000, {});
+    const CycleWalk plain = walkCycles(frames, shape, {1e6, 1e6}, {}, &points);
+    const CycleWalk quick = walkCycles(frames, shape, {1e6, 1e6}, {});
     CHECK(quick.summary.pauses > 3);
     CHECK(quick.summary == plain.summary);
+    CHECK(quick.beforeLongest == plain.beforeLongest);
     CHECK(quick.longestUnpaused == plain.longestUnpaused);
 
     for (const char* column : {"time", "frame", "value"}) {
@@ -119,7 +120,7 @@ TEST_CASE("an even stream has the shape that the search for bursts gives it") {
             writer.append({Nanos{5100} * 1'000'000});
         }
         writer.flush();
-        return findCycleShape(StreamFrames(track, "time"), given);
+        return findCycleShape(StreamFrames(track, "time"), {given});
     };
     // A pause turns the quick path off, and is no part of the shape.
     const CycleShape plain = shapeOf(true);

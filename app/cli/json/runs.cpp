@@ -39,9 +39,17 @@ Json verdictJson(const Run& run) {
                           {"value", orNull(check.value)},
                           {"bound", orNull(check.bound)}});
     }
+    Json leftOut = Json::array();
+    for (const Verdict::Omission& each : verdict->leftOut) {
+        leftOut.push_back({{"name", each.name}, {"role", roleKey(each.role)}});
+    }
     return {{"result", resultKey(verdict->result)},
             {"reasons", verdict->reasons()},
             {"checks", checks},
+            {"doubts", toJson(verdict->doubts)},
+            {"judged", verdict->judged},
+            {"left_out", leftOut},
+            {"unmeasured", toJson(verdict->unmeasured)},
             {"warnings", verdict->warnings}};
 }
 

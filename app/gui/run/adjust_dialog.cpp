@@ -62,11 +62,15 @@ void askToAdjust(QWidget* parent, const Picked& picked) {
     const QLineEdit* warmUp =
         field("&Warm-up", typedForm(old.warmUp), timed,
               timed ? "None left out; or such as 2s" : "Only for samples with times");
+    const bool cuttable = timed && !measurement.recipe->stream;
+    const QLineEdit* until =
+        field("&Until", typedForm(old.until), cuttable,
+              cuttable ? "To the end; or such as 3.4s" : "Only for a capture or a log with times");
     const QLineEdit* bins =
         field("&Bin width", typedForm(old.binWidth), true, "To suit the samples; or such as 10ns");
     dialog->ask(QObject::tr("Apply"), [=] {
         Adjustment chosen{old.periodNs, durationIn(*deadline), durationIn(*warmUp),
-                          durationIn(*bins)};
+                          durationIn(*until), durationIn(*bins)};
         // Untouched, a period keeps the digits that its field does not show.
         if (const QString typed = period->text().trimmed(); typed != typedForm(old.periodNs)) {
             chosen.periodNs =

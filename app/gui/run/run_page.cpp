@@ -11,6 +11,7 @@
 #include "app/gui/shared/labels.h"
 #include "app/gui/shared/run_facts.h"
 #include "app/gui/shared/save_dialog.h"
+#include "core/model/stops.h"
 #include "core/model/text.h"
 #include "core/tables/run_tags.h"
 #include "core/tables/trust.h"
@@ -216,17 +217,14 @@ void RunPage::showMeasurement() {
     headline_->setVisible(measured);
     limits_->setEnabled(measured);
     std::vector<std::string> notes{originCaveat(run)};
-    std::vector<std::string> warnings = textsOf(run.notices);
     if (measured) {
         if (picked_.measurement().backing() == Backing::histogram) {
             notes.push_back("There is no time plot. " + whyNotAlong(picked_.measurement()));
         }
         std::ranges::copy(adjustmentNotes(picked_.measurement()), std::back_inserter(notes));
-        std::ranges::copy(textsOf(picked_.measurement().allNotices()),
-                          std::back_inserter(warnings));
     }
     caveat_->setMessages(notes);
-    warnings_->setMessages(warnings);
+    warnings_->setMessages(textsOf(noticesAbout(picked_)));
     showPart(picked_, {});
     details_->showRun(picked_);
     details_->show();

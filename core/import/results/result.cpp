@@ -108,6 +108,7 @@ void addResult(RunData& data, Result result, const ImportOptions& options) {
     if (result.rows.empty() && !readings.binned && readings.statistics.min &&
         readings.statistics.max) {
         measurement.summary = summaryOf(readings);
+        measurement.summary.notices = clockNotices(measurement, {});
     } else {
         const bool timed = !result.rows.empty() && result.rows[0].time != missing;
         measurement.recipe = {.track = data.tracks.size(),
@@ -118,10 +119,7 @@ void addResult(RunData& data, Result result, const ImportOptions& options) {
         }
         data.tracks.push_back(readings.binned ? binTrack(result, data.run)
                                               : rowTrack(result, timed));
-        const Samples samples = summarise(data.tracks, measurement);
-        if (result.metric == Metric::oneWayDelay && timed) {
-            measurement.summary.notices = clockNotices(samples, measurement.summary.statistics);
-        }
+        summarise(data.tracks, measurement);
     }
     require(measurement.summary.statistics.range.value_or(0) >= 0, result,
             "its maximum is below its minimum");

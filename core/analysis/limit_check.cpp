@@ -1,0 +1,116 @@
+#include "core/analysis/limit_check.h"
+
+#include "core/model/text.h"
+#include "core/model/units.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+#include <functional>
+#include <set>
+
+namespace takt {
+namespace {
+
+using Result = Verdict::Result;
+
+std::optional<double> baselineOf(const Limit& limit, const Measurement& measurement) {
+    const auto own = std::ranges::find(limit.baselines, measurement.name,
+                                       &std::pair<std::string, double>::first);
+    return own != limit.baselines.end() ? own->second : limit.baseline;
+}
+
+std::optional<double> boundOf(const Limit& limit, const Bound& bound,
+                              const Measurement& measurement) {
+    const std::optional<double> base = bound.relative ? baselineOf(limit, measurement)
+                                       : bound.percent
+                                           ? std::optional<double>(measurement.summary.frames)
+                                           : 0;
+    if (!base) {
+        return std::nullopt;
+    }
+    const double amount = bound.percent ? std::abs(*base) * bound.value / 100 : bound.value;
+    return bound.relative ? *base + amount : amount;
+}
+
+/// A probe's stream may be seen in several places, and the best comes first.
+bool isLesserView(const Measurement& measurement, std::set<std::uint64_t>& streamsSeen) {
+    return measurement.recipe && measurement.recipe->stream && !measurement.summary.responder &&
+           !streamsSeen.insert(*measurement.recipe->stream).second;
+}
+
+} // namespace
+
+std::vector<const Measurement*> subjectsOf(const Limit& limit, const Run& run) {
+    std::vector<const Measurement*> subjects;
+    std::set<std::uint64_t> streams;
+    for (const Measurement& each : run.measurements) {
+        if (limit.measurement.empty()
+                ? each.metric == run.measurements[0].metric && !isLesserView(each, streams)
+                : each.name == limit.measurement || metricKey(each.metric) == limit.measurement) {
+            subjects.push_back(&each);
+        }
+    }
+    const auto isCyclic = [](const Measurement* each) { return each->role == Role::cyclic; };
+    if (std::ranges::any_of(subjects, isCyclic)) {
+        std::erase_if(subjects, std::not_fn(isCyclic));
+    }
+    return subjects;
+}
+
+Verdict::Check checkOf(const Limit& limit, const Bound& bound, const Measurement& measurement) {
+    Verdict::Check check{limit.text, measurement.name, Result::inconclusive,
+                         bound.figure->of(measurement.summary), boundOf(limit, bound, measurement)};
+    const Readings* readings = measurement.recipe && measurement.recipe->readings
+                                   ? &*measurement.recipe->readings
+                                   : nullptr;
+    if (!check.value && check.bound && bound.upper && readings != nullptr &&
+        readings->overflows > 0 && std::string_view(bound.figure->key).starts_with("p") &&
+        bound.figure->isDuration && *check.bound < static_cast<double>(readings->overflowsFrom)) {
+        check.result = Result::fail;
+        check.words = fmt::format("{} lies past the histogram's end at {}, above the limit of {}.",
+                                  bound.figure->key,
+                                  formatDuration(static_cast<double>(readings->overflowsFrom)),
+                                  formatDuration(*check.bound));
+        return check;
+    }
+    if (!check.value && check.bound >= (bound.strict ? 1e-9 : 0) && bound.upper &&
+        bound.figure->key == std::string_view("lost") && measurement.summary.gaps == 0) {
+        check.result = Result::pass;
+        check.words = "There is no counter, but also no gap in which a frame could have been lost.";
+        return check;
+    }
+    if (!check.value || !check.bound) {
+        check.words = fmt::format(
+            "{} is not known, so {} cannot be checked.{}", bound.figure->key, limit.text,
+            measurement.summary.gaps > 0 && !bound.figure->isDuration
+                ? " The stream has gaps, and no counter to tell loss from delay. If "
+                  "its frames carry one, give it with --counter."
+                : "");
+        return check;
+    }
+    const double room = bound.upper ? *check.bound - *check.value : *check.value - *check.bound;
+    const bool kept = bound.strict ? room > 0 : room >= 0;
+    // Two figures that differ must not be printed alike.
+    const bool close = formatDuration(*check.value) == formatDuration(*check.bound);
+    const auto shown = [&](double value) {
+        return !bound.figure->isDuration ? formatNumber(value, 1)
+               : close                   ? formatExactDuration(value)
+                                         : formatDuration(value);
+    };
+    const char* beyond = bound.upper ? "above" : "below";
+    check.result = kept ? Result::pass : Result::fail;
+    check.words =
+        fmt::format("{} is {}, {} the limit of {}{}.", bound.figure->key, shown(*check.value),
+                    kept        ? "within"
+                    : room == 0 ? "at"
+                                : beyond,
+                    shown(*check.bound),
+                    bound.relative ? fmt::format(" ({} had {})", limit.baselineRun,
+                                                 shown(*baselineOf(limit, measurement)))
+                                   : "");
+    return check;
+}
+
+} // namespace takt

@@ -1,0 +1,112 @@
+#include "core/import/stream_roles.h"
+
+#include "capture/protocols/protocol.h"
+
+#include <algorithm>
+
+namespace takt {
+namespace {
+
+constexpr double mostTimesSlower = 100;
+constexpr std::size_t mostNamed = 3;
+
+bool isProbe(const StreamStanding& stream) {
+    return stream.info.protocol == probeProtocol.name;
+}
+
+/// The one that the others are slow or fast against.
+const StreamStanding& leadOf(std::span<const StreamStanding> streams) {
+    return *std::ranges::max_element(streams, {}, [](const StreamStanding& each) {
+        return std::tuple(isProbe(each), each.info.marksCycle, each.periodic,
+                          each.info.role == Role::cyclic, each.info.role != Role::load,
+                          each.frames);
+    });
+}
+
+Role roleOf(const StreamStanding& stream, const StreamStanding& lead) {
+    if (stream.info.role) {
+        return *stream.info.role;
+    }
+    const bool slow =
+        lead.info.role != Role::load && stream.intervalNs > mostTimesSlower * lead.intervalNs;
+    return slow ? Role::service : Role::cyclic;
+}
+
+/// A period that was given measures every stream, and chatter has nothing to do with it.
+bool isChatter(const StreamStanding& stream, const Summary& summary) {
+    return !stream.periodic && !stream.info.role &&
+           (stream.intervalNs > 2 * *summary.periodNs || stream.intervalNs < *summary.periodNs / 2);
+}
+
+} // namespace
+
+StreamStanding standingOf(const TrackReader& track, const Summary* summary) {
+    StreamStanding standing{track.info().stream.value_or(StreamInfo()), track.rowCount(),
+                            summary != nullptr && summary->periodic == true};
+    if (standing.periodic) {
+        standing.intervalNs = summary->fittedPeriodNs.value_or(summary->periodNs.value_or(0));
+    } else if (standing.frames > 1) {
+        Extent times;
+        std::vector<Nanos> values;
+        for (const std::size_t chunk : {std::size_t{0}, track.chunkCount() - 1}) {
+            track.read(chunk, track.info().columnIndex(columns::time), values);
+            std::erase(values, missing);
+            std::ranges::for_each(values, [&](Nanos time) { times.add({time, time}); });
+        }
+        standing.intervalNs = times.empty() ? std::numeric_limits<double>::infinity()
+                                            : static_cast<double>(times.max - times.min) /
+                                                  static_cast<double>(standing.frames - 1);
+    } else {
+        standing.intervalNs = std::numeric_limits<double>::infinity();
+    }
+    return standing;
+}
+
+std::vector<Ranked> rank(std::span<const StreamStanding> streams) {
+    std::vector<Ranked> ranked;
+    if (streams.empty()) {
+        return ranked;
+    }
+    const StreamStanding& lead = leadOf(streams);
+    for (const StreamStanding& each : streams) {
+        ranked.push_back({ranked.size(), roleOf(each, lead)});
+    }
+    std::ranges::stable_sort(ranked, {}, [&](const Ranked& each) {
+        const StreamStanding& stream = streams[each.index];
+        return std::tuple(!isProbe(stream), !stream.info.marksCycle, each.role, -stream.frames);
+    });
+    return ranked;
+}
+
+void rankStreams(RunData& data) {
+    std::vector<Measurement>& all = data.run.measurements;
+    const bool anyPeriodic = std::ranges::any_of(
+        all, [](const Measurement& each) { return each.summary.periodic == true; });
+    std::vector<StreamStanding> standings;
+    for (const Measurement& each : all) {
+        StreamStanding& standing =
+            standings.emplace_back(standingOf(*data.tracks.at(each.recipe->track), &each.summary));
+        if (anyPeriodic && isChatter(standing, each.summary)) {
+            standing.info.role = Role::service;
+        }
+    }
+    std::vector<Measurement> ordered;
+    for (const auto& [index, role] : rank(standings)) {
+        ordered.emplace_back(std::move(all[index])).role = role;
+    }
+    all = std::move(ordered);
+    data.run.unmeasured = unmeasuredOf(otherStreams(data));
+}
+
+Unmeasured unmeasuredOf(std::span<const OtherStream> streams) {
+    Unmeasured unmeasured{std::ssize(streams)};
+    for (const OtherStream& each : streams) {
+        unmeasured.frames += each.frames;
+        if (unmeasured.busiest.size() < mostNamed) {
+            unmeasured.busiest.push_back(each.name);
+        }
+    }
+    return unmeasured;
+}
+
+} // namespace takt
