@@ -1,11 +1,14 @@
 #include "capture/pairing.h"
 
 #include "capture/matching.h"
+#include "capture/stream_collector.h"
 #include "capture/stream_names.h"
+#include "core/model/growing_track.h"
 #include "core/model/text.h"
 
 #include <fmt/core.h>
 
+#include <set>
 #include <tuple>
 
 namespace takt {
@@ -55,20 +58,60 @@ public:
         if (trail.isConversation) {
             takeConversation(trail, points);
         } else if (!takeEachVlan(trail, points) && !takeBusiest(trail, points)) {
-            paired_.unpaired.emplace_back(nameOf(*points[0]), points[0]->frames.size());
+            leaveUnpaired(points);
+        }
+    }
+
+    /// In one capture, only the streams that were followed show which ports frames set out from.
+    void finish() {
+        for (std::size_t index = 0; index < unpairedAt_.size(); ++index) {
+            if (const auto& port = unpairedAt_[index]; port && !entrances_.contains(*port)) {
+                paired_.unpaired[index].sent.reset();
+            }
         }
     }
 
 private:
+    using Entrance = std::tuple<std::uint32_t, std::uint16_t, Direction>;
+
+    static Entrance entranceOf(const Viewpoint& point) {
+        return std::tuple_cat(socketOf(&point), std::tuple(point.stream.key.direction));
+    }
+
+    void leaveUnpaired(const Points& points) {
+        const auto earlier = std::ranges::find(points, 0, &Viewpoint::file);
+        const Viewpoint& point = earlier != points.end() ? **earlier : *points[0];
+        paired_.unpaired.push_back(
+            {nameOf(point), std::ssize(point.frames), point.file == 0 ? trackOf(point) : nullptr});
+        unpairedAt_.push_back(files_[1] == nullptr ? std::optional(entranceOf(point))
+                                                   : std::nullopt);
+    }
+
+    std::shared_ptr<const TrackReader> trackOf(const Viewpoint& point) const {
+        constexpr std::size_t enoughToTell = 4 * chunkRows;
+        const auto track = std::make_shared<GrowingTrack>(
+            describeStream(point.stream, portOf(point), {}, nameOf(point)));
+        for (std::size_t row = 0; row < std::min(point.frames.size(), enoughToTell); ++row) {
+            track->append({point.frames[row].time});
+        }
+        return track;
+    }
+
     /// The same addresses on two VLANs are two streams, unless a tag was changed on the way.
     bool takeEachVlan(const Trail& trail, const Points& points) {
         std::map<decltype(Addresses::vlans), Points> byVlan;
         for (const Viewpoint* point : points) {
             byVlan[addressesOf(point).vlans].push_back(point);
         }
-        return byVlan.size() > 1 && std::ranges::count_if(byVlan, [&](const auto& each) {
-                                        return takeBusiest(trail, each.second);
-                                    }) > 0;
+        if (byVlan.size() == 1 || std::erase_if(byVlan, [&](const auto& each) {
+                                      return takeBusiest(trail, each.second);
+                                  }) == 0) {
+            return false;
+        }
+        for (const auto& each : byVlan) {
+            leaveUnpaired(each.second);
+        }
+        return true;
     }
 
     bool takeBusiest(const Trail& trail, const Points& points) {
@@ -104,6 +147,7 @@ private:
         std::ranges::stable_partition(
             points, [&](const Viewpoint* each) { return socketOf(each) == socketOf(client); });
         std::vector speakers{speakerOf(client)};
+        Points answered;
         for (const Viewpoint* point : points) {
             if (client->isReply || std::ranges::count(speakers, speakerOf(point)) > 0) {
                 continue;
@@ -116,7 +160,20 @@ private:
                        addressesOf(client).destinationIp != addressesOf(point).sourceIp;
             });
             const Viewpoint& asker = own != points.end() ? **own : *client;
-            keep(trail, asker, *point, match(trail, asker, *point, spans_));
+            if (keep(trail, asker, *point, match(trail, asker, *point, spans_))) {
+                answered.push_back(&asker);
+            }
+        }
+        for (const Viewpoint* point : points) {
+            const auto isSame = [&](const Viewpoint* each) {
+                return addressesOf(each).destinationIp == addressesOf(point).destinationIp;
+            };
+            if (!client->isReply && speakerOf(point) == speakerOf(client) &&
+                std::ranges::none_of(answered, isSame)) {
+                answered.push_back(point);
+                paired_.unanswered.push_back(
+                    {nameOf(*point), std::ssize(point->frames), trackOf(*point)});
+            }
         }
     }
 
@@ -145,6 +202,10 @@ private:
             pairs.name += fmt::format(", from port {} to {}", placeOf(first), placeOf(second));
         }
         pairs.interface = first.stream.key.interface(portOf(first).number);
+        pairs.sent = trackOf(first);
+        if (!trail.isConversation) {
+            entrances_.insert(entranceOf(first));
+        }
         paired_.streams.push_back(std::move(pairs));
         return true;
     }
@@ -152,6 +213,9 @@ private:
     std::array<CaptureFiles*, 2> files_;
     std::array<Extent, 2> spans_;
     Paired& paired_;
+    std::set<Entrance> entrances_;
+    /// For each unpaired stream of a single capture.
+    std::vector<std::optional<Entrance>> unpairedAt_;
 };
 
 } // namespace
@@ -199,6 +263,7 @@ Paired pairFrames(CaptureFiles& earlier, CaptureFiles* later, const CaptureOptio
         pairer.take(log.trails()[index]);
         log.trails()[index] = {};
     }
+    pairer.finish();
     return paired;
 }
 

@@ -28,12 +28,22 @@ struct Pairs {
     std::int64_t identical = 0;
     /// Unpaired, but due before the later capture began or after it ended.
     std::int64_t outside = 0;
+    /// The times of its first frames at the first point, which tell what kind of stream it is.
+    std::shared_ptr<const TrackReader> sent;
+};
+
+/// A stream that was seen at only one point, or requests that got no reply.
+struct Unpaired {
+    std::string name;
+    std::int64_t frames = 0;
+    /// As in Pairs. Null unless it was seen where others set out.
+    std::shared_ptr<const TrackReader> sent;
 };
 
 struct Paired : CaptureNotes {
     std::vector<Pairs> streams;
-    /// Seen at only one point: each name and its frames.
-    std::vector<std::pair<std::string, std::int64_t>> unpaired;
+    std::vector<Unpaired> unpaired;
+    std::vector<Unpaired> unanswered;
 };
 
 /// Between two captures; or with only one, between its ports and from requests to replies.

@@ -1,9 +1,9 @@
 #include "core/import/delay.h"
 
 #include "capture/pairing.h"
-#include "capture/protocols/protocol.h"
 #include "core/import/capture_import.h"
 #include "core/import/results/result.h"
+#include "core/import/stream_roles.h"
 #include "core/model/text.h"
 
 #include <fmt/core.h>
@@ -46,6 +46,51 @@ Result resultOf(const Pairs& pairs) {
     return result;
 }
 
+StreamStanding standingOf(const std::shared_ptr<const TrackReader>& sent, std::int64_t frames) {
+    const std::optional<Measurement> cycles = measureStream({sent}, 0, {}, {});
+    StreamStanding standing = standingOf(*sent, cycles ? &cycles->summary : nullptr);
+    standing.frames = frames;
+    return standing;
+}
+
+/// A measurement for each stream that was followed, and a doubt for each cyclic one that could not
+/// be.
+void addStreams(RunData& data, const Paired& paired, const ImportOptions& options,
+                const Progress& progress) {
+    constexpr std::int64_t mostTold = 10;
+    std::vector<StreamStanding> standings;
+    for (const Pairs& pairs : paired.streams) {
+        standings.push_back(standingOf(pairs.sent, std::ssize(pairs.pairs)));
+    }
+    // Where no request is answered, the replies take another way than through this capture.
+    const bool anyAnswered = std::ranges::any_of(paired.streams, &Pairs::roundTrip);
+    std::vector<const Unpaired*> strays;
+    for (const auto* list : {&paired.unpaired, &paired.unanswered}) {
+        for (const Unpaired& each : *list) {
+            if (each.sent && (list == &paired.unpaired || anyAnswered)) {
+                strays.push_back(&each);
+                standings.push_back(standingOf(each.sent, each.frames));
+            }
+        }
+    }
+    std::int64_t told = 0;
+    for (const auto& [index, role] : rank(standings)) {
+        progress.throwIfCancelled();
+        if (index < paired.streams.size()) {
+            addResult(data, resultOf(paired.streams[index]), options);
+            data.run.measurements.back().role = role;
+        } else if (role == Role::cyclic && standings[index].periodic && !paired.streams.empty() &&
+                   ++told <= mostTold) {
+            const Unpaired& stray = *strays[index - paired.streams.size()];
+            data.run.notices.push_back(doubt(
+                notice_codes::neverArrived,
+                fmt::format("{} is cyclic, and never arrives: none of its {} is seen again, "
+                            "or answered. If it takes another way, leave it out with a filter.",
+                            stray.name, formatCount(stray.frames, "frame"))));
+        }
+    }
+}
+
 } // namespace
 
 Delays measureDelay(const std::string& earlier, const std::optional<std::string>& later,
@@ -58,11 +103,8 @@ Delays measureDelay(const std::string& earlier, const std::optional<std::string>
     if (later) {
         second.emplace(std::make_unique<InputFile>(*later, options.fingerprinted));
     }
-    Paired paired =
+    const Paired paired =
         pairFrames(first, second ? &*second : nullptr, captureOptionsOf(options), progress);
-    std::ranges::stable_sort(paired.streams, std::greater(), [](const Pairs& each) {
-        return std::pair(each.protocol == probeProtocol.name, each.pairs.size());
-    });
 
     Delays delays{{runOf(paired, options)}};
     Run& run = delays.data.run;
@@ -74,10 +116,7 @@ Delays measureDelay(const std::string& earlier, const std::optional<std::string>
         run.setup[contentKey] =
             fmt::format("{} to {}", first.fingerprint(), second ? second->fingerprint() : "itself");
     }
-    for (const Pairs& pairs : paired.streams) {
-        progress.throwIfCancelled();
-        addResult(delays.data, resultOf(pairs), options);
-    }
+    addStreams(delays.data, paired, options, progress);
     if (run.measurements.empty()) {
         run.notices.push_back(note(
             "nothing_paired", later ? "No frame is in both captures. If a device between them "
@@ -86,10 +125,11 @@ Delays measureDelay(const std::string& earlier, const std::optional<std::string>
                                     : "No frame was seen on two ports, and no request with its "
                                       "reply. Give the later capture too."));
     }
-    for (const auto& [name, frames] : paired.unpaired) {
-        delays.unpaired.push_back({.name = name, .frames = frames});
+    for (const Unpaired& each : paired.unpaired) {
+        delays.unpaired.push_back({.name = each.name, .frames = each.frames});
     }
     std::ranges::stable_sort(delays.unpaired, std::greater(), &OtherStream::frames);
+    run.unmeasured = unmeasuredOf(delays.unpaired);
     return delays;
 }
 
