@@ -232,7 +232,7 @@ bool SequenceTracker::startsAgain(const StreamChunk& chunk, std::size_t row,
         }
         const std::int64_t fromHead = stepsBetween(head_.sequence, later->sequence);
         const std::int64_t fromFirst = stepsBetween(first.sequence, later->sequence);
-        if (fromHead > 0 && fromHead <= static_cast<std::int64_t>(window_)) {
+        if (fromHead > 0 && fromHead <= nearby_) {
             beyond = later;
         } else if (fromFirst > progress && fromFirst <= nearby_) {
             progress = fromFirst;

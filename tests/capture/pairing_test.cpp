@@ -142,7 +142,7 @@ TEST_CASE("copies, frames from before the later capture and one-sided streams ar
     CHECK(paired.streams.at(0).pairs.size() == 989);
     CHECK(paired.streams[0].outside == 10);
     CHECK(paired.streams[0].duplicates == 1);
-    CHECK(paired.unpaired.at(0).first == "UDP 10.0.0.1:9 > 10.0.0.2:9");
+    CHECK(paired.unpaired.at(0).name == "UDP 10.0.0.1:9 > 10.0.0.2:9");
 }
 
 TEST_CASE("requests pair with their replies") {

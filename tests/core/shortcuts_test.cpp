@@ -117,7 +117,7 @@ TEST_CASE("an even stream has the shape that the search for bursts gives it") {
             writer.append({cycle * 1'000'000 + Nanos(random() >> 1) % spread});
         }
         if (endsInPause) {
-            writer.append({Nanos{5100} * 1'000'000});
+            writer.append({Nanos{5100} * 1'000'000 + 550'000});
         }
         writer.flush();
         return findCycleShape(StreamFrames(track, "time"), {given});

@@ -166,7 +166,7 @@ TEST_CASE_METHOD(Files,
         each.time -= 500'300'000;
     }
     CHECK(verdict().result == Result::inconclusive);
-    CHECK(verdict().doubts.back().code == "clock_stepped");
+    CHECK(verdict().doubts.at(0).code == "clock_stepped");
     std::ranges::for_each(records, [](Record& each) { each.time = today; });
     CHECK(verdict().doubts.at(0).code == "frozen_timestamps");
 }
