@@ -174,7 +174,7 @@ std::optional<std::int64_t> SequenceTracker::jumpAcrossWraps(const StreamFrame& 
     double slack = cycle / 2 + (cycle - 1) + wrapShare * *elapsed;
     if (jump < wrap) {
         // The counter shows all of this jump, though the other way round is shorter.
-        slack = std::max(slack, std::min(slackCycles * cycle + slackShare * jump, wrap / 8));
+        slack += pace_.jitterNs.value_or(0) / *pace_.frameNs;
     }
     const bool whole = std::abs(jump - std::round(jump)) * step < 0.5;
     return wraps >= 1 && whole && jump >= 1 && jump < longestJump &&
