@@ -12,29 +12,36 @@ namespace takt::cli {
 namespace {
 
 void printVerdict(const Run& run) {
-    constexpr std::size_t screenful = 20;
-    const Verdict verdict = verdictOf(run).value();
+    constexpr std::size_t screenful = 10;
+    using Result = Verdict::Result;
+    Verdict verdict = verdictOf(run).value();
     fmt::print("{}: {}\n", singleLine(runLabel(run)), resultKey(verdict.result));
-    std::size_t printed = 0;
-    std::int64_t hidden = 0;
+    const auto printLine = [](Result result, const std::string& words) {
+        fmt::print("  {:<13} {}\n", resultKey(result), singleLine(words));
+    };
+    const std::size_t all = verdict.checks.size() + verdict.doubts.size();
+    if (verdict.checks.size() > screenful) {
+        std::ranges::stable_sort(verdict.checks, std::greater(), [](const Verdict::Check& each) {
+            return std::pair(each.worst, each.result);
+        });
+        std::erase_if(
+            verdict.checks, [&, kept = std::size_t{0}](const Verdict::Check& each) mutable {
+                return !each.worst && (each.result == Result::pass || ++kept > screenful / 2);
+            });
+    }
+    verdict.doubts.resize(std::min(verdict.doubts.size(), screenful));
     for (const Verdict::Check& check : verdict.checks) {
-        const bool wanted = check.result != Verdict::Result::pass
-                                ? ++printed <= screenful
-                                : verdict.checks.size() <= screenful / 2;
-        if (wanted || check.worst) {
-            fmt::print("  {:<13} {}\n", resultKey(check.result), singleLine(check.words));
-        } else {
-            ++hidden;
-        }
+        printLine(check.result, check.words);
     }
     for (const Notice& doubt : verdict.doubts) {
-        fmt::print("  {:<13} {}\n", "inconclusive", singleLine(doubt.text));
+        printLine(Result::inconclusive, doubt.text);
+    }
+    if (const std::size_t hidden = all - verdict.checks.size() - verdict.doubts.size();
+        hidden > 0) {
+        fmt::print("  The worst of each limit is shown. --json lists the other {} lines too.\n",
+                   hidden);
     }
     fmt::print("  {}\n", singleLine(scopeWords(verdict)));
-    if (hidden > 0) {
-        fmt::print("  Each limit's worst check is shown. --json lists the other {} too.\n",
-                   formatCount(hidden));
-    }
 }
 
 class Check final : public Command {

@@ -9,6 +9,9 @@
 namespace takt {
 namespace {
 
+/// Fewer may look steady by chance.
+constexpr std::size_t fewestCycles = 50;
+
 double perFrame(const Move& move) {
     return move.ns / static_cast<double>(move.frames);
 }
@@ -77,7 +80,6 @@ struct Stretch {
 
 /// Of a stream that was steady for a fifth of its time, and broke down.
 std::optional<Stretch> steadyStretch(const Moves& moves) {
-    constexpr std::size_t fewestCycles = 50;
     double whole = 0;
     Stretch longest;
     Stretch now;
@@ -134,7 +136,7 @@ void refine(CycleShape& shape, std::span<const Move> cycles, bool counted, Nanos
     const auto cyclesIn = [&](const Move& move) {
         return counted && shape.even && move.frames % shape.framesPerCycle == 0
                    ? static_cast<double>(move.frames) / static_cast<double>(shape.framesPerCycle)
-                   : std::max(1.0, std::round(move.ns / period));
+                   : std::max(1.0, shape.cyclesIn(move.ns));
     };
     std::vector<double> deviations(cycles.size());
     std::ranges::transform(cycles, deviations.begin(),
@@ -210,7 +212,8 @@ CycleShape findCycleShape(const StreamFrames& frames, const ShapeHints& hints) {
     std::optional<double> period;
     std::span<const Move> telling = moves;
     if (!typical.regular) {
-        period = counted ? gridPeriod(moves) : std::nullopt;
+        period = counted || moves.size() >= fewestCycles ? gridPeriod(moves) : std::nullopt;
+        shape.onGrid = period.has_value();
         if (const std::optional<Stretch> stretch = period ? std::nullopt : steadyStretch(moves)) {
             period = perFrame(stretch->sum);
             telling = stretch->moves;
@@ -225,6 +228,7 @@ CycleShape findCycleShape(const StreamFrames& frames, const ShapeHints& hints) {
         shape.spacingNs = bursts->spacingNs;
         shape.cycleNs = bursts->cycleNs;
         shape.regular = true;
+        shape.onGrid = false;
         moves = std::move(bursts->cycles);
         telling = moves;
     } else if (!typical.regular) {

@@ -2,6 +2,8 @@
 
 #include "core/analysis/moves.h"
 
+#include <cmath>
+
 namespace takt {
 
 /// An interval of more than this many periods is a pause.
@@ -21,8 +23,9 @@ struct CycleShape {
     double cycleNs = 1;
     /// Most of its intervals are alike.
     bool regular = false;
-    /// They are not, but it keeps to a grid by its counter, or was steady for a long stretch.
+    /// They are not, but it keeps to a grid, or was steady for a long stretch.
     bool disturbed = false;
+    bool onGrid = false;
     /// A cycle that is further than this from where the last one puts it is no part of the jitter.
     double slipNs = 0;
     /// How far `cycleNs` may be out.
@@ -32,6 +35,14 @@ struct CycleShape {
     std::optional<double> frameNs;
     /// By the times that its frames were meant to leave at.
     std::optional<double> intendedPeriodNs;
+
+    /// How many cycles an interval spans, where no counter says. On a grid, jitter may be wider
+    /// than half a period.
+    double cyclesIn(double ns) const {
+        const double cycles = ns / cycleNs;
+        return (cycles >= 0.5 && cycles < 1.5) || (onGrid && ns < 2 * cycleNs) ? 1
+                                                                               : std::round(cycles);
+    }
 };
 
 /// What is known of a stream besides its frames.

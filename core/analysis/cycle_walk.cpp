@@ -71,7 +71,7 @@ public:
         if (std::ranges::find(times, missing) != times.end() || shortest < 0 ||
             longest > pauseAfter_ || !fit_.isSteady(intervals.extent) ||
             (counted_ ? !tracker_.placeIfUsual(chunk)
-                      : cyclesByTime(shortest) != 1 || cyclesByTime(longest) != 1)) {
+                      : cyclesByTime(shortest) != 1 || isGap(longest))) {
             return false;
         }
 
@@ -231,7 +231,7 @@ private:
             static_cast<double>(interval) > (1 + Regularity::tolerance) * shape_.cycleNs) {
             addSample(next.time, interval, lostCycles(cycles) * periods_.fittedNs);
         }
-        gaps_ += byTime > 1 + static_cast<double>(absent_) || (small && !firstCycle_) ? 1 : 0;
+        gaps_ += isGap(interval) || (small && !firstCycle_) ? 1 : 0;
         fit_.add(next.time, frames_, afterPartial ? 0 : cycles);
     }
 
@@ -245,9 +245,11 @@ private:
         return std::clamp(cycles - 1, 0.0, static_cast<double>(most));
     }
 
+    bool isGap(Nanos interval) const {
+        return static_cast<double>(interval) / shape_.cycleNs >= 1.5 + static_cast<double>(absent_);
+    }
     double cyclesByTime(Nanos interval) const {
-        const double cycles = static_cast<double>(interval) / shape_.cycleNs;
-        return cycles >= 0.5 && cycles < 1.5 ? 1 : std::round(cycles);
+        return shape_.cyclesIn(static_cast<double>(interval));
     }
 
     /// In its burst.

@@ -349,7 +349,7 @@ TEST_CASE("a stall within a burst shows, and the bursts that catch up are not lo
     CHECK(summary.lost.value_or(0) == 0);
 }
 
-TEST_CASE("a counter's grid makes a stream periodic however it jitters, and chance does not") {
+TEST_CASE("a grid makes a stream periodic however it jitters, and chance does not") {
     std::mt19937 random(GENERATE(1U, 2U, 3U));
     Frames jittery = steady(0, 1000);
     Frames events = jittery;
@@ -360,7 +360,9 @@ TEST_CASE("a counter's grid makes a stream periodic however it jitters, and chan
     }
     CHECK(summarise(jittery, rtp).periodic == true);
     CHECK(summarise(jittery, rtp).periodNs == 1e6);
-    CHECK(summarise(jittery, std::nullopt).periodic == false);
+    CHECK(summarise(jittery, std::nullopt).periodic == true);
+    CHECK(summarise(jittery, std::nullopt).periodNs == 1e6);
+    CHECK(summarise(events, std::nullopt).periodic == false);
     CHECK(summarise(events, rtp).periodic == false);
 
     // A stream that breaks down was periodic, and must not drop out of the verdict.
