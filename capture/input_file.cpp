@@ -111,8 +111,8 @@ void InputFile::reportPosition(const Progress& progress) const {
 void InputFile::throwIfFailed() const {
     if (tooLarge_) {
         throw InputError(fmt::format("{} unpacks to over {} times its size, which is the limit. If "
-                                     "you trust it, {} it first.",
-                                     path_, mostExpansion, unpacker_->packing()->unpacker));
+                                     "you trust it, unpack it first.",
+                                     path_, mostExpansion));
     }
     if (const int error = unpacker_->error(); error != 0) {
         throw SystemError(fmt::format("Cannot read {}: {}.", path_, std::strerror(error)));

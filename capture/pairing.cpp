@@ -51,6 +51,7 @@ public:
             if (!std::ranges::is_sorted(point.frames, {}, &Sighting::time)) {
                 std::ranges::stable_sort(point.frames, {}, &Sighting::time);
             }
+            point.settleRole();
             points.push_back(&point);
         }
         std::ranges::stable_sort(points, std::greater(),
@@ -81,8 +82,8 @@ private:
     void leaveUnpaired(const Points& points) {
         const auto earlier = std::ranges::find(points, 0, &Viewpoint::file);
         const Viewpoint& point = earlier != points.end() ? **earlier : *points[0];
-        paired_.unpaired.push_back(
-            {nameOf(point), std::ssize(point.frames), point.file == 0 ? trackOf(point) : nullptr});
+        paired_.unpaired.push_back({fullName(point.stream), std::ssize(point.frames),
+                                    point.file == 0 ? trackOf(point) : nullptr});
         unpairedAt_.push_back(files_[1] == nullptr ? std::optional(entranceOf(point))
                                                    : std::nullopt);
     }
@@ -90,7 +91,7 @@ private:
     std::shared_ptr<const TrackReader> trackOf(const Viewpoint& point) const {
         constexpr std::size_t enoughToTell = 4 * chunkRows;
         const auto track = std::make_shared<GrowingTrack>(
-            describeStream(point.stream, portOf(point), {}, nameOf(point)));
+            describeStream(point.stream, portOf(point), {}, fullName(point.stream)));
         for (std::size_t row = 0; row < std::min(point.frames.size(), enoughToTell); ++row) {
             track->append({point.frames[row].time});
         }
@@ -172,18 +173,13 @@ private:
                 std::ranges::none_of(answered, isSame)) {
                 answered.push_back(point);
                 paired_.unanswered.push_back(
-                    {nameOf(*point), std::ssize(point->frames), trackOf(*point)});
+                    {fullName(point->stream), std::ssize(point->frames), trackOf(*point)});
             }
         }
     }
 
     const Port& portOf(const Viewpoint& point) const {
         return files_.at(static_cast<std::size_t>(point.file))->ports().at(point.stream.key.port);
-    }
-
-    std::string nameOf(const Viewpoint& point) const {
-        return streamName(point.stream.key.addresses) +
-               (point.stream.identity.empty() ? "" : ", " + point.stream.identity);
     }
 
     std::string placeOf(const Viewpoint& point) const {
@@ -197,7 +193,7 @@ private:
             return false;
         }
         pairs.roundTrip = trail.isConversation;
-        pairs.name = nameOf(trail.isConversation ? second : first);
+        pairs.name = fullName((trail.isConversation ? second : first).stream);
         if (!trail.isConversation && files_[1] == nullptr) {
             pairs.name += fmt::format(", from port {} to {}", placeOf(first), placeOf(second));
         }

@@ -94,6 +94,28 @@ Viewpoint* SightingsLog::pointOf(Trail& trail, int file, const FlowKey& key, con
         Viewpoint{file, {description, key}, reading.role == Reading::Role::reply});
 }
 
+void SightingsLog::noteGuess(const FlowKey& key, const Packet& packet, Nanos time,
+                             const Protocol& protocol, const Reading& reading) {
+    Trail* trail = trailOf(identityOf(key));
+    Viewpoint* point = trail != nullptr ? pointOf(*trail, 0, key, packet, {}) : nullptr;
+    if (point != nullptr && point->frames.size() < chunkRows) {
+        if (!point->guesses) {
+            point->guesses = std::make_unique<Flow>(key, Description(), std::nullopt);
+        }
+        point->guesses->add(time, &protocol, reading);
+    }
+}
+
+void Viewpoint::settleRole() {
+    if (const std::unique_ptr<Flow> flow = std::move(guesses)) {
+        for (const Stream& proven : flow->finish()) {
+            const auto most = static_cast<std::int64_t>(std::min(frames.size(), chunkRows) / 2);
+            stream.role =
+                proven.role && proven.track->rowCount() > most ? proven.role : stream.role;
+        }
+    }
+}
+
 void SightingsLog::add(int file, const Frame& ethernetFrame) {
     if (ethernetFrame.time == missing) {
         return;
@@ -118,6 +140,9 @@ void SightingsLog::add(int file, const Frame& ethernetFrame) {
                protocol != nullptr && !protocol->isGuess) {
         key.protocol = protocol;
     } else {
+        if (protocol != nullptr && file == 0) {
+            noteGuess(key, packet, ethernetFrame.time, *protocol, reading);
+        }
         reading = {};
     }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "capture/copy_filter.h"
+#include "capture/flow.h"
 #include "capture/protocols/user_counter.h"
 #include "capture/stream.h"
 
@@ -25,6 +26,11 @@ struct Viewpoint {
     Stream stream;
     bool isReply = false;
     std::deque<Sighting> frames;
+    /// Its first frames that look like some protocol, which may tell its role.
+    std::unique_ptr<Flow> guesses;
+
+    /// Call once, after the last frame.
+    void settleRole();
 };
 
 /// One stream, or the requests and replies of one conversation, wherever they were seen.
@@ -58,6 +64,8 @@ private:
     void addMessage(int file, const FlowKey& key, const Packet& packet, const Reading& reading,
                     Sighting sighting, std::optional<bool>& isSecond);
     void noteNumber(Trail& trail, const Protocol* protocol, std::int64_t number) const;
+    void noteGuess(const FlowKey& key, const Packet& packet, Nanos time, const Protocol& protocol,
+                   const Reading& reading);
     Trail* trailOf(std::uint64_t identity);
     Viewpoint* pointOf(Trail& trail, int file, const FlowKey& key, const Packet& packet,
                        const Reading& reading);

@@ -64,10 +64,8 @@ RunData importOne(const std::string& path, const ImportOptions& options, const P
 } // namespace
 
 std::string runNameOf(const std::string& path) {
-    const std::filesystem::path name(path);
-    const bool compressed =
-        std::ranges::count(std::array{".gz", ".zst", ".lz4", ".xz"}, name.extension().string()) > 0;
-    return path == "-" ? "stdin" : (compressed ? name.stem() : name).stem().string();
+    return path == "-" ? "stdin"
+                       : std::filesystem::path(withoutPackingSuffix(path)).stem().string();
 }
 
 std::string sourceOf(const std::string& path) {

@@ -136,8 +136,8 @@ TEST_CASE_METHOD(Limits, "limits: a gzip that unpacks to 20 GiB is refused") {
     const auto bomb = [&](const std::string& head, const std::string& row) {
         return gzipped(head) + repeated(gzipped(repeated(row, mebibyte / row.size())), 20'000);
     };
-    CHECK_THAT(refusal(bomb(pcapFile({}), std::string(16, '\0'))), contains("gunzip"));
-    CHECK_THAT(refusal(bomb("rtt_us\n", "1\n")), contains("gunzip"));
+    CHECK_THAT(refusal(bomb(pcapFile({}), std::string(16, '\0'))), contains("unpack it first"));
+    CHECK_THAT(refusal(bomb("rtt_us\n", "1\n")), contains("unpack it first"));
     CHECK(result(gzipped(pcapFile({}) + std::string(32 * mebibyte, '\0')))["frames"] ==
           2 * mebibyte);
 }

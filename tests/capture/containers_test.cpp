@@ -109,7 +109,7 @@ TEST_CASE("zstd, lz4 and xz are unpacked, and give their whole blocks if they ar
         CHECK(column(capture, 0, "time") == timesOf(records));
     }
     CHECK_FALSE(readBytes(packed.substr(0, packed.size() - 1)).whole);
-    CHECK_THROWS_WITH(readBytes(packed.substr(0, 8)), contains("cut off"));
+    CHECK_THROWS_WITH(readBytes(packed.substr(0, 16)), contains("cut off"));
     CHECK_THROWS_WITH(readBytes(packedBy(command, "")), contains("is empty"));
 
     const Capture capture = readBytes(packed.substr(0, packed.size() / 2));

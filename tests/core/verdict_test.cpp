@@ -193,7 +193,7 @@ TEST_CASE_METHOD(Files, "our probe's frames keep their declared period, however 
 }
 
 TEST_CASE_METHOD(Files,
-                 "in a delay, a cyclic stream that never arrives is a doubt, and chatter is none") {
+                 "in a delay, a cyclic stream that never arrives is a doubt, and a load is none") {
     const Records arp = chatter(ethernetFrame(0x0806, std::string(46, '\0')), 20, 50 * millisecond);
     const std::string later = capture(rtpStream(5004, 1000, millisecond, 5000));
     const auto run = [&](const Records& sent) {
@@ -201,6 +201,14 @@ TEST_CASE_METHOD(Files,
     };
     const std::vector<std::string> limits{"max<=50us", "lost<=0"};
     CHECK(judged(run(rtpStream(5004, 1000) + arp), limits).result == Result::pass);
+    Records iperf = rtpStream(5201, 3000, 300'000);
+    for (std::uint64_t n = 0; Record & each : iperf) {
+        const auto micros = std::uint64_t(each.time / 1000);
+        each.bytes =
+            udpFrame(5201, bytesOf(micros / 1'000'000, 4) + bytesOf(micros % 1'000'000, 4) +
+                               bytesOf(++n, 4) + std::string(100, 'x'));
+    }
+    CHECK(judged(run(rtpStream(5004, 1000) + iperf), limits).result == Result::pass);
     const Run dropped = run(rtpStream(5004, 1000) + rtpStream(6000, 500, 2 * millisecond));
     CHECK(judged(dropped, limits).result == Result::inconclusive);
     CHECK_THAT(judged(dropped, limits).reasons().at(0),
