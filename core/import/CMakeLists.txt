@@ -2,10 +2,12 @@ taktlab_library(takt_import
     capture_import.cpp
     csv/cell_reader.cpp
     csv/cells.cpp
+    csv/column_traits.cpp
     csv/csv_columns.cpp
     csv/csv_table.cpp
     csv/decimal_mark.cpp
     csv/plain_csv.cpp
+    csv/unread_tables.cpp
     csv/wireshark_csv.cpp
     delay.cpp
     excerpt.cpp
@@ -18,15 +20,20 @@ taktlab_library(takt_import
     recording.cpp
     recording_import.cpp
     replies.cpp
+    results/binary_files.cpp
     results/cyclictest.cpp
+    results/cyclictest_json.cpp
+    results/cyclictest_threads.cpp
     results/hdr_histogram.cpp
     results/irtt.cpp
     results/isochron.cpp
     results/ping.cpp
+    results/ping_lines.cpp
     results/result.cpp
     results/results.cpp
     results/sockperf.cpp
     results/text_file.cpp
+    results/unread_text.cpp
     round_trip_measurements.cpp
     scanning.cpp
     sightings.cpp

@@ -12,6 +12,10 @@ namespace takt {
 /// 146 years in ns. Any two numbers of a tool's can be added or subtracted.
 inline constexpr std::int64_t largestNumber = (std::int64_t{1} << 62) - 1;
 
+inline bool has(std::string_view text, std::string_view words) {
+    return text.find(words) != std::string_view::npos;
+}
+
 /// "-12.5" or "1.25e-3" times a power of ten, exactly, with any fraction cut off. Empty if it is no
 /// number, or is past the largest.
 std::optional<std::int64_t> scaledNumber(std::string_view text, std::int64_t unit);

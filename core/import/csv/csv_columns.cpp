@@ -1,7 +1,8 @@
 #include "core/import/csv/csv_columns.h"
 
-#include "core/import/csv/cells.h"
+#include "core/import/csv/column_traits.h"
 #include "core/import/csv/decimal_mark.h"
+#include "core/import/csv/unread_tables.h"
 #include "core/model/text.h"
 #include "core/model/units.h"
 
@@ -9,146 +10,33 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
-#include <cctype>
 #include <ranges>
 
 namespace takt {
 namespace {
 
-constexpr std::size_t leastToRise = 3;
-
-/// In lower case: "RoundTrip [ms]" is round, trip and ms.
-std::vector<std::string> wordsOfHeading(const std::string& heading) {
-    std::string spaced;
-    for (std::size_t at = 0; at < heading.size(); ++at) {
-        const auto letter = static_cast<unsigned char>(heading[at]);
-        spaced += at > 1 && std::isupper(letter) != 0 &&
-                          std::islower(static_cast<unsigned char>(heading[at - 1])) != 0 &&
-                          at + 1 < heading.size() &&
-                          std::islower(static_cast<unsigned char>(heading[at + 1])) != 0
-                      ? " "
-                      : "";
-        // The s of "client's" is no unit.
-        const bool possessive = at > 0 && lowerCase(heading.substr(at, 2)) == "'s" &&
-                                std::isalpha(static_cast<unsigned char>(heading[at - 1])) != 0;
-        at += possessive ? 1 : 0;
-        spaced += letter < 128 && std::isalnum(letter) == 0 ? ' ' : static_cast<char>(letter);
-    }
-    spaced = lowerCase(spaced);
-    const std::vector<std::string_view> words = wordsOf(spaced);
-    return {words.begin(), words.end()};
-}
-
-/// A column of values, and what its heading and first cells say.
-struct Candidate : CsvColumn {
-    std::vector<std::string> words;
-    /// Its cells are dates, or have units of their own.
-    bool selfEvident = false;
-    bool dates = false;
-    /// Nearly always up, or nearly always down.
-    bool monotonic = false;
-
-    bool has(std::initializer_list<std::string_view> any) const {
-        return std::ranges::find_first_of(words, any) != words.end();
-    }
-    bool hasUnit() const { return unit || selfEvident; }
-    bool isNamedTime() const {
-        return has({"time", "timestamp", "stamp", "ts", "t", "date", "datetime", "epoch", "elapsed",
-                    "zeit", "temps"});
-    }
-    bool isSequence() const { return has({"seq", "sequence", "seqno", "seqnum", "seqid"}); }
-    bool isCount() const {
-        return words.empty()
-                   ? name == "#"
-                   : isSequence() ||
-                         has({"index",  "idx",    "no",     "nr",    "n",     "i",      "id",
-                              "frame",  "packet", "sample", "cycle", "count", "number", "len",
-                              "length", "size",   "bytes",  "ttl",   "port",  "cpu",    "thread"});
-    }
-    std::optional<Metric> namedMetric() const {
-        if (has({"rtt", "roundtrip", "round", "ping"})) {
-            return Metric::roundTrip;
-        }
-        if (has({"wakeup", "wake"})) {
-            return Metric::wakeupLatency;
-        }
-        if (has({"owd", "oneway", "way"})) {
-            return Metric::oneWayDelay;
-        }
-        if (has({"launch"})) {
-            return Metric::launchError;
-        }
-        return has({"deviation"}) ? std::optional(Metric::periodDeviation) : std::nullopt;
-    }
-    bool isNamedLatency() const {
-        return namedMetric() || has({"latency", "lat", "latenz", "delay", "jitter", "response"});
-    }
-};
-
-std::optional<Nanos> unitOf(const std::vector<std::string>& words, const std::string& heading) {
-    // tshark's own fields.
-    if (heading.starts_with("frame.time_")) {
-        return nanosPerSecond;
-    }
-    // "Mbit/s" is no time, but "t/s" is.
-    const bool rate =
-        words.size() > 1 && words.back() == "s" &&
-        (heading.ends_with("/s") || heading.find("/s)") != std::string::npos ||
-         heading.find("/s]") != std::string::npos || words[words.size() - 2] == "per") &&
-        words[0] != "t" && words[0] != "time";
-    for (const std::string& word : words | std::views::reverse) {
-        if (const std::optional<Nanos> unit = unitNamed(word); unit && !rate) {
-            return unit;
-        }
-    }
-    return std::nullopt;
-}
-
-Candidate candidateAt(const CsvTable& table, std::size_t index) {
-    const std::string& heading = table.headings()[index];
-    Candidate column{{index, heading.empty() ? fmt::format("column {}", index + 1) : heading},
-                     wordsOfHeading(inPlainLetters(heading))};
-    column.unit = unitOf(column.words, heading);
-    const char mark =
-        evidentMark(table, std::array{index}).value_or(table.delimiter() == ';' ? ',' : '.');
-    std::vector<Int128> values;
-    for (const CsvTable::Row& row : table.sample()) {
-        const std::optional<Quantity> quantity = quantityIn(row[index], mark);
-        const std::optional<Nanos> date = dateIn(row[index]);
-        column.dates = column.dates || date;
-        column.selfEvident = column.selfEvident || date || (quantity && quantity->unit);
-        if (quantity || date) {
-            const std::optional<Nanos> fine =
-                date ? date : scaledNumber(quantity->number, nanosPerSecond);
-            values.push_back(fine ? Int128{*fine}
-                                  : Int128{scaledNumber(quantity->number, 1).value_or(0)} *
-                                        nanosPerSecond);
-        }
-    }
-    std::size_t ups = 0;
-    std::size_t downs = 0;
-    for (std::size_t at = 1; at < values.size(); ++at) {
-        ups += values[at] > values[at - 1] ? 1U : 0U;
-        downs += values[at] < values[at - 1] ? 1U : 0U;
-    }
-    column.monotonic = values.size() < leastToRise ||
-                       (ups + downs > 0 && 10 * std::min(ups, downs) <= ups + downs);
-    return column;
-}
+using Candidate = ColumnTraits;
 
 class Chooser {
 public:
     Chooser(const CsvTable& table, const ImportOptions& options)
         : table_(table), options_(options) {
         for (std::size_t index = 0; index < table.headings().size(); ++index) {
-            Candidate column = candidateAt(table, index);
+            Candidate column = traitsOf(table, index);
             if (table.holdsValues(index) || column.unit) {
                 all_.push_back(std::move(column));
             }
         }
+        const auto numbering = [](const Candidate& each) {
+            return (each.isCount() && !each.hasUnit()) || each.numbersRows();
+        };
+        onlyClocks_ = std::ranges::all_of(all_, [&](const Candidate& each) {
+            return numbering(each) || (each.rises() && !each.isNamedLatency());
+        });
     }
 
     CsvColumns choose() {
+        refuseUnreadTable(table_, all_, options_);
         chooseTime();
         std::vector<std::size_t> used;
         for (const Candidate& column :
@@ -159,8 +47,10 @@ public:
         if (chosen_.time) {
             used.push_back(chosen_.time->index);
         } else if (used.empty()) {
-            ask("has no column to measure",
-                "--column, or --time-column for the period of its times");
+            throw Ambiguous(fmt::format(
+                "{} has no column whose heading speaks of a time or a latency. If it has such a "
+                "column, give it a heading with its unit, such as time_s or rtt_us.",
+                table_.file().path()));
         }
         if (const auto found = std::ranges::find_if(
                 all_, [](const Candidate& each) { return each.isSequence() && each.monotonic; });
@@ -213,6 +103,12 @@ private:
         return found;
     }
 
+    /// Where every column only rises, as under "tx_ns,rx_ns", none of them holds latencies.
+    bool isUnnamedClock(const Candidate& column) const {
+        return onlyClocks_ && !options_.metric && !column.numbersRows() && column.rises() &&
+               (column.hasUnit() || !column.isCount());
+    }
+
     std::vector<Candidate> evidentTimes() const {
         std::vector<Candidate> times = those([&](const Candidate& each) {
             const bool unnamed = each.words.empty() && each.index == 0 &&
@@ -220,6 +116,9 @@ private:
             return each.dates ||
                    (each.monotonic && !each.isNamedLatency() && (each.isNamedTime() || unnamed));
         });
+        if (times.empty()) {
+            times = those([this](const Candidate& each) { return isUnnamedClock(each); });
+        }
         if (options_.columns) {
             for (const Candidate& measured : named(*options_.columns)) {
                 std::erase_if(times,
@@ -260,9 +159,10 @@ private:
 
     /// A second clock is no latency, and the step from row to row is in the time already.
     void setAsideOtherTimes() {
-        const auto isTime = [](const Candidate& each) {
-            return !each.dates && each.isNamedTime() && !each.isNamedLatency() &&
-                   (each.monotonic || each.has({"delta"}));
+        const auto isTime = [this](const Candidate& each) {
+            return !each.dates && !each.isNamedLatency() &&
+                   (isUnnamedClock(each) ||
+                    (each.isNamedTime() && (each.monotonic || each.has({"delta"}))));
         };
         if (const std::vector<Candidate> times = those(isTime); chosen_.time && !times.empty()) {
             chosen_.notices.push_back(note(
@@ -288,6 +188,7 @@ private:
         }
         std::vector<Candidate> unsure = those([&](const Candidate& each) {
             return !each.dates && !each.hasUnit() && !each.isCount() &&
+                   !(chosen_.time && (each.holdsLevels() || each.numbersRows())) &&
                    !(options_.unit && each.isNamedLatency());
         });
         if (!sure.empty() || unsure.empty()) {
@@ -295,7 +196,8 @@ private:
                 chosen_.notices.push_back(note(
                     "column_left_out",
                     fmt::format(
-                        "Not measured, for want of a unit of time: {}. See --column and --unit.",
+                        "Not measured, as they have no unit of time: {}. If one holds latencies, "
+                        "give --column and --unit.",
                         listOf(unsure))));
             }
             return sure;
@@ -311,8 +213,9 @@ private:
         column.unit = column.unit ? column.unit : options_.unit;
         if (!column.hasUnit()) {
             ask(fmt::format("does not say the unit of '{}'", column.name),
-                chosen_.time
-                    ? "--unit ns, us, ms or s; or --column none for the period of its times"
+                chosen_.time && !column.isNamedLatency()
+                    ? "--unit ns, us, ms or s if it holds latencies; or --column none if each row "
+                      "is one frame, for the period of their times"
                     : "--unit ns, us, ms or s");
         }
         const Metric likely = column.has({"jitter"})  ? Metric::periodDeviation
@@ -331,6 +234,7 @@ private:
     const CsvTable& table_;
     const ImportOptions& options_;
     std::vector<Candidate> all_;
+    bool onlyClocks_ = false;
     CsvColumns chosen_;
 };
 

@@ -6,6 +6,8 @@
 
 #include <fmt/core.h>
 
+#include <numeric>
+
 namespace takt {
 namespace {
 
@@ -18,6 +20,40 @@ bool isSum(const CsvTable::Row& row) {
         std::ranges::find_if(row, [](const std::string& cell) { return !cell.empty(); });
     return first != row.end() &&
            std::ranges::count(words, lowerCase(first->substr(0, first->find(':')))) > 0;
+}
+
+/// Loggers write -1 or 0 where nothing came, and either would pass any limit on the maximum.
+void doubtPlaceholders(Result& result, bool timed) {
+    constexpr Nanos clearOfZero = 10;
+    std::int64_t negatives = 0;
+    std::int64_t zeros = 0;
+    Nanos least = largestNumber;
+    Nanos step = 0;
+    for (const Result::Row& row : result.rows) {
+        negatives += row.value < 0 ? 1 : 0;
+        zeros += row.value == 0 ? 1 : 0;
+        least = row.value > 0 ? std::min(least, row.value) : least;
+        step = std::gcd(step, row.value);
+    }
+    const std::string title = lowerCase(metricTitle(result.metric));
+    // Negative delays with times get the check of their clocks.
+    if (negatives > 0 &&
+        (result.metric == Metric::roundTrip || result.metric == Metric::wakeupLatency ||
+         (result.metric == Metric::oneWayDelay && !timed))) {
+        result.notices.push_back(doubt(
+            "negative_latency",
+            fmt::format("Measured {} all the same, though a {} cannot be below zero. If that "
+                        "stands for a loss, leave those cells empty. If the column holds something "
+                        "else, give --metric.",
+                        formatCount(negatives, "negative value"), title)));
+    } else if (zeros > 0 && least / clearOfZero >= step &&
+               (result.metric == Metric::roundTrip || result.metric == Metric::oneWayDelay)) {
+        result.notices.push_back(doubt(
+            "zero_latency",
+            fmt::format("Measured {} of exactly 0 all the same, though no other is near it. If "
+                        "that stands for a loss, leave those cells empty.",
+                        formatCount(zeros, title))));
+    }
 }
 
 class Body {
@@ -49,6 +85,9 @@ public:
         const bool counted = isCounted();
         const std::int64_t expected =
             counted ? frames_.back().frame - frames_.front().frame + 1 : std::ssize(frames_);
+        if (!counted) {
+            doubtSequence(data.run);
+        }
         shiftTimes();
         for (Result& result : results_) {
             const std::int64_t blanks = std::ssize(frames_) - std::ssize(result.rows);
@@ -61,18 +100,11 @@ public:
                     note("blank_values", fmt::format("No value in {}, counted as lost.",
                                                      formatCount(blanks, "row"))));
             }
-            if (const auto negative = std::ranges::count_if(
-                    result.rows, [](const Result::Row& row) { return row.value < 0; });
-                negative > 0 && result.metric == Metric::roundTrip) {
-                result.notices.push_back(
-                    doubt("negative_round_trip",
-                          fmt::format("{}, measured all the same. If that stands for no reply, "
-                                      "leave the cell empty.",
-                                      formatCount(negative, "negative round trip"))));
-            }
+            doubtPlaceholders(result, time_.has_value());
             addResult(data, std::move(result), options);
         }
         if (results_.empty()) {
+            doubtOrder(data.run);
             std::ranges::for_each(
                 frames_, [&](Result::Row& row) { row.frame = counted ? row.frame : missing; });
             addFrames(data, columns_.time->name, std::move(frames_), options);
@@ -139,6 +171,38 @@ private:
                frames_.back().frame < std::int64_t{1} << 62;
     }
 
+    /// One that skips and also goes back cannot count the loss, but shows that there may be some.
+    void doubtSequence(Run& run) const {
+        std::size_t byOne = 0;
+        std::int64_t skips = 0;
+        for (std::size_t at = 1; at < frames_.size(); ++at) {
+            const std::int64_t before = frames_[at - 1].frame;
+            byOne += before >= 0 && frames_[at].frame - before == 1 ? 1U : 0U;
+            skips += before >= 0 && frames_[at].frame - before > 1 ? 1 : 0;
+        }
+        if (skips > 0 && 2 * byOne > frames_.size()) {
+            run.notices.push_back(doubt(
+                "sequence_uneven",
+                fmt::format("The sequence number skips in {} and does not always rise, so the loss "
+                            "cannot be counted. Sort the rows by it, and keep one test to a file.",
+                            formatCount(skips, "place"))));
+        }
+    }
+
+    /// The times are sorted, which would lay two logs, or both sides of a clock's step, on top of
+    /// each other. A file that lists the latest first is in order too.
+    void doubtOrder(Run& run) const {
+        std::int64_t ups = 0;
+        std::int64_t downs = 0;
+        for (std::size_t at = 1; at < frames_.size(); ++at) {
+            ups += frames_[at].time > frames_[at - 1].time ? 1 : 0;
+            downs += frames_[at].time < frames_[at - 1].time ? 1 : 0;
+        }
+        if (const std::int64_t turns = std::min(ups, downs); turns > 0) {
+            run.notices.push_back(timesGoBack(turns));
+        }
+    }
+
     /// An oscilloscope counts from its trigger, and a time is never negative.
     void shiftTimes() {
         const Nanos shift =
@@ -173,6 +237,13 @@ private:
 };
 
 } // namespace
+
+Notice timesGoBack(std::int64_t places) {
+    return doubt("times_go_back",
+                 fmt::format("The times go back in {}, and were sorted. If the clock was stepped "
+                             "or another log begins there, split the file. If not, sort it.",
+                             formatCount(places, "place")));
+}
 
 RunData readCsv(const TextFile& file, const ImportOptions& options) {
     const CsvTable table(file);

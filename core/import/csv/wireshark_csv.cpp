@@ -13,6 +13,7 @@ namespace takt {
 namespace {
 
 constexpr std::size_t mostStreams = 10'000;
+constexpr std::string_view referenceMark = "*REF*";
 
 /// "5004 → 5006 Len=160" has the ports, which no usual column has.
 std::pair<std::string, std::string> portsIn(std::string_view info) {
@@ -35,6 +36,85 @@ std::string kindIn(std::string_view protocol, std::string_view info) {
                             info.substr(0, std::min(info.find("id="), info.find(" Message")))))
                : "";
 }
+
+/// The rows, which may have been sorted by any column.
+class Frames {
+public:
+    void add(const std::string& stream, std::optional<std::int64_t> number,
+             std::optional<Nanos> time, bool isReference) {
+        ++count_;
+        if (time < 0 || (streams_.size() == mostStreams && !streams_.contains(stream))) {
+            return;
+        }
+        numbered_ = numbered_ && number;
+        all_.push_back({number.value_or(0), *time, &streams_[stream], isReference});
+    }
+
+    void addTo(RunData& data, const std::string& path, const ImportOptions& options) {
+        if (numbered_) {
+            std::ranges::stable_sort(all_, {}, &Frame::number);
+        }
+        refuseReferences(path);
+        std::int64_t back = 0;
+        std::int64_t backInStream = 0;
+        Nanos last = 0;
+        for (const Frame& frame : all_) {
+            back += frame.time < std::exchange(last, frame.time) ? 1 : 0;
+            Stream& stream = *frame.stream;
+            backInStream += !stream.empty() && frame.time < stream.back().time ? 1 : 0;
+            stream.push_back({frame.time, missing});
+        }
+        if (10 * back > count_ && 10 * backInStream > count_) {
+            throw InputError(fmt::format(
+                "The times in {} do not rise. In Wireshark, sort by No. and choose View > Time "
+                "Display Format > Seconds Since First Captured Packet, or give the capture itself.",
+                path));
+        }
+        data.run.frames = count_;
+        if (backInStream > 0) {
+            data.run.notices.push_back(timesGoBack(backInStream));
+        }
+        if (const std::int64_t leftOut = count_ - std::ssize(all_); leftOut > 0) {
+            data.run.notices.push_back(doubt(
+                "untimed_frames",
+                fmt::format("Counted but did not measure {} with no usable time, or of streams "
+                            "past the first {}. Give the capture itself, or export fewer frames.",
+                            formatCount(leftOut, "frame"), formatCount(mostStreams))));
+        }
+        for (auto& [name, frames] : streams_) {
+            addFrames(data, name, std::move(frames), options);
+        }
+    }
+
+private:
+    using Stream = std::vector<Result::Row>;
+    struct Frame {
+        std::int64_t number;
+        Nanos time;
+        Stream* stream;
+        bool isReference;
+    };
+
+    /// A reference has no time of its own in the file, and later times count from it. So it can
+    /// only be the first frame, among times that are not of the calendar.
+    void refuseReferences(const std::string& path) const {
+        constexpr Nanos hour = 3600 * nanosPerSecond;
+        for (std::size_t at = 0; at < all_.size(); ++at) {
+            if (all_[at].isReference && (at > 0 || (all_.size() > 1 && all_[1].time > hour))) {
+                throw InputError(fmt::format(
+                    "{} has a time reference, {}, so the interval at that frame is not in the "
+                    "file. In Wireshark, choose Edit > Unset All Time References and export again, "
+                    "or give the capture itself.",
+                    path, referenceMark));
+            }
+        }
+    }
+
+    std::map<std::string, Stream> streams_;
+    std::vector<Frame> all_;
+    std::int64_t count_ = 0;
+    bool numbered_ = true;
+};
 
 } // namespace
 
@@ -61,15 +141,11 @@ std::optional<RunData> readWiresharkCsv(const TextFile& file, const ImportOption
         {places[0], table.headings()[places[0]], options.timeUnit.value_or(nanosPerSecond)},
         options.decimalMark ? *options.decimalMark
                             : decimalMarkOf(table, std::span(places).first(1)));
-    std::map<std::string, std::vector<Result::Row>> streams;
-    std::int64_t count = 0;
-    std::int64_t back = 0;
-    std::int64_t leftOut = 0;
-    Nanos last = 0;
+    Frames frames;
     std::int64_t remarks = 0;
     const auto take = [&](const CsvTable::Row& row) {
-        if (numberPlace < row.size() && table.holdsValues(numberPlace) &&
-            !isValue(row[numberPlace])) {
+        const bool numbered = numberPlace < row.size() && table.holdsValues(numberPlace);
+        if (numbered && !isValue(row[numberPlace])) {
             ++remarks;
             return;
         }
@@ -79,39 +155,18 @@ std::optional<RunData> readWiresharkCsv(const TextFile& file, const ImportOption
         const std::string name =
             fmt::format("{} {}{} > {}{}{}", row[places[3]], row[places[1]], from, row[places[2]],
                         to, kindIn(row[places[3]], info));
-        const std::optional<Nanos> time = row[places[0]] == "*REF*" ? 0 : times.read(row);
-        ++count;
-        if (time < 0 || (streams.size() == mostStreams && !streams.contains(name))) {
-            ++leftOut;
-            return;
-        }
-        back += *time < std::exchange(last, *time) ? 1 : 0;
-        streams[name].push_back({*time, missing});
+        const bool isReference = row[places[0]] == referenceMark;
+        frames.add(name, numbered ? wholeNumber(row[numberPlace]) : std::nullopt,
+                   isReference ? 0 : times.read(row), isReference);
     };
     RunData data = resultsRun("Wireshark CSV", "unknown: the file does not say");
     table.forEachRow(take, data.run.notices);
-    if (10 * back > count && 10 * back < 9 * count) {
-        throw InputError(
-            fmt::format("The times in {} do not rise. In Wireshark, sort by No. and choose View > "
-                        "Time Display Format > Seconds Since First Captured Packet.",
-                        file.path()));
-    }
-    data.run.frames = count;
     if (remarks > 0) {
         data.run.notices.push_back(
             note("rows_left_out",
                  fmt::format("Left out {} with no frame's number.", formatCount(remarks, "row"))));
     }
-    if (leftOut > 0) {
-        data.run.notices.push_back(
-            doubt("untimed_frames",
-                  fmt::format("Counted but did not measure {} with no usable time, or of streams "
-                              "past the first {}.",
-                              formatCount(leftOut, "frame"), formatCount(mostStreams))));
-    }
-    for (auto& [name, frames] : streams) {
-        addFrames(data, name, std::move(frames), options);
-    }
+    frames.addTo(data, file.path(), options);
     std::ranges::stable_sort(data.run.measurements, std::greater(),
                              [](const Measurement& each) { return each.summary.frames; });
     return data;

@@ -18,8 +18,16 @@ TextFormat readPing;
 TextFormat readSockperf;
 TextFormat readWiresharkCsv;
 
+/// Throws InputError, naming the tool, for output that is not read but could pass for a table.
+void refuseUnreadText(const TextFile& file);
+
 /// What is none of those.
 RunData readCsv(const TextFile& file, const ImportOptions& options);
+/// For a table of frames' times.
+Notice timesGoBack(std::int64_t places);
+
+/// ", run 2", to end the names of what one of a file's several runs measured.
+std::string runSuffix(std::size_t index, std::size_t runs);
 
 bool isIsochron(const InputFile& file);
 RunData readIsochron(InputFile& file, const ImportOptions& options, const Progress& progress);

@@ -1,6 +1,7 @@
 #include "capture/bytes.h"
 #include "core/import/recording_import.h"
 #include "core/import/results/formats.h"
+#include "core/model/text.h"
 
 #include <fmt/core.h>
 
@@ -12,6 +13,8 @@ constexpr std::size_t sendBytes = 48;
 constexpr std::size_t receiveBytes = 32;
 constexpr std::uint32_t knownVersion = 4;
 constexpr std::uint16_t withoutSync = 1;
+constexpr std::size_t hardware = 0;
+constexpr std::size_t software = 1;
 
 template <typename Word>
 Word field(Bytes bytes, std::size_t offset) {
@@ -40,7 +43,8 @@ std::vector<Bytes> recordsOf(Bytes all, std::size_t offsetAt, std::size_t sizeAt
         all.subspan(std::min<std::uint64_t>(field<std::uint64_t>(all, offsetAt), all.size()));
     const std::size_t size = field<std::uint32_t>(all, sizeAt);
     if (rest.size() < size && run.state == RunState::complete) {
-        worsen(run, RunState::partial, "cut_file", "The file is cut off. Read its whole records.");
+        worsen(run, RunState::partial, "cut_file",
+               "The file is cut off. Read its whole records. Import a whole copy.");
     }
     std::vector<Bytes> records;
     for (std::size_t at = 0; at + recordBytes <= std::min(size, rest.size()); at += recordBytes) {
@@ -67,6 +71,29 @@ std::map<std::int64_t, Cycle> cyclesOf(Bytes all, Run& run) {
     return cycles;
 }
 
+/// Hardware timestamps if there are any, at the sender or at `bothEnds`. The two kinds are on
+/// different clocks, and are never mixed.
+std::size_t bestKind(const std::map<std::int64_t, Cycle>& cycles, bool bothEnds) {
+    const auto anyHas = [&](auto member) {
+        return std::ranges::any_of(
+            cycles, [&](const auto& each) { return (each.second.*member)[hardware] != missing; });
+    };
+    const bool anyCame =
+        std::ranges::any_of(cycles, [](const auto& each) { return each.second.received; });
+    return anyHas(&Cycle::left) && (!bothEnds || !anyCame || anyHas(&Cycle::arrived)) ? hardware
+                                                                                      : software;
+}
+
+void doubtUntimed(Result& result, std::int64_t frames) {
+    if (const std::int64_t untimed = frames - std::ssize(result.rows); untimed > 0) {
+        result.notices.push_back(
+            doubt("untimed_frames",
+                  fmt::format("Did not measure {} that isochron logged without a timestamp. Run it "
+                              "again with timestamps on, and no other program taking the NIC's.",
+                              formatCount(untimed, "frame"))));
+    }
+}
+
 } // namespace
 
 bool isIsochron(const InputFile& file) {
@@ -85,11 +112,19 @@ RunData readIsochron(InputFile& file, const ImportOptions& options, const Progre
     }
     RunData data = resultsRun("isochron", "");
     const std::map<std::int64_t, Cycle> cycles = cyclesOf(all, data.run);
-    const bool hardware = std::ranges::any_of(
-        cycles, [](const auto& each) { return each.second.left[0] != missing; });
-    const std::size_t kind = hardware ? 0 : 1;
+    const bool cut = data.run.state != RunState::complete;
+    if (const std::int64_t planned = field<std::uint32_t>(all, 12);
+        std::ssize(cycles) < planned && !cut) {
+        worsen(data.run, RunState::partial, "sender_stopped",
+               fmt::format("isochron stopped after {} of its {}. Run it again, to its end.",
+                           formatCount(std::ssize(cycles)), formatCount(planned, "frame")));
+    }
+    const std::size_t sent = bestKind(cycles, false);
+    const std::size_t both = bestKind(cycles, true);
     data.run.setup[stampedByKey] =
-        hardware ? "the NICs, as isochron logged them" : "the kernels, as isochron logged them";
+        both == hardware   ? "the NICs, as isochron logged them"
+        : sent == software ? "the kernels, as isochron logged them"
+                           : "the kernels for the path delay, and the sender's NIC for the rest";
     data.run.frames = std::ssize(cycles);
 
     Result path{.name = "Path delay", .metric = Metric::oneWayDelay};
@@ -104,24 +139,29 @@ RunData readIsochron(InputFile& file, const ImportOptions& options, const Progre
                 result.rows.push_back({time, frame, to - from});
             }
         };
-        add(path, cycle.left.at(kind), cycle.arrived.at(kind));
-        add(launch, cycle.scheduled, cycle.left.at(kind));
+        add(path, cycle.left.at(both), cycle.arrived.at(both));
+        add(launch, cycle.scheduled, cycle.left.at(sent));
         add(wakeup, usableTime(Int128{cycle.scheduled} - advance), cycle.woke);
-        if (cycle.left.at(kind) != missing) {
-            sendings.push_back({cycle.left.at(kind), id});
+        if (cycle.left.at(sent) != missing) {
+            sendings.push_back({cycle.left.at(sent), id});
         }
     }
-    path.readings = {.frames = std::ssize(cycles)};
-    if (data.run.state == RunState::complete) {
-        path.readings.lost =
-            std::ranges::count_if(cycles, [](const auto& each) { return !each.second.received; });
+    // With a receiver's log, the path has its loss even if it has no sample.
+    if (field<std::uint32_t>(all, 84) > 0) {
+        const std::int64_t received =
+            std::ranges::count_if(cycles, [](const auto& each) { return each.second.received; });
+        path.readings.frames = std::ssize(cycles);
+        path.readings.lost = cut ? std::nullopt : std::optional(std::ssize(cycles) - received);
+        doubtUntimed(path, received);
+        if ((field<std::uint16_t>(all, 18) & withoutSync) != 0) {
+            path.notices.push_back(note(
+                "sync_unchecked", "isochron did not check that the two clocks were synchronised."));
+        }
+        addResult(data, std::move(path), options);
     }
-    if ((field<std::uint16_t>(all, 18) & withoutSync) != 0) {
-        path.notices.push_back(note(
-            "sync_unchecked", "isochron did not check that the two clocks were synchronised."));
-    }
-    for (Result* result : {&path, &launch, &wakeup}) {
+    for (Result* result : {&launch, &wakeup}) {
         if (!result->rows.empty()) {
+            doubtUntimed(*result, std::ssize(cycles));
             addResult(data, std::move(*result), options);
         }
     }

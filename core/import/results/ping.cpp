@@ -1,99 +1,75 @@
 #include "core/import/recording_import.h"
 #include "core/import/results/formats.h"
+#include "core/import/results/ping_lines.h"
 #include "core/model/text.h"
 
 #include <fmt/core.h>
 
 #include <set>
-#include <utility>
 
 namespace takt {
 namespace {
 
-constexpr Nanos millisecond = 1'000'000;
+using ping::Reply;
+
 constexpr std::int64_t sequenceModulus = 65536;
 constexpr std::size_t mostResponders = 1000;
-constexpr auto nowhere = std::string_view::npos;
-
-struct Reply {
-    Nanos value;
-    /// Windows says only "time<1ms".
-    bool isBound;
-};
-
-/// In any language: "time=0.045 ms", "Zeit<1ms", "temps=3 ms".
-std::optional<Reply> replyIn(std::string_view line) {
-    const std::size_t unit = line.rfind("ms");
-    const std::size_t sign = unit != nowhere ? line.find_last_of("=<", unit) : nowhere;
-    if (sign == nowhere || sign == 0 || line[sign - 1] == ' ' ||
-        line.substr(sign + 1, unit - sign - 1).find_first_not_of("0123456789., ") != nowhere) {
-        return std::nullopt;
-    }
-    const std::optional<Nanos> value = numberAfter(line.substr(sign + 1), "", millisecond);
-    return value ? std::optional(Reply{*value, line[sign] == '<'}) : std::nullopt;
-}
-
-/// The word before the first ": ", without brackets.
-std::string senderIn(std::string_view line) {
-    const std::vector<std::string_view> words = wordsOf(line.substr(0, line.find(": ")));
-    std::string sender(words.empty() ? "" : words.back());
-    std::erase_if(sender, [](char letter) { return letter == '(' || letter == ')'; });
-    return sender;
-}
 
 /// One run of ping, from its heading to its summary.
 class Ping {
 public:
-    bool isEmpty() const { return responders_.empty() && !sent_; }
+    explicit Ping(std::optional<std::string> target = std::nullopt) : target_(std::move(target)) {}
 
-    void take(std::string_view line) {
-        const std::optional<std::int64_t> sequence =
-            numberAfter(line, line.find("icmp_req=") != nowhere ? "icmp_req=" : "seq=");
-        const std::optional<Reply> reply = replyIn(line);
-        const std::string lower = reply ? "" : lowerCase(line);
+    bool hasResults() const { return highest_ || unnumbered_ > 0 || counts_; }
+    bool hasSummary() const { return counts_.has_value(); }
+    void takeCounts(const ping::Counts& counts) { counts_ = counts; }
+    void takeStatistics(const Statistics& statistics) { statistics_ = statistics; }
+    void forgetSummary() { counts_.reset(); }
+
+    /// A reply, or an error in its place.
+    void takeRequest(std::optional<std::int64_t> sequence, const std::optional<Reply>& reply) {
+        const std::int64_t number = sequence ? unwrapped(*sequence, reply) : ++unnumbered_;
         if (sequence) {
-            last_ = last_ ? *last_ + shortestMove((*last_ + sequenceModulus) % sequenceModulus,
-                                                  *sequence % sequenceModulus, sequenceModulus)
-                          : *sequence % sequenceModulus;
-        } else if (reply || lower.starts_with("request timed out") ||
-                   lower.find("unreachable") != nowhere || lower.starts_with("general failure")) {
-            last_ = last_.value_or(0) + 1;
-        } else {
-            takeFigures(line);
-            return;
+            lowest_ = std::min(lowest_.value_or(target_ ? 1 : number), number);
+            highest_ = std::max(highest_.value_or(number), number);
         }
-        first_ = std::min(first_.value_or(headed_ && line.find("icmp_") != nowhere ? 1 : *last_),
-                          *last_);
-        highest_ = std::max(highest_, *last_);
-        numbered_ = numbered_ || sequence;
-        if (reply) {
-            takeReply(line, *reply);
+        if (reply && !reply->isDamaged) {
+            takeReply(number, *reply);
         }
     }
 
-    void addTo(RunData& data, const ImportOptions& options) {
-        if (!sent_) {
-            worsen(data.run, RunState::partial, "cut_file",
-                   "ping's summary is missing, so what was lost after the last line is not known.");
-        }
-        const std::int64_t sent = std::max(sent_.value_or(0), first_ ? highest_ - *first_ + 1 : 0);
+    void addTo(RunData& data, const std::string& suffix, const ImportOptions& options) {
+        const std::int64_t answered = std::ssize(answered_);
+        const std::int64_t shown = highest_ ? *highest_ - *lowest_ + 1 : unnumbered_;
+        const std::int64_t sent = counts_ && counts_->sent >= answered ? counts_->sent : shown;
+        // All of them with -q or -f.
+        const std::int64_t unprinted = std::max<std::int64_t>(
+            std::min(counts_ ? counts_->received.value_or(0) : 0, sent) - answered, 0);
+        const bool summarised = responders_.empty() && statistics_.min && statistics_.max;
         if (responders_.empty()) {
-            responders_[target_].result.readings.statistics = figures_;
+            statistics_.count = unprinted;
+            responders_[target_.value_or("")].result.readings.statistics = statistics_;
         }
         for (auto& [address, responder] : responders_) {
             Result& result = responder.result;
-            result.name = "ping " + address;
-            const std::int64_t answered =
-                result.rows.empty() ? figures_.count.value_or(0) : std::ssize(result.rows);
+            result.name = "ping" + (address.empty() ? "" : " " + address) + suffix;
             result.readings.frames = sent;
-            result.readings.lost = sent - answered;
-            result.readings.duplicates =
-                numbered_ ? std::optional(responder.duplicates) : std::nullopt;
-            result.readings.reordered =
-                numbered_ ? std::optional(responder.reordered) : std::nullopt;
+            result.readings.lost =
+                std::max<std::int64_t>(sent - std::ssize(result.rows) - unprinted, 0);
+            if (highest_) {
+                result.readings.duplicates = responder.duplicates;
+                result.readings.reordered = responder.reordered;
+            }
             const bool timed = std::ranges::count(result.rows, missing, &Result::Row::time) == 0;
             for (Result::Row& row : result.rows) {
-                row = {timed ? row.time : missing, row.frame - *first_ + 1, row.value};
+                row = {timed ? row.time : missing, row.frame - lowest_.value_or(1) + 1, row.value};
+            }
+            if (unprinted > 0 && !summarised) {
+                result.notices.push_back(
+                    doubt("samples_missing",
+                          fmt::format("ping's summary counts {} whose time is not in the file. "
+                                      "Import all that it printed, or its summary alone.",
+                                      formatCount(unprinted, "round trip"))));
             }
             if (responder.bounds > 0) {
                 result.notices.push_back(
@@ -105,11 +81,6 @@ public:
         }
     }
 
-    void head(std::string_view line) {
-        headed_ = true;
-        target_ = wordsOf(line).at(1);
-    }
-
 private:
     struct Responder {
         Result result;
@@ -119,93 +90,118 @@ private:
         std::int64_t bounds = 0;
     };
 
-    void takeReply(std::string_view line, const Reply& reply) {
-        Responder& responder = responders_[senderIn(line)];
+    /// The printed number has 16 bits, and an outage can be of any length. So a number lies ahead,
+    /// unless its line shows that it is of an earlier request.
+    std::int64_t unwrapped(std::int64_t sequence, const std::optional<Reply>& reply) {
+        constexpr std::int64_t fewRequests = 64;
+        constexpr Nanos shortestInterval = 50'000;
+        if (!highest_) {
+            return sequence % sequenceModulus;
+        }
+        const std::int64_t behind =
+            ((*highest_ - shift_ - sequence) % sequenceModulus + sequenceModulus) % sequenceModulus;
+        const std::int64_t earlier = *highest_ - behind;
+        const auto responder = reply ? responders_.find(reply->sender) : responders_.end();
+        // ping marks every repeat, except among the replies to a multicast.
+        const bool fresh = responder != responders_.end() && responders_.size() == 1 &&
+                           !reply->isDuplicate && responder->second.seen.contains(earlier);
+        if (fresh && !target_ && sequence < fewRequests && behind < sequenceModulus / 2) {
+            // The replies of several runs, without their headings.
+            const std::int64_t first = std::min<std::int64_t>(sequence, 1);
+            shift_ = *highest_ + 1 - first;
+            return shift_ + sequence;
+        }
+        const std::int64_t mostBehind = reply && !reply->isDuplicate
+                                            ? fewRequests + reply->roundTrip / shortestInterval
+                                            : sequenceModulus;
+        const bool isEarlier =
+            behind == 0 || (!fresh && behind < std::min(mostBehind, sequenceModulus / 2));
+        return isEarlier ? earlier : earlier + sequenceModulus;
+    }
+
+    void takeReply(std::int64_t number, const Reply& reply) {
+        Responder& responder = responders_[reply.sender];
         if (responders_.size() > mostResponders) {
             throw InputError(fmt::format("At most {} responders are read.", mostResponders));
         }
-        if (!responder.seen.insert(*last_).second) {
+        if (!responder.seen.insert(number).second) {
             ++responder.duplicates;
             return;
         }
-        responder.reordered += *last_ < *responder.seen.rbegin() ? 1 : 0;
+        answered_.insert(number);
+        responder.reordered += number < *responder.seen.rbegin() ? 1 : 0;
         responder.bounds += reply.isBound ? 1 : 0;
-        // With -D, the time at which the reply came.
-        const std::optional<Nanos> came =
-            line.starts_with('[') && line.find_first_of(":-") > line.find(']')
-                ? numberAfter(line, "[", nanosPerSecond)
-                : std::nullopt;
-        responder.result.rows.push_back(
-            {came ? usableTime(Int128{*came} - reply.value) : missing, *last_, reply.value});
+        responder.result.rows.push_back({reply.sent, number, reply.roundTrip});
     }
 
-    void takeFigures(std::string_view line) {
-        if (line.find("packets transmitted") != nowhere) {
-            sent_ = numberAfter(line, "");
-            figures_.count = numberAfter(line, ",");
-        } else if (std::ranges::count(line, '=') == 3 && line.find("ms") == nowhere) {
-            // Windows: sent, received and lost, in its own language.
-            sent_ = numberAfter(line, "=");
-        } else if (line.find("min/avg/max") != nowhere) {
-            const std::vector<std::string_view> parts =
-                partsOf(line.substr(line.find('=') + 1), '/');
-            const std::array figures{&figures_.min, &figures_.mean, &figures_.max,
-                                     &figures_.stddev};
-            for (std::size_t index = 0; index < std::min(parts.size(), figures.size()); ++index) {
-                *figures.at(index) = figureAfter(parts[index], "", millisecond);
-            }
-        }
-    }
-
+    /// Empty if it has no heading.
+    std::optional<std::string> target_;
     std::map<std::string, Responder> responders_;
-    std::string target_;
-    bool headed_ = false;
-    bool numbered_ = false;
-    std::optional<std::int64_t> first_;
-    std::optional<std::int64_t> last_;
-    std::int64_t highest_ = 0;
-    std::optional<std::int64_t> sent_;
-    Statistics figures_;
+    std::set<std::int64_t> answered_;
+    std::optional<std::int64_t> lowest_;
+    std::optional<std::int64_t> highest_;
+    std::int64_t shift_ = 0;
+    std::int64_t unnumbered_ = 0;
+    std::optional<ping::Counts> counts_;
+    Statistics statistics_;
 };
+
+void takeLine(std::string_view line, std::vector<Ping>& runs) {
+    const auto unfinished = [&]() -> Ping& {
+        return runs.empty() || runs.back().hasSummary() ? runs.emplace_back() : runs.back();
+    };
+    const std::optional<std::int64_t> sequence = ping::sequenceIn(line);
+    if (const std::optional<Reply> reply = ping::replyIn(line);
+        reply || sequence || ping::isFailure(line)) {
+        unfinished().takeRequest(sequence, reply);
+    } else if (std::optional<std::string> target = ping::targetIn(line)) {
+        runs.emplace_back(std::move(target));
+    } else if (const std::optional<ping::Counts> counts = ping::countsIn(line)) {
+        unfinished().takeCounts(*counts);
+    } else if (const std::optional<Statistics> statistics = ping::statisticsIn(line);
+               statistics && !runs.empty()) {
+        runs.back().takeStatistics(*statistics);
+    } else if (has(line, "Control-Break") && !runs.empty()) {
+        // Windows has given the counts so far, and goes on.
+        runs.back().forgetSummary();
+    }
+}
+
+bool isPing(const TextFile& file) {
+    const std::string_view opening = file.opening();
+    const bool named = has(lowerCase(opening), "ping");
+    return std::ranges::any_of(partsOf(opening, '\n'), [&](std::string_view line) {
+        return ping::targetIn(line) ||
+               (named && ping::countsIn(line) && (has(line, "=") || has(opening, " ---"))) ||
+               (ping::replyIn(line) &&
+                (has(lowerCase(line), "ttl=") || has(line, "seq=") || has(line, ": time")));
+    });
+}
 
 } // namespace
 
 std::optional<RunData> readPing(const TextFile& file, const ImportOptions& options) {
-    const auto isHeading = [](std::string_view line) {
-        return line.starts_with("PING ") || line.starts_with("Pinging ");
-    };
-    const std::vector<std::string_view> opening = partsOf(file.text().substr(0, 65536), '\n');
-    if (std::ranges::none_of(opening, [&](std::string_view line) {
-            return (isHeading(line) && line.find("bytes") != nowhere) ||
-                   (replyIn(line) &&
-                    (lowerCase(line).find("ttl=") != nowhere || line.find("seq=") != nowhere ||
-                     line.find(": time") != nowhere));
-        })) {
+    if (!isPing(file)) {
         return std::nullopt;
     }
-    RunData data = resultsRun("ping", "ping");
-    Ping ping;
-    const auto finish = [&] {
-        if (!ping.isEmpty()) {
-            std::exchange(ping, {}).addTo(data, options);
-        }
-    };
-    file.forEachLine([&](std::string_view line) {
-        if (isHeading(line)) {
-            finish();
-            ping.head(line);
-        } else {
-            ping.take(line);
-        }
-    });
-    finish();
-    if (const std::string_view last = file.unendedLine();
-        last.find("min/avg/max") != nowhere && last.find(" ms") == nowhere) {
-        data.run.notices.push_back(file.cutNotice());
-    }
-    if (data.run.measurements.empty()) {
+    std::vector<Ping> runs;
+    file.forEachLine([&](std::string_view line) { takeLine(line, runs); });
+    if (std::ranges::none_of(runs, &Ping::hasResults)) {
         throw InputError(
             fmt::format("{} is ping's, but has neither a reply nor a summary.", file.path()));
+    }
+    RunData data = resultsRun("ping", "ping");
+    if (!std::ranges::all_of(runs, &Ping::hasSummary)) {
+        worsen(data.run, RunState::partial, "cut_file",
+               "ping's summary is missing, so what was lost after the last line is not known. End "
+               "ping with -c, -w or Ctrl+C, and import all that it printed.");
+    }
+    if (const std::string_view last = file.unendedLine();
+        ping::statisticsIn(last) && !ping::hasUnit(last)) {
+        data.run.notices.push_back(file.cutNotice());
+    }
+    for (std::size_t index = 0; index < runs.size(); ++index) {
+        runs[index].addTo(data, runSuffix(index, runs.size()), options);
     }
     return data;
 }

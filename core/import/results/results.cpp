@@ -8,6 +8,10 @@
 
 namespace takt {
 
+std::string runSuffix(std::size_t index, std::size_t runs) {
+    return runs > 1 ? fmt::format(", run {}", index + 1) : "";
+}
+
 std::optional<RunData> readToolText(const TextFile& file, const ImportOptions& options) {
     for (TextFormat* read : {readCyclictestJson, readIrtt, readWiresharkCsv, readSockperf,
                              readCyclictest, readHdrHistogram, readPing}) {
@@ -15,6 +19,7 @@ std::optional<RunData> readToolText(const TextFile& file, const ImportOptions& o
             return data;
         }
     }
+    refuseUnreadText(file);
     if (withoutBlankEnds(file.text()).starts_with('{')) {
         throw InputError(
             fmt::format("{} is JSON, but neither cyclictest's nor irtt's.", file.path()));
@@ -30,6 +35,11 @@ RunData importResults(InputFile& file, const ImportOptions& options, const Progr
         const TextFile text(file, progress);
         std::optional<RunData> known = readToolText(text, options);
         data = known ? std::move(*known) : readCsv(text, options);
+        if (text.endsInZeros()) {
+            worsen(data.run, RunState::partial, "cut_file",
+                   "The file ends in zero bytes, as one does that was being written when its "
+                   "machine stopped. Read what came before them. Run the test again.");
+        }
     }
     if (options.filter || options.trailer || options.counter) {
         throw InputError(fmt::format(
@@ -38,7 +48,8 @@ RunData importResults(InputFile& file, const ImportOptions& options, const Progr
     }
     if (file.packingFault()) {
         worsen(data.run, RunState::partial, "cut_file",
-               fmt::format("The file {}. Read what came before that.", *file.packingFault()));
+               fmt::format("The file {}. Read what came before that. Import a whole copy.",
+                           *file.packingFault()));
     }
     return data;
 }

@@ -1,9 +1,10 @@
 #include "core/import/results/text_file.h"
 
+#include "core/import/results/binary_files.h"
 #include "core/model/text.h"
 
 #include <QRegularExpression>
-#include <QTextStream>
+#include <QStringDecoder>
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -15,8 +16,13 @@ constexpr std::size_t readBytes = 65536;
 constexpr std::size_t mostLineBytes = std::size_t{1} << 20;
 constexpr std::size_t linesBetweenReports = 16384;
 
+/// A spreadsheet on Windows saves in its code page, and leaves no mark of that.
 QString decoded(const std::string& bytes) {
-    return QTextStream(QByteArray::fromRawData(bytes.data(), std::ssize(bytes))).readAll();
+    const auto marked = QStringConverter::encodingForData(bytes);
+    QStringDecoder unicode(marked.value_or(QStringConverter::Utf8));
+    const QString text = unicode(bytes);
+    QStringDecoder windows("windows-1252");
+    return marked || !unicode.hasError() || !windows.isValid() ? text : windows(bytes);
 }
 
 } // namespace
@@ -38,10 +44,7 @@ std::string wholeOf(InputFile& file, const Progress& progress) {
 TextFile::TextFile(InputFile& file, Progress progress)
     : path_(file.path()), progress_(std::move(progress)) {
     if (decoded(file.head()).contains(QRegularExpression("[\\x00-\\x07\\x0e-\\x19]"))) {
-        throw InputError(
-            fmt::format("{} is not a pcap, pcapng or ERF capture, a takt-probe "
-                        "recording, or isochron.dat; and for text, it has control characters.",
-                        path_));
+        throw InputError(path_ + " " + faultOfBinary(file, progress_));
     }
     text_ = decoded(wholeOf(file, progress_.part(0, 0.2)))
                 .remove(QRegularExpression("\x1b\\[[0-9;]*[A-Za-z]"))
@@ -49,9 +52,14 @@ TextFile::TextFile(InputFile& file, Progress progress)
                 .replace('\r', '\n')
                 .replace(QChar::Nbsp, ' ')
                 .toStdString();
-    if (file.packingFault()) {
+    endsInZeros_ = text_.ends_with('\0');
+    if (file.packingFault() || endsInZeros_) {
         text_.erase(text_.rfind('\n') + 1);
     }
+}
+
+bool TextFile::hasLine(std::string_view line) const {
+    return mentions(line) && std::ranges::count(partsOf(opening(), '\n'), line) > 0;
 }
 
 Notice TextFile::cutNotice() const {

@@ -17,12 +17,15 @@ public:
     const std::string& path() const { return path_; }
     std::string_view text() const { return text_; }
     /// Its first 64 KiB have these words.
-    bool mentions(std::string_view words) const {
-        return text().substr(0, 65536).find(words) != std::string_view::npos;
-    }
+    bool mentions(std::string_view words) const { return has(opening(), words); }
+    /// One of their lines is this, but for blank ends.
+    bool hasLine(std::string_view line) const;
+    std::string_view opening() const { return text().substr(0, 65536); }
 
     /// The last line if it has no line end, as when a file is cut off; else empty.
     std::string_view unendedLine() const { return text().substr(text_.rfind('\n') + 1); }
+    /// They are left out of the text, with the line that they broke off.
+    bool endsInZeros() const { return endsInZeros_; }
     /// For a reader that finds signs of a cut in that line.
     Notice cutNotice() const;
 
@@ -35,6 +38,7 @@ private:
     std::string path_;
     std::string text_;
     Progress progress_;
+    bool endsInZeros_ = false;
 };
 
 /// All that is left. Throws InputError past TextFile::mostBytes.

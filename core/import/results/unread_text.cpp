@@ -1,0 +1,49 @@
+// Output whose rows of numbers are not samples, and which no option could make a table of samples.
+#include "core/import/results/formats.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+namespace takt {
+namespace {
+
+struct UnreadText {
+    /// The file's opening has both.
+    std::string_view mark;
+    std::string_view otherMark;
+    const char* name;
+    const char* instead;
+};
+
+constexpr const char* giveWakeups = "For wake-up latency, give cyclictest's output";
+constexpr const char* giveCapture = "Give a capture of the frames";
+
+constexpr std::array<UnreadText, 13> unreadTexts{{
+    {"# RTLA ", "histogram", "a histogram of rtla's", giveWakeups},
+    {"Index ", " IRQ-0", "a histogram of rtla's", giveWakeups},
+    {"Index ", " Thr-0", "a histogram of rtla's", giveWakeups},
+    {"Index ", " CPU-0", "a histogram of rtla's", giveWakeups},
+    {"IRQ Timer Latency", "", "a summary of rtla's", giveWakeups},
+    {"Operating System Noise", "CPU", "a summary of rtla's", giveWakeups},
+    {"oslat V", "Core:", "a histogram of oslat's", giveWakeups},
+    {"Testbench ", "Histogram:", "a histogram of RTC-Testbench's", giveCapture},
+    {"ptp4l[", " freq ", "a log of linuxptp's", giveCapture},
+    {"phc2sys[", " freq ", "a log of linuxptp's", giveCapture},
+    {"master offset ", " path delay ", "a log of linuxptp's", giveCapture},
+    {"[ ID] Interval", "Transfer", "a report of iperf's", giveCapture},
+    {"libsigrok", "", "a logic analyser's export", "Give a CSV with the times of one kind of edge"},
+}};
+
+} // namespace
+
+void refuseUnreadText(const TextFile& file) {
+    for (const UnreadText& each : unreadTexts) {
+        if (file.mentions(each.mark) && file.mentions(each.otherMark)) {
+            throw InputError(fmt::format("{} is {}, which is not read. {}.", file.path(), each.name,
+                                         each.instead));
+        }
+    }
+}
+
+} // namespace takt
