@@ -32,12 +32,12 @@ taktlab_library(takt_lab
     run/counters.cpp
     run/echoes.cpp
     run/lookout.cpp
+    run/own_commands.cpp
     run/probe_arguments.cpp
     run/recent.cpp
     run/review.cpp
     run/runner.cpp
     run/running_probe.cpp
-    run/secrets.cpp
     run/setup.cpp
     run/spike_trap.cpp
     run/traffic.cpp

@@ -6,6 +6,7 @@ taktlab_library(takt_model
     memory_track.cpp
     notice.cpp
     packed_column.cpp
+    private_text.cpp
     run.cpp
     stops.cpp
     text.cpp

@@ -1,6 +1,10 @@
 #include "core/tables/setup.h"
 
+#include "core/model/private_text.h"
 #include "core/tables/comparison.h"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <array>
@@ -39,6 +43,26 @@ KeyValues settingsOf(const Run& run) {
         }
     }
     return settings;
+}
+
+/// What a setting is compared by. Empty if that is not known, as of some commands of older runs.
+std::optional<std::string> comparable(const Run& run, const KeyValues& settings,
+                                      const std::string& key) {
+    const auto found = settings.find(key);
+    if (!isCommandKey(key)) {
+        return found != settings.end() ? "=" + found->second : "";
+    }
+    const auto record = run.setup.find(key);
+    if (record == run.setup.end()) {
+        const bool unrecorded =
+            key.ends_with(commandRunSuffix) && run.setup.contains(key.substr(0, key.rfind('.')));
+        return unrecorded ? std::nullopt : std::optional<std::string>("");
+    }
+    const std::optional<std::string> before = digestIn(record->second);
+    const auto after = run.setup.find(key + std::string(afterRunSuffix));
+    const std::optional<std::string> then =
+        after != run.setup.end() ? digestIn(after->second) : before;
+    return before && then ? std::optional(*before + *then) : std::nullopt;
 }
 
 } // namespace
@@ -96,20 +120,30 @@ Table setupDifferences(std::span<const Picked> runs) {
     }
     Table table{.header = distinctLabels(runs)};
     table.header.insert(table.header.begin(), "Setting");
+    std::vector<std::string> uncompared;
     for (const std::string& key : keys) {
         std::vector<Cell> cells{{key}};
-        for (const KeyValues& own : settings) {
+        std::set<std::optional<std::string>> values;
+        for (std::size_t index = 0; index < runs.size(); ++index) {
+            const KeyValues& own = settings[index];
             cells.push_back({own.contains(key) ? own.at(key) : Cell::unknown().text});
+            values.insert(comparable(runs[index].run, own, key));
         }
-        if (std::any_of(cells.begin() + 1, cells.end(),
-                        [&](const Cell& each) { return each.text != cells[1].text; })) {
+        const bool unknown = values.erase(std::nullopt) > 0;
+        if (values.size() > 1) {
             table.rows.push_back(std::move(cells));
+        } else if (unknown) {
+            uncompared.push_back(key);
         }
     }
     if (table.rows.empty()) {
         table.notes.emplace_back(keys.empty()
                                      ? "Nothing is recorded of how these runs were set up."
                                      : "Nothing that is recorded of their set-up differs.");
+    }
+    if (!uncompared.empty()) {
+        table.notes.push_back(fmt::format("Not compared, as not every run has a digest of it: {}.",
+                                          fmt::join(uncompared, ", ")));
     }
     return table;
 }
@@ -122,8 +156,10 @@ std::vector<std::string> settingsChanged(const Run& before, const Run& after) {
     std::vector<std::string> changes;
     for (const auto& each : differing) {
         const std::string& key = each.first;
+        const std::optional<std::string> was = comparable(before, old, key);
+        const std::optional<std::string> is = comparable(after, fresh, key);
         // A round that began late is shorter, and the user's tags change no device.
-        if (lastPart(key) != "count" && !key.ends_with(" (tag)")) {
+        if (was && is && was != is && lastPart(key) != "count" && !key.ends_with(" (tag)")) {
             changes.push_back(key +
                               (fresh.contains(key) ? " became " + fresh.at(key) : " is gone"));
         }

@@ -79,7 +79,7 @@ TEST_CASE_METHOD(Files, "a second clock, or the step between times, is no latenc
     CHECK(first(dates)["stats_ns"]["range"] == 55);
     CHECK(first(clocks, {"--time-column", "tx_time_ns"})["stats_ns"]["range"] == 55);
     CHECK_THAT(run({"analyze", file("data", "time,rtt\n1,5\n2,-1\n3,6\n"), "--unit", "us"}).err,
-               contains("--time-unit") && contains("1 negative round trip"));
+               contains("--time-unit") && contains("1 negative value"));
     CHECK_THAT(refusal("[Connecting] connecting to 127.0.0.1:2112\n"), contains("irtt client -o"));
 }
 
@@ -92,6 +92,8 @@ TEST_CASE_METHOD(Files,
                "Latencies: 00001 00090\n# Histogram Overflows: 00000 00008\n")});
     CHECK(run({"check", "1", "--limit", "max<=50us"}).status == 1);
     CHECK(run({"check", "1", "--limit", "p50<=2500ns"}).status == 1);
+    json({"import", file("columns", "rtt_a_us,rtt_b_us\n7,8\n9,5100\n8,7\n")});
+    CHECK(run({"check", "2", "--limit", "max<=1ms"}).status == 1);
     json({"delay", file("a", pcapFile(probeRecords(50, [](auto) { return 900; }))),
           file("b", pcapFile(probeRecords(50, [](auto) { return 100; }))), "--name", "swapped"});
     const Finished checked = run({"check", "swapped", "--limit", "max<=1ms"});

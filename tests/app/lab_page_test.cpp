@@ -183,7 +183,7 @@ TEST_CASE_METHOD(Lab, "a run that fails shows its problem as an error") {
     waitUntil([&] { return button("Start").isEnabled(); });
     writeFile(folder / "broken", "");
     click("Start");
-    CHECK_THAT(banner("Problems"), contains("test ! -e"));
+    CHECK_THAT(banner("Problems"), contains("command 1 of its tuning failed with status 1"));
 }
 
 TEST_CASE_METHOD(Lab, "a tap's run waits for the user, and then takes the recording") {

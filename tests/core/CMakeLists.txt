@@ -5,12 +5,15 @@ taktlab_tests(core_tests LABEL core
         device_text_test.cpp
         fates_test.cpp
         grid_test.cpp
+        import_tables_test.cpp
         import_text_test.cpp
+        import_tools_test.cpp
         model_test.cpp
         patterns_test.cpp
         period_deviation_test.cpp
         plan_test.cpp
         planted_faults_test.cpp
+        private_text_test.cpp
         properties_test.cpp
         recording_import_test.cpp
         round_trip_test.cpp

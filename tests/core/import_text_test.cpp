@@ -1,8 +1,5 @@
 // Text files that are cut off, or have more in them than their data.
-#include "core/import/import_file.h"
-#include "core/model/error.h"
-#include "tests/support/catch.h"
-#include "tests/support/files.h"
+#include "tests/core/imported_text.h"
 
 using namespace takt;
 using namespace takt::test;
@@ -11,12 +8,6 @@ namespace {
 
 std::string sample(const std::string& name) {
     return readFile(sourceDir() / "tests/fuzz/inputs" / name);
-}
-
-Run imported(const std::string& text, const ImportOptions& options = {}) {
-    const TempDir folder;
-    writeFile(folder / "data", text);
-    return importFile(folder / "data", options).run;
 }
 
 /// A sample, as far as the last place that has these words.
@@ -30,10 +21,6 @@ bool warnsOfCut(const Run& run) {
     return std::ranges::any_of(run.notices, [](const Notice& notice) {
         return notice.text.starts_with("The file seems to be cut off");
     });
-}
-
-const Summary& first(const Run& run) {
-    return run.measurements.at(0).summary;
 }
 
 } // namespace

@@ -149,23 +149,66 @@ TEST_CASE_METHOD(Safety, "ssh checks host keys even if its config says to accept
 TEST_CASE_METHOD(Safety, "no secret of the environment, a command or the kernel's is stored") {
     SKIP_UNLESS(isPrivate, noPrivateNetwork);
     setenv("SSHPASS", "made-up-1", 1);
-    REQUIRE(runProgram("mount",
-                       {"--bind", file("cmdline", "quiet rd.iscsi.password=made-up-2 keymap=de\n"),
-                        "/proc/cmdline"})
-                .status == 0);
-    json({"run", simplePlan(R"(tuning.here.commands = [
-        { run = "API_TOKEN='made-up-3 made-up-4' true --db-password made-up-5 ftp://me:made-up-6@board/" },
-        { run = "true", check = "echo wifi.psk=made-up-7" },
-        { run = "true sshpass -p made-up-8 ssh -p 22 board" },
-        { run = "true curl -u me:made-up-9 -H 'Authorization: Bearer made-up-10' board" }])")});
+    const std::string line =
+        "quiet luks=made-up-2 a=\"b nohz=made-up-3\" isolcpus=1 -- tsc=made-up-4";
+    REQUIRE(runProgram("mount", {"--bind", file("cmdline", line + "\n"), "/proc/cmdline"}).status ==
+            0);
+    const auto runWith = [&](const std::string& secret) {
+        json({"run", simplePlan("tuning.here.commands = [{ run = 'true mysql -p" + secret + R"(' },
+            { run = "true made-up-6", undo = "true made-up-7", check = "echo made-up-8 $$" },
+            { run = "true in the open", store_text = true }])")});
+    };
+    runWith("made-up-5");
+    runWith("made-up-5");
+    runWith("made-up-9");
     const Json setup = json({"show", "2"})["setup"];
-    CHECK(setup["here.kernel_command_line"] == "quiet rd.iscsi.password=(hidden) keymap=de");
-    CHECK(setup["here.command.1"] ==
-          "API_TOKEN=(hidden) true --db-password (hidden) ftp://me:(hidden)@board/");
-    CHECK(setup["here.command.3"] == "true sshpass -p (hidden) ssh -p 22 board");
-    CHECK(setup["here.command.4"] ==
-          "true curl -u me:(hidden) -H 'Authorization: Bearer (hidden)' board");
-    CHECK(readFile(workspace()).find("made-up") == std::string::npos);
+    CHECK(setup["here.kernel_command_line"] == "quiet isolcpus=1");
+    CHECK_THAT(setup["here.command.3"], contains("true in the open"));
+    CHECK(setup["here.command.1"] == json({"show", "3"})["setup"]["here.command.1"]);
+    CHECK_THAT(json({"compare", "2", "3"}).dump(), !contains("here.command.1"));
+    CHECK_THAT(json({"compare", "2", "4"}).dump(), contains("here.command.1"));
+    CHECK_THAT(readFile(workspace()), !contains("made-up"));
+}
+
+TEST_CASE_METHOD(Safety, "a command that fails is named by its place, and heard only in the log") {
+    SKIP_UNLESS(isPrivate, noPrivateNetwork);
+    const std::string toml = simplePlan(R"(
+        configurations.a.tuning.here.commands = [{ run = "true" }, { run = "echo made-up-1 >&2; exit 7" }]
+        configurations.b.tuning.here.kernel = { release = "none", reboot = "echo made-up-2 >&2; exit 8" }
+        configurations.c.tuning.here.commands = { run = "true", undo = "echo made-up-3 >&2; test -e /run/fixed" })");
+    const Finished finished = run({"run", toml, "--json"});
+    CHECK(finished.status == 3);
+    CHECK_THAT(finished.out, contains("command 2 of its tuning failed with status 7") &&
+                                 contains("its reboot command failed with status 8") &&
+                                 contains("1 undo step failed") && !contains("made-up"));
+    CHECK_THAT(finished.err, contains("said: made-up-1") && contains("said: made-up-2"));
+    CHECK_THAT(readFile(workspace()), !contains("made-up"));
+    writeFile("/run/fixed", "");
+    json({"restore", toml});
+}
+
+TEST_CASE_METHOD(Takt, "the commands that format 1 stored stay in the file, and in no output") {
+    writeFile(workspace(), readFile(sourceDir() / "tests/fixtures/format-1/workspace.taktlab"));
+    SQLite::Database(workspace(), SQLite::OPEN_READWRITE).exec(R"sql(
+        UPDATE runs SET warnings = json_array(
+            'talker: `login made-up-1` failed: made-up-2.',
+            'talker: command.1 was ''made-up-3'' before the run, and ''made-up-4'' after it.'),
+        setup = json_set(setup, '$."talker.command.1"', 'made-up-3',
+            '$."talker.command.1.after"', 'made-up-4',
+            '$."talker.kernel_command_line"', 'key=made-up-5 nohz_full=1')
+        WHERE name = 'etf')sql");
+    json({"adjust", "etf", "--warm-up", "10ms"});
+    json({"report", "etf", "echo", "-o", path("report.html")});
+    const std::string shown = json({"show", "etf"}).dump();
+    CHECK_THAT(shown, contains("nohz_full=1") && contains("a command failed"));
+    const Finished checked =
+        run({"check", "etf", "--limit", "abs_max<=1s", "--junit", path("junit.xml")});
+    CHECK_THAT(shown + json({"list"}).dump() + json({"compare", "etf", "echo"}).dump() +
+                   checked.out + checked.err + readFile(path("junit.xml")) +
+                   readFile(path("report.html")),
+               !contains("made-up"));
+    CHECK_THAT(query(workspace(), "SELECT format_1_text FROM runs WHERE name = 'etf'"),
+               contains("made-up-1") && contains("made-up-3") && contains("made-up-5"));
 }
 
 TEST_CASE_METHOD(Safety,

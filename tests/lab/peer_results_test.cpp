@@ -18,6 +18,16 @@ struct Peers : Takt {
     }
 };
 
+/// Whatever stands before the threads.
+Json threadIn(const Json& run, const std::string& name) {
+    for (const Json& each : run["measurements"]) {
+        if (each["name"] == name) {
+            return each;
+        }
+    }
+    throw std::runtime_error("no " + name + " in " + run.dump());
+}
+
 double figureIn(const std::string& text, const std::string& pattern) {
     std::smatch found;
     if (!std::regex_search(text, found, std::regex(pattern))) {
@@ -39,7 +49,7 @@ TEST_CASE_METHOD(Peers, "cyclictest's histogram, JSON and verbose output agree w
     SKIP_UNLESS(ran.status == 0, "cyclictest may not run here: " + ran.err);
     const Json own = Json::parse(readFile(path("c.json")))["thread"]["1"];
     for (const std::string& each : {file("c.txt", ran.out), path("c.json")}) {
-        const Json thread = measured(each, 1);
+        const Json thread = threadIn(json({"analyze", each}), "Thread 1");
         CHECK(thread["metric"] == "wakeup_latency");
         CHECK(thread["binned"] == true);
         CHECK(thread["stats_ns"]["count"] == own["cycles"]);
@@ -49,11 +59,14 @@ TEST_CASE_METHOD(Peers, "cyclictest's histogram, JSON and verbose output agree w
     const std::string verbose =
         file("v.txt",
              runProgram("cyclictest", common + Words{"-v", "-N", "--json=" + path("v.json")}).out);
-    const Json thread = json({"analyze", verbose, "--unit", "ns"})["measurements"].at(0);
+    const Json thread = threadIn(json({"analyze", verbose, "--unit", "ns"}), "Thread 0");
     CHECK(thread["binned"] == false);
     CHECK(thread["stats_ns"]["count"] > 200);
     CHECK(thread["stats_ns"]["max"].get<double>() <= measured(path("v.json"))["stats_ns"]["max"]);
     CHECK_THAT(run({"analyze", verbose}).err, contains("--unit ns"));
+    const std::string maxima = runProgram("cyclictest", common + Words{"-v", "-o", "10"}).out;
+    CHECK_THAT(measured(file("o.txt", maxima))["stats_ns"]["max"].dump(), !contains("null"));
+    CHECK_THAT(run({"analyze", path("o.txt")}).err, contains("only the worst of each group"));
 }
 
 TEST_CASE_METHOD(Peers, "ping's replies give its own summary") {
@@ -81,6 +94,7 @@ TEST_CASE_METHOD(Peers, "sockperf's half round trip is doubled, and that is said
                    near(2000 * figureIn(out, R"(<MAX> observation = +([\d.]+))"), 3));
         CHECK(trips["stats_ns"]["count"] == figureIn(out, R"(Total (\d+) observations)"));
         CHECK_THAT(trips["warnings"].dump(), contains("twice its own"));
+        CHECK_THAT(json({"analyze", each})["notices"].dump(), !contains("doubt"));
     }
 }
 

@@ -83,7 +83,7 @@ TEST_CASE_METHOD(SshLab, "each kind of tuning is read back, and undone") {
     const std::string cbs = "cbs = { queue = 0, idleslope = 20000, sendslope = -980000, "
                             "hicredit = 30, locredit = -1470 }";
     const std::string own = "commands = { run = 'echo on > /tmp/mine', undo = 'rm /tmp/mine', "
-                            "check = 'cat /tmp/mine' }";
+                            "check = 'cat /tmp/mine', store_text = true }";
     const std::vector<Case> cases{
         {"v0",
          "address = '198.51.100.2:7788'\nreceiver = 'listener'\nvlan = 5\npcp = 6" +
@@ -95,7 +95,7 @@ TEST_CASE_METHOD(SshLab, "each kind of tuning is read back, and undone") {
           {"qdisc.queue1", "rate 20Mbit"},
           {"vlan", "3:6"},
           {"offloads.tso", "off"},
-          {"command.1", "on"}}},
+          {"command.1", "on (digest "}}},
         {"v0",
          tuning({"prio = { map = [2, 2, 1, 0, 2] }", "channels = { rx = 4, tx = 2 }"}),
          {{"qdisc.root", "prio bands 3"}, {"channels.tx", "2"}}},
@@ -136,9 +136,10 @@ TEST_CASE_METHOD(SshLab, "a shield is made and undone with cpuset v1 too") {
     const Meddling v1("true", "use-cpuset-v2");
     const std::string before = state();
     const Json made = runOf(plan(
-        tuning({"shield = '1'", "commands = { run = 'true', check = 'cat /proc/1/cpuset' }"})));
+        tuning({"shield = '1'",
+                "commands = { run = 'true', check = 'cat /proc/1/cpuset', store_text = true }"})));
     CHECK(made["setup"]["cpus"] == "1");
-    CHECK(made["setup"]["talker.command.1"] == "/taktlab-others");
+    CHECK_THAT(made["setup"]["talker.command.1"], contains("/taktlab-others (digest "));
     CHECK(state() == before);
 }
 
@@ -224,7 +225,7 @@ TEST_CASE_METHOD(SshLab, "each fault says what to do, with status 3, and changes
                contains("no frequency governor"));
     CHECK_THAT(refusal(plan("cpu = 9" + tuning({mqprio}))), contains("cannot run on CPU 9"));
     CHECK_THAT(refusal(plan(tuning({mqprio, "commands = { run = 'echo no >&2; false' }"}))),
-               contains("failed: no"));
+               contains("said: no") && contains("command 1 of its tuning failed"));
     {
         const Meddling hidden("mv /opt/bin/ethtool /opt/ethtool", "mv /opt/ethtool /opt/bin/");
         CHECK_THAT(refusal(plan(tuning({"eee = false"}))), contains("Install the package ethtool"));

@@ -1,5 +1,6 @@
 #include "core/lab/campaign/kernel.h"
 
+#include "core/lab/run/own_commands.h"
 #include "core/model/units.h"
 
 #include <fmt/core.h>
@@ -100,7 +101,7 @@ void startReboots(Bench& bench, const std::vector<WrongKernel>& wrong, const Lis
             continue;
         }
         if (result.status != 0 && result.status < Result::signalled) {
-            device.fail(Device::describeFailure(command, result));
+            failUnquoted(device, "its reboot command", result, listener);
         }
     }
 }

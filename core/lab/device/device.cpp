@@ -117,11 +117,9 @@ std::string Device::describeFailure(const Command& command, const Result& result
     if (result.status == noSuchProgram && command.words[0] != "sh") {
         return missingTool(command.words[0]);
     }
-    std::string said = squeezed(result.err).substr(0, 600);
-    if (said.empty()) {
-        said = fmt::format("status {}", result.status);
-    }
-    return fmt::format("`{}` failed: {}{}", command.shown, said, said.ends_with('.') ? "" : ".");
+    const std::string said = squeezed(result.err).substr(0, 600);
+    return fmt::format("`{}` failed with status {}{}{}{}", command.shown, result.status,
+                       said.empty() ? "" : ": ", said, said.ends_with('.') ? "" : ".");
 }
 
 } // namespace takt::lab

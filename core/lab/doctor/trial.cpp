@@ -167,6 +167,12 @@ std::vector<Cell> trialsOf(Bench& bench, std::vector<Finding>& findings) {
                                       fewestTrialFrames, trialFrames);
             stream.warmUpCycles = 0;
         }
+        // A trial is not stored, so its findings may quote a command that failed.
+        for (auto& [device, tuning] : trials.back().tuning) {
+            for (OwnCommand& command : tuning.commands) {
+                command.storeText = true;
+            }
+        }
     }
     return trials;
 }

@@ -257,9 +257,10 @@ Tuning readTuning(const Section& section) {
                                irq.integer("priority", 1, 99)});
     }
     for (const Section& command : section.tables("commands")) {
-        command.allow({"run", "undo", "check"});
+        command.allow({"run", "undo", "check", "store_text"});
         tuning.commands.push_back({command.need("run", command.text("run")), command.text("undo"),
-                                   command.text("check")});
+                                   command.text("check"),
+                                   command.flag("store_text").value_or(false)});
     }
     return tuning;
 }

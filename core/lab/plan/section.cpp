@@ -2,6 +2,7 @@
 
 #include "core/lab/device/command.h"
 #include "core/model/error.h"
+#include "core/model/private_text.h"
 #include "core/model/units.h"
 
 #include <fmt/ranges.h>
@@ -340,7 +341,13 @@ bool Section::merges(std::string_view key) const {
 std::string Section::canonical(std::string_view key) const {
     const std::vector<const toml::node*> all = items(key);
     std::ostringstream text;
+    constexpr std::array<std::string_view, 5> commandKeys{"run", "undo", "check", "restore_qdisc",
+                                                          "reboot"};
     for (const toml::node* item : all) {
+        if (item->is_string() && std::ranges::count(commandKeys, key) > 0) {
+            text << commandRecord(item->as_string()->get()) << ',';
+            continue;
+        }
         if (!item->is_table()) {
             text << toml::json_formatter(*item) << ',';
             continue;

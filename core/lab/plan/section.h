@@ -70,7 +70,8 @@ public:
     std::vector<std::string> words(std::string_view key,
                                    const std::vector<std::string_view>& valid) const;
 
-    /// The key's value in force, in one form however it was typed or layered.
+    /// The key's value in force, in one form however it was typed or layered. A shell command
+    /// stands in it as its digest, as a hash of this is stored.
     std::string canonical(std::string_view key) const;
 
     template <typename Value>

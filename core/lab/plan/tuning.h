@@ -112,8 +112,10 @@ struct Phc2sys {
 struct OwnCommand {
     std::string run;
     std::optional<std::string> undo;
-    /// What it prints is stored, before and after the run.
+    /// What it prints is recorded, before and after the run.
     std::optional<std::string> check;
+    /// The user vouches that these and their output hold no secret. Else only digests are stored.
+    bool storeText = false;
 };
 
 /// The kernel that a device must be running.

@@ -93,6 +93,17 @@ void checkPlannedQdiscs(const Device& device, const Cell& cell) {
     }
 }
 
+bool hasPrivateUndo(const Plan& plan) {
+    return std::ranges::any_of(plan.cells, [](const Cell& cell) {
+        return std::ranges::any_of(cell.tuning, [](const auto& each) {
+            return !each.second.restoreQdisc.empty() ||
+                   std::ranges::any_of(each.second.commands, [](const OwnCommand& command) {
+                       return command.undo && !command.storeText;
+                   });
+        });
+    });
+}
+
 std::string restoreCommand(const DevicePlan& device, const std::string& planSource) {
     return shellText({"takt", "restore", device.netns ? planSource : device.ssh.value_or("local")});
 }
@@ -208,13 +219,18 @@ void Bench::check(Device& device, bool readOnly) {
 
 std::vector<std::string> Bench::undo() {
     std::vector<std::string> problems;
+    // A guard quotes the step that failed, and does not know whose it was.
+    const bool quotable = !hasPrivateUndo(plan_);
     // Against the order of tuning, as devices on one machine may have changed the same thing.
     for (auto& [name, device] : std::views::reverse(devices_)) {
         try {
             if (const std::vector<std::string> failed = device.undo(); !failed.empty()) {
-                problems.push_back(fmt::format(
-                    "{}: could not be put back: {}. Run `{}` to try again.", name,
-                    fmt::join(failed, "; "), restoreCommand(device.plan(), plan_.source)));
+                problems.push_back(
+                    fmt::format("{}: could not be put back: {}. Run `{}` to try again{}.", name,
+                                quotable ? fmt::format("{}", fmt::join(failed, "; "))
+                                         : formatCount(std::ssize(failed), "undo step") + " failed",
+                                restoreCommand(device.plan(), plan_.source),
+                                quotable ? "" : ", and to see why"));
             }
         } catch (const LinkLost& lost) {
             problems.emplace_back(lost.what());

@@ -1,10 +1,11 @@
 #include "core/lab/run/setup.h"
 
 #include "core/import/recording_import.h"
-#include "core/lab/run/secrets.h"
+#include "core/lab/run/own_commands.h"
 #include "core/lab/run/spike_trap.h"
 #include "core/lab/tuning/qdisc_tree.h"
 #include "core/lab/tuning/steps.h"
+#include "core/model/private_text.h"
 #include "core/model/units.h"
 
 #include <fmt/format.h>
@@ -19,23 +20,6 @@ namespace {
 constexpr Nanos mostNicOffset = 100'000;
 // Well above the doubt in a reading, even on a slow clocksource.
 constexpr double leastClockStep = 100'000;
-
-void runOwnCommands(Tuner& tuner, const std::vector<OwnCommand>& commands,
-                    const Progress& progress) {
-    int number = 0;
-    for (const OwnCommand& command : commands) {
-        if (command.undo) {
-            tuner.undoLater(Command::own(*command.undo));
-        }
-        tuner.runOwn(Command::own(command.run), progress);
-        const auto read = [&device = tuner.device(), command] {
-            return withoutSecrets(
-                command.check ? squeezed(device.attempt(Command::own(*command.check).words).out)
-                              : command.run);
-        };
-        tuner.expect({fmt::format("command.{}", ++number), read});
-    }
-}
 
 bool offloadsTime(const Tuning& tuning) {
     return (tuning.root && tuning.root->offload) ||
@@ -70,11 +54,12 @@ void Setup::keepStamping(Tuner& tuner, const Tuning& tuning) const {
     }
 }
 
-void Setup::tune(Tuner& tuner, const Tuning& tuning, const Progress& progress) {
+void Setup::tune(Tuner& tuner, const Tuning& tuning, const Listener& listener,
+                 const Progress& progress) {
     if (tuning.vlan) {
         addVlan(tuner, *tuning.vlan);
     }
-    runOwnCommands(tuner, tuning.commands, progress);
+    runOwnCommands(tuner, tuning.commands, listener, progress);
     if (tuning.pauseIrqbalance) {
         pauseIrqbalance(tuner);
     }
@@ -140,7 +125,7 @@ void Setup::apply(const Listener& listener, const Progress& progress) {
             waitForCarrier(tuner, progress);
         }
         progress.throwIfCancelled();
-        tune(tuner, cell_.tuningOf(name), progress);
+        tune(tuner, cell_.tuningOf(name), listener, progress);
     }
     for (const StreamPlan& stream : cell_.streams) {
         if (cell_.trace) {
@@ -166,7 +151,9 @@ void Setup::describe(Tuner& tuner, KeyValues& setup) {
             read -r line < "/sys/class/net/$1/speed" && echo "speed=$line")sh";
     KeyValues found = parseKeyValues(device.attempt(script(facts, {tuner.interface()})).out);
     found.merge(device.clocks(device.plan().interface));
-    found["kernel_command_line"] = withoutSecrets(found["kernel_command_line"]);
+    if (const auto line = found.find("kernel_command_line"); line != found.end()) {
+        line->second = timingParameters(line->second);
+    }
     bootTimes_[device.name()] = device.figure(found, "boot_time_ns");
     for (const auto& [key, value] : found) {
         if (key != "realtime_ns" && key != "boot_time_ns" && key != "discipline" &&

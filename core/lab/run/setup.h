@@ -29,7 +29,8 @@ public:
     const std::map<std::string, Tuner>& tuners() const { return tuners_; }
 
 private:
-    void tune(Tuner& tuner, const Tuning& tuning, const Progress& progress);
+    void tune(Tuner& tuner, const Tuning& tuning, const Listener& listener,
+              const Progress& progress);
     /// A device on the same machine, as two namespaces are, that has already made this setting of
     /// the whole machine.
     std::optional<std::string> earlierTwin(Tuner& tuner,

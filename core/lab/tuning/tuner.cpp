@@ -40,16 +40,12 @@ void Tuner::change(const Command& apply, const std::optional<Command>& undo,
     }
 }
 
-void Tuner::runOwn(const Command& command, const Progress& progress) {
+Result Tuner::runOwn(const Command& command, const Progress& progress) {
     changes_.push_back(command.shown);
-    if (!dryRun_) {
-        GuardLink& link = device_.link();
-        const Result result =
-            link.await(link.ask(TAKT_ASK_START, command.words), longestOwnCommand, progress);
-        if (result.status != 0) {
-            device_.fail(Device::describeFailure(command, result));
-        }
-    }
+    GuardLink& link = device_.link();
+    return dryRun_
+               ? Result{}
+               : link.await(link.ask(TAKT_ASK_START, command.words), longestOwnCommand, progress);
 }
 
 std::optional<RequestId> Tuner::keepRunning(const Command& command) {

@@ -38,8 +38,8 @@ public:
     void change(const Command& apply, const std::optional<Command>& undo,
                 const std::function<std::string(const std::string&)>& advise = {});
     void undoLater(const Command& undo);
-    /// For one that may fail half-way, or take long.
-    void runOwn(const Command& command, const Progress& progress);
+    /// For one that may fail half-way, or take long. Its failure is the caller's to tell.
+    Result runOwn(const Command& command, const Progress& progress);
     /// Until the undoing. Empty in a dry run.
     std::optional<RequestId> keepRunning(const Command& command);
     /// Writes a kernel setting that reads as it was written.
