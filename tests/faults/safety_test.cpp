@@ -207,7 +207,7 @@ TEST_CASE_METHOD(Takt, "the commands that format 1 stored stay in the file, and 
                    checked.out + checked.err + readFile(path("junit.xml")) +
                    readFile(path("report.html")),
                !contains("made-up"));
-    CHECK_THAT(query(workspace(), "SELECT format_1_text FROM runs WHERE name = 'etf'"),
+    CHECK_THAT(query(workspace(), "SELECT setup || warnings FROM format_1_text"),
                contains("made-up-1") && contains("made-up-3") && contains("made-up-5"));
 }
 

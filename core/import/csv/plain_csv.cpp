@@ -23,7 +23,7 @@ bool isSum(const CsvTable::Row& row) {
 }
 
 /// Loggers write -1 or 0 where nothing came, and either would pass any limit on the maximum.
-void doubtPlaceholders(Result& result, bool timed) {
+void doubtPlaceholders(Result& result) {
     constexpr Nanos clearOfZero = 10;
     std::int64_t negatives = 0;
     std::int64_t zeros = 0;
@@ -36,10 +36,9 @@ void doubtPlaceholders(Result& result, bool timed) {
         step = std::gcd(step, row.value);
     }
     const std::string title = lowerCase(metricTitle(result.metric));
-    // Negative delays with times get the check of their clocks.
+    // Negative delays are left to the check of their clocks.
     if (negatives > 0 &&
-        (result.metric == Metric::roundTrip || result.metric == Metric::wakeupLatency ||
-         (result.metric == Metric::oneWayDelay && !timed))) {
+        (result.metric == Metric::roundTrip || result.metric == Metric::wakeupLatency)) {
         result.notices.push_back(doubt(
             "negative_latency",
             fmt::format("Measured {} all the same, though a {} cannot be below zero. If that "
@@ -100,7 +99,7 @@ public:
                     note("blank_values", fmt::format("No value in {}, counted as lost.",
                                                      formatCount(blanks, "row"))));
             }
-            doubtPlaceholders(result, time_.has_value());
+            doubtPlaceholders(result);
             addResult(data, std::move(result), options);
         }
         if (results_.empty()) {

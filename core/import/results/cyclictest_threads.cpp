@@ -1,5 +1,6 @@
 #include "core/import/results/cyclictest_threads.h"
 
+#include "core/analysis/measure.h"
 #include "core/import/scanning.h"
 #include "core/model/error.h"
 #include "core/model/text.h"
@@ -83,7 +84,8 @@ void CyclictestThreads::placeOverflows(Result& thread, Nanos pastLastBin) const 
     Readings& readings = thread.readings;
     const Statistics& own = readings.statistics;
     const auto whole = [](std::optional<double> figure) {
-        return std::llround(std::clamp<double>(figure.value_or(0), 0, largestNumber));
+        return std::llround(
+            std::clamp(figure.value_or(0), 0.0, static_cast<double>(largestNumber)));
     };
     const bool endIsGiven =
         histogramEnd_ >= pastLastBin && (!own.max || *histogramEnd_ <= whole(own.max));
@@ -125,7 +127,16 @@ void CyclictestThreads::addTo(RunData& data, const std::string& suffix,
         }
         readings.overflows = readings.binned ? readings.overflows : 0;
         placeOverflows(thread, pastLastBin);
-        addResult(data, std::move(thread), options);
+        if (const Statistics& own = readings.statistics;
+            own.max && !own.min && !readings.binned && thread.rows.empty()) {
+            data.run.measurements.push_back({.name = thread.name,
+                                             .metric = thread.metric,
+                                             .summary = {.statistics = own},
+                                             .analysisVersion = analysisVersion,
+                                             .notices = std::move(thread.notices)});
+        } else {
+            addResult(data, std::move(thread), options);
+        }
     }
 }
 

@@ -216,17 +216,17 @@ private:
         const std::size_t first = cells.size() == 4 ? 1 : 0;
         const bool shaped =
             (cells.size() == 2 || cells.size() == 4) && (width_ == 0 || cells.size() == width_);
-        const std::optional<Nanos> sent =
-            shaped ? scaledNumber(cells[first], nanosPerSecond) : std::nullopt;
-        const std::optional<Nanos> received =
-            shaped ? scaledNumber(cells[first + 1], nanosPerSecond) : std::nullopt;
+        const auto timeIn = [&](std::size_t cell) {
+            return shaped ? scaledNumber(cells[cell], nanosPerSecond).value_or(-1) : -1;
+        };
+        const Nanos sent = timeIn(first);
+        const Nanos received = timeIn(first + 1);
         badRow_ = sent < 0 || received < sent;
         Block& block = blocks_.back();
         block.tableCut = block.tableCut || badRow_;
         if (!badRow_) {
             width_ = cells.size();
-            block.result.rows.push_back(
-                {*sent, std::ssize(block.result.rows) + 1, *received - *sent});
+            block.result.rows.push_back({sent, std::ssize(block.result.rows) + 1, received - sent});
         }
     }
 
