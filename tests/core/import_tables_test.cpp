@@ -34,7 +34,6 @@ std::string wiresharkRow(std::int64_t number, const std::string& time) {
 } // namespace
 
 TEST_CASE("a histogram is named as one, and no option is offered for it") {
-    const auto refusal = contains("histogram") && !contains("--");
     for (const std::string& text :
          {"latency_us,count\n" + bins(), "Bin;Frequency\n" + bins(";"), "time_us,n\n" + bins(),
           "rtt_us,count\n7,900\n5,80\n9,3\n8,1\n"s, "range,count\n0-10,900\n10-20,80\n20-30,3\n"s,
@@ -42,12 +41,13 @@ TEST_CASE("a histogram is named as one, and no option is offered for it") {
           "# RTLA timerlat histogram\nIndex IRQ-000\n" + bins(" "),
           "Testbench RTT Histogram: TsnHigh\n" + bins(": ")}) {
         CAPTURE(text);
-        CHECK_THROWS_WITH(imported(text), refusal);
-        CHECK_THROWS_WITH(imported(text, {.unit = 1000, .columns = "1"}), refusal);
+        CHECK_THROWS_WITH(imported(text), contains("histogram") && !contains("--"));
+        CHECK_THROWS_WITH(imported(text, {.unit = 1000, .columns = "1"}),
+                          contains("histogram") && !contains("--"));
     }
     for (const std::string& text : {bins(" "), "latency_us,cpu0\n" + bins()}) {
-        CHECK_THROWS_WITH(imported(text), refusal);
-        CHECK_THROWS_WITH(imported(text, {.unit = 1000}), refusal);
+        CHECK_THROWS_WITH(imported(text), contains("histogram") && !contains("--"));
+        CHECK_THROWS_WITH(imported(text, {.unit = 1000}), contains("histogram") && !contains("--"));
     }
 }
 
@@ -68,9 +68,9 @@ TEST_CASE("an instrument's levels are not taken for frames") {
     };
     const std::string edges =
         signal("Time [s],Pin\n", [](auto n) { return std::to_string(n % 2); });
-    const auto refusal = contains("logic analyser") && !contains("--");
-    CHECK_THROWS_WITH(imported(edges), refusal);
-    CHECK_THROWS_WITH(imported(edges, {.columns = "none"}), refusal);
+    CHECK_THROWS_WITH(imported(edges), contains("logic analyser") && !contains("--"));
+    CHECK_THROWS_WITH(imported(edges, {.columns = "none"}),
+                      contains("logic analyser") && !contains("--"));
     CHECK_THROWS_WITH(imported(signal("Time (s),CH1 (V)\n", latencyOf)), contains("oscilloscope"));
     const Run flagged =
         imported(signal("time_s,late\n", [](auto n) { return n == 9 ? "1" : "0"; }));
@@ -84,6 +84,16 @@ TEST_CASE("columns that only rise are times, whatever their headings") {
     const Run run = imported(text, {.timeColumn = "tx_s"});
     REQUIRE(run.measurements.size() == 1);
     CHECK(first(run).periodNs == 1e6);
+}
+
+TEST_CASE("the way out of an error does not lead to a misreading") {
+    const std::string text = roundTrips() + ",90.5\n";
+    CHECK_THROWS_WITH(imported(text), contains("--time-column none"));
+    const Run untimed = imported(text, {.timeColumn = "none"});
+    REQUIRE(untimed.measurements.size() == 1);
+    CHECK(named(untimed, "rtt_us").summary.frames == 31);
+    // Taken for the heading, it would be lost once a unit was given.
+    CHECK_THROWS_WITH(imported("rtt_us\n>5000\n7\n9\n8\n", {.unit = 1000}), contains("'>5000'"));
 }
 
 TEST_CASE("a workbook is named as one") {
@@ -105,10 +115,15 @@ TEST_CASE("a table is in doubt only if it shows a sign of trouble") {
     CHECK(doubtsOf(imported(roundTrips())).empty());
     CHECK(doubtsOf(imported(roundTrips() + "0.031,90.5")).empty());
     CHECK(doubtsOf(imported(roundTrips() + "0.031,51")) == "cut_file");
-    CHECK(doubtsOf(imported(roundTrips() + "0.031,-1\n")) == "negative_latency");
+    CHECK(doubtsOf(imported(roundTrips() + "0.031,-1\n")) == "negative_round_trip");
     CHECK(doubtsOf(imported(roundTrips() + "0.031,0\n")) == "zero_latency");
     CHECK(doubtsOf(imported("rtt_ms\n1\n0\n2\n1\n")).empty());
-    CHECK(doubtsOf(imported("seq,rtt_us\n1,7\n2,9\n3,8\n6,7\n7,9\n8,8\n0,7\n1,7\n")) ==
+    const auto numbered = [](std::int64_t from, std::int64_t to) {
+        return linesFor(from, to,
+                        [](auto n) { return fmt::format("{},{}", n % 256, latencyOf(n)); });
+    };
+    CHECK(doubtsOf(imported("seq,rtt_us\n" + numbered(1, 300))).empty());
+    CHECK(doubtsOf(imported("seq,rtt_us\n" + numbered(1, 90) + numbered(95, 300))) ==
           "sequence_uneven");
     const std::string times = linesFor(1, 400, timeOf);
     CHECK(doubtsOf(imported("time_s\n" + times + "0.402" + std::string(90, '\0'))) == "cut_file");

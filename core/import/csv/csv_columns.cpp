@@ -164,7 +164,11 @@ private:
                    (isUnnamedClock(each) ||
                     (each.isNamedTime() && (each.monotonic || each.has({"delta"}))));
         };
-        if (const std::vector<Candidate> times = those(isTime); chosen_.time && !times.empty()) {
+        const bool anyOther = std::ranges::any_of(all_, [&](const Candidate& each) {
+            return !isTime(each) && (each.hasUnit() || !each.isCount());
+        });
+        if (const std::vector<Candidate> times = those(isTime);
+            !times.empty() && (chosen_.time || (options_.timeColumn && anyOther))) {
             chosen_.notices.push_back(note(
                 "column_left_out",
                 fmt::format("Not measured, as they are times of frames too: {}. For a delay, add a "

@@ -199,6 +199,23 @@ std::string_view withoutBrackets(std::string_view cell) {
                                                                  : cell;
 }
 
+bool namesUnit(std::string heading) {
+    std::ranges::replace_if(
+        heading,
+        [](char letter) {
+            return has("_()[]/", {&letter, 1});
+        },
+        ' ');
+    return std::ranges::any_of(wordsOf(heading),
+                               [](std::string_view word) { return unitNamed(word).has_value(); });
+}
+
+/// ">5000" under "rtt_us" is no heading below a title.
+bool isMarredValue(const Row& row, const Row& above) {
+    return row.size() == 1 && above.size() == 1 && namesUnit(above[0]) && !namesUnit(row[0]) &&
+           row[0].find_first_of("0123456789") != std::string::npos;
+}
+
 } // namespace
 
 CsvTable::CsvTable(const TextFile& file) : file_(file) {
@@ -271,6 +288,10 @@ void CsvTable::findHeadings(std::span<const Row> above) {
         return isWords(row) && (!isComment(row) || row[0] == "#");
     });
     found = found != above.rend() ? found : std::find_if(above.rbegin(), above.rend(), isWords);
+    if (found != above.rend() && std::next(found) != above.rend() && isWords(*std::next(found)) &&
+        isMarredValue(*found, *std::next(found))) {
+        ++found;
+    }
     // Rows in between are data, whose faults must be told.
     rowsAbove_ =
         found != above.rend() ? static_cast<std::size_t>(above.rend() - found) : above.size();

@@ -40,7 +40,7 @@ void doubtPlaceholders(Result& result) {
     if (negatives > 0 &&
         (result.metric == Metric::roundTrip || result.metric == Metric::wakeupLatency)) {
         result.notices.push_back(doubt(
-            "negative_latency",
+            result.metric == Metric::roundTrip ? "negative_round_trip" : "negative_latency",
             fmt::format("Measured {} all the same, though a {} cannot be below zero. If that "
                         "stands for a loss, leave those cells empty. If the column holds something "
                         "else, give --metric.",
@@ -132,9 +132,10 @@ private:
             return;
         }
         if (!time) {
-            throw InputError(fmt::format("It has no time under '{}'. To read the rows without "
-                                         "times, give --time-column none.",
-                                         columns_.time->name));
+            throw InputError(fmt::format(
+                "It has no time under '{}'.{}", columns_.time->name,
+                readers_.empty() ? ""
+                                 : " To read the rows without times, give --time-column none."));
         }
         // All are read first, so that a row that is refused leaves nothing behind.
         values_.clear();

@@ -59,7 +59,7 @@ const Column* weightsIn(const CsvTable& table, const Columns& columns) {
         const bool distinct =
             std::set(each.values.begin(), each.values.end()).size() == each.values.size();
         return std::ranges::none_of(columns, isTimeAxis) && !each.isSequence() &&
-               !(each.numbersRows() && columns.size() > 2) &&
+               (!each.numbersRows() || columns.size() == 2) &&
                ((weight->words.size() <= 1 && distinct && columns.size() == 2) ||
                 (std::ranges::is_sorted(each.values) && varies(each) && !each.isCount()));
     };

@@ -74,7 +74,7 @@ Result& CyclictestThreads::at(std::int64_t number) {
 void CyclictestThreads::takeCommandLine(std::string_view line) {
     static const QRegularExpression option(
         R"(\s(?:-[A-Za-z]*[hH]|--histogram|--histofall)[ =]*(\d{1,9})\b)");
-    if (const auto found = option.match(QString::fromUtf8(line.data(), std::ssize(line)));
+    if (const auto found = option.match(QString::fromStdString(std::string(line)));
         found.hasMatch()) {
         histogramEnd_ = found.captured(1).toLongLong() * unit_;
     }
@@ -121,7 +121,8 @@ void CyclictestThreads::addTo(RunData& data, const std::string& suffix,
         if (readings.statistics.max == 0 && readings.statistics.min > 0) {
             readings.statistics = {};
         }
-        readings.frames = readings.statistics.count;
+        // Without -q, the last summary is a few cycles older than the histogram.
+        readings.frames = readings.binned ? std::nullopt : readings.statistics.count;
         if (!thread.rows.empty()) {
             weighRows(thread);
         }

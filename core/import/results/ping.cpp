@@ -52,7 +52,7 @@ public:
         }
         for (auto& [address, responder] : responders_) {
             Result& result = responder.result;
-            result.name = "ping" + (address.empty() ? "" : " " + address) + suffix;
+            result.name = fmt::format("ping{}{}{}", address.empty() ? "" : " ", address, suffix);
             result.readings.frames = sent;
             result.readings.lost =
                 std::max<std::int64_t>(sent - std::ssize(result.rows) - unprinted, 0);
