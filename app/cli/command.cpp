@@ -1,6 +1,7 @@
 #include "app/cli/command.h"
 
 #include "app/cli/text_output.h"
+#include "core/workbench/output_guard.h"
 
 #include <CLI/CLI.hpp>
 #include <fmt/core.h>
@@ -57,12 +58,21 @@ int dispatch(std::span<CommandEntry> commands, int argc, char** argv) {
     std::string names;
     const CommandEntry* chosen = nullptr;
     for (CommandEntry& entry : commands) {
-        Arguments arguments(*app.add_subcommand(entry.name, entry.summary)->footer(""));
-        entry.command->declare(arguments);
+        CLI::App& command = *app.add_subcommand(entry.name, entry.summary)->footer("");
+        Arguments arguments(command);
+        // First, as options are taken in this order, and an output's must know the workspace.
         arguments.option(
-            "--workspace", "FILE", [&](const std::string& path) { common.workspace = path; },
+            "--workspace", "FILE",
+            [&](const std::string& path) {
+                common.workspace = path;
+                guardWorkspace(path);
+            },
             "Default: taktlab/workspace.taktlab in the XDG data folder");
         arguments.flag("--json", common.json, "Print the result as JSON");
+        for (const char* name : {"--workspace", "--json"}) {
+            command.get_option(name)->group("Options of every command");
+        }
+        entry.command->declare(arguments);
         names += fmt::format("{}{}", names.empty() ? "" : ", ", entry.name);
         if (argc > 1 && std::string_view(argv[1]) == entry.name) {
             chosen = &entry;

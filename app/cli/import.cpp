@@ -7,8 +7,8 @@ namespace {
 class Import final : public Command {
 public:
     void declare(Arguments& arguments) override {
-        arguments.positional("FILE", files_,
-                             "Captures, probe recordings, other tools' results or CSVs");
+        arguments.positional(
+            "FILE", files_, "Captures, probe recordings, other tools' results, CSVs or workspaces");
         declareImportOptions(arguments, options_);
         arguments.option(
             "--join", "WORD",

@@ -4,6 +4,7 @@
 #include "app/cli/text_output.h"
 #include "app/figures/export.h"
 #include "core/tables/run_tags.h"
+#include "core/workbench/output_guard.h"
 
 namespace takt::cli {
 namespace {
@@ -16,6 +17,7 @@ public:
             "-o,--output", "FILE",
             [this](const std::string& path) {
                 figureFormatOf(path);
+                refuseToReplace(path);
                 output_ = path;
             },
             "Ending in .pdf, .svg or .png", Arguments::Times::required);

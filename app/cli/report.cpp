@@ -4,6 +4,7 @@
 #include "app/cli/text_output.h"
 #include "app/report/output.h"
 #include "core/tables/run_tags.h"
+#include "core/workbench/output_guard.h"
 
 namespace takt::cli {
 namespace {
@@ -24,6 +25,7 @@ public:
             "-o,--output", "FILE",
             [this](const std::string& path) {
                 checkReportPath(path);
+                refuseToReplace(path);
                 output_ = path;
             },
             "Ending in .pdf or .html", Arguments::Times::required);

@@ -29,8 +29,8 @@ public:
     explicit MainWindow(Workbench workbench);
     ~MainWindow() override;
 
-    /// A plan is opened on the Lab page, and not run. A workspace gets a window of its own. The
-    /// rest are imported.
+    /// A plan is opened on the Lab page, and not run. The rest are imported, a workspace's runs
+    /// too.
     void openFiles(const QStringList& files);
 
     const Workbench& workbench() const override { return workbench_; }
@@ -70,6 +70,7 @@ private:
     void askForWorkspace(bool fresh);
     void import(const QStringList& files, const ImportOptions& options, const Labels& labels);
     void loadExample();
+    void openRecent(const QString& path);
     void openWorkspace(const QString& path);
 
     Workbench workbench_;

@@ -42,13 +42,7 @@ void MainWindow::openFiles(const QStringList& files) {
     QStringList captures;
     QStringList plans;
     for (const QString& file : files) {
-        if (!namesWorkspace(file)) {
-            (file.endsWith(".toml", Qt::CaseInsensitive) ? plans : captures) << file;
-        } else if (QFileInfo::exists(file)) {
-            openWorkspace(file);
-        } else {
-            report(tr("There is no workspace at %1.").arg(file));
-        }
+        (file.endsWith(".toml", Qt::CaseInsensitive) ? plans : captures) << file;
     }
     import(captures, {}, {});
     if (!plans.isEmpty()) {
@@ -58,6 +52,16 @@ void MainWindow::openFiles(const QStringList& files) {
     }
     for (const QString& other : plans) {
         report(tr("%1 was not opened: the Lab page holds one plan at a time.").arg(other));
+    }
+}
+
+void MainWindow::openRecent(const QString& path) {
+    if (!namesWorkspace(path)) {
+        openFiles({path});
+    } else if (QFileInfo::exists(path)) {
+        openWorkspace(path);
+    } else {
+        report(tr("There is no workspace at %1.").arg(path));
     }
 }
 
@@ -73,9 +77,10 @@ void MainWindow::import(const QStringList& files, const ImportOptions& options,
                  labels](const Progress& progress) -> std::function<void()> {
                     try {
                         return [this, file,
-                                run = workbench.import(group, options, labels, progress).front()] {
+                                runs = workbench.import(group, options, labels, progress)] {
                             noteRecentFile(file);
-                            showImported(run);
+                            takeRuns(runs);
+                            showImported(runs.front());
                         };
                     } catch (const Ambiguous&) {
                         return [this, file] { askHowToRead({file}); };

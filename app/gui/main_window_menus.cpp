@@ -54,7 +54,7 @@ void MainWindow::fillFileMenu(QMenu& menu) {
     connect(&menu, &QMenu::aboutToShow, recent, [this, recent] {
         recent->clear();
         for (const QString& path : recentFiles()) {
-            add(*recent, QString(path).replace('&', "&&"), {}, [this, path] { openFiles({path}); });
+            add(*recent, QString(path).replace('&', "&&"), {}, [this, path] { openRecent(path); });
         }
         recent->setEnabled(!recent->isEmpty());
     });

@@ -1,6 +1,10 @@
 #include "core/store/connection.h"
 
+#include "core/store/migration.h"
+#include "core/store/network_disk.h"
+#include "core/store/run_lock.h"
 #include "core/store/schema.h"
+#include "core/store/workspace.h"
 
 #include <fmt/format.h>
 #include <sqlite3.h>
@@ -9,35 +13,49 @@
 #include <cerrno>
 #include <cstring>
 #include <filesystem>
+#include <random>
 
 namespace takt {
 namespace {
 
 namespace fs = std::filesystem;
 
-void configure(SQLite::Database& database, int option, bool on) {
-    sqlite3_db_config(database.getHandle(), option, on ? 1 : 0, nullptr);
-}
-
-std::shared_ptr<SQLite::Database> open(const std::string& name, int flags) {
-    auto database = std::make_shared<SQLite::Database>(name, flags, usualPatienceMs);
-    // A workspace may come from anyone, and none of ours has code in it.
-    for (const int option : {SQLITE_DBCONFIG_ENABLE_TRIGGER, SQLITE_DBCONFIG_ENABLE_VIEW,
-                             SQLITE_DBCONFIG_TRUSTED_SCHEMA}) {
-        configure(*database, option, false);
-    }
-    return database;
-}
+/// At having the file to oneself.
+constexpr int mostAttempts = 10;
 
 /// The file alone, without its log. This is the only way in which SQLite reads one in WAL mode
-/// without making files beside it.
-Connection asItLies(const std::string& path, std::string obstacle) {
+/// without making files beside it. It then takes no lock and notices no change.
+std::shared_ptr<Database> openImmutable(const std::string& path) {
     std::string uri = "file://";
     for (const char each : path) {
         uri += each == '/' ? "/" : fmt::format("%{:02x}", static_cast<unsigned char>(each));
     }
-    const auto database = open(uri + "?immutable=1", SQLite::OPEN_READONLY | SQLite::OPEN_URI);
-    return {database, formatVersion(*database), std::move(obstacle)};
+    return std::make_shared<Database>(path, uri + "?immutable=1",
+                                      SQLite::OPEN_READONLY | SQLite::OPEN_URI, 0);
+}
+
+/// Its header can be read, even if the rest is cut off or half written.
+std::shared_ptr<Database> openHeader(const std::string& path) {
+    auto database = openImmutable(path);
+    database->configure(SQLITE_DBCONFIG_WRITABLE_SCHEMA, true);
+    return database;
+}
+
+/// With a reader's lock, so that a writer who comes and goes leaves its changes in its log. Only a
+/// log that grows long is still moved into the file, and that is watched for.
+std::shared_ptr<Database> openAsItLies(const std::string& path, int patienceMs) {
+    auto database = openImmutable(path);
+    sqlite3_file* file = nullptr;
+    sqlite3_file_control(database->getHandle(), "main", SQLITE_FCNTL_FILE_POINTER,
+                         static_cast<void*>(&file));
+    for (int waitedMs = 0; file->pMethods->xLock(file, SQLITE_LOCK_SHARED) == SQLITE_BUSY;
+         waitedMs += sqlite3_sleep(5)) {
+        if (waitedMs >= patienceMs) {
+            throw SQLite::Exception("the database is locked", SQLITE_BUSY);
+        }
+    }
+    database->watchForChanges();
+    return database;
 }
 
 std::string obstacleToWriting(const fs::path& file) {
@@ -49,7 +67,7 @@ std::string obstacleToWriting(const fs::path& file) {
     return {};
 }
 
-Connection connect(const std::string& path, bool create) {
+Connection connect(const std::string& path, bool create, int patienceMs) {
     std::error_code absent;
     const fs::path file = fs::canonical(path, absent);
     const auto has = [&](const char* suffix) {
@@ -57,32 +75,123 @@ Connection connect(const std::string& path, bool create) {
         return !absent && fs::file_size(file.string() + suffix, failed) > 0 && !failed;
     };
     const std::string obstacle = absent ? "" : obstacleToWriting(file);
-    if (!obstacle.empty() && !has("-wal")) {
-        return asItLies(path, obstacle);
+    // Its lock also keeps a log from going before the connection below has opened it.
+    const auto lying = obstacle.empty() ? nullptr : openAsItLies(path, patienceMs);
+    if (lying && !has("-wal") && !has("-journal")) {
+        return {lying, formatVersion(*lying), obstacle};
     }
     // Opening would roll back what another program left unfinished.
     if (has("-journal")) {
-        asItLies(path, {});
+        refuseForeignHeader(*openHeader(path));
     }
-    const auto database = open(path, SQLite::OPEN_READWRITE | (create ? SQLite::OPEN_CREATE : 0));
+    const auto database = std::make_shared<Database>(
+        path, path, SQLite::OPEN_READWRITE | (create ? SQLite::OPEN_CREATE : 0), patienceMs);
     // And closing would move its log into the file.
-    configure(*database, SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, has("-wal"));
+    database->configure(SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, has("-wal"));
     try {
         const int format = formatVersion(*database);
-        configure(*database, SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, false);
+        database->configure(SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, false);
         return {database, format, obstacle};
     } catch (const SQLite::Exception& error) {
         if (error.getExtendedErrorCode() != SQLITE_IOERR_SHMSIZE || has("-wal")) {
             throw;
         }
-        return asItLies(path, "its disk is full");
+        const auto full = openAsItLies(path, patienceMs);
+        return {full, formatVersion(*full), diskIsFull};
+    }
+}
+
+/// The index of a write-ahead log is in memory that only the programs of one computer share.
+bool hasUnsafeLog(Database& database) {
+    return isOnNetworkDisk(database.path()) &&
+           database.execAndGet("PRAGMA journal_mode").getString() == "wal";
+}
+
+/// Makes the one change that the file needs next, for which no one else may have it open. Returns
+/// why that cannot be done, or nothing if it is worth opening the file again.
+std::string tryToConvert(const Connection& connection, int attempt) {
+    Database& database = *connection.database;
+    const bool older = connection.format < currentFormat;
+    const char* const inUse =
+        older ? "it has an older format, and cannot be converted while another program, such as an "
+                "older Taktlab, is using it"
+              : "it is on a network file system, and another program has it open in WAL mode, "
+                "which is not safe there";
+    if (older && RunLock::isAnyHeld(database.path())) {
+        return inUse;
+    }
+    // Of two that wait for each other, one must give way first.
+    database.setBusyTimeout(20 + static_cast<int>(std::random_device()() % 100));
+    try {
+        if (older) {
+            migrate(database);
+        } else {
+            database.exec("PRAGMA journal_mode = DELETE");
+        }
+    } catch (const SQLite::Exception& error) {
+        if (error.getErrorCode() == SQLITE_FULL) {
+            return diskIsFull;
+        }
+        if (error.getErrorCode() != SQLITE_BUSY) {
+            return fmt::format("it cannot be converted to today's format ({})", error.what());
+        }
+    }
+    return attempt < mostAttempts ? "" : inUse;
+}
+
+Connection connectInTodaysFormat(const std::string& path, Purpose purpose, int patienceMs) {
+    const bool create = purpose == Purpose::create || purpose == Purpose::createPortable;
+    std::string obstacle = purpose == Purpose::read ? "it was opened only to be read" : "";
+    for (int attempt = 0;; ++attempt) {
+        Connection connection = connect(path, create, patienceMs);
+        Database& database = *connection.database;
+        const bool older = connection.format > 0 && connection.format < currentFormat;
+        if (connection.format == 0 && create && connection.obstacle.empty()) {
+            const bool logged = purpose == Purpose::create && !isOnNetworkDisk(path);
+            createTables(database, logged ? Journal::writeAhead : Journal::rollback);
+            connection.format = currentFormat;
+        }
+        const bool needsChange = older || (connection.format > 0 && hasUnsafeLog(database));
+        if (connection.obstacle.empty() && (needsChange || purpose == Purpose::read)) {
+            connection.obstacle = obstacle;
+        }
+        if (needsChange && connection.obstacle.empty()) {
+            obstacle = tryToConvert(connection, attempt);
+            connection = {};
+            sqlite3_sleep(attempt * static_cast<int>(std::random_device()() % 20));
+            continue;
+        }
+        if (older) {
+            showMigrated(database);
+        } else {
+            database.exec("PRAGMA foreign_keys = ON");
+        }
+        return connection;
     }
 }
 
 } // namespace
 
-Connection connectTo(const std::string& path, bool create) {
-    return withUserErrors(path, [&] { return connect(path, create); });
+Connection connectTo(const std::string& path, Purpose purpose, int patienceMs) {
+    // SQLite gives names such as ":memory:" and "file:x" other meanings.
+    const std::string whole = fs::absolute(path).string();
+    return withUserErrors(whole, [&] { return connectInTodaysFormat(whole, purpose, patienceMs); });
+}
+
+// Through SQLite, as closing a descriptor of our own would drop this process's locks on the file.
+bool isDatabaseFile(const std::string& path) {
+    std::error_code unknown;
+    if (!fs::is_regular_file(path, unknown)) {
+        return false;
+    }
+    try {
+        const auto header = openHeader(fs::absolute(path).string());
+        header->execAndGet("PRAGMA schema_version");
+        // SQLite takes a file of one byte for an empty one.
+        return fs::file_size(path, unknown) > 1;
+    } catch (const SQLite::Exception& error) {
+        return error.getErrorCode() == SQLITE_CORRUPT;
+    }
 }
 
 } // namespace takt

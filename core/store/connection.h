@@ -6,18 +6,28 @@
 
 namespace takt {
 
-inline constexpr int usualPatienceMs = 60'000;
+inline constexpr const char* diskIsFull = "its disk is full";
 
 struct Connection {
-    std::shared_ptr<SQLite::Database> database;
-    /// As `formatVersion` gives it.
+    std::shared_ptr<Database> database;
+    /// As `formatVersion` gives it for the file.
     int format = 0;
     /// Why nothing can be written through it. Empty if it can.
     std::string obstacle;
 };
 
-/// Opens a workspace, only for reading if need be. Refuses, untouched, any other file. `path` must
-/// be absolute, because SQLite gives names such as ":memory:" and "file:x" other meanings.
-Connection connectTo(const std::string& path, bool create);
+enum class Purpose {
+    /// Nothing is written, not even a migration.
+    read,
+    /// A file with nothing in it stays so.
+    use,
+    create,
+    /// With no log that could be left behind when the file is copied.
+    createPortable
+};
+
+/// Opens a workspace, only for reading if need be. Unless it is empty, it has today's tables.
+/// Refuses, untouched, any other file.
+Connection connectTo(const std::string& path, Purpose purpose, int patienceMs);
 
 } // namespace takt

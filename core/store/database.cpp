@@ -5,18 +5,47 @@
 #include <fmt/core.h>
 #include <nlohmann/json.hpp>
 #include <sqlite3.h>
+#include <sys/stat.h>
 
 namespace takt {
 
-std::string pathOf(const SQLite::Database& database) {
-    return sqlite3_db_filename(database.getHandle(), "main");
+Database::Database(std::string path, const std::string& name, int flags, int patienceMs)
+    : SQLite::Database(name, flags, patienceMs), path_(std::move(path)) {
+    for (const int option : {SQLITE_DBCONFIG_ENABLE_TRIGGER, SQLITE_DBCONFIG_ENABLE_VIEW,
+                             SQLITE_DBCONFIG_TRUSTED_SCHEMA}) {
+        configure(option, false);
+    }
+}
+
+void Database::configure(int option, bool on) {
+    sqlite3_db_config(getHandle(), option, on ? 1 : 0, nullptr);
+}
+
+bool Database::hasMoved() {
+    int moved = 0;
+    sqlite3_file_control(getHandle(), "main", SQLITE_FCNTL_HAS_MOVED, &moved);
+    return moved != 0;
+}
+
+Database::FileState Database::fileState() const {
+    struct stat file {};
+    stat(path_.c_str(), &file);
+    return {file.st_size, file.st_mtim.tv_sec, file.st_mtim.tv_nsec};
+}
+
+void Database::refuseIfChanged() const {
+    if (opened_ && *opened_ != fileState()) {
+        throw SystemError(fmt::format(
+            "Another program changed the workspace {} while it was being read. Try again.", path_));
+    }
 }
 
 void rethrowForUser(const std::string& path) {
     try {
         throw;
     } catch (const SQLite::Exception& error) {
-        switch (error.getErrorCode()) {
+        const bool noRoomForIndex = error.getExtendedErrorCode() == SQLITE_IOERR_SHMSIZE;
+        switch (noRoomForIndex ? SQLITE_FULL : error.getErrorCode()) {
         case SQLITE_NOTADB:
             throw InputError(fmt::format("{} is not a Taktlab workspace.", path));
         case SQLITE_CORRUPT:
@@ -26,7 +55,7 @@ void rethrowForUser(const std::string& path) {
                                          "folder that exists and that you may write to.",
                                          path));
         case SQLITE_FULL:
-            throw SystemError(
+            throw DiskFull(
                 fmt::format("Cannot write to the workspace {}: its disk is full.", path));
         case SQLITE_BUSY:
             throw WorkspaceBusy(fmt::format(

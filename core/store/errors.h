@@ -10,6 +10,24 @@ public:
     using SystemError::SystemError;
 };
 
+/// The file that was being written is no longer at its path.
+class WorkspaceGone : public SystemError {
+public:
+    using SystemError::SystemError;
+};
+
+class DiskFull : public SystemError {
+public:
+    using SystemError::SystemError;
+};
+
+/// Another connection changed a run after this one had read it. Nothing was written, so the work
+/// can be done again.
+class RunChanged : public SystemError {
+public:
+    using SystemError::SystemError;
+};
+
 /// One chunk cannot be read. The others may well be sound.
 class DamagedChunk : public InputError {
 public:

@@ -20,6 +20,16 @@ struct flock byteOf(RunId id) {
     return {.l_type = F_WRLCK, .l_whence = SEEK_SET, .l_start = number(id), .l_len = 1};
 }
 
+bool isLocked(const std::string& workspace, struct flock bytes) {
+    const int fd = open(lockPath(workspace).c_str(), O_RDONLY | O_CLOEXEC);
+    if (fd < 0) {
+        return errno != ENOENT;
+    }
+    const bool free = fcntl(fd, F_OFD_GETLK, &bytes) == 0 && bytes.l_type == F_UNLCK;
+    close(fd);
+    return !free;
+}
+
 } // namespace
 
 RunLock::RunLock(const std::string& workspace, RunId id)
@@ -37,14 +47,11 @@ RunLock::~RunLock() {
 }
 
 bool RunLock::isHeld(const std::string& workspace, RunId id) {
-    const int fd = open(lockPath(workspace).c_str(), O_RDONLY | O_CLOEXEC);
-    if (fd < 0) {
-        return errno != ENOENT;
-    }
-    struct flock byte = byteOf(id);
-    const bool free = fcntl(fd, F_OFD_GETLK, &byte) == 0 && byte.l_type == F_UNLCK;
-    close(fd);
-    return !free;
+    return isLocked(workspace, byteOf(id));
+}
+
+bool RunLock::isAnyHeld(const std::string& workspace) {
+    return isLocked(workspace, {.l_type = F_WRLCK, .l_whence = SEEK_SET, .l_start = 0, .l_len = 0});
 }
 
 } // namespace takt

@@ -16,6 +16,8 @@ public:
     RunLock& operator=(const RunLock&) = delete;
 
     static bool isHeld(const std::string& workspace, RunId id);
+    /// By any process, for a run or for a monitor.
+    static bool isAnyHeld(const std::string& workspace);
 
 private:
     int fd_;

@@ -5,15 +5,13 @@
 #include <fmt/core.h>
 #include <sqlite3.h>
 
-#include <array>
-
 namespace takt {
 namespace {
 
 constexpr int applicationId = 0x54414B54; // "TAKT"
 
-// Step n takes format n to n + 1. A released step is never edited: add another.
-constexpr std::array releasedSteps{R"sql(
+// Once a format is released, a change here needs a new one, with a step in migration.cpp.
+constexpr const char* tables = R"sql(
 CREATE TABLE runs (
     id INTEGER PRIMARY KEY AUTOINCREMENT,
     name TEXT NOT NULL,
@@ -23,11 +21,21 @@ CREATE TABLE runs (
     source TEXT NOT NULL,
     frames INTEGER,
     setup TEXT NOT NULL,    -- JSON object
-    warnings TEXT NOT NULL, -- JSON array
+    notices TEXT NOT NULL,  -- JSON array
     notes TEXT NOT NULL DEFAULT '',
     limits TEXT NOT NULL,   -- JSON array
-    deletion INTEGER        -- set while it is in the bin: the same for runs deleted together
+    deletion INTEGER,       -- set while it is in the bin: the same for runs deleted together
+    unmeasured TEXT NOT NULL DEFAULT '{}', -- JSON object
+    uid TEXT NOT NULL DEFAULT '',          -- the same in every workspace that has the run
+    ended INTEGER NOT NULL DEFAULT 1,      -- 0 until its maker has saved it for the last time
+    revision INTEGER NOT NULL DEFAULT 0    -- rises with each change but one of its labels
 );
+CREATE INDEX runs_by_uid ON runs (uid);
+CREATE TABLE sources (      -- the files that a run was read from
+    run_id INTEGER NOT NULL REFERENCES runs ON DELETE CASCADE,
+    path TEXT NOT NULL,
+    PRIMARY KEY (run_id, path)
+) WITHOUT ROWID;
 CREATE TABLE figures (
     name TEXT PRIMARY KEY,
     runs TEXT NOT NULL,     -- JSON array of [run id, measurement name]
@@ -40,7 +48,7 @@ CREATE TABLE tags (
     PRIMARY KEY (run_id, key)
 ) WITHOUT ROWID;
 CREATE TABLE tracks (
-    id INTEGER PRIMARY KEY,
+    id INTEGER PRIMARY KEY AUTOINCREMENT, -- a reader may still hold the id of a deleted one
     run_id INTEGER NOT NULL REFERENCES runs ON DELETE CASCADE,
     position INTEGER NOT NULL,
     info TEXT NOT NULL,     -- JSON: name, clock, columns, counter, stream
@@ -68,6 +76,8 @@ CREATE TABLE measurements (
     recipe TEXT,            -- JSON; null if the summary is all there is
     analysis_version INTEGER NOT NULL,
     summary TEXT NOT NULL,  -- JSON
+    role TEXT NOT NULL DEFAULT 'cyclic',
+    notices TEXT NOT NULL DEFAULT '[]', -- JSON array: those that analysis cannot make again
     UNIQUE (run_id, position)
 );
 CREATE TABLE outlines (     -- a cache, for a first plot
@@ -87,24 +97,24 @@ CREATE TABLE spikes (
     spike TEXT NOT NULL,    -- JSON
     UNIQUE (run_id, position)
 );
-)sql",
-                                   R"sql(
-ALTER TABLE runs RENAME COLUMN warnings TO notices;
-ALTER TABLE runs ADD COLUMN unmeasured TEXT NOT NULL DEFAULT '{}';
-ALTER TABLE measurements ADD COLUMN role TEXT NOT NULL DEFAULT 'cyclic';
-ALTER TABLE measurements ADD COLUMN notices TEXT NOT NULL DEFAULT '[]';
-UPDATE runs SET notices = (
-    SELECT json_group_array(json_object('code', 'older', 'effect', 'note', 'text', value))
-    FROM json_each(notices));
-)sql"};
+)sql";
+
+int checkedFormat(const Database& database, int application, int version) {
+    if (application != applicationId || version < 1) {
+        throw InputError(fmt::format("{} is another program's database, not a Taktlab workspace.",
+                                     database.path()));
+    }
+    if (version > currentFormat) {
+        throw InputError(fmt::format("{} is a workspace of format {}, and this Taktlab reads up to "
+                                     "format {}. Use a newer Taktlab.",
+                                     database.path(), version, currentFormat));
+    }
+    return version;
+}
 
 } // namespace
 
-Migrations migrations() {
-    return releasedSteps;
-}
-
-int formatVersion(SQLite::Database& database, Migrations steps) {
+int formatVersion(Database& database) {
     // One statement, so that another process's first commit cannot fall between the answers.
     SQLite::Statement header(database, "SELECT (SELECT * FROM pragma_application_id), "
                                        "(SELECT * FROM pragma_user_version), "
@@ -115,37 +125,34 @@ int formatVersion(SQLite::Database& database, Migrations steps) {
     if (application == 0 && version == 0 && header.getColumn(2).getInt() == 0) {
         return 0;
     }
-    if (application != applicationId || version < 1) {
-        throw InputError(fmt::format("{} is another program's database, not a Taktlab workspace.",
-                                     pathOf(database)));
-    }
-    if (version > std::ssize(steps)) {
-        throw InputError(fmt::format("{} is a workspace of format {}, and this Taktlab reads up to "
-                                     "format {}. Use a newer Taktlab.",
-                                     pathOf(database), version, steps.size()));
-    }
-    return version;
+    return checkedFormat(database, application, version);
 }
 
-void migrate(SQLite::Database& database, Migrations steps) {
-    if (formatVersion(database, steps) == std::ssize(steps)) {
-        return;
+void refuseForeignHeader(Database& database) {
+    const int application = database.execAndGet("PRAGMA application_id").getInt();
+    const int version = database.execAndGet("PRAGMA user_version").getInt();
+    if (application != 0 || version != 0 ||
+        database.execAndGet("PRAGMA schema_version").getInt() != 0) {
+        checkedFormat(database, application, version);
     }
+}
+
+void createTables(Database& database, Journal journal) {
     // So that emptying the bin can shrink the file without copying it. It must come first.
     database.tryExec("PRAGMA auto_vacuum = INCREMENTAL");
     // SQLite does not wait for a lock when it changes the journal mode.
-    for (int attempt = 0;
-         attempt < 100 && database.tryExec("PRAGMA journal_mode = WAL") == SQLITE_BUSY; ++attempt) {
+    for (int attempt = 0; journal == Journal::writeAhead && attempt < 100 &&
+                          database.tryExec("PRAGMA journal_mode = WAL") == SQLITE_BUSY;
+         ++attempt) {
         sqlite3_sleep(10);
     }
     WriteTransaction transaction(database);
     // Asked again, as another process may have done it while this one waited for the lock.
-    for (const char* step :
-         steps.subspan(static_cast<std::size_t>(formatVersion(database, steps)))) {
-        database.exec(step);
+    if (formatVersion(database) == 0) {
+        database.exec(tables);
+        database.exec(fmt::format("PRAGMA application_id = {}; PRAGMA user_version = {}",
+                                  applicationId, currentFormat));
     }
-    database.exec(fmt::format("PRAGMA application_id = {}; PRAGMA user_version = {}", applicationId,
-                              steps.size()));
     transaction.commit();
 }
 

@@ -4,15 +4,17 @@
 
 namespace takt {
 
-/// SQL scripts: step n takes format n to n + 1.
-using Migrations = std::span<const char* const>;
-Migrations migrations();
+inline constexpr int currentFormat = 2;
 
 /// The format version of the workspace; 0 for a file with nothing in it. Writes nothing.
 /// Throws InputError for another program's database, or a later Taktlab's.
-int formatVersion(SQLite::Database& database, Migrations steps = migrations());
+int formatVersion(Database& database);
+/// Throws as that does, but needs no more than the file's header to be sound.
+void refuseForeignHeader(Database& database);
 
-/// Brings an empty file or an older workspace up to today's format, in one transaction.
-void migrate(SQLite::Database& database, Migrations steps = migrations());
+enum class Journal { writeAhead, rollback };
+
+/// Makes a workspace of a file with nothing in it, in one transaction.
+void createTables(Database& database, Journal journal);
 
 } // namespace takt

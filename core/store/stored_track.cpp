@@ -26,14 +26,13 @@ ZSTD_DCtx* decompressor() {
 
 /// Shared by a run's tracks, of which there can be tens of thousands.
 struct ChunkSource {
-    explicit ChunkSource(std::shared_ptr<SQLite::Database> connection)
-        : database(std::move(connection)), path(pathOf(*database)),
+    explicit ChunkSource(std::shared_ptr<Database> connection)
+        : database(std::move(connection)),
           select(*database, "SELECT row_count, data, (SELECT row_count FROM chunks WHERE "
                             "track_id = ?1 AND chunk_index = ?2 AND column_index = 0) FROM chunks "
                             "WHERE track_id = ?1 AND chunk_index = ?2 AND column_index = ?3") {}
 
-    std::shared_ptr<SQLite::Database> database;
-    std::string path;
+    std::shared_ptr<Database> database;
     SQLite::Statement select;
 };
 
@@ -52,9 +51,9 @@ public:
 
     void read(std::size_t chunk, std::size_t column,
               std::vector<std::int64_t>& values) const override {
-        const std::string& path = source_->path;
+        const std::string& path = source_->database->path();
         try {
-            unpack(withUserErrors(path, [&] { return fetch(chunk, column); }), values);
+            unpack(source_->database->read([&] { return fetch(chunk, column); }), values);
             // A live run's last chunk may have grown since, and even between two columns.
             if (chunk + 1 == chunks_ && lastRows_ < values.size()) {
                 values.resize(lastRows_);
@@ -66,6 +65,17 @@ public:
     }
 
 private:
+    /// Ids are never given again, so a track that is gone is not mistaken for its successor.
+    void refuseIfReplaced() const {
+        SQLite::Statement track(*source_->database, "SELECT 1 FROM tracks WHERE id = ?");
+        track.bind(1, id_);
+        if (!track.executeStep()) {
+            throw RunChanged(fmt::format("Another program replaced or deleted the samples of '{}' "
+                                         "while they were being read. Try again.",
+                                         info_.name));
+        }
+    }
+
     PackedColumn fetch(std::size_t chunk, std::size_t column) const {
         SQLite::Statement& select = source_->select;
         select.tryReset();
@@ -74,6 +84,7 @@ private:
         select.bind(3, sqlInteger(column));
         try {
             if (!select.executeStep()) {
+                refuseIfReplaced();
                 throw std::invalid_argument("it is missing");
             }
         } catch (const SQLite::Exception& error) {
@@ -112,7 +123,7 @@ private:
 };
 
 /// `lastRows` is SQL for the rows of a track's last chunk.
-Tracks selectTracks(const std::shared_ptr<SQLite::Database>& database, RunId run,
+Tracks selectTracks(const std::shared_ptr<Database>& database, RunId run,
                     const std::optional<std::string>& name, std::string_view lastRows) {
     const auto source = std::make_shared<ChunkSource>(database);
     SQLite::Statement select(
@@ -130,7 +141,7 @@ Tracks selectTracks(const std::shared_ptr<SQLite::Database>& database, RunId run
 
 } // namespace
 
-Tracks loadTracks(const std::shared_ptr<SQLite::Database>& database, RunId run,
+Tracks loadTracks(const std::shared_ptr<Database>& database, RunId run,
                   const std::optional<std::string>& name) {
     try {
         return selectTracks(database, run, name,

@@ -9,7 +9,7 @@
 namespace takt {
 
 /// Readers that fetch chunks as they are asked for. They keep the connection open.
-Tracks loadTracks(const std::shared_ptr<SQLite::Database>& database, RunId run,
+Tracks loadTracks(const std::shared_ptr<Database>& database, RunId run,
                   const std::optional<std::string>& name = {});
 
 /// Adds tracks, or what they have grown by, within the caller's transaction.

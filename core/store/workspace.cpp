@@ -1,170 +1,98 @@
 #include "core/store/workspace.h"
 
-#include "core/model/json.h"
 #include "core/store/connection.h"
 #include "core/store/run_lock.h"
-#include "core/store/schema.h"
+#include "core/store/run_rows.h"
 #include "core/store/stored_track.h"
 
+#include <fcntl.h>
 #include <fmt/core.h>
 #include <unistd.h>
 
 #include <cerrno>
-#include <filesystem>
+#include <cstring>
+#include <random>
 
 namespace takt {
 namespace {
 
-constexpr int livePatienceMs = 100;
+constexpr int cachePatienceMs = 100;
 
-Json jsonIn(const SQLite::Column& column) {
-    return Json::parse(column.getString());
+int inMs(Workspace::Patience patience) {
+    return static_cast<int>(patience.count());
 }
 
-Run readRun(SQLite::Statement& row) {
-    const SQLite::Column frames = row.getColumn("frames");
-    return {.id = RunId{row.getColumn("id").getInt64()},
-            .name = row.getColumn("name").getString(),
-            .state = parseState(row.getColumn("state").getString()),
-            .origin = parseOrigin(row.getColumn("origin").getString()),
-            .created = row.getColumn("created_ns").getInt64(),
-            .source = row.getColumn("source").getString(),
-            .frames =
-                frames.isNull() ? std::nullopt : std::optional<std::int64_t>(frames.getInt64()),
-            .notes = row.getColumn("notes").getString(),
-            // Not Json, which searches all of an object's keys for each new one.
-            .setup = nlohmann::json::parse(row.getColumn("setup").getString()).get<KeyValues>(),
-            .notices = noticesFromJson(jsonIn(row.getColumn("notices"))),
-            .limits = limitsFromJson(jsonIn(row.getColumn("limits"))),
-            .unmeasured = unmeasuredFromJson(jsonIn(row.getColumn("unmeasured")))};
+bool isAbsent(const std::string& path) {
+    return access(path.c_str(), F_OK) != 0 && errno == ENOENT;
 }
 
-Measurement readMeasurement(SQLite::Statement& row) {
-    const SQLite::Column interface = row.getColumn("interface");
-    const SQLite::Column protocol = row.getColumn("protocol");
-    const SQLite::Column recipe = row.getColumn("recipe");
-    return {.name = row.getColumn("name").getString(),
-            .metric = parseMetric(row.getColumn("metric").getString()),
-            .interface = interface.isNull() ? std::nullopt : std::optional(interface.getInt()),
-            .protocol = protocol.isNull() ? std::nullopt : std::optional(protocol.getString()),
-            .recipe =
-                recipe.isNull() ? std::nullopt : std::optional(recipeFromJson(jsonIn(recipe))),
-            .summary = summaryFromJson(jsonIn(row.getColumn("summary"))),
-            .analysisVersion = row.getColumn("analysis_version").getInt(),
-            .role = parseRole(row.getColumn("role").getString()),
-            .notices = noticesFromJson(jsonIn(row.getColumn("notices")))};
-}
-
-/// One run's damaged record must not hide the others.
-template <typename Read>
-void readOrWarn(Run& run, const char* what, Read read) {
-    const auto warn = [&](const std::exception& error) {
-        run.notices.push_back(
-            doubt("damaged", fmt::format("The workspace is damaged in {} of this run: {}", what,
-                                         error.what())));
-    };
-    try {
-        read();
-    } catch (const InputError& error) {
-        warn(error);
-    } catch (const Json::exception& error) {
-        warn(error);
-    }
-}
-
-RunId writeRun(SQLite::Database& database, const Run& run) {
-    std::int64_t id = 0;
-    if (run.id) {
-        // Not the name, the tags or the limits, which are the user's to change meanwhile.
-        id = number(*run.id);
-        SQLite::Statement update(database, "UPDATE runs SET state = ?, frames = ?, setup = ?, "
-                                           "notices = ?, unmeasured = ? WHERE id = ?");
-        execute(update, std::string(stateKey(run.state)), run.frames, jsonText(run.setup),
-                jsonText(toJson(run.notices)), jsonText(toJson(run.unmeasured)), id);
-        SQLite::Statement forget(database, "DELETE FROM measurements WHERE run_id = ?");
-        execute(forget, id);
-    } else {
-        SQLite::Statement insert(
-            database,
-            "INSERT INTO runs (name, state, origin, created_ns, source, "
-            "frames, setup, notices, unmeasured, limits) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)");
-        execute(insert, run.name, std::string(stateKey(run.state)),
-                std::string(originKey(run.origin)), run.created, run.source, run.frames,
-                jsonText(run.setup), jsonText(toJson(run.notices)),
-                jsonText(toJson(run.unmeasured)), jsonText(toJson(run.limits)));
-        id = database.getLastInsertRowid();
-        SQLite::Statement insertTag(database, "INSERT INTO tags VALUES (?, ?, ?)");
-        for (const auto& [key, value] : run.tags) {
-            execute(insertTag, id, key, value);
-        }
-    }
-    SQLite::Statement insertMeasurement(
-        database, "INSERT INTO measurements VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)");
-    int position = 0;
-    for (const Measurement& each : run.measurements) {
-        execute(insertMeasurement, id, position++, each.name, std::string(metricKey(each.metric)),
-                each.interface, each.protocol,
-                each.recipe ? std::optional(jsonText(toJson(*each.recipe))) : std::nullopt,
-                each.analysisVersion, jsonText(toJson(each.summary)),
-                std::string(roleKey(each.role)), jsonText(toJson(each.notices)));
-    }
-    return RunId{id};
+std::string newUid() {
+    std::random_device random;
+    return fmt::format("{:08x}{:08x}{:08x}{:08x}", random(), random(), random(), random());
 }
 
 } // namespace
 
-Workspace::Workspace(const std::string& path, bool create)
-    : path_(std::filesystem::absolute(path).string()) {
-    Connection connection = connectTo(path_, create);
-    database_ = std::move(connection.database);
-    format_ = connection.format;
-    obstacle_ = std::move(connection.obstacle);
+RunClaim::RunClaim() : uid(newUid()) {}
+
+Workspace::Workspace(Connection connection)
+    : path_(connection.database->path()), database_(std::move(connection.database)),
+      obstacle_(std::move(connection.obstacle)) {}
+
+std::optional<Workspace> Workspace::unlessEmpty(Connection connection) {
+    return connection.format == 0 ? std::nullopt : std::optional(Workspace(std::move(connection)));
 }
 
-Workspace Workspace::openOrCreate(const std::string& path) {
-    Workspace workspace(path, true);
-    workspace.prepare();
+Workspace Workspace::openOrCreate(const std::string& path, Patience patience) {
+    Connection connection = connectTo(path, Purpose::create, inMs(patience));
+    const bool empty = connection.format == 0;
+    Workspace workspace(std::move(connection));
+    if (empty) {
+        workspace.refuseIfReadOnly();
+    }
     return workspace;
 }
 
-std::optional<Workspace> Workspace::openExisting(const std::string& path) {
-    if (access(path.c_str(), F_OK) != 0 && errno == ENOENT) {
-        return std::nullopt;
-    }
-    Workspace workspace(path, false);
-    if (workspace.format_ == 0) {
-        return std::nullopt;
-    }
-    workspace.prepare();
-    return workspace;
+std::optional<Workspace> Workspace::openExisting(const std::string& path, Patience patience) {
+    return isAbsent(path) ? std::nullopt
+                          : unlessEmpty(connectTo(path, Purpose::use, inMs(patience)));
 }
 
-void Workspace::prepare() {
-    withUserErrors(path_, [&] {
-        if (format_ < std::ssize(migrations())) {
-            refuseIfReadOnly();
-            migrate(*database_);
-        }
-        database_->exec("PRAGMA foreign_keys = ON");
-    });
+std::optional<Workspace> Workspace::openToRead(const std::string& path) {
+    return isAbsent(path) ? std::nullopt
+                          : unlessEmpty(connectTo(path, Purpose::read, inMs(usualPatience)));
+}
+
+Workspace Workspace::createPortable(const std::string& path) {
+    const int fd = open(path.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+    if (fd < 0) {
+        throw InputError(fmt::format("Cannot make {}: {}.", path, std::strerror(errno)));
+    }
+    close(fd);
+    return Workspace(connectTo(path, Purpose::createPortable, inMs(usualPatience)));
 }
 
 void Workspace::refuseIfReadOnly() const {
-    if (!obstacle_.empty()) {
-        throw SystemError(fmt::format("Cannot write to the workspace {}: {}.", path_, obstacle_));
+    if (obstacle_.empty()) {
+        return;
     }
+    const std::string words =
+        fmt::format("Cannot write to the workspace {}: {}.", path_, obstacle_);
+    if (obstacle_ == diskIsFull) {
+        throw DiskFull(words);
+    }
+    throw SystemError(words);
 }
 
-void Workspace::save(std::span<RunData> runs, const Progress& progress) {
-    store(runs, false, progress);
+void Workspace::save(std::span<RunData> runs, const Progress& progress,
+                     std::span<const std::vector<std::string>> sources) {
+    store(runs, false, progress, sources);
 }
 
 bool Workspace::saveIfFree(RunData& data) {
-    const auto restore = [](SQLite::Database* database) {
-        database->setBusyTimeout(usualPatienceMs);
-    };
-    const std::unique_ptr<SQLite::Database, decltype(restore)> hurried(database_.get(), restore);
-    hurried->setBusyTimeout(livePatienceMs);
+    const auto restore = [](Database* database) { database->setBusyTimeout(inMs(usualPatience)); };
+    const std::unique_ptr<Database, decltype(restore)> hurried(database_.get(), restore);
+    hurried->setBusyTimeout(cachePatienceMs);
     try {
         save({&data, 1});
         return true;
@@ -174,106 +102,138 @@ bool Workspace::saveIfFree(RunData& data) {
 }
 
 void Workspace::replaceTracks(RunData& data) {
-    store({&data, 1}, true, {});
+    store({&data, 1}, true, {}, {});
 }
 
-void Workspace::store(std::span<RunData> runs, bool afresh, const Progress& progress) {
+void Workspace::store(std::span<RunData> runs, bool newTracks, const Progress& progress,
+                      std::span<const std::vector<std::string>> sources) {
     std::vector<RunId> ids;
     // Apart until the commit, as the ids of a transaction that fails are given again.
     decltype(live_) locks;
     write([&] {
-        TrackStorer storer(*database_);
         for (std::size_t index = 0; index < runs.size(); ++index) {
-            const Tracks& tracks = runs[index].tracks;
-            const RunId id = ids.emplace_back(writeRun(*database_, runs[index].run));
-            if (afresh) {
-                for (const std::string table : {"tracks", "outlines"}) {
-                    SQLite::Statement forget(*database_,
-                                             "DELETE FROM " + table + " WHERE run_id = ?");
-                    execute(forget, number(id));
-                }
+            const Run& run = runs[index].run;
+            if (run.id) {
+                updateRun(*database_, run, run.revision);
             }
-            storeBeside(id, runs[index]);
+            const RunId id =
+                ids.emplace_back(run.id ? *run.id : insertRun(*database_, run, newUid()));
             // Before the commit, so that no one sees it running without its lock.
-            if (runs[index].run.state == RunState::running && !runs[index].run.id) {
+            if (run.state == RunState::running && !run.id) {
                 locks[id] = std::make_shared<RunLock>(path_, id);
             }
-            for (std::size_t position = 0; position < tracks.size(); ++position) {
-                storer.store(id, position, *tracks[position],
-                             progress.step(index, runs.size()).step(position, tracks.size()));
+            storeSamples(id, runs[index], newTracks, progress.step(index, runs.size()));
+        }
+        for (std::size_t index = 0; index < sources.size(); ++index) {
+            for (const std::string& file : sources[index]) {
+                execute(*database_, "INSERT OR IGNORE INTO sources VALUES (?, ?)",
+                        number(ids.at(index)), file);
             }
         }
     });
     live_.merge(locks);
     for (std::size_t index = 0; index < runs.size(); ++index) {
-        runs[index].run.id = ids[index];
-        if (runs[index].run.state != RunState::running) {
+        Run& run = runs[index].run;
+        run.revision = run.id ? run.revision + 1 : 0;
+        run.id = ids[index];
+        if (run.state != RunState::running) {
             live_.erase(ids[index]);
         }
     }
 }
 
+void Workspace::saveOwn(RunData& data, RunClaim& claim, bool newTracks) {
+    Run& run = data.run;
+    const bool running = run.state == RunState::running;
+    RunId id{};
+    std::int64_t revision = 0;
+    std::shared_ptr<RunLock> lock;
+    write([&] {
+        // By its uid, as a save that seemed to fail may have been the first.
+        SQLite::Statement stored(*database_, "SELECT id, revision FROM runs WHERE uid = ?");
+        stored.bind(1, claim.uid);
+        if (stored.executeStep()) {
+            id = RunId{stored.getColumn(0).getInt64()};
+            revision = stored.getColumn(1).getInt64();
+            stored.reset();
+            // Someone could not see its lock, took it for dead, and may have replaced its tracks.
+            if (revision != run.revision) {
+                newTracks = true;
+                claim.lock.reset();
+            }
+            Run own = run;
+            own.id = id;
+            updateRun(*database_, own, revision++);
+            execute(*database_, "UPDATE runs SET ended = ?, deletion = NULL WHERE id = ?",
+                    running ? 0 : 1, number(id));
+        } else if (run.id) {
+            throw WorkspaceGone(fmt::format(
+                "Cannot write to the workspace {}: another file has taken its place.", path_));
+        } else {
+            id = insertRun(*database_, run, claim.uid);
+        }
+        if (running) {
+            lock = claim.lock ? claim.lock : std::make_shared<RunLock>(path_, id);
+        }
+        storeSamples(id, data, newTracks, {});
+    });
+    claim.lock = std::move(lock);
+    run.id = id;
+    run.revision = revision;
+}
+
+void Workspace::storeSamples(RunId id, const RunData& data, bool newTracks,
+                             const Progress& progress) {
+    if (newTracks) {
+        execute(*database_, "DELETE FROM tracks WHERE run_id = ?", number(id));
+        execute(*database_, "DELETE FROM outlines WHERE run_id = ?", number(id));
+    }
+    storeBeside(id, data);
+    TrackStorer storer(*database_);
+    for (std::size_t position = 0; position < data.tracks.size(); ++position) {
+        storer.store(id, position, *data.tracks[position],
+                     progress.step(position, data.tracks.size()));
+    }
+}
+
 void Workspace::write(const std::function<void()>& work) {
     refuseIfReadOnly();
+    const auto gone = [&] {
+        return WorkspaceGone(fmt::format(
+            "Cannot write to the workspace {}: it was moved, deleted or replaced.", path_));
+    };
     withUserErrors(path_, [&] {
         WriteTransaction transaction(*database_);
         work();
-        transaction.commit();
-    });
-}
-
-std::vector<Run> Workspace::readRuns(std::int64_t firstId, std::int64_t lastId) const {
-    const auto forEachRow = [&](const std::string& select, const char* order, auto visit) {
-        SQLite::Statement row(*database_,
-                              select + " WHERE id BETWEEN ? AND ? AND deletion IS NULL" + order);
-        row.bind(1, firstId);
-        row.bind(2, lastId);
-        while (row.executeStep()) {
-            visit(row.getColumn(0).getInt64(), row);
+        if (database_->hasMoved()) {
+            throw gone();
         }
-    };
-    std::map<std::int64_t, Run> byId;
-    forEachRow("SELECT * FROM runs", "", [&](std::int64_t id, SQLite::Statement& row) {
-        Run& run = byId[id] = {
-            .id = RunId{id}, .name = row.getColumn("name").getString(), .state = RunState::failed};
-        readOrWarn(run, "the description", [&] { run = readRun(row); });
-    });
-    forEachRow("SELECT tags.* FROM tags JOIN runs ON id = run_id", "",
-               [&](std::int64_t id, SQLite::Statement& row) {
-                   byId[id].tags[row.getColumn(1).getString()] = row.getColumn(2).getString();
-               });
-    forEachRow("SELECT measurements.* FROM measurements JOIN runs ON id = run_id",
-               " ORDER BY run_id, position", [&](std::int64_t id, SQLite::Statement& row) {
-                   Run& run = byId[id];
-                   readOrWarn(run, "a measurement",
-                              [&] { run.measurements.push_back(readMeasurement(row)); });
-               });
-    std::vector<Run> runs;
-    runs.reserve(byId.size());
-    for (auto& [id, run] : byId) {
-        runs.push_back(std::move(run));
-    }
-    return runs;
-}
-
-std::vector<Run> Workspace::runsBetween(std::int64_t firstId, std::int64_t lastId) const {
-    return withUserErrors(path_, [&] {
-        const SQLite::Transaction snapshot(*database_);
-        return readRuns(firstId, lastId);
+        transaction.commit();
+        if (database_->hasMoved()) {
+            // Or the log would stay behind, and be taken for that of the next file of this name.
+            database_->tryExec("PRAGMA wal_checkpoint(TRUNCATE)");
+            throw gone();
+        }
     });
 }
 
 std::vector<Run> Workspace::runs() const {
-    return runsBetween(0, std::numeric_limits<std::int64_t>::max());
+    return database_->read([&] {
+        const Snapshot snapshot(*database_);
+        return readRuns(*database_, RunId{0}, RunId{std::numeric_limits<std::int64_t>::max()});
+    });
 }
 
 std::optional<Run> Workspace::run(RunId id) const {
-    std::vector<Run> found = runsBetween(number(id), number(id));
-    return found.empty() ? std::nullopt : std::optional(std::move(found.front()));
+    return database_->read([&] {
+        const Snapshot snapshot(*database_);
+        std::vector<Run> found = readRuns(*database_, id, id);
+        return found.empty() ? std::nullopt : std::optional(std::move(found.front()));
+    });
 }
 
 std::vector<RunId> Workspace::runsNamed(const std::string& name) const {
-    return withUserErrors(path_, [&] {
+    return database_->read([&] {
         SQLite::Statement select(
             *database_, "SELECT id FROM runs WHERE name = ? AND deletion IS NULL ORDER BY id");
         select.bind(1, name);
@@ -286,11 +246,11 @@ std::vector<RunId> Workspace::runsNamed(const std::string& name) const {
 }
 
 Tracks Workspace::tracks(RunId id) const {
-    return withUserErrors(path_, [&] { return loadTracks(database_, id); });
+    return database_->read([&] { return loadTracks(database_, id); });
 }
 
 Tracks Workspace::tracks(RunId id, std::string_view name) const {
-    return withUserErrors(path_, [&] { return loadTracks(database_, id, std::string(name)); });
+    return database_->read([&] { return loadTracks(database_, id, std::string(name)); });
 }
 
 bool Workspace::isLive(RunId id) const {

@@ -4,34 +4,81 @@
 #include "core/model/run.h"
 #include "core/store/errors.h"
 
+#include <chrono>
 #include <span>
-
-namespace SQLite {
-class Database;
-}
 
 namespace takt {
 
+class Database;
 class RunLock;
+struct Connection;
+
+/// What the maker of a run keeps between two saves, in place of a connection.
+struct RunClaim {
+    /// With a new identity.
+    RunClaim();
+
+    std::string uid;
+    std::shared_ptr<RunLock> lock;
+};
+
+/// What became of a run that was offered by another workspace.
+struct Arrival {
+    enum class Kind {
+        added,
+        /// It took the place of the part that was saved before it was cut off.
+        completed,
+        /// It was there already, and is left as it was.
+        present
+    };
+
+    RunId id;
+    Kind kind;
+};
+
+/// It is a file of SQLite's, be it a workspace or not, sound or not.
+bool isDatabaseFile(const std::string& path);
 
 /// One connection to a workspace file. It, and the tracks that it opens, belong to one thread.
 /// Every function throws InputError or SystemError with a message for the user.
 class Workspace {
 public:
+    /// How long to wait for another writer.
+    using Patience = std::chrono::milliseconds;
+    static constexpr Patience usualPatience{60'000};
+
     /// Makes the file if there is none. Refuses, untouched, anything that is not a workspace.
-    static Workspace openOrCreate(const std::string& path);
+    static Workspace openOrCreate(const std::string& path, Patience patience = usualPatience);
     /// Empty if the file does not exist or has nothing in it; it is then left as it is.
-    static std::optional<Workspace> openExisting(const std::string& path);
+    static std::optional<Workspace> openExisting(const std::string& path,
+                                                 Patience patience = usualPatience);
+    /// The same, but it cannot be written, and a file of an older format stays in it.
+    static std::optional<Workspace> openToRead(const std::string& path);
+    /// A new one that is whole in its one file after each write. There must be no such file yet.
+    static Workspace createPortable(const std::string& path);
 
     /// Throws SystemError, saying why, if nothing can be written.
     void refuseIfReadOnly() const;
 
     /// Stores all the runs or none, as RunStore::save does one. A run that is running is locked
-    /// until it is saved in another state, or this goes.
-    void save(std::span<RunData> runs, const Progress& progress = {});
+    /// until it is saved in another state, or this goes. Throws RunChanged if a stored run's
+    /// revision has moved on, and refuses one that was read in part. `sources` has, for each run,
+    /// the files that it was read from.
+    void save(std::span<RunData> runs, const Progress& progress = {},
+              std::span<const std::vector<std::string>> sources = {});
 
-    /// For a live run, which must not wait for another writer: false if it was not saved for that.
+    /// For a cache, which is not worth a wait: false if it was not saved for another writer.
     bool saveIfFree(RunData& data);
+
+    /// For the maker of a run, whose word counts whatever others have done with it. With
+    /// `newTracks`, these replace all its own. Throws WorkspaceGone if the run has an id, and that
+    /// is not the claimed run's here.
+    void saveOwn(RunData& data, RunClaim& claim, bool newTracks);
+
+    /// Copies those runs as they are stored, all or none, unless they are here already. One that is
+    /// in the bin here comes out of it.
+    std::vector<Arrival> takeRuns(const Workspace& source, std::span<const RunId> ids,
+                                  const Progress& progress = {});
 
     /// Saves a stored run with these tracks, which must be in memory, in place of all its own.
     void replaceTracks(RunData& data);
@@ -62,6 +109,8 @@ public:
     Tracks tracks(RunId id, std::string_view name) const;
     std::vector<Spike> spikes(RunId id) const;
     std::optional<Outline> outline(RunId id, const Measurement& measurement) const;
+    /// The files that its runs were read from, those in the bin too.
+    std::vector<std::string> sources() const;
 
     /// Some process is still making the run. If it is running and not live, that process died.
     bool isLive(RunId id) const;
@@ -70,21 +119,20 @@ public:
     bool takeOver(RunId id);
 
 private:
-    Workspace(const std::string& path, bool create);
+    explicit Workspace(Connection connection);
+    static std::optional<Workspace> unlessEmpty(Connection connection);
 
-    void prepare();
-    void store(std::span<RunData> runs, bool afresh, const Progress& progress);
+    void store(std::span<RunData> runs, bool newTracks, const Progress& progress,
+               std::span<const std::vector<std::string>> sources);
+    /// All but its row and its measurements, within the caller's transaction.
+    void storeSamples(RunId id, const RunData& data, bool newTracks, const Progress& progress);
     /// Its spikes and outlines, within the caller's transaction.
     void storeBeside(RunId id, const RunData& data);
     /// In one transaction.
     void write(const std::function<void()>& work);
-    /// Within the caller's transaction.
-    std::vector<Run> readRuns(std::int64_t firstId, std::int64_t lastId) const;
-    std::vector<Run> runsBetween(std::int64_t firstId, std::int64_t lastId) const;
 
     std::string path_;
-    std::shared_ptr<SQLite::Database> database_;
-    int format_ = 0;
+    std::shared_ptr<Database> database_;
     std::string obstacle_;
     std::map<RunId, std::shared_ptr<RunLock>> live_;
 };

@@ -1,6 +1,6 @@
 // What the user keeps beside the samples: labels, the bin and saved figures.
 #include "core/model/json.h"
-#include "core/store/database.h"
+#include "core/store/run_rows.h"
 #include "core/store/workspace.h"
 
 #include <fmt/core.h>
@@ -9,18 +9,22 @@ namespace takt {
 
 void Workspace::relabel(std::span<const RunId> ids, const std::function<void(Run&)>& change) {
     write([&] {
-        SQLite::Statement update(*database_,
-                                 "UPDATE runs SET name = ?, notes = ?, limits = ? WHERE id = ?");
+        SQLite::Statement update(*database_, "UPDATE runs SET name = ?, notes = ? WHERE id = ?");
+        SQLite::Statement limit(*database_, "UPDATE runs SET limits = ? WHERE id = ?");
         SQLite::Statement untag(*database_, "DELETE FROM tags WHERE run_id = ?");
         SQLite::Statement tag(*database_, "INSERT INTO tags VALUES (?, ?, ?)");
         for (const RunId id : ids) {
-            std::vector<Run> found = readRuns(number(id), number(id));
+            std::vector<Run> found = readRuns(*database_, id, id);
             if (found.empty()) {
                 throw InputError(fmt::format("Run {} has been deleted.", number(id)));
             }
+            const std::vector<Limit> limits = found[0].limits;
             change(found[0]);
-            execute(update, found[0].name, found[0].notes, jsonText(toJson(found[0].limits)),
-                    number(id));
+            execute(update, found[0].name, found[0].notes, number(id));
+            if (found[0].limits != limits) {
+                refuseToWriteBack(found[0]);
+                execute(limit, jsonText(toJson(found[0].limits)), number(id));
+            }
             execute(untag, number(id));
             for (const auto& [key, value] : found[0].tags) {
                 execute(tag, number(id), key, value);
@@ -45,7 +49,7 @@ void Workspace::moveToBin(std::span<const RunId> ids) {
 }
 
 std::vector<std::vector<RunId>> Workspace::bin() const {
-    return withUserErrors(path_, [&] {
+    return database_->read([&] {
         SQLite::Statement row(
             *database_,
             "SELECT deletion, id FROM runs WHERE deletion IS NOT NULL ORDER BY deletion, id");
@@ -83,7 +87,7 @@ void Workspace::saveFigure(const SavedFigure& figure) {
 }
 
 std::vector<SavedFigure> Workspace::figures() const {
-    return withUserErrors(path_, [&] {
+    return database_->read([&] {
         SQLite::Statement row(*database_, "SELECT name, runs, options FROM figures ORDER BY name");
         std::vector<SavedFigure> all;
         while (row.executeStep()) {

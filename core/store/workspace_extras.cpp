@@ -35,8 +35,19 @@ void Workspace::storeBeside(RunId id, const RunData& data) {
     }
 }
 
+std::vector<std::string> Workspace::sources() const {
+    return database_->read([&] {
+        SQLite::Statement row(*database_, "SELECT DISTINCT path FROM sources");
+        std::vector<std::string> paths;
+        while (row.executeStep()) {
+            paths.push_back(row.getColumn(0).getString());
+        }
+        return paths;
+    });
+}
+
 std::vector<Spike> Workspace::spikes(RunId id) const {
-    return withUserErrors(path_, [&] {
+    return database_->read([&] {
         SQLite::Statement row(*database_,
                               "SELECT spike FROM spikes WHERE run_id = ? ORDER BY position");
         row.bind(1, number(id));
@@ -49,7 +60,7 @@ std::vector<Spike> Workspace::spikes(RunId id) const {
 }
 
 std::optional<Outline> Workspace::outline(RunId id, const Measurement& measurement) const {
-    return withUserErrors(path_, [&]() -> std::optional<Outline> {
+    return database_->read([&]() -> std::optional<Outline> {
         SQLite::Statement row(*database_,
                               "SELECT zero, start_ns, step_ns, rows FROM outlines "
                               "WHERE run_id = ? AND name = ? AND metric = ? AND recipe = ?");

@@ -2,17 +2,22 @@ taktlab_library(takt_workbench
     attach.cpp
     check.cpp
     damage.cpp
+    editing.cpp
     example.cpp
     extract.cpp
     history.cpp
     locations.cpp
     monitor.cpp
     output_file.cpp
+    output_guard.cpp
     pick.cpp
     recovery.cpp
+    rescue.cpp
     responders.cpp
+    run_keeper.cpp
     sample_export.cpp
     series.cpp
     workbench.cpp
-    workbench_edits.cpp)
+    workbench_edits.cpp
+    workspace_import.cpp)
 target_link_libraries(takt_workbench PUBLIC takt_lab takt_tables PRIVATE takt_store Qt6::Core)

@@ -7,6 +7,9 @@
 #include "core/model/growing_track.h"
 #include "core/model/text.h"
 #include "core/store/workspace.h"
+#include "core/workbench/editing.h"
+#include "core/workbench/locations.h"
+#include "core/workbench/recovery.h"
 
 #include <fmt/format.h>
 
@@ -154,13 +157,11 @@ bool awaitsFrames(const Run& run, const std::set<std::string>& campaigns) {
     return !accounts.empty() && (sameCampaign || (unseen && run.setup.contains(tapFileKey)));
 }
 
-} // namespace
-
-Attachment attachFiles(Workspace& workspace, std::vector<Run> stored,
-                       std::span<const std::string> files, const AttachOptions& options,
-                       const Progress& progress) {
+Attachment share(Workspace& workspace, const PiecesByStream& pieces,
+                 std::span<const std::string> files, const AttachOptions& options,
+                 const Progress& progress) {
     Attachment result;
-    const PiecesByStream pieces = readPieces(files, result.warnings, progress.part(0, 0.7));
+    std::vector<Run> stored = upToDateRuns(workspace);
     std::vector<RunData> changed;
     std::set<std::uint64_t> placed;
     std::set<std::string> campaigns;
@@ -168,6 +169,7 @@ Attachment attachFiles(Workspace& workspace, std::vector<Run> stored,
         RunData data{run};
         for (const FrameAccount& account : frameAccounts(run)) {
             if (const auto found = pieces.find(account.stream); found != pieces.end()) {
+                refuseToEdit(run);
                 data.tracks = data.tracks.empty() ? workspace.tracks(*run.id) : data.tracks;
                 for (const auto& track :
                      join(withEarlier(found->second, data.tracks, account.stream), options)) {
@@ -182,7 +184,7 @@ Attachment attachFiles(Workspace& workspace, std::vector<Run> stored,
         campaigns.insert(run.tags.contains("campaign") ? run.tags.at("campaign") : "");
         data.run.setup[attachedKey] =
             sourceOf(files.front()) + (files.size() > 1 ? " and others" : "");
-        measureProbeStreams(data, progress.part(0.7, 0.7));
+        measureProbeStreams(data, progress.part(0, 0));
         changed.push_back(std::move(data));
         return true;
     });
@@ -201,12 +203,25 @@ Attachment attachFiles(Workspace& workspace, std::vector<Run> stored,
         result.warnings.push_back(fmt::format("Left out {} of takt-probe that no run here sent.",
                                               formatCount(strangers, "stream")));
     }
-    workspace.save(changed, progress.part(0.7, 1));
+    workspace.save(changed, progress, std::vector(changed.size(), sourcesOf(files)));
     for (RunData& data : changed) {
         result.runs.push_back(std::move(data.run));
     }
     std::ranges::copy_if(stored, std::back_inserter(result.withoutFrames),
                          [&](const Run& run) { return awaitsFrames(run, campaigns); });
+    return result;
+}
+
+} // namespace
+
+Attachment attachFiles(Workspace& workspace, std::span<const std::string> files,
+                       const AttachOptions& options, const Progress& progress) {
+    workspace.refuseIfReadOnly();
+    std::vector<std::string> warnings;
+    const PiecesByStream pieces = readPieces(files, warnings, progress.part(0, 0.7));
+    Attachment result = untilStored(
+        [&] { return share(workspace, pieces, files, options, progress.part(0.7, 1)); });
+    result.warnings.insert(result.warnings.begin(), warnings.begin(), warnings.end());
     return result;
 }
 

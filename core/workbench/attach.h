@@ -31,8 +31,7 @@ struct Attachment {
 
 /// Shares the files' frames among the stored runs that sent them, all or nothing.
 /// Throws InputError if they hold none of any run.
-Attachment attachFiles(Workspace& workspace, std::vector<Run> stored,
-                       std::span<const std::string> files, const AttachOptions& options,
-                       const Progress& progress);
+Attachment attachFiles(Workspace& workspace, std::span<const std::string> files,
+                       const AttachOptions& options, const Progress& progress);
 
 } // namespace takt

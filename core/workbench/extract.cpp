@@ -65,6 +65,7 @@ Extracted extractFrames(const Workbench& workbench, const Picked& picked,
             throw InputError(fmt::format("{} is the capture itself. Choose another name.", output));
         }
     }
+    refuseToReplace(output);
     const Series series = workbench.load(picked, progress.part(0, 0.3));
     const Sample sample = sampleOf(series, extraction.frame);
     const auto trailer = picked.run.setup.find("trailer");

@@ -27,4 +27,15 @@ std::filesystem::path resourceDir() {
     return programDir().parent_path() / "share/taktlab";
 }
 
+std::vector<std::string> sourcesOf(std::span<const std::string> paths) {
+    std::vector<std::string> files;
+    for (const std::string& path : paths) {
+        if (std::error_code unknown;
+            path != "-" && std::filesystem::is_regular_file(path, unknown)) {
+            files.push_back(std::filesystem::canonical(path, unknown));
+        }
+    }
+    return files;
+}
+
 } // namespace takt

@@ -1,10 +1,13 @@
 #include "core/workbench/monitor.h"
 
+#include "core/model/text.h"
 #include "core/model/units.h"
 #include "core/store/run_lock.h"
 #include "core/store/workspace.h"
 #include "core/tables/run_tags.h"
+#include "core/workbench/editing.h"
 #include "core/workbench/history.h"
+#include "core/workbench/rescue.h"
 
 #include <QDateTime>
 #include <fmt/core.h>
@@ -32,6 +35,15 @@ void refuseIfAttended(const lab::Plan& plan) {
                             [](const lab::Cell& each) { return !each.request.empty(); })) {
         throw InputError(fmt::format(
             "{} has 'ask' or a tap's file, and nobody is there to answer a monitor.", plan.source));
+    }
+}
+
+/// The warnings of the time may be days back in a log.
+void refuseToEndQuietly(std::span<const std::string> rescued) {
+    if (!rescued.empty()) {
+        throw SystemError(fmt::format("{} had to go to a rescue file. {}",
+                                      formatCount(std::ssize(rescued), "run"),
+                                      howToImport(rescued)));
     }
 }
 
@@ -91,7 +103,10 @@ public:
     void tidy() const {
         const Nanos now = clock_.now();
         const std::optional<Nanos> keep = plan_.schedule->keepSamples;
-        tidyWatches(workbench_, plan_.name, now, keep ? std::optional(now - *keep) : std::nullopt);
+        untilStored([&] {
+            tidyWatches(workbench_, plan_.name, now,
+                        keep ? std::optional(now - *keep) : std::nullopt);
+        });
     }
 
 private:
@@ -148,12 +163,14 @@ void monitor(const Workbench& workbench, const lab::Plan& plan, const MonitorClo
     Monitor watcher(workbench, plan, clock);
     watcher.tidy();
     onChange({});
+    std::vector<std::string> rescued;
     while (!progress.stopRequested()) {
         if (const lab::Plan due = watcher.due(); !due.cells.empty()) {
             lab::Outcome outcome;
             watcher.noteTry();
             try {
                 outcome = workbench.runPlan(due, false, listener, progress);
+                std::ranges::copy(outcome.rescueFiles, std::back_inserter(rescued));
                 watcher.noteDone(outcome.runs);
                 watcher.tidy();
             } catch (const SystemError& error) {
@@ -175,6 +192,7 @@ void monitor(const Workbench& workbench, const lab::Plan& plan, const MonitorClo
             clock.wait(until);
         }
     }
+    refuseToEndQuietly(rescued);
 }
 
 } // namespace takt

@@ -16,7 +16,8 @@ struct MonitorClock {
 /// Runs a plan on its schedule until a stop is asked for. All that it knows is in the workspace, so
 /// it goes on after a restart, with what is left of a round. A round that fails is tried again
 /// while its time lasts. `onChange` is called at the start and after each try, with its problems.
-/// Throws InputError if the plan cannot be run unattended.
+/// Throws InputError if the plan cannot be run unattended, and at its end SystemError if any run
+/// had to go to a rescue file.
 void monitor(const Workbench& workbench, const lab::Plan& plan, const MonitorClock& clock,
              const lab::Listener& listener,
              const std::function<void(const lab::Outcome&)>& onChange, const Progress& progress);

@@ -11,8 +11,9 @@
 
 namespace takt {
 
-OutputFile::OutputFile(const std::string& path)
-    : file_(std::make_unique<QSaveFile>(QString::fromStdString(path))) {
+OutputFile::OutputFile(const std::string& path, OutputKind kind)
+    : file_(std::make_unique<QSaveFile>(QString::fromStdString(path))), kind_(kind) {
+    refuseToReplace(file_->fileName().toStdString(), kind_);
     // Unbuffered, so that a full disk shows at the write that met it.
     if (!file_->open(QIODevice::WriteOnly | QIODevice::Unbuffered)) {
         throw InputError(failure());
@@ -32,6 +33,7 @@ void OutputFile::write(std::string_view bytes) {
 }
 
 void OutputFile::commit() {
+    refuseToReplace(file_->fileName().toStdString(), kind_);
     if (!file_->commit()) {
         throw SystemError(failure());
     }
@@ -42,8 +44,8 @@ std::string OutputFile::failure() const {
                        file_->errorString().toStdString());
 }
 
-void writeWhole(const std::string& path, std::string_view bytes) {
-    OutputFile file(path);
+void writeWhole(const std::string& path, std::string_view bytes, OutputKind kind) {
+    OutputFile file(path, kind);
     file.write(bytes);
     file.commit();
 }

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "core/workbench/output_guard.h"
+
 #include <memory>
 #include <string>
 #include <string_view>
@@ -12,8 +14,9 @@ namespace takt {
 /// was.
 class OutputFile {
 public:
-    /// Throws InputError if it cannot be made. The others throw SystemError.
-    explicit OutputFile(const std::string& path);
+    /// Throws InputError if it cannot be made, or as `refuseToReplace` does. So does `commit`, as
+    /// much may have happened since. Other failures are SystemErrors.
+    explicit OutputFile(const std::string& path, OutputKind kind = OutputKind::result);
     ~OutputFile();
     OutputFile(const OutputFile&) = delete;
     OutputFile& operator=(const OutputFile&) = delete;
@@ -25,9 +28,11 @@ private:
     std::string failure() const;
 
     std::unique_ptr<QSaveFile> file_;
+    OutputKind kind_;
 };
 
-void writeWhole(const std::string& path, std::string_view bytes);
+void writeWhole(const std::string& path, std::string_view bytes,
+                OutputKind kind = OutputKind::result);
 
 /// In lower case, with its dot.
 std::string endingOf(const std::string& path);

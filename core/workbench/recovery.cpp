@@ -7,6 +7,10 @@
 #include "core/store/workspace.h"
 #include "core/workbench/damage.h"
 
+#include <fmt/core.h>
+
+#include <algorithm>
+
 namespace takt {
 namespace {
 
@@ -14,7 +18,7 @@ void keepIfPossible(Workspace& workspace, RunData& data) {
     try {
         workspace.saveIfFree(data);
     } catch (const SystemError&) {
-        // Only a cache: a read-only workspace still gives the right figures, more slowly.
+        // Only a cache: a run that cannot be written still gives the right figures, more slowly.
         return;
     }
 }
@@ -36,6 +40,8 @@ void finishDeadWatch(Workspace& workspace, Run& run) {
     std::optional<RunData> data;
     const auto finish = [&] {
         data = remainsOf(run, workspace.tracks(*run.id));
+        // Or the chunks that could not be read would go with the drafts.
+        data->run.readInPart |= std::ranges::count(data->run.notices, "damaged", &Notice::code) > 0;
         lab::finishWatch(*data);
     };
     try {
@@ -52,6 +58,7 @@ void finishDeadWatch(Workspace& workspace, Run& run) {
             finish();
         }
         run = data->run;
+        run.readInPart = true;
         run.notices.push_back(
             note("workspace_unwritable",
                  std::string(error.what()) +
@@ -74,16 +81,16 @@ void finishDead(Workspace& workspace, Run& run) {
     }
     RunData data = remainsOf(run, stored);
     measureProbeStreams(data);
-    run = data.run;
     data.tracks.clear();
     keepIfPossible(workspace, data);
+    run = std::move(data.run);
 }
 
 void summariseAgain(Workspace& workspace, Run& run) {
     RunData data{run, workspace.tracks(*run.id)};
     measureAgain(data);
-    run = data.run;
     keepIfPossible(workspace, data);
+    run = std::move(data.run);
 }
 
 } // namespace
@@ -96,12 +103,33 @@ void bringUpToDate(Workspace& workspace, Run& run) {
         } else if (isStale(run)) {
             summariseAgain(workspace, run);
         }
+    } catch (const RunChanged&) {
+        // Whoever replaced its tracks has brought it up to date.
+        run = workspace.run(*run.id).value_or(run);
     } catch (const InputError& error) {
+        run.readInPart = true;
         run.state = died ? RunState::partial : run.state;
         run.notices.push_back(
             doubt("not_measured_again",
                   std::string("Its figures could not be worked out again. ") + error.what()));
     }
+}
+
+Run upToDate(Workspace& workspace, RunId id) {
+    std::optional<Run> run = workspace.run(id);
+    if (!run) {
+        throw InputError(fmt::format("Run {} has been deleted.", number(id)));
+    }
+    bringUpToDate(workspace, *run);
+    return std::move(*run);
+}
+
+std::vector<Run> upToDateRuns(Workspace& workspace) {
+    std::vector<Run> all = workspace.runs();
+    for (Run& run : all) {
+        bringUpToDate(workspace, run);
+    }
+    return all;
 }
 
 } // namespace takt

@@ -10,4 +10,9 @@ class Workspace;
 /// damage prevents that, the run gets a warning.
 void bringUpToDate(Workspace& workspace, Run& run);
 
+/// Throws InputError if it has been deleted.
+Run upToDate(Workspace& workspace, RunId id);
+/// Oldest first.
+std::vector<Run> upToDateRuns(Workspace& workspace);
+
 } // namespace takt

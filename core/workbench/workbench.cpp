@@ -12,7 +12,10 @@
 #include "core/workbench/damage.h"
 #include "core/workbench/example.h"
 #include "core/workbench/locations.h"
+#include "core/workbench/output_guard.h"
 #include "core/workbench/recovery.h"
+#include "core/workbench/run_keeper.h"
+#include "core/workbench/workspace_import.h"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -26,31 +29,6 @@ namespace takt {
 namespace {
 
 constexpr double measuringShare = 0.85;
-
-/// Makes the workspace only once there is a run to keep.
-class LazyStore final : public RunStore {
-public:
-    explicit LazyStore(std::function<Workspace()> open) : open_(std::move(open)) {}
-
-    Workspace& workspace() {
-        if (!workspace_) {
-            workspace_ = open_();
-        }
-        return *workspace_;
-    }
-
-    void save(RunData& data) override {
-        if (!data.run.id || data.run.state != RunState::running) {
-            workspace().save({&data, 1});
-        } else if (workspace().saveIfFree(data)) {
-            data.spikes.clear();
-        }
-    }
-
-private:
-    std::function<Workspace()> open_;
-    std::optional<Workspace> workspace_;
-};
 
 void label(Run& run, const Labels& labels) {
     run.name = labels.name.value_or(run.name);
@@ -86,20 +64,30 @@ Workbench::Workbench(const std::optional<std::string>& path)
     if (path_.empty()) {
         throw InputError("The workspace's file name is empty.");
     }
+    guardWorkspace(path_);
 }
 
 void Workbench::establish() const {
     if (!Workspace::openExisting(path_)) {
         refuseIfUnusable();
-        create();
+        create(Workspace::usualPatience);
     }
 }
 
 std::vector<Run> Workbench::import(std::span<const std::string> files, const ImportOptions& options,
                                    const Labels& labels, const Progress& progress) const {
     refuseIfUnusable();
+    std::vector<std::string> recordings;
+    std::vector<std::pair<std::string, std::vector<RunId>>> offers;
+    for (const std::string& file : files) {
+        if (isWorkspaceFile(file)) {
+            offers.emplace_back(file, runsOffered(file, labels));
+        } else {
+            recordings.push_back(file);
+        }
+    }
     std::vector<RunData> runs;
-    const std::vector<std::vector<std::string>> groups = filesByRun(files, options.joining);
+    const std::vector<std::vector<std::string>> groups = filesByRun(recordings, options.joining);
     for (const std::vector<std::string>& group : groups) {
         const Progress step = progress.part(0, measuringShare).step(runs.size(), groups.size());
         Run& run = runs.emplace_back(importJoined(group, fingerprinted(options), step)).run;
@@ -107,8 +95,17 @@ std::vector<Run> Workbench::import(std::span<const std::string> files, const Imp
         label(run, labels);
         run.name += labels.name && groups.size() > 1 ? " " + stem : "";
     }
-    std::vector<Run> made = store(std::move(runs), progress.part(measuringShare, 1));
-    warnOfRepeats(made, existing().runs());
+    std::vector<Run> made;
+    if (!runs.empty()) {
+        made = store(std::move(runs), groups, progress.part(measuringShare, 1));
+        warnOfRepeats(made, existing().runs());
+    }
+    for (const auto& [file, ids] : offers) {
+        Workspace workspace = create(Workspace::usualPatience);
+        std::ranges::move(
+            importRuns(workspace, file, ids, labels, made.empty() ? progress : progress.part(1, 1)),
+            std::back_inserter(made));
+    }
     return made;
 }
 
@@ -120,7 +117,8 @@ Run Workbench::importDelay(const std::string& earlier, const std::optional<std::
         measureDelay(earlier, later, fingerprinted(options), progress.part(0, measuringShare))
             .data};
     label(runs[0].run, labels);
-    std::vector<Run> made = store(std::move(runs), progress.part(measuringShare, 1));
+    std::vector<Run> made = store(std::move(runs), {std::vector{earlier, later.value_or(earlier)}},
+                                  progress.part(measuringShare, 1));
     warnOfRepeats(made, existing().runs());
     return made.front();
 }
@@ -133,13 +131,18 @@ std::vector<Run> Workbench::example(const Progress& progress) const {
     if (!present.empty()) {
         return present;
     }
-    return store(exampleRuns(progress.part(0, measuringShare)), progress.part(measuringShare, 1));
+    std::vector<RunData> made = exampleRuns(progress.part(0, measuringShare));
+    std::vector<std::vector<std::string>> files;
+    for (const RunData& data : made) {
+        files.push_back({data.run.source});
+    }
+    return store(std::move(made), std::move(files), progress.part(measuringShare, 1));
 }
 
 lab::Outcome Workbench::runPlan(const lab::Plan& plan, bool resume, const lab::Listener& listener,
                                 const Progress& progress) const {
     refuseIfUnusable();
-    LazyStore store([this] { return create(); });
+    RunKeeper keeper(path_, std::bind_front(&Workbench::create, this), listener);
     lab::Plan judged = plan;
     for (lab::Cell& cell : judged.cells) {
         for (Limit& limit : cell.limits) {
@@ -148,30 +151,27 @@ lab::Outcome Workbench::runPlan(const lab::Plan& plan, bool resume, const lab::L
             }
         }
     }
-    return lab::runPlan(judged, resume ? runs() : std::vector<Run>(), store, programDir(), listener,
-                        progress);
+    lab::Outcome outcome = lab::runPlan(judged, resume ? runs() : std::vector<Run>(), keeper,
+                                        programDir(), listener, progress);
+    outcome.rescueFiles = keeper.rescueFiles();
+    return outcome;
 }
 
 Run Workbench::watch(const lab::WatchOptions& options, const Labels& labels,
                      const lab::Listener& listener, const Progress& progress) const {
     refuseIfUnusable();
-    LazyStore store([this] { return create(); });
+    RunKeeper keeper(path_, std::bind_front(&Workbench::create, this), listener);
     Run labelled;
     label(labelled, labels);
-    RunData data = lab::watch(options, labelled, store, listener, progress);
-    try {
-        store.workspace().replaceTracks(data);
-    } catch (const SystemError& error) {
-        throw SystemError(fmt::format("{} Run {} has what was saved until then.", error.what(),
-                                      number(data.run.id.value())));
-    }
+    RunData data = lab::watch(options, labelled, keeper, listener, progress);
+    keeper.finishWithNewTracks(data);
     return std::move(data.run);
 }
 
 Attachment Workbench::attach(std::span<const std::string> files, const AttachOptions& options,
                              const Progress& progress) const {
     Workspace workspace = existing();
-    return attachFiles(workspace, runs(), files, options, progress);
+    return attachFiles(workspace, files, options, progress);
 }
 
 Workspace Workbench::existing() const {
@@ -193,21 +193,26 @@ void Workbench::refuseIfUnusable() const {
     }
 }
 
-Workspace Workbench::create() const {
+Workspace Workbench::create(std::chrono::milliseconds patience) const {
     if (isDefault_) {
         // If this fails, opening the workspace says so.
         std::error_code ignored;
         std::filesystem::create_directories(std::filesystem::path(path_).parent_path(), ignored);
     }
-    return Workspace::openOrCreate(path_);
+    return Workspace::openOrCreate(path_, patience);
 }
 
-std::vector<Run> Workbench::store(std::vector<RunData> runs, const Progress& progress) const {
+std::vector<Run> Workbench::store(std::vector<RunData> runs,
+                                  std::vector<std::vector<std::string>> files,
+                                  const Progress& progress) const {
     progress.throwIfCancelled();
     for (RunData& data : runs) {
         data.run.created = timeNow();
     }
-    create().save(runs, progress);
+    for (std::vector<std::string>& own : files) {
+        own = sourcesOf(own);
+    }
+    create(Workspace::usualPatience).save(runs, progress, files);
     std::vector<Run> stored;
     stored.reserve(runs.size());
     for (RunData& data : runs) {
@@ -218,14 +223,7 @@ std::vector<Run> Workbench::store(std::vector<RunData> runs, const Progress& pro
 
 std::vector<Run> Workbench::runs() const {
     std::optional<Workspace> workspace = Workspace::openExisting(path_);
-    if (!workspace) {
-        return {};
-    }
-    std::vector<Run> all = workspace->runs();
-    for (Run& run : all) {
-        bringUpToDate(*workspace, run);
-    }
-    return all;
+    return workspace ? upToDateRuns(*workspace) : std::vector<Run>();
 }
 
 Run Workbench::find(const std::string& idOrName) const {

@@ -5,6 +5,7 @@
 #include "core/workbench/attach.h"
 #include "core/workbench/series.h"
 
+#include <chrono>
 #include <span>
 
 namespace takt {
@@ -52,7 +53,7 @@ public:
 
     /// Stores each file, or ring of files, as a run. If any cannot be read, or it is cancelled,
     /// nothing is stored. A run whose file was imported before is returned with a warning, which is
-    /// not stored.
+    /// not stored. A file that is a workspace gives its runs, whole and once each.
     std::vector<Run> import(std::span<const std::string> files, const ImportOptions& options,
                             const Labels& labels, const Progress& progress = {}) const;
     /// See measureDelay.
@@ -63,10 +64,11 @@ public:
     std::vector<Run> example(const Progress& progress = {}) const;
 
     /// See lab::runPlan. Each run is in the workspace from its start, and is saved each second.
+    /// One that cannot be saved at its end goes to a rescue file, and ends the campaign.
     /// With `resume`, only what the plan's latest campaign here lacks.
     lab::Outcome runPlan(const lab::Plan& plan, bool resume, const lab::Listener& listener,
                          const Progress& progress) const;
-    /// See lab::watch.
+    /// See lab::watch. If the run had to go to a rescue file, the SystemError says where.
     Run watch(const lab::WatchOptions& options, const Labels& labels, const lab::Listener& listener,
               const Progress& progress) const;
     /// See attachFiles.
@@ -93,7 +95,8 @@ public:
     /// All of them or none. Returns them as they now are.
     std::vector<Run> relabel(std::span<const RunId> ids, const Relabelling& change) const;
     /// A warm-up holds for the whole run, and the rest for the measurements of the same stream and
-    /// kind. Throws InputError if it does not suit the measurement.
+    /// kind. Throws InputError if it does not suit the measurement. Only what differs from the
+    /// adjustment in `picked` is changed, so another program's change since then stays.
     Run adjust(const Picked& picked, const Adjustment& adjustment,
                const Progress& progress = {}) const;
     /// Adds, as the run's last measurement, a stream that was not found periodic.
@@ -121,11 +124,13 @@ public:
 private:
     /// Now, and not after a long read or a run that cannot be had again.
     void refuseIfUnusable() const;
-    Workspace create() const;
+    Workspace create(std::chrono::milliseconds patience) const;
     /// If `read` meets damage, it gets the sound chunks instead, and `run` says so.
     void readTracks(Run& run, const Progress& progress,
                     const std::function<void(const Tracks&)>& read) const;
-    std::vector<Run> store(std::vector<RunData> runs, const Progress& progress) const;
+    /// `files` has, for each run, those that it was read from.
+    std::vector<Run> store(std::vector<RunData> runs, std::vector<std::vector<std::string>> files,
+                           const Progress& progress) const;
 
     std::string path_;
     bool isDefault_;

@@ -4,6 +4,8 @@
 #include "core/model/text.h"
 #include "core/model/units.h"
 #include "core/store/workspace.h"
+#include "core/workbench/editing.h"
+#include "core/workbench/recovery.h"
 #include "core/workbench/workbench.h"
 
 #include <fmt/core.h>
@@ -13,20 +15,24 @@ namespace {
 
 constexpr double mostBins = 5000;
 
-Run stored(const Workspace& workspace, RunId id) {
-    std::optional<Run> run = workspace.run(id);
-    if (!run) {
-        throw InputError(fmt::format("Run {} has been deleted.", number(id)));
-    }
-    return std::move(*run);
-}
-
-std::vector<Run> stored(const Workspace& workspace, std::span<const RunId> ids) {
+std::vector<Run> stored(Workspace& workspace, std::span<const RunId> ids) {
     std::vector<Run> runs;
     for (const RunId id : ids) {
-        runs.push_back(stored(workspace, id));
+        runs.push_back(upToDate(workspace, id));
     }
     return runs;
+}
+
+Run editRun(Workspace workspace, RunId id, const std::function<void(RunData&)>& change) {
+    workspace.refuseIfReadOnly();
+    return untilStored([&] {
+        RunData data{upToDate(workspace, id)};
+        refuseToEdit(data.run);
+        data.tracks = workspace.tracks(id);
+        change(data);
+        workspace.save({&data, 1});
+        return std::move(data.run);
+    });
 }
 
 void refuseUnsuitable(const Measurement& measurement, const Adjustment& adjustment) {
@@ -62,6 +68,22 @@ bool isAlike(const Measurement& one, const Measurement& other) {
     return one.metric == other.metric && one.recipe->stream == other.recipe->stream &&
            one.recipe->stage == other.recipe->stage &&
            (one.recipe->stream || one.recipe->track == other.recipe->track);
+}
+
+void applyAdjustment(RunData& data, std::size_t position, const Adjustment& adjustment,
+                     const Progress& progress) {
+    std::vector<Measurement>& all = data.run.measurements;
+    const Measurement chosen = all.at(position);
+    refuseUnsuitable(chosen, adjustment);
+    for (std::size_t index = 0; index < all.size(); ++index) {
+        if (!all[index].recipe) {
+            continue;
+        }
+        Adjustment own = isAlike(chosen, all[index]) ? adjustment : all[index].adjustment();
+        own.warmUp = all[index].backing() == Backing::times ? adjustment.warmUp : std::nullopt;
+        readjust(data.tracks, all[index], own, progress.step(index, all.size()));
+    }
+    refuseUseless(all[position]);
 }
 
 } // namespace
@@ -106,39 +128,31 @@ std::vector<Run> Workbench::relabel(std::span<const RunId> ids, const Relabellin
 
 Run Workbench::adjust(const Picked& picked, const Adjustment& adjustment,
                       const Progress& progress) const {
-    Workspace workspace = existing();
-    RunData data{stored(workspace, picked.run.id.value()), workspace.tracks(*picked.run.id)};
-    std::vector<Measurement>& all = data.run.measurements;
-    const Measurement chosen = all.at(picked.index);
-    refuseUnsuitable(chosen, adjustment);
-    for (std::size_t index = 0; index < all.size(); ++index) {
-        if (!all[index].recipe) {
-            continue;
-        }
-        Adjustment own = isAlike(chosen, all[index]) ? adjustment : all[index].adjustment();
-        own.warmUp = all[index].backing() == Backing::times ? adjustment.warmUp : std::nullopt;
-        readjust(data.tracks, all[index], own, progress.step(index, all.size()));
-    }
-    refuseUseless(all[picked.index]);
-    workspace.save({&data, 1});
-    return std::move(data.run);
+    return editRun(existing(), picked.run.id.value(), [&](RunData& data) {
+        const std::size_t position = positionIn(data.run, picked);
+        applyAdjustment(data, position,
+                        merged(picked.measurement().adjustment(), adjustment,
+                               data.run.measurements[position].adjustment()),
+                        progress);
+    });
 }
 
 Run Workbench::measureStream(RunId id, const OtherStream& stream, double periodNs,
                              const Progress& progress) const {
-    Workspace workspace = existing();
-    RunData data{stored(workspace, id), workspace.tracks(id)};
-    std::optional<Measurement> made =
-        takt::measureStream(data.tracks, stream.track, periodNs, progress);
-    if (!made) {
-        throw InputError(fmt::format("{} has too few frames to measure.", stream.name));
-    }
-    std::vector<Measurement>& all = data.run.measurements;
-    readjust(data.tracks, *made,
-             {.warmUp = all.empty() ? std::nullopt : all[0].adjustment().warmUp});
-    all.push_back(std::move(*made));
-    workspace.save({&data, 1});
-    return std::move(data.run);
+    return editRun(existing(), id, [&](RunData& data) {
+        if (std::ranges::count(takt::otherStreams(data), stream.track, &OtherStream::track) == 0) {
+            throw InputError(fmt::format("{} has been measured meanwhile.", stream.name));
+        }
+        std::optional<Measurement> made =
+            takt::measureStream(data.tracks, stream.track, periodNs, progress);
+        if (!made) {
+            throw InputError(fmt::format("{} has too few frames to measure.", stream.name));
+        }
+        std::vector<Measurement>& all = data.run.measurements;
+        readjust(data.tracks, *made,
+                 {.warmUp = all.empty() ? std::nullopt : all[0].adjustment().warmUp});
+        all.push_back(std::move(*made));
+    });
 }
 
 void Workbench::remove(std::span<const RunId> ids) const {

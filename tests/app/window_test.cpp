@@ -126,6 +126,17 @@ TEST_CASE_METHOD(Window,
     delete other;
 }
 
+TEST_CASE_METHOD(Window, "a workspace that is dropped gives its runs, once each") {
+    const std::string sent = folder / "sent.taktlab";
+    const std::vector<std::string> files(2, folder / "sent.pcap");
+    writeFile(files[0], pcapFile(narrowRecords(100)));
+    Workbench(sent).import(files, {}, {});
+    drop({sent, sent});
+    waitUntil([&] { return listed().size() == 2; });
+    reopen();
+    CHECK(workbench.runs().size() == 2);
+}
+
 TEST_CASE_METHOD(Window,
                  "every page fits a small screen, and a screen reader can name each control") {
     click("Show the example");

@@ -9,6 +9,7 @@
 #include "tests/support/files.h"
 
 #include <SQLiteCpp/Database.h>
+#include <unistd.h>
 
 #include <future>
 #include <numbers>
@@ -174,4 +175,66 @@ TEST_CASE_METHOD(Bench, "a run that is being made cannot be deleted") {
     const std::vector<RunId> ids{import().id.value(), *live[0].run.id};
     CHECK_THROWS_WITH(workbench.remove(ids), contains("still being made"));
     CHECK(workbench.runs().size() == 2);
+}
+
+TEST_CASE_METHOD(Bench, "an adjustment leaves what another changed since the run was read") {
+    const Picked seen{import()};
+    const Adjustment period{.periodNs = 1'000'001};
+    const Adjustment warmUp{.warmUp = 50 * millisecond};
+    SECTION("before it began") {
+        workbench.adjust(seen, period);
+        workbench.adjust(seen, warmUp);
+    }
+    SECTION("while it was measuring") {
+        bool first = true;
+        workbench.adjust(seen, warmUp, Progress({}, [&](double) {
+                             if (std::exchange(first, false)) {
+                                 workbench.adjust(seen, period);
+                                 workbench.relabel({&*seen.run.id, 1}, {.limits = {{{"max<=1s"}}}});
+                             }
+                         }));
+        CHECK(workbench.find("1").limits.size() == 1);
+    }
+    CHECK(workbench.find("1").measurements.at(0).adjustment() ==
+          Adjustment{.periodNs = period.periodNs, .warmUp = warmUp.warmUp});
+}
+
+TEST_CASE_METHOD(Bench, "a run is not written over a later change, nor if it was read in part") {
+    RunData stale{import()};
+    RunData fresh{workbench.adjust({stale.run}, {.warmUp = millisecond})};
+    Workspace workspace = workbench.existing();
+    CHECK_THROWS_AS(workspace.save({&stale, 1}), RunChanged);
+    CHECK_THROWS_AS(workspace.replaceTracks(stale), RunChanged);
+    fresh.run.readInPart = true;
+    CHECK_THROWS_WITH(workspace.replaceTracks(fresh), contains("only a part"));
+    CHECK(workbench.load({workbench.find("1")}).samples->count() > 9000);
+}
+
+TEST_CASE_METHOD(Bench, "a reader of a deleted track never gets the samples of the next") {
+    const RunId id = import().id.value();
+    const Tracks open = workbench.existing().tracks(id);
+    workbench.remove({&id, 1});
+    workbench.emptyBin();
+    import();
+    CHECK_THROWS_AS(wholeColumn(*open.at(0), "time"), RunChanged);
+}
+
+TEST_CASE_METHOD(Bench, "a reader that may not write is not misled by one that may") {
+    const RunId id = import().id.value();
+    // Root ignores permissions, so only the reader's opening is done as another user.
+    namespace fs = std::filesystem;
+    const bool root = geteuid() == 0;
+    fs::permissions(folder.path(), fs::perms::others_read | fs::perms::others_exec,
+                    fs::perm_options::add);
+    fs::permissions(path, fs::perms::owner_read | fs::perms::others_read);
+    const bool unprivileged = !root || setreuid(65534, 0) == 0;
+    SKIP_UNLESS(unprivileged, "there is no other user to be");
+    const Tracks open = workbench.existing().tracks(id);
+    REQUIRE((!root || setreuid(0, 0) == 0));
+    fs::permissions(path, fs::perms::owner_write, fs::perm_options::add);
+
+    import();
+    CHECK(wholeColumn(*open.at(0), "time").size() == 10'001);
+    sql("PRAGMA user_version; PRAGMA wal_checkpoint");
+    CHECK_THROWS_WITH(wholeColumn(*open.at(0), "time"), contains("while it was being read"));
 }

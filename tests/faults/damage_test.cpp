@@ -136,6 +136,31 @@ TEST_CASE_METHOD(Damaged, "one damaged run does not hide the others") {
     checkWorkspace();
 }
 
+TEST_CASE_METHOD(Damaged, "a run that can be read only in part is a doubt, and is never written") {
+    const std::string damage = GENERATE(
+        "UPDATE runs SET setup = '{', notes = 'Kept' WHERE id = 2",
+        "UPDATE runs SET limits = '7' WHERE id = 2", "UPDATE runs SET notices = '{}' WHERE id = 2",
+        "INSERT INTO measurements SELECT run_id, 1, 'New', 'novelty', interface, protocol, recipe, "
+        "analysis_version, summary, role, notices FROM measurements WHERE run_id = 2");
+    CAPTURE(damage);
+    sql(damage + "; UPDATE measurements SET analysis_version = 0 WHERE run_id = 2");
+    const std::string before = rowsOfRun(workspace(), 2);
+    const Finished adjusted = run({"adjust", "hurt", "--warm-up", "1s"});
+    CHECK(adjusted.status == 2);
+    CHECK_THAT(adjusted.err, contains("only a part of it could be read"));
+    const Finished checked = run({"check", "hurt", "--limit", "max<=1s"});
+    CHECK(checked.status == 4);
+    CHECK_THAT(checked.err, contains("The limits were not stored"));
+    // Labels stand by themselves.
+    json({"rename", "hurt", "other"});
+    json({"rename", "other", "hurt"});
+    CHECK((rowsOfRun(workspace(), 2) == before));
+
+    const Takt other;
+    other.json({"import", workspace()});
+    CHECK((rowsOfRun(other.workspace(), 2) == before));
+}
+
 TEST_CASE_METHOD(Stocked,
                  "a later format or another database is refused untouched, even after a crash") {
     const std::string other = path("other.db");

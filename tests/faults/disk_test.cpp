@@ -41,7 +41,7 @@ TEST_CASE_METHOD(FaultLab, "a disk that fills ends the campaign, and its run is 
     const Finished finished = takt.finish();
     CHECK(finished.status == 3);
     CHECK_THAT(finished.err, contains("its disk is full") && contains("Run 2 has what was saved") &&
-                                 contains("Not run: b"));
+                                 contains("Not run: b") && contains("rescue file"));
     checkDevice();
     // Both before there is room again, and after.
     checkCutRun(2, framesOnLoopback());
@@ -177,4 +177,45 @@ TEST_CASE_METHOD(FaultLab, "a run goes on while another writer keeps the workspa
     CHECK(takt.finish().status == 0);
     CHECK(json({"show", "2"})["measurements"][0]["frames"] == 2500);
     checkWorkspace();
+}
+
+TEST_CASE_METHOD(Stocked, "on a network file system a workspace has no write-ahead log") {
+    const auto remote = [&](const Words& words) {
+        const fs::path library = binaryDir() / "tests/faults/libnetwork-disk.so";
+        return runProgram("env", Words{"LD_PRELOAD=" + library.string(),
+                                       "ASAN_OPTIONS=verify_asan_link_order=0"} +
+                                     taktWith(words));
+    };
+    SECTION("one that is made there") {
+        fs::remove(workspace());
+        CHECK(remote({"import", capture}).status == 0);
+    }
+    SECTION("one that is brought there, once no one else has it open") {
+        {
+            SQLite::Database other(workspace(), SQLite::OPEN_READWRITE);
+            other.exec("SELECT * FROM runs");
+            CHECK_THAT(remote({"import", capture}).err, contains("network file system"));
+        }
+        CHECK(remote({"list"}).status == 0);
+        checkWorkspace();
+    }
+    // Nor does the file server's own Taktlab give it one.
+    json({"import", capture});
+    CHECK(query(workspace(), "PRAGMA journal_mode") == "delete|");
+}
+
+TEST_CASE_METHOD(FaultLab, "a user who may only read sees another's run grow, and never damage") {
+    SKIP_UNLESS(isPrivate, noPrivateNetwork);
+    fs::permissions(workspace(), fs::perms::owner_read);
+    Background takt =
+        start({"run", tunedPlan("kind = 'periodic'\nreceiver = 'here'\ncount = 3000")});
+    waitUntil([&] {
+        // Without root's right to ignore permissions.
+        const Finished listed = runProgram("unshare", Words{"--user"} + taktWith({"list"}));
+        REQUIRE(listed.err.empty());
+        return std::ranges::count(listed.out, '\n') > 2 &&
+               listed.out.find("running") == std::string::npos;
+    });
+    CHECK(takt.finish().status == 0);
+    CHECK(json({"show", "2"})["state"] == "complete");
 }

@@ -68,27 +68,29 @@ TEST_CASE_METHOD(Stocked, "a workspace whose making is killed in any write can b
 
 TEST_CASE_METHOD(Stocked,
                  "a migration that is killed in any write leaves one format or the other") {
-    const std::string before = readFile(workspace());
-    const Words migrate{binaryDir() / "tests/faults/next-format", workspace()};
-    const auto format = [&] {
-        return query(workspace(), "SELECT user_version, (SELECT group_concat(name) FROM "
-                                  "sqlite_master) FROM pragma_user_version");
+    const std::string before = readFile(format1File("workspace.taktlab"));
+    // It opens the workspace, and measures no run again.
+    const Words migrate = taktWith({"figures"});
+    const auto content = [&] {
+        return query(workspace(), "PRAGMA user_version") +
+               query(workspace(), "SELECT sql FROM sqlite_master") + rowsOfRun(workspace(), 1) +
+               integrityOf(workspace());
     };
-    const std::string old = format();
+    writeFile(workspace(), before);
+    const std::string old = content();
     REQUIRE_FALSE(killedAtWrite(0, migrate));
-    const std::string next = format();
-    REQUIRE(next != old);
+    const std::string next = content();
+    REQUIRE((old.starts_with("1|") && next.starts_with("2|") && next.ends_with("|ok|")));
     int undone = 0;
-    const int kills = forSeededWrites(1, [&](int nth) {
+    const int kills = forSeededWrites(2, [&](int nth) {
         writeFile(workspace(), before);
         const bool killed = killedAtWrite(nth, migrate);
-        const std::string found = format();
+        const std::string found = content();
+        // In brackets, so that a failure does not print them.
         CHECK((found == old || found == next));
         undone += found == old ? 1 : 0;
-        checkWorkspace();
         CHECK_FALSE(killedAtWrite(0, migrate));
-        CHECK(format() == next);
-        checkWorkspace();
+        CHECK((content() == next));
         return killed;
     });
     CHECK(undone > 5);

@@ -70,7 +70,7 @@ public:
         }
         // First, because the guards undo by themselves if this process ends, and nothing saves.
         try {
-            if (data_.run.id) {
+            if (begun_) {
                 finish(fault, faulted, outcome);
             } else if (fault && (loading_ || place_.total > 1) && !outcome.stopped) {
                 keepAsFailed(*fault, outcome);
@@ -78,10 +78,6 @@ public:
         } catch (const RunCut& unsaved) {
             if (unsaved.what() != fault) {
                 outcome.problems.emplace_back(unsaved.what());
-            }
-            if (data_.run.id) {
-                outcome.problems.back() +=
-                    fmt::format(" Run {} has what was saved until then.", number(*data_.run.id));
             }
         }
         listener_.step("Putting the devices back");
@@ -161,6 +157,7 @@ private:
         }
         data_.run.created = timeNow();
         save(data_);
+        begun_ = true;
         traffic_->startSending();
         bool stopping = false;
         pollWhile([&] {
@@ -263,6 +260,8 @@ private:
     Loads loads_;
     std::deque<Counters> counters_;
     bool loading_ = false;
+    /// There is a run to finish. It has no id yet if saving has been blocked all along.
+    bool begun_ = false;
     /// A device or the workspace is lost.
     bool last_ = false;
     Clock::time_point nextSave_;

@@ -15,6 +15,8 @@ struct Outcome {
     std::vector<Run> kept;
     /// Why a run could not be made or failed, or a device could not be put back.
     std::vector<std::string> problems;
+    /// Each has a run that the workspace could not take. The problems say why.
+    std::vector<std::string> rescueFiles;
     /// The user ended it early.
     bool stopped = false;
 

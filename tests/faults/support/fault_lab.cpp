@@ -79,12 +79,15 @@ FaultLab::FaultLab() : isPrivate(enterPrivateNetwork() && unshare(CLONE_NEWNS) =
     // For the guard's journal and the uploaded probe.
     mountMemory("/run", "mode=755");
     setenv("TMPDIR", "/run", 1);
+    // For rescue files.
+    setenv("XDG_DATA_HOME", "/run/data", 1);
     makeVethPair();
     stateBefore = deviceState();
 }
 
 FaultLab::~FaultLab() {
     unsetenv("TMPDIR");
+    unsetenv("XDG_DATA_HOME");
     if (mounted_) {
         umount2(path("").c_str(), MNT_DETACH);
     }

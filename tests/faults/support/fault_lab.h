@@ -8,6 +8,10 @@ namespace takt::test {
 
 using Json = nlohmann::json;
 
+inline std::string format1File(const std::string& name) {
+    return sourceDir() / "tests/fixtures/format-1" / name;
+}
+
 /// A workspace with one earlier run, of a generated capture.
 class Stocked : public LocalLab {
 public:

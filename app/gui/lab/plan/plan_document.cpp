@@ -3,11 +3,11 @@
 #include "app/gui/shared/labels.h"
 #include "core/model/error.h"
 #include "core/workbench/locations.h"
+#include "core/workbench/output_file.h"
 
 #include <QDir>
 #include <QFileInfo>
 #include <QPlainTextDocumentLayout>
-#include <QSaveFile>
 #include <QStringDecoder>
 #include <QTextCursor>
 
@@ -47,9 +47,10 @@ void PlanDocument::open(const QString& path, bool asTemplate) {
 }
 
 void PlanDocument::writeTo(const QString& path) const {
-    QSaveFile file(path);
-    if (!file.open(QIODevice::WriteOnly) || file.write(content().toUtf8()) < 0 || !file.commit()) {
-        throw InputError(tr("Cannot write %1: %2.").arg(path, file.errorString()).toStdString());
+    try {
+        writeWhole(path.toStdString(), content().toStdString(), OutputKind::plan);
+    } catch (const SystemError& error) {
+        throw InputError(error.what());
     }
 }
 
