@@ -82,6 +82,7 @@ TEST_CASE_METHOD(Format1, "a migrated workspace has the tables of a new one") {
     const Takt fresh;
     fresh.json({"import", format1File("recording.takt")});
     json({"list"});
+    query(workspace(), "DROP TABLE format_1_text");
     for (const char* sql :
          {"SELECT m.name, c.* FROM sqlite_master m, pragma_table_info(m.name) c ORDER BY 1, 2",
           "SELECT m.name, k.* FROM sqlite_master m, pragma_foreign_key_list(m.name) k ORDER BY 1",

@@ -1,5 +1,6 @@
 #include "core/store/format_1/upgrade.h"
 
+#include "core/model/private_text.h"
 #include "core/store/format_1/streams.h"
 #include "core/store/format_1/warnings.h"
 
@@ -12,7 +13,8 @@ namespace takt::format_1 {
 namespace {
 
 // A run's uid follows from what it had, so that it is the same in each copy of the workspace.
-// Outlines are of the old analysis.
+// Outlines are of the old analysis. format_1_text keeps the commands that are taken out of a run,
+// and nothing reads it.
 constexpr const char* reshaping = R"sql(
 ALTER TABLE {0}.runs RENAME COLUMN warnings TO notices;
 ALTER TABLE {0}.runs ADD COLUMN unmeasured TEXT NOT NULL DEFAULT '{{}}';
@@ -26,6 +28,13 @@ CREATE TABLE {0}.sources (
     path TEXT NOT NULL,
     PRIMARY KEY (run_id, path)
 ) WITHOUT ROWID;
+CREATE TABLE {0}.format_1_text (
+    run_id INTEGER PRIMARY KEY REFERENCES runs ON DELETE CASCADE,
+    setup TEXT NOT NULL,
+    warnings TEXT NOT NULL
+);
+INSERT INTO {0}.format_1_text
+    SELECT id, setup, notices FROM {0}.runs WHERE setup LIKE '%place_in_plan%';
 CREATE TABLE {0}.new_tracks (
     id INTEGER PRIMARY KEY AUTOINCREMENT,
     run_id INTEGER NOT NULL REFERENCES runs ON DELETE CASCADE,
@@ -73,13 +82,14 @@ public:
         row.executeStep();
         const std::string state = row.getColumn("state").getString();
         const std::string source = row.getColumn("source").getString();
-        const Json warnings = jsonIn(row.getColumn("notices"));
+        Json warnings = jsonIn(row.getColumn("notices"));
         setup_ = jsonIn(row.getColumn("setup"));
         row.reset();
 
         if (warnings.is_array()) {
-            convertWarnings(warnings, state);
+            warnings = noticesOf(warnings, state);
         }
+        withholdCommands(warnings);
         if (!isOfPlan()) {
             addSource(source);
         }
@@ -109,7 +119,7 @@ private:
         return track.executeStep() ? "device_failed" : "not_started";
     }
 
-    void convertWarnings(const Json& warnings, const std::string& state) {
+    Json noticesOf(const Json& warnings, const std::string& state) {
         Json notices = Json::array();
         for (const Json& warning : warnings) {
             const std::string words = wordsIn(warning);
@@ -121,7 +131,26 @@ private:
             capture_.sorted += recordsSorted(words);
             notices.push_back(noticeOf(meaning, words));
         }
-        execute(database_, "UPDATE runs SET notices = ? WHERE id = ?", textOf(notices), id_);
+        return notices;
+    }
+
+    /// Stores the set-up and the notices, without the texts that may hold a secret.
+    void withholdCommands(Json& notices) {
+        const bool sound = setup_.is_object() && std::ranges::all_of(setup_, &Json::is_string);
+        Run run{.setup = sound ? setup_.get<KeyValues>() : KeyValues()};
+        for (std::size_t index = 0; notices.is_array() && index < notices.size(); ++index) {
+            run.notices.push_back({.text = notices[index]["text"].get<std::string>()});
+        }
+        withholdOlderText(run);
+        if (sound) {
+            execute(database_, "UPDATE runs SET setup = ? WHERE id = ?", textOf(run.setup), id_);
+        }
+        for (std::size_t index = 0; index < run.notices.size(); ++index) {
+            notices[index]["text"] = run.notices[index].text;
+        }
+        if (notices.is_array()) {
+            execute(database_, "UPDATE runs SET notices = ? WHERE id = ?", textOf(notices), id_);
+        }
     }
 
     void addSource(const std::string& source) {

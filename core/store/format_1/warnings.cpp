@@ -137,6 +137,7 @@ constexpr auto known = std::to_array<Known>({
     {"Answered, though not listed", notedAgain("unlisted_responders")},
     {"Nothing says who should answer", notedAgain("responders_unknown")},
     // These have few words of their own, so they come last
+    {"` failed: ", doubted("device_failed")},
     {" failed: ", doubted("probe_failed")},
     {"'. ", noted("setting_changed")},
 });
