@@ -106,7 +106,7 @@ TEST_CASE_METHOD(Bench, "a damaged chunk is named, never read as samples") {
         "WHERE chunk_index = 1");
     const Series rest = workbench.load({stored});
     CHECK_THAT(rest.picked.run.notices.at(0).text, contains("damaged in chunk 1"));
-    CHECK(rest.samples->count() == 10'000 - 4097);
+    CHECK(rest.samples->count() == 10'000 - 4096);
 }
 
 TEST_CASE_METHOD(Bench, "a track of joined files, whose chunks are not all full, is read whole") {

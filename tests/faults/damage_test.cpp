@@ -61,7 +61,7 @@ TEST_CASE_METHOD(Damaged, "a flipped bit in a chunk is named, and the other chun
             ++named;
             CHECK_THAT(warnings, contains("Run 2, 'hurt', is damaged in chunk 1 of 'UDP") &&
                                      contains("Left out 4,096 rows"));
-            CHECK(samples.size() == whole.size() - 4097);
+            CHECK(samples.size() == whole.size() - 4096);
             CHECK(std::ranges::includes(whole, samples));
         }
         flipBit(bit);
