@@ -35,8 +35,16 @@ std::optional<double> boundOf(const Limit& limit, const Bound& bound,
 }
 
 /// A probe's stream may be seen in several places, and the best comes first.
-bool isLesserView(const Measurement& measurement, std::set<std::uint64_t>& streamsSeen) {
-    return measurement.recipe && measurement.recipe->stream && !measurement.summary.responder &&
+bool isLesserView(const Measurement& measurement, const Run& run,
+                  std::set<std::uint64_t>& streamsSeen) {
+    if (measurement.summary.responder) {
+        return false;
+    }
+    // Retention leaves no recipes, and what is left of each stream's account must tell.
+    if (run.setup.contains(samplesDroppedKey)) {
+        return &measurement != run.measurements.data() && !measurement.summary.fates;
+    }
+    return measurement.recipe && measurement.recipe->stream &&
            !streamsSeen.insert(*measurement.recipe->stream).second;
 }
 
@@ -47,7 +55,7 @@ std::vector<const Measurement*> subjectsOf(const Limit& limit, const Run& run) {
     std::set<std::uint64_t> streams;
     for (const Measurement& each : run.measurements) {
         if (limit.measurement.empty()
-                ? each.metric == run.measurements[0].metric && !isLesserView(each, streams)
+                ? each.metric == run.measurements[0].metric && !isLesserView(each, run, streams)
                 : each.name == limit.measurement || metricKey(each.metric) == limit.measurement) {
             subjects.push_back(&each);
         }

@@ -10,7 +10,6 @@ namespace {
 constexpr auto nowhere = std::string_view::npos;
 constexpr std::string_view digestLabel = "digest ";
 constexpr std::size_t digestLength = digestLabel.size() + 4;
-constexpr std::string_view notKept = "not kept";
 
 // One that ends in a full stop stands for all of that module's.
 constexpr std::string_view timingNames =
@@ -47,16 +46,6 @@ bool bearsOnTiming(std::string_view parameter) {
         return word.find(' ') == nowhere && timingNames.find(" " + word + " ") != nowhere;
     };
     return listed(name) || listed(name.substr(0, name.find('.') + 1));
-}
-
-void withholdQuotation(std::string& text) {
-    if (const std::size_t failed = text.find("` failed: "); failed != nowhere) {
-        text = text.substr(0, text.find('`')) +
-               "a command failed. Its text and output are left out, as they may hold a secret.";
-    } else if (const std::size_t key = text.find(": command."), was = text.find(" was '", key);
-               was != nowhere && text.ends_with("' after it.")) {
-        text = text.substr(0, was) + " changed during the run.";
-    }
 }
 
 } // namespace
@@ -107,28 +96,6 @@ std::string timingParameters(std::string_view commandLine) {
         commandLine.remove_prefix(std::min(end + 1, commandLine.size()));
     }
     return kept.empty() ? "(nothing that bears on timing)" : kept;
-}
-
-void withholdOlderText(Run& run) {
-    bool quotedCommands = false;
-    for (auto& [key, value] : run.setup) {
-        if (key.ends_with(".kernel_command_line")) {
-            value = timingParameters(value);
-        } else if (isCommandKey(key) && !digestIn(value) && value != notKept) {
-            // What was hidden then is missing from the text, so its digest would match no other.
-            value = value.find("(hidden)") != nowhere ? std::string(notKept) : commandRecord(value);
-            quotedCommands = true;
-        }
-    }
-    for (Notice& notice : run.notices) {
-        const std::string before = notice.text;
-        withholdQuotation(notice.text);
-        quotedCommands = quotedCommands || notice.text != before;
-    }
-    // It was a long hash of the commands' text.
-    if (quotedCommands) {
-        run.setup.erase("plan_fingerprint");
-    }
 }
 
 } // namespace takt

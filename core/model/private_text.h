@@ -19,8 +19,4 @@ bool isCommandKey(std::string_view key);
 /// Those of a kernel's command line that bear on timing, in their order.
 std::string timingParameters(std::string_view commandLine);
 
-/// Format 1 stored these texts, and quoted them in warnings. Leaves only what is stored now, and
-/// changes nothing in a later run.
-void withholdOlderText(Run& run);
-
 } // namespace takt

@@ -1,6 +1,7 @@
 taktlab_library(takt_store
     connection.cpp
     database.cpp
+    format_1/commands.cpp
     format_1/streams.cpp
     format_1/upgrade.cpp
     format_1/warnings.cpp

@@ -279,7 +279,8 @@ void tidyWatches(const Workbench& workbench, const std::string& plan, Nanos now,
                  std::optional<Nanos> keepFrom) {
     for (Run& run : workbench.runs()) {
         if (tagOf(run, "plan") != plan || !run.tags.contains(monitorTag) ||
-            run.state == RunState::running || run.setup.contains(samplesDroppedKey)) {
+            run.state == RunState::running || run.readInPart ||
+            run.setup.contains(samplesDroppedKey)) {
             continue;
         }
         Workspace workspace = workbench.existing();

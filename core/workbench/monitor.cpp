@@ -94,6 +94,16 @@ public:
         }
     }
 
+    /// Once a round. Without it, the last verdict would stand while a device is away.
+    void keepUnstarted(const lab::Plan& due, lab::Outcome& outcome) const {
+        try {
+            std::vector<RunData> failed = unstarted(due, outcome.problems.front());
+            workbench_.existing().save(failed);
+        } catch (const std::runtime_error& error) {
+            outcome.problems.emplace_back(error.what());
+        }
+    }
+
     Nanos nextRound() const { return plan_.schedule->roundAfter(*round_); }
 
     /// Before the next try. None before a round's first.
@@ -112,6 +122,27 @@ public:
 private:
     std::vector<Run> ownRuns() const {
         return runsWhere(workbench_.runs(), {{"plan", plan_.name}});
+    }
+
+    std::vector<RunData> unstarted(const lab::Plan& due, const std::string& reason) const {
+        const std::vector<Run> earlier = runsWhere(ownRuns(), {{roundTag, formatDate(*round_)}});
+        std::vector<RunData> failed;
+        for (const lab::Cell& cell : due.cells) {
+            const KeyValues::value_type place{placeInPlanKey, std::to_string(cell.place)};
+            if (std::ranges::none_of(earlier, [&](const Run& run) {
+                    return std::ranges::count(run.setup, place) > 0;
+                })) {
+                failed.push_back({{.name = cell.name,
+                                   .origin = due.origin,
+                                   .created = clock_.now(),
+                                   .source = due.source,
+                                   .tags = cell.tags,
+                                   .setup = {place},
+                                   .limits = cell.limits}});
+                worsen(failed.back().run, RunState::failed, "not_started", reason);
+            }
+        }
+        return failed;
     }
 
     /// Repeats are one watch.
@@ -175,6 +206,9 @@ void monitor(const Workbench& workbench, const lab::Plan& plan, const MonitorClo
                 watcher.tidy();
             } catch (const SystemError& error) {
                 outcome.problems.emplace_back(error.what());
+            }
+            if (!outcome.problems.empty() && !outcome.stopped && outcome.rescueFiles.empty()) {
+                watcher.keepUnstarted(due, outcome);
             }
             onChange(outcome);
         }

@@ -28,12 +28,14 @@ std::int64_t exportSamples(const Workbench& workbench, const Picked& picked,
     OutputFile file(path);
     Picked whole = picked;
     Adjustment& adjustment = whole.run.measurements[whole.index].recipe->adjustment;
-    const bool warmUp = std::exchange(adjustment.warmUp, {}).has_value();
-    std::int64_t firstCounted = 0;
-    if (warmUp) {
+    const bool cut = adjustment.warmUp || adjustment.until;
+    adjustment.warmUp = adjustment.until = std::nullopt;
+    Extent counted{std::numeric_limits<std::int64_t>::min(),
+                   std::numeric_limits<std::int64_t>::max()};
+    if (cut) {
         adjustment.periodNs = measurement.summary.periodNs;
-        firstCounted =
-            workbench.load(picked, progress.part(0, 0.1)).samples->track.extent(Samples::frame).min;
+        counted =
+            workbench.load(picked, progress.part(0, 0.1)).samples->track.extent(Samples::frame);
     }
     const std::string origin = picked.run.origin == Origin::measured
                                    ? ""
@@ -43,7 +45,7 @@ std::int64_t exportSamples(const Workbench& workbench, const Picked& picked,
     const auto out = fmt::appender(text);
     fmt::format_to(out, "{}frame,{}_ns{}{}{}\n", timed ? "time_ns," : "",
                    metricKey(measurement.metric), isOfAllResponders(picked) ? ",responder" : "",
-                   warmUp ? ",left_out" : "", origin.empty() ? "" : ",origin");
+                   cut ? ",left_out" : "", origin.empty() ? "" : ",origin");
     const bool group = isOfAllResponders(whole);
     const auto parts = group ? splitByResponder(whole) : std::vector<ResponderPart>{{"", whole}};
     std::int64_t count = 0;
@@ -51,19 +53,19 @@ std::int64_t exportSamples(const Workbench& workbench, const Picked& picked,
         const Progress own = progress.part(0.1, 1).step(index, parts.size());
         const std::string responder = group ? "," + csvCell({parts[index].address}) : "";
         const auto samples = workbench.load(parts[index].picked, own.part(0, 0.2)).samples;
-        forEachSample(*samples, own.part(0.2, 1),
-                      [&](Nanos time, std::int64_t frame, std::int64_t value) {
-                          const char* mark = frame < firstCounted ? ",yes" : ",no";
-                          if (timed) {
-                              fmt::format_to(out, "{},", time);
-                          }
-                          fmt::format_to(out, "{},{}{}{}{}\n", frame, samples->sample(value),
-                                         responder, warmUp ? mark : "", origin);
-                          if (text.size() >= writeBytes) {
-                              file.write({text.data(), text.size()});
-                              text.clear();
-                          }
-                      });
+        forEachSample(
+            *samples, own.part(0.2, 1), [&](Nanos time, std::int64_t frame, std::int64_t value) {
+                const char* mark = frame < counted.min || frame > counted.max ? ",yes" : ",no";
+                if (timed) {
+                    fmt::format_to(out, "{},", time);
+                }
+                fmt::format_to(out, "{},{}{}{}{}\n", frame, samples->sample(value), responder,
+                               cut ? mark : "", origin);
+                if (text.size() >= writeBytes) {
+                    file.write({text.data(), text.size()});
+                    text.clear();
+                }
+            });
         count += samples->count();
     }
     file.write({text.data(), text.size()});

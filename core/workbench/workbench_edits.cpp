@@ -1,6 +1,7 @@
 // What the user changes after a run: labels, adjustments, the bin and saved figures.
 #include "core/analysis/measure.h"
 #include "core/import/capture_import.h"
+#include "core/import/stream_roles.h"
 #include "core/model/text.h"
 #include "core/model/units.h"
 #include "core/store/workspace.h"
@@ -35,6 +36,10 @@ Run editRun(Workspace workspace, RunId id, const std::function<void(RunData&)>& 
     });
 }
 
+bool canBeCut(const Measurement& measurement) {
+    return measurement.backing() == Backing::times && !measurement.recipe->stream;
+}
+
 void refuseUnsuitable(const Measurement& measurement, const Adjustment& adjustment) {
     if (!measurement.recipe) {
         throw InputError("This run is a summary without samples, so nothing can be adjusted.");
@@ -45,6 +50,11 @@ void refuseUnsuitable(const Measurement& measurement, const Adjustment& adjustme
     if (adjustment.warmUp && measurement.backing() != Backing::times) {
         throw InputError("No warm-up can be left out. " + whyNotAlong(measurement));
     }
+    if (adjustment.until && !canBeCut(measurement)) {
+        throw InputError("The end cannot be left out. " +
+                         (measurement.recipe->stream ? "A probe's run has the length of its plan."
+                                                     : whyNotAlong(measurement)));
+    }
     if (adjustment.deadline && !isLatency(measurement.metric)) {
         throw InputError("A deadline is for a latency, such as a round trip.");
     }
@@ -53,6 +63,10 @@ void refuseUnsuitable(const Measurement& measurement, const Adjustment& adjustme
 void refuseUseless(const Measurement& adjusted) {
     const Adjustment chosen = adjusted.adjustment();
     const Statistics& statistics = adjusted.summary.statistics;
+    if (chosen.until && statistics.count == 0) {
+        throw InputError(fmt::format("An end at {} leaves no samples.",
+                                     formatDuration(static_cast<double>(*chosen.until))));
+    }
     if (chosen.warmUp && statistics.count == 0) {
         throw InputError(fmt::format("A warm-up of {} leaves no samples.",
                                      formatDuration(static_cast<double>(*chosen.warmUp))));
@@ -67,7 +81,8 @@ void refuseUseless(const Measurement& adjusted) {
 bool isAlike(const Measurement& one, const Measurement& other) {
     return one.metric == other.metric && one.recipe->stream == other.recipe->stream &&
            one.recipe->stage == other.recipe->stage &&
-           (one.recipe->stream || one.recipe->track == other.recipe->track);
+           (one.recipe->stream || one.recipe->track == other.recipe->track ||
+            one.metric == Metric::wakeupLatency);
 }
 
 void applyAdjustment(RunData& data, std::size_t position, const Adjustment& adjustment,
@@ -81,6 +96,7 @@ void applyAdjustment(RunData& data, std::size_t position, const Adjustment& adju
         }
         Adjustment own = isAlike(chosen, all[index]) ? adjustment : all[index].adjustment();
         own.warmUp = all[index].backing() == Backing::times ? adjustment.warmUp : std::nullopt;
+        own.until = canBeCut(all[index]) ? adjustment.until : std::nullopt;
         readjust(data.tracks, all[index], own, progress.step(index, all.size()));
     }
     refuseUseless(all[position]);
@@ -149,9 +165,11 @@ Run Workbench::measureStream(RunId id, const OtherStream& stream, double periodN
             throw InputError(fmt::format("{} has too few frames to measure.", stream.name));
         }
         std::vector<Measurement>& all = data.run.measurements;
-        readjust(data.tracks, *made,
-                 {.warmUp = all.empty() ? std::nullopt : all[0].adjustment().warmUp});
+        const Adjustment span = all.empty() ? Adjustment() : all[0].adjustment();
+        readjust(data.tracks, *made, {.warmUp = span.warmUp, .until = span.until});
+        made->role = data.tracks[stream.track]->info().stream->role.value_or(Role::cyclic);
         all.push_back(std::move(*made));
+        data.run.unmeasured = unmeasuredOf(takt::otherStreams(data));
     });
 }
 

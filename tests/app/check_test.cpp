@@ -83,3 +83,43 @@ TEST_CASE_METHOD(Disturbed, "the frames around the worst are saved, from the rig
     CHECK_THAT(run({"extract", "1", "--capture", path("calm"), "-o", path("s.pcap")}).err,
                contains("not the capture"));
 }
+
+TEST_CASE_METHOD(Takt, "an import says when the cycle broke down, and a span can end before that") {
+    Records records = narrowRecords(2000);
+    records.push_back({today + 5000 * millisecond, udpFrame(9, "end")});
+    CHECK_THAT(run({"import", file("dies.pcap", pcapFile(records))}).err,
+               contains("The cycle broke down at 1.999 s"));
+    const Finished checked = run({"check", "1", "--limit", "abs_max<=1us"});
+    CHECK(checked.status == 4);
+    CHECK_THAT(checked.out, contains("Judged UDP 10.0.0.1:7788") && contains("Left out 1 stream"));
+    json({"report", "1", "-o", path("r.html")});
+    CHECK_THAT(readFile(path("r.html")), contains("inconclusive: The cycle broke down"));
+
+    CHECK(run({"adjust", "1", "--until", "1ns"}).status == 2);
+    const Json cut = json({"adjust", "1", "--until", "1499.5ms"})["runs"][0];
+    CHECK(cut["measurement"]["frames"] == 1500);
+    CHECK(cut["verdict"]["result"] == "pass");
+    json({"export", "1", "-o", path("all.csv")});
+    const std::string samples = readFile(path("all.csv"));
+    CHECK(std::ranges::count(samples, 'y') == 500);
+    CHECK(json({"adjust", "1", "--reset"})["runs"][0]["verdict"]["result"] == "inconclusive");
+}
+
+TEST_CASE_METHOD(Takt, "in Wireshark's CSV too, a stream may stop, and services are left out") {
+    const auto verdictOf = [&](int endMs) {
+        std::string table = "No.,Time,Source,Destination,Protocol,Info\n";
+        for (int ms = 0, number = 0; ms < 3000; ++ms) {
+            const auto add = [&](const char* protocol) {
+                table += std::to_string(++number) + "," + std::to_string(ms / 1000.0) + ",a,b," +
+                         protocol + ",x\n";
+            };
+            ms < endMs ? add("UDP") : void();
+            ms % 50 == ms / 50 % 3 ? add("LLDP") : void();
+        }
+        const std::string name = std::to_string(endMs) + "ms";
+        json({"import", file(name + ".csv", table)});
+        return run({"check", name, "--limit", "abs_max<=50us"}).status;
+    };
+    CHECK(verdictOf(3000) == 0);
+    CHECK(verdictOf(2000) == 4);
+}

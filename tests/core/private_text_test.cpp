@@ -1,5 +1,6 @@
 #include "core/lab/plan/plan.h"
 #include "core/model/private_text.h"
+#include "core/store/format_1/commands.h"
 #include "core/tables/setup.h"
 #include "tests/support/catch.h"
 
@@ -10,7 +11,7 @@ namespace {
 
 Run stored(KeyValues setup) {
     Run run{.setup = std::move(setup), .measurements = {{}}};
-    withholdOlderText(run);
+    format_1::withholdOlderText(run);
     return run;
 }
 

@@ -85,7 +85,10 @@ TEST_CASE_METHOD(Watched, "a monitor tries again until a device is back") {
     int tries = 0;
     CHECK(watch(plan, midnight + 90 * minute, [&] { ++tries == 2 ? makeVethPair() : void(); }) ==
           std::vector{Nanos{0}, minute / 4, 3 * minute / 4, hour});
-    CHECK(workbench.runs().size() == 2);
+    // The round that could not start is kept once, however often it was tried.
+    REQUIRE(workbench.runs().size() == 3);
+    CHECK(workbench.runs()[0].state == RunState::failed);
+    CHECK_THAT(workbench.runs()[0].notices.at(0).text, contains("v0"));
 }
 
 TEST_CASE_METHOD(Watched,
@@ -173,13 +176,24 @@ TEST_CASE_METHOD(Takt, "a watch whose runs measure nothing does not look idle") 
     std::vector<RunData> failed{{{.name = "watch",
                                   .state = RunState::failed,
                                   .created = timeNow() - 48 * hour,
-                                  .tags = {{monitorTag, "watch"}}}}};
+                                  .tags = {{monitorTag, "watch"}},
+                                  .measurements = {{.summary = {.frames = 500, .lost = 500}}}}}};
     Workspace::openOrCreate(workspace()).save(failed);
     const nlohmann::json all = json({"history", "--html", path("m.html")})["histories"];
     CHECK(all[0]["runs"] == 0);
     CHECK(all[1]["runs"] == 1);
     CHECK(all[1]["runs_with_warnings"] == 1);
+    CHECK(all[1]["lost"] == 500);
     CHECK(all[1]["max_ns"].is_null());
+}
+
+TEST_CASE_METHOD(LocalLab, "a run that cannot start is an error in JUnit") {
+    SKIP_UNLESS(enterPrivateNetwork(), noPrivateNetwork);
+    std::string text = readFile(roundTrips("server = 'here'\ncount = 10"));
+    text.insert(text.find("[test]"), "devices.here.interface = 'absent0'\n");
+    const std::string junit = file("j.xml", "<testsuites/>");
+    CHECK(run({"run", file("plan.toml", text), "--junit", junit}).status == 3);
+    CHECK_THAT(readFile(junit), contains("errors=\"1\"") && contains("absent0"));
 }
 
 TEST_CASE_METHOD(LocalLab,

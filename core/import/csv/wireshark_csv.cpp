@@ -37,16 +37,33 @@ std::string kindIn(std::string_view protocol, std::string_view info) {
                : "";
 }
 
+/// By Wireshark's name for the protocol.
+std::optional<Role> roleOf(std::string_view protocol) {
+    for (const std::string_view service :
+         {"ARP",     "CDP",  "DHCP", "DNS",        "ICMP", "IGMP",   "LLDP",
+          "LLMNR",   "MDNS", "MRP",  "NBNS",       "NTP",  "PN-DCP", "PN-MRP",
+          "PN-PTCP", "PTP",  "RTCP", "SOME/IP-SD", "SSDP", "STP"}) {
+        if (protocol.starts_with(service)) {
+            return Role::service;
+        }
+    }
+    return protocol.starts_with("iPerf") ? std::optional(Role::load) : std::nullopt;
+}
+
 /// The rows, which may have been sorted by any column.
 class Frames {
 public:
-    void add(const std::string& stream, std::optional<std::int64_t> number,
-             std::optional<Nanos> time, bool isReference) {
+    void add(const std::string& stream, std::string_view protocol,
+             std::optional<std::int64_t> number, std::optional<Nanos> time, bool isReference) {
         ++count_;
-        if (time < 0 || (streams_.size() == mostStreams && !streams_.contains(stream))) {
+        if (!time || *time < 0 || (streams_.size() == mostStreams && !streams_.contains(stream))) {
             return;
         }
         numbered_ = numbered_ && number;
+        span_.add({*time, *time});
+        if (!streams_.contains(stream)) {
+            roles_[stream] = roleOf(protocol);
+        }
         all_.push_back({number.value_or(0), *time, &streams_[stream], isReference});
     }
 
@@ -82,7 +99,9 @@ public:
                             formatCount(leftOut, "frame"), formatCount(mostStreams))));
         }
         for (auto& [name, frames] : streams_) {
-            addFrames(data, name, std::move(frames), options);
+            addFrames(
+                data, name, std::move(frames), options,
+                {.role = roles_.at(name), .captureStart = span_.min, .captureEnd = span_.max});
         }
     }
 
@@ -111,6 +130,8 @@ private:
     }
 
     std::map<std::string, Stream> streams_;
+    std::map<std::string, std::optional<Role>> roles_;
+    Extent span_;
     std::vector<Frame> all_;
     std::int64_t count_ = 0;
     bool numbered_ = true;
@@ -156,7 +177,7 @@ std::optional<RunData> readWiresharkCsv(const TextFile& file, const ImportOption
             fmt::format("{} {}{} > {}{}{}", row[places[3]], row[places[1]], from, row[places[2]],
                         to, kindIn(row[places[3]], info));
         const bool isReference = row[places[0]] == referenceMark;
-        frames.add(name, numbered ? wholeNumber(row[numberPlace]) : std::nullopt,
+        frames.add(name, row[places[3]], numbered ? wholeNumber(row[numberPlace]) : std::nullopt,
                    isReference ? 0 : times.read(row), isReference);
     };
     RunData data = resultsRun("Wireshark CSV", "unknown: the file does not say");
@@ -167,8 +188,6 @@ std::optional<RunData> readWiresharkCsv(const TextFile& file, const ImportOption
                  fmt::format("Left out {} with no frame's number.", formatCount(remarks, "row"))));
     }
     frames.addTo(data, file.path(), options);
-    std::ranges::stable_sort(data.run.measurements, std::greater(),
-                             [](const Measurement& each) { return each.summary.frames; });
     return data;
 }
 

@@ -128,12 +128,13 @@ void addResult(RunData& data, Result result, const ImportOptions& options) {
 }
 
 void addFrames(RunData& data, const std::string& name, std::vector<Result::Row> frames,
-               const ImportOptions& options) {
+               const ImportOptions& options, StreamInfo stream) {
     std::ranges::stable_sort(frames, {}, &Result::Row::time);
     const bool counted = !frames.empty() && frames[0].frame != missing;
     const auto track = counted ? trackOf(name, {columns::time, columns::sequence})
                                : trackOf(name, {columns::time});
-    track->describe().stream = StreamInfo{.protocol = counted ? "the file's own" : ""};
+    stream.protocol = counted ? "the file's own" : "";
+    track->describe().stream = std::move(stream);
     track->describe().counter = counted ? std::optional(Counter()) : std::nullopt;
     for (const Result::Row& row : frames) {
         track->append(

@@ -32,7 +32,7 @@ void addResult(RunData& data, Result result, const ImportOptions& options);
 /// Adds a track of frames' times, with a counter if their `frame` is not `missing`, and their
 /// period deviation if they have one.
 void addFrames(RunData& data, const std::string& name, std::vector<Result::Row> frames,
-               const ImportOptions& options);
+               const ImportOptions& options, StreamInfo stream = {});
 
 /// `stamps` follows "Stamped by".
 RunData resultsRun(const std::string& format, const std::string& stamps);

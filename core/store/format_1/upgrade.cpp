@@ -1,6 +1,6 @@
 #include "core/store/format_1/upgrade.h"
 
-#include "core/model/private_text.h"
+#include "core/store/format_1/commands.h"
 #include "core/store/format_1/streams.h"
 #include "core/store/format_1/warnings.h"
 
@@ -88,6 +88,12 @@ public:
 
         if (warnings.is_array()) {
             warnings = noticesOf(warnings, state);
+            if (const char* risk = riskOfOldReader()) {
+                warnings.push_back(noticeOf(
+                    {"older_reader", true},
+                    fmt::format("An older Taktlab read this file, and {}. Import the file again.",
+                                risk)));
+            }
         }
         withholdCommands(warnings);
         if (!isOfPlan()) {
@@ -108,6 +114,23 @@ public:
 
 private:
     bool isOfPlan() const { return setup_.contains("place_in_plan"); }
+
+    /// Where what was stored cannot show what the reader left out. Null if there is no such risk.
+    const char* riskOfOldReader() const {
+        const std::string format = setup_.contains(formatKey) ? wordsIn(setup_[formatKey]) : "";
+        const auto has = [&](const std::string& condition) {
+            SQLite::Statement row(database_,
+                                  "SELECT 1 FROM measurements WHERE run_id = ? AND " + condition);
+            row.bind(1, id_);
+            return row.executeStep();
+        };
+        if (format == "sockperf" && has("recipe IS NULL")) {
+            return "kept only the first maximum if it had several summaries";
+        }
+        return format == "isochron" && !has("metric = 'one_way_delay'")
+                   ? "counted no loss if the receiver logged no timestamps"
+                   : nullptr;
+    }
 
     /// For a reason in words that were not ours, such as a device's.
     const char* codeOfReason() const {

@@ -63,7 +63,7 @@ constexpr auto known = std::to_array<Known>({
     {" with no frame's number.", noted("rows_left_out")},
     {"No value in ", noted("blank_values")},
     {", measured all the same. If that stands for no reply", doubted("negative_round_trip")},
-    {", is in cyclictest's summary but not among", noted("worst_not_printed")},
+    {", is in cyclictest's summary but not among", doubted("samples_missing")},
     {", and not in the first measurement.", noted("worst_thread")},
     {"Its bins do not add up to cyclictest's own total", doubted("histogram_altered")},
     {"This is the whole round trip. irtt's own RTT", noted("whole_round_trip")},
