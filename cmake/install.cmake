@@ -2,7 +2,7 @@
 install(FILES resources/desktop/taktlab.desktop DESTINATION share/applications)
 install(FILES resources/desktop/taktlab.xml DESTINATION share/mime/packages)
 install(FILES resources/icons/taktlab.svg DESTINATION share/icons/hicolor/scalable/apps)
-install(FILES README.md LICENSE resources/copyright DESTINATION share/doc/taktlab)
+install(FILES README.md CHANGELOG.md LICENSE resources/copyright DESTINATION share/doc/taktlab)
 install(DIRECTORY docs DESTINATION share/doc/taktlab)
 # bash looks for a completion by the command's name.
 foreach(program takt takt-probe taktlab)

@@ -11,6 +11,6 @@ endforeach()
 # The manual, for the window's Help menu.
 set(manual ${PROJECT_BINARY_DIR}/share/doc/taktlab)
 file(MAKE_DIRECTORY ${manual})
-foreach(part README.md LICENSE docs)
+foreach(part README.md CHANGELOG.md LICENSE docs)
     file(CREATE_LINK ${PROJECT_SOURCE_DIR}/${part} ${manual}/${part} SYMBOLIC)
 endforeach()
