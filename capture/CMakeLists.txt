@@ -35,6 +35,7 @@ taktlab_library(takt_capture
     protocols/profinet.cpp
     protocols/protocol.cpp
     protocols/ptp.cpp
+    protocols/rtcp.cpp
     protocols/rtp.cpp
     protocols/rtps.cpp
     protocols/sampled_values.cpp

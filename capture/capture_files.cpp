@@ -4,6 +4,7 @@
 #include "capture/pcap_reader.h"
 #include "capture/pcapng_reader.h"
 #include "core/model/text.h"
+#include "core/model/units.h"
 
 #include <fmt/core.h>
 #include <fnmatch.h>
@@ -145,6 +146,19 @@ void CaptureFiles::reportPosition(const Progress& progress) const {
     if (file_) {
         file_->reportPosition(ring_.empty() ? progress : progress.step(opened_ - 1, ring_.size()));
     }
+}
+
+std::optional<std::int64_t> numberInRing(const std::string& path) {
+    const std::string ring = ringOf(path);
+    if (ring.empty()) {
+        return std::nullopt;
+    }
+    const std::string rest = withoutPackingSuffix(path).substr(ring.size());
+    if (!rest.starts_with('_')) {
+        return rest.empty() ? 0 : wholeNumber(rest);
+    }
+    constexpr std::size_t numberDigits = 5;
+    return leadingNumber(rest.substr(rest[1 + numberDigits] == '_' ? 1 : rest.find('_', 1) + 1));
 }
 
 std::string ringOf(const std::string& path) {

@@ -49,5 +49,6 @@ private:
 
 /// The same for every file of a ring that dumpcap or tcpdump wrote; empty for any other name.
 std::string ringOf(const std::string& path);
+std::optional<std::int64_t> numberInRing(const std::string& path);
 
 } // namespace takt

@@ -199,6 +199,7 @@ private:
         }
         pairs.interface = first.stream.key.interface(portOf(first).number);
         pairs.sent = trackOf(first);
+        pairs.lastSent = first.frames.back().time;
         if (!trail.isConversation) {
             entrances_.insert(entranceOf(first));
         }
@@ -260,6 +261,7 @@ Paired pairFrames(CaptureFiles& earlier, CaptureFiles* later, const CaptureOptio
         log.trails()[index] = {};
     }
     pairer.finish();
+    paired.earlierSpan = spans[0];
     return paired;
 }
 

@@ -30,6 +30,7 @@ struct Pairs {
     std::int64_t outside = 0;
     /// The times of its first frames at the first point, which tell what kind of stream it is.
     std::shared_ptr<const TrackReader> sent;
+    Nanos lastSent = 0;
 };
 
 /// A stream that was seen at only one point, or requests that got no reply.
@@ -44,6 +45,8 @@ struct Paired : CaptureNotes {
     std::vector<Pairs> streams;
     std::vector<Unpaired> unpaired;
     std::vector<Unpaired> unanswered;
+    /// Of the frames at the first point.
+    Extent earlierSpan;
 };
 
 /// Between two captures; or with only one, between its ports and from requests to replies.

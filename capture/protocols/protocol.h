@@ -100,6 +100,8 @@ struct Protocol {
     bool isGuess = false;
     /// It is never called periodic, however evenly it idles.
     bool eventDriven = false;
+    /// A sound stream of it may be driven by events, or be periodic.
+    bool mayBeEventDriven = false;
     /// False, with `reading` as it was, if the packet is not of this protocol.
     bool (*read)(const Packet& packet, Reading& reading) = nullptr;
     /// Replaces a reading with that of the message at its `nextAt`, which is not 0.
@@ -124,6 +126,7 @@ extern const Protocol icmpEchoProtocol;
 extern const Protocol udpTaiProtocol;
 extern const Protocol isochronProtocol;
 extern const Protocol frerProtocol;
+extern const Protocol rtcpProtocol;
 extern const Protocol rtpProtocol;
 extern const Protocol iperf2Protocol;
 extern const Protocol iperf3Protocol;
@@ -131,11 +134,11 @@ extern const Protocol iperf3Protocol;
 /// In the order in which they are tried: the certain ones first.
 inline std::span<const Protocol* const> protocols() {
     static constexpr std::array all{
-        &probeProtocol,         &profinetProtocol,  &ethercatProtocol,   &powerlinkProtocol,
-        &sampledValuesProtocol, &gooseProtocol,     &ptpProtocol,        &avtpProtocol,
-        &rtpsProtocol,          &someIpProtocol,    &ethernetIpProtocol, &icmpEchoProtocol,
-        &udpTaiProtocol,        &isochronProtocol,  &frerProtocol,       &rtpProtocol,
-        &iperf3Protocol,        &avtpInUdpProtocol, &iperf2Protocol};
+        &probeProtocol,         &profinetProtocol, &ethercatProtocol,   &powerlinkProtocol,
+        &sampledValuesProtocol, &gooseProtocol,    &ptpProtocol,        &avtpProtocol,
+        &rtpsProtocol,          &someIpProtocol,   &ethernetIpProtocol, &icmpEchoProtocol,
+        &udpTaiProtocol,        &isochronProtocol, &frerProtocol,       &rtcpProtocol,
+        &rtpProtocol,           &iperf3Protocol,   &avtpInUdpProtocol,  &iperf2Protocol};
     return all;
 }
 

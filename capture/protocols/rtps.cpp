@@ -117,6 +117,7 @@ const Protocol rtpsProtocol{.id = 8,
                             .name = "RTPS",
                             .carrier = Protocol::Carrier::udp,
                             .extra = Protocol::Extra::fragment,
+                            .mayBeEventDriven = true,
                             .read = read,
                             .readNext = readNext,
                             .describe = describe};

@@ -54,7 +54,8 @@ Description describe(const Packet& packet, const Reading&) {
     Description description{.title = "Sampled Values " + words,
                             .namesSender = true,
                             .identity = words,
-                            .role = Role::cyclic};
+                            .role = Role::cyclic,
+                            .framePerCycle = true};
     if (const Bytes asdus = element(pduOf(packet), 0x80); !asdus.empty() && asdus.back() > 0) {
         description.samplesPerFrame = asdus.back();
     }

@@ -1,5 +1,6 @@
 #include "capture/protocols/services.h"
 
+#include <algorithm>
 #include <map>
 
 namespace takt {
@@ -85,9 +86,22 @@ std::string_view serviceOf(const Addresses& addresses) {
                                                     : byIpProtocol(addresses);
 }
 
+/// A few controllers poll over TCP: S7, Modbus, OPC UA and EtherNet/IP. The rest of it is paced by
+/// its acknowledgements, which can look as steady as any cycle.
+bool isBulkTcp(const Addresses& addresses) {
+    return addresses.depth != Addresses::Depth::ethernet &&
+           addresses.ipProtocol == ip_protocol::tcp &&
+           std::ranges::none_of(std::array{102, 502, 4840, 44818}, [&](int port) {
+               return addresses.sourcePort == port || addresses.destinationPort == port;
+           });
+}
+
 } // namespace
 
 Description describeByAddresses(const Addresses& addresses) {
+    if (isBulkTcp(addresses)) {
+        return {.role = Role::load};
+    }
     const std::string_view service = serviceOf(addresses);
     return service.empty() ? Description()
                            : Description{.title = std::string(service), .role = Role::service};

@@ -102,6 +102,7 @@ const Protocol someIpProtocol{.id = 16,
                               .modulus = 65536,
                               .counting = Protocol::Counting::session,
                               .extra = Protocol::Extra::fragment,
+                              .mayBeEventDriven = true,
                               .read = read,
                               .readNext = readNext,
                               .describe = describe};

@@ -8,6 +8,7 @@ taktlab_library(takt_analysis
     cycle_walk.cpp
     difference.cpp
     digest.cpp
+    disturbed.cpp
     fates.cpp
     frame_account.cpp
     grid_fit.cpp

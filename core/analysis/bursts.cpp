@@ -62,7 +62,7 @@ std::optional<Bursts> asBursts(const Moves& moves, double gap) {
     const double size = median(sizes);
     const auto equal = std::ranges::count(sizes, size);
     // A few bursts at even spacing happen by chance; a few of equal size as well do not.
-    if (size < 2 || (sizes.size() < fewestUnequalBursts && equal < std::ssize(sizes))) {
+    if (sizes.size() < fewestUnequalBursts && equal < std::ssize(sizes)) {
         return std::nullopt;
     }
     std::vector<double> intervals;
@@ -72,8 +72,16 @@ std::optional<Bursts> asBursts(const Moves& moves, double gap) {
         intervals.push_back(cycle.ns / std::max(1.0, std::round(spanned)));
     }
     const TypicalInterval typical = typicalOf(std::move(intervals));
+    // Most cycles of a video may be one frame. A stream that catches up has no frames to spare.
+    const double elapsed =
+        std::accumulate(bursts.cycles.begin(), bursts.cycles.end(), 0.0,
+                        [](double sum, const Move& each) { return sum + each.ns; });
+    if (size < 2 &&
+        std::accumulate(sizes.begin(), sizes.end(), 0.0) < 1.25 * elapsed / typical.ns) {
+        return std::nullopt;
+    }
     bursts.frames = static_cast<std::int64_t>(size);
-    bursts.even = Regularity::enough(equal, std::ssize(sizes));
+    bursts.even = size > 1 && Regularity::enough(equal, std::ssize(sizes));
     bursts.cycleNs = typical.ns;
     bursts.spacingNs = median(spacings);
     return typical.regular ? std::optional(std::move(bursts)) : std::nullopt;

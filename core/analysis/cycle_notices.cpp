@@ -1,5 +1,6 @@
 #include "core/analysis/cycle_notices.h"
 
+#include "core/model/stops.h"
 #include "core/model/text.h"
 #include "core/model/units.h"
 
@@ -88,12 +89,8 @@ Notices cycleNotices(const CycleWalk& walk, const StreamInfo& stream, bool sentB
                             ? "1 timestamp is"
                             : formatCount(walk.stepsBack + stream.sorted) + " timestamps are")));
     }
-    if (const std::optional<EarlyStop>& stop = summary.earlyStop) {
-        notices.push_back(doubt(
-            notice_codes::stoppedEarly,
-            fmt::format("It stops at {}, {} before the capture ends. If it was meant to, add the "
-                        "limit frames>={}, or leave out the time after that.",
-                        duration(stop->at), duration(stop->beforeEnd), *summary.frames)));
+    if (summary.earlyStop) {
+        notices.push_back(stopNotice(summary));
     }
     return notices;
 }

@@ -1,6 +1,7 @@
 #include "core/analysis/cycle_shape.h"
 
 #include "core/analysis/bursts.h"
+#include "core/analysis/disturbed.h"
 #include "core/analysis/round_period.h"
 #include "core/analysis/stamp_step.h"
 
@@ -8,19 +9,6 @@
 
 namespace takt {
 namespace {
-
-/// Fewer may look steady by chance.
-constexpr std::size_t fewestCycles = 50;
-
-double perFrame(const Move& move) {
-    return move.ns / static_cast<double>(move.frames);
-}
-
-std::vector<double> intervalsOf(const Moves& moves) {
-    std::vector<double> intervals(moves.size());
-    std::ranges::transform(moves, intervals.begin(), perFrame);
-    return intervals;
-}
 
 /// What the search would find, where every interval is near every other.
 std::optional<double> evenInterval(const Moves& moves) {
@@ -36,65 +24,6 @@ std::optional<double> evenInterval(const Moves& moves) {
     return !moves.empty() && shortest > 0 && longest <= (1 + Regularity::tolerance) * shortest
                ? std::optional(sum / static_cast<double>(moves.size()))
                : std::nullopt;
-}
-
-/// Jitter about a grid does not add up from frame to frame, as the intervals of chance events do.
-std::optional<double> gridPeriod(const Moves& moves) {
-    constexpr std::size_t longestLag = 256;
-    const std::size_t lag = std::clamp<std::size_t>(moves.size() / 8, 4, longestLag);
-    if (std::ssize(moves) + 1 < Regularity::fewestFrames) {
-        return std::nullopt;
-    }
-    Moves spans;
-    Move span{};
-    for (std::size_t index = 0; index < moves.size(); ++index) {
-        const Move dropped = index >= lag ? moves[index - lag] : Move{};
-        span.ns += moves[index].ns - dropped.ns;
-        span.frames += moves[index].frames - dropped.frames;
-        if (index + 1 >= lag) {
-            spans.push_back(span);
-        }
-    }
-    std::vector<double> values = intervalsOf(spans);
-    const double period = median(values);
-    const auto offGrid = [&](const Move& move) {
-        return std::abs(move.ns - static_cast<double>(move.frames) * period);
-    };
-    double allowed = period / 2;
-    // In a short stream, chance events would often pass this wider test.
-    if (moves.size() >= longestLag) {
-        values.resize(moves.size());
-        std::ranges::transform(moves, values.begin(), offGrid);
-        allowed = std::max(allowed, 2 * ranked(values, values.size() * 3 / 4));
-    }
-    const auto kept =
-        std::ranges::count_if(spans, [&](const Move& each) { return offGrid(each) <= allowed; });
-    return period >= 1 && Regularity::enough(kept, std::ssize(spans)) ? std::optional(period)
-                                                                      : std::nullopt;
-}
-
-struct Stretch {
-    std::span<const Move> moves;
-    Move sum{};
-};
-
-/// Of a stream that was steady for a fifth of its time, and broke down.
-std::optional<Stretch> steadyStretch(const Moves& moves) {
-    double whole = 0;
-    Stretch longest;
-    Stretch now;
-    for (const Move& move : moves) {
-        whole += move.ns;
-        if (now.moves.empty() || std::abs(perFrame(move) - perFrame(now.sum)) >
-                                     Regularity::tolerance * perFrame(now.sum)) {
-            now = {{&move, 0}};
-        }
-        now = {{now.moves.data(), now.moves.size() + 1},
-               {.ns = now.sum.ns + move.ns, .frames = now.sum.frames + move.frames}};
-        longest = now.moves.size() >= fewestCycles && now.sum.ns > longest.sum.ns ? now : longest;
-    }
-    return longest.sum.ns >= 1 && longest.sum.ns * 5 >= whole ? std::optional(longest)
-                                                              : std::nullopt;
 }
 
 std::optional<double> intendedPeriod(const Moves& moves) {
@@ -209,33 +138,28 @@ CycleShape findCycleShape(const StreamFrames& frames, const ShapeHints& hints) {
         even ? TypicalInterval{*even, true} : typicalOf(intervalsOf(moves));
     shape.cycleNs = typical.ns;
     shape.regular = typical.regular;
-    std::optional<double> period;
-    std::span<const Move> telling = moves;
-    if (!typical.regular) {
-        period = counted || moves.size() >= fewestCycles ? gridPeriod(moves) : std::nullopt;
-        shape.onGrid = period.has_value();
-        if (const std::optional<Stretch> stretch = period ? std::nullopt : steadyStretch(moves)) {
-            period = perFrame(stretch->sum);
-            telling = stretch->moves;
-        }
-    }
+    std::optional<Disturbed> disturbed =
+        typical.regular ? std::nullopt : periodOfDisturbed(moves, counted, tick);
     if (std::optional<Bursts> bursts =
-            even || hints.framePerCycle ? std::nullopt
-                                        : burstsOf(moves, period.value_or(typical.ns), expected)) {
+            even || hints.framePerCycle
+                ? std::nullopt
+                : burstsOf(moves, disturbed ? disturbed->periodNs : typical.ns, expected)) {
         shape.burstGap = bursts->gap;
         shape.framesPerCycle = bursts->frames;
         shape.even = bursts->even;
         shape.spacingNs = bursts->spacingNs;
         shape.cycleNs = bursts->cycleNs;
         shape.regular = true;
-        shape.onGrid = false;
         moves = std::move(bursts->cycles);
-        telling = moves;
+    } else if (disturbed) {
+        shape.disturbed = true;
+        shape.onGrid = disturbed->onGrid;
+        shape.cycleNs = std::max(1.0, disturbed->periodNs);
+        moves = std::move(disturbed->sound);
     } else if (!typical.regular) {
-        shape.disturbed = period.has_value();
-        shape.cycleNs = std::max(1.0, period.value_or(expected.value_or(typical.ns)));
+        shape.cycleNs = std::max(1.0, expected.value_or(typical.ns));
     }
-    refine(shape, telling, counted, tick);
+    refine(shape, moves, counted, tick);
     shape.frameNs = shape.intendedPeriodNs ? shape.intendedPeriodNs : shape.frameNs;
     return shape;
 }

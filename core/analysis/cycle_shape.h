@@ -23,7 +23,7 @@ struct CycleShape {
     double cycleNs = 1;
     /// Most of its intervals are alike.
     bool regular = false;
-    /// They are not, but it keeps to a grid, or was steady for a long stretch.
+    /// They are not, but it keeps to a grid, or keeps a beat for much of its time.
     bool disturbed = false;
     bool onGrid = false;
     /// A cycle that is further than this from where the last one puts it is no part of the jitter.
@@ -40,7 +40,7 @@ struct CycleShape {
     /// than half a period.
     double cyclesIn(double ns) const {
         const double cycles = ns / cycleNs;
-        return (cycles >= 0.5 && cycles < 1.5) || (onGrid && ns < 2 * cycleNs) ? 1
+        return (cycles >= 0.5 && cycles < 1.5) || (onGrid && ns < 3 * cycleNs) ? 1
                                                                                : std::round(cycles);
     }
 };

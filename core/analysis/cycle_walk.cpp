@@ -20,7 +20,8 @@ Nanos wholeNanos(double ns) {
 
 Pace paceOf(const StreamFrames& frames, const CycleShape& shape) {
     // A probe's own records never skip a number unless the frame was lost.
-    const bool steady = (shape.regular || shape.disturbed) && !frames.track().info().sender;
+    const bool steady =
+        (shape.regular || shape.disturbed) && shape.even && !frames.track().info().sender;
     return {shape.frameNs, shape.framesPerCycle,
             steady ? std::optional(frames.hasIntendedTimes() ? 0 : shape.slipNs) : std::nullopt};
 }
@@ -164,10 +165,10 @@ private:
     /// False if the frame is no part of the latest cycle.
     bool follow(const StreamChunk& chunk, std::size_t row) {
         const std::int64_t highest = tracker_.highest();
-        const auto [kind, index, skipped] = tracker_.place(chunk, row);
+        const auto [kind, index] = tracker_.place(chunk, row);
         const Nanos time = chunk.times[row];
         if (kind == Kind::next) {
-            absent_ += skipped;
+            absent_ += std::max<std::int64_t>(index - highest - 1, 0);
             if (index > highest + 1 && cycle_.time != missing) {
                 beforeHoles_.push_back(cycle_);
             }
@@ -218,8 +219,7 @@ private:
         const Nanos interval = next.time - cycle_.time;
         const double byTime = cyclesByTime(interval);
         const bool small = framesInCycle_ + absent_ < shape_.framesPerCycle;
-        // No gap was seen before the first burst, so only its size shows that it is whole. The lack
-        // of its start can only shorten the interval, so a long one still counts.
+        // No gap was seen before the first burst, so only its size shows that it is whole.
         const bool afterPartial = firstCycle_ && small;
         if (afterPartial || restarted_ || (absent_ == 0 && byTime == 1)) {
             phase_ = next.index;
@@ -227,12 +227,27 @@ private:
         const bool byCounter = counted_ && shape_.even && !restarted_ && !afterPartial;
         const double cycles =
             byCounter ? static_cast<double>(cycleOf(next.index) - cycleOf(cycle_.index)) : byTime;
-        if (!afterPartial ||
-            static_cast<double>(interval) > (1 + Regularity::tolerance) * shape_.cycleNs) {
+        if (!afterPartial || !lostStartExplains(interval)) {
             addSample(next.time, interval, lostCycles(cycles) * periods_.fittedNs);
         }
-        gaps_ += isGap(interval) || (small && !firstCycle_) ? 1 : 0;
+        if (isGap(interval)) {
+            gaps_ +=
+                std::max<std::int64_t>(
+                    std::llround(std::min(
+                        std::round(static_cast<double>(interval) / shape_.cycleNs) - 1, 0x1p30)) -
+                        absent_,
+                    1) *
+                shape_.framesPerCycle;
+        }
+        gaps_ += small && !firstCycle_ ? shape_.framesPerCycle - framesInCycle_ - absent_ : 0;
         fit_.add(next.time, frames_, afterPartial ? 0 : cycles);
+    }
+
+    /// It can only shorten the interval, and by no more than the longest of bursts lasts.
+    bool lostStartExplains(Nanos interval) const {
+        const double off = static_cast<double>(interval) - shape_.cycleNs;
+        const auto frames = static_cast<double>(shape_.framesPerCycle * (shape_.even ? 1 : 4));
+        return off <= shape_.slipNs && -off <= frames * shape_.spacingNs + shape_.slipNs;
     }
 
     /// Of so many cycles from the last to this one, those of which no frame was seen.

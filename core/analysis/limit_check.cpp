@@ -83,19 +83,23 @@ Verdict::Check checkOf(const Limit& limit, const Bound& bound, const Measurement
                                   formatDuration(*check.bound));
         return check;
     }
-    if (!check.value && check.bound >= (bound.strict ? 1e-9 : 0) && bound.upper &&
-        bound.figure->key == std::string_view("lost") && measurement.summary.gaps == 0) {
-        check.result = Result::pass;
-        check.words = "There is no counter, but also no gap in which a frame could have been lost.";
+    const std::optional<std::int64_t> gaps = measurement.summary.gaps;
+    if (gaps && check.bound && bound.upper && bound.figure->key == std::string_view("lost")) {
+        const double spare = *check.bound - static_cast<double>(*gaps);
+        const bool kept = bound.strict ? spare > 0 : spare >= 0;
+        check.result = kept ? Result::pass : Result::inconclusive;
+        check.words =
+            gaps == 0
+                ? "There is no counter, but also no gap in which a frame could have been lost."
+                : fmt::format("There is no counter to tell loss from delay, and its gaps have "
+                              "room for {}.{}",
+                              formatCount(*gaps, "frame"),
+                              kept ? "" : fmt::format(" To allow that, add lost<={}.", *gaps));
         return check;
     }
     if (!check.value || !check.bound) {
-        check.words = fmt::format(
-            "{} is not known, so {} cannot be checked.{}", bound.figure->key, limit.text,
-            measurement.summary.gaps > 0 && !bound.figure->isDuration
-                ? " The stream has gaps, and no counter to tell loss from delay. If "
-                  "its frames carry one, give it with --counter."
-                : "");
+        check.words =
+            fmt::format("{} is not known, so {} cannot be checked.", bound.figure->key, limit.text);
         return check;
     }
     const double room = bound.upper ? *check.bound - *check.value : *check.value - *check.bound;

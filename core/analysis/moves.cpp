@@ -45,6 +45,12 @@ Moves sampleMoves(const StreamFrames& frames) {
     return moves;
 }
 
+std::vector<double> intervalsOf(const Moves& moves) {
+    std::vector<double> intervals(moves.size());
+    std::ranges::transform(moves, intervals.begin(), perFrame);
+    return intervals;
+}
+
 double ranked(std::vector<double>& values, std::size_t rank) {
     const auto place = values.begin() + static_cast<std::ptrdiff_t>(rank);
     std::ranges::nth_element(values, place);

@@ -15,6 +15,11 @@ struct Move {
 
 using Moves = std::vector<Move>;
 
+inline double perFrame(const Move& move) {
+    return move.ns / static_cast<double>(move.frames);
+}
+std::vector<double> intervalsOf(const Moves& moves);
+
 /// Of up to 131,072 frames from the middle of the stream.
 Moves sampleMoves(const StreamFrames& frames);
 

@@ -1,6 +1,7 @@
 #include "core/analysis/readings.h"
 
 #include "core/analysis/statistics.h"
+#include "core/model/stops.h"
 
 #include <cmath>
 #include <numeric>
@@ -167,6 +168,11 @@ Measured measureReadings(const TrackReader& track, const Recipe& recipe, const P
     summary.duplicates = readings.duplicates;
     summary.reordered = readings.reordered;
     summary.deadline = recipe.deadline;
+    if (const std::optional<EarlyStop>& stop = readings.earlyStop;
+        stop && recipe.adjustment.until.value_or(std::numeric_limits<Nanos>::max()) > stop->at) {
+        summary.earlyStop = stop;
+        summary.notices.push_back(stopNotice(summary));
+    }
     const bool amongOverflows = readings.overflows > 0 &&
                                 recipe.deadline >= readings.overflowsFrom &&
                                 (!summary.statistics.max ||

@@ -14,6 +14,8 @@ constexpr double slackShare = 0.01;
 constexpr double wrapShare = 0.001;
 // No real stream loses this many frames at once, and sums of such jumps cannot overflow.
 constexpr double longestJump = 0x1p40;
+// Of a cycle. At the end of a stream, a copy that is later than this is taken for a cycle.
+constexpr double endSlack = 0.75;
 constexpr std::int64_t fewestAsked = 8;
 constexpr std::int64_t mostWrapsOvertaken = 64;
 
@@ -62,10 +64,10 @@ SequenceTracker::Placement SequenceTracker::placeUnusual(const StreamChunk& chun
             ++stuck_;
             stuckAt_ = lowest_;
         }
-        return advance(frame, 1, false);
+        return advance(frame, 1);
     }
     if (const std::optional<std::int64_t> jump = jumpAcrossWraps(frame, move)) {
-        return advance(frame, *jump, true);
+        return advance(frame, *jump);
     }
     const double steps = static_cast<double>(move) / static_cast<double>(counter_.step);
     if (std::abs(steps) >= longestJump) {
@@ -77,7 +79,7 @@ SequenceTracker::Placement SequenceTracker::placeUnusual(const StreamChunk& chun
             return restart(frame);
         }
         isClock_ = true;
-        return advance(frame, 1, false);
+        return advance(frame, 1);
     }
     const std::int64_t frames = move / counter_.step;
     return frames > 0 ? placeAhead(chunk, row, frames) : placeBehind(chunk, row, -frames);
@@ -87,7 +89,7 @@ SequenceTracker::Placement SequenceTracker::placeAhead(const StreamChunk& chunk,
                                                        std::int64_t frames) {
     const StreamFrame frame = chunk[row];
     if (frames == 1 || timeExplains(frame, frames)) {
-        return advance(frame, frames, true);
+        return advance(frame, frames);
     }
     bool passedOverFollow = false;
     for (std::size_t ahead = 1; ahead <= window_; ++ahead) {
@@ -108,7 +110,8 @@ SequenceTracker::Placement SequenceTracker::placeAhead(const StreamChunk& chunk,
             return {Kind::overtaken, index};
         }
     }
-    return frames <= nearby_ ? advance(frame, frames, false) : restart(frame);
+    return frames <= nearby_ || overtakenFollow(chunk, row) ? advance(frame, frames)
+                                                            : restart(frame);
 }
 
 SequenceTracker::Placement SequenceTracker::placeBehind(const StreamChunk& chunk, std::size_t row,
@@ -128,14 +131,13 @@ SequenceTracker::Placement SequenceTracker::placeBehind(const StreamChunk& chunk
     return {Kind::overtaken, index};
 }
 
-SequenceTracker::Placement SequenceTracker::advance(const StreamFrame& frame, std::int64_t frames,
-                                                    bool borneOut) {
+SequenceTracker::Placement SequenceTracker::advance(const StreamFrame& frame, std::int64_t frames) {
     holes_.open(head_.index + 1, head_.index + frames);
     const auto steps = static_cast<double>(frames);
     const double later = (elapsedUntil(frame).value_or(steps) - steps) * usual_.frameNs;
     head_ = {frame.sequence, frame.counterTime, head_.index + frames,
              std::max(0.0, head_.lagNs + later)};
-    return {Kind::next, head_.index, borneOut ? frames - 1 : 0};
+    return {Kind::next, head_.index};
 }
 
 SequenceTracker::Placement SequenceTracker::restart(const StreamFrame& frame) {
@@ -201,6 +203,17 @@ bool SequenceTracker::timeExplains(const StreamFrame& frame, std::int64_t frames
     return !tooSoon && !tooLate;
 }
 
+/// After a change to a shorter path, the next frames are of both. A corrupt value stands alone.
+bool SequenceTracker::overtakenFollow(const StreamChunk& chunk, std::size_t row) const {
+    for (std::size_t ahead = 1; ahead <= window_; ++ahead) {
+        if (const std::optional<StreamFrame> later = chunk.reach(row + ahead);
+            later && stepsBetween(chunk.sequences[row], later->sequence) == 1) {
+            return true;
+        }
+    }
+    return false;
+}
+
 /// Copies come close together, and a few at most.
 bool SequenceTracker::sticks(const StreamChunk& chunk, std::size_t row) const {
     std::size_t repeats = 1;
@@ -213,6 +226,10 @@ bool SequenceTracker::sticks(const StreamChunk& chunk, std::size_t row) const {
         last = *later;
     }
     const std::optional<double> elapsed = elapsedUntil(last);
+    if (elapsed && !chunk.reach(row + repeats)) {
+        // Nothing follows that would show the cycles that they took.
+        return *elapsed >= endSlack * static_cast<double>(pace_.framesPerCycle);
+    }
     return elapsed ? repeats >= 3 && *elapsed >= 1.5 * static_cast<double>(pace_.framesPerCycle)
                    : repeats == window_;
 }
@@ -250,7 +267,7 @@ bool SequenceTracker::startsAgain(const StreamChunk& chunk, std::size_t row,
     if (progress == 0) {
         // As the stream's last frame, it has only the silence before it to speak for it.
         return !chunk.reach(row + 1) && !holes_.contains(head_.index - back) &&
-               *from > 10 * static_cast<double>(pace_.framesPerCycle);
+               *from >= endSlack * static_cast<double>(pace_.framesPerCycle);
     }
     const auto cycle = static_cast<double>(pace_.framesPerCycle);
     const bool tookTheirTime =

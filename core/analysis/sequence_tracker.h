@@ -23,8 +23,6 @@ public:
         Kind kind;
         /// The unwrapped counter, in frames since the first frame or the last restart.
         std::int64_t index;
-        /// The values passed over, if the time that passed bears that out.
-        std::int64_t skipped = 0;
     };
 
     SequenceTracker(const Counter& counter, const Pace& pace);
@@ -82,7 +80,7 @@ private:
     Placement placeUnusual(const StreamChunk& chunk, std::size_t row);
     Placement placeAhead(const StreamChunk& chunk, std::size_t row, std::int64_t frames);
     Placement placeBehind(const StreamChunk& chunk, std::size_t row, std::int64_t frames);
-    Placement advance(const StreamFrame& frame, std::int64_t frames, bool borneOut);
+    Placement advance(const StreamFrame& frame, std::int64_t frames);
     Placement restart(const StreamFrame& frame);
 
     /// In frames.
@@ -90,6 +88,7 @@ private:
     std::int64_t stepsBetween(std::int64_t from, std::int64_t to) const;
     std::optional<std::int64_t> jumpAcrossWraps(const StreamFrame& frame, std::int64_t move) const;
     bool timeExplains(const StreamFrame& frame, std::int64_t frames) const;
+    bool overtakenFollow(const StreamChunk& chunk, std::size_t row) const;
     bool sticks(const StreamChunk& chunk, std::size_t row) const;
     bool startsAgain(const StreamChunk& chunk, std::size_t row, std::int64_t back) const;
 

@@ -106,7 +106,7 @@ private:
         const bool whole = std::ranges::any_of(
             run_.limits, [](const Limit& each) { return each.measurement.empty(); });
         for (const Notice& notice : run_.notices) {
-            if (notice.isDoubt() && (whole || notice.code != notice_codes::neverArrived)) {
+            if (notice.isDoubt()) {
                 add(notice);
             } else if (notice.code == notice_codes::lockLost &&
                        std::ranges::any_of(
@@ -114,6 +114,9 @@ private:
                 add(doubt(notice.code, notice.text + " What was judged needs it. Run it again once "
                                                      "the clocks hold."));
             }
+        }
+        for (const Notice& notice : whole ? run_.unmeasured.doubts : Notices()) {
+            add(notice);
         }
         std::vector<const Measurement*> ofAnyLength;
         for (const auto& [measurement, keys] : bounded_) {

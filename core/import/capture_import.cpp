@@ -9,12 +9,36 @@
 #include <fmt/core.h>
 
 #include <atomic>
+#include <cmath>
 #include <future>
 
 namespace takt {
 namespace {
 
 constexpr double readingShare = 0.7;
+
+/// A network may have several rates. If the period given is one stream's, another that declares
+/// its own, and keeps to it, is not meant.
+void keepDeclaredPeriods(RunData& data) {
+    const auto keeps = [](const Measurement& each, std::optional<double> periodNs) {
+        const std::optional<double> fitted = each.summary.fittedPeriodNs;
+        return periodNs && fitted && each.summary.periodic == true &&
+               std::abs(*fitted - *periodNs) < *periodNs / 100;
+    };
+    const auto keepsGiven = [&](const Measurement& each) {
+        return keeps(each, each.recipe->periodNs);
+    };
+    if (std::ranges::none_of(data.run.measurements, keepsGiven)) {
+        return;
+    }
+    for (Measurement& each : data.run.measurements) {
+        if (!keepsGiven(each) &&
+            keeps(each, data.tracks[each.recipe->track]->info().stream->declaredPeriodNs)) {
+            each.recipe->periodNs.reset();
+            summarise(data.tracks, each);
+        }
+    }
+}
 
 /// A driver or tap that does not timestamp leaves nothing periodic, and nothing else would say why.
 void noteFrozenTimes(RunData& data) {
@@ -83,6 +107,7 @@ RunData measureCapture(Capture capture, const ImportOptions& options, const Prog
             data.run.measurements.push_back(std::move(*each));
         }
     }
+    keepDeclaredPeriods(data);
     rankStreams(data);
     noteFrozenTimes(data);
     return data;

@@ -1,6 +1,7 @@
 #include "core/import/delay.h"
 
 #include "capture/pairing.h"
+#include "core/analysis/cycle_shape.h"
 #include "core/import/capture_import.h"
 #include "core/import/results/result.h"
 #include "core/import/stream_roles.h"
@@ -29,13 +30,17 @@ Result resultOf(const Pairs& pairs) {
         latest = std::max(latest, arrival);
     }
     if (pairs.identical > 0) {
+        // A delay of over a period shifts the pairs, which leaves some over.
+        const bool mayBeShifted = result.readings.lost > 0 && 2 * pairs.identical > pairs.frames;
         result.notices.push_back(
-            note("identical_frames",
-                 fmt::format(
-                     "{} could not be told from another. Each was paired with the first copy that "
-                     "was seen "
-                     "before the next was sent, which is wrong if the delay is longer than that.",
-                     formatCount(pairs.identical, "frame"))));
+            {"identical_frames", mayBeShifted ? Notice::Effect::doubt : Notice::Effect::note,
+             fmt::format("{} could not be told from another. Each was paired with the first copy "
+                         "that was seen before the next was sent, which is wrong if the delay is "
+                         "longer than that.{}",
+                         formatCount(pairs.identical, "frame"),
+                         mayBeShifted ? " Some found no partner, as then happens. Measure with "
+                                        "frames that carry a counter."
+                                      : "")});
     }
     if (pairs.outside > 0) {
         result.notices.push_back(note(
@@ -77,13 +82,22 @@ void addStreams(RunData& data, const Paired& paired, const ImportOptions& option
     for (const auto& [index, role] : rank(standings)) {
         progress.throwIfCancelled();
         if (index < paired.streams.size()) {
-            addResult(data, resultOf(paired.streams[index]), options);
+            const Pairs& pairs = paired.streams[index];
+            Result result = resultOf(pairs);
+            if (const Nanos silence = paired.earlierSpan.max - pairs.lastSent;
+                standings[index].periodic &&
+                static_cast<double>(silence) > pausePeriods * standings[index].intervalNs) {
+                result.readings.earlyStop = {pairs.lastSent - paired.earlierSpan.min, silence};
+            }
+            addResult(data, std::move(result), options);
             data.run.measurements.back().role = role;
-        } else if (role == Role::cyclic && standings[index].periodic && !paired.streams.empty() &&
-                   ++told <= mostTold) {
+        } else if (role == Role::cyclic &&
+                   (standings[index].periodic ||
+                    (shouldHaveCycle(standings[index].info) && standings[index].frames > 1)) &&
+                   !paired.streams.empty() && ++told <= mostTold) {
             const Unpaired& stray = *strays[index - paired.streams.size()];
-            data.run.notices.push_back(doubt(
-                notice_codes::neverArrived,
+            data.run.unmeasured.doubts.push_back(doubt(
+                "never_arrived",
                 fmt::format("{} is cyclic, and never arrives: none of its {} is seen again, "
                             "or answered. If it takes another way, leave it out with a filter.",
                             stray.name, formatCount(stray.frames, "frame"))));
@@ -116,6 +130,11 @@ Delays measureDelay(const std::string& earlier, const std::optional<std::string>
         run.setup[contentKey] =
             fmt::format("{} to {}", first.fingerprint(), second ? second->fingerprint() : "itself");
     }
+    for (const Unpaired& each : paired.unpaired) {
+        delays.unpaired.push_back({.name = each.name, .frames = each.frames});
+    }
+    std::ranges::stable_sort(delays.unpaired, std::greater(), &OtherStream::frames);
+    run.unmeasured = unmeasuredOf(delays.unpaired);
     addStreams(delays.data, paired, options, progress);
     if (run.measurements.empty()) {
         run.notices.push_back(note(
@@ -125,11 +144,6 @@ Delays measureDelay(const std::string& earlier, const std::optional<std::string>
                                     : "No frame was seen on two ports, and no request with its "
                                       "reply. Give the later capture too."));
     }
-    for (const Unpaired& each : paired.unpaired) {
-        delays.unpaired.push_back({.name = each.name, .frames = each.frames});
-    }
-    std::ranges::stable_sort(delays.unpaired, std::greater(), &OtherStream::frames);
-    run.unmeasured = unmeasuredOf(delays.unpaired);
     return delays;
 }
 

@@ -11,6 +11,7 @@
 
 #include <algorithm>
 #include <filesystem>
+#include <set>
 
 namespace takt {
 namespace {
@@ -33,6 +34,26 @@ void warnOfUnused(Run& run, const ImportOptions& options, bool isOfResults) {
     unless(isOfResults || !(options.unit || options.timeUnit || options.columns ||
                             options.timeColumn || options.metric || options.decimalMark),
            "The options for columns and units were not used: this file is not a table of results.");
+}
+
+/// The frames of a file that is missing would pass for the network's loss.
+void doubtHolesInRing(const std::vector<std::string>& paths, Run& run) {
+    std::set<std::int64_t> numbers;
+    for (const std::string& path : paths) {
+        const std::optional<std::int64_t> number = numberInRing(path);
+        if (!number || ringOf(path) != ringOf(paths[0])) {
+            return;
+        }
+        numbers.insert(*number);
+    }
+    const auto hole = std::ranges::adjacent_find(
+        numbers, [](std::int64_t one, std::int64_t next) { return next != one + 1; });
+    if (hole != numbers.end()) {
+        worsen(run, RunState::partial, "cut_file",
+               fmt::format("The ring lacks its file number {}, so the frames of that time show as "
+                           "lost. Give every file, or import each part alone.",
+                           *hole + 1));
+    }
 }
 
 RunData importOne(const std::string& path, const ImportOptions& options, const Progress& progress) {
@@ -105,6 +126,7 @@ RunData importJoined(const std::vector<std::string>& paths, const ImportOptions&
     Run& run = data.run;
     run.name = runNameOf(ringOf(paths[0]).empty() ? paths[0] : ringOf(paths[0]));
     run.source = fmt::format("{} and {} more", sourceOf(paths[0]), paths.size() - 1);
+    doubtHolesInRing(paths, run);
     run.setup["files"] = std::to_string(paths.size());
     if (options.fingerprinted) {
         run.setup[contentKey] = files.fingerprint();

@@ -1,6 +1,11 @@
 #include "core/import/stream_roles.h"
 
 #include "capture/protocols/protocol.h"
+#include "core/analysis/cycle_shape.h"
+#include "core/model/text.h"
+#include "core/model/units.h"
+
+#include <fmt/core.h>
 
 #include <algorithm>
 
@@ -38,6 +43,45 @@ bool isChatter(const StreamStanding& stream, const Summary& summary) {
            (stream.intervalNs > 2 * *summary.periodNs || stream.intervalNs < *summary.periodNs / 2);
 }
 
+/// Of its first and last frames. The track has some.
+Extent spanOf(const TrackReader& track) {
+    Extent times;
+    std::vector<Nanos> values;
+    for (const std::size_t chunk : {std::size_t{0}, track.chunkCount() - 1}) {
+        track.read(chunk, track.info().columnIndex(columns::time), values);
+        std::erase(values, missing);
+        std::ranges::for_each(values, [&](Nanos time) { times.add({time, time}); });
+    }
+    return times;
+}
+
+/// Of a stream that should have a cycle, and has no measurement. A slow one may just be short.
+std::optional<Notice> doubtAbout(const TrackReader& track, std::optional<Nanos> until) {
+    const TrackInfo& info = track.info();
+    const std::string frames = formatCount(track.rowCount(), "frame");
+    if (track.rowCount() >= Regularity::fewestFrames) {
+        return doubt("no_cycle",
+                     fmt::format("{} is real-time data, but its {} keep no period, so no limit "
+                                 "judges it. Give its period, or filter it out.",
+                                 info.name, frames));
+    }
+    const double period =
+        info.stream->declaredPeriodNs.value_or(standingOf(track, nullptr).intervalNs);
+    const Extent times = track.rowCount() > 0 ? spanOf(track) : Extent();
+    if (times.empty() || !info.stream->captureStart || !info.stream->captureEnd) {
+        return std::nullopt;
+    }
+    const Nanos stop = times.max - *info.stream->captureStart;
+    const Nanos length = *info.stream->captureEnd - *info.stream->captureStart;
+    if (static_cast<double>(std::min(length, until.value_or(length)) - stop) <=
+        pausePeriods * period) {
+        return std::nullopt;
+    }
+    return doubt(notice_codes::stoppedEarly,
+                 fmt::format("{} stops at {}, after only {}. If that was meant, filter it out.",
+                             info.name, formatDuration(static_cast<double>(stop)), frames));
+}
+
 } // namespace
 
 StreamStanding standingOf(const TrackReader& track, const Summary* summary) {
@@ -46,13 +90,7 @@ StreamStanding standingOf(const TrackReader& track, const Summary* summary) {
     if (standing.periodic) {
         standing.intervalNs = summary->fittedPeriodNs.value_or(summary->periodNs.value_or(0));
     } else if (standing.frames > 1) {
-        Extent times;
-        std::vector<Nanos> values;
-        for (const std::size_t chunk : {std::size_t{0}, track.chunkCount() - 1}) {
-            track.read(chunk, track.info().columnIndex(columns::time), values);
-            std::erase(values, missing);
-            std::ranges::for_each(values, [&](Nanos time) { times.add({time, time}); });
-        }
+        const Extent times = spanOf(track);
         standing.intervalNs = times.empty() ? std::numeric_limits<double>::infinity()
                                             : static_cast<double>(times.max - times.min) /
                                                   static_cast<double>(standing.frames - 1);
@@ -95,7 +133,29 @@ void rankStreams(RunData& data) {
         ordered.emplace_back(std::move(all[index])).role = role;
     }
     all = std::move(ordered);
-    data.run.unmeasured = unmeasuredOf(otherStreams(data));
+    noteUnmeasured(data);
+}
+
+bool shouldHaveCycle(const StreamInfo& stream) {
+    const auto own = std::ranges::find(protocols(), stream.protocol, &Protocol::name);
+    return stream.role == Role::cyclic && !stream.neverPeriodic &&
+           (own == protocols().end() || !(*own)->mayBeEventDriven);
+}
+
+void noteUnmeasured(RunData& data) {
+    constexpr std::size_t mostTold = 10;
+    const std::vector<OtherStream> others = otherStreams(data);
+    Unmeasured& unmeasured = data.run.unmeasured = unmeasuredOf(others);
+    const std::vector<Measurement>& all = data.run.measurements;
+    for (const OtherStream& other : others) {
+        const TrackReader& track = *data.tracks[other.track];
+        if (unmeasured.doubts.size() < mostTold && shouldHaveCycle(*track.info().stream)) {
+            if (std::optional<Notice> notice =
+                    doubtAbout(track, all.empty() ? std::nullopt : all[0].adjustment().until)) {
+                unmeasured.doubts.push_back(std::move(*notice));
+            }
+        }
+    }
 }
 
 Unmeasured unmeasuredOf(std::span<const OtherStream> streams) {

@@ -25,9 +25,15 @@ StreamStanding standingOf(const TrackReader& track, const Summary* summary);
 /// The main one first, and then by role and by frames.
 std::vector<Ranked> rank(std::span<const StreamStanding> streams);
 
-/// Gives the period deviations of a capture's streams their roles and their order, and notes the
-/// streams that have none.
+/// Gives the period deviations of a capture's streams their roles and their order. Then calls
+/// `noteUnmeasured`.
 void rankStreams(RunData& data);
+
+/// Its protocol is one of real-time data that has a cycle whenever it is sound.
+bool shouldHaveCycle(const StreamInfo& stream);
+
+/// Sets what the run says of its streams that have no measurement, within its chosen span.
+void noteUnmeasured(RunData& data);
 
 /// Most frames first.
 Unmeasured unmeasuredOf(std::span<const OtherStream> streams);

@@ -34,6 +34,7 @@ void fields(Is<Unmeasured> auto& unmeasured, auto&& field) {
     field("streams", unmeasured.streams);
     field("frames", unmeasured.frames);
     field("busiest", unmeasured.busiest);
+    field("doubts", unmeasured.doubts);
 }
 
 void fields(Is<EarlyStop> auto& stop, auto&& field) {
@@ -154,6 +155,7 @@ void fields(Is<Readings> auto& readings, auto&& field) {
     field("overflows", readings.overflows);
     field("overflows_from_ns", readings.overflowsFrom);
     field("stats_ns", readings.statistics);
+    field("early_stop", readings.earlyStop);
 }
 
 void fields(Is<Recipe> auto& recipe, auto&& field) {

@@ -62,6 +62,15 @@ struct Statistics {
     bool operator==(const Statistics&) const = default;
 };
 
+/// A stream's last frame, where the capture went on well after it.
+struct EarlyStop {
+    /// Since the capture's first frame.
+    Nanos at = 0;
+    Nanos beforeEnd = 0;
+
+    bool operator==(const EarlyStop&) const = default;
+};
+
 /// Samples that came ready made, from another tool or from pairing frames, with what their source
 /// says besides. Their track has the columns `frame` and `value`, and `time` if they have times; or
 /// for a histogram, `value` and `count`.
@@ -76,6 +85,7 @@ struct Readings {
     Nanos overflowsFrom = 0;
     /// A histogram's own figures, which its bins cannot give.
     Statistics statistics;
+    std::optional<EarlyStop> earlyStop;
 };
 
 /// How to get a measurement's samples from a run's tracks.
@@ -151,15 +161,6 @@ struct Pattern {
 /// Where a nominal period came from: the user, the frames, or the fit.
 enum class PeriodSource { given, declared, inferred };
 
-/// A stream's last frame, where the capture went on well after it.
-struct EarlyStop {
-    /// Since the capture's first frame.
-    Nanos at = 0;
-    Nanos beforeEnd = 0;
-
-    bool operator==(const EarlyStop&) const = default;
-};
-
 /// A measurement's results. What is unknown, or does not apply, is empty.
 struct Summary {
     std::optional<std::int64_t> frames;
@@ -178,7 +179,7 @@ struct Summary {
     std::optional<PeriodSource> periodSource;
     std::optional<std::int64_t> framesPerCycle;
     std::optional<Nanos> longestBurst;
-    /// Without a counter: the intervals and bursts that have room for a lost frame.
+    /// Without a counter: how many frames would fit in its gaps and short bursts.
     std::optional<std::int64_t> gaps;
     std::optional<EarlyStop> earlyStop;
     std::optional<double> fittedPeriodNs;

@@ -34,8 +34,6 @@ namespace notice_codes {
 inline constexpr std::string_view restart = "restart";
 /// A limit on `frames` settles it.
 inline constexpr std::string_view stoppedEarly = "stopped_early";
-/// It is no doubt about a stream that a limit names.
-inline constexpr std::string_view neverArrived = "never_arrived";
 /// A doubt about whichever measurement needs the clocks to agree.
 inline constexpr std::string_view lockLost = "lock_lost";
 } // namespace notice_codes

@@ -90,6 +90,7 @@ Notices wholeRunNotices(const Run& run) {
         }
     }
     Notices all = stopNotices(cyclic);
+    all.insert(all.end(), run.unmeasured.doubts.begin(), run.unmeasured.doubts.end());
     // The reason for a run's state stays first.
     all.insert(run.state == RunState::complete ? all.end() : all.begin(), run.notices.begin(),
                run.notices.end());

@@ -66,6 +66,8 @@ struct Unmeasured {
     std::int64_t frames = 0;
     /// The names of the few with the most frames.
     std::vector<std::string> busiest;
+    /// About those that a limit on the whole run should have judged.
+    Notices doubts;
 };
 
 /// Everything about a run but its samples.

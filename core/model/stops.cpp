@@ -14,26 +14,44 @@ const EarlyStop& stopOf(const Measurement* measurement) {
     return *measurement->summary.earlyStop;
 }
 
+std::int64_t fewestFramesOf(std::span<const Measurement* const> measurements) {
+    std::int64_t fewest = std::numeric_limits<std::int64_t>::max();
+    for (const Measurement* each : measurements) {
+        fewest = std::min(fewest, each->summary.frames.value_or(0));
+    }
+    return fewest;
+}
+
 /// In the run's order, so that the main one gives its name and time to the moment.
-Notice noticeOf(std::span<const Measurement*> together) {
+Notice noticeOf(std::span<const Measurement*> together, std::int64_t fewestOfAny) {
     std::ranges::sort(together);
     const Measurement& first = *together.front();
     const EarlyStop& stop = stopOf(&first);
     const std::int64_t others = std::ssize(together) - 1;
+    const std::int64_t fewest = fewestFramesOf(together);
     return doubt(
         notice_codes::stoppedEarly,
         fmt::format("The cycle broke down at {}: {} {} there, {} before the capture ends. If that "
-                    "was meant, add a limit such as frames>={}, or leave out the rest with "
-                    "'takt adjust --until'.",
+                    "was meant, leave out the rest with 'takt adjust --until', or {}.",
                     formatDuration(static_cast<double>(stop.at)), first.name,
                     others == 0 ? "stops" : "and " + formatCount(others, "more stream") + " stop",
                     formatDuration(static_cast<double>(stop.beforeEnd)),
-                    std::ranges::min(together, {}, [](const Measurement* each) {
-                        return each->summary.frames;
-                    })->summary.frames.value_or(0)));
+                    // The limit would hold for the slower streams too.
+                    fewest <= fewestOfAny ? fmt::format("add the limit frames>={}", fewest)
+                                          : "filter out what stops"));
 }
 
 } // namespace
+
+Notice stopNotice(const Summary& summary) {
+    const EarlyStop& stop = summary.earlyStop.value();
+    return doubt(notice_codes::stoppedEarly,
+                 fmt::format("It stops at {}, {} before the capture ends. If it was meant to, add "
+                             "the limit frames>={}, or leave out the time after that.",
+                             formatDuration(static_cast<double>(stop.at)),
+                             formatDuration(static_cast<double>(stop.beforeEnd)),
+                             summary.frames.value_or(0)));
+}
 
 Notices stopNotices(std::span<const Measurement* const> measurements) {
     std::vector<const Measurement*> stopped;
@@ -41,6 +59,7 @@ Notices stopNotices(std::span<const Measurement* const> measurements) {
         return each->summary.earlyStop.has_value();
     });
     std::ranges::stable_sort(stopped, {}, [](const Measurement* each) { return stopOf(each).at; });
+    const std::int64_t fewestOfAny = fewestFramesOf(measurements);
     Notices notices;
     for (auto first = stopped.begin(); first != stopped.end();) {
         // Streams that stop for one cause do so within a few of their periods.
@@ -50,7 +69,7 @@ Notices stopNotices(std::span<const Measurement* const> measurements) {
                    std::max(10 * (*first)->summary.periodNs.value_or(0),
                             static_cast<double>(stopOf(each).beforeEnd) / 20);
         });
-        notices.push_back(noticeOf({first, end}));
+        notices.push_back(noticeOf({first, end}, fewestOfAny));
         first = end;
     }
     return notices;

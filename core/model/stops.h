@@ -4,6 +4,9 @@
 
 namespace takt {
 
+/// Of one measurement that has an early stop.
+Notice stopNotice(const Summary& summary);
+
 /// A doubt for each moment at which some of these stop before their capture does.
 Notices stopNotices(std::span<const Measurement* const> measurements);
 

@@ -100,6 +100,9 @@ void applyAdjustment(RunData& data, std::size_t position, const Adjustment& adju
         readjust(data.tracks, all[index], own, progress.step(index, all.size()));
     }
     refuseUseless(all[position]);
+    if (chosen.hasCycles() && !chosen.recipe->stream) {
+        noteUnmeasured(data);
+    }
 }
 
 } // namespace
@@ -169,7 +172,7 @@ Run Workbench::measureStream(RunId id, const OtherStream& stream, double periodN
         readjust(data.tracks, *made, {.warmUp = span.warmUp, .until = span.until});
         made->role = data.tracks[stream.track]->info().stream->role.value_or(Role::cyclic);
         all.push_back(std::move(*made));
-        data.run.unmeasured = unmeasuredOf(takt::otherStreams(data));
+        noteUnmeasured(data);
     });
 }
 

@@ -102,9 +102,9 @@ TEST_CASE("a counter tells loss, copies and reordering apart, and every interval
     CHECK(summary.duplicates == 1);
     CHECK(summary.reordered == 1);
     CHECK(summary.statistics.count == 996);
-    // One of the swapped pair is a period late.
+    // One of the swapped pair is a period late, and the other a period early.
     CHECK(summary.statistics.max == 1e6);
-    CHECK(summary.statistics.min == 0);
+    CHECK(summary.statistics.min == -1e6);
     CHECK(summary.longestInterval == 4 * millisecond);
     CHECK(summary.pauses == 0);
 }
@@ -372,4 +372,55 @@ TEST_CASE("a grid makes a stream periodic however it jitters, and chance does no
     }
     CHECK(summarise(broken, std::nullopt).periodic == true);
     CHECK(summarise(broken, std::nullopt).periodNs > 0.99e6);
+}
+
+TEST_CASE("a change to a shorter path shows, though the frames of both interleave") {
+    const Nanos saved = GENERATE(5'000'100, 20'500'000, 150'000'100);
+    const Summary summary = summarise(inTimeOrder(later(steady(0, 2000), 600, -saved)), rtp);
+    CHECK(summary.statistics.min == -saved);
+    CHECK(summary.lost == 0);
+    CHECK(summary.restarts == 0);
+    CHECK(summary.periodNs == 1e6);
+}
+
+TEST_CASE("a stream that often overruns, or was steady only at first, keeps its period") {
+    std::mt19937 random(1);
+    Frames overrunning = steady(0, 1);
+    Frames brief = steady(0, 100);
+    for (std::int64_t n = 1; n < 1000; ++n) {
+        const Nanos overrun = n % 5 < 2 ? 300'000 + Nanos(random() % 1'700'000) : 0;
+        overrunning.push_back({overrunning.back().time + millisecond + overrun, n});
+        brief.push_back({brief.back().time + Nanos(random() % 9'000'000), 99 + n});
+    }
+    for (const Frames& frames : {overrunning, brief}) {
+        const Summary summary = summarise(frames, GENERATE(std::optional<Counter>(), rtp));
+        CHECK(summary.periodic == true);
+        CHECK(summary.statistics.max > 1.9e6);
+    }
+}
+
+TEST_CASE("a counter that sticks for the last frames alone hides no delay") {
+    Frames frames = steady(0, 100);
+    frames[98].sequence = frames[99].sequence = 97;
+    frames[99].time += 400'000;
+    CHECK(summarise(frames, rtp).statistics.max == 400'000);
+}
+
+TEST_CASE("bursts are found where most are one frame, and a small first one may be late") {
+    Frames video;
+    Frames uneven;
+    for (std::int64_t cycle = 0; cycle < 200; ++cycle) {
+        const auto add = [&](Frames& frames, std::int64_t size, Nanos late) {
+            for (std::int64_t n = 0; n < size; ++n) {
+                frames.push_back(
+                    {today + cycle * 10 * millisecond + late + n * 12'000, std::ssize(frames)});
+            }
+        };
+        add(video, cycle % 25 == 0 ? 40 : 1, 0);
+        add(uneven, 2 + cycle % 7, cycle == 0 ? 4 * millisecond : 0);
+    }
+    const std::optional<Counter> counter = GENERATE(std::optional<Counter>(), rtp);
+    CHECK(summarise(video, counter).periodNs == 10e6);
+    CHECK(summarise(video, counter).statistics.range == 0);
+    CHECK(summarise(uneven, counter).statistics.min == -4e6);
 }

@@ -151,6 +151,7 @@ TEST_CASE_METHOD(Files, "without a counter, no loss is proved only where there i
     CHECK(judged(read(plain).run, {"lost<=0"}).result == Result::pass);
     plain.erase(plain.begin() + 500);
     CHECK(judged(read(plain).run, {"lost<=0"}).result == Result::inconclusive);
+    CHECK(judged(read(plain).run, {"lost<=1"}).result == Result::pass);
 }
 
 TEST_CASE_METHOD(Files,
@@ -214,6 +215,9 @@ TEST_CASE_METHOD(Files,
     CHECK_THAT(judged(dropped, limits).reasons().at(0),
                contains(":6000") && contains("never arrives"));
     CHECK(judged(dropped, limits, ":5004").result == Result::pass);
+
+    const Records end = {{today + 3000 * millisecond, udpFrame(1, "end")}};
+    CHECK(judged(run(rtpStream(5004, 1000) + end), limits).doubts.at(0).code == "stopped_early");
 }
 
 TEST_CASE_METHOD(Files, "a doubt belongs to its measurement, and outlasts measuring again") {
@@ -262,6 +266,74 @@ TEST_CASE_METHOD(Files, "a wake-up test leads with all its threads together") {
                           [](Measurement& each) { each.analysisVersion = 1; });
     measureAgain(data);
     CHECK(data.run.measurements.at(0).summary == all[0].summary);
+}
+
+TEST_CASE_METHOD(Files, "real-time data that cannot be measured is a doubt") {
+    Records chaotic = rtpStream(6000, 300);
+    for (std::size_t n = 1; n < chaotic.size(); ++n) {
+        chaotic[n].time = chaotic[n - 1].time + Nanos(1 + n * n * n % 97) * Nanos(n % 40) * 3000;
+    }
+    const Run run = read(rtpStream(5004, 2000) + chaotic).run;
+    CHECK(judged(run, usual).doubts.at(0).code == "no_cycle");
+    CHECK(judged(run, usual, "0").result == Result::pass);
+
+    const Verdict died = judged(read(rtpStream(5004, 2000) + rtpStream(6000, 8)).run, usual);
+    CHECK_THAT(died.reasons().at(0), contains("stops at 7 ms, after only 8 frames"));
+    const Records slow = rtpStream(6000, 8, 250 * millisecond);
+    CHECK(judged(read(rtpStream(5004, 2000) + slow).run, usual).result == Result::pass);
+}
+
+TEST_CASE_METHOD(Files, "TCP is a load and RTCP a service, however steady they are") {
+    std::string segment = udpFrame(5201, std::string(4, '\0') + "\x50" + std::string(100, '\0'));
+    segment[23] = 6;
+    Records tcp = rtpStream(1, 5000, 123'000);
+    std::ranges::for_each(tcp, [&](Record& each) { each.bytes = segment; });
+    const Records rtcp = chatter(udpFrame(5005, bytesOf(0x80C80006, 4) + std::string(24, 'x')), 20,
+                                 100 * millisecond);
+    Records control = rtpStream(1, 100, 20 * millisecond);
+    std::ranges::for_each(control, [](Record& each) { each.bytes = udpFrame(9000, "same"); });
+    const Run run = read(tcp + rtcp + control).run;
+    REQUIRE(run.measurements.size() == 3);
+    CHECK_THAT(run.measurements[0].name, contains(":9000"));
+    CHECK(run.measurements[1].role == Role::load);
+    CHECK_THAT(run.measurements[2].name, contains("RTCP"));
+    CHECK(judged(run, usual).result == Result::pass);
+}
+
+TEST_CASE_METHOD(Files, "a period that was given leaves another stream the one that it declares") {
+    Records records = rtpStream(1, 500, 4 * millisecond);
+    for (std::uint64_t n = 0; Record & each : records) {
+        each.bytes = ethernetFrame(0x8892, bytesOf(0x8001, 2) + std::string(40, '\0') +
+                                               bytesOf(128 * n++, 2) + bytesOf(0x3500, 2));
+    }
+    const ImportOptions given{.periodNs = 1e6};
+    CHECK(judged(read(records + rtpStream(5004, 2000), given).run, usual).result == Result::pass);
+    CHECK(judged(read(records, given).run, usual).result == Result::fail);
+}
+
+TEST_CASE_METHOD(Files,
+                 "a ring that lacks a file is partial, and a log that starts again a doubt") {
+    const auto stateOf = [&](const std::vector<std::string>& names) {
+        std::vector<std::string> paths;
+        for (const std::string& name : names) {
+            paths.push_back(folder / name);
+            writeFile(paths.back(),
+                      pcapFile(rtpStream(5004, 20, millisecond, ++count * 20 * millisecond)));
+        }
+        return importJoined(paths, {}, {}).run.state;
+    };
+    CHECK(stateOf({"a.pcap", "a.pcap1"}) == RunState::complete);
+    CHECK(stateOf({"a.pcap", "a.pcap2"}) == RunState::partial);
+    CHECK(stateOf({"b_00007_20261225120000.pcap", "b_00008_20261225120100.pcap"}) ==
+          RunState::complete);
+    CHECK(stateOf({"b_20261225120000_00007.pcap", "b_20261225120100_00009.pcap"}) ==
+          RunState::partial);
+
+    std::string table = "seq,rtt_us\n";
+    for (int row = 0; row < 100; ++row) {
+        table += std::to_string(row % 60) + ",100\n";
+    }
+    CHECK(judged(importFile(file(table), {}, {}).run, {"max<=1ms"}).result == Result::inconclusive);
 }
 
 TEST_CASE("JUnit has an error for a run that failed or was never made, and is UTF-8") {

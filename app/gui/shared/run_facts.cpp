@@ -10,7 +10,7 @@ bool hasSameSamples(const Run& before, const Run& now) {
                a.adjustment() == b.adjustment();
     };
     return before.id == now.id && before.state == now.state && before.setup == now.setup &&
-           before.notices == now.notices &&
+           wholeRunNotices(before) == wholeRunNotices(now) &&
            std::ranges::equal(before.measurements, now.measurements, same);
 }
 

@@ -6,6 +6,7 @@
 
 #include <fmt/core.h>
 
+#include <bit>
 #include <numeric>
 
 namespace takt {
@@ -175,10 +176,23 @@ private:
     void doubtSequence(Run& run) const {
         std::size_t byOne = 0;
         std::int64_t skips = 0;
+        std::int64_t restarts = 0;
         for (std::size_t at = 1; at < frames_.size(); ++at) {
             const std::int64_t before = frames_[at - 1].frame;
             byOne += before >= 0 && frames_[at].frame - before == 1 ? 1U : 0U;
             skips += before >= 0 && frames_[at].frame - before > 1 ? 1 : 0;
+            // A counter that wraps does so after a power of two.
+            restarts += frames_[at].frame >= 0 && frames_[at].frame < before &&
+                                !std::has_single_bit(static_cast<std::uint64_t>(before) + 1)
+                            ? 1
+                            : 0;
+        }
+        if (skips == 0 && restarts > 0 && 2 * byOne > frames_.size()) {
+            run.notices.push_back(
+                doubt("sequence_uneven",
+                      fmt::format("The sequence number starts again in {}, as if the sender had "
+                                  "restarted. Keep one test to a file.",
+                                  formatCount(restarts, "place"))));
         }
         if (skips > 0 && 2 * byOne > frames_.size()) {
             run.notices.push_back(doubt(

@@ -47,7 +47,8 @@ std::optional<Role> roleOf(std::string_view protocol) {
             return Role::service;
         }
     }
-    return protocol.starts_with("iPerf") ? std::optional(Role::load) : std::nullopt;
+    return protocol.starts_with("iPerf") || protocol == "TCP" ? std::optional(Role::load)
+                                                              : std::nullopt;
 }
 
 /// The rows, which may have been sorted by any column.

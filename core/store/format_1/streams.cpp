@@ -62,6 +62,10 @@ Traits ofRtps(const std::string& name, bool counted) {
 Traits ofAddresses(const std::string& name) {
     static const std::regex servicePort(
         R"(^UDP \S+ > \S+:(53|67|68|123|137|138|161|162|319|320|514|546|547|1900|5353|5355)\b)");
+    static const std::regex pollingPort(R"(:(102|502|4840|44818)\b)");
+    if (name.starts_with("TCP ") && !std::regex_search(name, pollingPort)) {
+        return {"load"};
+    }
     const bool isService = isAmong(std::string_view(name).substr(0, name.find(' ')),
                                    {"ARP", "LLDP", "PTP", "ICMP", "ICMPv6", "IGMP"}) ||
                            name.find(" > 01:80:c2:00:00:0") != std::string::npos ||
@@ -86,11 +90,10 @@ Traits traitsOf(const std::string& protocol, std::uint64_t identity, const std::
     if (protocol == "udp_tai") {
         return {"cyclic", false, true, 1};
     }
-    if (isAmong(protocol, {"takt-probe", "isochron"})) {
+    if (isAmong(protocol, {"takt-probe", "isochron", "Sampled Values"})) {
         return {"cyclic", false, true};
     }
-    if (isAmong(protocol, {"RTP", "Sampled Values", "GOOSE", "802.1CB"}) ||
-        (protocol == "IEEE 1722" && counted)) {
+    if (isAmong(protocol, {"RTP", "GOOSE", "802.1CB"}) || (protocol == "IEEE 1722" && counted)) {
         return cyclic;
     }
     if (isAmong(protocol, {"PTP", "ICMP echo"})) {

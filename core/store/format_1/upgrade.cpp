@@ -120,10 +120,17 @@ private:
         const std::string format = setup_.contains(formatKey) ? wordsIn(setup_[formatKey]) : "";
         const auto has = [&](const std::string& condition) {
             SQLite::Statement row(database_,
-                                  "SELECT 1 FROM measurements WHERE run_id = ? AND " + condition);
+                                  "SELECT 1 FROM measurements WHERE run_id = ?1 AND " + condition);
             row.bind(1, id_);
             return row.executeStep();
         };
+        // Each paired frame was seen twice. A few others are chatter.
+        if (setup_.contains(pairedKey) && !setup_.contains("filter") &&
+            has("(SELECT frames FROM runs WHERE id = ?1) >= 10 + (SELECT total(summary ->> "
+                "'$.frames') + total(summary ->> '$.stats_ns.count') + total(summary ->> "
+                "'$.duplicates') FROM measurements WHERE run_id = ?1 AND json_valid(summary))")) {
+            return "did not keep the streams that never arrived";
+        }
         if (format == "sockperf" && has("recipe IS NULL")) {
             return "kept only the first maximum if it had several summaries";
         }
