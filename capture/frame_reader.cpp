@@ -330,6 +330,7 @@ CaptureNotes FrameReader::notes() const {
                     ? " Some have a VLAN tag, which a filter must name: 'udp or (vlan and udp)'."
                     : "")));
     }
+    notes.span = span();
     explainStamps(notes);
     return notes;
 }

@@ -27,6 +27,8 @@ struct CaptureNotes {
     /// One of `stamp_sources`, if the records show it.
     std::optional<std::string> stampSource;
     std::optional<std::int64_t> drops;
+    /// Before the filter.
+    CaptureSpan span;
 };
 
 /// Turns a source's records into Ethernet frames without FCS, each with its best stamp.

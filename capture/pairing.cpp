@@ -91,7 +91,7 @@ private:
     std::shared_ptr<const TrackReader> trackOf(const Viewpoint& point) const {
         constexpr std::size_t enoughToTell = 4 * chunkRows;
         const auto track = std::make_shared<GrowingTrack>(
-            describeStream(point.stream, portOf(point), {}, fullName(point.stream)));
+            describeStream(point.stream, portOf(point), paired_.span, fullName(point.stream)));
         for (std::size_t row = 0; row < std::min(point.frames.size(), enoughToTell); ++row) {
             track->append({point.frames[row].time});
         }
@@ -261,7 +261,6 @@ Paired pairFrames(CaptureFiles& earlier, CaptureFiles* later, const CaptureOptio
         log.trails()[index] = {};
     }
     pairer.finish();
-    paired.earlierSpan = spans[0];
     return paired;
 }
 

@@ -45,8 +45,6 @@ struct Paired : CaptureNotes {
     std::vector<Pairs> streams;
     std::vector<Unpaired> unpaired;
     std::vector<Unpaired> unanswered;
-    /// Of the frames at the first point.
-    Extent earlierSpan;
 };
 
 /// Between two captures; or with only one, between its ports and from requests to replies.

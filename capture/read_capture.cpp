@@ -30,7 +30,7 @@ Capture readCapture(CaptureFiles& files, const CaptureOptions& options, const Pr
     FrameReader reader(files, options.filter, options.trailer);
     Capture capture{readBatches(reader, files, progress,
                                 [&](std::span<const Frame> frames) { collector.add(frames); })};
-    capture.streams = collector.finish(files.ports(), reader.span(), capture.notices, progress);
+    capture.streams = collector.finish(files.ports(), capture.span, capture.notices, progress);
     return capture;
 }
 

@@ -1,5 +1,6 @@
 #include "capture/sightings_log.h"
 
+#include "capture/frame_reader.h"
 #include "capture/protocols/services.h"
 #include "capture/stream_collector.h"
 #include "core/model/error.h"
@@ -128,7 +129,8 @@ void SightingsLog::add(int file, const Frame& ethernetFrame) {
     FlowKey key{.addresses = packet.addresses,
                 .port = ethernetFrame.port,
                 .tapPort = ethernetFrame.tapPort,
-                .direction = ethernetFrame.direction};
+                .direction = ethernetFrame.direction,
+                .tapStamped = isHardware(ethernetFrame.stamp)};
     // A bridge may add or remove an R-TAG, so its number is no mark.
     Packet untagged = packet;
     untagged.redundancy = Redundancy::none;

@@ -35,6 +35,7 @@ std::optional<Bursts> asBursts(const Moves& moves, double gap) {
     Bursts bursts{.gap = static_cast<Nanos>(std::min(std::ceil(gap), 0x1p62))};
     std::vector<double> sizes;
     std::vector<double> spacings;
+    std::vector<double> lengths;
     std::vector<bool> lossy;
     std::optional<Move> open;
     std::int64_t seen = 0;
@@ -51,6 +52,7 @@ std::optional<Bursts> asBursts(const Moves& moves, double gap) {
         if (open) {
             bursts.cycles.push_back(*open);
             sizes.push_back(static_cast<double>(open->frames));
+            lengths.push_back(open->ns - move.ns);
             lossy.push_back(seen < open->frames);
         }
         open = Move{};
@@ -83,6 +85,7 @@ std::optional<Bursts> asBursts(const Moves& moves, double gap) {
     bursts.frames = static_cast<std::int64_t>(size);
     bursts.even = size > 1 && Regularity::enough(equal, std::ssize(sizes));
     bursts.cycleNs = typical.ns;
+    bursts.lengthNs = median(lengths);
     bursts.spacingNs = median(spacings);
     return typical.regular ? std::optional(std::move(bursts)) : std::nullopt;
 }

@@ -14,6 +14,8 @@ struct Bursts {
     double cycleNs = 1;
     /// From one frame to the next within a burst.
     double spacingNs = 0;
+    /// From a burst's first frame to its last.
+    double lengthNs = 0;
     /// From the start of each to that of the next.
     Moves cycles;
 };

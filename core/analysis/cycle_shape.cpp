@@ -148,6 +148,7 @@ CycleShape findCycleShape(const StreamFrames& frames, const ShapeHints& hints) {
         shape.framesPerCycle = bursts->frames;
         shape.even = bursts->even;
         shape.spacingNs = bursts->spacingNs;
+        shape.burstNs = bursts->lengthNs;
         shape.cycleNs = bursts->cycleNs;
         shape.regular = true;
         moves = std::move(bursts->cycles);

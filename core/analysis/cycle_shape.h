@@ -16,8 +16,9 @@ struct CycleShape {
     std::int64_t framesPerCycle = 1;
     /// Most cycles have just so many frames, so the counter tells which cycle a frame is of.
     bool even = true;
-    /// From one frame to the next within a burst.
+    /// From one frame to the next within a burst, and from its first to its last.
     double spacingNs = 0;
+    double burstNs = 0;
 
     /// Close to the period if it has one; else merely a typical interval.
     double cycleNs = 1;

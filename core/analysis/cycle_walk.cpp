@@ -51,7 +51,9 @@ public:
         }
         lastKept_ = time;
         longestBurst_ = std::max(longestBurst_, time - cycle_.time);
-        ++framesInCycle_;
+        if (++framesInCycle_ <= shape_.framesPerCycle) {
+            longestUsualBurst_ = std::max(longestUsualBurst_, time - cycle_.time);
+        }
     }
 
     /// What `add` would make of each frame, if every one is a cycle that follows the last. False,
@@ -117,6 +119,10 @@ public:
         }
         if (shape_.burstGap) {
             summary.longestBurst = longestBurst_;
+        }
+        if (shape_.burstGap && shape_.even) {
+            summary.burstOverrun =
+                std::max<Nanos>(longestUsualBurst_ - wholeNanos(shape_.burstNs), 0);
         }
         if (counted_) {
             summary.lost = tracker_.lost();
@@ -227,8 +233,13 @@ private:
         const bool byCounter = counted_ && shape_.even && !restarted_ && !afterPartial;
         const double cycles =
             byCounter ? static_cast<double>(cycleOf(next.index) - cycleOf(cycle_.index)) : byTime;
+        // A burst whose first frames were lost began before it was seen.
+        const std::int64_t place = byCounter ? placeOf(next.index) : 0;
+        const double unseenNs =
+            place <= absent_ ? static_cast<double>(place) * shape_.spacingNs : 0;
+        const double shiftNs = unseenNs - std::exchange(unseenNs_, unseenNs);
         if (!afterPartial || !lostStartExplains(interval)) {
-            addSample(next.time, interval, lostCycles(cycles) * periods_.fittedNs);
+            addSample(next.time, interval, lostCycles(cycles) * periods_.fittedNs + shiftNs);
         }
         if (isGap(interval)) {
             gaps_ +=
@@ -294,6 +305,7 @@ private:
     std::int64_t gaps_ = 0;
     Nanos longest_ = missing;
     Nanos longestBurst_ = 0;
+    Nanos longestUsualBurst_ = 0;
     Nanos lastKept_ = missing;
 
     Start cycle_;
@@ -301,6 +313,7 @@ private:
     /// The index of some burst's first frame.
     std::int64_t phase_ = 0;
     bool firstCycle_ = false;
+    double unseenNs_ = 0;
     // Since the latest cycle began. An absent frame was lost, or has no time.
     std::int64_t framesInCycle_ = 0;
     std::int64_t absent_ = 0;

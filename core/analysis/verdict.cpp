@@ -69,6 +69,12 @@ private:
             if (bound.upper != (key == "min" || key == "frames")) {
                 keys.insert(key);
             }
+            if ((key == "abs_max" || key == "max" || key == "range") && bound.upper &&
+                check.bound &&
+                static_cast<double>(subject->summary.burstOverrun.value_or(0)) >
+                    std::abs(*check.bound)) {
+                overrunning_.insert(subject);
+            }
             const std::optional<Nanos> step = subject->summary.resolution;
             if (bound.figure->isDuration && step && check.bound.value_or(0) != 0 &&
                 2 * static_cast<double>(*step) > std::abs(*check.bound)) {
@@ -142,6 +148,16 @@ private:
                              several ? " in " + measurement.name : "", *count)));
             }
         }
+        // Period deviation sees only a cycle's first frame.
+        if (overrunning_.contains(&measurement) && !keys.contains("longest_burst")) {
+            add(doubt("burst_overrun",
+                      fmt::format("A burst{} took {} longer than usual, so its later frames were "
+                                  "later than the limit allows its first. To allow it, add "
+                                  "longest_burst<={}ns.",
+                                  several ? " of " + measurement.name : "",
+                                  formatDuration(static_cast<double>(*summary.burstOverrun)),
+                                  summary.longestBurst.value_or(0))));
+        }
         for (Notice& notice : measurement.allNotices()) {
             const bool settled =
                 notice.code == notice_codes::stoppedEarly ||
@@ -176,6 +192,7 @@ private:
     Verdict verdict_;
     /// The statistics of each that are bounded on their bad side.
     std::map<const Measurement*, Keys> bounded_;
+    std::set<const Measurement*> overrunning_;
     std::set<std::string> told_;
 };
 

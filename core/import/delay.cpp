@@ -84,10 +84,12 @@ void addStreams(RunData& data, const Paired& paired, const ImportOptions& option
         if (index < paired.streams.size()) {
             const Pairs& pairs = paired.streams[index];
             Result result = resultOf(pairs);
-            if (const Nanos silence = paired.earlierSpan.max - pairs.lastSent;
+            const StreamInfo& stream = standings[index].info;
+            if (const Nanos silence = stream.captureEnd.value_or(pairs.lastSent) - pairs.lastSent;
                 standings[index].periodic &&
                 static_cast<double>(silence) > pausePeriods * standings[index].intervalNs) {
-                result.readings.earlyStop = {pairs.lastSent - paired.earlierSpan.min, silence};
+                result.readings.earlyStop = {pairs.lastSent - stream.captureStart.value_or(0),
+                                             silence};
             }
             addResult(data, std::move(result), options);
             data.run.measurements.back().role = role;

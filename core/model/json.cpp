@@ -119,6 +119,7 @@ void fields(Is<Summary> auto& summary, auto&& field) {
     field("period_source", summary.periodSource);
     field("frames_per_cycle", summary.framesPerCycle);
     field("longest_burst_ns", summary.longestBurst);
+    field("burst_overrun_ns", summary.burstOverrun);
     field("gaps", summary.gaps);
     field("early_stop", summary.earlyStop);
     field("fitted_period_ns", summary.fittedPeriodNs);

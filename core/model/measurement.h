@@ -179,6 +179,8 @@ struct Summary {
     std::optional<PeriodSource> periodSource;
     std::optional<std::int64_t> framesPerCycle;
     std::optional<Nanos> longestBurst;
+    /// Where bursts are of one size: how much longer than usual the slowest of that size took.
+    std::optional<Nanos> burstOverrun;
     /// Without a counter: how many frames would fit in its gaps and short bursts.
     std::optional<std::int64_t> gaps;
     std::optional<EarlyStop> earlyStop;

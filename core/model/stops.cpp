@@ -31,8 +31,10 @@ Notice noticeOf(std::span<const Measurement*> together, std::int64_t fewestOfAny
     const std::int64_t fewest = fewestFramesOf(together);
     return doubt(
         notice_codes::stoppedEarly,
-        fmt::format("The cycle broke down at {}: {} {} there, {} before the capture ends. If that "
+        fmt::format("{} {}: {} {} there, {} before the capture ends. If that "
                     "was meant, leave out the rest with 'takt adjust --until', or {}.",
+                    first.role == Role::cyclic ? "The cycle broke down at"
+                                               : "Traffic ends early, at",
                     formatDuration(static_cast<double>(stop.at)), first.name,
                     others == 0 ? "stops" : "and " + formatCount(others, "more stream") + " stop",
                     formatDuration(static_cast<double>(stop.beforeEnd)),

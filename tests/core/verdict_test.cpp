@@ -283,6 +283,23 @@ TEST_CASE_METHOD(Files, "real-time data that cannot be measured is a doubt") {
     CHECK(judged(read(rtpStream(5004, 2000) + slow).run, usual).result == Result::pass);
 }
 
+TEST_CASE_METHOD(Files, "a burst's late tail is a doubt, and its lost start is no delay") {
+    Records bursts = rtpStream(5004, 800);
+    for (std::int64_t n = 0; Record & each : bursts) {
+        each.time = today + n / 4 * 10 * millisecond + n % 4 * 100'000;
+        ++n;
+    }
+    bursts.erase(bursts.begin() + 200);
+    const std::vector<std::string> limits{"abs_max<=50us", "lost<=1"};
+    CHECK(judged(read(bursts).run, limits).result == Result::pass);
+    bursts[402].time += 3 * millisecond;
+    const Run run = read(bursts).run;
+    CHECK_THAT(judged(run, limits).reasons().at(0),
+               contains("3 ms longer") && contains("longest_burst<=3300000ns"));
+    CHECK(judged(run, {"abs_max<=50us", "lost<=1", "longest_burst<=3300000ns"}).result ==
+          Result::pass);
+}
+
 TEST_CASE_METHOD(Files, "TCP is a load and RTCP a service, however steady they are") {
     std::string segment = udpFrame(5201, std::string(4, '\0') + "\x50" + std::string(100, '\0'));
     segment[23] = 6;
