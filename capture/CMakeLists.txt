@@ -46,10 +46,12 @@ taktlab_library(takt_capture
     read_ahead.cpp
     read_capture.cpp
     sightings_log.cpp
+    stamping_switch.cpp
     stream_collector.cpp
     stream_counter.cpp
     stream_names.cpp
     taps/known_trailers.cpp
+    taps/live_prefix.cpp
     taps/preemption.cpp
     taps/trailer.cpp
     tunnels.cpp

@@ -60,6 +60,7 @@ void FrameReader::searchForStamps() {
             continue;
         }
         Learnt& port = portOf(frame);
+        port.prefixed = port.prefixed || frame.stamp == Stamp::liveHost;
         if (frame.linkType == ethernetLink && takeOffEt2000(frame)) {
             known = true;
         } else if (frame.linkType == ethernetLink && takeOffMetamako(frame, std::nullopt)) {
@@ -69,7 +70,7 @@ void FrameReader::searchForStamps() {
         port.fcs.learnFrom(frame);
     }
     trailerBytes_ = known ? std::nullopt : bytesAfterFcs(firstFrames_);
-    const bool prefixed = !firstFrames_.empty() && firstFrames_.front().stamp == Stamp::liveHost;
+    const bool prefixed = std::ranges::any_of(ports_, &Learnt::prefixed);
     if (trailer_ || (!trailerBytes_ && !prefixed)) {
         return;
     }
@@ -77,7 +78,7 @@ void FrameReader::searchForStamps() {
            wrappingDifference(ahead_.back().time, ahead_.front().time) < timeAhead && readOne()) {
     }
     trailer_ = soleLayout(trailersIn(firstFrames_, trailerBytes_.value_or(0)));
-    prefixUnit_ = trailer_ ? std::nullopt : livePrefixUnit(ahead_);
+    prefixClock_ = trailer_ ? std::nullopt : LivePrefixClock::of(ahead_);
 }
 
 FrameReader::Learnt& FrameReader::portOf(const Frame& frame) {
@@ -101,7 +102,12 @@ bool FrameReader::unwrap(Frame& frame) {
     if (piece != Preemption::Piece::notOne) {
         return piece == Preemption::Piece::completes;
     }
-    const std::optional<std::uint64_t> count = prefixUnit_ ? livePrefixTicks(frame) : std::nullopt;
+    const std::optional<std::uint64_t> count = prefixClock_ ? livePrefixTicks(frame) : std::nullopt;
+    if (prefixClock_ && !count && portOf(frame).prefixed) {
+        ++hostsOwn_;
+        frame.time = missing;
+        return false;
+    }
     if (!unwrapEthernet(frame)) {
         const TapReport report = tapReportIn(frame);
         overflows_ += report == TapReport::overflow ? 1 : 0;
@@ -111,7 +117,7 @@ bool FrameReader::unwrap(Frame& frame) {
         return false;
     }
     if (count) {
-        const Nanos recorded = std::exchange(frame.time, prefixUnit_->timeOf(*count));
+        const Nanos recorded = std::exchange(frame.time, prefixClock_->timeOf(*count, frame.time));
         pace_.add(frame.time, recorded);
         frame.stamp = Stamp::livePrefix;
     }
@@ -164,7 +170,7 @@ bool FrameReader::accept(Frame& frame) {
 
 /// How many, from the first, `accept` would pass as they are.
 std::size_t FrameReader::acceptPlain(std::span<const Frame> records) {
-    if (filter_ || trailer_ || trailerBytes_ || prefixUnit_) {
+    if (filter_ || trailer_ || trailerBytes_ || prefixClock_) {
         return 0;
     }
     const auto isPlain = [&](const Frame& record) {
@@ -277,7 +283,7 @@ void FrameReader::explainStamps(CaptureNotes& notes) const {
                         "load, and capture again.",
                         formatCount(degraded_, "frame"))));
     }
-    if ((trailer_ || prefixUnit_) && !pace_.passes()) {
+    if ((trailer_ || prefixClock_) && !pace_.passes()) {
         notes.notices.push_back(doubt(
             "timestamps_off_pace",
             fmt::format(
@@ -315,6 +321,8 @@ CaptureNotes FrameReader::notes() const {
             "with a bad FCS or a receive error, which may show as loss");
     leftOut(preemption_.incomplete(), Effect::note, "damaged_frames",
             "whose preempted pieces are not all there");
+    leftOut(hostsOwn_, Effect::note, "hosts_own_frames",
+            "without ProfiShark's prefix, which the capturing computer sent by itself");
     explainDrops(notes);
     const std::optional<Notice> tunnels = tunnels_.notice();
     if (tunnels) {

@@ -3,8 +3,8 @@
 #include "capture/capture_span.h"
 #include "capture/fcs_check.h"
 #include "capture/filter.h"
+#include "capture/taps/live_prefix.h"
 #include "capture/taps/preemption.h"
-#include "capture/taps/trailer.h"
 #include "capture/tunnels.h"
 #include "core/model/notice.h"
 
@@ -61,6 +61,8 @@ private:
         FcsCheck fcs;
         /// The time in its latest Metamako trailer.
         std::optional<Nanos> metamako;
+        /// Its records have the prefix of ProfiShark's live mode.
+        bool prefixed = false;
     };
 
     Learnt& portOf(const Frame& frame);
@@ -77,7 +79,7 @@ private:
     std::optional<Trailer> trailer_;
     /// A trailer's whole length, where an FCS shows it.
     std::optional<std::size_t> trailerBytes_;
-    std::optional<Trailer> prefixUnit_;
+    std::optional<LivePrefixClock> prefixClock_;
     PaceCheck pace_;
     Preemption preemption_;
     Tunnels tunnels_;
@@ -94,6 +96,7 @@ private:
     std::int64_t damaged_ = 0;
     std::int64_t degraded_ = 0;
     std::int64_t overflows_ = 0;
+    std::int64_t hostsOwn_ = 0;
     CaptureSpan span_;
     std::array<std::int64_t, 9> stamps_{};
     std::map<std::uint16_t, std::int64_t> undecoded_;

@@ -55,6 +55,9 @@ LiveInterface::LiveInterface(const std::string& name, bool hardwareStamps, Keep 
     // Otherwise the last frames of a run would still be in the kernel when it ends.
     pcap_set_immediate_mode(pcap_.get(), 1);
     pcap_set_tstamp_precision(pcap_.get(), PCAP_TSTAMP_PRECISION_NANO);
+    if (hardwareStamps) {
+        stamping_.emplace(name);
+    }
     int status =
         hardwareStamps ? pcap_set_tstamp_type(pcap_.get(), PCAP_TSTAMP_ADAPTER_UNSYNCED) : 0;
     status = status != 0 ? status : pcap_activate(pcap_.get());
@@ -75,6 +78,10 @@ LiveInterface::LiveInterface(const std::string& name, bool hardwareStamps, Keep 
         throw SystemError(fmt::format("Cannot capture on {}: {} {}.", name,
                                       pcap_statustostr(status), pcap_geterr(pcap_.get())));
     }
+    if (hardwareStamps) {
+        // What this machine sends would come with the time of its own clock.
+        pcap_setdirection(pcap_.get(), PCAP_D_IN);
+    }
     linkType_ = static_cast<std::uint16_t>(pcap_datalink(pcap_.get()));
 }
 
@@ -85,6 +92,9 @@ bool LiveInterface::next(Frame& frame) {
     if (result < 0) {
         throw SystemError(
             fmt::format("The capture on {} failed: {}.", name_, pcap_geterr(pcap_.get())));
+    }
+    if (result == 0 && stamping_) {
+        stamping_->watch();
     }
     if (result == 1) {
         frame = {usableTime(Int128{header->ts.tv_sec} * nanosPerSecond + header->ts.tv_usec), 0,

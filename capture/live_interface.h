@@ -1,6 +1,7 @@
 #pragma once
 
 #include "capture/frame_source.h"
+#include "capture/stamping_switch.h"
 
 #include <memory>
 
@@ -21,7 +22,8 @@ public:
     /// SystemError if it may not be opened or has no hardware stamps: there is no falling back.
     LiveInterface(const std::string& name, bool hardwareStamps, Keep keep = Keep::heads);
 
-    /// False if no frame is waiting. Throws SystemError if the interface has gone.
+    /// False if no frame is waiting. Throws SystemError if the interface has gone, or has stopped
+    /// making the hardware timestamps that were asked for.
     bool next(Frame& frame);
     /// Until a frame is waiting, or for a moment.
     void wait() const;
@@ -32,6 +34,7 @@ public:
 
 private:
     std::string name_;
+    std::optional<StampingSwitch> stamping_;
     std::unique_ptr<pcap, void (*)(pcap*)> pcap_;
     std::uint16_t linkType_ = 0;
 };

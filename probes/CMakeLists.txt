@@ -57,6 +57,7 @@ add_library(takt_probe_objects OBJECT
     net/payload.c
     net/sockopt.c
     net/stamps.c
+    net/tickets.c
     net/vlan.c
     net/warmup.c
     receive/command.c
@@ -81,7 +82,9 @@ add_library(takt_probe_objects OBJECT
     trace/spike.c
     tune/clocks.c
     tune/cpu_latency.c
+    tune/date.c
     tune/discipline.c
+    tune/link_state.c
     tune/phc.c
     wakeup/command.c)
 set_target_properties(takt_probe_objects PROPERTIES

@@ -7,6 +7,7 @@
 #include "trace/counters.h"
 #include "tune/clocks.h"
 #include "tune/cpu_latency.h"
+#include "tune/link_state.h"
 #include "wakeup/command.h"
 
 #include <stdio.h>
@@ -24,6 +25,7 @@ static const struct command {
     {"wakeup", "record how late a periodic thread wakes", wakeup_command},
     {"counters", "print the totals of interrupts, frames and drops", counters_command},
     {"clocks", "show the state of the clocks, or put it back", clocks_command},
+    {"link", "show the state of a link, or wait until it is steady", link_state_command},
     {"cpu-latency", "show or hold the limit on CPU wake-up latency", cpu_latency_command},
     {"guard", "run programs for the workbench, and undo its changes", guard_command},
 };

@@ -1,8 +1,10 @@
 #include "app/cli/json/output.h"
 #include "app/cli/lab_session.h"
 #include "app/cli/shared_options.h"
+#include "core/lab/doctor/report.h"
 #include "core/model/text.h"
 #include "core/workbench/locations.h"
+#include "core/workbench/output_file.h"
 
 #include <fmt/core.h>
 
@@ -11,35 +13,42 @@
 namespace takt::cli {
 namespace {
 
-void print(const std::vector<lab::Finding>& findings) {
-    std::string subject;
-    for (const lab::Finding& each : findings) {
-        if (std::exchange(subject, each.subject) != each.subject) {
-            fmt::print("\n{}\n", singleLine(subject));
-        }
-        fmt::print("  {:<8} {}\n  {:<8}   {}\n", levelKey(each.level), singleLine(each.title), "",
-                   singleLine(each.evidence));
-        if (!each.fix.empty()) {
-            fmt::print("  {:<8}   Fix: {}\n", "", singleLine(each.fix));
-        }
-    }
-}
-
 class Doctor final : public Command {
 public:
     void declare(Arguments& arguments) override {
         arguments.positional("PLAN|HOST", target_, "A plan, a host for ssh, or 'local'");
+        arguments.option(
+            "--report", "FILE",
+            [this](const std::string& path) {
+                refuseToReplace(path);
+                report_ = path;
+            },
+            "Also write all that a bug report needs: versions, the NIC, and each command with its "
+            "output");
     }
 
     void run(const Common& common) override {
-        const std::vector<lab::Finding> findings = [&] {
+        // Now, as a path that cannot be written should not cost the trials.
+        std::optional<OutputFile> file;
+        if (report_) {
+            file.emplace(*report_);
+        }
+        lab::Transcript transcript;
+        const auto examine = [&](const auto& subject) {
             LabSession session;
-            return namesPlan(target_) ? lab::examine(lab::readPlan(target_), programDir(),
-                                                     session.listener(), session.progress())
-                                      : lab::examine(lab::deviceForHost(target_), programDir(),
-                                                     session.listener(), session.progress());
-        }();
-        common.json ? printFindingsJson(findings) : print(findings);
+            std::vector<lab::Finding> found =
+                lab::examine(subject, programDir(), session.listener(), session.progress(),
+                             file ? &transcript : nullptr);
+            return std::pair(subject.name, std::move(found));
+        };
+        const auto [name, findings] = namesPlan(target_) ? examine(lab::readPlan(target_))
+                                                         : examine(lab::deviceForHost(target_));
+        common.json ? printFindingsJson(findings) : fmt::print("{}", lab::findingsText(findings));
+        if (file) {
+            file->write(lab::benchReport(name, TAKTLAB_VERSION, findings, transcript));
+            file->commit();
+            fmt::print(stderr, "Wrote {}. Read it before you pass it on.\n", singleLine(*report_));
+        }
         if (!isFit(findings)) {
             std::fflush(stdout);
             throw SystemError(fmt::format("{} is not fit to run: see the failures.", target_));
@@ -48,6 +57,7 @@ public:
 
 private:
     std::string target_;
+    std::optional<std::string> report_;
 };
 
 } // namespace

@@ -114,7 +114,8 @@ std::vector<Cell> listRow(const Run& run, const std::string& name, const Summary
     return {Cell::number(static_cast<double>(id), std::to_string(id)),
             {name},
             {std::string(stateKey(run.state))},
-            {std::string(originKey(run.origin)) + (isHostStamped(run) ? ", host-stamped" : "") +
+            {std::string(originKey(run.origin)) +
+             (isHostStamped(run) ? ", " + timestampLabel(run) : "") +
              (main.warmUp ? ", warm-up left out" : "") + (main.until ? ", end left out" : "")},
             Cell::count(main.frames),
             Cell::count(main.lost),

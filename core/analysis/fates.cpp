@@ -5,6 +5,7 @@
 #include <fmt/format.h>
 
 #include <cmath>
+#include <map>
 
 namespace takt {
 namespace {
@@ -56,6 +57,46 @@ std::optional<std::int64_t> outsideGate(const Tracks& tracks, const StreamTracks
     return lead ? std::optional(outside) : std::nullopt;
 }
 
+/// Of the frames that came late to etf, those that the kernel had held back for an answer to ARP.
+/// Only that lets a frame enter the qdisc after the next one has been sent.
+SequenceSet heldForNeighbour(const Tracks& tracks, const StreamTracks& own,
+                             const SequenceSet& late) {
+    if (late.size() == 0) {
+        return late;
+    }
+    std::map<std::int64_t, Nanos> queuedAt;
+    forEachPair(*tracks[own.queued.value()], columns::sequence, "software",
+                [&](std::int64_t sequence, Nanos time) {
+                    if (time != missing && late.contains(sequence)) {
+                        queuedAt[sequence] = wrappingDifference(time, -own.stream.taiOffset);
+                    }
+                });
+    std::vector<SequenceSet::Range> held;
+    forEachPair(*tracks[own.sends.value()], columns::sequence, "sent",
+                [&](std::int64_t sequence, Nanos sent) {
+                    const auto before = sequence > 0 ? queuedAt.find(sequence - 1) : queuedAt.end();
+                    if (before != queuedAt.end() && sent != missing && before->second > sent) {
+                        held.push_back({sequence - 1, sequence + 1});
+                    }
+                });
+    return SequenceSet(std::move(held)) & late;
+}
+
+/// With nothing at the far end: the frames that the driver, which timestamps every frame, never
+/// got. One that was still in a qdisc at the end may have left after it.
+SequenceSet neverAtDriver(const Tracks& tracks, const StreamTracks& own,
+                          const SequenceSet& dropped) {
+    const std::int64_t count = own.stream.count;
+    const SequenceSet sent = cyclesIn(tracks, own.sends, count);
+    const SequenceSet stamped = cyclesIn(tracks, own.stamps, count);
+    const bool wholeRecord = own.stream.attempted == sent.size() + own.stream.warmUp;
+    if (!wholeRecord || stamped.size() == 0) {
+        return SequenceSet();
+    }
+    const SequenceSet stillQueued = cyclesIn(tracks, own.queued, count) - stamped.hull();
+    return sent - dropped - stamped - cyclesIn(tracks, own.hardware, count) - stillQueued;
+}
+
 } // namespace
 
 SequenceSet cyclesIn(const Tracks& tracks, std::optional<std::size_t> position, std::int64_t count,
@@ -101,6 +142,7 @@ Fates fatesOf(const Tracks& tracks, const StreamTracks& own,
                 .refused = dropped.size() - late.size() - expired.size(),
                 .notAttempted =
                     count - std::max(own.stream.attempted.value_or(count), own.stream.warmUp)};
+    SequenceSet neverLeft;
     if (observation) {
         const Observer& observer = *tracks[*observation]->info().observer;
         SequenceSet unseen = cyclesIn(tracks, own.sends, count) - seen - dropped;
@@ -114,7 +156,8 @@ Fates fatesOf(const Tracks& tracks, const StreamTracks& own,
         fates.captureDrops = observer.drops;
         // Frames that arrived without a stamp show that a missing stamp proves nothing.
         if (own.stamps && (seen - stamped).size() == 0) {
-            fates.neverLeft = (unseen - stamped).size();
+            neverLeft = unseen - stamped;
+            fates.neverLeft = neverLeft.size();
         }
         // Only a frame that is known to have left can be known to be lost on the wire.
         const std::int64_t left = (unseen & stamped).size();
@@ -122,6 +165,14 @@ Fates fatesOf(const Tracks& tracks, const StreamTracks& own,
             (observer.drops && (fates.neverLeft || left > 0))) {
             fates.lostOnWire = std::max<std::int64_t>(0, left - observer.drops.value_or(0));
         }
+    } else if (own.queued) {
+        neverLeft = neverAtDriver(tracks, own, dropped);
+        fates.notSeen = neverLeft.size();
+        fates.neverLeft = fates.notSeen > 0 ? std::optional(fates.notSeen) : std::nullopt;
+    }
+    if (own.queued && own.sends) {
+        fates.noNeighbour = (neverLeft - cyclesIn(tracks, own.queued, count)).size() +
+                            heldForNeighbour(tracks, own, late).size();
     }
     fates.unknown = count - own.stream.warmUp - fates.notAttempted - fates.attempted();
     if (own.stream.gate) {
@@ -139,16 +190,28 @@ Notices noticesOf(const Fates& fates, bool withSendersSide) {
                 {code, effect, fmt::format("{} {}", formatCount(*count, "frame"), words)});
         }
     };
+    // The same outage makes frames late, fills the socket and empties the neighbour's queue.
+    const std::int64_t unsent = fates.droppedLate + fates.neverLeft.value_or(0);
+    const bool neighbourOnly = fates.noNeighbour == unsent;
     if (withSendersSide) {
-        warn(fates.droppedLate, "dropped_late",
-             "dropped by the sender's etf, as too late. Raise the margin.");
+        warn(fates.noNeighbour, "no_neighbour",
+             "never left, as the link was down or the neighbour had not answered ARP. Check the "
+             "cable and `ip neigh`, or give the neighbour a permanent entry.");
+        warn(neighbourOnly ? 0 : fates.droppedLate, "dropped_late",
+             fates.noNeighbour > 0
+                 ? "dropped by the sender's etf, as too late. For those that did not wait for the "
+                   "neighbour, raise the margin."
+                 : "dropped by the sender's etf, as too late. Raise the margin.");
         warn(fates.droppedExpired, "dropped_expired",
              "dropped by the sender's etf, as expired. Raise its delta.");
         warn(fates.refused, "refused",
              "refused by the sender's socket: its queue was full, or its link down.");
-        warn(fates.neverLeft, "never_left",
-             "never reached the sender's driver, with no drop reported: a qdisc discarded "
-             "them (`tc -s qdisc`), or the neighbour did not answer (`ip neigh`).");
+        warn(neighbourOnly ? 0 : fates.neverLeft, "never_left",
+             fates.noNeighbour
+                 ? "never reached the sender's driver, with no drop reported: a qdisc discarded "
+                   "them (`tc -s qdisc`), or the link was down."
+                 : "never reached the sender's driver, with no drop reported: a qdisc discarded "
+                   "them (`tc -s qdisc`), or the neighbour did not answer (`ip neigh`).");
         warn(fates.outsideGate, "outside_gate", "left outside the gate of the schedule.");
     }
     warn(fates.captureDrops, "capture_drops",

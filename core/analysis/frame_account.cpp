@@ -17,7 +17,12 @@ std::vector<FrameAccount> frameAccounts(const Run& run) {
                                     each.summary.stampSource.value_or(""), *each.summary.fates});
             }
         } else if (each.metric == Metric::launchError) {
-            own->launchError = each.summary.statistics;
+            const bool atNic = each.recipe->timeColumn == "hardware";
+            own->nicLaunchError = atNic ? each.summary.statistics : own->nicLaunchError;
+            if (!own->launchError) {
+                own->launchError = each.summary.statistics;
+                own->launchErrorAtNic = atNic;
+            }
         } else if (each.recipe->stage) {
             const std::string prefix = own->name + ": ";
             own->stages.push_back(

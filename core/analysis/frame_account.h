@@ -4,6 +4,9 @@
 
 namespace takt {
 
+/// A NIC that keeps a launch time timestamps the frame within this of it, even at 10 Mbit/s.
+inline constexpr double mostNicLatencyNs = 10'000;
+
 /// What a run's measurements say about one of its probe's streams, gathered in one place.
 struct FrameAccount {
     struct Stage {
@@ -20,6 +23,9 @@ struct FrameAccount {
     Fates fates;
     /// Empty without launch times, or without synchronised clocks.
     std::optional<Statistics> launchError;
+    /// The same by the timestamps of the sender's own NIC, and whether there is no other.
+    std::optional<Statistics> nicLaunchError;
+    bool launchErrorAtNic = false;
     /// In the order in which a frame passes them. Those that were not stamped are absent.
     std::vector<Stage> stages;
 };

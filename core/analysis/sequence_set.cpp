@@ -23,6 +23,11 @@ std::int64_t SequenceSet::size() const {
     return count;
 }
 
+bool SequenceSet::contains(std::int64_t number) const {
+    const auto after = std::ranges::upper_bound(ranges_, number, {}, &Range::end);
+    return after != ranges_.end() && after->first <= number;
+}
+
 SequenceSet SequenceSet::hull() const {
     return ranges_.empty() ? *this : SequenceSet({{ranges_.front().first, ranges_.back().end}});
 }

@@ -20,6 +20,7 @@ public:
     std::int64_t size() const;
     /// One past its highest number; 0 if it is empty.
     std::int64_t end() const { return ranges_.empty() ? 0 : ranges_.back().end; }
+    bool contains(std::int64_t number) const;
     /// From its lowest number to its highest.
     SequenceSet hull() const;
     SequenceSet operator-(const SequenceSet& other) const;

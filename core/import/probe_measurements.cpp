@@ -33,11 +33,14 @@ Measurement observed(const Tracks& tracks, const StreamTracks& own, std::size_t 
     return measurement;
 }
 
-bool isStampedBeforeOffload(const Run& run, const StreamTracks& own, const Measurement& main) {
+bool isOffloaded(const Run& run, const StreamTracks& own) {
     const auto etf = run.setup.find(streamKey(own.stream.name, "etf_offload"));
-    const bool offloaded = (etf != run.setup.end() && etf->second == "on") ||
-                           (own.stream.gate && own.stream.gate->offloaded);
-    return offloaded && own.observations.empty() && main.recipe->track != own.hardware;
+    return (etf != run.setup.end() && etf->second == "on") ||
+           (own.stream.gate && own.stream.gate->offloaded);
+}
+
+bool isStampedBeforeOffload(const Run& run, const StreamTracks& own, const Measurement& main) {
+    return isOffloaded(run, own) && own.observations.empty() && main.recipe->track != own.hardware;
 }
 
 class StreamMeasurer {
@@ -127,15 +130,17 @@ private:
     }
 
     void addLaunchError() {
-        std::string name = "Launch error";
-        std::optional<Stamp> left = atObserver();
-        if (own_.observations.empty()) {
-            name += atNic() ? " at the NIC" : " at the driver";
-            left = atNic() ? atNic() : stamp(own_.stamps, "software");
-        }
-        if (left && own_.stream.launchTime) {
-            clocksAgree_ = addDifference(name, Metric::launchError, {}, left,
-                                         Stamp{left->track, std::string(columns::intended)});
+        const auto addAt = [&](const char* name, const std::optional<Stamp>& left) {
+            if (left && own_.stream.launchTime) {
+                clocksAgree_ = addDifference(name, Metric::launchError, {}, left,
+                                             Stamp{left->track, std::string(columns::intended)}) &&
+                               clocksAgree_;
+            }
+        };
+        addAt("Launch error", atObserver());
+        addAt("Launch error at the NIC", atNic());
+        if (own_.observations.empty() && !atNic()) {
+            addAt("Launch error at the driver", stamp(own_.stamps, "software"));
         }
     }
 
@@ -261,6 +266,14 @@ void measureProbeStreams(RunData& data, const Progress& progress) {
                 "stamped_before_offload",
                 "These stamps were taken before the NIC held the frames, so they do not show what "
                 "offload achieves. That takes a capture, or hardware stamps."));
+        }
+        if (!client && own.stream.launchTime && own.hardware &&
+            made.front().recipe->track == own.hardware && isOffloaded(data.run, own)) {
+            made.front().notices.push_back(doubt(
+                "own_clock",
+                "The clock that launches the frames also timestamps them, so its wander does not "
+                "show, and the jitter looks better than it is. Measure with a tap, or a "
+                "receiver."));
         }
         if (!client && own.observations.empty() && data.run.setup.contains(tapFileKey)) {
             made.front().notices.push_back(doubt(

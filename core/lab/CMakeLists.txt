@@ -3,14 +3,19 @@ taktlab_library(takt_lab
     campaign/campaign.cpp
     campaign/kernel.cpp
     device/command.cpp
+    device/daemons.cpp
     device/device.cpp
     device/guard_link.cpp
     device/guard_messages.cpp
+    device/link_state.cpp
     device/login.cpp
     device/proc_files.cpp
     device/process.cpp
+    device/transcript.cpp
     doctor/doctor.cpp
+    doctor/inventory.cpp
     doctor/reading.cpp
+    doctor/report.cpp
     doctor/trial.cpp
     load/iperf.cpp
     load/load.cpp
@@ -31,7 +36,10 @@ taktlab_library(takt_lab
     run/bench.cpp
     run/counters.cpp
     run/echoes.cpp
+    run/holding.cpp
+    run/links.cpp
     run/lookout.cpp
+    run/obstacles.cpp
     run/own_commands.cpp
     run/probe_arguments.cpp
     run/recent.cpp
@@ -40,15 +48,22 @@ taktlab_library(takt_lab
     run/running_probe.cpp
     run/setup.cpp
     run/spike_trap.cpp
+    run/time_keeping.cpp
     run/traffic.cpp
+    run/tuning_obstacles.cpp
+    tuning/clock_keeper.cpp
     tuning/clock_sync.cpp
     tuning/cpus.cpp
+    tuning/drivers.cpp
     tuning/ethtool.cpp
+    tuning/irq_watch.cpp
     tuning/irqs.cpp
     tuning/nic.cpp
     tuning/qdisc_tree.cpp
     tuning/qdiscs.cpp
     tuning/ssh_safety.cpp
+    tuning/sync_log.cpp
+    tuning/timer_threads.cpp
     tuning/tuner.cpp
     watch.cpp)
 target_link_libraries(takt_lab

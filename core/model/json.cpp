@@ -63,6 +63,7 @@ void fields(Is<Fates> auto& fates, auto&& field) {
     field("not_attempted", fates.notAttempted);
     field("unknown", fates.unknown);
     field("never_left", fates.neverLeft);
+    field("no_neighbour", fates.noNeighbour);
     field("capture_drops", fates.captureDrops);
     field("lost_on_wire", fates.lostOnWire);
     field("outside_gate", fates.outsideGate);

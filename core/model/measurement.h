@@ -137,6 +137,8 @@ struct Fates {
     std::optional<std::int64_t> captureDrops;
     std::optional<std::int64_t> lostOnWire;
     std::optional<std::int64_t> outsideGate;
+    /// Of those that never left or came late to etf: how many waited for an answer to ARP.
+    std::optional<std::int64_t> noNeighbour;
 
     std::int64_t dropped() const { return droppedLate + droppedExpired + refused; }
     std::int64_t lost() const { return dropped() + notSeen; }

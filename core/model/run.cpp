@@ -126,6 +126,17 @@ bool isHostStamped(const Run& run) {
     return source && source != stamp_sources::tap;
 }
 
+std::string timestampLabel(const Run& run) {
+    const std::optional<std::string> source = stampSourceOf(run);
+    if (source == stamp_sources::nic) {
+        return "NIC timestamps";
+    }
+    if (source == stamp_sources::sender) {
+        return "sender's timestamps";
+    }
+    return isHostStamped(run) ? "software timestamps" : "";
+}
+
 std::string runNotes(const Run& run) {
     std::vector<std::string> notes;
     if (run.origin != Origin::measured) {
@@ -146,7 +157,7 @@ std::string runNotes(const Run& run) {
         notes.emplace_back("binned");
     }
     if (isHostStamped(run)) {
-        notes.emplace_back("host-stamped");
+        notes.push_back(timestampLabel(run));
     }
     return fmt::format("{}", fmt::join(notes, ", "));
 }

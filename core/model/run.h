@@ -155,6 +155,8 @@ std::string runLabel(const Run& run);
 std::optional<std::string> stampSourceOf(const Run& run);
 /// Its frames are known to have been stamped by a computer, and not by a tap.
 bool isHostStamped(const Run& run);
+/// For such a run, whose they are: "software timestamps". Otherwise empty.
+std::string timestampLabel(const Run& run);
 
 /// It holds delays between paired frames.
 inline bool isOfPairs(const Run& run) {

@@ -13,7 +13,7 @@ struct FateRow {
 };
 
 using Count = std::optional<std::int64_t>;
-const std::array<FateRow, 11> fateRows{{
+const std::array<FateRow, 12> fateRows{{
     {"On the wire", [](const Fates& f) -> Count { return f.onWire; }},
     {"Dropped by etf: too late", [](const Fates& f) -> Count { return f.droppedLate; }},
     {"Dropped by etf: expired", [](const Fates& f) -> Count { return f.droppedExpired; }},
@@ -28,6 +28,8 @@ const std::array<FateRow, 11> fateRows{{
      false},
     {"  lost on the wire, at least",
      [](const Fates& f) { return f.notSeen > 0 ? f.lostOnWire : Count(); }, false},
+    {"Of those lost, waited for the neighbour",
+     [](const Fates& f) { return f.noNeighbour > 0 ? f.noNeighbour : Count(); }, false},
     {"Not attempted", [](const Fates& f) -> Count { return f.notAttempted; }},
     {"Unknown", [](const Fates& f) -> Count { return f.unknown; }},
     {"Of those sent, outside the gate", [](const Fates& f) { return f.outsideGate; }, false},
@@ -70,7 +72,7 @@ Table stageTable(const FrameAccount& account) {
     for (const FrameAccount::Stage& stage : account.stages) {
         table.rows.push_back(stageRow(stage.title, stage.statistics));
     }
-    const bool seen = account.stampSource != stamp_sources::sender;
+    const bool seen = account.stampSource != stamp_sources::sender && !account.launchErrorAtNic;
     table.rows.push_back(stageRow(seen ? "Launch error" : "Launch error, at the sender",
                                   account.launchError.value_or(Statistics{})));
     if (!account.launchError) {

@@ -68,6 +68,7 @@ void pool(GridCell& cell, std::span<const Picked> runs) {
         Run finished = run;
         finished.state = RunState::complete;
         cell.origin = std::max(cell.origin, runNotes(finished));
+        cell.hostStamped = cell.hostStamped || isHostStamped(finished);
         const Summary& summary = runs[member].measurement().summary;
         const Statistics& statistics = summary.statistics;
         // Where nothing came back, none was in time either.

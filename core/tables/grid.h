@@ -33,8 +33,9 @@ struct GridCell {
     std::vector<RunId> ids;
     /// "no run", "failed", "1 of 3 partial", "no samples"; empty if all is as it should be.
     std::string state;
-    /// "emulated" or "host-stamped", if its runs are.
+    /// What its runs' labels say, such as "emulated".
     std::string origin;
+    bool hostStamped = false;
     std::optional<Metric> metric;
     std::int64_t samples = 0;
     std::optional<double> min;

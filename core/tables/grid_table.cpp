@@ -71,8 +71,8 @@ std::vector<std::string> keyTo(const Grid& grid) {
         notes.push_back(fmt::format("The deadline is {}. Late cycles count from the intended tick.",
                                     fmt::join(deadlines, " or ")));
     }
-    if (anyCell(grid, [](const GridCell& cell) { return cell.origin.ends_with("host-stamped"); })) {
-        notes.emplace_back("Host-stamped: the times are a computer's, not a tap's.");
+    if (anyCell(grid, [](const GridCell& cell) { return cell.hostStamped; })) {
+        notes.emplace_back("The timestamps are a computer's, not a tap's.");
     }
     return notes;
 }

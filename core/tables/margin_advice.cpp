@@ -11,17 +11,24 @@
 namespace takt {
 namespace {
 
+// Frames that the NIC has in good time leave within this of each other's launch error.
+constexpr Nanos launchSpread = 1000;
+
 std::string time(Nanos ns) {
     return formatDuration(static_cast<double>(ns));
 }
 
-std::optional<Nanos> setting(const Run& run, const FrameAccount& account, const std::string& key) {
+std::string text(const Run& run, const FrameAccount& account, const std::string& key) {
     for (const std::string& name : {streamKey(account.name, key), key}) {
         if (const auto found = run.setup.find(name); found != run.setup.end()) {
-            return leadingNumber(found->second);
+            return found->second;
         }
     }
-    return std::nullopt;
+    return {};
+}
+
+std::optional<Nanos> setting(const Run& run, const FrameAccount& account, const std::string& key) {
+    return leadingNumber(text(run, account, key));
 }
 
 void gather(std::span<const Run> runs, MarginAdvice& advice) {
@@ -48,11 +55,29 @@ void gather(std::span<const Run> runs, MarginAdvice& advice) {
                 trial.frames += account.fates.attempted();
                 trial.late += account.fates.droppedLate;
                 trial.expired += account.fates.droppedExpired;
+                if (account.nicLaunchError && account.nicLaunchError->max &&
+                    text(run, account, "etf_offload") == "on") {
+                    trial.worstLaunch = std::max(trial.worstLaunch.value_or(INT64_MIN),
+                                                 static_cast<Nanos>(*account.nicLaunchError->max));
+                    trial.leftLate =
+                        trial.leftLate || account.nicLaunchError->p50 > mostNicLatencyNs;
+                }
             }
         }
     }
     for (const auto& entry : trials) {
         advice.trials.push_back(entry.second);
+    }
+}
+
+/// Against the best trial, which has whatever the NIC itself and other traffic add.
+void markLateLaunches(MarginAdvice& advice) {
+    Nanos best = INT64_MAX - launchSpread;
+    for (const MarginTrial& trial : advice.trials) {
+        best = trial.dropped() == 0 ? std::min(best, trial.worstLaunch.value_or(best)) : best;
+    }
+    for (MarginTrial& trial : advice.trials) {
+        trial.leftLate = trial.leftLate || trial.worstLaunch > best + launchSpread;
     }
 }
 
@@ -63,7 +88,7 @@ void choose(MarginAdvice& advice) {
         for (const MarginTrial& each : advice.trials) {
             if (each.margin >= candidate.margin && each.delta >= candidate.delta) {
                 frames += each.frames;
-                dropped += each.dropped();
+                dropped += each.dropped() + (each.leftLate ? 1 : 0);
             }
         }
         if (dropped == 0 && candidate.margin >= candidate.delta + advice.worstWakeUp.value_or(0)) {
@@ -79,6 +104,7 @@ void choose(MarginAdvice& advice) {
 MarginAdvice adviseMargin(std::span<const Run> runs) {
     MarginAdvice advice;
     gather(runs, advice);
+    markLateLaunches(advice);
     choose(advice);
     std::vector<std::string>& words = advice.words;
     if (advice.worstWakeUp) {
@@ -99,8 +125,7 @@ MarginAdvice adviseMargin(std::span<const Run> runs) {
                         formatCount(std::max<std::int64_t>(1, advice.safe->frames / 3))));
     } else if (!advice.trials.empty()) {
         words.emplace_back("None of the values tried is safe. Try a larger delta where frames "
-                           "expired, and margins "
-                           "above delta plus the worst wake-up.");
+                           "expired or left late, and margins above delta plus the worst wake-up.");
     }
     for (const Run& run : runs) {
         if (const std::string caveat = originCaveat(run);
@@ -114,11 +139,20 @@ MarginAdvice adviseMargin(std::span<const Run> runs) {
 Table marginTable(const MarginAdvice& advice) {
     Table table{.header = {"Margin", "Delta", "Frames", "Too late", "Expired"},
                 .notes = advice.words};
+    const bool offloaded = std::ranges::any_of(
+        advice.trials, [](const MarginTrial& each) { return each.worstLaunch.has_value(); });
+    if (offloaded) {
+        table.header.emplace_back("Worst launch error");
+    }
     for (const MarginTrial& trial : advice.trials) {
         table.rows.push_back({Cell::duration(static_cast<double>(trial.margin)),
                               Cell::duration(static_cast<double>(trial.delta)),
                               Cell::count(trial.frames), Cell::count(trial.late),
                               Cell::count(trial.expired)});
+        if (offloaded) {
+            table.rows.back().push_back(Cell::duration(std::optional<double>(trial.worstLaunch)));
+            table.rows.back().back().alarming = trial.leftLate;
+        }
     }
     return table;
 }

@@ -14,6 +14,10 @@ struct MarginTrial {
     std::int64_t frames = 0;
     std::int64_t late = 0;
     std::int64_t expired = 0;
+    /// With offload, the largest launch error at the NIC. Too small a delta makes that late, and
+    /// drops nothing.
+    std::optional<Nanos> worstLaunch;
+    bool leftLate = false;
 
     std::int64_t dropped() const { return late + expired; }
 };
@@ -24,8 +28,9 @@ struct MarginAdvice {
     /// Over every run given, and how many wake-ups that is.
     std::optional<Nanos> worstWakeUp;
     std::int64_t wakeUps = 0;
-    /// The smallest margin, and for it the smallest delta, that is safe: nothing was dropped with
-    /// it or with anything larger, and the margin is at least delta plus the worst wake-up.
+    /// The smallest margin, and for it the smallest delta, that is safe: nothing was dropped or
+    /// left late with it or with anything larger, and the margin is at least delta plus the worst
+    /// wake-up.
     std::optional<MarginTrial> safe;
     /// The frames of that trial and of all with larger values.
     std::int64_t framesBehind = 0;

@@ -19,13 +19,16 @@ std::string_view lastPart(std::string_view key) {
 
 /// Results and identities, which say nothing of how a run was set up.
 bool isIncidental(std::string_view key) {
-    constexpr std::array names{
-        "achieved",         "achieved_bit_s",  "attached",         "base_time_ns", "boot_id",
-        "campaign",         "foreign",         "locked_memory_kb", "lost",         "phc_frequency",
-        "phc_minus_tai_ns", "place_in_plan",   "plan_fingerprint", "realtime_ns",  "received",
-        "repeat",           "replied",         "send_failed",      "socket_drops", "source_port",
-        "stream",           "worst_offset_ns", captureDropsKey,    contentKey,     roundTag,
-        samplesDroppedKey,  runsInPlanKey};
+    constexpr std::array names{"achieved",         "achieved_bit_s",   "attached",
+                               "base_time_ns",     "boot_id",          "campaign",
+                               "foreign",          "locked_memory_kb", "lost",
+                               "phc_frequency",    "phc_minus_tai_ns", "clock_rate_ppb",
+                               "clock_pending_ns", "place_in_plan",    "plan_fingerprint",
+                               "realtime_ns",      "received",         "repeat",
+                               "replied",          "send_failed",      "socket_drops",
+                               "source_port",      "stream",           "worst_offset_ns",
+                               captureDropsKey,    contentKey,         roundTag,
+                               samplesDroppedKey,  runsInPlanKey};
     return std::ranges::count(names, lastPart(key)) > 0;
 }
 
@@ -85,6 +88,7 @@ std::vector<SetupEntry> setupEntries(const Run& run) {
         entry.changedTo = before && after != before ? after : std::nullopt;
         // One that was read before the run had to hold, or there would be no run.
         entry.astray = entry.changedTo || (!before && entry.asked && after != entry.asked);
+        entry.astray = entry.astray && !isIncidental(key);
         entries.push_back(std::move(entry));
     }
     std::ranges::stable_sort(entries, std::greater(), &SetupEntry::astray);

@@ -2,6 +2,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <libgen.h>
 #include <limits.h>
 #include <signal.h>
 #include <stdio.h>
@@ -15,9 +16,15 @@ bool process_prepare(struct failure* failure) {
     /* Orphans come to us: under an init that does not reap, a stopped group would never empty. */
     prctl(PR_SET_CHILD_SUBREAPER, 1UL);
 
+    /* Its own folder comes first, so that an earlier guard's undo step finds a takt-probe. */
+    char own[PATH_MAX] = "";
+    if (readlink("/proc/self/exe", own, sizeof own - 1) <= 0) {
+        return failure_set(failure, "cannot find its own program: %s. Is /proc mounted?",
+                           strerror(errno));
+    }
     const char* inherited = getenv("PATH");
     char* path = NULL;
-    if (asprintf(&path, "%s:/usr/local/sbin:/usr/sbin:/sbin",
+    if (asprintf(&path, "%s:%s:/usr/local/sbin:/usr/sbin:/sbin", dirname(own),
                  inherited != NULL && *inherited != '\0' ? inherited
                                                          : "/usr/local/bin:/usr/bin:/bin") < 0) {
         return failure_set(failure, "there is not enough memory for the PATH.");

@@ -177,11 +177,16 @@ static bool open_udp(struct channel* channel, const struct channel_config* confi
     return sockopt_set_dscp(channel->fd, family == AF_INET6, (int)config->dscp, failure);
 }
 
+bool channel_numbers_stamps(const struct channel_config* config) {
+    return config->txtime && config->hardware_stamps;
+}
+
 static bool enable_stamps(struct channel* channel, const struct channel_config* config,
                           struct facts* facts, struct failure* failure) {
     const int extras = (config->hardware_stamps ? SOCKOPT_STAMPS_HARDWARE : 0) |
                        (config->stage_stamps ? SOCKOPT_STAMPS_STAGES : 0) |
-                       (config->replies ? SOCKOPT_STAMPS_REPLIES : 0);
+                       (config->replies ? SOCKOPT_STAMPS_REPLIES : 0) |
+                       (channel_numbers_stamps(config) ? SOCKOPT_STAMPS_NUMBERED : 0);
     if (!sockopt_enable_transmit_stamps(channel->fd, extras, failure) ||
         (config->hardware_stamps && !hwstamps_enable(&channel->hardware, config->interface,
                                                      HWSTAMPS_TRANSMIT, facts, failure))) {

@@ -29,6 +29,9 @@ struct channel_config {
 
 struct channel;
 
+/* Its timestamps come without their frames, and need net/tickets.h. */
+bool channel_numbers_stamps(const struct channel_config* config);
+
 /* Fails if a setting does not take effect, or the payload does not fit one frame. Adds transport,
  * interface, vlan, pcp, vlan_device, mtu, payload_bytes, dscp, priority, phc,
  * receive_buffer_bytes and stamps_confirmed, where they apply. */

@@ -20,7 +20,7 @@ static bool is_extended_error(const struct cmsghdr* part) {
            (part->cmsg_level == SOL_PACKET && part->cmsg_type == PACKET_TX_TIMESTAMP);
 }
 
-static bool read_control(struct msghdr* message, struct report* report) {
+static bool read_control(struct msghdr* message, struct report* report, uint32_t* number) {
     struct sock_extended_err error = {.ee_origin = SO_EE_ORIGIN_NONE};
     for (struct cmsghdr* part = CMSG_FIRSTHDR(message); part != NULL;
          part = CMSG_NXTHDR(message, part)) {
@@ -39,6 +39,7 @@ static bool read_control(struct msghdr* message, struct report* report) {
         report->error = (int)error.ee_errno;
         return true;
     }
+    *number = error.ee_data;
     const struct stamps stamps = stamps_read(message);
     if (stamps.hardware_ns != TAKT_SAMPLE_MISSING) {
         report->kind = REPORT_HARDWARE;
@@ -50,7 +51,15 @@ static bool read_control(struct msghdr* message, struct report* report) {
     return error.ee_origin == SO_EE_ORIGIN_TIMESTAMPING && report->time_ns != TAKT_SAMPLE_MISSING;
 }
 
-bool errqueue_next(int fd, const struct stream* stream, struct report* report) {
+static bool find_by_ticket(struct tickets* tickets, uint32_t number, struct report* report) {
+    if (report->kind == REPORT_QUEUED) {
+        tickets_note_queued(tickets, number, report->time_ns);
+    }
+    return tickets_find(tickets, number, &report->cycle);
+}
+
+bool errqueue_next(int fd, const struct stream* stream, struct tickets* tickets,
+                   struct report* report) {
     for (;;) {
         uint8_t frame[FRAME_START_BYTES];
         alignas(struct cmsghdr) char control[CONTROL_BYTES];
@@ -63,9 +72,14 @@ bool errqueue_next(int fd, const struct stream* stream, struct report* report) {
         if (length < 0) {
             return false;
         }
-        if (read_control(&message, report) &&
-            (report->kind == REPORT_ICMP ||
-             payload_find(frame, (size_t)length, stream, &report->cycle))) {
+        uint32_t number = 0;
+        if (!read_control(&message, report, &number)) {
+            continue;
+        }
+        if (report->kind == REPORT_ICMP ||
+            (tickets != NULL && report->kind != REPORT_DROP
+                 ? find_by_ticket(tickets, number, report)
+                 : payload_find(frame, (size_t)length, stream, &report->cycle))) {
             return true;
         }
     }

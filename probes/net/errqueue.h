@@ -1,11 +1,11 @@
 /* What the kernel says about frames after sendmsg: transmit stamps, etf's drops, ICMP errors.
  *
- * A report is matched to its cycle by the copy of the frame that comes with it. The kernel's own
- * counter (SOF_TIMESTAMPING_OPT_ID) advances for some failed sends and not for others. */
+ * A report is matched to its cycle by the copy of the frame that comes with it, or else by its
+ * ticket. */
 #ifndef TAKT_NET_ERRQUEUE_H
 #define TAKT_NET_ERRQUEUE_H
 
-#include "net/payload.h"
+#include "net/tickets.h"
 #include "wire/record.h"
 
 struct report {
@@ -16,7 +16,9 @@ struct report {
     int error;                    /* of a drop or an ICMP error */
 };
 
-/* Takes the next report about the stream, or returns false if there is none. Never waits. */
-bool errqueue_next(int fd, const struct stream* stream, struct report* report);
+/* Takes the next report about the stream, or returns false if there is none. Never waits.
+ * `tickets` is NULL unless the timestamps are numbered. */
+bool errqueue_next(int fd, const struct stream* stream, struct tickets* tickets,
+                   struct report* report);
 
 #endif

@@ -105,6 +105,9 @@ bool sockopt_enable_transmit_stamps(int fd, int extras, struct failure* failure)
     if ((extras & SOCKOPT_STAMPS_STAGES) != 0) {
         flags |= SOF_TIMESTAMPING_TX_SCHED;
     }
+    if ((extras & SOCKOPT_STAMPS_NUMBERED) != 0) {
+        flags |= SOF_TIMESTAMPING_OPT_TSONLY | SOF_TIMESTAMPING_OPT_ID | SOF_TIMESTAMPING_TX_SCHED;
+    }
     if ((extras & SOCKOPT_STAMPS_REPLIES) != 0) {
         flags |= SOF_TIMESTAMPING_RX_SOFTWARE | (hardware ? SOF_TIMESTAMPING_RX_HARDWARE : 0);
     }

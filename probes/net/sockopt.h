@@ -16,7 +16,8 @@ bool sockopt_enable_txtime(int fd, struct failure* failure);
 enum sockopt_stamps {
     SOCKOPT_STAMPS_HARDWARE = 1, /* the NIC's too */
     SOCKOPT_STAMPS_STAGES = 2,   /* one from ahead of the qdisc too */
-    SOCKOPT_STAMPS_REPLIES = 4   /* the same kinds on what the socket receives */
+    SOCKOPT_STAMPS_REPLIES = 4,  /* the same kinds on what the socket receives */
+    SOCKOPT_STAMPS_NUMBERED = 8  /* with a number in place of the frame: see net/tickets.h */
 };
 
 /* The driver's software transmit stamps, each on the error queue with a copy of its frame, and

@@ -76,7 +76,7 @@ static void note_stamp(struct account* account, const struct report* report, boo
 
 /* A frame gets one such stamp from each device that it passes, such as a VLAN's and its parent. */
 static void note_queued(struct account* account, const struct report* report) {
-    if (report->cycle.sequence != account->last_queued) {
+    if (account->config->channel.stage_stamps && report->cycle.sequence != account->last_queued) {
         account->last_queued = report->cycle.sequence;
         record_stamp(account, TRACK_QUEUED, report);
     }
@@ -85,7 +85,8 @@ static void note_queued(struct account* account, const struct report* report) {
 bool account_collect(struct account* account, const struct cycle* just_sent) {
     bool dropped = false;
     struct report report;
-    while (errqueue_next(channel_fd(account->channel), account->stream, &report)) {
+    while (
+        errqueue_next(channel_fd(account->channel), account->stream, account->tickets, &report)) {
         const bool at_once = just_sent != NULL && report.cycle.sequence == just_sent->sequence;
         switch (report.kind) {
         case REPORT_QUEUED:

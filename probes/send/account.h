@@ -4,7 +4,7 @@
 #define TAKT_SEND_ACCOUNT_H
 
 #include "base/spread.h"
-#include "net/payload.h"
+#include "net/tickets.h"
 #include "record/recorder.h"
 #include "send/config.h"
 
@@ -33,6 +33,7 @@ struct account {
     struct recorder* recorder;
     struct send_totals totals;
     int64_t last_queued;
+    struct tickets* tickets; /* NULL unless the timestamps are numbered */
 };
 
 /* Fills in the first ACCOUNT_TRACKS, for recorder_begin. */

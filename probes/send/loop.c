@@ -12,8 +12,13 @@ static bool run_cycle(struct account* account, struct cycle cycle) {
     }
     const int64_t sent_ns = nanos_now(CLOCK_TAI);
     const int error = channel_send(account->channel, cycle.intended_ns);
-    spike_check(cycle.sequence, cycle.intended_ns - account->config->margin_ns,
-                nanos_now(CLOCK_TAI));
+    const int64_t returned_ns = nanos_now(CLOCK_TAI);
+    spike_check(cycle.sequence, cycle.intended_ns - account->config->margin_ns, returned_ns);
+    if (account->tickets != NULL) {
+        const int64_t tai_ns = account->stream->tai_offset_s * NS_PER_S;
+        tickets_note_send(account->tickets, cycle, sent_ns - tai_ns, returned_ns - tai_ns,
+                          error != 0);
+    }
     account_note_cycle(account, cycle, woke_ns, sent_ns);
 
     /* On a raw socket a frame that etf refuses also fails sendmsg. That is one drop, not two. */
@@ -26,6 +31,11 @@ static bool run_cycle(struct account* account, struct cycle cycle) {
 struct send_totals send_loop_run(const struct send_config* config, const struct stream* stream,
                                  struct channel* channel, struct recorder* recorder) {
     struct account account = account_open(config, stream, channel, recorder);
+    static struct tickets tickets;
+    if (channel_numbers_stamps(&config->channel)) {
+        tickets_init(&tickets);
+        account.tickets = &tickets;
+    }
     struct tick tick = schedule_first_tick(&config->schedule, config->margin_ns);
     for (int64_t sequence = 0; sequence < config->schedule.count; sequence++) {
         if (!run_cycle(&account, (struct cycle){sequence, tick.time_ns})) {

@@ -7,6 +7,7 @@
 #include "base/quantity.h"
 #include "net/hwstamps.h"
 #include "net/nic.h"
+#include "tune/date.h"
 #include "tune/discipline.h"
 #include "tune/phc.h"
 
@@ -19,6 +20,13 @@ struct config {
     const char* restore;
     const char* restore_phc;
     const char* set_stamping;
+    const char* set_pending;
+    const char* restore_date;
+    const char* set_phc_offset;
+    bool step_date;
+    int64_t pending[DATE_PENDING_VALUES];
+    int64_t date[DATE_MARK_VALUES];
+    int64_t phc_offset_ns;
     int64_t stamping[2]; /* transmit, receive */
     struct discipline discipline;
     int64_t phc_frequency;
@@ -64,6 +72,7 @@ static bool describe(const struct config* config, struct failure* failure) {
     facts_add(&facts, "realtime_ns", "%" PRId64, nanos_now(CLOCK_REALTIME));
     facts_add(&facts, "boot_time_ns", "%" PRId64, clock_step_boot_time_ns());
     host_describe_clocksource(&facts);
+    date_describe(&facts);
     return discipline_describe(&facts, failure) &&
            (config->interface == NULL || describe_nic(config->interface, &facts, failure)) &&
            facts_print(&facts, failure);
@@ -78,21 +87,50 @@ static bool restore_phc(const struct config* config, struct failure* failure) {
         return failure_set(failure, "%s has no clock of its own: see `ethtool -T %s`.",
                            config->interface, config->interface);
     }
-    return phc_set_frequency(stamping.phc_index, config->phc_frequency, failure);
+    return (config->restore_phc == NULL ||
+            phc_set_frequency(stamping.phc_index, config->phc_frequency, failure)) &&
+           (config->set_phc_offset == NULL ||
+            phc_set_offset(stamping.phc_index, config->phc_offset_ns, failure));
 }
 
 static bool run(const struct config* config, struct failure* failure) {
-    if (config->restore == NULL && config->restore_phc == NULL && config->set_stamping == NULL) {
+    const bool sets_phc = config->restore_phc != NULL || config->set_phc_offset != NULL;
+    if (config->restore == NULL && config->set_pending == NULL && config->restore_date == NULL &&
+        !sets_phc && config->set_stamping == NULL) {
         return describe(config, failure);
     }
     return (config->restore == NULL || discipline_restore(&config->discipline, failure)) &&
-           (config->restore_phc == NULL || restore_phc(config, failure)) &&
+           (config->set_pending == NULL || date_set_pending(config->pending, failure)) &&
+           (config->restore_date == NULL ||
+            date_restore(config->date, config->step_date, failure)) &&
+           (!sets_phc || restore_phc(config, failure)) &&
            (config->set_stamping == NULL ||
             hwstamps_set(config->interface, (int)config->stamping[0], (int)config->stamping[1],
                          failure));
 }
 
+static bool resolve_times(struct config* config, struct failure* failure) {
+    /* So that no sum of two of them overflows. */
+    const int64_t largest = INT64_MAX / 3;
+    if (config->set_pending != NULL && !quantity_parse_list(config->set_pending, INT32_MAX,
+                                                            config->pending, DATE_PENDING_VALUES)) {
+        return failure_set(failure, "--set-pending takes a `pending` that was printed, or 0,0.");
+    }
+    if (config->restore_date != NULL &&
+        !quantity_parse_list(config->restore_date, largest, config->date, DATE_MARK_VALUES)) {
+        return failure_set(failure, "--restore-date takes a `date` that was printed.");
+    }
+    return config->set_phc_offset == NULL ||
+           (quantity_parse_list(config->set_phc_offset, largest, &config->phc_offset_ns, 1) &&
+            config->interface != NULL) ||
+           failure_set(failure,
+                       "--set-phc-offset takes a whole number of ns, and needs --interface.");
+}
+
 static bool resolve(struct config* config, struct failure* failure) {
+    if (!resolve_times(config, failure)) {
+        return false;
+    }
     if (config->set_stamping != NULL &&
         (!quantity_parse_list(config->set_stamping, INT_MAX, config->stamping, 2) ||
          config->interface == NULL)) {
@@ -123,6 +161,14 @@ enum exit_status clocks_command(int argc, char** argv) {
          .text = &config.interface},
         {"restore", 0, "VALUES", "put back a `discipline` that was printed earlier",
          .text = &config.restore},
+        {"set-pending", 0, "VALUES", "set the corrections that are `pending`; 0,0 for none",
+         .text = &config.set_pending},
+        {"restore-date", 0, "VALUES", "slew to where an earlier `date` would be by now",
+         .text = &config.restore_date},
+        {"step-date", 0, NULL, "with that, step if it is over 0.1 s away",
+         .flag = &config.step_date},
+        {"set-phc-offset", 0, "NS", "set the interface's `phc_minus_tai_ns`",
+         .text = &config.set_phc_offset},
         {"restore-phc", 0, "FREQ", "put back the interface's `phc_frequency`",
          .text = &config.restore_phc},
         {"set-stamping", 0, "TX,RX", "set the interface's `stamping`",

@@ -1,6 +1,7 @@
 #include "tune/phc.h"
 
 #include "base/nanos.h"
+#include "tune/date.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -24,22 +25,21 @@ static clockid_t clock_of(int fd) {
 }
 
 /* Each reading lies between two of CLOCK_TAI. The quickest was disturbed least. */
-static void describe_offset(clockid_t clock, struct facts* facts) {
+static bool read_offset(clockid_t clock, int64_t* offset_ns) {
     int64_t quickest_ns = INT64_MAX;
-    int64_t offset_ns = 0;
     for (int i = 0; i < READINGS; i++) {
         struct timespec reading;
         const int64_t before_ns = nanos_now(CLOCK_TAI);
         if (clock_gettime(clock, &reading) != 0) {
-            return;
+            return false;
         }
         const int64_t took_ns = nanos_now(CLOCK_TAI) - before_ns;
         if (took_ns < quickest_ns) {
             quickest_ns = took_ns;
-            offset_ns = nanos_from_timespec(reading) - (before_ns + took_ns / 2);
+            *offset_ns = nanos_from_timespec(reading) - (before_ns + took_ns / 2);
         }
     }
-    facts_add(facts, "phc_minus_tai_ns", "%" PRId64, offset_ns);
+    return true;
 }
 
 void phc_describe(int index, struct facts* facts) {
@@ -51,7 +51,10 @@ void phc_describe(int index, struct facts* facts) {
     if (fd < 0) {
         return;
     }
-    describe_offset(clock_of(fd), facts);
+    int64_t offset_ns = 0;
+    if (read_offset(clock_of(fd), &offset_ns)) {
+        facts_add(facts, "phc_minus_tai_ns", "%" PRId64, offset_ns);
+    }
     struct timex state = {.modes = 0};
     if (clock_adjtime(clock_of(fd), &state) >= 0) {
         facts_add(facts, "phc_frequency", "%" PRId64, (int64_t)state.freq);
@@ -59,11 +62,49 @@ void phc_describe(int index, struct facts* facts) {
     close(fd);
 }
 
-bool phc_set_frequency(int index, int64_t frequency, struct failure* failure) {
+static int open_to_set(int index, struct failure* failure) {
     const int fd = open_clock(index, O_RDWR);
     if (fd < 0) {
-        return failure_set(failure, "cannot open /dev/ptp%d: %s. It needs root.", index,
-                           strerror(errno));
+        failure_set(failure, "cannot open /dev/ptp%d: %s. It needs root.", index, strerror(errno));
+    }
+    return fd;
+}
+
+/* Some drivers cannot step by years, and a step is the more exact. So it is set first, if need be.
+ */
+static bool move_clock(clockid_t clock, int64_t wanted_ns) {
+    int64_t offset_ns = 0;
+    if (!read_offset(clock, &offset_ns)) {
+        return false;
+    }
+    if (imaxabs(offset_ns - wanted_ns) > NS_PER_S) {
+        const int64_t time_ns = nanos_now(CLOCK_TAI) + wanted_ns;
+        const struct timespec time = {.tv_sec = time_ns / NS_PER_S,
+                                      .tv_nsec = (long)(time_ns % NS_PER_S)};
+        if (clock_settime(clock, &time) != 0 || !read_offset(clock, &offset_ns)) {
+            return false;
+        }
+    }
+    return date_step(clock, wanted_ns - offset_ns);
+}
+
+bool phc_set_offset(int index, int64_t offset_ns, struct failure* failure) {
+    const int fd = open_to_set(index, failure);
+    if (fd < 0) {
+        return false;
+    }
+    const bool done =
+        move_clock(clock_of(fd), offset_ns) ||
+        failure_set(failure, "cannot set the time of /dev/ptp%d: %s. Is its interface up?", index,
+                    strerror(errno));
+    close(fd);
+    return done;
+}
+
+bool phc_set_frequency(int index, int64_t frequency, struct failure* failure) {
+    const int fd = open_to_set(index, failure);
+    if (fd < 0) {
+        return false;
     }
     struct timex wanted = {.modes = ADJ_FREQUENCY, .freq = (long)frequency};
     struct timex in_force = {.modes = 0};

@@ -10,6 +10,9 @@
 /* Adds phc_minus_tai_ns and phc_frequency, each only if it can be read. */
 void phc_describe(int index, struct facts* facts);
 
+/* Steps it to so far ahead of CLOCK_TAI. */
+bool phc_set_offset(int index, int64_t offset_ns, struct failure* failure);
+
 /* Fails unless it reads back as asked. */
 bool phc_set_frequency(int index, int64_t frequency, struct failure* failure);
 

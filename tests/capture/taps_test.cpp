@@ -84,10 +84,34 @@ TEST_CASE("ProfiShark's live prefix gives the time only if that keeps pace with 
     checkTapped(live([](Nanos time) { return time / second << 32 | time % second; }), wire(6000), 2,
                 "live prefix");
 
+    // The high word stands still, or is no part of the time at all. The low one wraps in these 6 s.
+    for (const std::int64_t noise : {0, 977}) {
+        const Capture low =
+            live([&](Nanos time) { return (time * noise % 1000) << 32 | (time & 0xffffffff); });
+        CHECK(column(low, 0, "time").size() == 6000);
+        CHECK(low.stampSource == "tap");
+        CHECK(low.notices.empty());
+        CHECK(column(low, 0, "time").back() - column(low, 0, "time").front() ==
+              wire(6000).back().time - wire(6000).front().time);
+    }
+
     const Capture unknown = live([](Nanos time) { return time / 8; });
     CHECK(column(unknown, 0, "time") == timesOf(atHost(wire(6000))));
     CHECK(unknown.stampSource == "host");
     CHECK_FALSE(infoOf(unknown).stream.value().tapStamped);
+}
+
+TEST_CASE("the host's own frames among ProfiShark's live ones are left out") {
+    Records records = atHost(changed(wire(6000), [&](const Record& each) {
+        return livePrefix(2, each.time, 64) + withFcs(each.bytes);
+    }));
+    records.insert(records.begin(), {records.front().time, wire()[0].bytes});
+    const Capture capture = readBytes(pcapFile(records));
+    REQUIRE(capture.streams.size() == 1);
+    CHECK(column(capture, 0, "time") == timesOf(wire(6000)));
+    REQUIRE(capture.notices.size() == 1);
+    CHECK(capture.notices[0].code == "hosts_own_frames");
+    CHECK_FALSE(capture.notices[0].isDoubt());
 }
 
 TEST_CASE("ProfiShark's live prefix is taken off where its lengths agree, and names the port") {

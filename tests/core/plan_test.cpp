@@ -84,6 +84,15 @@ TEST_CASE("each mistake in a plan names its line") {
         {withMqprio + "etf = { queue = 0, delat = '1us' }", "line 13: 'delat'"},
         {withMqprio + "etf = { queue = 4, delta = '1us' }",
          "line 13: 'queue' in [tuning.talker.etf] is in none"},
+        {withMqprio + "etf = { class = 2, delta = '1us' }",
+         "'class' in [tuning.talker.etf] has several queues"},
+        {head + "[tuning.talker]\nmqprio.map = [1, 0]\netf = { queue = 0, delta = '1us' }",
+         "depends on the NIC"},
+        {withMqprio + "irq = { number = 7, match = 'tx' }", "says which interrupt by itself"},
+        {withMqprio + "ptp4l.role = 'slave'\nphc2sys.steer = 'nic'",
+         "line 14: 'steer' in [tuning.talker.phc2sys] would fight"},
+        {withMqprio + "ptp4l = { role = 'slave', stamps = 'software' }\nphc2sys.steer = 'system'",
+         "would fight ptp4l"},
         {withMqprio + "other_irqs = '0,3-1'", "line 13: 'other_irqs' in [tuning.talker] has 3-1"},
         {withMqprio + "offloads = { '-x' = true }", "line 13: '-x'"}};
     for (const auto& each : cases) {
@@ -93,14 +102,38 @@ TEST_CASE("each mistake in a plan names its line") {
 
 TEST_CASE("tuning that would stop ssh is told from tuning that would not") {
     const auto threat = [](const std::string& text) {
-        return threatToSsh(parsePlan(text, "p").cells.at(0).tuningOf("talker")).value_or("none");
+        return threatToSsh(parsePlan(text, "p").cells.at(0).tuningOf("talker"), driverNamed(""))
+            .value_or("none");
     };
     CHECK(threat(withMqprio + "etf = { queue = 0, delta = '1us' }") == "none");
     CHECK_THAT(threat(withMqprio + "etf = { queue = 3, delta = '1us' }"), contains("priority 0"));
+    CHECK_THAT(threat(changed(withMqprio, "1, 0, 2]", "1, 2, 0, 2]") +
+                      "etf = { queue = 0, delta = '1us' }"),
+               contains("priority 4"));
     CHECK_THAT(threat(withMqprio + "speed = 100"), contains("speed"));
     CHECK_THAT(threat(changed(withMqprio, "mqprio = {",
                               "taprio = { schedule = { open = [0, 1], for = '1ms' },")),
                contains("never opens"));
+}
+
+TEST_CASE("classes get their queues from the first that the driver has launch time on") {
+    const Cell cell = shipped("etf-two-queues.toml").cells.at(0);
+    for (const auto& [driver, first] :
+         {std::pair("igb", 0), {"igc", 0}, {"st_gmac", 1}, {"other", 0}}) {
+        const Tuning tuning = fitted(cell.tuningOf("talker"), driverNamed(driver));
+        CHECK(plannedQdiscs(tuning).queuesOf(3) == std::vector{first});
+        CHECK(plannedQdiscs(tuning).queuesOf(0) == std::vector{first + 2});
+        CHECK(tuning.queues.at(1).queue == first + 1);
+    }
+}
+
+TEST_CASE("ptp4l's log tells how far its master's time leads UTC") {
+    SyncLog log(100);
+    CHECK_FALSE(log.utcOffset().has_value());
+    log.add("ptp4l[5.100]: updating UTC offset to 38\n", 0);
+    CHECK(log.utcOffset() == 38);
+    log.add("ptp4l[5.200]: foreign master not using PTP timescale\n", 0);
+    CHECK(log.utcOffset() == 0);
 }
 
 TEST_CASE("qdiscs that do not suit the stream show in the plan alone") {
@@ -125,17 +158,30 @@ TEST_CASE("any text passes through a shell as one word") {
     CHECK(runProgram("sh", {"-c", shellText({"printf", "%s|", word, ""})}).out == word + "||");
 }
 
-TEST_CASE("a clock is locked after three good offsets, and a bad one in the run is a lost lock") {
-    const auto line = [](int offset, int state) {
-        return "phc2sys[12.3]: eth0 sys offset " + std::to_string(offset) + " s" +
-               std::to_string(state) + " freq  +10 delay   2000\n";
+TEST_CASE("a clock is locked after three quiet seconds, and a bad offset in the run loses that") {
+    int second = 10;
+    const auto line = [&](int offset, int state) {
+        return "phc2sys[" + std::to_string(++second) + ".300]: eth0 sys offset " +
+               std::to_string(offset) + " s" + std::to_string(state) + " freq  +10 delay   2000\n";
     };
     SyncLog log(100);
-    log.add(line(5, 0) + line(5, 1) + line(900, 2) + line(-20, 2) + line(7, 2) +
-                line(9, 2).substr(0, 40),
-            0);
+    // A servo that rings passes through the tolerance.
+    for (const auto& [offset, state] : {std::pair(5, 0),
+                                        {5, 1},
+                                        {90, 2},
+                                        {0, 2},
+                                        {-90, 2},
+                                        {-900, 2},
+                                        {-20, 2},
+                                        {7, 2},
+                                        {8, 2}}) {
+        log.add(line(offset, state), 0);
+        CHECK_FALSE(log.locked());
+    }
+    const std::string last = line(9, 2);
+    log.add(last.substr(0, 40), 0);
     CHECK_FALSE(log.locked());
-    log.add(line(9, 2).substr(40), 0);
+    log.add(last.substr(40), 0);
     CHECK(log.locked());
 
     const auto track =

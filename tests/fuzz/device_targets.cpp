@@ -1,4 +1,5 @@
 #include "core/import/recording.h"
+#include "core/lab/device/link_state.h"
 #include "core/lab/device/proc_files.h"
 #include "core/lab/load/iperf.h"
 #include "core/lab/run/lookout.h"
@@ -52,6 +53,9 @@ void readProcFiles(const std::string& text) {
     }
     lab::parseCpuList(text.substr(0, 32));
     lab::parseCpusetMounts(text);
+    for (const lab::LinkState::Address& address : lab::LinkState::parse(text).addresses) {
+        lab::inSubnet("192.0.2.1", address.subnet);
+    }
     const std::size_t later = text.rfind("\ncpu ") + 1;
     lab::busyShares(text.substr(0, later), text.substr(later));
 }

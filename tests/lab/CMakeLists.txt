@@ -12,8 +12,11 @@ if(NOT CMAKE_SYSTEM_PROCESSOR STREQUAL "x86_64")
 endif()
 
 add_executable(set-tai-offset guest/set_tai_offset.c)
+add_executable(pretend-ntp guest/pretend_ntp.c)
 taktlab_warnings(set-tai-offset)
-set_target_properties(set-tai-offset PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+taktlab_warnings(pretend-ntp)
+set_target_properties(set-tai-offset pretend-ntp PROPERTIES
+    RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
 set(guest ${CMAKE_CURRENT_SOURCE_DIR}/guest)
 
 # On the virtual clock, one boot makes every run of a scenario. The cases only read what it leaves.
@@ -29,13 +32,30 @@ endfunction()
 guest_scenario(launch-time results)
 guest_scenario(plans plan-results $<TARGET_FILE:takt>)
 
-taktlab_library(takt_guest_support support/guest_run.cpp support/ssh_lab.cpp)
+taktlab_library(takt_guest_support support/guest_run.cpp support/nic_run.cpp support/ssh_lab.cpp)
 target_link_libraries(takt_guest_support PUBLIC takt_probe_support PRIVATE PkgConfig::pcap)
 
 taktlab_tests(guest_tests LABEL guest
     SOURCES drops_test.cpp exact_plan_test.cpp import_test.cpp launch_time_test.cpp vlan_test.cpp
     LINK takt_guest_support
     PROPERTIES FIXTURES_REQUIRED guest)
+
+# The same for the virtual NIC. `scripts/test --all` repeats these on another kernel.
+set(nic_results ${CMAKE_CURRENT_BINARY_DIR}/nic-results)
+add_test(NAME "nic: forget" COMMAND ${CMAKE_COMMAND} -E rm -rf ${nic_results})
+set_tests_properties("nic: forget" PROPERTIES LABELS nic FIXTURES_SETUP nic)
+foreach(name study clocks links)
+    add_test(NAME "nic: record ${name}" COMMAND ${guest}/run ${guest}/scenarios/nic-${name}.sh
+        ${nic_results} $<TARGET_FILE:takt> $<TARGET_FILE:takt-probe> $<TARGET_FILE:set-tai-offset>
+        $<TARGET_FILE:pretend-ntp>)
+    set_tests_properties("nic: record ${name}" PROPERTIES
+        LABELS nic FIXTURES_SETUP nic DEPENDS "nic: forget" TIMEOUT 1800)
+endforeach()
+taktlab_tests(nic_tests LABEL nic
+    SOURCES nic_clocks_test.cpp nic_links_test.cpp nic_study_test.cpp
+    LINK takt_guest_support
+    PROPERTIES FIXTURES_REQUIRED nic)
+add_dependencies(nic_tests takt takt-probe set-tai-offset pretend-ntp)
 
 # On the wall clock, one guest stays up, and the cases take turns at it over ssh.
 set(wall_clock ${CMAKE_CURRENT_BINARY_DIR}/wall-clock)

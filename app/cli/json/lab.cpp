@@ -9,7 +9,9 @@ Json marginJson(const MarginAdvice& advice) {
                     {"delta_ns", trial.delta},
                     {"frames", trial.frames},
                     {"dropped_late", trial.late},
-                    {"dropped_expired", trial.expired}};
+                    {"dropped_expired", trial.expired},
+                    {"worst_launch_error_ns", orNull(trial.worstLaunch)},
+                    {"left_late", trial.worstLaunch ? Json(trial.leftLate) : Json()}};
     };
     Json trials = Json::array();
     for (const MarginTrial& trial : advice.trials) {

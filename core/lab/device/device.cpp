@@ -82,15 +82,15 @@ std::int64_t Device::figure(const KeyValues& said, const std::string& key) const
     return *value;
 }
 
-void Device::needTools(const Words& programs) {
-    if (programs.empty()) {
-        return;
+std::vector<std::string> Device::missingTools(const Words& programs) {
+    constexpr const char* absent =
+        R"(for tool; do type "$tool" >/dev/null 2>&1 || echo "$tool"; done)";
+    std::vector<std::string> sentences;
+    if (!programs.empty()) {
+        std::ranges::transform(wordsOf(run(script(absent, programs))),
+                               std::back_inserter(sentences), missingTool);
     }
-    const Words absent = wordsOf(run(
-        script(R"(for tool; do command -v "$tool" >/dev/null || echo "$tool"; done)", programs)));
-    if (!absent.empty()) {
-        fail(missingTool(absent[0]));
-    }
+    return sentences;
 }
 
 void Device::remember(const Words& undoStep) {

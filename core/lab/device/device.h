@@ -25,10 +25,8 @@ public:
 
     /// The command line of the uploaded probe.
     Words probe(const Words& arguments) const { return Words{probePath_} + arguments; }
-    /// The same, shown without the path that changes with each upload.
-    Command probeCommand(const Words& arguments) const {
-        return {probe(arguments), "takt-probe " + shellText(arguments)};
-    }
+    /// The same, by the name under which any later guard finds its own, as an undo step needs.
+    static Command probeCommand(const Words& arguments) { return Words{"takt-probe"} + arguments; }
 
     /// Whatever its status.
     Result attempt(const Words& words);
@@ -40,8 +38,8 @@ public:
     KeyValues clocks(const std::optional<std::string>& interface);
     /// One of its numbers. Throws if it is not there.
     std::int64_t figure(const KeyValues& said, const std::string& key) const;
-    /// Throws, naming the package, if a program is missing.
-    void needTools(const Words& programs);
+    /// A sentence for each that is missing, which names its package.
+    std::vector<std::string> missingTools(const Words& programs);
 
     void remember(const Words& undoStep);
     void forgetLastStep();

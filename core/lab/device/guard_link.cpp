@@ -63,6 +63,9 @@ RequestId GuardLink::ask(takt_guard_request request, const Words& words) {
             fmt::format("{}: a command is longer than the limit of 64 KiB.", device_.name));
     }
     const RequestId id{++lastId_};
+    if (transcript_ != nullptr) {
+        entries_[id] = transcript_->begin(device_.name, request, words);
+    }
     tell(request, id, bytes);
     return id;
 }
@@ -77,6 +80,9 @@ News GuardLink::take(RequestId id) {
     std::unique_lock lock(mutex_);
     News news = std::move(news_[id]);
     news_.erase(id);
+    if (const auto entry = entries_.find(id); entry != entries_.end()) {
+        transcript_->add(entry->second, news);
+    }
     if (lost_ && !news.status && news.out.empty() && news.err.empty()) {
         const std::string how = *lost_;
         lock.unlock();

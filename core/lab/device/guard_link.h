@@ -2,6 +2,7 @@
 
 #include "core/lab/device/guard_messages.h"
 #include "core/lab/device/login.h"
+#include "core/lab/device/transcript.h"
 
 #include <condition_variable>
 #include <mutex>
@@ -30,6 +31,9 @@ public:
     /// The guard's first words have this id.
     static constexpr RequestId hello{0};
 
+    /// From now on. It must outlive the link.
+    void recordIn(Transcript* transcript) { transcript_ = transcript; }
+
     RequestId ask(takt_guard_request request, const Words& words = {});
     /// About a child that an earlier request started.
     void tell(takt_guard_request request, RequestId child, const std::string& bytes = {});
@@ -50,6 +54,8 @@ private:
     std::string unsent_;
     std::map<RequestId, News> news_;
     std::uint32_t lastId_ = 0;
+    Transcript* transcript_ = nullptr;
+    std::map<RequestId, std::size_t> entries_;
     std::optional<std::string> lost_;
     std::jthread thread_;
 };

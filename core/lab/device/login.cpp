@@ -17,13 +17,18 @@ constexpr std::size_t mostChatterBytes = std::size_t{1} << 20;
 
 // On one line and free of single quotes, so that it passes through any login shell. Nothing from
 // the plan is in it: the guard's command comes later on standard input, a word to a line.
+// A small BusyBox has no `head -c`, and its dd counts a short read from a pipe as a whole block.
 // A shutdown's SIGTERM would end dash without its EXIT trap.
 constexpr const char* loginScript =
     R"(trap "" HUP PIPE; umask 077; PATH=$PATH:/usr/sbin:/sbin; )"
     R"(dir=$(mktemp -d "${TMPDIR:-/tmp}/taktlab.XXXXXX") || exit; )"
     R"(clean() { rm -rf "$dir"; }; trap clean EXIT; trap exit TERM; )"
     R"(echo; echo "taktlab-device $(uname -m) $(id -u) x$(ulimit -r 2>/dev/null) $SSH_CONNECTION"; )"
-    R"(read -r size || exit; head -c "$size" > "$dir/takt-probe" && chmod 700 "$dir/takt-probe" || exit; )"
+    R"(read -r size || exit; left=$size; while [ "$left" -gt 0 ]; do )"
+    R"(block=$((left < 4096 ? left : 4096)) before=$left; )"
+    R"(said=$(dd bs=$block count=$((left / block)) 2>&1 >> "$dir/takt-probe") || { echo "$said" >&2; exit 1; }; )"
+    R"(left=$((size - $(wc -c < "$dir/takt-probe"))); [ "$left" -lt "$before" ] || exit; done; )"
+    R"(chmod 700 "$dir/takt-probe" || exit; )"
     R"(sum=$(sha256sum < "$dir/takt-probe") || exit; echo "taktlab-probe $sum"; )"
     R"(read -r sudo || exit; set --; )"
     R"(if [ "$sudo" = sudo ] && sudo -n true >/dev/null 2>&1; then set -- sudo -n; fi; echo "taktlab-sudo $#"; )"
@@ -80,7 +85,8 @@ std::string adviceFor(const DevicePlan& device, const std::string& errors) {
         return R"(For this machine without ssh, say "local", or local = true in a plan.)";
     }
     if (says("not found")) {
-        return "It needs sh, mktemp, head, chmod and sha256sum, as coreutils or busybox has them.";
+        return "It needs sh, mktemp, dd, wc, chmod and sha256sum, as coreutils or busybox has "
+               "them.";
     }
     return device.ssh
                ? fmt::format("Check that the device is on, and that `ssh {} true` works.", host)

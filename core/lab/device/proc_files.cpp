@@ -64,7 +64,12 @@ std::vector<Interrupt> parseInterrupts(const std::string& text) {
     std::vector<Interrupt> all;
     for (const std::string& line : linesOf(text)) {
         if (const std::optional<std::int64_t> number = leadingNumber(line); number >= 0) {
-            all.push_back({std::to_string(*number), wordsOf(line).back()});
+            const Words words = wordsOf(line);
+            Interrupt& irq = all.emplace_back(Interrupt{std::to_string(*number), words.back()});
+            for (std::size_t cpu = 1; cpu < words.size() && wholeNumber(words[cpu]); ++cpu) {
+                irq.count +=
+                    std::clamp<std::int64_t>(wholeNumber(words[cpu]).value_or(0), 0, UINT32_MAX);
+            }
         }
     }
     return all;

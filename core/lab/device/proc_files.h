@@ -1,6 +1,7 @@
 // Reads the text of a device's files under /proc and /sys.
 #pragma once
 
+#include <cstdint>
 #include <set>
 #include <string>
 #include <vector>
@@ -13,6 +14,8 @@ std::set<int> parseCpuList(const std::string& text);
 struct Interrupt {
     std::string number;
     std::string name;
+    /// How often it has fired, on all CPUs.
+    std::int64_t count = 0;
 };
 
 /// Those of /proc/interrupts that have a number.

@@ -1,7 +1,9 @@
 #include "core/lab/doctor/doctor.h"
 
+#include "core/lab/doctor/inventory.h"
 #include "core/lab/doctor/reading.h"
 #include "core/lab/doctor/trial.h"
+#include "core/lab/run/obstacles.h"
 #include "core/model/text.h"
 
 #include <fmt/core.h>
@@ -19,6 +21,43 @@ Finding reached(const Device& device) {
                         device.isRoot() ? "as root" : "without root")};
 }
 
+Words interfacesInUse(const Plan& plan, Device& device) {
+    std::set<std::string> used;
+    if (device.plan().interface && hasItsInterface(device)) {
+        used.insert(*device.plan().interface);
+    }
+    if (capturesOn(plan, device.name()) &&
+        device.read("/sys/class/net/" + plan.capture->interface + "/type")) {
+        used.insert(plan.capture->interface);
+    }
+    return {used.begin(), used.end()};
+}
+
+void read(Bench& bench, Device& device, bool forReport, std::vector<Finding>& findings) {
+    std::vector<const Tuning*> tunings;
+    for (const Cell& cell : bench.plan().cells) {
+        tunings.push_back(&cell.tuningOf(device.name()));
+    }
+    findings.push_back(reached(device));
+    for (const std::string& obstacle : obstaclesOn(bench, device, false)) {
+        findings.push_back(failure(device.name(), "reach", "The device is not ready", obstacle));
+    }
+    const Words interfaces = interfacesInUse(bench.plan(), device);
+    readDevice(device, tunings, interfaces, findings);
+    if (forReport) {
+        takeInventory(device, interfaces);
+    }
+}
+
+/// A trial is not stored, so its findings may quote a command that failed.
+void allowQuoting(Cell& trial) {
+    for (auto& [device, tuning] : trial.tuning) {
+        for (OwnCommand& command : tuning.commands) {
+            command.storeText = true;
+        }
+    }
+}
+
 } // namespace
 
 std::string_view levelKey(Finding::Level level) {
@@ -30,21 +69,32 @@ bool isFit(const std::vector<Finding>& findings) {
 }
 
 std::vector<Finding> examine(const Plan& plan, const std::filesystem::path& programs,
-                             const Listener& listener, const Progress& progress) {
+                             const Listener& listener, const Progress& progress,
+                             Transcript* transcript) {
     std::vector<Finding> findings;
-    try {
-        Bench bench(plan, false, programs, listener, progress);
-        for (auto& [name, device] : bench.devices()) {
-            listener.step(name + ": reading");
-            std::vector<const Tuning*> tunings;
-            for (const Cell& cell : plan.cells) {
-                tunings.push_back(&cell.tuningOf(name));
-            }
-            findings.push_back(reached(device));
-            readDevice(device, tunings, findings);
+    Bench bench(plan);
+    if (transcript != nullptr) {
+        transcript->hideCommandsOf(plan);
+    }
+    for (const DevicePlan& device : bench.devicesInUse()) {
+        try {
+            bench.connect(device, false, programs, listener, progress).link().recordIn(transcript);
+        } catch (const SystemError& error) {
+            findings.push_back(
+                failure(device.name, "reach", "A device is not ready", error.what()));
         }
-        for (const Cell& trial : trialsOf(bench, findings)) {
+    }
+    try {
+        for (auto& [name, device] : bench.devices()) {
+            progress.throwIfCancelled();
+            listener.step(name + ": reading");
+            read(bench, device, transcript != nullptr, findings);
+        }
+        for (Cell& trial : trialsOf(bench, isFit(findings), findings)) {
             listener.step("Trying " + trial.name);
+            if (transcript == nullptr) {
+                allowQuoting(trial);
+            }
             tryCell(bench, trial, progress, findings);
         }
     } catch (const SystemError& error) {
@@ -54,11 +104,13 @@ std::vector<Finding> examine(const Plan& plan, const std::filesystem::path& prog
 }
 
 std::vector<Finding> examine(const DevicePlan& plan, const std::filesystem::path& programs,
-                             const Listener& listener, const Progress& progress) {
+                             const Listener& listener, const Progress& progress,
+                             Transcript* transcript) {
     std::vector<Finding> findings;
     try {
         listener.step(plan.name + ": connecting");
         Device device(plan, {.ifAvailable = true}, programs, progress);
+        device.link().recordIn(transcript);
         findings.push_back(reached(device));
         if (device.leftoverSteps() > 0) {
             findings.push_back({Level::failure, plan.name, "leftover",
@@ -67,7 +119,12 @@ std::vector<Finding> examine(const DevicePlan& plan, const std::filesystem::path
                                 fmt::format("Run `takt restore {}`.", plan.ssh.value_or("local"))});
         }
         listener.step(plan.name + ": reading");
-        readDevice(device, {}, findings);
+        const Words interfaces =
+            plan.interface ? Words{*plan.interface} : physicalInterfaces(device);
+        readDevice(device, {}, interfaces, findings);
+        if (transcript != nullptr) {
+            takeInventory(device, interfaces);
+        }
         progress.throwIfCancelled();
         listener.step(plan.name + ": sending a few frames");
         tryLoopback(device, findings);

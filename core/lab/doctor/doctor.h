@@ -19,21 +19,27 @@ struct Finding {
     std::string check;
     std::string title;
     std::string evidence;
-    /// Empty if there is nothing to mend.
+    /// Empty if there is nothing to fix.
     std::string fix;
 };
+
+class Transcript;
 
 std::string_view levelKey(Finding::Level level);
 bool isFit(const std::vector<Finding>& findings);
 
 /// Reads each device, then applies each configuration, sends a few frames and puts it back.
 /// Nothing is stored. What would be an error in a run is a finding. Throws only Cancelled.
+/// With a transcript it also reads what only a bug report needs, and quotes no command of the
+/// user's.
 std::vector<Finding> examine(const Plan& plan, const std::filesystem::path& programs,
-                             const Listener& listener = {}, const Progress& progress = {});
+                             const Listener& listener = {}, const Progress& progress = {},
+                             Transcript* transcript = nullptr);
 
 /// A device without a plan. Its test frames stay on loopback, and launch time is tried in a
 /// network namespace of its own, so nothing on it changes.
 std::vector<Finding> examine(const DevicePlan& plan, const std::filesystem::path& programs,
-                             const Listener& listener = {}, const Progress& progress = {});
+                             const Listener& listener = {}, const Progress& progress = {},
+                             Transcript* transcript = nullptr);
 
 } // namespace takt::lab

@@ -1,6 +1,7 @@
 #include "core/lab/doctor/reading.h"
 
 #include "core/lab/campaign/kernel.h"
+#include "core/lab/tuning/clock_keeper.h"
 #include "core/lab/tuning/qdisc_tree.h"
 #include "core/lab/tuning/steps.h"
 #include "core/model/text.h"
@@ -26,19 +27,12 @@ public:
             std::vector<Finding>& findings)
         : device_(device), tunings_(tunings), findings_(findings) {}
 
-    void all() {
+    void all(const Words& interfaces) {
         kernel();
         cpus();
         clocks();
-        Words interfaces = wordsOf(device_
-                                       .attempt(script(
-                                           R"sh(for name in $(sed -n "s/:.*//p" /proc/net/dev); do
-                           [ ! -e "/sys/class/net/$name/device" ] || echo "$name"
-                       done)sh"))
-                                       .out);
-        interfaces.resize(std::min(interfaces.size(), mostInterfaces));
-        for (const std::string& interface :
-             device_.plan().interface ? Words{*device_.plan().interface} : interfaces) {
+        daemons();
+        for (const std::string& interface : interfaces) {
             nic(interface);
         }
     }
@@ -131,17 +125,27 @@ private:
                   "Period deviation does not need it, but launch error does. Set its clock, or add "
                   "ptp4l to the tuning.");
         }
-        if (std::ranges::any_of(tunings_, [](const Tuning* each) {
-                return (each->phc2sys && each->phc2sys->steersSystem) ||
-                       (each->ptp4l && !each->ptp4l->hardwareStamps && !each->ptp4l->master);
-            })) {
-            for (const char* daemon : {"chronyd", "ntpd", "systemd-timesyn"}) {
-                if (!processesNamed(device_, daemon).empty()) {
-                    judge("time_daemon", false, "", "Two programs would steer its clock",
-                          fmt::format("{} is running", daemon),
-                          "Stop it for the run, with commands = [{ run = ..., undo = ... }] in the "
-                          "tuning.");
-                }
+    }
+
+    void daemons() {
+        const auto planEver = [&](auto test) {
+            return std::ranges::any_of(tunings_, [&](const Tuning* each) { return test(*each); });
+        };
+        for (const Daemon& daemon : daemonsOf(device_, {})) {
+            if (daemon.kind == Daemon::Kind::ntp && planEver(needsSteadyClock)) {
+                judge("time_daemon", true, "NTP is paused for each run, and put back", "",
+                      daemon.title() + " is running, and its corrections would reach the wire", "");
+            } else if (daemon.kind == Daemon::Kind::ptp && tunings_.empty()) {
+                judge("ptp_daemon", false, "", "It runs PTP daemons of its own",
+                      daemon.title() + " is running",
+                      "A plan with phc2sys, ptp4l or offload must stop them in commands, with "
+                      "first = true, or use them, with synchronised = true.");
+            } else if (daemon.kind == Daemon::Kind::network && planEver(mayResetLink)) {
+                judge("network_manager", false, "", "A network manager may answer the link's reset",
+                      (daemon.name == "systemd-network" ? "systemd-networkd" : daemon.name) +
+                          " is running",
+                      "The run waits for the address to come back. To keep it from going, have the "
+                      "manager ignore the carrier, or leave the interface alone.");
             }
         }
     }
@@ -157,6 +161,13 @@ private:
               name + " can stamp the frames that it sends",
               "The driver of " + name + " makes no send stamps", facts,
               "Only a capture or a receiver can then tell when frames left. Add one to the plan.");
+        if (const Driver& driver = driverNamed(said["driver"]); driver.launchQueues) {
+            judge("driver", true, name + "'s driver has launch time", "",
+                  fmt::format("by its source, from queue {}, on models that have it{}",
+                              driver.launchQueues->first,
+                              driver.offloadResets ? "; offload resets the link" : ""),
+                  "");
+        }
         if (said.contains("phc_minus_tai_ns") &&
             !planAlways([](const Tuning& each) { return each.phc2sys.has_value(); })) {
             const auto apart = static_cast<double>(device_.figure(said, "phc_minus_tai_ns"));
@@ -193,9 +204,19 @@ private:
 
 } // namespace
 
-void readDevice(Device& device, const std::vector<const Tuning*>& tunings,
+void readDevice(Device& device, const std::vector<const Tuning*>& tunings, const Words& interfaces,
                 std::vector<Finding>& findings) {
-    Reading(device, tunings, findings).all();
+    Reading(device, tunings, findings).all(interfaces);
+}
+
+Words physicalInterfaces(Device& device) {
+    constexpr const char* list = R"sh(
+        for name in $(sed -n "s/:.*//p" /proc/net/dev); do
+            [ ! -e "/sys/class/net/$name/device" ] || echo "$name"
+        done)sh";
+    Words interfaces = wordsOf(device.attempt(script(list)).out);
+    interfaces.resize(std::min(interfaces.size(), mostInterfaces));
+    return interfaces;
 }
 
 } // namespace takt::lab

@@ -4,6 +4,9 @@
 #include "core/import/probe_measurements.h"
 #include "core/import/recording_import.h"
 #include "core/lab/campaign/kernel.h"
+#include "core/lab/run/holding.h"
+#include "core/lab/run/obstacles.h"
+#include "core/lab/run/review.h"
 #include "core/lab/run/runner.h"
 #include "core/model/text.h"
 #include "core/model/units.h"
@@ -26,8 +29,41 @@ public:
     void save(RunData& data) override { data.run.id = RunId{1}; }
 };
 
+Finding offloadFinding(const std::string& subject, const Holding& holding,
+                       const std::string& ofEtf) {
+    using Kind = Holding::Kind;
+    const auto finding = [&](Level level, const char* title, const char* fix) {
+        return Finding{level,
+                       subject,
+                       "launch_time",
+                       title,
+                       holding.kind == Kind::unknown ? ofEtf : holding.evidence,
+                       fix};
+    };
+    switch (holding.kind) {
+    case Kind::held:
+        return finding(Level::ok, "Launch time is honoured", "");
+    case Kind::early:
+    case Kind::someEarly:
+        return finding(Level::failure, "The NIC does not hold frames until their launch time",
+                       "Its driver accepts offload, but does not do it. Use another queue or NIC, "
+                       "or set offload = false.");
+    case Kind::late:
+    case Kind::someLate:
+        return finding(holding.kind == Kind::late ? Level::failure : Level::warning,
+                       "Frames leave the NIC late",
+                       "Raise the delta. The margin finder's plan measures how far.");
+    case Kind::unknown:
+        break;
+    }
+    return finding(Level::warning, "It could not be told whether the NIC holds the frames",
+                   "That takes the NIC's own timestamps, on a clock that phc2sys keeps, or a "
+                   "synchronised tap. Some NICs have none to spare beside ptp4l.");
+}
+
+/// `offloadedDelta` is etf's, if the NIC is to hold the frames.
 void judgeLaunchTime(const std::string& subject, const FrameAccount& account,
-                     std::vector<Finding>& findings) {
+                     std::optional<double> offloadedDelta, std::vector<Finding>& findings) {
     const Fates& fates = account.fates;
     const auto held = std::ranges::find(account.stages, "qdisc", &FrameAccount::Stage::key);
     std::string evidence =
@@ -38,8 +74,14 @@ void judgeLaunchTime(const std::string& subject, const FrameAccount& account,
     }
     if (fates.droppedLate + fates.droppedExpired == 0) {
         findings.push_back(
-            {Level::ok, subject, "launch_time", "Launch time is honoured", evidence});
+            offloadedDelta
+                ? offloadFinding(subject, Holding::of(account, *offloadedDelta), evidence)
+                : Finding{Level::ok, subject, "launch_time", "Launch time is honoured", evidence});
         return;
+    }
+    if (offloadedDelta && fates.dropped() < fates.attempted()) {
+        findings.push_back(
+            offloadFinding(subject, Holding::of(account, *offloadedDelta), evidence));
     }
     findings.push_back(
         {fates.dropped() == fates.attempted() ? Level::failure : Level::warning, subject,
@@ -52,7 +94,8 @@ void judgeLaunchTime(const std::string& subject, const FrameAccount& account,
 }
 
 void judgeStream(const std::string& subject, const StreamPlan& plan, const FrameAccount& account,
-                 bool tapFile, std::vector<Finding>& findings) {
+                 std::optional<double> offloadedDelta, bool tapFile,
+                 std::vector<Finding>& findings) {
     const auto add = [&](const char* check, bool good, const char* ifGood, const char* ifBad,
                          const std::string& evidence, const char* fix) {
         findings.push_back({good ? Level::ok : Level::warning, subject, check,
@@ -66,7 +109,13 @@ void judgeStream(const std::string& subject, const StreamPlan& plan, const Frame
     };
     const std::int64_t stamped = stage("qdisc").count.value_or(0);
     if (plan.margin && stamped + fates.dropped() > 0) {
-        judgeLaunchTime(subject, account, findings);
+        judgeLaunchTime(subject, account, offloadedDelta, findings);
+    }
+    if (fates.outsideGate && left > 0) {
+        add("gates", fates.outsideGate == 0, "Frames leave while their gate is open",
+            "Frames leave while their gate is closed",
+            fmt::format("{} of {} left outside it", *fates.outsideGate, formatCount(left, "frame")),
+            "With offload, check that the NIC's clock is on CLOCK_TAI. Without, widen the window.");
     }
     if (plan.stamps != "none" && left > 0) {
         add("stamps", stamped == left, "Send stamps arrive", "Send stamps are missing",
@@ -115,6 +164,15 @@ void judgeRoundTrip(const std::string& subject, const Measurement& main,
          good ? "" : "Check that every responder is on, and the counters in `ip -s link`."});
 }
 
+std::optional<double> offloadedDeltaIn(const Run& run, const StreamPlan& stream) {
+    const auto offload = run.setup.find(streamKey(stream.name, "etf_offload"));
+    if (offload == run.setup.end() || offload->second != "on") {
+        return std::nullopt;
+    }
+    return static_cast<double>(
+        leadingNumber(run.setup.at(streamKey(stream.name, "delta_ns"))).value_or(0));
+}
+
 /// Whether the bench as it stands can try the cell. Says why not, once for each configuration.
 bool canTry(Bench& bench, const Cell& cell, std::vector<Finding>& findings) {
     const std::vector<WrongKernel> wrong = wrongKernels(bench, cell);
@@ -128,6 +186,53 @@ bool canTry(Bench& bench, const Cell& cell, std::vector<Finding>& findings) {
     return wrong.empty() && !rewired;
 }
 
+/// Only the NIC's own timestamps show what it does with a frame.
+void addNicTimestamps(Bench& bench, Cell& trial) {
+    for (StreamPlan& stream : trial.streams) {
+        const Tuning& tuning = trial.tuningOf(stream.sender);
+        if (trial.kind == TestKind::periodic && stream.stamps != "hardware" &&
+            offloadsTime(tuning)) {
+            Device& device = bench.device(stream.sender);
+            if (const Surroundings found = Surroundings::read(device, trial);
+                found.nic.timestampsSends() && !timestampsStarvePtp(tuning, device, found)) {
+                stream.stamps = "hardware";
+            }
+        }
+    }
+}
+
+/// Adds what stands in its way, unless an earlier trial has. False if anything does.
+bool isClear(Bench& bench, const Cell& cell, std::vector<Finding>& findings) {
+    const auto add = [&](const Finding& finding) {
+        if (std::ranges::none_of(findings, [&](const Finding& each) {
+                return each.subject == finding.subject && each.evidence == finding.evidence;
+            })) {
+            findings.push_back(finding);
+        }
+    };
+    bool clear = true;
+    for (const auto& name : bench.plan().devicesOf(cell)) {
+        if (!bench.devices().contains(name) || !hasItsInterface(bench.device(name))) {
+            continue;
+        }
+        Device& device = bench.device(name);
+        const Surroundings found = Surroundings::read(device, cell);
+        for (const Notice& caution : cautionsFor(bench, cell, device, found)) {
+            Finding finding = failure(name, "tuning", "The tuning has a catch", caution.text);
+            finding.level = Level::warning;
+            add(finding);
+        }
+        // Its first commands may clear the way, so only a trial can tell.
+        if (std::ranges::none_of(cell.tuningOf(name).commands, &OwnCommand::first)) {
+            for (const std::string& obstacle : obstaclesTo(bench.plan(), cell, device, found)) {
+                add(failure(name, "tuning", "The tuning cannot be applied", obstacle));
+                clear = false;
+            }
+        }
+    }
+    return clear;
+}
+
 } // namespace
 
 Finding failure(const std::string& subject, const char* check, const std::string& title,
@@ -138,10 +243,10 @@ Finding failure(const std::string& subject, const char* check, const std::string
             check,
             title,
             message.substr(0, end == std::string::npos ? end : end + 1),
-            end == std::string::npos ? "Mend that, and check again." : message.substr(end + 2)};
+            end == std::string::npos ? "Fix that, and check again." : message.substr(end + 2)};
 }
 
-std::vector<Cell> trialsOf(Bench& bench, std::vector<Finding>& findings) {
+std::vector<Cell> trialsOf(Bench& bench, bool ready, std::vector<Finding>& findings) {
     const std::vector<Cell>& cells = bench.plan().cells;
     std::map<std::string, bool> possible;
     std::set<std::string> loads;
@@ -157,9 +262,12 @@ std::vector<Cell> trialsOf(Bench& bench, std::vector<Finding>& findings) {
         }
         const bool first = !possible.contains(cell->configuration);
         if (first) {
-            possible[cell->configuration] = canTry(bench, *cell, findings);
+            possible[cell->configuration] = !ready || canTry(bench, *cell, findings);
         }
         if (!possible[cell->configuration] || (!loads.insert(loadOf(*cell)).second && !first)) {
+            continue;
+        }
+        if (!isClear(bench, *cell, findings) || !ready) {
             continue;
         }
         for (StreamPlan& stream : trials.emplace_back(*cell).streams) {
@@ -167,12 +275,7 @@ std::vector<Cell> trialsOf(Bench& bench, std::vector<Finding>& findings) {
                                       fewestTrialFrames, trialFrames);
             stream.warmUpCycles = 0;
         }
-        // A trial is not stored, so its findings may quote a command that failed.
-        for (auto& [device, tuning] : trials.back().tuning) {
-            for (OwnCommand& command : tuning.commands) {
-                command.storeText = true;
-            }
-        }
+        addNicTimestamps(bench, trials.back());
     }
     return trials;
 }
@@ -183,6 +286,12 @@ void tryCell(Bench& bench, const Cell& cell, const Progress& progress,
     Outcome outcome;
     runCell(bench, cell, {}, nowhere, {}, progress, outcome);
     progress.throwIfCancelled();
+    // That is told below, as a finding on launch time.
+    if (!outcome.runs.empty() && outcome.runs[0].state == RunState::failed &&
+        outcome.runs[0].notices.at(0).code == launchTimeIgnored &&
+        offloadedDeltaIn(outcome.runs[0], cell.streams[0])) {
+        std::erase(outcome.problems, cell.name + ": " + outcome.runs[0].notices[0].text);
+    }
     for (const std::string& problem : outcome.problems) {
         findings.push_back(failure(cell.name, "trial", "A short trial failed",
                                    problem.starts_with(cell.name + ": ")
@@ -214,7 +323,7 @@ void tryCell(Bench& bench, const Cell& cell, const Progress& progress,
         if (cell.kind == TestKind::roundTrip) {
             judgeRoundTrip(subject, run.measurements.at(index), findings);
         } else if (index < accounts.size()) {
-            judgeStream(subject, stream, accounts[index],
+            judgeStream(subject, stream, accounts[index], offloadedDeltaIn(run, stream),
                         bench.plan().capture && bench.plan().capture->tapFile, findings);
         }
     }
@@ -252,7 +361,7 @@ void tryLoopback(Device& device, std::vector<Finding>& findings) {
     measureProbeStreams(data);
     judgeStream(device.name() + ", on loopback",
                 launchTime ? plan : StreamPlan{.stamps = "software"}, frameAccounts(data.run).at(0),
-                true, findings);
+                std::nullopt, true, findings);
 }
 
 } // namespace takt::lab

@@ -6,8 +6,10 @@
 
 namespace takt::lab {
 
-/// Each configuration and each load at least once: short, and at the end of its sweep.
-std::vector<Cell> trialsOf(Bench& bench, std::vector<Finding>& findings);
+/// Each configuration and each load at least once: short, and at the end of its sweep. Those that
+/// reading shows to be hopeless become findings, and unless the bench is `ready` there are only
+/// those.
+std::vector<Cell> trialsOf(Bench& bench, bool ready, std::vector<Finding>& findings);
 void tryCell(Bench& bench, const Cell& cell, const Progress& progress,
              std::vector<Finding>& findings);
 void tryLoopback(Device& device, std::vector<Finding>& findings);

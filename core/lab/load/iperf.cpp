@@ -30,6 +30,8 @@ class Iperf final : public Load {
 public:
     Iperf(Bench& bench, IperfPlan plan, std::string key)
         : bench_(bench), plan_(std::move(plan)), key_(std::move(key)),
+          version_(wordAfter(bench.device(plan_.from).attempt({"iperf3", "--version"}).out, "iperf")
+                       .value_or("unknown")),
           receiver_(bench.device(plan_.to), iperfReceiver(plan_)) {}
 
     void poll() override {
@@ -60,6 +62,7 @@ public:
                         plan_.bitsPerSecond
                             ? formatBitRate(static_cast<double>(*plan_.bitsPerSecond)) + " asked"
                             : "at no set rate");
+        data.run.setup[key_ + ".version"] = version_;
         track_ = std::make_shared<GrowingTrack>(TrackInfo{
             .name = key_, .clock = "workbench", .columns = {"time", "bits_per_second", "lost"}});
         data.tracks.push_back(track_);
@@ -115,6 +118,7 @@ private:
     Bench& bench_;
     IperfPlan plan_;
     std::string key_;
+    std::string version_;
     LoadProcess receiver_;
     std::optional<LoadProcess> sender_;
     std::shared_ptr<GrowingTrack> track_;
@@ -128,8 +132,10 @@ private:
 } // namespace
 
 Words iperfSender(const IperfPlan& plan) {
-    Words words = wordsOf("iperf3 --time 0 --interval 0 --connect-timeout 10000") +
-                  Words{"--client", plan.address, "--port", std::to_string(plan.port)};
+    // Before 3.18 it sends in bursts, by default at exactly 1 ms, and so at one phase of the cycle.
+    Words words =
+        wordsOf("iperf3 --time 0 --interval 0 --connect-timeout 10000 --pacing-timer 97") +
+        Words{"--client", plan.address, "--port", std::to_string(plan.port)};
     if (!plan.tcp) {
         words.emplace_back("--udp");
     }

@@ -18,6 +18,21 @@ const Tuning& Cell::tuningOf(const std::string& device) const {
     return found != tuning.end() ? found->second : none;
 }
 
+std::set<std::string> Cell::addresses() const {
+    std::set<std::string> hosts;
+    for (const StreamPlan& stream : streams) {
+        if (kind != TestKind::wakeup && !stream.ethernet) {
+            std::string host = stream.address.substr(0, stream.address.rfind(':'));
+            std::erase_if(host, [](char c) { return c == '[' || c == ']'; });
+            hosts.insert(host);
+        }
+    }
+    for (const IperfPlan& iperf : load.iperf) {
+        hosts.insert(iperf.address);
+    }
+    return hosts;
+}
+
 std::set<std::string> Plan::devicesOf(const Cell& cell) const {
     std::set<std::string> names;
     for (const StreamPlan& stream : cell.streams) {

@@ -127,6 +127,8 @@ struct Cell {
     std::string fingerprint;
 
     const Tuning& tuningOf(const std::string& device) const;
+    /// The hosts that its streams and loads send to by IP, without port or brackets.
+    std::set<std::string> addresses() const;
     /// How long its longest stream runs, with its warm-up.
     Nanos length() const;
 };

@@ -52,6 +52,16 @@ std::vector<QueueRange> readQueues(const Section& section) {
     return ranges;
 }
 
+std::vector<QueueRange> oneQueueEach(const Section& section) {
+    std::vector<QueueRange> ranges{{1, 0}};
+    for (const std::int64_t each : section.integers("map", 0, 15)) {
+        while (std::ssize(ranges) <= each) {
+            ranges.push_back({1, static_cast<int>(ranges.size())});
+        }
+    }
+    return ranges;
+}
+
 void readSchedule(const Section& section, RootQdisc& root) {
     root.baseTime = section.integer("base_time", 0, INT64_MAX / 2).value_or(0);
     root.offload = section.flag("offload").value_or(false);
@@ -79,7 +89,8 @@ RootQdisc readRoot(const std::string& kind, const Section& section) {
         }
     } else if (kind == "mqprio") {
         section.allow({"map", "queues"});
-        root.queuesOfClass = readQueues(section);
+        root.autoQueues = !section.has("queues");
+        root.queuesOfClass = root.autoQueues ? oneQueueEach(section) : readQueues(section);
     } else {
         section.allow({"map", "queues", "base_time", "schedule", "offload"});
         root.queuesOfClass = readQueues(section);
@@ -102,28 +113,43 @@ std::variant<Etf, Cbs, Tbf> readQueueSettings(std::string_view kind, const Secti
         return section.need(key, section.integer(key, least, most));
     };
     if (kind == "etf") {
-        section.allow({"queue", "delta", "offload"});
+        section.allow({"queue", "class", "delta", "offload"});
         return Etf{section.need("delta", section.duration("delta", 0, nanosPerSecond)),
                    section.flag("offload").value_or(false)};
     }
     if (kind == "cbs") {
-        section.allow({"queue", "idleslope", "sendslope", "hicredit", "locredit", "offload"});
+        section.allow(
+            {"queue", "class", "idleslope", "sendslope", "hicredit", "locredit", "offload"});
         return Cbs{whole("idleslope", 1, largest32), whole("sendslope", -largest32, 0),
                    whole("hicredit", 0, largest32), whole("locredit", -largest32, 0),
                    section.flag("offload").value_or(false)};
     }
-    section.allow({"queue", "rate", "burst", "latency"});
+    section.allow({"queue", "class", "rate", "burst", "latency"});
     return Tbf{section.need("rate", section.bitRate("rate")), whole("burst", 64, largest32),
                section.duration("latency", 1000, 10 * nanosPerSecond).value_or(50'000'000)};
 }
 
 std::optional<int> readQueue(const Section& section, const std::optional<RootQdisc>& root) {
     const std::optional<std::int64_t> queue = section.integer("queue", 0, mostQueues);
+    const std::string_view key = section.oneOf(root && root->autoQueues ? "class" : "queue",
+                                               root && root->autoQueues ? "queue" : "class");
     if (!root) {
-        if (queue) {
-            section.fail("queue", "needs mqprio, taprio or prio beside it, to make the queues");
+        if (section.has(key)) {
+            section.fail(key, "needs mqprio, taprio or prio beside it, to make the queues");
         }
         return std::nullopt;
+    }
+    if (key == "class") {
+        const QueueRange range = root->queuesOfClass.at(static_cast<std::size_t>(
+            section.need(key, section.integer(key, 0, std::ssize(root->queuesOfClass) - 1))));
+        if (range.count > 1) {
+            section.fail(key, "has several queues. Name one of them with queue");
+        }
+        return range.first;
+    }
+    if (root->autoQueues) {
+        section.fail(key, "depends on the NIC, as mqprio has no queues. Give the class instead: "
+                          "class = 0");
     }
     const auto number = static_cast<int>(section.need("queue", queue));
     if (std::ranges::none_of(root->queuesOfClass, [&](const QueueRange& range) {
@@ -151,7 +177,7 @@ void readQdiscs(const Section& section, Tuning& tuning) {
             const auto settings = readQueueSettings(kind, each);
             tuning.queues.push_back({readQueue(each, tuning.root), settings});
             if (!taken.insert(tuning.queues.back().queue).second) {
-                each.fail("queue", "already has another qdisc");
+                each.fail(each.oneOf("queue", "class"), "already has another qdisc");
             }
         }
     }
@@ -208,6 +234,37 @@ void readClocks(const Section& section, Tuning& tuning) {
         tuning.phc2sys = {phc.need("steer", phc.word("steer", {"nic", "system"})) == "system",
                           readLockRule(phc, 5000)};
     }
+    if (tuning.ptp4l && tuning.phc2sys && !tuning.ptp4l->master &&
+        tuning.ptp4l->steersSystem() == tuning.phc2sys->steersSystem) {
+        const bool system = tuning.phc2sys->steersSystem;
+        section.table("phc2sys").fail(
+            "steer", fmt::format(R"(would fight ptp4l, which as a slave steers the {} clock too. )"
+                                 R"(Say steer = "{}")",
+                                 system ? "system's" : "NIC's", system ? "nic" : "system"));
+    }
+    tuning.stepDate = section.flag("step_date").value_or(false);
+}
+
+Irq readIrq(const Section& section, const std::optional<RootQdisc>& root) {
+    section.allow({"match", "class", "queue", "number", "name", "cpus", "priority"});
+    Irq irq{.match = section.text("match").value_or(""),
+            .cpus = readCpus(section, "cpus"),
+            .priority = section.integer("priority", 1, 99)};
+    if (section.has("class") || (section.has("queue") && root)) {
+        irq.queue = readQueue(section, root);
+    } else if (const auto queue = section.integer("queue", 0, mostQueues)) {
+        irq.queue = static_cast<int>(*queue);
+    }
+    if (section.oneOf("name", "number") == "name") {
+        irq.exactly = section.text("name");
+    } else {
+        irq.exactly = std::to_string(section.integer("number", 0, largest32).value());
+    }
+    if (irq.exactly && (irq.queue || !irq.match.empty())) {
+        section.fail(section.oneOf("name", "number"),
+                     "says which interrupt by itself. Take match, class and queue out");
+    }
+    return irq;
 }
 
 KernelRule readKernel(const Section& section) {
@@ -230,11 +287,12 @@ Tuning readTuning(const Section& section) {
                    "tbf",      "restore_qdisc", "vlan",     "ptp4l",       "phc2sys",
                    "irq",      "irqbalance",    "shield",   "cpu_latency", "governor",
                    "coalesce", "offloads",      "channels", "eee",         "speed",
-                   "commands", "other_irqs",    "kernel"});
+                   "commands", "other_irqs",    "kernel",   "step_date",   "timer_priority"});
     Tuning tuning{
         .nic = {readEthtool(section.table("channels")), readEthtool(section.table("coalesce")),
                 readEthtool(section.table("offloads")), section.flag("eee"),
                 section.integer("speed", 10, 800'000)},
+        .timerPriority = section.integer("timer_priority", 1, 99),
         .otherIrqCpus = readCpus(section, "other_irqs"),
         .pauseIrqbalance = section.flag("irqbalance") == false,
         .shieldCpus = readCpus(section, "shield"),
@@ -252,15 +310,13 @@ Tuning readTuning(const Section& section) {
         tuning.vlan = readVlan(vlan);
     }
     for (const Section& irq : section.tables("irq")) {
-        irq.allow({"match", "cpus", "priority"});
-        tuning.irqs.push_back({irq.text("match").value_or(""), readCpus(irq, "cpus"),
-                               irq.integer("priority", 1, 99)});
+        tuning.irqs.push_back(readIrq(irq, tuning.root));
     }
     for (const Section& command : section.tables("commands")) {
-        command.allow({"run", "undo", "check", "store_text"});
-        tuning.commands.push_back({command.need("run", command.text("run")), command.text("undo"),
-                                   command.text("check"),
-                                   command.flag("store_text").value_or(false)});
+        command.allow({"run", "undo", "check", "store_text", "first"});
+        tuning.commands.push_back(
+            {command.need("run", command.text("run")), command.text("undo"), command.text("check"),
+             command.flag("store_text").value_or(false), command.flag("first").value_or(false)});
     }
     return tuning;
 }

@@ -28,6 +28,8 @@ struct RootQdisc {
     std::string kind;
     std::array<int, 16> classOfPriority{};
     std::vector<QueueRange> queuesOfClass;
+    /// Each class has one queue. They count from 0 until the device's driver is known.
+    bool autoQueues = false;
 
     // taprio only.
     Nanos baseTime = 0;
@@ -85,6 +87,10 @@ struct Nic {
 struct Irq {
     /// A part of the name, to choose among the interface's interrupts.
     std::string match;
+    /// Only those that serve this transmit queue.
+    std::optional<int> queue;
+    /// Any interrupt of the machine, by its number or its whole name.
+    std::optional<std::string> exactly;
     std::optional<std::string> cpus;
     std::optional<std::int64_t> priority;
 };
@@ -101,6 +107,8 @@ struct Ptp4l {
     /// A configuration file on the device.
     std::optional<std::string> config;
     LockRule lock;
+
+    bool steersSystem() const { return !master && !hardwareStamps; }
 };
 
 struct Phc2sys {
@@ -116,6 +124,8 @@ struct OwnCommand {
     std::optional<std::string> check;
     /// The user vouches that these and their output hold no secret. Else only digests are stored.
     bool storeText = false;
+    /// It runs before every other change, and is undone after them.
+    bool first = false;
 };
 
 /// The kernel that a device must be running.
@@ -141,7 +151,11 @@ struct Tuning {
     std::optional<Vlan> vlan;
     std::optional<Ptp4l> ptp4l;
     std::optional<Phc2sys> phc2sys;
+    /// The daemons may step the system's clock, however far.
+    bool stepDate = false;
     std::vector<Irq> irqs;
+    /// For the kernel's threads in which the timers of etf and taprio expire.
+    std::optional<std::int64_t> timerPriority;
     /// The CPUs for every interrupt of the machine that `irqs` does not place.
     std::optional<std::string> otherIrqCpus;
     bool pauseIrqbalance = false;
@@ -155,12 +169,15 @@ struct Tuning {
         return !nic.channels.empty() || !nic.coalesce.empty() || !nic.offloads.empty() || nic.eee ||
                nic.speedMbit;
     }
+    bool steersSystemClock() const {
+        return (ptp4l && ptp4l->steersSystem()) || (phc2sys && phc2sys->steersSystem);
+    }
     bool needsInterface() const {
         return changesQdiscs() || changesNic() || vlan || ptp4l || phc2sys || !irqs.empty();
     }
     bool needsRoot() const {
         return needsInterface() || otherIrqCpus || pauseIrqbalance || shieldCpus || cpuLatency ||
-               governor;
+               governor || timerPriority;
     }
 };
 

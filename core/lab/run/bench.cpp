@@ -1,9 +1,6 @@
 #include "core/lab/run/bench.h"
 
-#include "core/lab/load/load.h"
-#include "core/lab/run/spike_trap.h"
-#include "core/lab/tuning/qdisc_tree.h"
-#include "core/lab/tuning/ssh_safety.h"
+#include "core/lab/run/obstacles.h"
 #include "core/model/text.h"
 
 #include <fmt/ranges.h>
@@ -18,10 +15,6 @@ constexpr std::int64_t highestPlainPriority = 6;
 
 bool sameGuard(const DevicePlan& a, const DevicePlan& b) {
     return a.ssh == b.ssh && a.netns == b.netns;
-}
-
-bool capturesOn(const Plan& plan, const std::string& device) {
-    return plan.capture && plan.capture->device == device;
 }
 
 void addPrivilege(const Plan& plan, const DevicePlan& device, Privilege& privilege) {
@@ -55,44 +48,6 @@ void addPrivilege(const Plan& plan, const DevicePlan& device, Privilege& privile
     need(capturesOn(plan, device.name), "the capture");
 }
 
-Words toolsFor(const Plan& plan, const std::string& device) {
-    std::set<std::string> tools;
-    const auto need = [&](bool needed, const char* tool) {
-        if (needed) {
-            tools.insert(tool);
-        }
-    };
-    for (const Cell& cell : plan.cells) {
-        const Tuning& tuning = cell.tuningOf(device);
-        need(tuning.changesQdiscs(), "tc");
-        need(tuning.changesQdiscs() || tuning.vlan || tuning.nic.speedMbit, "ip");
-        need(tuning.changesNic(), "ethtool");
-        need(tuning.ptp4l.has_value(), "ptp4l");
-        need(tuning.phc2sys.has_value(), "phc2sys");
-        need(std::ranges::any_of(tuning.irqs,
-                                 [](const Irq& irq) { return irq.priority.has_value(); }),
-             "chrt");
-        for (const Words& command : loadCommands(cell.load, device)) {
-            tools.insert(command[0]);
-        }
-    }
-    need(capturesOn(plan, device), "tcpdump");
-    return {tools.begin(), tools.end()};
-}
-
-void checkPlannedQdiscs(const Device& device, const Cell& cell) {
-    const Tuning& tuning = cell.tuningOf(device.name());
-    if (cell.kind == TestKind::wakeup || !tuning.changesQdiscs()) {
-        return;
-    }
-    const QdiscTree tree = plannedQdiscs(tuning);
-    for (const StreamPlan& stream : cell.streams) {
-        if (const auto obstacle = tree.obstacle(stream); obstacle && stream.leaves(device.name())) {
-            device.fail(fmt::format("in {}, {}", cell.name, *obstacle));
-        }
-    }
-}
-
 bool hasPrivateUndo(const Plan& plan) {
     return std::ranges::any_of(plan.cells, [](const Cell& cell) {
         return std::ranges::any_of(cell.tuning, [](const auto& each) {
@@ -102,10 +57,6 @@ bool hasPrivateUndo(const Plan& plan) {
                    });
         });
     });
-}
-
-std::string restoreCommand(const DevicePlan& device, const std::string& planSource) {
-    return shellText({"takt", "restore", device.netns ? planSource : device.ssh.value_or("local")});
 }
 
 int restoreAs(const DevicePlan& plan, const Privilege& privilege,
@@ -130,44 +81,54 @@ int restoreAs(const DevicePlan& plan, const Privilege& privilege,
 
 } // namespace
 
+bool capturesOn(const Plan& plan, const std::string& device) {
+    return plan.capture && plan.capture->device == device;
+}
+
+std::string restoreCommand(const DevicePlan& device, const std::string& planSource) {
+    return shellText({"takt", "restore", device.netns ? planSource : device.ssh.value_or("local")});
+}
+
 Bench::Bench(const Plan& plan, bool readOnly, const std::filesystem::path& programs,
              const Listener& listener, const Progress& progress)
     : plan_(plan) {
-    connect(readOnly, programs, listener, progress);
+    for (const DevicePlan& device : devicesInUse()) {
+        connect(device, readOnly, programs, listener, progress);
+    }
     for (auto& [name, device] : devices_) {
         progress.throwIfCancelled();
-        check(device, readOnly);
+        refuse(device, obstaclesOn(*this, device, readOnly));
     }
 }
 
-void Bench::connect(bool readOnly, const std::filesystem::path& programs, const Listener& listener,
-                    const Progress& progress) {
+std::vector<DevicePlan> Bench::devicesInUse() const {
     std::set<std::string> used;
     for (const Cell& cell : plan_.cells) {
         used.merge(plan_.devicesOf(cell));
     }
-    for (const DevicePlan& device : plan_.devices) {
-        if (!used.contains(device.name)) {
-            continue;
-        }
-        const auto twin = std::ranges::find_if(
-            devices_, [&](const auto& each) { return sameGuard(each.second.plan(), device); });
-        if (twin != devices_.end()) {
-            devices_.try_emplace(device.name, device, twin->second);
-            continue;
-        }
-        Privilege privilege;
-        for (const DevicePlan& each : plan_.devices) {
-            if (!readOnly && sameGuard(each, device)) {
-                addPrivilege(plan_, each, privilege);
-            }
-        }
-        listener.step(device.name + ": connecting");
-        devices_.try_emplace(device.name, device, privilege, programs, progress);
-    }
+    std::vector<DevicePlan> devices = plan_.devices;
+    std::erase_if(devices, [&](const DevicePlan& each) { return !used.contains(each.name); });
+    return devices;
 }
 
-/// The far ends of the ssh connections that run through this device.
+Device& Bench::connect(const DevicePlan& device, bool readOnly,
+                       const std::filesystem::path& programs, const Listener& listener,
+                       const Progress& progress) {
+    const auto twin = std::ranges::find_if(
+        devices_, [&](const auto& each) { return sameGuard(each.second.plan(), device); });
+    if (twin != devices_.end()) {
+        return devices_.try_emplace(device.name, device, twin->second).first->second;
+    }
+    Privilege privilege;
+    for (const DevicePlan& each : plan_.devices) {
+        if (!readOnly && sameGuard(each, device)) {
+            addPrivilege(plan_, each, privilege);
+        }
+    }
+    listener.step(device.name + ": connecting");
+    return devices_.try_emplace(device.name, device, privilege, programs, progress).first->second;
+}
+
 Words Bench::sshPeersOf(const Device& device) const {
     Words peers;
     if (device.plan().netns) {
@@ -179,42 +140,6 @@ Words Bench::sshPeersOf(const Device& device) const {
     }
     std::erase(peers, "");
     return peers;
-}
-
-void Bench::check(Device& device, bool readOnly) {
-    if (device.leftoverSteps() > 0 && !readOnly) {
-        device.fail(fmt::format("an earlier run left {} undone there. Run `{}` first.",
-                                formatCount(device.leftoverSteps(), "change"),
-                                restoreCommand(device.plan(), plan_.source)));
-    }
-    // Not from /sys, which after `unshare -n` still shows the namespace outside.
-    const Words present = wordsOf(device.run({"sed", "-n", "s/:.*//p", "/proc/net/dev"}));
-    const auto needInterface = [&](const std::string& interface) {
-        if (std::ranges::find(present, interface) == present.end()) {
-            device.fail(fmt::format("it has no interface '{}'. It has {}.", interface,
-                                    fmt::join(present, ", ")));
-        }
-    };
-    if (device.plan().interface) {
-        needInterface(*device.plan().interface);
-    }
-    if (capturesOn(plan_, device.name())) {
-        needInterface(plan_.capture->interface);
-    }
-    device.needTools(toolsFor(plan_, device.name()));
-    std::set<std::string> checked;
-    for (const Cell& cell : plan_.cells) {
-        if (checked.insert(cell.fingerprint).second) {
-            protectSsh(device, cell.tuningOf(device.name()), sshPeersOf(device));
-        }
-        checkPlannedQdiscs(device, cell);
-    }
-    if (std::ranges::any_of(plan_.cells, [&](const Cell& cell) {
-            return cell.trace &&
-                   std::ranges::count(cell.streams, device.name(), &StreamPlan::sender) > 0;
-        })) {
-        needTracefs(device);
-    }
 }
 
 std::vector<std::string> Bench::undo() {

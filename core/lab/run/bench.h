@@ -12,6 +12,14 @@ public:
     Bench(const Plan& plan, bool readOnly, const std::filesystem::path& programs,
           const Listener& listener, const Progress& progress);
 
+    /// With no device yet, for one who wants to see each fail or answer by itself.
+    explicit Bench(const Plan& plan) : plan_(plan) {}
+
+    std::vector<DevicePlan> devicesInUse() const;
+    /// Checks nothing. Throws SystemError.
+    Device& connect(const DevicePlan& device, bool readOnly, const std::filesystem::path& programs,
+                    const Listener& listener, const Progress& progress);
+
     const Plan& plan() const { return plan_; }
     Device& device(const std::string& name) { return devices_.at(name); }
     std::map<std::string, Device>& devices() { return devices_; }
@@ -20,16 +28,17 @@ public:
     std::vector<std::string> undo();
     /// Every device still answers.
     bool reachable();
-
-private:
-    void connect(bool readOnly, const std::filesystem::path& programs, const Listener& listener,
-                 const Progress& progress);
-    void check(Device& device, bool readOnly);
+    /// The far ends of the ssh connections that run through this device.
     Words sshPeersOf(const Device& device) const;
 
+private:
     const Plan& plan_;
     std::map<std::string, Device> devices_;
 };
+
+bool capturesOn(const Plan& plan, const std::string& device);
+/// What to type to undo what a run of that plan left there.
+std::string restoreCommand(const DevicePlan& device, const std::string& planSource);
 
 struct Restored {
     /// How many were run, by device.

@@ -6,12 +6,15 @@
 
 namespace takt::lab {
 
-void runOwnCommands(Tuner& tuner, const std::vector<OwnCommand>& commands, const Listener& listener,
-                    const Progress& progress) {
+void runOwnCommands(Tuner& tuner, const std::vector<OwnCommand>& commands, bool first,
+                    const Listener& listener, const Progress& progress) {
     Device& device = tuner.device();
     int number = 0;
     for (const OwnCommand& command : commands) {
         ++number;
+        if (command.first != first) {
+            continue;
+        }
         if (command.undo) {
             tuner.undoLater(Command::own(*command.undo));
         }

@@ -8,9 +8,9 @@
 
 namespace takt::lab {
 
-/// Throws SystemError if one fails.
-void runOwnCommands(Tuner& tuner, const std::vector<OwnCommand>& commands, const Listener& listener,
-                    const Progress& progress);
+/// Those that are `first`, or else the others. Throws SystemError if one fails.
+void runOwnCommands(Tuner& tuner, const std::vector<OwnCommand>& commands, bool first,
+                    const Listener& listener, const Progress& progress);
 
 /// Throws SystemError. What the command said goes only to the listener. `name` stands for its text.
 [[noreturn]] void failUnquoted(const Device& device, const std::string& name, const Result& result,

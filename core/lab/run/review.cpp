@@ -2,6 +2,7 @@
 
 #include "core/analysis/frame_account.h"
 #include "core/import/recording_import.h"
+#include "core/lab/run/holding.h"
 #include "core/lab/run/probe_arguments.h"
 #include "core/model/units.h"
 
@@ -9,6 +10,26 @@
 
 namespace takt::lab {
 namespace {
+
+void reviewOffload(const Holding& holding, const std::string& prefix, Run& run) {
+    using Kind = Holding::Kind;
+    const auto tell = [&](const char* what, const char* fix) {
+        return fmt::format("{}{}: {}. {}", prefix, what, holding.evidence, fix);
+    };
+    if (holding.kind == Kind::early) {
+        worsen(run, RunState::failed, launchTimeIgnored,
+               tell("The NIC did not hold the frames until their launch time",
+                    "Its driver accepts offload, but does not do it on this queue."));
+    } else if (holding.kind == Kind::someEarly) {
+        run.notices.push_back(
+            doubt("launched_early", tell("The NIC did not hold every frame",
+                                         "Check that nothing stepped its clock.")));
+    } else if (holding.kind == Kind::late || holding.kind == Kind::someLate) {
+        run.notices.push_back(
+            doubt("launched_late", tell("Frames left late, though etf dropped none of them",
+                                        "Raise etf's delta, so that the NIC has them in time.")));
+    }
+}
 
 void reviewStream(const Cell& cell, const StreamPlan& plan, const FrameAccount& account, Run& run) {
     const auto setting = [&](const char* key) {
@@ -19,7 +40,7 @@ void reviewStream(const Cell& cell, const StreamPlan& plan, const FrameAccount& 
         return plan.name.empty() ? words : plan.name + ": " + words;
     };
     const Fates& fates = account.fates;
-    if (fates.onWire == 0 && fates.notSeen > 0) {
+    if (account.stampSource != stamp_sources::sender && fates.onWire == 0 && fates.notSeen > 0) {
         worsen(run, RunState::failed, "no_frames",
                of(fates.neverLeft > 0 ? "No frame left the sender. Check that the address answers "
                                         "(`ip neigh`), and `tc -s qdisc`."
@@ -46,12 +67,8 @@ void reviewStream(const Cell& cell, const StreamPlan& plan, const FrameAccount& 
                                                    launch.p50 ? "; the median launch error was " +
                                                                     formatDuration(*launch.p50)
                                                               : ""))));
-    } else if (setting("etf_offload") == "on" && fates.onWire > 0 && launch.p50 &&
-               *launch.p50 < -delta / 2) {
-        worsen(run, RunState::failed, "launch_time_ignored",
-               of(fmt::format("The NIC did not hold the frames until their launch time: the median "
-                              "launch error was {}.",
-                              formatDuration(*launch.p50))));
+    } else if (setting("etf_offload") == "on") {
+        reviewOffload(Holding::of(account, delta), of(""), run);
     }
     if (plan.vlan && !plan.pcp && plan.priority != 0 && setting("pcp") == "0") {
         run.notices.push_back(note(

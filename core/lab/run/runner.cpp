@@ -140,6 +140,7 @@ private:
     void measure() {
         setup_.apply(listener_, progress_);
         setup_.readBefore(data_);
+        setup_.greetNeighbours(listener_, progress_);
         startCounters();
         traffic_.emplace(bench_, cell_, setup_, data_);
         pollWhile([&] {
@@ -179,7 +180,7 @@ private:
         pollWhile([&] { return traffic_->looking(); });
         save(data_);
         tell();
-        setup_.readAfter(data_.run);
+        setup_.readAfter(data_.run, traffic_->shareSent());
     }
 
     void keepUp() {

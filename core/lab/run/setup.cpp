@@ -1,6 +1,7 @@
 #include "core/lab/run/setup.h"
 
 #include "core/import/recording_import.h"
+#include "core/lab/run/obstacles.h"
 #include "core/lab/run/own_commands.h"
 #include "core/lab/run/spike_trap.h"
 #include "core/lab/tuning/qdisc_tree.h"
@@ -11,25 +12,8 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <cmath>
 
 namespace takt::lab {
-namespace {
-
-// A NIC that is further than this from CLOCK_TAI launches frames visibly off.
-constexpr Nanos mostNicOffset = 100'000;
-// Well above the doubt in a reading, even on a slow clocksource.
-constexpr double leastClockStep = 100'000;
-
-bool offloadsTime(const Tuning& tuning) {
-    return (tuning.root && tuning.root->offload) ||
-           std::ranges::any_of(tuning.queues, [](const QueueQdisc& each) {
-               return std::holds_alternative<Etf>(each.settings) &&
-                      std::get<Etf>(each.settings).offload;
-           });
-}
-
-} // namespace
 
 Setup::Setup(Bench& bench, const Cell& cell, bool dryRun) : bench_(bench), cell_(cell) {
     for (const std::string& name : bench.plan().devicesOf(cell)) {
@@ -54,12 +38,28 @@ void Setup::keepStamping(Tuner& tuner, const Tuning& tuning) const {
     }
 }
 
-void Setup::tune(Tuner& tuner, const Tuning& tuning, const Listener& listener,
-                 const Progress& progress) {
+void Setup::survey(Tuner& tuner) {
+    Device& device = tuner.device();
+    const Tuning& tuning = cell_.tuningOf(device.name());
+    const Surroundings found = Surroundings::read(device, cell_);
+    // In a dry run the first commands, which may clear the way, have not been run.
+    if (!tuner.dryRun() || std::ranges::none_of(tuning.commands, &OwnCommand::first)) {
+        refuse(device, obstaclesTo(bench_.plan(), cell_, device, found));
+    }
+    for (Notice& caution : cautionsFor(bench_, cell_, device, found)) {
+        caution.text.insert(0, device.name() + ": ");
+        cautions_.push_back(std::move(caution));
+    }
+    parts_[device.name()] = {fitted(tuning, *found.nic.driver), found.nic.driver};
+    clocks_.add(tuner, tuning, found.nic, found.daemons);
+}
+
+void Setup::tune(Tuner& tuner, Part& part, const Listener& listener, const Progress& progress) {
+    const Tuning& tuning = part.tuning;
     if (tuning.vlan) {
         addVlan(tuner, *tuning.vlan);
     }
-    runOwnCommands(tuner, tuning.commands, listener, progress);
+    runOwnCommands(tuner, tuning.commands, false, listener, progress);
     if (tuning.pauseIrqbalance) {
         pauseIrqbalance(tuner);
     }
@@ -67,7 +67,10 @@ void Setup::tune(Tuner& tuner, const Tuning& tuning, const Listener& listener,
         moveAllIrqs(tuner, *tuning.otherIrqCpus);
     }
     for (const Irq& irq : tuning.irqs) {
-        tuneIrqs(tuner, irq);
+        part.pinnedIrqs.merge(tuneIrqs(tuner, irq, *part.driver));
+    }
+    if (tuning.timerPriority) {
+        setTimerPriority(tuner, *tuning.timerPriority);
     }
     if (tuning.governor) {
         setGovernor(tuner, *tuning.governor);
@@ -76,12 +79,6 @@ void Setup::tune(Tuner& tuner, const Tuning& tuning, const Listener& listener,
         holdCpuLatency(tuner, *tuning.cpuLatency);
     }
     keepStamping(tuner, tuning);
-    if (tuning.ptp4l) {
-        syncs_.push_back(ClockSync::start(tuner, *tuning.ptp4l));
-    }
-    if (tuning.phc2sys) {
-        syncs_.push_back(ClockSync::start(tuner, *tuning.phc2sys, tuning.ptp4l.has_value()));
-    }
     if (tuning.shieldCpus) {
         const std::optional<std::string> twin = earlierTwin(tuner, &Tuning::shieldCpus);
         shields_[tuner.device().name()] =
@@ -108,34 +105,47 @@ std::optional<std::string> Setup::earlierTwin(Tuner& tuner,
 }
 
 void Setup::apply(const Listener& listener, const Progress& progress) {
-    // On every device first, because a reset at one end takes the link down at the other.
-    for (auto& [name, tuner] : tuners_) {
-        progress.throwIfCancelled();
-        const Tuning& tuning = cell_.tuningOf(name);
-        if (cell_.tuning.contains(name)) {
-            listener.step(name + ": tuning");
+    // Each step on every device before the next: they may share a cable, or a machine.
+    const auto each = [&](const auto& step) {
+        for (auto& [name, tuner] : tuners_) {
+            progress.throwIfCancelled();
+            step(tuner, cell_.tuningOf(name));
         }
-        tuneNic(tuner, tuning.nic);
-        if (tuning.changesQdiscs()) {
-            tuneQdiscs(tuner, tuning);
+    };
+    links_.emplace(bench_, cell_);
+    each([&](Tuner& tuner, const Tuning& tuning) {
+        if (cell_.tuning.contains(tuner.device().name())) {
+            listener.step(tuner.device().name() + ": tuning");
         }
+        runOwnCommands(tuner, tuning.commands, true, listener, progress);
+    });
+    each([&](Tuner& tuner, const Tuning&) { survey(tuner); });
+    clocks_.prepare();
+    each([&](Tuner& tuner, const Tuning&) {
+        const Part& part = parts_.at(tuner.device().name());
+        links_->awaitWhenUndone(tuner);
+        tuneNic(tuner, part.tuning.nic, *part.driver);
+        if (part.tuning.changesQdiscs()) {
+            tuneQdiscs(tuner, part.tuning, *part.driver);
+        }
+    });
+    if (!tuners_.begin()->second.dryRun()) {
+        links_->await(listener, progress);
     }
-    for (auto& [name, tuner] : tuners_) {
-        if (!tuner.interface().empty() && cell_.kind != TestKind::wakeup) {
-            waitForCarrier(tuner, progress);
-        }
-        progress.throwIfCancelled();
-        tune(tuner, cell_.tuningOf(name), listener, progress);
-    }
+    clocks_.settle();
+    each([&](Tuner& tuner, const Tuning&) {
+        tune(tuner, parts_.at(tuner.device().name()), listener, progress);
+    });
     for (const StreamPlan& stream : cell_.streams) {
         if (cell_.trace) {
             startTrace(tuners_.at(stream.sender), cell_, stream);
         }
     }
-    for (ClockSync& sync : syncs_) {
-        listener.step("Waiting for " + sync.title() + " to lock");
-        sync.awaitLock(progress);
-    }
+    clocks_.lock(listener, progress);
+}
+
+void Setup::greetNeighbours(const Listener& listener, const Progress& progress) const {
+    links_.value().greetNeighbours(listener, progress);
 }
 
 void Setup::describe(Tuner& tuner, KeyValues& setup) {
@@ -143,7 +153,6 @@ void Setup::describe(Tuner& tuner, KeyValues& setup) {
     const std::string prefix = device.name() + ".";
     constexpr const char* facts = R"sh(
         echo "kernel=$(uname -r -v)"; echo "machine=$(uname -m)"; echo "host=$(uname -n)"
-        read -r line < /proc/cmdline && echo "kernel_command_line=$line"
         read -r line < /proc/sys/kernel/random/boot_id && echo "boot_id=$line"
         read -r line < /proc/sys/kernel/sched_rt_runtime_us && echo "rt_runtime_us=$line"
         read -r line < /proc/sys/kernel/sched_rt_period_us && echo "rt_period_us=$line"
@@ -151,43 +160,35 @@ void Setup::describe(Tuner& tuner, KeyValues& setup) {
             read -r line < "/sys/class/net/$1/speed" && echo "speed=$line")sh";
     KeyValues found = parseKeyValues(device.attempt(script(facts, {tuner.interface()})).out);
     found.merge(device.clocks(device.plan().interface));
-    if (const auto line = found.find("kernel_command_line"); line != found.end()) {
-        line->second = timingParameters(line->second);
+    found["kernel_command_line"] = timingParameters(device.read("/proc/cmdline").value_or(""));
+    clocks_.readBefore(device.name(), found);
+    for (const char* key :
+         {"realtime_ns", "boot_time_ns", "discipline", "phc_frequency", "pending", "date"}) {
+        found.erase(key);
     }
-    bootTimes_[device.name()] = device.figure(found, "boot_time_ns");
     for (const auto& [key, value] : found) {
-        if (key != "realtime_ns" && key != "boot_time_ns" && key != "discipline" &&
-            key != "phc_frequency" && !value.empty()) {
+        if (!value.empty()) {
             setup[prefix + key] = value;
-        }
-    }
-    // Launch times are on TAI and stamps on UTC, so a change of the offset in mid-run shifts them.
-    tuner.expect({.name = "tai_offset_s",
-                  .read = [&device] { return device.clocks(std::nullopt)["tai_offset_s"]; },
-                  .wanted = found["tai_offset_s"],
-                  .onlyWatched = true});
-
-    const Tuning& tuning = cell_.tuningOf(device.name());
-    if (offloadsTime(tuning) && found.contains("phc_minus_tai_ns")) {
-        const auto apart = static_cast<double>(device.figure(found, "phc_minus_tai_ns"));
-        // An i210 ignores the seconds of a launch time.
-        if (std::abs(std::remainder(apart, nanosPerSecond)) > mostNicOffset) {
-            device.fail(
-                fmt::format("the clock of {} is {} from CLOCK_TAI, and offload takes the two to be "
-                            R"(equal. Add phc2sys = {{ steer = "nic" }} to the tuning.)",
-                            tuner.interface(), formatDuration(apart)));
         }
     }
 }
 
-/// A sender notices a step by itself. This is for those that receive, capture or answer.
-void Setup::checkClock(Device& device, Run& run) const {
-    const Nanos step = wrappingDifference(
-        device.figure(device.clocks(std::nullopt), "boot_time_ns"), bootTimes_.at(device.name()));
-    if (std::abs(static_cast<double>(step)) > leastClockStep) {
-        worsen(run, RunState::partial, "clock_stepped",
-               fmt::format("{}: its clock was {} during the run, and its stamps jump there.",
-                           device.name(), clockStepText(step)));
+/// The kernel gives a frame that the NIC did not timestamp the time of its own clock, unmarked.
+void Setup::checkCaptureTimestamps(Run& run) const {
+    const std::optional<CapturePlan>& capture = bench_.plan().capture;
+    if (cell_.kind != TestKind::periodic || !capture || !capture->device ||
+        !capture->hardwareStamps) {
+        return;
+    }
+    const std::string setting =
+        bench_.device(*capture->device).clocks(capture->interface)["stamping"];
+    if (!setting.empty() && !setting.ends_with(",1")) {
+        worsen(
+            run, RunState::failed, "mixed_timestamps",
+            fmt::format("{}: {} stopped timestamping every frame in hardware during the run, so "
+                        "the capture "
+                        "mixes two clocks. Something changed that, as ptp4l does when it starts.",
+                        *capture->device, capture->interface));
     }
 }
 
@@ -230,26 +231,32 @@ void Setup::readBefore(RunData& data) {
             checkQueues(tuner, data.run);
         }
         tuner.readBefore(data.run.setup);
+        if (Part& part = parts_.at(name); !part.pinnedIrqs.empty()) {
+            part.irqs.emplace(tuner.device(), part.pinnedIrqs);
+        }
     }
-    for (ClockSync& sync : syncs_) {
-        data.tracks.push_back(sync.record());
-    }
+    clocks_.record(data);
+    data.run.notices.insert(data.run.notices.end(), cautions_.begin(), cautions_.end());
 }
 
-void Setup::poll() {
-    for (ClockSync& sync : syncs_) {
-        sync.poll();
-    }
-}
-
-void Setup::readAfter(Run& run) {
-    for (const ClockSync& sync : syncs_) {
-        lockHeld_ = sync.report(run) && lockHeld_;
-    }
+void Setup::readAfter(Run& run, double shareSent) {
+    clocks_.readAfter(run);
+    links_.value().readAfter(run);
+    checkCaptureTimestamps(run);
     for (const auto& [name, tuner] : tuners_) {
-        checkClock(bench_.device(name), run);
         for (std::string& fault : tuner.readAfter(run.setup, run.notices)) {
             worsen(run, RunState::failed, "setting_lost", std::move(fault));
+        }
+        std::int64_t cycles = 0;
+        for (const StreamPlan& stream : cell_.streams) {
+            const bool here =
+                cell_.kind != TestKind::wakeup && (stream.leaves(name) || stream.receiver == name);
+            cycles = std::max(cycles, here ? static_cast<std::int64_t>(
+                                                 shareSent * static_cast<double>(stream.count))
+                                           : 0);
+        }
+        if (const std::optional<IrqWatch>& irqs = parts_.at(name).irqs) {
+            irqs->readAfter(run, cycles, cell_.load.iperf.empty());
         }
     }
 }
@@ -264,12 +271,12 @@ Words Setup::probeCommand(const std::string& device, const Words& arguments) con
 
 bool Setup::keepsPtpTime(const std::string& device, bool nicClock) const {
     const Tuning& tuning = cell_.tuningOf(device);
-    return lockHeld_ && tuning.ptp4l &&
+    return clocks_.lockHeld() && tuning.ptp4l &&
            (tuning.ptp4l->hardwareStamps == nicClock || tuning.phc2sys);
 }
 
 bool Setup::keepsNicInStep(const std::string& device) const {
-    return lockHeld_ && cell_.tuningOf(device).phc2sys;
+    return clocks_.lockHeld() && cell_.tuningOf(device).phc2sys;
 }
 
 } // namespace takt::lab

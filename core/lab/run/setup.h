@@ -1,7 +1,8 @@
 #pragma once
 
-#include "core/lab/run/bench.h"
-#include "core/lab/tuning/clock_sync.h"
+#include "core/lab/run/links.h"
+#include "core/lab/run/time_keeping.h"
+#include "core/lab/tuning/irq_watch.h"
 
 namespace takt::lab {
 
@@ -15,10 +16,12 @@ public:
     /// Stores what the devices are and how they are set, and starts recording the clocks' offsets.
     /// Throws SystemError if a setting is not in force, or a stream could not get through.
     void readBefore(RunData& data);
+    /// So that no frame waits for ARP. Throws SystemError if an address does not answer.
+    void greetNeighbours(const Listener& listener, const Progress& progress) const;
     /// Throws SystemError if a time daemon has ended.
-    void poll();
-    /// Fails the run if a setting changed under it.
-    void readAfter(Run& run);
+    void poll() { clocks_.poll(); }
+    /// Fails the run if a setting changed under it. `shareSent` is of the planned cycles.
+    void readAfter(Run& run, double shareSent);
 
     /// The probe's command, inside the device's shield if it has one.
     Words probeCommand(const std::string& device, const Words& arguments) const;
@@ -29,25 +32,33 @@ public:
     const std::map<std::string, Tuner>& tuners() const { return tuners_; }
 
 private:
-    void tune(Tuner& tuner, const Tuning& tuning, const Listener& listener,
-              const Progress& progress);
+    /// A device's part of the cell, once its interface is known.
+    struct Part {
+        Tuning tuning;
+        const Driver* driver = nullptr;
+        std::set<std::string> pinnedIrqs;
+        std::optional<IrqWatch> irqs;
+    };
+
+    void survey(Tuner& tuner);
+    void tune(Tuner& tuner, Part& part, const Listener& listener, const Progress& progress);
     /// A device on the same machine, as two namespaces are, that has already made this setting of
     /// the whole machine.
     std::optional<std::string> earlierTwin(Tuner& tuner,
                                            std::optional<std::string> Tuning::*setting);
     void keepStamping(Tuner& tuner, const Tuning& tuning) const;
     void describe(Tuner& tuner, KeyValues& setup);
-    void checkClock(Device& device, Run& run) const;
+    void checkCaptureTimestamps(Run& run) const;
     void checkQueues(Tuner& tuner, Run& run);
 
     Bench& bench_;
     const Cell& cell_;
     std::map<std::string, Tuner> tuners_;
     std::map<std::string, std::string> shields_;
-    std::vector<ClockSync> syncs_;
-    /// Of each device before the run, as `takt-probe clocks` gives it.
-    std::map<std::string, Nanos> bootTimes_;
-    bool lockHeld_ = true;
+    std::map<std::string, Part> parts_;
+    std::optional<Links> links_;
+    TimeKeeping clocks_;
+    Notices cautions_;
 };
 
 } // namespace takt::lab

@@ -18,15 +18,15 @@ std::string folderOf(const Cell& cell, const StreamPlan& stream) {
 
 } // namespace
 
-void needTracefs(Device& device) {
+std::optional<std::string> lackOfTracefs(Device& device) {
     if (device.attempt({"grep", "-q", fmt::format(" {} tracefs ", tracefs), "/proc/mounts"})
-            .status != 0) {
-        device.fail(fmt::format(
-            "[trace] needs tracefs at {0}, and it is not there. Run `mount -t tracefs none {0}`; "
-            "if "
-            "that fails, the kernel lacks CONFIG_FTRACE. Or take [trace] out of the plan.",
-            tracefs));
+            .status == 0) {
+        return std::nullopt;
     }
+    return fmt::format(
+        "[trace] needs tracefs at {0}, and it is not there. Run `mount -t tracefs none {0}`; "
+        "if that fails, the kernel lacks CONFIG_FTRACE. Or take [trace] out of the plan.",
+        tracefs);
 }
 
 void startTrace(Tuner& tuner, const Cell& cell, const StreamPlan& stream) {

@@ -5,7 +5,7 @@
 namespace takt::lab {
 
 /// Throws SystemError, with the remedy, unless the device has tracefs mounted.
-void needTracefs(Device& device);
+std::optional<std::string> lackOfTracefs(Device& device);
 
 /// Starts a trace for one of a cell's streams, in an instance of its own, so that nobody else's is
 /// touched.

@@ -28,9 +28,6 @@ bool shareReceiver(const StreamPlan& a, const StreamPlan& b) {
 
 Traffic::Traffic(Bench& bench, const Cell& cell, Setup& setup, RunData& data)
     : bench_(bench), cell_(cell), setup_(setup), data_(data), echoes_(bench, cell, setup) {
-    if (cell.kind != TestKind::wakeup) {
-        greetNeighbours();
-    }
     if (cell.kind == TestKind::periodic) {
         postLookouts();
     }
@@ -42,27 +39,6 @@ Traffic::Traffic(Bench& bench, const Cell& cell, Setup& setup, RunData& data)
               setup.probeCommand(stream.sender, senderArguments(cell, stream, device.plan()) +
                                                     traceArguments(cell, stream))},
              {device, cell, stream}});
-    }
-}
-
-/// One datagram to the discard port of each address. Otherwise a run's first frame would wait for
-/// ARP, and be its worst sample or a drop.
-void Traffic::greetNeighbours() {
-    std::set<std::pair<std::string, Words>> greetings;
-    for (const StreamPlan& stream : cell_.streams) {
-        const std::optional<std::string>& interface = bench_.device(stream.sender).plan().interface;
-        const std::string host = stream.address.substr(0, stream.address.rfind(':'));
-        if (!stream.ethernet && !host.starts_with("127.") && host != "[::1]") {
-            greetings.emplace(
-                stream.sender,
-                Words{"send", "--count", "1", "--udp", host + ":9"} +
-                    (interface ? Words{"--interface", *interface} : Words{}) +
-                    (stream.vlan ? Words{"--vlan", std::to_string(*stream.vlan)} : Words{}));
-        }
-    }
-    // If it fails, so will the stream's own probe, which says why.
-    for (const auto& [sender, arguments] : greetings) {
-        bench_.device(sender).attempt(bench_.device(sender).probe(arguments));
     }
 }
 

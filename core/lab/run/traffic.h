@@ -53,7 +53,6 @@ private:
         std::size_t adopted = 0;
     };
 
-    void greetNeighbours();
     void postLookouts();
     void adopt(Sender& sender);
     void adopt(Post& post);

@@ -1,5 +1,6 @@
 #include "core/lab/tuning/clock_sync.h"
 
+#include "core/lab/tuning/clock_keeper.h"
 #include "core/model/units.h"
 
 #include <fmt/format.h>
@@ -9,108 +10,88 @@
 namespace takt::lab {
 namespace {
 
-constexpr int servoLocked = 2;
 constexpr std::size_t keptChars = 300;
+// As far as a clock is slewed, and slewed back, in a few minutes.
+constexpr Nanos longestSlew = 100'000'000;
 
-/// Not the usual one, which a ptp4l of the device's own may be using.
-std::string socketOf(const Tuner& tuner) {
-    return "/run/taktlab/ptp4l-" + tuner.interface();
+[[noreturn]] void refuseToStep(const Device& device, const char* program, Nanos step) {
+    device.fail(fmt::format(
+        "{} would move its date {} by {}. If that is meant, add step_date = true to the "
+        "tuning, and it is put back afterwards. Else check the master's time and its UTC offset.",
+        program, step < 0 ? "back" : "forward",
+        formatDuration(std::abs(static_cast<double>(step)))));
 }
 
-/// A daemon leaves the clock's rate as it last set it. Its time cannot be put back, but that can.
-void restoreLater(Tuner& tuner, bool systemClock, const char* program, bool needsPhc) {
-    Device& device = tuner.device();
-    KeyValues clocks = device.clocks(tuner.interface());
-    if (needsPhc && clocks["phc"] == "none") {
-        device.fail(fmt::format("{} has no PTP hardware clock, which this plan's {} needs. {}",
-                                tuner.interface(), program,
-                                program == std::string("ptp4l")
-                                    ? R"(For software stamps, set stamps = "software".)"
-                                    : "Take phc2sys out of the tuning, and any offload."));
-    }
-    const Words restore = systemClock ? Words{"clocks", "--restore", clocks["discipline"]}
-                                      : Words{"clocks", "--interface", tuner.interface(),
-                                              "--restore-phc", clocks["phc_frequency"]};
-    if (!restore.back().empty()) {
-        tuner.undoLater(device.probeCommand(restore));
-    }
+/// Not the usual ones, which a ptp4l of the device's own may be using.
+Words socketOptions(Tuner& tuner, const std::string& version) {
+    const std::string path = "/run/taktlab/ptp4l-" + tuner.interface();
+    return Words{"--uds_address", path} +
+           (leadingNumber(version) >= 4 ? Words{"--uds_ro_address", path + "-ro"} : Words{});
+}
+
+std::string storeVersion(Tuner& tuner, const std::string& program) {
+    std::string version = trimmed(tuner.device().attempt({program, "-v"}).out);
+    tuner.expect({program + ".version", [version] { return version; }});
+    return version;
 }
 
 } // namespace
-
-void SyncLog::add(const std::string& text, Nanos now) {
-    unfinished_ += text;
-    for (const std::string& line : takeWholeLines(unfinished_)) {
-        addLine(line, now);
-    }
-}
-
-void SyncLog::addLine(const std::string& line, Nanos now) {
-    if (line.starts_with("ptp4l[") || line.starts_with("phc2sys[")) {
-        lastLines_ = squeezed(lastLines_ + " " + line.substr(line.find(' ') + 1));
-        keepEnd(lastLines_, keptChars);
-    }
-    const Words words = wordsOf(line);
-    const auto label = std::ranges::find(words, "offset");
-    if (words.end() - label > 2 && label[2].size() == 2 && label[2][0] == 's' &&
-        leadingNumber(label[1])) {
-        const Nanos offset = *leadingNumber(label[1]);
-        const int state = label[2][1] - '0';
-        goodInARow_ = state >= servoLocked && std::abs(offset) <= tolerance_ ? goodInARow_ + 1 : 0;
-        if (track_) {
-            track_->append({now, offset, state});
-            worst_ = std::max(worst_.value_or(0), std::abs(offset));
-        }
-    } else if (const auto state = wordAfter(line, "to");
-               state && line.find(" port 1") != std::string::npos) {
-        // "port 1: LISTENING to MASTER on ANNOUNCE_RECEIPT_TIMEOUT_EXPIRES"
-        master_ = state == "MASTER" || state == "GRAND_MASTER";
-        goodInARow_ = state == "SLAVE" ? goodInARow_ : 0;
-    }
-    lostLock_ = lostLock_ || (track_ && !locked());
-}
-
-void SyncLog::record(std::shared_ptr<GrowingTrack> track) {
-    track_ = std::move(track);
-}
 
 ClockSync::ClockSync(Tuner& tuner, const Words& command, LockRule rule)
     : device_(&tuner.device()), program_(command[0]), rule_(rule),
       child_(tuner.keepRunning(command)), log_(rule.tolerance) {}
 
-ClockSync ClockSync::start(Tuner& tuner, const Ptp4l& ptp4l) {
-    restoreLater(tuner, !ptp4l.hardwareStamps, "ptp4l", ptp4l.hardwareStamps);
-    // Each offset is printed only if no more than one falls in a summary interval.
-    Words command{"ptp4l",
-                  "-m",
-                  "-q",
-                  "-i",
-                  tuner.interface(),
-                  ptp4l.hardwareStamps ? "-H" : "-S",
-                  "--summary_interval=-7",
-                  "--uds_address",
-                  socketOf(tuner)};
+ClockSync ClockSync::startPtp4l(Tuner& tuner, const Tuning& tuning) {
+    const Ptp4l& ptp4l = tuning.ptp4l.value();
+    Device& device = tuner.device();
+    // Each offset is printed only if no more than one falls in a summary interval. Under load, a
+    // driver may take longer than the usual 1 or 10 ms to fetch a timestamp.
+    Words command =
+        Words{"ptp4l", "-m", "-q", "-i", tuner.interface(), ptp4l.hardwareStamps ? "-H" : "-S"} +
+        Words{"--summary_interval=-7", "--tx_timestamp_timeout=50"} +
+        socketOptions(tuner, storeVersion(tuner, "ptp4l"));
     // Without a file of the user's: over Ethernet, and quick to lock.
     command =
         command + (ptp4l.config ? Words{"-f", *ptp4l.config}
                                 : Words{"-2", "--logSyncInterval=-3", "--logAnnounceInterval=-1",
                                         "--logMinDelayReqInterval=-3", "--clock_servo=linreg"});
-    command.emplace_back(ptp4l.master ? "--masterOnly=1" : "-s");
-    return {tuner, command, ptp4l.lock};
+    const bool keepsDate = ptp4l.steersSystem() && !tuning.stepDate;
+    if (ptp4l.master) {
+        const std::int64_t taiOffset = device.figure(device.clocks(std::nullopt), "tai_offset_s");
+        command = command +
+                  Words{"--masterOnly=1", fmt::format("--utc_offset={}",
+                                                      taiOffset != 0 ? taiOffset : usualTaiOffset)};
+    } else {
+        // By default a servo steps only once, and would slew after a master that steps later.
+        command =
+            command + (keepsDate ? Words{"-s", "--first_step_threshold=0", "--step_threshold=0"}
+                                 : Words{"-s", "--step_threshold=1"});
+    }
+    ClockSync sync(tuner, command, ptp4l.lock);
+    sync.keepsDate_ = keepsDate;
+    return sync;
 }
 
-ClockSync ClockSync::start(Tuner& tuner, const Phc2sys& phc2sys, bool withPtp4l) {
-    restoreLater(tuner, phc2sys.steersSystem, "phc2sys", true);
-    // So that the NIC's clock equals CLOCK_TAI, as launch-time offload takes for granted.
+ClockSync ClockSync::startPhc2sys(Tuner& tuner, const Tuning& tuning) {
+    const Phc2sys& phc2sys = tuning.phc2sys.value();
     Device& device = tuner.device();
-    const std::int64_t taiOffset = device.figure(device.clocks(std::nullopt), "tai_offset_s");
+    const KeyValues said = device.clocks(tuner.interface());
+    const std::int64_t taiOffset = device.figure(said, "tai_offset_s");
+    const bool keepsDate = phc2sys.steersSystem && !tuning.stepDate;
+    if (keepsDate && !tuner.dryRun() &&
+        std::abs(device.figure(said, "phc_minus_tai_ns")) > longestSlew) {
+        refuseToStep(device, "phc2sys", device.figure(said, "phc_minus_tai_ns"));
+    }
+    storeVersion(tuner, "phc2sys");
     const Words clocks = phc2sys.steersSystem
-                             ? Words{"-s", tuner.interface(), "-c", "CLOCK_REALTIME"}
-                             : Words{"-s", "CLOCK_REALTIME", "-c", tuner.interface()};
-    const Words offset =
-        withPtp4l ? Words{"-w", "-z", socketOf(tuner)}
-                  : Words{"-O", std::to_string(phc2sys.steersSystem ? -taiOffset : taiOffset)};
-    return {tuner, Words{"phc2sys", "-m", "-q", "-R", "4"} + clocks + offset, phc2sys.lock};
+                             ? Words{"-s", tuner.interface(),         "-c", "CLOCK_REALTIME",
+                                     "-O", std::to_string(-taiOffset)}
+                             : Words{"-s", "CLOCK_REALTIME",         "-c", tuner.interface(),
+                                     "-O", std::to_string(taiOffset)};
+    // It would slew a first offset of under 20 µs, and ring.
+    return {tuner,
+            Words{"phc2sys", "-m", "-q", "-R", "4", "-F", keepsDate ? "0" : "0.000000001"} + clocks,
+            phc2sys.lock};
 }
 
 void ClockSync::poll() {
@@ -119,6 +100,10 @@ void ClockSync::poll() {
     }
     const News news = device_->link().take(*child_);
     log_.add(news.out + news.err, timeNow());
+    if (const Nanos first = log_.firstOffset().value_or(0);
+        keepsDate_ && std::abs(first) > longestSlew) {
+        refuseToStep(*device_, "ptp4l", -first);
+    }
     if (news.status) {
         child_.reset();
         device_->fail(fmt::format("{} ended with status {}: {}", program_, *news.status,

@@ -112,15 +112,20 @@ std::string shieldCpus(Tuner& tuner, const std::string& cpus) {
 
 void holdCpuLatency(Tuner& tuner, Nanos latency) {
     Device& device = tuner.device();
+    if (device.attempt({"ls", "/dev/cpu_dma_latency"}).status != 0) {
+        tuner.expect(
+            {"cpu_latency_us", [] { return std::string("the kernel has no idle states"); }});
+        return;
+    }
     const Words hold{"cpu-latency", "--hold", fmt::format("{}ns", latency)};
-    if (const auto holder = tuner.keepRunning(device.probeCommand(hold))) {
+    if (const auto holder = tuner.keepRunning(Device::probeCommand(hold))) {
         const Clock::time_point deadline = Clock::now() + device.patience();
         // It prints once its request is in force.
         for (Result said; said.out.empty() && Clock::now() < deadline;) {
             const News news = device.link().take(*holder);
             said = {news.status.value_or(0), news.out, said.err + news.err};
             if (news.status) {
-                device.fail(Device::describeFailure(device.probeCommand(hold), said));
+                device.fail(Device::describeFailure(Device::probeCommand(hold), said));
             }
             std::this_thread::sleep_for(std::chrono::milliseconds(10));
         }

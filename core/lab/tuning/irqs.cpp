@@ -1,4 +1,5 @@
-#include "core/lab/device/proc_files.h"
+#include "core/lab/device/daemons.h"
+#include "core/lab/tuning/irq_watch.h"
 #include "core/lab/tuning/steps.h"
 #include "core/model/units.h"
 
@@ -8,23 +9,6 @@
 
 namespace takt::lab {
 namespace {
-
-/// Names vary between drivers, so the numbers come from sysfs where it has them.
-std::vector<Interrupt> interruptsOf(Tuner& tuner) {
-    Device& device = tuner.device();
-    const Words numbers = wordsOf(
-        device
-            .attempt(script(
-                R"(ls "$1/msi_irqs" || { [ -e "$1/features" ] && ls "$1/../msi_irqs"; } || cat "$1/irq")",
-                {tuner.sysfs("device")}))
-            .out);
-    std::vector<Interrupt> found = parseInterrupts(device.read("/proc/interrupts").value_or(""));
-    std::erase_if(found, [&](const Interrupt& irq) {
-        return irq.name != tuner.interface() && !irq.name.starts_with(tuner.interface() + "-") &&
-               std::ranges::count(numbers, irq.number) == 0;
-    });
-    return found;
-}
 
 // By number each time, because a driver makes its threads anew whenever the link is reset.
 constexpr const char* withThreads = R"(
@@ -95,6 +79,51 @@ Words interruptsOutside(Device& device, const std::string& cpus) {
     return found;
 }
 
+bool serves(const Interrupt& irq, int queue, const Driver& driver) {
+    return std::ranges::any_of(driver.queueInterrupts, [&](const std::string& ending) {
+        return irq.name.ends_with(ending + std::to_string(queue));
+    });
+}
+
+std::vector<Interrupt> chosen(Tuner& tuner, const Irq& wanted, const Driver& driver) {
+    Device& device = tuner.device();
+    if (wanted.exactly) {
+        std::vector<Interrupt> all = parseInterrupts(device.read("/proc/interrupts").value_or(""));
+        std::erase_if(all, [&](const Interrupt& irq) {
+            return irq.number != wanted.exactly && irq.name != wanted.exactly;
+        });
+        if (all.empty()) {
+            device.fail(fmt::format("it has no interrupt '{}'. /proc/interrupts lists them.",
+                                    *wanted.exactly));
+        }
+        return all;
+    }
+    std::vector<Interrupt> own = interruptsOf(device);
+    if (own.empty()) {
+        device.fail(fmt::format(
+            "{} has no interrupt that is known to be its own. Give irq a name or number "
+            "from /proc/interrupts, or take it out of the tuning.",
+            tuner.interface()));
+    }
+    Words names;
+    std::ranges::transform(own, std::back_inserter(names), &Interrupt::name);
+    // Where the queues have no interrupts of their own, the shared ones serve them all.
+    const bool byQueue = wanted.queue && std::ranges::any_of(own, [&](const Interrupt& irq) {
+                             return serves(irq, 0, driver);
+                         });
+    std::erase_if(own, [&](const Interrupt& irq) {
+        return irq.name.find(wanted.match) == std::string::npos ||
+               (byQueue && !serves(irq, *wanted.queue, driver));
+    });
+    if (own.empty()) {
+        device.fail(fmt::format("no interrupt of {} {}. It has {}.", tuner.interface(),
+                                byQueue ? fmt::format("serves queue {}", *wanted.queue)
+                                        : "matches '" + wanted.match + "'",
+                                fmt::join(names, ", ")));
+    }
+    return own;
+}
+
 } // namespace
 
 void moveAllIrqs(Tuner& tuner, const std::string& cpus) {
@@ -127,29 +156,18 @@ void moveAllIrqs(Tuner& tuner, const std::string& cpus) {
                   }});
 }
 
-void tuneIrqs(Tuner& tuner, const Irq& wanted) {
-    std::vector<std::string> others;
-    bool matched = false;
-    for (const Interrupt& irq : interruptsOf(tuner)) {
-        if (irq.name.find(wanted.match) == std::string::npos) {
-            others.push_back(irq.name);
-            continue;
-        }
-        matched = true;
+std::set<std::string> tuneIrqs(Tuner& tuner, const Irq& wanted, const Driver& driver) {
+    std::set<std::string> pinned;
+    for (const Interrupt& irq : chosen(tuner, wanted, driver)) {
         if (wanted.cpus) {
             setAffinity(tuner, irq, *wanted.cpus);
         }
         if (wanted.priority) {
             setPriority(tuner, irq, *wanted.priority);
         }
+        pinned.insert(irq.number);
     }
-    if (!matched) {
-        tuner.device().fail(
-            others.empty()
-                ? fmt::format("{} has no interrupt. Take irq out of the tuning.", tuner.interface())
-                : fmt::format("no interrupt of {} matches '{}'. It has {}.", tuner.interface(),
-                              wanted.match, fmt::join(others, ", ")));
-    }
+    return pinned;
 }
 
 Words processesNamed(Device& device, const std::string& name) {
@@ -167,11 +185,6 @@ Words processesNamed(Device& device, const std::string& name) {
 void pauseIrqbalance(Tuner& tuner) {
     Device& device = tuner.device();
     // Paused rather than stopped, which works under any init system and keeps its options.
-    const auto signal = [](const char* name, const std::string& pid) {
-        return Command(
-            script(R"(! grep -qsx irqbalance "/proc/$2/comm" || kill -s "$1" "$2")", {name, pid}),
-            fmt::format("kill -s {} {}  # irqbalance", name, pid));
-    };
     const auto running = [&device] {
         Words pids = processesNamed(device, "irqbalance");
         std::erase_if(pids, [&](const std::string& pid) {
@@ -182,7 +195,7 @@ void pauseIrqbalance(Tuner& tuner) {
         return pids;
     };
     for (const std::string& pid : running()) {
-        tuner.change(signal("STOP", pid), signal("CONT", pid));
+        tuner.change(signalTo("irqbalance", pid, "STOP"), signalTo("irqbalance", pid, "CONT"));
     }
     tuner.expect(
         {"irqbalance", [running] { return running().empty() ? "off" : "running"; }, "off"});

@@ -1,5 +1,6 @@
 #include "core/lab/tuning/ethtool.h"
 #include "core/lab/tuning/steps.h"
+#include "core/model/units.h"
 
 #include <fmt/format.h>
 
@@ -8,7 +9,8 @@
 namespace takt::lab {
 namespace {
 
-constexpr std::chrono::seconds carrierLimit(20);
+// At a clock of 50 MHz, the 256 cycles in which stmmac counts are 5 µs.
+constexpr std::int64_t mostRoundingUs = 6;
 
 struct Group {
     const char* name;
@@ -49,6 +51,44 @@ void tuneGroup(Tuner& tuner, const Group& group, const EthtoolSettings& settings
     }
 }
 
+/// The driver rounds down when it is set and again when it is read, so setting what was read may
+/// not bring that back.
+void setRoundedDelay(Tuner& tuner, const std::string& wanted) {
+    Device& device = tuner.device();
+    const auto read = [&device, show = Words{"ethtool", "-c", tuner.interface()}] {
+        return readCoalescing(device.attempt(show).out, "rx-usecs").value_or("unknown");
+    };
+    constexpr const char* restore = R"sh(
+        ethtool -C "$1" rx-usecs "$2"
+        ethtool -c "$1" | grep -q "^rx-usecs:[[:space:]]*$2$" || ethtool -C "$1" rx-usecs $(($2 + 1)))sh";
+    const Words set{"ethtool", "-C", tuner.interface(), "rx-usecs"};
+    if (const std::string old = read(); old != wanted) {
+        tuner.change(
+            set + Words{wanted},
+            Command(script(restore, {tuner.interface(), old}), shellText(set + Words{old})),
+            [](const std::string&) {
+                return "This driver has a least delay, which depends on its clock, and refuses 0.";
+            });
+    }
+    tuner.expect({"coalesce.rx-usecs", read, wanted, [wanted](const std::string& reading) {
+                      const std::int64_t lower =
+                          leadingNumber(wanted).value_or(0) -
+                          leadingNumber(reading).value_or(-mostRoundingUs - 1);
+                      return lower >= 0 && lower <= mostRoundingUs;
+                  }});
+}
+
+void setEee(Tuner& tuner, bool on) {
+    const Group group{"eee", "--show-eee", "--set-eee", readEee};
+    if (!on &&
+        !readEee(tuner.device().attempt({"ethtool", group.showOption, tuner.interface()}).out,
+                 "eee")) {
+        tuner.expect({"eee", [] { return std::string("not supported"); }});
+    } else {
+        tuneGroup(tuner, group, {{"eee", on ? "on" : "off"}});
+    }
+}
+
 void setSpeed(Tuner& tuner, std::int64_t speedMbit) {
     Device& device = tuner.device();
     const LinkSettings old = parseLinkSettings(device.run({"ethtool", tuner.interface()}));
@@ -74,37 +114,19 @@ void setSpeed(Tuner& tuner, std::int64_t speedMbit) {
 
 } // namespace
 
-void tuneNic(Tuner& tuner, const Nic& nic) {
+void tuneNic(Tuner& tuner, const Nic& nic, const Driver& driver) {
     tuneGroup(tuner, {"channels", "-l", "-L", readChannels}, nic.channels);
     tuneGroup(tuner, {"offloads", "-k", "-K", readOffload}, nic.offloads);
-    tuneGroup(tuner, {"coalesce", "-c", "-C", readCoalescing}, nic.coalesce);
+    EthtoolSettings coalesce = nic.coalesce;
+    if (driver.roundsCoalescing && coalesce.contains("rx-usecs")) {
+        setRoundedDelay(tuner, coalesce.extract("rx-usecs").mapped());
+    }
+    tuneGroup(tuner, {"coalesce", "-c", "-C", readCoalescing}, coalesce);
     if (nic.eee) {
-        tuneGroup(tuner, {"eee", "--show-eee", "--set-eee", readEee},
-                  {{"eee", *nic.eee ? "on" : "off"}});
+        setEee(tuner, *nic.eee);
     }
     if (nic.speedMbit) {
         setSpeed(tuner, *nic.speedMbit);
-    }
-}
-
-void waitForCarrier(Tuner& tuner, const Progress& progress) {
-    const Clock::time_point deadline = Clock::now() + carrierLimit;
-    // The operational state follows the carrier late, and the qdisc is started only then.
-    const auto isUp = [&] {
-        const std::optional<std::string> state = tuner.device().read(tuner.sysfs("operstate"));
-        // Where /sys does not show it, the probe still refuses a link that is down.
-        return !state || ((state == "up" || state == "unknown") &&
-                          tuner.device().read(tuner.sysfs("carrier")) == "1");
-    };
-    while (!tuner.dryRun() && !isUp()) {
-        progress.throwIfCancelled();
-        if (Clock::now() > deadline) {
-            tuner.device().fail(
-                fmt::format("{0} has had no link for {1} s. Check the cable, the far "
-                            "end's speed, and `ip link set {0} up`.",
-                            tuner.interface(), carrierLimit.count()));
-        }
-        std::this_thread::sleep_for(std::chrono::milliseconds(200));
     }
 }
 
@@ -112,7 +134,7 @@ void keepStampingSwitch(Tuner& tuner, const std::string& interface, bool forSend
     Device& device = tuner.device();
     const std::string old = device.clocks(interface)["stamping"];
     const auto set = [&](const std::string& value) {
-        return device.probeCommand({"clocks", "--interface", interface, "--set-stamping", value});
+        return Device::probeCommand({"clocks", "--interface", interface, "--set-stamping", value});
     };
     // Without a switch, whatever wants the stamps fails in its own words.
     if (!old.empty()) {

@@ -80,12 +80,15 @@ QdiscRecipe recipeOf(const QueueQdisc& qdisc) {
     return std::visit([](const auto& settings) { return recipeOf(settings); }, qdisc.settings);
 }
 
-std::string adviceFor(const std::string& kind, const std::string& errors) {
+std::string adviceFor(const std::string& kind, const Driver& driver, const std::string& errors) {
     if (errors.find("kind is unknown") != std::string::npos) {
         return fmt::format(
             "Its kernel has no {0}. Try `modprobe sch_{0}`, or use a kernel that was "
             "built with it.",
             kind);
+    }
+    if (kind == "taprio" && *driver.gatesAdvice != '\0') {
+        return driver.gatesAdvice;
     }
     if (errors.find("offload") != std::string::npos ||
         errors.find("PTP clock") != std::string::npos) {
@@ -98,13 +101,13 @@ std::string adviceFor(const std::string& kind, const std::string& errors) {
     return {};
 }
 
-void add(Tuner& tuner, std::optional<int> queue, const QdiscRecipe& recipe) {
+void add(Tuner& tuner, const Driver& driver, std::optional<int> queue, const QdiscRecipe& recipe) {
     const Words place = queue ? Words{"parent", fmt::format("100:{:x}", *queue + 1)}
                               : Words{"root", "handle", "100"};
     tuner.change(Words{"tc", "qdisc", "add", "dev", tuner.interface()} + place +
                      Words{recipe.kind} + wordsOf(recipe.options),
                  std::nullopt,
-                 [&](const std::string& errors) { return adviceFor(recipe.kind, errors); });
+                 [&](const std::string& errors) { return adviceFor(recipe.kind, driver, errors); });
     const auto read = [&tuner, queue] {
         const QdiscTree tree = QdiscTree::read(tuner.device(), tuner.interface());
         return tree.at(queue) != nullptr ? tree.at(queue)->text() : "none";
@@ -117,21 +120,6 @@ void add(Tuner& tuner, std::optional<int> queue, const QdiscRecipe& recipe) {
     };
     tuner.expect({queue ? fmt::format("qdisc.queue{}", *queue) : "qdisc.root", read,
                   recipe.kind + " " + recipe.options, holds});
-}
-
-void needQueues(Tuner& tuner, const RootQdisc& root) {
-    int needed = 0;
-    for (const QueueRange& range : root.queuesOfClass) {
-        needed = std::max(needed, range.first + range.count);
-    }
-    const int present = transmitQueues(tuner.device(), tuner.interface());
-    if (root.kind != "prio" && present > 0 && present < needed) {
-        tuner.device().fail(fmt::format(
-            "{} has {}, but this plan's {} needs {}. If `ethtool -l {}` allows it, add channels = "
-            "{{ combined = {} }} to the tuning.",
-            tuner.interface(), formatCount(present, "transmit queue"), root.kind, needed,
-            tuner.interface(), needed));
-    }
 }
 
 } // namespace
@@ -158,18 +146,35 @@ QdiscTree plannedQdiscs(const Tuning& tuning) {
     return QdiscTree(text);
 }
 
-void tuneQdiscs(Tuner& tuner, const Tuning& tuning) {
+std::optional<std::string> lackOfQueues(Device& device, const RootQdisc& root,
+                                        const Driver& driver) {
+    int needed = 0;
+    for (const QueueRange& range : root.queuesOfClass) {
+        needed = std::max(needed, range.first + range.count);
+    }
+    const std::string interface = device.plan().interface.value_or("");
+    const int present = transmitQueues(device, interface);
+    if (root.kind == "prio" || present == 0 || present >= needed) {
+        return std::nullopt;
+    }
+    return fmt::format(
+        "{} has {}, but this plan's {} needs {}. {}{}", interface,
+        formatCount(present, "transmit queue"), root.kind, needed,
+        driver.queuesAdvice != nullptr
+            ? driver.queuesAdvice
+            : fmt::format(
+                  "If `ethtool -l {}` allows it, add channels = {{ combined = {} }} to the tuning.",
+                  interface, needed),
+        present == 1 ? " With one queue, use prio in place of mqprio, and no offload." : "");
+}
+
+void tuneQdiscs(Tuner& tuner, const Tuning& tuning, const Driver& driver) {
     const std::string interface = tuner.interface();
     const QdiscTree found = QdiscTree::read(tuner.device(), interface);
-    if (!found.isDefault() && tuning.restoreQdisc.empty()) {
-        tuner.device().fail(fmt::format(
-            "{0} has a root qdisc of its own ({1}), which cannot be rebuilt from what tc shows. "
-            "Give the commands that make it as restore_qdisc = [...] in the tuning, or remove it "
-            "with `tc qdisc del dev {0} root`.",
-            interface, found.text()));
-    }
-    if (tuning.root && (!tuner.dryRun() || tuning.nic.channels.empty())) {
-        needQueues(tuner, *tuning.root);
+    if (tuning.root && !tuner.dryRun() && !tuning.nic.channels.empty()) {
+        if (const auto lack = lackOfQueues(tuner.device(), *tuning.root, driver)) {
+            tuner.device().fail(*lack);
+        }
     }
     // Always the whole root: an etf that is deleted alone leaves a queue that sends nothing.
     const Words remove{"tc", "qdisc", "del", "dev", interface, "root"};
@@ -186,10 +191,10 @@ void tuneQdiscs(Tuner& tuner, const Tuning& tuning) {
         tuner.change(remove, std::nullopt);
     }
     if (tuning.root) {
-        add(tuner, std::nullopt, recipeOf(*tuning.root));
+        add(tuner, driver, std::nullopt, recipeOf(*tuning.root));
     }
     for (const QueueQdisc& each : tuning.queues) {
-        add(tuner, each.queue, recipeOf(each));
+        add(tuner, driver, each.queue, recipeOf(each));
     }
 }
 

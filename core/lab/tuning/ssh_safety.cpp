@@ -1,6 +1,7 @@
 #include "core/lab/tuning/ssh_safety.h"
 
-#include <arpa/inet.h>
+#include "core/lab/device/link_state.h"
+
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -9,7 +10,7 @@ namespace takt::lab {
 namespace {
 
 // ARP and unmarked traffic, and what the kernel makes of the TOS values that ssh servers set.
-constexpr std::array sshPriorities{0, 2, 6};
+constexpr std::array sshPriorities{0, 2, 4, 6};
 
 bool carries(Device& device, const std::string& interface, const std::string& peer) {
     // Down through VLANs, bridges and bonds, to the ports.
@@ -29,29 +30,17 @@ bool carries(Device& device, const std::string& interface, const std::string& pe
     return std::ranges::find(links, interface) != links.end();
 }
 
-bool inSubnet(const std::string& address, const std::string& subnet) {
-    const int family = address.find(':') != std::string::npos ? AF_INET6 : AF_INET;
-    std::array<unsigned char, 16> host{};
-    std::array<unsigned char, 16> network{};
-    const std::size_t slash = subnet.find('/');
-    if (inet_pton(family, address.c_str(), host.data()) != 1 ||
-        inet_pton(family, subnet.substr(0, slash).c_str(), network.data()) != 1) {
-        return false;
-    }
-    for (std::size_t bit = 0;
-         bit < std::min<std::size_t>(std::stoul(subnet.substr(slash + 1)), 128); ++bit) {
-        if (((host.at(bit / 8) ^ network.at(bit / 8)) & (0x80U >> bit % 8)) != 0) {
-            return false;
-        }
-    }
-    return true;
-}
-
 } // namespace
 
-std::optional<std::string> threatToSsh(const Tuning& tuning) {
+std::optional<std::string> threatToSsh(const Tuning& tuning, const Driver& driver) {
     if (tuning.nic.speedMbit) {
         return "at another speed the link may not come up again";
+    }
+    if (driver.segmentsOnQueue0 && std::ranges::any_of(tuning.queues, [](const QueueQdisc& each) {
+            return std::holds_alternative<Etf>(each.settings) && each.queue == 0;
+        })) {
+        return "etf on queue 0 would drop the large TCP segments, which this driver always sends "
+               "there";
     }
     for (const int priority : sshPriorities) {
         const int trafficClass = tuning.root ? tuning.root->classOf(priority) : 0;
@@ -78,22 +67,30 @@ std::optional<std::string> threatToSsh(const Tuning& tuning) {
     return std::nullopt;
 }
 
-void protectSsh(Device& device, const Tuning& tuning, const Words& peerAddresses) {
-    const std::optional<std::string> threat = threatToSsh(tuning);
-    const std::string interface = device.plan().interface.value_or("");
+bool carriesSsh(Device& device, const Words& peerAddresses) {
+    return std::ranges::any_of(peerAddresses, [&](const std::string& peer) {
+        return carries(device, device.plan().interface.value_or(""), peer);
+    });
+}
+
+std::optional<std::string> sshObstacle(Device& device, const Tuning& tuning, const Driver& driver,
+                                       const Words& peerAddresses) {
+    if (const auto threat = threatToSsh(tuning, driver);
+        threat && carriesSsh(device, peerAddresses)) {
+        return fmt::format(
+            "refused, as it would cut off ssh: {} carries the connection, and {}. Reach the "
+            "device through another interface, or change the tuning.",
+            device.plan().interface.value_or(""), *threat);
+    }
     for (const std::string& peer : peerAddresses) {
-        if (threat && carries(device, interface, peer)) {
-            device.fail(fmt::format("refused, as it would cut off ssh: {} carries the connection, "
-                                    "and {}. Reach the device through another interface, or change "
-                                    "the tuning.",
-                                    interface, *threat));
-        }
         if (tuning.vlan && tuning.vlan->address && inSubnet(peer, *tuning.vlan->address)) {
-            device.fail(fmt::format("refused, as it would cut off ssh: the VLAN's address {} would "
-                                    "take over the route to {}. Give the VLAN a subnet of its own.",
-                                    *tuning.vlan->address, peer));
+            return fmt::format(
+                "refused, as it would cut off ssh: the VLAN's address {} would take over the "
+                "route to {}. Give the VLAN a subnet of its own.",
+                *tuning.vlan->address, peer);
         }
     }
+    return std::nullopt;
 }
 
 } // namespace takt::lab

@@ -1,13 +1,17 @@
 #pragma once
 
-#include "core/lab/device/device.h"
+#include "core/lab/tuning/drivers.h"
 
 namespace takt::lab {
 
 /// Why this tuning would stop ssh on the interface that carries it, if it would.
-std::optional<std::string> threatToSsh(const Tuning& tuning);
+std::optional<std::string> threatToSsh(const Tuning& tuning, const Driver& driver);
 
-/// Throws if the tuning would cut the device off from one of these addresses.
-void protectSsh(Device& device, const Tuning& tuning, const Words& peerAddresses);
+/// The way to one of these addresses leads through the device's interface.
+bool carriesSsh(Device& device, const Words& peerAddresses);
+
+/// The refusal, if the tuning would cut the device off from one of them.
+std::optional<std::string> sshObstacle(Device& device, const Tuning& tuning, const Driver& driver,
+                                       const Words& peerAddresses);
 
 } // namespace takt::lab

@@ -7,6 +7,12 @@ GUEST_DIR=$(cd "$(dirname "${BASH_SOURCE[0]}")" && pwd)
 source "$GUEST_DIR/kernel.sh"
 # shellcheck source=tests/lab/guest/tools.sh
 source "$GUEST_DIR/tools.sh"
+# shellcheck source=tests/lab/guest/packages.sh
+source "$GUEST_DIR/packages.sh"
+# shellcheck source=tests/lab/guest/nic.sh
+source "$GUEST_DIR/nic.sh"
+# shellcheck source=tests/lab/guest/ssh.sh
+source "$GUEST_DIR/ssh.sh"
 # shellcheck source=tests/lab/guest/initramfs.sh
 source "$GUEST_DIR/initramfs.sh"
 
@@ -32,13 +38,13 @@ cache_folder() {
     echo "${XDG_CACHE_HOME:-$HOME/.cache}/taktlab/guest/$1-$(sha256sum <<<"${*:2}" | cut -c 1-12)"
 }
 
-# fill_once FOLDER FUNCTION: under a lock, since several guests may start at once.
+# fill_once FOLDER FUNCTION [WORD...]: under a lock, since several guests may start at once.
 fill_once() {
     local lock
     mkdir -p "${1%/*}"
-    exec {lock}>"${1%/*}/lock"
+    exec {lock}>"$1.lock"
     flock "$lock"
-    [[ -d $1 ]] || "$2" "$1"
+    [[ -d $1 ]] || "$2" "$1" "${@:3}"
     exec {lock}>&-
 }
 

@@ -1,5 +1,6 @@
 # shellcheck shell=bash
 # The guest's kernel: the distribution's own, downloaded once and kept in the user's cache.
+# GUEST_KERNEL may name another package, such as linux-image-6.12-rt-amd64.
 
 # sch_netem is left out, so that tests have a real qdisc that the device lacks.
 GUEST_MODULES=(virtio_pci virtio_blk virtio_net e1000e veth 8021q bridge macvlan
@@ -14,13 +15,13 @@ versioned_dependencies() {
 # Debian keeps the image and its modules in one package, Ubuntu in two.
 kernel_packages() {
     local flavour image
-    for flavour in linux-image-rt-amd64 linux-image-generic; do
+    for flavour in ${GUEST_KERNEL:-linux-image-rt-amd64 linux-image-generic}; do
         image=$(versioned_dependencies "$flavour" | grep '^linux-image-') || continue
         echo "$image"
         versioned_dependencies "$image"
         return
     done
-    fail "apt knows neither linux-image-rt-amd64 nor linux-image-generic. Run 'apt-get update'."
+    fail "apt does not know ${GUEST_KERNEL:-linux-image-rt-amd64 or linux-image-generic}. Run 'apt-get update'."
 }
 
 # copy_modules UNPACKED RELEASE FOLDER: uncompressed, and numbered in the order of loading.
@@ -65,7 +66,7 @@ download_kernel() {
 
 # Sets KERNEL to a folder that holds vmlinuz, release and modules/.
 provide_kernel() {
-    KERNEL=$(cache_folder kernel "${GUEST_MODULES[@]}")
+    KERNEL=$(cache_folder kernel "${GUEST_MODULES[@]}" "${GUEST_KERNEL-}" "$(kernel_packages)")
     fill_once "$KERNEL" download_kernel
     if ! grep -q -- '-rt-' "$KERNEL/release"; then
         echo "This distribution has no linux-image-rt-amd64, so the guest is not PREEMPT_RT."

@@ -63,6 +63,8 @@ std::string SshLab::shippedPlan(const std::string& name) const {
         {"enp2s0", "v0"},
         {"offload = true", "offload = false"},
         {"\nphc2sys =", "\n# phc2sys ="},
+        {"\ntuning.talker.phc2sys =", "\n# phc2sys ="},
+        {"\nstamps =", "\n# stamps ="},
         {"\nmethod = \"tap-file\"",
          "\ndevice = 'listener'\n[devices.listener]\nssh = 'listener'\ninterface = 'v1'"},
         {"count = 60000", "count = 100"},

@@ -95,14 +95,18 @@ const std::vector<Field>& planFields() {
         {Group::capture, "Stamps", "stamps", Kind::word, "software hardware",
          "For a live capture."},
 
-        {Group::tuning, "mqprio", "mqprio", Kind::table, "map=2,2,1,0,2 queues=1@0,1@1,2@2",
+        {Group::tuning, "mqprio", "mqprio", Kind::table, "map=2,2,1,0,2",
          "Gives each class of traffic its own transmit queues."},
         {Group::tuning, "Map", "mqprio.map", Kind::list, "",
          "The class of each priority from 0. The last goes for the rest."},
-        {Group::tuning, "Queues", "mqprio.queues", Kind::list, "", "COUNT@FIRST for each class."},
+        {Group::tuning, "Queues", "mqprio.queues", Kind::list, "to suit the NIC",
+         "COUNT@FIRST for each class."},
         {Group::tuning, "etf", "etf", Kind::table, "delta=150us",
          "Holds each frame until its launch time, and drops those that have none."},
-        {Group::tuning, "Queue", "etf.queue", Kind::number, "the root", "One of mqprio's queues."},
+        {Group::tuning, "Class", "etf.class", Kind::number, "",
+         "One of mqprio's classes, or else a queue below."},
+        {Group::tuning, "Queue", "etf.queue", Kind::number, "",
+         "One of mqprio's queues. With no class or queue, etf is the root qdisc."},
         {Group::tuning, "Delta", "etf.delta", Kind::text, "",
          "How long before its launch time etf passes a frame to the driver."},
         {Group::tuning, "Offload", "etf.offload", Kind::flag, "", "The NIC keeps the launch time."},
@@ -219,7 +223,7 @@ lab::PlanText PlanScope::switched(const Field& field, bool on) const {
     lab::PlanText toml = toml_.with(path, "{}");
     QStringList settings = QString(field.usual).split(' ');
     if (path.back() == "etf" && hasQueues()) {
-        settings.prepend("queue=0");
+        settings.prepend("class=0");
     }
     for (const QString& setting : settings) {
         lab::KeyPath key = path;

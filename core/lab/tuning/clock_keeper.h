@@ -1,0 +1,51 @@
+#pragma once
+
+#include "core/lab/device/daemons.h"
+#include "core/lab/tuning/drivers.h"
+#include "core/lab/tuning/tuner.h"
+
+namespace takt::lab {
+
+/// TAI's lead over UTC, for a device that has not been told it.
+inline constexpr std::int64_t usualTaiOffset = 37;
+
+/// The plan's daemons steer the system's clock, or pass its time on.
+inline bool needsSteadyClock(const Tuning& tuning) {
+    return tuning.phc2sys || (tuning.ptp4l && !tuning.ptp4l->hardwareStamps);
+}
+
+/// Makes a device's clocks ready for the plan's daemons, and sees that they are put back.
+class ClockKeeper {
+public:
+    /// It only reads. All keepers are made before any acts, as devices may share a machine.
+    ClockKeeper(Tuner& tuner, const Tuning& tuning, NicFacts nic, std::vector<Daemon> daemons);
+
+    /// Before the changes that may reset the adapter.
+    void prepare();
+    /// After them, once the link is steady.
+    void settle();
+    /// Makes CLOCK_TAI lead UTC by so many seconds.
+    void setTaiOffset(std::int64_t seconds);
+    /// Names NTP if the system's clock was corrected while the NIC's followed it.
+    void readAfter(Run& run, const KeyValues& now) const;
+
+private:
+    void keepSystemClock();
+    void pauseNtp();
+    void setNicClock();
+    /// The plan's daemons start from a NIC clock that we set.
+    bool ownsNicClock() const {
+        return tuning_.phc2sys || (tuning_.ptp4l && tuning_.ptp4l->hardwareStamps);
+    }
+
+    Tuner& tuner_;
+    const Tuning& tuning_;
+    NicFacts found_;
+    std::vector<Daemon> daemons_;
+    /// Around a reset that would set the clock which the device's own daemons steer: one stops them
+    /// and notes its time, and the other sets it again and lets them go on.
+    std::optional<Command> hold_;
+    std::optional<Command> release_;
+};
+
+} // namespace takt::lab
