@@ -94,7 +94,7 @@ TEST_CASE("taprio and cbs are offloaded, and a delay that the driver rounds is p
     CHECK(run.leftChanged(1'000'000) == Texts{});
 }
 
-TEST_CASE("igb's steps of 32 ns show in a period of 250 us, and are explained") {
+TEST_CASE("igb's steps of 32 ns show in a period that is no multiple of them, and are explained") {
     const Json run = NicRun("steps").show();
     CHECK(run["measurements"][0]["stats_ns"]["range"] >= 32);
     CHECK(run["measurements"][0]["stats_ns"]["range"] <= 36);

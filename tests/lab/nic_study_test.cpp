@@ -107,7 +107,7 @@ TEST_CASE("the doctor proves offload, names the network manager, and changes not
                contains("ok: Launch time is honoured: by the NIC's own timestamps"));
     CHECK_THAT(doctor.findings("network_manager"),
                contains("warning") && contains("NetworkManager"));
-    CHECK(doctor.leftChanged(100'000'000) == Texts{});
+    CHECK(doctor.leftChanged(freeDriftNs) == Texts{});
 }
 
 TEST_CASE("the doctor's report has the bench and each command, and no secret") {

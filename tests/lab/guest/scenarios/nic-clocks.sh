@@ -70,6 +70,8 @@ ptp4l = { role = "slave" }
 phc2sys = { steer = "system" }
 step_date = $([ "$name" = stepped ] && echo true || echo false)
 PLAN
+    # Until the kernel has slewed back what the last run moved.
+    sleep 3
     try run "$name"
 done
 kill "$master"

@@ -101,7 +101,7 @@ PLAN
 try run gates
 
 plug like=igb link_ms=1000
-echo "$PHC2SYS" | PERIOD=250us offload_plan steps
+echo "$PHC2SYS" | PERIOD=1000016ns offload_plan steps
 try run steps
 
 # round_trip NAME IRQ

@@ -35,12 +35,12 @@ try doctor careless-doctor
 
 plug like=igb
 shipped doctor study-a 200 's/^eee = false/&\ncommands = { run = "echo hunter2 >\&2", undo = "true hunter2" }/'
-cp /opt/bin/pretend-ntp /tmp/NetworkManager
+printf '#!/bin/sh\nsleep 600\n' >/tmp/NetworkManager
+chmod +x /tmp/NetworkManager
 /tmp/NetworkManager &
 manager=$!
 try doctor doctor --report doctor.report
 kill "$manager"
-takt-probe clocks --set-pending 0,0
 
 # The NIC takes 60 µs to fetch a frame, which a delta of 50 µs does not allow for.
 plug like=stmmac fetch_ns=60000
