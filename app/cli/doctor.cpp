@@ -33,22 +33,32 @@ public:
         if (report_) {
             file.emplace(*report_);
         }
+        const std::string planText = namesPlan(target_) ? lab::readPlanText(target_) : "";
         lab::Transcript transcript;
+        std::vector<lab::Finding> findings;
         const auto examine = [&](const auto& subject) {
             LabSession session;
-            std::vector<lab::Finding> found =
-                lab::examine(subject, programDir(), session.listener(), session.progress(),
-                             file ? &transcript : nullptr);
-            return std::pair(subject.name, std::move(found));
+            findings = lab::examine(subject, programDir(), session.listener(), session.progress(),
+                                    file ? &transcript : nullptr);
         };
-        const auto [name, findings] = namesPlan(target_) ? examine(lab::readPlan(target_))
-                                                         : examine(lab::deviceForHost(target_));
-        common.json ? printFindingsJson(findings) : fmt::print("{}", lab::findingsText(findings));
-        if (file) {
-            file->write(lab::benchReport(name, TAKTLAB_VERSION, findings, transcript));
-            file->commit();
-            fmt::print(stderr, "Wrote {}. Read it before you pass it on.\n", singleLine(*report_));
+        const auto writeReport = [&] {
+            if (file) {
+                file->write(lab::benchReport(planText, TAKTLAB_VERSION, findings, transcript));
+                file->commit();
+                fmt::print(stderr, "Wrote {}. Read it before you pass it on.\n",
+                           singleLine(*report_));
+            }
+        };
+        try {
+            namesPlan(target_) ? examine(lab::parsePlan(planText, target_))
+                               : examine(lab::deviceForHost(target_));
+        } catch (const Cancelled&) {
+            // What hung is in its last commands.
+            writeReport();
+            throw;
         }
+        common.json ? printFindingsJson(findings) : fmt::print("{}", lab::findingsText(findings));
+        writeReport();
         if (!isFit(findings)) {
             std::fflush(stdout);
             throw SystemError(fmt::format("{} is not fit to run: see the failures.", target_));

@@ -179,7 +179,7 @@ void printWarnings(const std::vector<std::string>& warnings) {
 void printWarningsOf(std::span<const Run> runs) {
     for (const Run& run : runs) {
         std::vector<std::string> warnings = allWarnings(run);
-        if (run.measurements.empty()) {
+        if (run.measurements.empty() && run.state != RunState::failed) {
             warnings.emplace_back("No periodic stream was found.");
         }
         for (std::string& warning : warnings) {
@@ -202,7 +202,8 @@ void throwIfAny(const std::vector<std::string>& problems) {
 void printRun(const Common& common, const Run& run, std::span<const OtherStream> otherStreams,
               std::span<const Spike> spikes) {
     printWarnings(allWarnings(run));
-    if (run.measurements.empty() && run.state != RunState::running && !isOfPairs(run)) {
+    if (run.measurements.empty() && run.state != RunState::running &&
+        run.state != RunState::failed && !isOfPairs(run)) {
         fmt::print(common.json ? stderr : stdout, "No periodic stream was found{}.\n",
                    otherStreams.empty() ? ""
                                         : "; give --period to measure the streams all the same");

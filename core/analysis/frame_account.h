@@ -6,6 +6,8 @@ namespace takt {
 
 /// A NIC that keeps a launch time timestamps the frame within this of it, even at 10 Mbit/s.
 inline constexpr double mostNicLatencyNs = 10'000;
+/// Nor more than this before it: a driver rounds the launch time, and guesses at its own latency.
+inline constexpr double mostNicLeadNs = 2000;
 
 /// What a run's measurements say about one of its probe's streams, gathered in one place.
 struct FrameAccount {

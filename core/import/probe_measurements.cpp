@@ -33,20 +33,21 @@ Measurement observed(const Tracks& tracks, const StreamTracks& own, std::size_t 
     return measurement;
 }
 
-bool isOffloaded(const Run& run, const StreamTracks& own) {
+bool nicLaunches(const Run& run, const StreamTracks& own) {
     const auto etf = run.setup.find(streamKey(own.stream.name, "etf_offload"));
-    return (etf != run.setup.end() && etf->second == "on") ||
-           (own.stream.gate && own.stream.gate->offloaded);
+    return etf != run.setup.end() && etf->second == "on";
 }
 
 bool isStampedBeforeOffload(const Run& run, const StreamTracks& own, const Measurement& main) {
-    return isOffloaded(run, own) && own.observations.empty() && main.recipe->track != own.hardware;
+    const bool offloaded = nicLaunches(run, own) || (own.stream.gate && own.stream.gate->offloaded);
+    return offloaded && own.observations.empty() && main.recipe->track != own.hardware;
 }
 
 class StreamMeasurer {
 public:
-    StreamMeasurer(const Tracks& tracks, const StreamTracks& own, const Progress& progress)
-        : tracks_(tracks), own_(own), progress_(progress) {}
+    StreamMeasurer(const Tracks& tracks, const StreamTracks& own, bool nicLaunches,
+                   const Progress& progress)
+        : tracks_(tracks), own_(own), nicLaunches_(nicLaunches), progress_(progress) {}
 
     /// The main one first.
     std::vector<Measurement> all() {
@@ -138,8 +139,10 @@ private:
             }
         };
         addAt("Launch error", atObserver());
-        addAt("Launch error at the NIC", atNic());
-        if (own_.observations.empty() && !atNic()) {
+        // A NIC that keeps the launch time does so on its own clock, whatever the system's says.
+        const std::optional<Stamp> nic = nicLaunches_ ? stamp(own_.hardware, "hardware") : atNic();
+        addAt("Launch error at the NIC", nic);
+        if (own_.observations.empty() && !nic) {
             addAt("Launch error at the driver", stamp(own_.stamps, "software"));
         }
     }
@@ -179,6 +182,7 @@ private:
 
     const Tracks& tracks_;
     const StreamTracks& own_;
+    bool nicLaunches_;
     const Progress& progress_;
     std::vector<Measurement> made_;
     bool clocksAgree_ = true;
@@ -260,7 +264,8 @@ void measureProbeStreams(RunData& data, const Progress& progress) {
         const Progress step = progress.step(index, streams.size());
         const bool client = own.sends && own.stream.exchange;
         std::vector<Measurement> made =
-            client ? measureRoundTrips(tracks, own, step) : StreamMeasurer(tracks, own, step).all();
+            client ? measureRoundTrips(tracks, own, step)
+                   : StreamMeasurer(tracks, own, nicLaunches(data.run, own), step).all();
         if (!client && isStampedBeforeOffload(data.run, own, made.front())) {
             made.front().notices.push_back(doubt(
                 "stamped_before_offload",
@@ -268,7 +273,7 @@ void measureProbeStreams(RunData& data, const Progress& progress) {
                 "offload achieves. That takes a capture, or hardware stamps."));
         }
         if (!client && own.stream.launchTime && own.hardware &&
-            made.front().recipe->track == own.hardware && isOffloaded(data.run, own)) {
+            made.front().recipe->track == own.hardware && nicLaunches(data.run, own)) {
             made.front().notices.push_back(doubt(
                 "own_clock",
                 "The clock that launches the frames also timestamps them, so its wander does not "

@@ -81,6 +81,13 @@ void markLateLaunches(MarginAdvice& advice) {
     }
 }
 
+bool leftEarly(const Run& run) {
+    return std::ranges::any_of(frameAccounts(run), [&](const FrameAccount& account) {
+        return text(run, account, "etf_offload") == "on" && account.nicLaunchError &&
+               account.nicLaunchError->min.value_or(0) < -mostNicLeadNs;
+    });
+}
+
 void choose(MarginAdvice& advice) {
     for (const MarginTrial& candidate : advice.trials) {
         std::int64_t frames = 0;
@@ -105,7 +112,10 @@ MarginAdvice adviseMargin(std::span<const Run> runs) {
     MarginAdvice advice;
     gather(runs, advice);
     markLateLaunches(advice);
-    choose(advice);
+    const bool unheld = std::ranges::any_of(runs, leftEarly);
+    if (!unheld) {
+        choose(advice);
+    }
     std::vector<std::string>& words = advice.words;
     if (advice.worstWakeUp) {
         words.push_back(fmt::format("The worst of {} was {} late.",
@@ -123,6 +133,9 @@ MarginAdvice adviseMargin(std::span<const Run> runs) {
                         time(advice.safe->margin), time(advice.safe->delta),
                         formatCount(advice.safe->frames, "frame"), formatCount(advice.framesBehind),
                         formatCount(std::max<std::int64_t>(1, advice.safe->frames / 3))));
+    } else if (unheld) {
+        words.emplace_back("No value is safe, as the NIC sent frames before their launch time. See "
+                           "`takt doctor`.");
     } else if (!advice.trials.empty()) {
         words.emplace_back("None of the values tried is safe. Try a larger delta where frames "
                            "expired or left late, and margins above delta plus the worst wake-up.");

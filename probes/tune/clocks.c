@@ -23,9 +23,11 @@ struct config {
     const char* set_pending;
     const char* restore_date;
     const char* set_phc_offset;
+    const char* from_date;
     bool step_date;
     int64_t pending[DATE_PENDING_VALUES];
     int64_t date[DATE_MARK_VALUES];
+    int64_t phc_date[DATE_MARK_VALUES];
     int64_t phc_offset_ns;
     int64_t stamping[2]; /* transmit, receive */
     struct discipline discipline;
@@ -87,10 +89,18 @@ static bool restore_phc(const struct config* config, struct failure* failure) {
         return failure_set(failure, "%s has no clock of its own: see `ethtool -T %s`.",
                            config->interface, config->interface);
     }
+    int64_t offset_ns = config->phc_offset_ns;
+    if (config->from_date != NULL) {
+        int64_t behind_ns = 0;
+        if (!date_lag(config->phc_date, &behind_ns, failure)) {
+            return false;
+        }
+        offset_ns += behind_ns - nanos_tai_offset_s() * NS_PER_S;
+    }
     return (config->restore_phc == NULL ||
             phc_set_frequency(stamping.phc_index, config->phc_frequency, failure)) &&
            (config->set_phc_offset == NULL ||
-            phc_set_offset(stamping.phc_index, config->phc_offset_ns, failure));
+            phc_set_offset(stamping.phc_index, offset_ns, failure));
 }
 
 static bool run(const struct config* config, struct failure* failure) {
@@ -119,6 +129,12 @@ static bool resolve_times(struct config* config, struct failure* failure) {
     if (config->restore_date != NULL &&
         !quantity_parse_list(config->restore_date, largest, config->date, DATE_MARK_VALUES)) {
         return failure_set(failure, "--restore-date takes a `date` that was printed.");
+    }
+    if (config->from_date != NULL &&
+        (!quantity_parse_list(config->from_date, largest, config->phc_date, DATE_MARK_VALUES) ||
+         config->set_phc_offset == NULL)) {
+        return failure_set(
+            failure, "--from-date takes a `date` that was printed, and needs --set-phc-offset.");
     }
     return config->set_phc_offset == NULL ||
            (quantity_parse_list(config->set_phc_offset, largest, &config->phc_offset_ns, 1) &&
@@ -169,6 +185,8 @@ enum exit_status clocks_command(int argc, char** argv) {
          .flag = &config.step_date},
         {"set-phc-offset", 0, "NS", "set the interface's `phc_minus_tai_ns`",
          .text = &config.set_phc_offset},
+        {"from-date", 0, "VALUES", "count that from where an earlier `date` would be by now",
+         .text = &config.from_date},
         {"restore-phc", 0, "FREQ", "put back the interface's `phc_frequency`",
          .text = &config.restore_phc},
         {"set-stamping", 0, "TX,RX", "set the interface's `stamping`",

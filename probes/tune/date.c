@@ -87,7 +87,7 @@ static bool step_system(int64_t step_ns) {
            ((found.status & STA_NANO) != 0 || adjtimex(&micro) >= 0);
 }
 
-bool date_restore(const int64_t mark[DATE_MARK_VALUES], bool may_step, struct failure* failure) {
+bool date_lag(const int64_t mark[DATE_MARK_VALUES], int64_t* behind_ns, struct failure* failure) {
     const int64_t real_ns = nanos_now(CLOCK_REALTIME);
     const int64_t elapsed_ns = nanos_now(CLOCK_MONOTONIC_RAW) - mark[DATE_RAW_NS];
     if (elapsed_ns < 0 || imaxabs(mark[DATE_RATE_PPB]) >= NS_PER_S) {
@@ -95,7 +95,15 @@ bool date_restore(const int64_t mark[DATE_MARK_VALUES], bool may_step, struct fa
     }
     const int64_t gain_ns = elapsed_ns / NS_PER_S * mark[DATE_RATE_PPB] +
                             elapsed_ns % NS_PER_S * mark[DATE_RATE_PPB] / NS_PER_S;
-    const int64_t behind_ns = mark[DATE_REAL_NS] + elapsed_ns + gain_ns - real_ns;
+    *behind_ns = mark[DATE_REAL_NS] + elapsed_ns + gain_ns - real_ns;
+    return true;
+}
+
+bool date_restore(const int64_t mark[DATE_MARK_VALUES], bool may_step, struct failure* failure) {
+    int64_t behind_ns = 0;
+    if (!date_lag(mark, &behind_ns, failure)) {
+        return false;
+    }
     if (imaxabs(behind_ns) > longest_slew_ns && may_step) {
         return step_system(behind_ns) || refused("set the date", failure);
     }

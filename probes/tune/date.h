@@ -19,6 +19,9 @@ void date_describe(struct facts* facts);
 /* Leaves the rate as it is. */
 bool date_set_pending(const int64_t pending[DATE_PENDING_VALUES], struct failure* failure);
 
+/* How far the clock is behind where it would be had it run on from the mark. */
+bool date_lag(const int64_t mark[DATE_MARK_VALUES], int64_t* behind_ns, struct failure* failure);
+
 /* To where the clock would be had it run on from the mark. A slew goes on after this returns. */
 bool date_restore(const int64_t mark[DATE_MARK_VALUES], bool may_step, struct failure* failure);
 

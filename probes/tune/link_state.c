@@ -64,7 +64,7 @@ static bool await_link(const char* name, int64_t steady_ns, int64_t timeout_ns, 
                        struct failure* failure) {
     const int64_t start_ns = nanos_now(CLOCK_MONOTONIC);
     int64_t since_ns = start_ns;
-    struct link_state before;
+    struct link_state before = {0};
     if (!read_link(name, &before, failure)) {
         return false;
     }
@@ -104,18 +104,25 @@ static void describe_address(const struct ifaddrs* entry, struct facts* facts) {
     facts_add(facts, "address", "%s %s/%d", entry->ifa_name, text, prefix);
 }
 
-static bool describe_addresses(struct facts* facts, struct failure* failure) {
+static bool describe_addresses(const char* interface, struct facts* facts,
+                               struct failure* failure) {
     struct ifaddrs* all = NULL;
     if (getifaddrs(&all) != 0) {
         return failure_set(failure, "cannot list the addresses: %s.", strerror(errno));
     }
+    bool enabled = false;
     for (const struct ifaddrs* entry = all; entry != NULL; entry = entry->ifa_next) {
+        enabled = enabled || (interface != NULL && strcmp(entry->ifa_name, interface) == 0 &&
+                              (entry->ifa_flags & IFF_UP) != 0);
         if (entry->ifa_addr != NULL && entry->ifa_netmask != NULL &&
             (entry->ifa_addr->sa_family == AF_INET || entry->ifa_addr->sa_family == AF_INET6)) {
             describe_address(entry, facts);
         }
     }
     freeifaddrs(all);
+    if (interface != NULL) {
+        facts_add(facts, "enabled", "%s", enabled ? "yes" : "no");
+    }
     return true;
 }
 
@@ -140,7 +147,7 @@ enum exit_status link_state_command(int argc, char** argv) {
     }
     struct facts facts = {0};
     if ((interface != NULL && !await_link(interface, steady_ns, timeout_ns, &facts, &failure)) ||
-        !describe_addresses(&facts, &failure) || !facts_print(&facts, &failure)) {
+        !describe_addresses(interface, &facts, &failure) || !facts_print(&facts, &failure)) {
         return failure_exit(&failure, STATUS_SYSTEM_FAILED);
     }
     return STATUS_DONE;

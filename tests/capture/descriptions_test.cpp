@@ -57,7 +57,7 @@ TEST_CASE("a stream has its protocol's name, role and cycle") {
              {[](auto n) { return udpFrame(319, ptp(1, n, 4, 127)); },
               "PTP Delay_Req" + clock + ", domain 4" + udp(319), service},
              {[](auto n) { return sampledValues(n); }, "Sampled Values APPID 0x4000 MU01 VLAN 0",
-              cyclic, false, true},
+              cyclic, true},
              {[](auto n) { return ethernetFrame(0x22F0, aaf(n)); },
               "IEEE 1722 AAF stream 0200000000010001", cyclic},
              {always(ethernetFrame(0x22F0, "\xFA" + zeros(60))),

@@ -93,6 +93,9 @@ TEST_CASE("each mistake in a plan names its line") {
          "line 14: 'steer' in [tuning.talker.phc2sys] would fight"},
         {withMqprio + "ptp4l = { role = 'slave', stamps = 'software' }\nphc2sys.steer = 'system'",
          "would fight ptp4l"},
+        {head + "[devices.b]\nlocal = true\ninterface = 'eth0'\n[tuning.'talker, b']\nptp4l.role = "
+                "'master'",
+         "makes a second master"},
         {withMqprio + "other_irqs = '0,3-1'", "line 13: 'other_irqs' in [tuning.talker] has 3-1"},
         {withMqprio + "offloads = { '-x' = true }", "line 13: '-x'"}};
     for (const auto& each : cases) {

@@ -27,7 +27,7 @@ EOF
 # guest's tests run those parts.
 cut_down() {
     sed -E -e '/^\[tuning/,/^$/d' \
-        -e '/^(tuning\.|test\.cpu|cpu|fifo|lock_memory|vlan|priority|stress|iperf3|pc) ?/d' \
+        -e '/^(tuning\.|test\.cpu|cpu|fifo|lock_memory|stamps|vlan|priority|stress|iperf3|pc) ?/d' \
         -e '/^test = \{ launch_time/d' \
         -e 's/ssh = "root@server"/local = true, netns = "server"/' \
         -e 's/ssh = "[^"]*"/local = true/; s/enp2s0/eth0/' \

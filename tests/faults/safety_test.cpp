@@ -228,12 +228,11 @@ TEST_CASE_METHOD(Safety,
     checkDevice();
 
     fs::remove("/run/as-root");
-    standIn("head", R"(command -p head "$@" >/dev/null; echo 'touch /run/marker')");
+    standIn("dd", R"(command -p dd "$@" | tr a b)");
     const Finished finished = run({"run", toml});
     CHECK(finished.status == 3);
     CHECK_THAT(finished.err, contains("the probe arrived damaged"));
     CHECK_FALSE(fs::exists("/run/as-root"));
-    CHECK_FALSE(marked());
     checkDevice();
 }
 

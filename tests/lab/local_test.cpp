@@ -69,19 +69,22 @@ TEST_CASE_METHOD(LocalLab,
     CHECK_THAT(runProgram("ip", {"link", "show", "v0"}).out, contains("mtu 1500"));
 }
 
-TEST_CASE_METHOD(LocalLab, "a run in which no frame leaves fails, even without a capture") {
+TEST_CASE_METHOD(LocalLab, "a run in which no frame could leave fails, even without a capture") {
     SKIP_UNLESS(enterPrivateNetwork(), noPrivateNetwork);
     makeVethPair();
     const Finished finished = run({"run", file("plan.toml", R"(name = "nobody"
         devices.here = { local = true, interface = "v0" }
         test = { kind = "periodic", sender = "here", address = "192.0.2.77:7788", period = "1ms", count = 20 })")});
     CHECK(finished.status == 3);
-    CHECK_THAT(finished.err, contains("No frame left the sender"));
+    CHECK_THAT(finished.err, contains("192.0.2.77 has not answered ARP"));
 }
 
 TEST_CASE_METHOD(LocalLab, "the loss of a second stream shows in the list and in a comparison") {
     SKIP_UNLESS(enterPrivateNetwork(), noPrivateNetwork);
     makeVethPair();
+    REQUIRE(
+        runProgram("ip", {"neigh", "add", "192.0.2.77", "lladdr", "02:00:00:00:00:77", "dev", "v0"})
+            .status == 0);
     const Finished finished =
         run({"run", plan("count = 23\n[capture]\ninterface = "
                          "'lo'\n[streams.a]\n[streams.b]\naddress = '192.0.2.77:7788'")});

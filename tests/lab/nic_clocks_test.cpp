@@ -49,6 +49,8 @@ TEST_CASE("a device's own ptp4l is used, and never sees the clock that the NIC's
     INFO(run.text(".err") << run.text(".log"));
     CHECK(run.status() == 0);
     CHECK(run.truth().size() == 200);
+    CHECK_THAT(run.text(".err"),
+               contains("waiting for its own daemons") && !contains("had not begun"));
     CHECK(worstOffsetIn(run.text(".log")) < 100'000);
     CHECK(run.state(".after").at("processes") == run.state(".before").at("processes"));
     CHECK_THAT(NicRun("borrowed-doctor").findings("launch_time"),
@@ -105,6 +107,22 @@ TEST_CASE("a date is stepped only if the plan asks, and is then stepped back") {
         CHECK(dateMovedNs(*run) < 10'000);
         CHECK(run->leftChanged(1'000'000) == Texts{});
     }
+}
+
+TEST_CASE("a date that is near is slewed there and back, and the NIC's clock ends where it was") {
+    const NicRun run("slewed");
+    INFO(run.text(".err"));
+    CHECK(run.status() == 0);
+    CHECK(run.state(".after").at("clock_pending_ns") == "0");
+    CHECK(dateMovedNs(run) < 10'000);
+    CHECK(run.leftChanged(10'000) == Texts{});
+}
+
+TEST_CASE("NTP is paused too if it is the device's own phc2sys that would pass it on") {
+    const NicRun run("relayed");
+    INFO(run.text(".err"));
+    CHECK(run.show()["setup"]["talker.ntp"] == "chronyd, paused");
+    CHECK(run.state(".after").at("processes") == run.state(".before").at("processes"));
 }
 
 TEST_CASE("a small correction of the system's clock in mid-run is named") {

@@ -65,6 +65,7 @@ TEST_CASE("frames that the NIC fetches too late are told of, though etf drops no
 TEST_CASE("the doctor names every obstacle, and only the interfaces that the plan uses") {
     const NicRun doctor("obstacles");
     const std::string ready = doctor.findings("reach");
+    CHECK_THAT(ready, contains("sim0 is down"));
     CHECK(ready.find("stress is not installed") != ready.rfind("stress is not installed"));
     CHECK_THAT(doctor.findings("tuning"),
                contains("has 4 transmit queues, but this plan's mqprio needs 6") &&

@@ -100,6 +100,12 @@ TEST_CASE("a NIC that accepts offload and holds nothing fails the run and the do
                contains("failure: The NIC does not hold") && !contains("ok:"));
 }
 
+TEST_CASE("nor does that NIC pass without phc2sys, or get a margin") {
+    const NicRun run("careless-margins");
+    CHECK(run.show("2")["state"] == "failed");
+    CHECK(run.json({"margin", "1..2"})["safe"].is_null());
+}
+
 TEST_CASE("the doctor proves offload, names the network manager, and changes nothing") {
     const NicRun doctor("doctor");
     CHECK(doctor.status() == 0);
@@ -115,7 +121,7 @@ TEST_CASE("the doctor's report has the bench and each command, and no secret") {
     for (const char* part :
          {"Launch time is honoured", "talker$ ethtool -i sim0\n    driver: igb", "sim0-TxRx-3",
           "etf clockid CLOCK_TAI delta 150000 offload", "sys offset", "PREEMPT_RT", "console=ttyS0",
-          "a command of the plan's own, digest "}) {
+          "OpenSSH_", "timer_priority = 70", "a command of the plan's own, digest "}) {
         CHECK_THAT(report, contains(part));
     }
     CHECK_THAT(report,

@@ -7,6 +7,8 @@
 
 #include <regex>
 
+#include <sstream>
+
 using namespace takt::test;
 using Json = nlohmann::json;
 
@@ -61,7 +63,13 @@ TEST_CASE_METHOD(Peers, "cyclictest's histogram, JSON and verbose output agree w
              runProgram("cyclictest", common + Words{"-v", "-N", "--json=" + path("v.json")}).out);
     const Json thread = threadIn(json({"analyze", verbose, "--unit", "ns"}), "Thread 0");
     CHECK(thread["binned"] == false);
-    CHECK(thread["stats_ns"]["count"] > 200);
+    // cyclictest leaves out the last lines when its own thread is late.
+    std::istringstream lines(readFile(verbose));
+    int printed = 0;
+    for (std::string line; std::getline(lines, line);) {
+        printed += line.starts_with("       0:") ? 1 : 0;
+    }
+    CHECK(thread["stats_ns"]["count"] == printed);
     CHECK(thread["stats_ns"]["max"].get<double>() <= measured(path("v.json"))["stats_ns"]["max"]);
     CHECK_THAT(run({"analyze", verbose}).err, contains("--unit ns"));
     const std::string maxima = runProgram("cyclictest", common + Words{"-v", "-o", "10"}).out;

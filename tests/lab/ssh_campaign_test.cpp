@@ -102,6 +102,7 @@ TEST_CASE_METHOD(SshLab, "study A's plan runs under receive load") {
                                       {R"(ssh = "pc")", R"(ssh = "listener")"},
                                       {"offload = true", "offload = false"},
                                       {"\nphc2sys =", "\n# "},
+                                      {"\nstamps =", "\n# "},
                                       {"[capture]\nmethod = \"tap-file\"", "receiver = 'pc'"},
                                       {"count = 60000", "count = 50"},
                                       {"\"1ms\"", "\"20ms\""},

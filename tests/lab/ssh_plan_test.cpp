@@ -48,7 +48,8 @@ TEST_CASE_METHOD(SshLab, "study A's plan runs over ssh, and leaves the devices a
                contains("etf clockid TAI delta 4000000 offload off"));
     CHECK(etfRun["streams"][0]["launch_error_ns"]["min"] >= -4'000'000);
     CHECK(normalRun["streams"][0]["fates"]["on_wire"] == 100);
-    CHECK_THAT(run({"compare", "etf", "normal"}).out, contains("etf (emulated, host-stamped)"));
+    CHECK_THAT(run({"compare", "etf", "normal"}).out,
+               contains("etf (emulated, software timestamps)"));
 }
 
 TEST_CASE_METHOD(SshLab, "the plan for etf on two queues sends both streams at once") {
@@ -220,7 +221,7 @@ TEST_CASE_METHOD(SshLab, "each fault says what to do, with status 3, and changes
     CHECK_THAT(
         refusal(plan(tuning({"phc2sys = { steer = 'nic', timeout = '3s' }"}), "talker", "eth2")),
         contains("phc2sys did not lock"));
-    CHECK_THAT(refusal(plan(tuning({"eee = false"}))), contains("has no eee setting"));
+    CHECK_THAT(refusal(plan(tuning({"eee = true"}))), contains("has no eee setting"));
     CHECK_THAT(refusal(plan(tuning({"governor = 'performance'"}))),
                contains("no frequency governor"));
     CHECK_THAT(refusal(plan("cpu = 9" + tuning({mqprio}))), contains("cannot run on CPU 9"));

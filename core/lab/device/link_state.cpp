@@ -11,6 +11,7 @@ LinkState LinkState::parse(const std::string& output) {
     const std::optional<std::string> state = afterLabel(output, "state=");
     LinkState link{.up = state == "up",
                    .unsteady = state == "unsteady",
+                   .disabled = afterLabel(output, "enabled=") == "no",
                    .carrierChanges =
                        leadingNumber(afterLabel(output, "carrier_changes=").value_or(""))};
     for (const std::string& line : linesOf(output)) {

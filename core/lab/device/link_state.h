@@ -20,6 +20,8 @@ struct LinkState {
     bool up = false;
     /// It has a carrier, but has not kept it for long enough.
     bool unsteady = false;
+    /// It has been set down.
+    bool disabled = false;
     std::optional<std::int64_t> carrierChanges;
     std::vector<Address> addresses;
 };

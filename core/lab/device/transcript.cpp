@@ -69,7 +69,9 @@ std::string Transcript::outputOf(const Entry& entry) {
     const std::string output =
         entry.kernelCommandLine ? timingParameters(entry.output) : entry.output;
     for (const std::string& line : linesOf(output.substr(0, mostOutputBytes))) {
-        text += "    " + singleLine(line) + "\n";
+        // ethtool shows root the password for Wake-on-LAN.
+        text += "    " + (line.starts_with("SecureOn") ? "SecureOn: left out" : singleLine(line)) +
+                "\n";
     }
     if (entry.bytes > std::min(entry.output.size(), mostOutputBytes)) {
         text += fmt::format("    [{} in all, not all shown]\n",

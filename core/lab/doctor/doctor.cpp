@@ -95,7 +95,7 @@ std::vector<Finding> examine(const Plan& plan, const std::filesystem::path& prog
             if (transcript == nullptr) {
                 allowQuoting(trial);
             }
-            tryCell(bench, trial, progress, findings);
+            tryCell(bench, trial, listener, progress, findings);
         }
     } catch (const SystemError& error) {
         findings.push_back(failure(plan.name, "reach", "A device is not ready", error.what()));

@@ -132,6 +132,7 @@ private:
             return std::ranges::any_of(tunings_, [&](const Tuning* each) { return test(*each); });
         };
         for (const Daemon& daemon : daemonsOf(device_, {})) {
+            ownPtp_ = ownPtp_ || daemon.kind == Daemon::Kind::ptp;
             if (daemon.kind == Daemon::Kind::ntp && planEver(needsSteadyClock)) {
                 judge("time_daemon", true, "NTP is paused for each run, and put back", "",
                       daemon.title() + " is running, and its corrections would reach the wire", "");
@@ -168,8 +169,8 @@ private:
                               driver.offloadResets ? "; offload resets the link" : ""),
                   "");
         }
-        if (said.contains("phc_minus_tai_ns") &&
-            !planAlways([](const Tuning& each) { return each.phc2sys.has_value(); })) {
+        if (said.contains("phc_minus_tai_ns") && !ownPtp_ &&
+            !planAlways([](const Tuning& each) { return each.phc2sys || each.ptp4l; })) {
             const auto apart = static_cast<double>(device_.figure(said, "phc_minus_tai_ns"));
             judge(
                 "nic_clock", std::abs(apart) < 10'000,
@@ -200,6 +201,7 @@ private:
     Device& device_;
     const std::vector<const Tuning*>& tunings_;
     std::vector<Finding>& findings_;
+    bool ownPtp_ = false;
 };
 
 } // namespace

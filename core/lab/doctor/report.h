@@ -8,8 +8,8 @@ namespace takt::lab {
 /// As a terminal shows them.
 std::string findingsText(const std::vector<Finding>& findings);
 
-/// What a user attaches to a bug report. `subject` is the plan's name, or the host.
-std::string benchReport(const std::string& subject, std::string_view version,
+/// What a user attaches to a bug report. `planText` is empty for a host without a plan.
+std::string benchReport(const std::string& planText, std::string_view version,
                         const std::vector<Finding>& findings, const Transcript& transcript);
 
 } // namespace takt::lab

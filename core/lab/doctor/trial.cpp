@@ -57,8 +57,8 @@ Finding offloadFinding(const std::string& subject, const Holding& holding,
         break;
     }
     return finding(Level::warning, "It could not be told whether the NIC holds the frames",
-                   "That takes the NIC's own timestamps, on a clock that phc2sys keeps, or a "
-                   "synchronised tap. Some NICs have none to spare beside ptp4l.");
+                   "That takes the NIC's own timestamps, or a tap. Some NICs have no timestamps to "
+                   "spare beside ptp4l.");
 }
 
 /// `offloadedDelta` is etf's, if the NIC is to hold the frames.
@@ -280,11 +280,11 @@ std::vector<Cell> trialsOf(Bench& bench, bool ready, std::vector<Finding>& findi
     return trials;
 }
 
-void tryCell(Bench& bench, const Cell& cell, const Progress& progress,
+void tryCell(Bench& bench, const Cell& cell, const Listener& listener, const Progress& progress,
              std::vector<Finding>& findings) {
     Unkept nowhere;
     Outcome outcome;
-    runCell(bench, cell, {}, nowhere, {}, progress, outcome);
+    runCell(bench, cell, {}, nowhere, {.onStep = listener.onStep}, progress, outcome);
     progress.throwIfCancelled();
     // That is told below, as a finding on launch time.
     if (!outcome.runs.empty() && outcome.runs[0].state == RunState::failed &&

@@ -10,7 +10,7 @@ namespace takt::lab {
 /// reading shows to be hopeless become findings, and unless the bench is `ready` there are only
 /// those.
 std::vector<Cell> trialsOf(Bench& bench, bool ready, std::vector<Finding>& findings);
-void tryCell(Bench& bench, const Cell& cell, const Progress& progress,
+void tryCell(Bench& bench, const Cell& cell, const Listener& listener, const Progress& progress,
              std::vector<Finding>& findings);
 void tryLoopback(Device& device, std::vector<Finding>& findings);
 

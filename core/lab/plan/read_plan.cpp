@@ -103,6 +103,7 @@ private:
     void readTunings(const Section& tuning, Cell& cell) const {
         const std::vector<std::string_view> known = deviceNames(plan_);
         std::set<std::string> tuned;
+        std::set<std::optional<std::string>> masterConfigs;
         for (const std::string& key : tuning.keys()) {
             const bool single = std::ranges::count(known, key) > 0;
             for (const std::string& name : single ? std::vector{key} : namesIn(key)) {
@@ -116,6 +117,12 @@ private:
                 const Tuning& own = cell.tuning[name] = readTuning(tuning.tableOrShared(name));
                 if (own.needsInterface()) {
                     needInterface(tuning, key, plan_.device(name));
+                }
+                if (own.ptp4l && own.ptp4l->master &&
+                    !masterConfigs.insert(own.ptp4l->config).second) {
+                    tuning.tableOrShared(name).table("ptp4l").fail(
+                        "role",
+                        R"(makes a second master, and neither would follow the other. Make one a "slave")");
                 }
                 if (own.kernel && own.kernel->reboot && !plan_.device(name).ssh) {
                     tuning.tableOrShared(name).table("kernel").fail(

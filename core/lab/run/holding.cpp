@@ -7,8 +7,6 @@
 namespace takt::lab {
 namespace {
 
-// A driver rounds the launch time, and corrects the timestamp by a guess at its own latency.
-constexpr double mostLeadNs = 2000;
 // At 100 Mbit/s, a frame of another queue may just have begun.
 constexpr double longestFrameNs = 125'000;
 
@@ -22,9 +20,9 @@ Holding Holding::of(const FrameAccount& account, double deltaNs) {
             formatDuration(error.p50.value()));
     };
     if (const auto& error = account.nicLaunchError; error && error->p50) {
-        const Kind kind = error->p50 < -mostLeadNs        ? Kind::early
+        const Kind kind = error->p50 < -mostNicLeadNs     ? Kind::early
                           : error->p50 > mostNicLatencyNs ? Kind::late
-                          : error->min < -mostLeadNs      ? Kind::someEarly
+                          : error->min < -mostNicLeadNs   ? Kind::someEarly
                           : error->max > longestFrameNs   ? Kind::someLate
                                                           : Kind::held;
         return {kind, words("the NIC's own", *error)};

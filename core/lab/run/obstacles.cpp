@@ -1,5 +1,6 @@
 #include "core/lab/run/obstacles.h"
 
+#include "core/lab/device/link_state.h"
 #include "core/lab/load/load.h"
 #include "core/lab/run/spike_trap.h"
 #include "core/lab/tuning/qdisc_tree.h"
@@ -122,6 +123,15 @@ Obstacles obstaclesOn(Bench& bench, Device& device, bool readOnly) {
                                         restoreCommand(device.plan(), plan.source)));
     }
     const bool hasInterface = checkInterfaces(plan, device, obstacles);
+    // A first command may bring it up.
+    const bool needsLink = std::ranges::any_of(plan.cells, [&](const Cell& cell) {
+        return cell.kind != TestKind::wakeup && plan.devicesOf(cell).contains(device.name()) &&
+               std::ranges::none_of(cell.tuningOf(device.name()).commands, &OwnCommand::first);
+    });
+    if (const auto& own = device.plan().interface;
+        own && hasInterface && needsLink && !readOnly && LinkState::read(device).disabled) {
+        obstacles.push_back(fmt::format("{0} is down. Try `ip link set {0} up`.", *own));
+    }
     checkTools(plan, device, obstacles);
     const bool hasQdiscs = std::ranges::any_of(
         plan.cells, [&](const Cell& cell) { return cell.tuningOf(device.name()).changesQdiscs(); });

@@ -20,6 +20,11 @@ void reviewOffload(const Holding& holding, const std::string& prefix, Run& run) 
         worsen(run, RunState::failed, launchTimeIgnored,
                tell("The NIC did not hold the frames until their launch time",
                     "Its driver accepts offload, but does not do it on this queue."));
+    } else if (holding.kind == Kind::unknown) {
+        run.notices.push_back(
+            note("offload_unproved",
+                 prefix + "Nothing checked that the NIC held the frames until their launch time. "
+                          R"(That takes stamps = "hardware".)"));
     } else if (holding.kind == Kind::someEarly) {
         run.notices.push_back(
             doubt("launched_early", tell("The NIC did not hold every frame",
@@ -67,7 +72,7 @@ void reviewStream(const Cell& cell, const StreamPlan& plan, const FrameAccount& 
                                                    launch.p50 ? "; the median launch error was " +
                                                                     formatDuration(*launch.p50)
                                                               : ""))));
-    } else if (setting("etf_offload") == "on") {
+    } else if (setting("etf_offload") == "on" && fates.dropped() < fates.attempted()) {
         reviewOffload(Holding::of(account, delta), of(""), run);
     }
     if (plan.vlan && !plan.pcp && plan.priority != 0 && setting("pcp") == "0") {

@@ -271,7 +271,10 @@ Words Setup::probeCommand(const std::string& device, const Words& arguments) con
 
 bool Setup::keepsPtpTime(const std::string& device, bool nicClock) const {
     const Tuning& tuning = cell_.tuningOf(device);
-    return clocks_.lockHeld() && tuning.ptp4l &&
+    const auto masters = std::ranges::count_if(cell_.tuning, [](const auto& each) {
+        return each.second.ptp4l && each.second.ptp4l->master;
+    });
+    return clocks_.lockHeld() && tuning.ptp4l && masters <= 1 &&
            (tuning.ptp4l->hardwareStamps == nicClock || tuning.phc2sys);
 }
 

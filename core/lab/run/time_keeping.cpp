@@ -44,6 +44,7 @@ void TimeKeeping::awaitLocks(const Listener& listener, const Progress& progress)
 
 void TimeKeeping::lock(const Listener& listener, const Progress& progress) {
     for (auto& [name, member] : members_) {
+        member.keeper.awaitOwnDaemons(listener, progress);
         if (member.tuning.phc2sys && !member.isSlave()) {
             syncs_.push_back(ClockSync::startPhc2sys(member.tuner, member.tuning));
         }

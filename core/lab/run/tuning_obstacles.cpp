@@ -1,4 +1,5 @@
 #include "core/lab/run/obstacles.h"
+#include "core/lab/tuning/clock_keeper.h"
 #include "core/lab/tuning/qdisc_tree.h"
 #include "core/lab/tuning/ssh_safety.h"
 #include "core/lab/tuning/steps.h"
@@ -86,14 +87,14 @@ void checkDaemons(const Plan& plan, const Tuning& tuning, const Surroundings& fo
     for (const Daemon& daemon : found.daemons) {
         const bool sameNic = found.nic.hasClock() && daemon.uses(found.nic.value("phc"));
         if ((sameNic && (runsOwn || (disturbs && !plan.synchronised))) ||
-            (tuning.steersSystemClock() && daemon.maySteerSystem()) ||
+            (needsSteadyClock(tuning) && daemon.maySteerSystem()) ||
             (tuning.ptp4l && daemon.name == "ptp4l" && daemon.namesInterface)) {
             titles.push_back(daemon.title());
         }
     }
     if (!titles.empty()) {
         obstacles.push_back(fmt::format(
-            "it runs its own {}, which this plan's {} would disturb. Either stop that for the run: "
+            "it runs its own {}, which clashes with this plan's {}. Either stop that for the run: "
             R"(commands = [{{ first = true, run = "...", undo = "..." }}] in the tuning. Or use it: )"
             "synchronised = true at the top of the plan, and no phc2sys or ptp4l in the tuning.",
             fmt::join(titles, " and "),

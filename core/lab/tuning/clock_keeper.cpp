@@ -12,6 +12,11 @@ constexpr std::int64_t mostRatePpb = 500'000;
 // Over a cycle of 1 ms, each is a tenth of a nanosecond or so.
 constexpr std::int64_t leastRateChangePpb = 100;
 constexpr Nanos leastCorrection = 1000;
+// ptp4l rests for 16 s after a fault, and then listens for its master.
+constexpr std::chrono::seconds longestRelock(60);
+constexpr std::chrono::milliseconds betweenLooks(500);
+constexpr std::chrono::seconds longestSyncInterval(3);
+constexpr int samplesToSettle = 6;
 
 constexpr const char* holdScript = R"sh(
     file=/run/taktlab/clock-$1 interface=$1
@@ -63,20 +68,16 @@ void ClockKeeper::pauseNtp() {
 void ClockKeeper::keepSystemClock() {
     const bool setsTaiOffset = tuning_.phc2sys && tuning_.ptp4l && tuning_.ptp4l->hardwareStamps;
     const bool pending = found_.value("pending") != "0,0";
-    Words restore{"clocks"};
-    if (tuning_.steersSystemClock() || setsTaiOffset) {
+    Words restore{"clocks", "--set-pending", found_.value("pending")};
+    // phc2sys clears the clock's status as it starts, even if it only reads that clock.
+    if (needsSteadyClock(tuning_)) {
         restore = restore + Words{"--restore", found_.value("discipline")};
-    }
-    if (tuning_.steersSystemClock() || pending) {
-        restore = restore + Words{"--set-pending", found_.value("pending")};
     }
     if (tuning_.steersSystemClock()) {
         restore = restore + Words{"--restore-date", found_.value("date")} +
                   (tuning_.stepDate ? Words{"--step-date"} : Words{});
     }
-    if (restore.size() > 1) {
-        tuner_.undoLater(Device::probeCommand(restore));
-    }
+    tuner_.undoLater(Device::probeCommand(restore));
     if (pending) {
         tuner_.change(Device::probeCommand({"clocks", "--set-pending", "0,0"}), std::nullopt);
     }
@@ -105,8 +106,15 @@ void ClockKeeper::setNicClock() {
         std::nullopt);
 }
 
+bool ClockKeeper::followsSystemClock() const {
+    return needsSteadyClock(tuning_) ||
+           (offloadsTime(tuning_) && std::ranges::any_of(daemons_, [&](const Daemon& each) {
+                return each.name == "phc2sys" && each.uses(found_.value("phc"));
+            }));
+}
+
 void ClockKeeper::prepare() {
-    if (needsSteadyClock(tuning_)) {
+    if (followsSystemClock()) {
         pauseNtp();
     }
     Words users;
@@ -115,6 +123,8 @@ void ClockKeeper::prepare() {
             users.push_back(daemon.pid);
         }
     }
+    wasSteered_ = !users.empty() && mayResetLink(tuning_) && !tuner_.dryRun() &&
+                  rateChanges(1, longestSyncInterval, {});
     // Of a driver that is not known, the worst is assumed.
     const bool resets = found_.hasClock() && mayResetLink(tuning_) &&
                         (found_.driver->resetSetsClock || !found_.driver->known());
@@ -130,12 +140,16 @@ void ClockKeeper::prepare() {
                                      fmt::join(users, " ")));
         tuner_.change(*hold_, release_);
     } else if ((resets || ownsNicClock()) && readable) {
-        // After the system's clock is put back, as this is relative to it.
-        tuner_.undoLater(Device::probeCommand({"clocks", "--interface", tuner_.interface(),
-                                               "--set-phc-offset", found_.value("phc_minus_tai_ns"),
-                                               "--restore-phc", found_.value("phc_frequency")}));
+        // From a mark, as the system's clock may by then be stepped, or still be slewing back.
+        const Device& device = tuner_.device();
+        const Nanos aheadOfUtc = device.figure(found_.said, "phc_minus_tai_ns") +
+                                 device.figure(found_.said, "tai_offset_s") * nanosPerSecond;
+        tuner_.undoLater(
+            Device::probeCommand({"clocks", "--interface", tuner_.interface(), "--set-phc-offset",
+                                  std::to_string(aheadOfUtc), "--from-date", found_.value("date"),
+                                  "--restore-phc", found_.value("phc_frequency")}));
     }
-    if (needsSteadyClock(tuning_)) {
+    if (followsSystemClock()) {
         keepSystemClock();
     }
     if (ownsNicClock()) {
@@ -153,7 +167,36 @@ void ClockKeeper::settle() {
     }
 }
 
+/// A servo that has a master sets the rate at each of its samples.
+bool ClockKeeper::rateChanges(int times, Clock::duration limit, const Progress& progress) const {
+    const auto read = [&] { return tuner_.device().clocks(tuner_.interface())["phc_frequency"]; };
+    const Clock::time_point deadline = Clock::now() + limit;
+    for (std::string rate = read(); times > 0 && Clock::now() < deadline;) {
+        progress.throwIfCancelled();
+        std::this_thread::sleep_for(betweenLooks);
+        const std::string before = std::exchange(rate, read());
+        times -= rate != before ? 1 : 0;
+    }
+    return times == 0;
+}
+
+void ClockKeeper::awaitOwnDaemons(const Listener& listener, const Progress& progress) {
+    if (wasSteered_) {
+        listener.step(tuner_.device().name() +
+                      ": waiting for its own daemons to steer the NIC's clock again");
+        unsteered_ = !rateChanges(samplesToSettle, longestRelock, progress);
+    }
+}
+
 void ClockKeeper::readAfter(Run& run, const KeyValues& now) const {
+    if (unsteered_) {
+        run.notices.push_back(doubt(
+            "not_steered",
+            fmt::format("{}: its own daemons had not begun to steer the NIC's clock again {} s "
+                        "after the link's reset. Check their log, or stop them and let the plan "
+                        "run its own.",
+                        tuner_.device().name(), longestRelock.count())));
+    }
     if (!tuning_.phc2sys || tuning_.steersSystemClock()) {
         return;
     }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/lab/device/daemons.h"
+#include "core/lab/run/listener.h"
 #include "core/lab/tuning/drivers.h"
 #include "core/lab/tuning/tuner.h"
 
@@ -24,12 +25,17 @@ public:
     void prepare();
     /// After them, once the link is steady.
     void settle();
+    /// Until the device's own daemons have got over a reset.
+    void awaitOwnDaemons(const Listener& listener, const Progress& progress);
     /// Makes CLOCK_TAI lead UTC by so many seconds.
     void setTaiOffset(std::int64_t seconds);
     /// Names NTP if the system's clock was corrected while the NIC's followed it.
     void readAfter(Run& run, const KeyValues& now) const;
 
 private:
+    /// NTP's corrections would reach the wire, through the plan's daemons or the device's own.
+    bool followsSystemClock() const;
+    bool rateChanges(int times, Clock::duration limit, const Progress& progress) const;
     void keepSystemClock();
     void pauseNtp();
     void setNicClock();
@@ -46,6 +52,9 @@ private:
     /// and notes its time, and the other sets it again and lets them go on.
     std::optional<Command> hold_;
     std::optional<Command> release_;
+    /// By the device's own daemons: before the reset, and not again after it.
+    bool wasSteered_ = false;
+    bool unsteered_ = false;
 };
 
 } // namespace takt::lab

@@ -1,5 +1,7 @@
 #include "tests/lab/support/nic_run.h"
 
+#include <sys/timex.h>
+
 #include <cstdlib>
 #include <sstream>
 
@@ -70,6 +72,13 @@ std::vector<std::string> NicRun::leftChanged(std::int64_t driftNs) const {
     for (const char* key : {"phc_minus_tai_ns", "far_phc_minus_tai_ns", "boot_time_ns"}) {
         compare(key, std::abs(std::stoll(before.at(key)) - std::stoll(after.at(key))) <= driftNs);
     }
+    // The kernel sets STA_UNSYNC by itself.
+    const auto status = [](const State& state) {
+        const std::string& discipline = state.at("discipline");
+        return std::stoi(discipline.substr(discipline.find(',', discipline.find(',') + 1) + 1)) &
+               ~STA_UNSYNC;
+    };
+    compare("discipline", status(before) == status(after));
     return changed;
 }
 

@@ -6,7 +6,6 @@
 start_bench
 
 PTP_OPTIONS='-m -q -2 --logSyncInterval=-2 --logAnnounceInterval=-1 --summary_interval=-7 --tx_timestamp_timeout=50'
-# shellcheck disable=SC2016 # for the device's shell
 cat >/tmp/start-ptp4l <<END
 #!/bin/sh
 setsid ptp4l $PTP_OPTIONS -i sim0 -s --uds_address /run/own >>/results/own-ptp4l.log 2>&1 </dev/null &
@@ -76,6 +75,34 @@ PLAN
 done
 kill "$master"
 
+# A master that is 30 ms ahead. The kernel takes a minute to slew the date back.
+plug like=stmmac crystal_ppb=0,0
+on listener takt-probe clocks --interface sim1 --set-phc-offset 37030000000
+# shellcheck disable=SC2086
+ip netns exec listener ptp4l $PTP_OPTIONS -i sim1 --masterOnly=1 --uds_address /run/master >/tmp/master.log 2>&1 &
+master=$!
+sleep 3
+printf '%s\n' 'ptp4l.role = "slave"' 'phc2sys.steer = "system"' | offload_plan slewed
+note_state slewed.before
+takt_on run slewed
+sleep 70
+note_state slewed.after
+kill "$master"
+
+# The device's own phc2sys passes NTP's corrections on to the NIC.
+plug like=stmmac
+ip netns exec talker phc2sys -q -s CLOCK_REALTIME -c sim0 -O 0 -R 4 &
+own=$!
+sleep 10
+cp /opt/bin/pretend-ntp /tmp/chronyd
+/tmp/chronyd &
+ntp=$!
+echo | offload_plan relayed 'synchronised = true'
+try run relayed
+kill "$own" "$ntp"
+takt-probe clocks --set-pending 0,0
+sleep 2
+
 # A program that Taktlab does not know corrects the clock, by less than loses phc2sys its lock.
 plug like=stmmac
 echo "$PHC2SYS" | LENGTH=2s offload_plan corrected
@@ -103,8 +130,8 @@ end_by() {
     note_state "$1.after"
 }
 
-cp /opt/bin/pretend-ntp /tmp/chronyd
 /tmp/chronyd &
+sleep 1
 # shellcheck disable=SC2016 # for eval
 {
     end_by interrupted 'kill -TERM $runner'

@@ -67,7 +67,9 @@ etf = { queue = 0, delta = "150us", offload = true }
 stress = { on = ["talker", "listener"], options = "-c 1" }
 PLAN
 sed -i 's/, interface = "sim1"//' obstacles.toml
+ip -n talker link set sim0 down
 takt_on doctor obstacles
+ip -n talker link set sim0 up
 
 # ssh comes in through the NIC itself.
 write_plan ssh <<PLAN

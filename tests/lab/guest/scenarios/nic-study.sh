@@ -20,6 +20,7 @@ study_a() {
 cp /opt/bin/pretend-ntp /tmp/ntpd
 /tmp/ntpd &
 ntp=$!
+sleep 1
 study_a igb like=igb reset_delay_ms=30 deaf_ms=3000
 kill "$ntp"
 takt-probe clocks --set-pending 0,0
@@ -32,6 +33,10 @@ shipped careless study-a 200
 try run careless
 shipped careless-doctor study-a 200 '/^stamps/d'
 try doctor careless-doctor
+plug like=careless crystal_ppb=0,0
+shipped careless-margins margin-finder 200 '/phc2sys/d; /^\[configurations.wakeup/,/^$/d
+    s/^sweep.margin = .*/sweep.margin = ["400us"]/; s/^sweep.delta = .*/sweep.delta = ["25us", "150us"]/'
+takt_on run careless-margins
 
 plug like=igb
 shipped doctor study-a 200 's/^eee = false/&\ncommands = { run = "echo hunter2 >\&2", undo = "true hunter2" }/'
