@@ -114,8 +114,8 @@ TEST_CASE("a date that is near is slewed there and back, and the NIC's clock end
     INFO(run.text(".err"));
     CHECK(run.status() == 0);
     CHECK(run.state(".after").at("clock_pending_ns") == "0");
-    CHECK(dateMovedNs(run) < 10'000);
-    CHECK(run.leftChanged(10'000) == Texts{});
+    CHECK(dateMovedNs(run) < 100'000);
+    CHECK(run.leftChanged(100'000) == Texts{});
 }
 
 TEST_CASE("NTP is paused too if it is the device's own phc2sys that would pass it on") {

@@ -8,6 +8,26 @@ namespace takt::gui {
 namespace {
 
 constexpr int detailColumns = 3;
+constexpr int longestBesideItsName = 100;
+
+void addToCard(QGridLayout& grid, QLabel* name, QLabel* value, bool alarming) {
+    // A mark as well as a colour, for those who cannot tell it.
+    value->setText((alarming ? "! " : "") + value->text());
+    value->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
+    value->setWordWrap(true);
+    value->setAlignment(Qt::AlignTop);
+    const int row = grid.count() > 0 ? grid.rowCount() : 0;
+    grid.addWidget(name, row, 0, Qt::AlignTop);
+    if (value->text().size() <= longestBesideItsName) {
+        grid.addWidget(value, row, 1);
+    } else {
+        // A paragraph gets the whole width, and only its name the colour.
+        name->setForegroundRole(alarming ? alarmRole : name->foregroundRole());
+        value->setForegroundRole(QPalette::WindowText);
+        grid.addWidget(value, row + 1, 0, 1, 2);
+    }
+    grid.setColumnStretch(1, 1);
+}
 
 } // namespace
 
@@ -36,14 +56,7 @@ void FactView::setFacts(const std::vector<Fact>& facts) {
             grid->addWidget(name, 0, place);
             grid->addWidget(value, 1, place);
         } else if (style_ == Style::card) {
-            // A mark as well as a colour, for those who cannot tell it.
-            value->setText((fact.alarming ? "! " : "") + value->text());
-            value->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
-            value->setWordWrap(true);
-            value->setAlignment(Qt::AlignTop);
-            grid->addWidget(name, place, 0, Qt::AlignTop);
-            grid->addWidget(value, place, 1);
-            grid->setColumnStretch(1, 1);
+            addToCard(*grid, name, value, fact.alarming);
         } else {
             const int rows = (static_cast<int>(facts.size()) + detailColumns - 1) / detailColumns;
             const int column = place / rows * 2;

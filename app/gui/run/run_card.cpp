@@ -35,8 +35,9 @@ RunCard::RunCard()
     notes_->setPlaceholderText(tr("What you changed, or saw"));
     for (QPlainTextEdit* field : {tags_, notes_}) {
         field->setTabChangesFocus(true);
-        field->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Ignored);
-        field->setMinimumHeight(60);
+        // With its height ignored too, the card would find the room for it by cutting the facts.
+        field->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
+        field->setFixedHeight(72);
         field->installEventFilter(this);
     }
     auto* layout = new QVBoxLayout(widget());
@@ -45,10 +46,11 @@ RunCard::RunCard()
     layout->addWidget(trust_);
     layout->addSpacing(8);
     layout->addWidget(buddyLabel(tr("Ta&gs"), tags_));
-    layout->addWidget(tags_, 1);
+    layout->addWidget(tags_);
     layout->addWidget(problem_);
     layout->addWidget(buddyLabel(tr("N&otes"), notes_));
-    layout->addWidget(notes_, 1);
+    layout->addWidget(notes_);
+    layout->addStretch();
 
     // Not the tags, of which a half-typed one would be stored.
     typing_.setSingleShot(true);

@@ -83,6 +83,8 @@ const std::vector<Field>& planFields() {
          "How long before its launch time a frame is handed to the kernel."},
         {Group::test, "Lock memory", "lock_memory", Kind::flag, "",
          "Keep page faults out of the loop."},
+        {Group::test, "Timestamps", "stamps", Kind::word, "software hardware none",
+         "The sender's own. Only hardware ones show whether the NIC kept a launch time."},
 
         {Group::capture, "Capture", "", Kind::table, "method=tap-file",
          "Watch the frames on the wire."},

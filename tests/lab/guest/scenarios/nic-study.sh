@@ -54,10 +54,11 @@ shipped margins margin-finder 200 's/count = 60000/count = 200/; s/^sweep.margin
 try run margins
 
 plug like=stmmac
-shipped two-queues etf-two-queues 200 '/^\[configurations.alone/,$d'
+shipped two-queues etf-two-queues 200 '/^\[configurations.alone/,+1d'
 try run two-queues
 
 # A device with nothing but the small BusyBox, and then with study A's own tools beside it.
+# shellcheck disable=SC2016 # for the inner shell
 ip netns exec talker unshare -m sh -ec '
     for tool in tc ethtool phc2sys chrt; do cp "/opt/bin/$tool" /tmp/; done
     cp /opt/bin/dropbear /tmp/
@@ -73,5 +74,6 @@ ssh small 'head -c 1 /proc/version' >small.head 2>&1 || true
 shipped small-bare study-a 200 's/root@talker/small/; s/^eee = false/&\nvlan = { id = 2 }/'
 takt_on doctor small-bare
 cp /tmp/tc /tmp/ethtool /tmp/phc2sys /tmp/chrt /tmp/tools/
+plug like=stmmac
 shipped small study-a 200 's/root@talker/small/; /^\[configurations.normal/d'
 try run small
