@@ -23,7 +23,7 @@ use_archive() {
 # unpack_source FOLDER PACKAGE [RELEASE]: its makers' own, into FOLDER/source.
 unpack_source() {
     use_archive "$1/apt" deb-src amd64 "${3-}"
-    (cd "$1" && apt-get "${APT[@]}" source --download-only "$2" >/dev/null) ||
+    (cd "$1" && apt-get "${APT[@]}" source --download-only --tar-only "$2" >/dev/null) ||
         fail "cannot download the source of $2."
     mkdir "$1/source"
     tar -xf "$(find "$1" -maxdepth 1 -name '*.orig.tar.*' ! -name '*.asc')" -C "$1/source" --strip-components 1

@@ -2,6 +2,7 @@
 #include "nic.h"
 
 #include <linux/ethtool.h>
+#include <linux/linkmode.h>
 #include <linux/version.h>
 
 #if LINUX_VERSION_CODE >= KERNEL_VERSION(6, 11, 0)
