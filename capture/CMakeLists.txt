@@ -1,27 +1,24 @@
 taktlab_library(takt_capture
-    capture_files.cpp
-    copy_filter.cpp
-    counter_pace.cpp
-    counter_trial.cpp
-    drafts.cpp
-    erf_reader.cpp
-    fcs_check.cpp
-    filter.cpp
-    flow.cpp
-    fragment_count.cpp
-    frame_reader.cpp
-    guesses.cpp
-    header_pattern.cpp
-    input_file.cpp
-    link_layer.cpp
-    live_interface.cpp
-    matching.cpp
-    packet.cpp
-    pairing.cpp
-    pcap_reader.cpp
-    pcap_stream.cpp
-    pcap_writer.cpp
-    pcapng_reader.cpp
+    decode/fcs_check.cpp
+    decode/filter.cpp
+    decode/frame_reader.cpp
+    decode/link_layer.cpp
+    decode/packet.cpp
+    decode/tunnels.cpp
+    files/capture_files.cpp
+    files/erf_reader.cpp
+    files/input_file.cpp
+    files/pcap_reader.cpp
+    files/pcap_writer.cpp
+    files/pcapng_reader.cpp
+    files/read_ahead.cpp
+    files/unpacker.cpp
+    live/live_interface.cpp
+    live/pcap_stream.cpp
+    live/timestamping_switch.cpp
+    pairing/matching.cpp
+    pairing/pairing.cpp
+    pairing/seen_frame_log.cpp
     protocols/avtp.cpp
     protocols/ethercat.cpp
     protocols/ethernet_ip.cpp
@@ -43,19 +40,25 @@ taktlab_library(takt_capture
     protocols/some_ip.cpp
     protocols/udp_tai.cpp
     protocols/user_counter.cpp
-    read_ahead.cpp
     read_capture.cpp
-    sightings_log.cpp
-    stamping_switch.cpp
-    stream_collector.cpp
-    stream_counter.cpp
-    stream_names.cpp
+    streams/copy_filter.cpp
+    streams/counter_pace.cpp
+    streams/counter_trial.cpp
+    streams/drafts.cpp
+    streams/flow.cpp
+    streams/fragment_count.cpp
+    streams/guesses.cpp
+    streams/header_pattern.cpp
+    streams/stream_collector.cpp
+    streams/stream_counter.cpp
+    streams/stream_names.cpp
     taps/known_trailers.cpp
     taps/live_prefix.cpp
     taps/preemption.cpp
-    taps/trailer.cpp
-    tunnels.cpp
-    unpacker.cpp)
+    taps/trailer.cpp)
+# Each has functions of the same names.
+file(GLOB protocols protocols/*.cpp)
+set_source_files_properties(${protocols} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 target_link_libraries(takt_capture
     PUBLIC takt_model
     PRIVATE takt_wire PkgConfig::archive PkgConfig::pcap ZLIB::ZLIB)

@@ -16,14 +16,14 @@ struct Port {
     /// As the file numbers it, in the first section that has it.
     int number = 0;
     std::string name;
-    /// The finest step that its stamps can hold, where the file says.
+    /// The finest step that its timestamps can hold, where the file says.
     std::optional<Nanos> tick;
 };
 
 enum class Direction : std::uint8_t { unknown, in, out };
 
 /// Where a frame's time was read.
-enum class Stamp : std::uint8_t {
+enum class Timestamp : std::uint8_t {
     record,
     erf,
     fullFrame,
@@ -49,7 +49,7 @@ struct Frame {
     Direction direction = Direction::unknown;
     /// The capture says that it arrived damaged.
     bool damaged = false;
-    Stamp stamp = Stamp::record;
+    Timestamp timestamp = Timestamp::record;
     /// The file says that the record ends in an FCS.
     bool declaresFcs = false;
     /// The tap says that its timestamp is less exact than usual.

@@ -6,7 +6,7 @@ namespace {
 
 CaptureNotes readBatches(FrameReader& reader, CaptureFiles& files, const Progress& progress,
                          const std::function<void(std::span<const Frame>)>& visit) {
-    reader.searchForStamps();
+    reader.searchForTimestamps();
     reader.forEach(visit, [&] { files.reportPosition(progress); });
     CaptureNotes notes = reader.notes();
     notes.whole = files.faults().empty();

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "capture/capture_files.h"
-#include "capture/frame_reader.h"
-#include "capture/stream_collector.h"
+#include "capture/decode/frame_reader.h"
+#include "capture/files/capture_files.h"
+#include "capture/streams/stream_collector.h"
 #include "core/model/track.h"
 
 namespace takt {

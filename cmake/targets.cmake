@@ -11,9 +11,24 @@ function(taktlab_configure target)
     endif()
 endfunction()
 
+# Each folder's C++ files are compiled as one, as their headers would otherwise take most of the
+# time. So a name in an unnamed namespace must be the only one of its folder:
+# scripts/private-names checks that.
+function(taktlab_compile_by_folder target)
+    set_target_properties(${target} PROPERTIES UNITY_BUILD ${TAKTLAB_UNITY} UNITY_BUILD_MODE GROUP)
+    get_target_property(sources ${target} SOURCES)
+    list(FILTER sources INCLUDE REGEX "\\.cpp$")
+    foreach(source ${sources})
+        cmake_path(GET source PARENT_PATH folder)
+        string(MAKE_C_IDENTIFIER "all_${folder}" group)
+        set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${group})
+    endforeach()
+endfunction()
+
 function(taktlab_library target)
     add_library(${target} STATIC ${ARGN})
     taktlab_configure(${target})
+    taktlab_compile_by_folder(${target})
 endfunction()
 
 function(taktlab_program target)

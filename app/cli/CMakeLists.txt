@@ -40,4 +40,5 @@ taktlab_program(takt
 target_compile_definitions(takt PRIVATE TAKTLAB_VERSION="${PROJECT_VERSION}")
 target_link_libraries(takt PRIVATE takt_report CLI11::CLI11)
 install(TARGETS takt)
+taktlab_compile_by_folder(takt)
 taktlab_optimise_less(takt -O1)

@@ -10,8 +10,8 @@ class Attach final : public Command {
 public:
     void declare(Arguments& arguments) override {
         arguments.positional("FILE", files_, "A tap's captures, or a receiving probe's recording");
-        arguments.flag("--tap-stamps", options_.tapStamps,
-                       "The stamps are a tap's own, though the file does not show it");
+        arguments.flag("--tap-stamps", options_.tapTimestamps,
+                       "The timestamps are a tap's own, though the file does not show it");
         arguments.flag("--synchronised", options_.synchronised,
                        "Their clock kept the sender's time, so launch error can be told");
     }

@@ -14,7 +14,7 @@ public:
         declareFormat(arguments, format_);
         baseline_.declare(arguments);
         arguments.flag("--setup", setup_,
-                       "What differed in their set-up, instead of their figures");
+                       "What differed in their set-up, instead of their statistics");
         arguments.flag("--grid", grid_,
                        "A grid by two tags, with repeats pooled: configuration by load, or else "
                        "the first that differ");

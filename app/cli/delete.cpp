@@ -12,7 +12,7 @@ public:
         runs_.declareWholeRuns(arguments);
         arguments.flag("--undo", undo_, "Bring back the runs of the latest deletion");
         arguments.flag("--empty-bin", empty_,
-                       "Erase every run in the bin for good, and shrink the file");
+                       "Erase every run in the trash for good, and shrink the file");
     }
 
     void run(const Common& common) override {
@@ -28,14 +28,15 @@ public:
             empty_ && runs_.isEmpty() ? std::vector<Run>() : runs_.runs(workbench);
         workbench.remove(idsOf(runs));
         printRunList(common, runs);
-        const std::string inBin =
-            formatCount(static_cast<std::int64_t>(workbench.runsInBin()), "run");
+        const std::string inTrash =
+            formatCount(static_cast<std::int64_t>(workbench.runsInTrash()), "run");
         if (empty_) {
-            workbench.emptyBin();
-            fmt::print(stderr, "Erased {} for good.\n", inBin);
+            workbench.emptyTrash();
+            fmt::print(stderr, "Erased {} for good.\n", inTrash);
         } else {
-            fmt::print(stderr, "Deleted. 'takt delete --undo' takes that back; the bin holds {}.\n",
-                       inBin);
+            fmt::print(stderr,
+                       "Deleted. 'takt delete --undo' takes that back; the trash holds {}.\n",
+                       inTrash);
         }
     }
 
@@ -48,7 +49,7 @@ private:
 } // namespace
 
 CommandEntry deleteCommand() {
-    return {"delete", "Move runs to the bin, or bring them back", std::make_unique<Delete>()};
+    return {"delete", "Move runs to the trash, or bring them back", std::make_unique<Delete>()};
 }
 
 } // namespace takt::cli

@@ -3,7 +3,6 @@
 #include "app/cli/shared_options.h"
 #include "core/lab/doctor/report.h"
 #include "core/model/text.h"
-#include "core/workbench/locations.h"
 #include "core/workbench/output_file.h"
 
 #include <fmt/core.h>
@@ -38,8 +37,8 @@ public:
         std::vector<lab::Finding> findings;
         const auto examine = [&](const auto& subject) {
             LabSession session;
-            findings = lab::examine(subject, programDir(), session.listener(), session.progress(),
-                                    file ? &transcript : nullptr);
+            findings = Workbench::examine(subject, session.listener(), session.progress(),
+                                          file ? &transcript : nullptr);
         };
         const auto writeReport = [&] {
             if (file) {

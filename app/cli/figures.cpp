@@ -27,8 +27,8 @@ public:
         }
         Table table{.header = {"Name", "Runs", "Options"}};
         for (const SavedFigure& figure : figures) {
-            std::vector<Cell>& row =
-                table.rows.emplace_back(std::vector<Cell>{{figure.name}, {}, {}});
+            std::vector<TableCell>& row =
+                table.rows.emplace_back(std::vector<TableCell>{{figure.name}, {}, {}});
             for (const auto& each : figure.runs) {
                 row[1].text += fmt::format("{} ", number(each.first));
             }

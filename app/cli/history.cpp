@@ -1,8 +1,9 @@
-#include "core/workbench/history.h"
+#include "core/workbench/workbench.h"
 
 #include "app/cli/history_files.h"
 #include "app/cli/json/output.h"
 #include "app/cli/shared_options.h"
+#include "core/workbench/history_views.h"
 
 #include <fmt/core.h>
 
@@ -24,7 +25,7 @@ public:
 
     void run(const Common& common) override {
         const Workbench workbench = common.workbench();
-        const std::vector<History> histories = readHistories(workbench, spans_, timeNow(), watch_);
+        const std::vector<History> histories = workbench.histories(spans_, timeNow(), watch_);
         files_.write(histories);
         if (histories.empty()) {
             fmt::print(

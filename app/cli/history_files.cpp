@@ -21,7 +21,7 @@ void HistoryFiles::declare(Arguments& arguments) {
             const OutputFile possible(path);
             prometheus_ = path;
         },
-        "Write the latest figures as a Prometheus text file");
+        "Write the latest statistics as a Prometheus text file");
 }
 
 void HistoryFiles::write(std::span<const History> histories) const {

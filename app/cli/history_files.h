@@ -1,7 +1,7 @@
 #pragma once
 
 #include "app/cli/command.h"
-#include "core/tables/history.h"
+#include "core/workbench/history_views.h"
 
 namespace takt::cli {
 

@@ -20,29 +20,29 @@ constexpr std::chrono::milliseconds oneRequest(100);
 constexpr const char* clearLine = "\r\x1b[K";
 
 sigset_t stopSignals() {
-    sigset_t signals;
-    sigemptyset(&signals);
+    sigset_t caught;
+    sigemptyset(&caught);
     for (const int number : {SIGINT, SIGTERM, SIGHUP}) {
         struct sigaction now {};
         // Under nohup, a closed terminal is no reason to stop.
         if (number != SIGHUP ||
             (sigaction(number, nullptr, &now) == 0 && now.sa_handler != SIG_IGN)) {
-            sigaddset(&signals, number);
+            sigaddset(&caught, number);
         }
     }
-    return signals;
+    return caught;
 }
 
 } // namespace
 
 LabSession::LabSession() {
-    const sigset_t signals = stopSignals();
-    pthread_sigmask(SIG_BLOCK, &signals, nullptr);
-    signals_ = std::jthread([this, signals](const std::stop_token& over) {
+    const sigset_t caught = stopSignals();
+    pthread_sigmask(SIG_BLOCK, &caught, nullptr);
+    signals_ = std::jthread([this, caught](const std::stop_token& over) {
         const timespec moment{.tv_nsec = momentMs * 1'000'000L};
         std::chrono::steady_clock::time_point first;
         while (!over.stop_requested()) {
-            const int number = sigtimedwait(&signals, nullptr, &moment);
+            const int number = sigtimedwait(&caught, nullptr, &moment);
             const auto now = std::chrono::steady_clock::now();
             if (number > 0 && stop_.request_stop()) {
                 first = now;
@@ -56,8 +56,8 @@ LabSession::LabSession() {
 
 LabSession::~LabSession() {
     std::fputs(countersShown_ ? clearLine : "", stderr);
-    const sigset_t signals = stopSignals();
-    pthread_sigmask(SIG_UNBLOCK, &signals, nullptr);
+    const sigset_t caught = stopSignals();
+    pthread_sigmask(SIG_UNBLOCK, &caught, nullptr);
 }
 
 void LabSession::say(const std::string& line) {
@@ -77,7 +77,7 @@ void LabSession::showCounters(const lab::Live& live) {
         const Measurement& main = live.recent.measurement();
         const Statistics& statistics = main.summary.statistics;
         line += main.metric == Metric::periodDeviation
-                    ? "  latest max − min " + formatDuration(statistics.range.value())
+                    ? "  latest peak-to-peak " + formatDuration(statistics.range.value())
                     : "  latest max " + formatDuration(statistics.max.value());
     }
     line += live.left ? "  " + formatWait(*live.left) + " left" : "";

@@ -1,7 +1,7 @@
 #include "app/cli/shared_options.h"
 #include "app/cli/text_output.h"
-#include "core/tables/run_search.h"
-#include "core/tables/run_tags.h"
+#include "core/measure/campaigns.h"
+#include "core/workbench/run_search.h"
 
 #include <fmt/core.h>
 

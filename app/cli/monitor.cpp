@@ -1,10 +1,9 @@
-#include "core/workbench/monitor.h"
+#include "core/workbench/workbench.h"
 
 #include "app/cli/history_files.h"
 #include "app/cli/json/output.h"
 #include "app/cli/lab_session.h"
 #include "app/cli/text_output.h"
-#include "core/workbench/history.h"
 
 namespace takt::cli {
 namespace {
@@ -37,7 +36,7 @@ public:
                 latest = outcome.runs.empty() ? latest : outcome.runs.back();
                 publish(workbench);
             };
-            monitor(workbench, plan, {}, session.listener(), tell, session.progress());
+            workbench.monitor(plan, {}, session.listener(), tell, session.progress());
         }
         if (common.json) {
             printRunListJson(latest ? std::span(&*latest, 1) : std::span<Run>());
@@ -49,7 +48,7 @@ private:
     void publish(const Workbench& workbench) const {
         try {
             if (files_.wanted()) {
-                files_.write(readHistories(workbench, everySpan(), timeNow()));
+                files_.write(workbench.histories(everySpan(), timeNow()));
             }
         } catch (const std::runtime_error& error) {
             printWarnings({error.what()});

@@ -2,8 +2,8 @@
 #include "app/cli/off_screen.h"
 #include "app/cli/shared_options.h"
 #include "app/cli/text_output.h"
-#include "app/figures/export.h"
-#include "core/tables/run_tags.h"
+#include "app/figures/drawing/export.h"
+#include "core/measure/campaigns.h"
 #include "core/workbench/output_guard.h"
 
 namespace takt::cli {

@@ -16,7 +16,7 @@ public:
     }
 
     void run(const Common& common) override {
-        const Preview preview = previewFile(file_, options_, ProgressLine().progress());
+        const Preview preview = Workbench::preview(file_, options_, ProgressLine().progress());
         if (preview.problem) {
             printWarnings({*preview.problem});
         }

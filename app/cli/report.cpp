@@ -3,7 +3,7 @@
 #include "app/cli/shared_options.h"
 #include "app/cli/text_output.h"
 #include "app/report/output.h"
-#include "core/tables/run_tags.h"
+#include "core/measure/campaigns.h"
 #include "core/workbench/output_guard.h"
 
 namespace takt::cli {

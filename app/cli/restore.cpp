@@ -1,8 +1,7 @@
 #include "app/cli/json/output.h"
 #include "app/cli/shared_options.h"
 #include "app/cli/text_output.h"
-#include "core/lab/run/bench.h"
-#include "core/workbench/locations.h"
+#include "core/workbench/workbench.h"
 
 #include <fmt/core.h>
 
@@ -18,9 +17,8 @@ public:
 
     void run(const Common& common) override {
         const lab::Restored restored =
-            lab::restore(namesPlan(target_) ? lab::readPlan(target_).devices
-                                            : std::vector{lab::deviceForHost(target_)},
-                         programDir());
+            Workbench::restore(namesPlan(target_) ? lab::readPlan(target_).devices
+                                                  : std::vector{lab::deviceForHost(target_)});
         if (common.json) {
             printRestoredJson(restored.steps);
         } else {

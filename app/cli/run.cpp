@@ -5,7 +5,6 @@
 #include "core/model/text.h"
 #include "core/tables/grid_table.h"
 #include "core/tables/verdict_text.h"
-#include "core/workbench/locations.h"
 
 #include <fmt/core.h>
 
@@ -87,9 +86,7 @@ private:
     void runPlan(const Common& common) {
         const lab::Plan plan = lab::readPlan(path_);
         if (dryRun_) {
-            printRehearsals(
-                common, lab::dryRun(plan, resume_ ? common.workbench().runs() : std::vector<Run>(),
-                                    programDir()));
+            printRehearsals(common, common.workbench().dryRun(plan, resume_));
             return;
         }
         const lab::Outcome outcome = [&] {

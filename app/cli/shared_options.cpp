@@ -1,9 +1,9 @@
 #include "app/cli/shared_options.h"
 
 #include "app/cli/text_output.h"
+#include "core/measure/campaigns.h"
 #include "core/model/units.h"
 #include "core/tables/comparison.h"
-#include "core/tables/run_tags.h"
 #include "core/workbench/pick.h"
 
 #include <fmt/core.h>

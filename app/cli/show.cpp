@@ -23,7 +23,7 @@ private:
 } // namespace
 
 CommandEntry showCommand() {
-    return {"show", "Print a stored run's figures", std::make_unique<Show>()};
+    return {"show", "Print a stored run's statistics", std::make_unique<Show>()};
 }
 
 } // namespace takt::cli

@@ -1,6 +1,7 @@
 #include "app/cli/text_output.h"
 
 #include "app/cli/json/output.h"
+#include "core/measure/verdict/trust.h"
 #include "core/model/text.h"
 #include "core/model/units.h"
 #include "core/tables/causes.h"
@@ -9,7 +10,6 @@
 #include "core/tables/frame_tables.h"
 #include "core/tables/round_trip_tables.h"
 #include "core/tables/setup.h"
-#include "core/tables/trust.h"
 #include "core/tables/verdict_text.h"
 
 #include <fmt/core.h>
@@ -23,14 +23,14 @@ constexpr std::size_t screenful = 20;
 constexpr std::size_t mostResponders = 64;
 
 void printPair(std::string_view label, const std::string& value) {
-    fmt::print("  {:<19} {}\n", singleLine(label), singleLine(value));
+    fmt::print("  {:<20} {}\n", singleLine(label), singleLine(value));
 }
 
 void printMeasurement(const Run& run, std::size_t index) {
     const Measurement& measurement = run.measurements[index];
     fmt::print("{}[{}] {}\n", measurement.metric == Metric::stageTime ? "" : "\n", index,
                measurementTitle(measurement));
-    // The table of stages has its figures.
+    // The table of stages has its statistics.
     if (measurement.metric == Metric::stageTime) {
         return;
     }
@@ -71,7 +71,7 @@ void printOtherStreams(const Run& run, std::span<const OtherStream> streams) {
         return;
     }
     fmt::print("\nOther streams, {}:\n",
-               isOfPairs(run) ? "seen at one point only" : "not periodic");
+               run.provenance.pairing ? "seen at one point only" : "not periodic");
     for (const OtherStream& stream : streams.first(std::min(streams.size(), screenful))) {
         fmt::print("  {:>16}  {}\n", formatCount(stream.frames, "frame"), stream.name);
     }
@@ -82,7 +82,13 @@ void printOtherStreams(const Run& run, std::span<const OtherStream> streams) {
 
 void printHead(const Run& run) {
     fmt::print("{}{}{}\n", run.id ? fmt::format("Run {}: ", number(*run.id)) : "", runLabel(run),
-               run.frames ? ", " + formatCount(*run.frames, "frame") : "");
+               run.frames
+                   ? ", " + formatCount(*run.frames,
+                                        run.measurements.empty() ||
+                                                traitsOf(run.measurements[0].metric).isOfFrames
+                                            ? "frame"
+                                            : "sample")
+                   : "");
     if (const std::string caveat = originCaveat(run); !caveat.empty()) {
         fmt::print("{}\n", caveat);
     }
@@ -92,7 +98,7 @@ void printHead(const Run& run) {
     if (!run.notes.empty()) {
         printPair("Notes", run.notes);
     }
-    for (const std::vector<Cell>& row : setupTable(run).rows) {
+    for (const std::vector<TableCell>& row : setupTable(run).rows) {
         const bool asked = row.size() > 2 && !row[1].text.empty();
         printPair(row.front().text,
                   row.back().text + (asked ? " (asked for: " + row[1].text + ")" : ""));
@@ -105,27 +111,28 @@ void printHead(const Run& run) {
     }
 }
 
-std::vector<Cell> listRow(const Run& run, const std::string& name, const Summary& main) {
+std::vector<TableCell> listRow(const Run& run, const std::string& name, const Summary& main) {
     std::string tags;
     for (const auto& [key, value] : run.tags) {
         tags += fmt::format("{}{}={}", tags.empty() ? "" : " ", key, value);
     }
     const std::int64_t id = number(run.id.value());
-    return {Cell::number(static_cast<double>(id), std::to_string(id)),
+    return {TableCell::number(static_cast<double>(id), std::to_string(id)),
             {name},
             {std::string(stateKey(run.state))},
             {std::string(originKey(run.origin)) +
-             (isHostStamped(run) ? ", " + timestampLabel(run) : "") +
+             (hasComputerTimestamps(run) ? ", " + timestampLabel(run) : "") +
              (main.warmUp ? ", warm-up left out" : "") + (main.until ? ", end left out" : "")},
-            Cell::count(main.frames),
-            Cell::count(main.lost),
-            Cell::duration(main.statistics.min),
-            Cell::duration(main.statistics.mean),
-            Cell::duration(main.statistics.max),
-            Cell::count(main.statistics.count == 0 ? std::nullopt : main.missedDeadlines),
-            Cell::count(main.statistics.count == 0 ? std::nullopt : main.lateCycles),
-            Cell::duration(main.statistics.range),
-            Cell::duration(main.statistics.stddev),
+            TableCell::count(main.frames),
+            TableCell::count(main.lost),
+            TableCell::duration(main.statistics.min),
+            TableCell::duration(main.statistics.mean),
+            TableCell::duration(main.statistics.max),
+            TableCell::count(main.statistics.count == 0 ? std::nullopt : main.missedDeadlines),
+            TableCell::count(main.statistics.count == 0 ? std::nullopt
+                                                        : main.of(&ReplySummary::lateCycles)),
+            TableCell::duration(main.statistics.range),
+            TableCell::duration(main.statistics.stddev),
             verdictCell(run),
             {formatDate(run.created)},
             {tags}};
@@ -150,7 +157,7 @@ void dropIdleColumns(Table& table, std::span<const Run> runs) {
                                         {"Max", latency},
                                         {"Missed", deadline},
                                         {"Late", deadline},
-                                        {"Max − min", spread},
+                                        {"Peak-to-peak", spread},
                                         {"Std. dev.", spread},
                                         {"Verdict", judged}}) {
         if (wanted) {
@@ -158,7 +165,7 @@ void dropIdleColumns(Table& table, std::span<const Run> runs) {
         }
         const auto column = std::ranges::find(table.header, title) - table.header.begin();
         table.header.erase(table.header.begin() + column);
-        for (std::vector<Cell>& row : table.rows) {
+        for (std::vector<TableCell>& row : table.rows) {
             row.erase(row.begin() + column);
         }
     }
@@ -203,7 +210,7 @@ void printRun(const Common& common, const Run& run, std::span<const OtherStream>
               std::span<const Spike> spikes) {
     printWarnings(allWarnings(run));
     if (run.measurements.empty() && run.state != RunState::running &&
-        run.state != RunState::failed && !isOfPairs(run)) {
+        run.state != RunState::failed && !run.provenance.pairing) {
         fmt::print(common.json ? stderr : stdout, "No periodic stream was found{}.\n",
                    otherStreams.empty() ? ""
                                         : "; give --period to measure the streams all the same");
@@ -219,7 +226,7 @@ void printRun(const Common& common, const Run& run, std::span<const OtherStream>
     }
     for (std::size_t index = 0; index < run.measurements.size(); ++index) {
         if (!trips || (std::ranges::count(trips->parts, index) == 0 &&
-                       !run.measurements[index].summary.responder)) {
+                       !run.measurements[index].summary.isOfOneResponder())) {
             printMeasurement(run, index);
         }
     }
@@ -243,7 +250,7 @@ void printRunList(const Common& common, std::span<const Run> runs) {
         return;
     }
     Table table{.header = {"Id", "Name", "State", "Origin", "Frames", "Lost", "Min", "Mean", "Max",
-                           "Missed", "Late", "Max − min", "Std. dev.", "Verdict", "Stored",
+                           "Missed", "Late", "Peak-to-peak", "Std. dev.", "Verdict", "Stored",
                            "Tags"}};
     for (const Run& run : runs) {
         // The main measurement of each of a plan's streams comes first.

@@ -31,7 +31,7 @@ public:
         arguments.option(
             "--stamps", "WORD",
             [this](const std::string& word) {
-                options_.hardwareStamps =
+                options_.hardwareTimestamps =
                     oneOf<bool>(word, {{"software", false}, {"hardware", true}});
             },
             "software (default) or hardware");

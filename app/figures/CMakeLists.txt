@@ -1,29 +1,30 @@
 taktlab_library(takt_figures
     axis.cpp
-    counter_panels.cpp
-    deadline_marks.cpp
-    draw.cpp
-    draw_axis.cpp
-    draw_curve.cpp
-    drops_figure.cpp
+    drawing/deadline_marks.cpp
+    drawing/draw.cpp
+    drawing/draw_axis.cpp
+    drawing/draw_curve.cpp
+    drawing/export.cpp
     edits.cpp
-    export.cpp
     figure.cpp
-    figure_parts.cpp
-    grid_figure.cpp
-    heat_panel.cpp
-    histogram_panel.cpp
-    history_figure.cpp
+    layouts/drops_figure.cpp
+    layouts/figure_parts.cpp
+    layouts/grid_figure.cpp
+    layouts/history_figure.cpp
+    layouts/runs_figure.cpp
     palette.cpp
-    pattern_panels.cpp
-    percentile_panel.cpp
-    plotted.cpp
+    panels/counter_panels.cpp
+    panels/heat_panel.cpp
+    panels/histogram_panel.cpp
+    panels/pattern_panels.cpp
+    panels/percentile_panel.cpp
+    panels/plotted.cpp
+    panels/spike_panel.cpp
+    panels/stages_panel.cpp
+    panels/time_panel.cpp
+    plot_kinds.cpp
     request.cpp
-    runs_figure.cpp
-    spike_panel.cpp
-    stages_panel.cpp
-    stored_runs.cpp
-    time_panel.cpp)
+    stored_runs.cpp)
 target_compile_definitions(takt_figures PUBLIC QCUSTOMPLOT_USE_LIBRARY)
 target_link_libraries(takt_figures
     PUBLIC takt_workbench Qt6::Widgets Qt6::PrintSupport QCustomPlotQt6::QCustomPlotQt6

@@ -1,6 +1,6 @@
 #include "app/figures/edits.h"
 
-#include "app/figures/plotted.h"
+#include "app/figures/panels/plotted.h"
 
 #include <cmath>
 

@@ -1,12 +1,12 @@
 #include "app/figures/figure.h"
 
-#include "app/figures/drops_figure.h"
 #include "app/figures/edits.h"
-#include "app/figures/figure_parts.h"
+#include "app/figures/layouts/figure_parts.h"
+#include "app/figures/plot_kinds.h"
+#include "core/measure/campaigns.h"
 #include "core/model/text.h"
 #include "core/model/units.h"
 #include "core/tables/round_trip_tables.h"
-#include "core/tables/run_tags.h"
 
 #include <fmt/core.h>
 
@@ -22,8 +22,8 @@ std::string extremesNote(std::span<const Series> series) {
 }
 
 bool endsEarlyByFrame(const Series& series) {
-    return hasSamples(series) && series.picked.measurement().hasCycles() &&
-           series.picked.measurement().summary.lost > 0;
+    return hasSamples(series) && series.measurement().hasCycles() &&
+           series.measurement().summary.lost > 0;
 }
 
 void requireGroups(std::span<const Picked> runs) {
@@ -41,38 +41,36 @@ void requireGroups(std::span<const Picked> runs) {
 FigureRequest alongWhatIsKnown(std::span<const Series> series, FigureRequest request) {
     for (const Series& each : series) {
         if (request.isAgainstTime() && request.along == Along::time && each.samples &&
-            each.picked.measurement().backing() == Backing::order) {
+            each.measurement().backing() == Backing::order) {
             request.along = Along::frame;
             if (request.span) {
                 throw InputError(
                     fmt::format("'{}' cannot be drawn against time. {} Choose frame numbers.",
-                                each.picked.run.name, whyNotAlong(each.picked.measurement())));
+                                each.picked.run.name, whyNotAlong(each.measurement())));
             }
         }
     }
     return request;
 }
 
-Figure plainFigure(std::vector<Series> series, const FigureRequest& request,
-                   const Progress& progress) {
+Figure arrangedFigure(std::vector<Series> series, const FigureRequest& request,
+                      const Progress& progress) {
     if (!request.panelsBy && request.style.labels.size() > series.size()) {
         throw InputError(fmt::format("There are {} labels for {}.", request.style.labels.size(),
                                      formatCount(std::ssize(series), "run")));
     }
     std::vector<Picked> runs;
     for (Series& each : series) {
-        if (!request.panelsBy) {
-            each.picked.run.name = labelAt(request, runs.size(), each.picked.run.name);
-        }
+
         if (request.span && !request.isAgainstTime()) {
             each = within(each, request.along, *request.span, progress);
         }
         runs.push_back(each.picked);
     }
-    if (request.kind == FigureKind::drops) {
+    if (const auto ofSummaries = plotKind(request.kind).ofSummaries) {
         std::vector<Run> whole;
         std::ranges::transform(runs, std::back_inserter(whole), &Picked::run);
-        return makeDropsFigure(whole);
+        return ofSummaries(whole);
     }
     if (request.kind == FigureKind::responders) {
         requireGroups(runs);
@@ -85,7 +83,7 @@ Figure plainFigure(std::vector<Series> series, const FigureRequest& request,
 Figure makeFigure(std::span<const Series> series, const FigureRequest& wanted,
                   const Progress& progress) {
     const FigureRequest request = alongWhatIsKnown(series, wanted);
-    Figure figure = plainFigure({series.begin(), series.end()}, request, progress);
+    Figure figure = arrangedFigure({series.begin(), series.end()}, request, progress);
     const bool cut = applyEdits(figure, request);
     if (request.isAgainstTime() && request.along == Along::frame &&
         std::ranges::any_of(series, endsEarlyByFrame)) {

@@ -1,5 +1,6 @@
 #include "app/figures/request.h"
 
+#include "app/figures/plot_kinds.h"
 #include "core/model/units.h"
 #include "core/model/words.h"
 
@@ -14,17 +15,6 @@ namespace {
 
 constexpr double leastPanelMm = 80;
 
-const Vocabulary<FigureKind> kinds{{"histogram", FigureKind::histogram},
-                                   {"time", FigureKind::time},
-                                   {"percentile", FigureKind::percentile},
-                                   {"phase", FigureKind::phase},
-                                   {"heat", FigureKind::heat},
-                                   {"stages", FigureKind::stages},
-                                   {"responders", FigureKind::responders},
-                                   {"drops", FigureKind::drops},
-                                   {"folded", FigureKind::folded},
-                                   {"spike", FigureKind::spike},
-                                   {"counters", FigureKind::counters}};
 const Vocabulary<Layout> layouts{{"usual", Layout::usual},
                                  {"overlaid", Layout::overlaid},
                                  {"linked", Layout::linked},
@@ -120,6 +110,25 @@ void takeLabels(FigureRequest& request, const std::string& text) {
     }
 }
 
+Vocabulary<FigureKind> kindWords() {
+    Vocabulary<FigureKind> words;
+    for (const PlotKind& each : plotKinds()) {
+        words.emplace_back(each.word, each.kind);
+    }
+    return words;
+}
+
+const char* kindHelp() {
+    static const std::string help = [] {
+        std::string words = fmt::format("{} (default)", plotKinds().front().word);
+        for (const PlotKind& each : plotKinds().subspan(1)) {
+            words += fmt::format("{} {}", &each == &plotKinds().back() ? " or" : ",", each.word);
+        }
+        return words;
+    }();
+    return help.c_str();
+}
+
 using R = FigureRequest&;
 using T = const std::string&;
 
@@ -130,11 +139,9 @@ struct Reader {
 
 // In the order of applying them: the span needs the axis, and a preset size resets the style.
 const std::vector<Reader> readers{
-    {{"kind", "WORD",
-      "histogram (default), time, percentile, phase, heat, stages, responders, drops, folded, "
-      "spike or counters"},
-     [](R r, T t) { r.kind = oneOf(t, kinds); }},
-    {{"of", "WORD", "samples (default), or phase: a distribution or heat map of the phase error"},
+    {{"kind", "WORD", kindHelp()}, [](R r, T t) { r.kind = oneOf(t, kindWords()); }},
+    {{"of", "WORD",
+      "samples (default), or phase: a distribution or heat map of the time interval error"},
      [](R r, T t) {
          r.phase = oneOf<bool>(t, {{"samples", false}, {"phase", true}});
      }},
@@ -150,7 +157,7 @@ const std::vector<Reader> readers{
      [](R r, T t) { r.layout = oneOf(t, layouts); }},
     {{"scale", "WORD", "Of the samples' axis: auto (default), linear or log"},
      [](R r, T t) { r.scale = oneOf(t, scales); }},
-    {{"bin-width", "DURATION", "Rounded up to a whole number of the stamps' steps"},
+    {{"bin-width", "DURATION", "Rounded up to a multiple of the timestamp resolution"},
      [](R r, T t) { r.binWidth = std::llround(parseDuration(t)); }},
     {{"panels", "TAG",
       "Histograms or percentiles: a panel for each value of this tag, with repeats pooled"},
@@ -187,6 +194,14 @@ const std::vector<Reader> readers{
 
 } // namespace
 
+bool FigureRequest::isAgainstTime() const {
+    return plotKind(kind).axis == PlotKind::Axis::alongRun;
+}
+
+bool FigureRequest::isDistribution() const {
+    return plotKind(kind).axis == PlotKind::Axis::distribution;
+}
+
 const std::vector<FigureOption>& figureOptions() {
     static const std::vector<FigureOption> options = [] {
         std::vector<FigureOption> all;
@@ -207,15 +222,13 @@ FigureRequest requestOf(const KeyValues& options) {
             }
         }
     }
-    const bool distribution =
-        request.kind == FigureKind::histogram || request.kind == FigureKind::percentile;
-    if (request.panelsBy && (!distribution || request.layout == Layout::separate)) {
+    if (request.panelsBy && (!request.isDistribution() || request.layout == Layout::separate)) {
         throw InputError("--panels is for overlaid histograms and percentiles.");
     }
     if (request.curvesBy && !request.panelsBy) {
         throw InputError("--curves needs --panels.");
     }
-    if (request.frame && request.kind != FigureKind::stages && request.kind != FigureKind::spike) {
+    if (request.frame && !plotKind(request.kind).isOfOneFrame()) {
         throw InputError("--frame is for --kind stages or spike.");
     }
     if (request.foldNs && request.kind != FigureKind::folded) {
@@ -228,7 +241,7 @@ FigureRequest requestOf(const KeyValues& options) {
 }
 
 KeyValues optionsOf(const FigureRequest& request) {
-    KeyValues options{{"kind", wordFor(request.kind, kinds)}};
+    KeyValues options{{"kind", plotKind(request.kind).word}};
     const auto add = [&](const char* key, bool wanted, const std::function<std::string()>& value) {
         if (wanted) {
             options[key] = value();

@@ -1,11 +1,12 @@
 // What a figure should show and how it should look, and the same as options that people type.
 #pragma once
 
-#include "core/analysis/trace.h"
+#include "core/analysis/reduce/trace.h"
 #include "core/model/run.h"
 
 namespace takt {
 
+/// Each has a row in plot_kinds.cpp.
 enum class FigureKind {
     histogram,
     time,
@@ -60,7 +61,7 @@ struct FigureRequest {
     static constexpr std::size_t mostPanels = 16;
 
     FigureKind kind = FigureKind::histogram;
-    /// Of a period deviation's phase error, instead of the deviation itself.
+    /// Of a period deviation's time interval error, instead of the deviation itself.
     bool phase = false;
     Layout layout = Layout::usual;
     Scale scale = Scale::automatic;
@@ -85,11 +86,8 @@ struct FigureRequest {
     /// How many panels by a tag fit side by side.
     int across = 2;
 
-    bool isAgainstTime() const {
-        return kind == FigureKind::time || kind == FigureKind::responders ||
-               kind == FigureKind::phase || kind == FigureKind::heat ||
-               kind == FigureKind::counters;
-    }
+    bool isAgainstTime() const;
+    bool isDistribution() const;
 };
 
 struct FigureOption {

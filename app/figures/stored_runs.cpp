@@ -1,29 +1,34 @@
 // What figure.h offers for runs that are in a workspace.
-#include "app/figures/plotted.h"
-#include "core/tables/run_tags.h"
+#include "app/figures/plot_kinds.h"
+#include "core/measure/campaigns.h"
 #include "core/workbench/workbench.h"
 
 namespace takt {
 
 Series seriesFor(const Workbench& workbench, const Picked& picked, const FigureRequest& request,
                  const Progress& progress) {
-    if (request.kind == FigureKind::drops || !isMeasured(picked)) {
+    using enum PlotKind::Needs;
+    switch (isMeasured(picked) ? plotKind(request.kind).needs : summaries) {
+    case summaries:
         return {picked};
-    }
-    if (request.kind == FigureKind::counters) {
+    case counters:
         return workbench.loadCounters(picked, progress);
-    }
-    if (request.kind == FigureKind::spike) {
+    case stages:
+        return workbench.loadStages(picked, request.frame, progress);
+    case spikes: {
         Series series{.picked = picked, .spikes = workbench.spikes(picked)};
         spikeOf(series, request);
         return series;
     }
-    if (request.kind == FigureKind::stages) {
-        return workbench.loadJourney(picked, request.frame, progress);
+    case samples:
+        if (!request.phase) {
+            return workbench.load(picked, progress);
+        }
+        break;
+    case timeIntervalError:
+        break;
     }
-    return workbench.load(request.phase || request.kind == FigureKind::phase ? asPhaseError(picked)
-                                                                             : picked,
-                          progress);
+    return workbench.loadDerived(picked, timeIntervalErrorOf(picked), progress);
 }
 
 Figure makeFigure(const Workbench& workbench, std::span<const Picked> runs,

@@ -47,7 +47,6 @@ taktlab_library(takt_gui
     runs/tag_text.cpp
     shared/banner.cpp
     shared/baseline_box.cpp
-    shared/desk.cpp
     shared/figure_view.cpp
     shared/form_dialog.cpp
     shared/labels.cpp
@@ -58,6 +57,7 @@ taktlab_library(takt_gui
     shared/save_dialog.cpp
     shared/table_actions.cpp
     shared/table_view.cpp
+    shared/window_context.cpp
     task_bar.cpp
     welcome/welcome_page.cpp)
 set_target_properties(takt_gui PROPERTIES AUTOMOC ON)

@@ -129,7 +129,7 @@ void ImportDialog::refresh() {
     try {
         previewing_.start(
             [path = files_.front().toStdString(), typed = options()](const Progress& progress) {
-                return previewFile(path, typed, progress);
+                return Workbench::preview(path, typed, progress);
             },
             [this](const Preview& preview) { showPreview(preview); });
     } catch (const InputError& error) {

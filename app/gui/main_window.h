@@ -1,8 +1,8 @@
 #pragma once
 
 #include "app/gui/runs/run_catalog.h"
-#include "app/gui/shared/desk.h"
 #include "app/gui/shared/latest_job.h"
+#include "app/gui/shared/window_context.h"
 
 #include <QMainWindow>
 
@@ -22,7 +22,7 @@ class RunPage;
 class TaskBar;
 
 /// Joins the run list and the pages over one workspace.
-class MainWindow : public QMainWindow, public Desk {
+class MainWindow : public QMainWindow, public WindowContext {
     Q_OBJECT
 
 public:

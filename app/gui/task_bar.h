@@ -1,7 +1,7 @@
 #pragma once
 
-#include "app/gui/shared/desk.h"
 #include "app/gui/shared/latest_job.h"
+#include "app/gui/shared/window_context.h"
 
 #include <QTimer>
 #include <QWidget>

@@ -1,4 +1,4 @@
-#include "app/figures/history_figure.h"
+#include "app/figures/layouts/history_figure.h"
 #include "app/report/report.h"
 #include "core/model/units.h"
 
@@ -8,7 +8,7 @@ namespace takt {
 
 Report historyReport(std::span<const History> histories) {
     Report report{.blocks = {{}, {}}};
-    report.setWords("Long-term watch",
+    report.setWords("Long-term monitoring",
                     fmt::format("As of {}. A gap is time that was not measured.",
                                 formatDate(histories.empty() ? timeNow() : histories[0].to)));
     report.blocks.emplace_back(historyTable(histories));

@@ -1,4 +1,4 @@
-#include "app/figures/export.h"
+#include "app/figures/drawing/export.h"
 #include "app/report/output.h"
 #include "core/workbench/output_file.h"
 
@@ -26,26 +26,28 @@ QString escaped(const std::string& text) {
     return QString::fromStdString(singleLine(text)).toHtmlEscaped();
 }
 
-QString cellHtml(const Cell& cell) {
+QString cellHtml(const TableCell& cell) {
     QString html = escaped(cell.text);
     // A narrow column breaks between figures, and not within one.
-    return cell.kind == Cell::Kind::text ? html
-                                         : html.replace(' ', "&nbsp;").replace("/&nbsp;", "/ ");
+    return cell.kind == TableCell::Kind::text
+               ? html
+               : html.replace(' ', "&nbsp;").replace("/&nbsp;", "/ ");
 }
 
 QString tableHtml(const Table& table) {
     QString html;
     if (!table.rows.empty()) {
         const auto align = [&](std::size_t column) {
-            return QString(table.rows[0][column].kind == Cell::Kind::text ? R"( align="left")"
-                                                                          : R"( align="right")");
+            return QString(table.rows[0][column].kind == TableCell::Kind::text
+                               ? R"( align="left")"
+                               : R"( align="right")");
         };
         html = "<table><thead><tr>";
         for (std::size_t column = 0; column < table.header.size(); ++column) {
             html += "<th" + align(column) + ">" + escaped(table.header[column]) + "</th>";
         }
         html += "</tr></thead>\n";
-        for (const std::vector<Cell>& row : table.rows) {
+        for (const std::vector<TableCell>& row : table.rows) {
             html += "<tr>";
             for (std::size_t column = 0; column < row.size(); ++column) {
                 html += "<td" + align(column) +

@@ -1,16 +1,16 @@
 #include "app/report/report.h"
 
+#include "core/measure/campaigns.h"
+#include "core/measure/definitions.h"
+#include "core/measure/verdict/trust.h"
 #include "core/tables/causes.h"
 #include "core/tables/comparison.h"
-#include "core/tables/definitions.h"
 #include "core/tables/frame_tables.h"
 #include "core/tables/grid_table.h"
 #include "core/tables/round_trip_tables.h"
-#include "core/tables/run_search.h"
-#include "core/tables/run_tags.h"
 #include "core/tables/setup.h"
-#include "core/tables/trust.h"
 #include "core/tables/verdict_text.h"
+#include "core/workbench/run_search.h"
 #include "core/workbench/workbench.h"
 
 #include <fmt/format.h>
@@ -113,8 +113,7 @@ private:
             }
             std::ranges::for_each(adjustmentNotes(picked.measurement()), about);
             for (const Fact& fact : trustFacts(picked)) {
-                if (fact.alarming && fact.label != "Data" && fact.label != "Verdict" &&
-                    fact.label != "Tracing") {
+                if (fact.alarming && !fact.toldElsewhere) {
                     about(fmt::format("{}: {}.", fact.label, fact.value));
                 }
             }
@@ -192,7 +191,7 @@ private:
     void addDistributions(std::span<const Series> series, const Progress& progress) {
         std::map<Metric, std::vector<Series>> byMetric;
         for (const Series& each : series) {
-            byMetric[each.picked.measurement().metric].push_back(each);
+            byMetric[each.measurement().metric].push_back(each);
         }
         for (const auto& [metric, alike] : byMetric) {
             addFigure(makeFigure(alike, {}, progress));
@@ -222,8 +221,7 @@ private:
         if (!asGrid) {
             addDistributions(series, rest);
         }
-        std::erase_if(series,
-                      [](const Series& each) { return each.picked.measurement().summary.binned; });
+        std::erase_if(series, [](const Series& each) { return each.measurement().summary.binned; });
         if (!series.empty() && !asGrid) {
             add(Report::Heading{"Over time", 3});
         }
@@ -287,7 +285,7 @@ private:
         Report::List method;
         for (const Metric metric : metrics) {
             method.items.push_back(
-                fmt::format("{}: {}", metricTitle(metric), definitions::of(metric)));
+                fmt::format("{}: {}", metricTitle(metric), traitsOf(metric).definition));
         }
         if (metrics.contains(Metric::periodDeviation)) {
             method.items.emplace_back(definitions::period);
@@ -305,7 +303,7 @@ private:
                         "standard deviation is the population's. {}",
                         definitions::percentile));
         method.items.emplace_back(
-            "A histogram's bins are a whole number of the stamps' steps. A time plot keeps the "
+            "A histogram's bins are a multiple of the timestamp resolution. A time plot keeps the "
             "lowest and highest sample of each column, and rings the extremes. A dash is a value "
             "that is not known.");
         add(Report::Heading{"Method"});

@@ -2,8 +2,8 @@
 #pragma once
 
 #include "app/figures/figure.h"
-#include "core/tables/history.h"
 #include "core/tables/table.h"
+#include "core/workbench/history_views.h"
 
 #include <variant>
 

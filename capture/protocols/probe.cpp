@@ -1,4 +1,5 @@
 #include "capture/protocols/protocol.h"
+#include "core/model/track.h"
 
 #include <wire/frame.h>
 
@@ -36,7 +37,7 @@ Description describe(const Packet&, const Reading& reading) {
 } // namespace
 
 const Protocol probeProtocol{.id = 0,
-                             .name = "takt-probe",
+                             .name = probeProtocolName,
                              .counting = Protocol::Counting::trusted,
                              .extra = Protocol::Extra::intended,
                              .read = read,

@@ -1,7 +1,7 @@
 // To add a protocol: write one file like rtp.cpp, and declare and list it here.
 #pragma once
 
-#include "capture/packet.h"
+#include "capture/decode/packet.h"
 #include "core/model/role.h"
 #include "core/model/time.h"
 

@@ -1,6 +1,6 @@
 #include "capture/taps/known_trailers.h"
 
-#include "capture/link_layer.h"
+#include "capture/decode/link_layer.h"
 
 #include <array>
 #include <cstdlib>
@@ -17,12 +17,12 @@ bool isEt2000At(Bytes bytes, std::size_t at) {
            (bytes[at + 3] & 0xFE) == 0x10 && loadBig<std::uint16_t>(bytes, at + 4) == 0;
 }
 
-void readEt2000(Bytes stamp, Frame& frame) {
+void readEt2000(Bytes timestamp, Frame& frame) {
     constexpr std::array<std::uint16_t, 12> portMasks{0x80, 0x40, 0x20,   0x10,   0x08,  0x04,
                                                       0x02, 0x01, 0x8000, 0x4000, 0x400, 0x200};
     constexpr std::uint16_t errors = 0x1800;
     constexpr std::uint16_t timed = 0x2000;
-    const auto flags = loadLittle<std::uint16_t>(stamp, 6);
+    const auto flags = loadLittle<std::uint16_t>(timestamp, 6);
     const auto* port =
         std::ranges::find_if(portMasks, [&](std::uint16_t mask) { return (flags & mask) != 0; });
     if (port != portMasks.end()) {
@@ -30,8 +30,8 @@ void readEt2000(Bytes stamp, Frame& frame) {
     }
     frame.damaged = frame.damaged || (flags & errors) != 0;
     if ((flags & timed) != 0) {
-        frame.time = usableTime(loadLittle<std::uint64_t>(stamp, 8));
-        frame.stamp = Stamp::et2000;
+        frame.time = usableTime(loadLittle<std::uint64_t>(timestamp, 8));
+        frame.timestamp = Timestamp::et2000;
     }
 }
 
@@ -100,7 +100,7 @@ bool takeOffMetamako(Frame& frame, std::optional<Nanos> known) {
     frame.time = time;
     frame.tapPort = static_cast<std::uint16_t>(bytes[at + 11] + 1);
     frame.damaged = frame.damaged || saysDamaged;
-    frame.stamp = Stamp::metamako;
+    frame.timestamp = Timestamp::metamako;
     frame.degraded = (flags & degraded) != 0;
     frame.trim(0, bytes.size() - end);
     return true;

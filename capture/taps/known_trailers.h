@@ -14,7 +14,7 @@ bool takeOffEt2000(Frame& frame);
 /// it says itself that the FCS is wrong, and its time is near that of a `known` trailer.
 bool takeOffMetamako(Frame& frame, std::optional<Nanos> known);
 
-/// A quick first test, by the address that starts its stamp. True of a very short frame too.
+/// A quick first test, by the address that starts its timestamp. True of a very short frame too.
 inline bool mayHaveEt2000(Bytes frame) {
     const auto startsAt = [&](std::size_t at) {
         return loadBig<std::uint32_t>(frame, at) >> 8 == 0x010105;

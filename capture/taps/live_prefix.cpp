@@ -1,6 +1,6 @@
 #include "capture/taps/live_prefix.h"
 
-#include "capture/link_layer.h"
+#include "capture/decode/link_layer.h"
 
 namespace takt {
 namespace {

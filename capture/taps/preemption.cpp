@@ -1,6 +1,6 @@
 #include "capture/taps/preemption.h"
 
-#include "capture/link_layer.h"
+#include "capture/decode/link_layer.h"
 
 #include <array>
 
@@ -27,7 +27,7 @@ Preemption::Piece Preemption::take(Frame& record) {
     }
     // A continuation has a count of pieces after its delimiter.
     record.trim(at + (starting ? 1 : 2), 0);
-    record.stamp = Stamp::fullFrame;
+    record.timestamp = Timestamp::fullFrame;
     if (record.sliced()) {
         // Without its CRC, nothing says whether more follows. Its start is all that is needed.
         return starting ? Piece::completes : Piece::held;

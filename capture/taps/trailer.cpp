@@ -1,6 +1,6 @@
 #include "capture/taps/trailer.h"
 
-#include "capture/link_layer.h"
+#include "capture/decode/link_layer.h"
 #include "core/model/units.h"
 #include "core/model/words.h"
 
@@ -12,9 +12,9 @@
 namespace takt {
 namespace {
 
-constexpr std::size_t stampBytes = 8;
+constexpr std::size_t timestampBytes = 8;
 constexpr std::size_t mostTrailerBytes = 64;
-/// How late a host may stamp a record, and how far two crystals may differ.
+/// How late a host may timestamp a record, and how far two crystals may differ.
 constexpr double hostSlackNs = 2e7;
 constexpr double rateSlack = 0.05;
 /// Seconds and ns that are read as ns, or the reverse, leap by 3.3 s now and then.
@@ -49,7 +49,7 @@ Trailer Trailer::parse(std::string_view text) {
     const std::vector<std::string_view> parts = partsOf(text, ',');
     const std::optional<std::int64_t> offset =
         parts.size() == 3 ? wholeNumber(parts[2]) : std::nullopt;
-    if (offset < std::int64_t{stampBytes} || offset > std::int64_t{mostTrailerBytes}) {
+    if (offset < std::int64_t{timestampBytes} || offset > std::int64_t{mostTrailerBytes}) {
         throw InputError(fmt::format("'{}' is not FORMAT,ORDER,OFFSET, such as s-ns,big,12. The "
                                      "offset is from 8 to 64 bytes before the end.",
                                      text));
@@ -123,7 +123,7 @@ bool PaceCheck::passes() const {
 
 std::optional<std::size_t> bytesAfterFcs(std::span<const Frame> frames) {
     const std::span<const Frame> few = frames.first(std::min<std::size_t>(frames.size(), 8));
-    for (std::size_t after = stampBytes; after <= mostTrailerBytes; ++after) {
+    for (std::size_t after = timestampBytes; after <= mostTrailerBytes; ++after) {
         const auto right = std::ranges::count_if(few, [&](const Frame& each) {
             return !each.sliced() && each.bytes.size() > after &&
                    endsInFcs(each.bytes.first(each.bytes.size() - after));
@@ -137,7 +137,7 @@ std::optional<std::size_t> bytesAfterFcs(std::span<const Frame> frames) {
 
 std::vector<Trailer> trailersIn(std::span<const Frame> frames, std::size_t reach) {
     std::vector<Trailer> found;
-    for (std::size_t offset = stampBytes; offset <= reach; ++offset) {
+    for (std::size_t offset = timestampBytes; offset <= reach; ++offset) {
         for (const auto& format : formats) {
             for (const auto& order : orders) {
                 const Trailer trailer{format.second, order.second, offset};

@@ -10,7 +10,7 @@ struct Trailer {
 
     Format format = Format::ticks;
     std::endian order = std::endian::big;
-    /// From the record's end back to the stamp's first byte, with any FCS.
+    /// From the record's end back to the timestamp's first byte, with any FCS.
     std::size_t offset = 8;
     double tickNs = 1;
 

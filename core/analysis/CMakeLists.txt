@@ -1,44 +1,26 @@
 taktlab_library(takt_analysis
-    bursts.cpp
-    clock_check.cpp
-    cloud.cpp
-    counters.cpp
-    cycle_notices.cpp
-    cycle_shape.cpp
-    cycle_walk.cpp
-    difference.cpp
-    digest.cpp
-    disturbed.cpp
-    fates.cpp
-    frame_account.cpp
-    grid_fit.cpp
-    heat_map.cpp
-    histogram.cpp
-    holes.cpp
-    journey.cpp
-    limit_check.cpp
-    lookup.cpp
-    measure.cpp
-    moves.cpp
-    order_statistics.cpp
-    outline.cpp
+    cycles/bursts.cpp
+    cycles/cycle_shape.cpp
+    cycles/cycle_walk.cpp
+    cycles/disturbed.cpp
+    cycles/grid_fit.cpp
+    cycles/holes.cpp
+    cycles/moves.cpp
+    cycles/round_period.cpp
+    cycles/sequence_tracker.cpp
     patterns/chain.cpp
     patterns/excursions.cpp
     patterns/fold.cpp
     patterns/patterns.cpp
-    period_deviation.cpp
-    phase_error.cpp
-    pooling.cpp
-    readings.cpp
-    round_period.cpp
-    round_trip.cpp
-    samples.cpp
-    sequence_set.cpp
-    sequence_tracker.cpp
-    slice.cpp
-    statistics.cpp
-    stream_tracks.cpp
-    trace.cpp
-    verdict.cpp
-    warm_up.cpp)
+    reduce/cloud.cpp
+    reduce/heat_map.cpp
+    reduce/histogram.cpp
+    reduce/outline.cpp
+    reduce/slice.cpp
+    reduce/trace.cpp
+    samples/lookup.cpp
+    samples/order_statistics.cpp
+    samples/samples.cpp
+    samples/sequence_set.cpp
+    samples/statistics.cpp)
 target_link_libraries(takt_analysis PUBLIC takt_model)

@@ -16,7 +16,7 @@ taktlab_library(takt_import
     kernel_trace.cpp
     measure_again.cpp
     preview.cpp
-    probe_measurements.cpp
+    received_frames.cpp
     recording.cpp
     recording_import.cpp
     replies.cpp
@@ -34,10 +34,7 @@ taktlab_library(takt_import
     results/sockperf.cpp
     results/text_file.cpp
     results/unread_text.cpp
-    round_trip_measurements.cpp
     scanning.cpp
-    sightings.cpp
-    stream_roles.cpp
-    threads.cpp)
+    stream_roles.cpp)
 # Qt only to turn bytes into text.
-target_link_libraries(takt_import PUBLIC takt_capture takt_analysis PRIVATE takt_wire Qt6::Core)
+target_link_libraries(takt_import PUBLIC takt_capture takt_measure PRIVATE takt_wire Qt6::Core)

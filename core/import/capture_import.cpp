@@ -1,9 +1,9 @@
 #include "core/import/capture_import.h"
 
 #include "capture/read_capture.h"
-#include "core/analysis/measure.h"
-#include "core/analysis/moves.h"
+#include "core/analysis/cycles/moves.h"
 #include "core/import/stream_roles.h"
+#include "core/measure/measure.h"
 #include "core/model/text.h"
 
 #include <fmt/core.h>
@@ -21,12 +21,12 @@ constexpr double readingShare = 0.7;
 /// its own, and keeps to it, is not meant.
 void keepDeclaredPeriods(RunData& data) {
     const auto keeps = [](const Measurement& each, std::optional<double> periodNs) {
-        const std::optional<double> fitted = each.summary.fittedPeriodNs;
-        return periodNs && fitted && each.summary.periodic == true &&
+        const std::optional<double> fitted = each.summary.cycles->fittedPeriodNs;
+        return periodNs && fitted && each.summary.cycles->periodic &&
                std::abs(*fitted - *periodNs) < *periodNs / 100;
     };
     const auto keepsGiven = [&](const Measurement& each) {
-        return keeps(each, each.recipe->periodNs);
+        return keeps(each, each.recipeAs<CycleRecipe>()->periodNs);
     };
     if (std::ranges::none_of(data.run.measurements, keepsGiven)) {
         return;
@@ -34,7 +34,7 @@ void keepDeclaredPeriods(RunData& data) {
     for (Measurement& each : data.run.measurements) {
         if (!keepsGiven(each) &&
             keeps(each, data.tracks[each.recipe->track]->info().stream->declaredPeriodNs)) {
-            each.recipe->periodNs.reset();
+            each.recipe->kind = CycleRecipe();
             summarise(data.tracks, each);
         }
     }
@@ -75,14 +75,15 @@ std::optional<Measurement> measureStream(const Tracks& tracks, std::size_t posit
                                             : std::optional(stream.protocol),
                             .recipe = Recipe{.track = position,
                                              .timeColumn = std::string(columns::time),
-                                             .periodNs = periodNs},
+                                             .kind = CycleRecipe{periodNs}},
                             .analysisVersion = analysisVersion};
     summarise(tracks, measurement, progress);
     const Summary& summary = measurement.summary;
     if (!summary.lost) {
         measurement.protocol.reset();
     }
-    const bool wanted = periodNs ? summary.longestInterval.has_value() : *summary.periodic;
+    const bool wanted =
+        periodNs ? summary.cycles->longestInterval.has_value() : summary.cycles->periodic;
     return wanted ? std::optional(std::move(measurement)) : std::nullopt;
 }
 
@@ -122,21 +123,19 @@ CaptureOptions captureOptionsOf(const ImportOptions& options) {
 Run runOf(const CaptureNotes& notes, const ImportOptions& options) {
     Run run{.state = notes.whole ? RunState::complete : RunState::partial,
             .frames = notes.frames,
+            .provenance = {.timestampSource = notes.timestampSource, .captureDrops = notes.drops},
             .notices = notes.notices};
     for (const auto& [key, value] : {std::pair("filter", options.filter),
                                      {"counter", options.counter},
-                                     {"trailer", options.trailer},
-                                     {"stamp_source", notes.stampSource}}) {
+                                     {"trailer", options.trailer}}) {
         if (value) {
-            run.setup[key] = *value;
+            run.settings.set("", key, *value);
         }
     }
-    if (!notes.stamps.empty()) {
-        run.setup[stampedByKey] = notes.stamps;
+    if (!notes.timestamps.empty()) {
+        run.provenance.timestampedBy = notes.timestamps;
     }
-    if (notes.drops) {
-        run.setup[captureDropsKey] = std::to_string(*notes.drops);
-    }
+
     return run;
 }
 

@@ -1,7 +1,7 @@
 #include "core/import/delay.h"
 
-#include "capture/pairing.h"
-#include "core/analysis/cycle_shape.h"
+#include "capture/pairing/pairing.h"
+#include "core/analysis/cycles/cycle_shape.h"
 #include "core/import/capture_import.h"
 #include "core/import/results/result.h"
 #include "core/import/stream_roles.h"
@@ -12,16 +12,16 @@
 namespace takt {
 namespace {
 
-Result resultOf(const Pairs& pairs) {
-    Result result{.name = pairs.name,
-                  .metric = pairs.roundTrip ? Metric::roundTrip : Metric::oneWayDelay,
-                  .readings = {.frames = pairs.frames,
-                               .lost = pairs.frames - std::ssize(pairs.pairs),
-                               .duplicates = pairs.duplicates,
-                               .reordered = 0},
-                  .interface = pairs.interface,
-                  .protocol =
-                      pairs.protocol.empty() ? std::nullopt : std::optional(pairs.protocol)};
+ToolResult resultOf(const Pairs& pairs) {
+    ToolResult result{.name = pairs.name,
+                      .metric = pairs.roundTrip ? Metric::roundTrip : Metric::oneWayDelay,
+                      .readings = {.frames = pairs.frames,
+                                   .lost = pairs.frames - std::ssize(pairs.pairs),
+                                   .duplicates = pairs.duplicates,
+                                   .reordered = 0},
+                      .interface = pairs.interface,
+                      .protocol =
+                          pairs.protocol.empty() ? std::nullopt : std::optional(pairs.protocol)};
     Int128 latest = missing;
     for (const Pairs::Pair& pair : pairs.pairs) {
         result.rows.push_back({pair.sent, pair.frame, pair.delay});
@@ -51,7 +51,7 @@ Result resultOf(const Pairs& pairs) {
     return result;
 }
 
-StreamStanding standingOf(const std::shared_ptr<const TrackReader>& sent, std::int64_t frames) {
+StreamStanding senderStanding(const std::shared_ptr<const TrackReader>& sent, std::int64_t frames) {
     const std::optional<Measurement> cycles = measureStream({sent}, 0, {}, {});
     StreamStanding standing = standingOf(*sent, cycles ? &cycles->summary : nullptr);
     standing.frames = frames;
@@ -65,7 +65,7 @@ void addStreams(RunData& data, const Paired& paired, const ImportOptions& option
     constexpr std::int64_t mostTold = 10;
     std::vector<StreamStanding> standings;
     for (const Pairs& pairs : paired.streams) {
-        standings.push_back(standingOf(pairs.sent, std::ssize(pairs.pairs)));
+        standings.push_back(senderStanding(pairs.sent, std::ssize(pairs.pairs)));
     }
     // Where no request is answered, the replies take another way than through this capture.
     const bool anyAnswered = std::ranges::any_of(paired.streams, &Pairs::roundTrip);
@@ -74,7 +74,7 @@ void addStreams(RunData& data, const Paired& paired, const ImportOptions& option
         for (const Unpaired& each : *list) {
             if (each.sent && (list == &paired.unpaired || anyAnswered)) {
                 strays.push_back(&each);
-                standings.push_back(standingOf(each.sent, each.frames));
+                standings.push_back(senderStanding(each.sent, each.frames));
             }
         }
     }
@@ -83,7 +83,7 @@ void addStreams(RunData& data, const Paired& paired, const ImportOptions& option
         progress.throwIfCancelled();
         if (index < paired.streams.size()) {
             const Pairs& pairs = paired.streams[index];
-            Result result = resultOf(pairs);
+            ToolResult result = resultOf(pairs);
             const StreamInfo& stream = standings[index].info;
             if (const Nanos silence = stream.captureEnd.value_or(pairs.lastSent) - pairs.lastSent;
                 standings[index].periodic &&
@@ -127,9 +127,9 @@ Delays measureDelay(const std::string& earlier, const std::optional<std::string>
     run.name = later ? fmt::format("{} to {}", runNameOf(earlier), runNameOf(*later))
                      : runNameOf(earlier) + " delay";
     run.source = sourceOf(earlier);
-    run.setup[pairedKey] = later ? "with " + runNameOf(*later) : withinOneCapture;
+    run.provenance.pairing = {later ? std::optional(runNameOf(*later)) : std::nullopt};
     if (options.fingerprinted) {
-        run.setup[contentKey] =
+        run.provenance.content =
             fmt::format("{} to {}", first.fingerprint(), second ? second->fingerprint() : "itself");
     }
     for (const Unpaired& each : paired.unpaired) {

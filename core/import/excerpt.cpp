@@ -1,6 +1,6 @@
 #include "core/import/excerpt.h"
 
-#include "capture/pcap_writer.h"
+#include "capture/files/pcap_writer.h"
 #include "core/import/capture_import.h"
 #include "core/model/text.h"
 

@@ -13,7 +13,7 @@ struct Excerpt {
     std::int64_t frames = 0;
 };
 
-/// Every frame of a capture within `reach` of a time, with the stamps that were measured and
+/// Every frame of a capture within `reach` of a time, with the timestamps that were measured and
 /// without the tap's wrapping. Throws InputError if no frame has that very time, or past the limit.
 Excerpt excerptOf(const std::vector<std::string>& files, const ImportOptions& options, Nanos time,
                   Nanos reach, const Progress& progress = {});

@@ -5,7 +5,7 @@
 #include "core/import/recording_import.h"
 #include "core/import/results/results.h"
 #include "core/import/stream_roles.h"
-#include "core/import/threads.h"
+#include "core/measure/threads.h"
 
 #include <fmt/core.h>
 
@@ -76,7 +76,7 @@ RunData importOne(const std::string& path, const ImportOptions& options, const P
         poolThreads(data);
     }
     if (options.fingerprinted) {
-        data.run.setup[contentKey] = content;
+        data.run.provenance.content = content;
     }
     warnOfUnused(data.run, options, isOfResults);
     return data;
@@ -127,9 +127,9 @@ RunData importJoined(const std::vector<std::string>& paths, const ImportOptions&
     run.name = runNameOf(ringOf(paths[0]).empty() ? paths[0] : ringOf(paths[0]));
     run.source = fmt::format("{} and {} more", sourceOf(paths[0]), paths.size() - 1);
     doubtHolesInRing(paths, run);
-    run.setup["files"] = std::to_string(paths.size());
+    run.settings.set("", "files", std::to_string(paths.size()));
     if (options.fingerprinted) {
-        run.setup[contentKey] = files.fingerprint();
+        run.provenance.content = files.fingerprint();
     }
     warnOfUnused(run, options, false);
     return data;

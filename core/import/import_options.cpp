@@ -14,10 +14,10 @@ Nanos parseUnit(const std::string& text) {
 
 Metric parseColumnMetric(const std::string& text) {
     Vocabulary<Metric> words;
-    for (const Metric metric : {Metric::roundTrip, Metric::oneWayDelay, Metric::wakeupLatency,
-                                Metric::launchError, Metric::periodDeviation}) {
-        words.emplace_back(metricKey(metric).data(),
-                           metric); // NOLINT(bugprone-suspicious-stringview-data-usage): literals
+    for (const MetricTraits& each : allMetrics()) {
+        if (each.isImportable) {
+            words.emplace_back(each.key, each.metric);
+        }
     }
     return oneOf(text, words);
 }
@@ -43,7 +43,8 @@ const std::vector<ImportOption>& importOptions() {
         {"deadline", "DURATION", "For round trips and other latencies, such as 1ms", For::all,
          [](ImportOptions& all, Text text) { all.deadlineNs = parseDuration(text); }},
         {"trailer", "FORMAT,ORDER,OFFSET",
-         "A tap's stamp, so many bytes before each record's end: s-ns,big,12. Or ns, 32.32, 8ns",
+         "A tap's timestamp, so many bytes before each record's end: s-ns,big,12. Or ns, 32.32, "
+         "8ns",
          For::captures,
          [](ImportOptions& all, Text text) { all.trailer = Trailer::parse(text).text(); }},
         {"counter", "OFFSET,BYTES,ORDER",

@@ -1,10 +1,10 @@
 #include "core/import/measure_again.h"
 
-#include "core/analysis/measure.h"
 #include "core/import/capture_import.h"
-#include "core/import/probe_measurements.h"
 #include "core/import/stream_roles.h"
-#include "core/import/threads.h"
+#include "core/measure/measure.h"
+#include "core/measure/streams/probe_measurements.h"
+#include "core/measure/threads.h"
 
 #include <algorithm>
 
@@ -45,7 +45,7 @@ void measureAgain(RunData& data) {
         return;
     }
     // Without the samples, the old summaries are the better ones.
-    const bool whole = !data.run.setup.contains(samplesDroppedKey);
+    const bool whole = !data.run.provenance.samplesDropped;
     const bool threadsPooled = std::ranges::any_of(
         all, [](const Measurement& each) { return each.analysisVersion >= poolingVersion; });
     for (Measurement& each : all) {

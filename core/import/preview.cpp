@@ -1,7 +1,7 @@
 #include "core/import/preview.h"
 
-#include "capture/link_layer.h"
-#include "capture/packet.h"
+#include "capture/decode/link_layer.h"
+#include "capture/decode/packet.h"
 #include "core/import/capture_import.h"
 #include "core/import/csv/csv_columns.h"
 #include "core/import/recording_import.h"
@@ -32,7 +32,7 @@ Preview previewCapture(std::unique_ptr<InputFile> file, const ImportOptions& opt
     const CaptureOptions given = captureOptionsOf(options);
     CaptureFiles files(std::move(file));
     FrameReader reader(files, std::nullopt);
-    reader.searchForStamps();
+    reader.searchForTimestamps();
     const std::vector<Frame>& frames = reader.firstFrames();
     const std::optional<Trailer> trailer = given.trailer ? given.trailer : reader.trailer();
     Preview preview{.isCapture = true,

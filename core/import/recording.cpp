@@ -114,7 +114,8 @@ void Recording::feed(Bytes bytes) {
     }
     while (begun_ && rest.size() >= TAKT_RECORD_HEAD_BYTES) {
         const std::size_t length = loadLittle<std::uint32_t>(rest, 4);
-        require(length <= TAKT_RECORD_MAX_BODY_BYTES, "a record is longer than the limit of 1 MiB");
+        require(length <= TAKT_RECORD_MAX_BODY_BYTES,
+                "a record is longer than the maximum of 1 MiB");
         if (rest.size() < TAKT_RECORD_HEAD_BYTES + length) {
             break;
         }
@@ -158,7 +159,7 @@ void Recording::takeHello(Bytes body) {
                                      command, said["format"]));
     }
     if (command == "receive") {
-        received = Sightings(said["stamps"] == "hardware" ? "phc" : "realtime");
+        received = ReceivedFrames(said["stamps"] == "hardware" ? "phc" : "realtime");
     } else if (command != "echo") {
         stream_ = streamOf(said);
     }
@@ -188,7 +189,7 @@ void Recording::declareTrack(Bytes body) {
     }
     require(!info.columns.empty() && info.columns.size() <= maxColumns,
             "a track has not 1 to 64 columns");
-    require(declared_.size() < maxTracks, "it passes the limit of 1,024 tracks");
+    require(declared_.size() < maxTracks, "it passes the maximum of 1,024 tracks");
     require(!declared_.contains(id), "a track is declared twice");
     declared_[id] = std::make_shared<GrowingTrack>(std::move(info));
     if (const TrackInfo& declared = declared_[id]->info();

@@ -1,9 +1,9 @@
 // Reads what takt-probe writes; probes/wire/record.h has the format.
 #pragma once
 
-#include "capture/input_file.h"
+#include "capture/files/input_file.h"
+#include "core/import/received_frames.h"
 #include "core/import/replies.h"
-#include "core/import/sightings.h"
 #include "core/model/run.h"
 
 namespace takt {
@@ -24,7 +24,7 @@ public:
     /// grow in number with its responders.
     std::vector<std::shared_ptr<GrowingTrack>> tracks;
     /// What a receiver saw.
-    Sightings received;
+    ReceivedFrames received;
     std::optional<Replies> replies;
     /// Samples that the probe threw away because its output was read too slowly.
     std::uint64_t overruns = 0;

@@ -1,7 +1,7 @@
 #include "core/import/recording_import.h"
 
 #include "core/import/capture_import.h"
-#include "core/import/probe_measurements.h"
+#include "core/measure/streams/probe_measurements.h"
 #include "core/model/text.h"
 #include "core/model/units.h"
 
@@ -33,7 +33,7 @@ std::optional<std::string> readInto(Recording& recording, InputFile& file,
                : std::nullopt;
 }
 
-/// What a client or an echo counted, and left out of every figure.
+/// What a client or an echo counted, and left out of every statistic.
 void mentionStrays(const Recording& recording, const std::string& who, Run& run) {
     const auto mention = [&](std::optional<std::int64_t> count, const char* noun,
                              const char* what) {
@@ -51,16 +51,17 @@ void mentionStrays(const Recording& recording, const std::string& who, Run& run)
             "was told by ICMP that {} could not be delivered.");
     mention(recording.total("shortened"), "request", "got less back than it sent for {}.");
     mention(recording.replies ? recording.replies->passedOver : 0, "datagram",
-            "got {} from responders past the limit of 1,000, which are left out.");
+            "got {} from responders past the maximum of 1,000, which are left out.");
 }
 
 RunData measureReceived(Recording& recording, const ImportOptions& options,
                         const Progress& progress) {
     Capture capture;
     for (const auto& track : recording.received.tracks()) {
-        track->describe().observer = {.stamps = std::string(recording.hello["stamps"] == "hardware"
-                                                                ? stamp_sources::nic
-                                                                : stamp_sources::host),
+        track->describe().observer = {.timestamps =
+                                          std::string(recording.hello["stamps"] == "hardware"
+                                                          ? timestamp_sources::nic
+                                                          : timestamp_sources::host),
                                       .drops = recording.total("socket_drops")};
         capture.frames += track->rowCount();
         capture.streams.push_back(track);
@@ -73,6 +74,17 @@ RunData measureReceived(Recording& recording, const ImportOptions& options,
 std::string clockStepText(Nanos step) {
     return fmt::format("stepped {} by {}", step < 0 ? "back" : "forward",
                        formatDuration(std::abs(static_cast<double>(step))));
+}
+
+void keepHello(const KeyValues& hello, std::string_view scope, Settings& settings) {
+    for (const auto& [key, value] : hello) {
+        settings.set(scope, key, value);
+    }
+    for (const char* key : {"stream", "base_time_ns", "source_port", "locked_memory_kb"}) {
+        if (hello.contains(key)) {
+            settings(scope, key).incidental = true;
+        }
+    }
 }
 
 void judgeEnding(const Recording& recording, const std::string& who, Run& run) {
@@ -107,15 +119,15 @@ void judgeLaunchTimes(const Recording& recording, const std::string& stream, Run
     if (unheld <= recording.total("stamped").value_or(0) / 2) {
         return;
     }
-    const auto offload = run.setup.find(streamKey(stream, "etf_offload"));
-    if (offload == run.setup.end()) {
+    const std::optional<std::string> offload = run.settings.value(stream, "etf_offload");
+    if (!offload) {
         worsen(
             run, RunState::failed, "launch_time_ignored",
             fmt::format(
                 "Launch time was not honoured: {} left as soon as they were sent. Either their "
                 "queue has no etf, or the margin is not above its delta plus the wake-up latency.",
                 formatCount(*unheld, "frame")));
-    } else if (offload->second != "on") {
+    } else if (offload != "on") {
         run.notices.push_back(note(
             "etf_unheld",
             fmt::format("{}etf could not hold {}, which were sent less than its delta before their "
@@ -154,7 +166,9 @@ RunData importRecording(InputFile& file, const ImportOptions& options, const Pro
         }
         measureProbeStreams(data, progress.part(0.5, 1));
     }
-    data.run.setup = recording.hello;
+    data.run.settings = {};
+    data.run.provenance = {.source = Provenance::Source::recording};
+    keepHello(recording.hello, "", data.run.settings);
     if (fault) {
         data.run.notices.push_back(doubt(
             "cut_file", fmt::format("The file {}. Read the whole records before that.", *fault)));

@@ -7,6 +7,9 @@ namespace takt {
 
 RunData importRecording(InputFile& file, const ImportOptions& options, const Progress& progress);
 
+/// What a probe said of itself at its start.
+void keepHello(const KeyValues& hello, std::string_view scope, Settings& settings);
+
 /// Marks the run partial or failed, with the reason, if the probe did not end as it should.
 /// `who` is such as "The probe".
 void judgeEnding(const Recording& recording, const std::string& who, Run& run);

@@ -1,7 +1,7 @@
 #include "core/import/stream_roles.h"
 
 #include "capture/protocols/protocol.h"
-#include "core/analysis/cycle_shape.h"
+#include "core/analysis/cycles/cycle_shape.h"
 #include "core/model/text.h"
 #include "core/model/units.h"
 
@@ -16,7 +16,7 @@ constexpr double mostTimesSlower = 100;
 constexpr std::size_t mostNamed = 3;
 
 bool isProbe(const StreamStanding& stream) {
-    return stream.info.protocol == probeProtocol.name;
+    return stream.info.protocol == probeProtocolName;
 }
 
 /// The one that the others are slow or fast against.
@@ -86,9 +86,10 @@ std::optional<Notice> doubtAbout(const TrackReader& track, std::optional<Nanos> 
 
 StreamStanding standingOf(const TrackReader& track, const Summary* summary) {
     StreamStanding standing{track.info().stream.value_or(StreamInfo()), track.rowCount(),
-                            summary != nullptr && summary->periodic == true};
+                            summary != nullptr && summary->of(&CycleSummary::periodic) == true};
     if (standing.periodic) {
-        standing.intervalNs = summary->fittedPeriodNs.value_or(summary->periodNs.value_or(0));
+        standing.intervalNs =
+            summary->cycles->fittedPeriodNs.value_or(summary->periodNs.value_or(0));
     } else if (standing.frames > 1) {
         const Extent times = spanOf(track);
         standing.intervalNs = times.empty() ? std::numeric_limits<double>::infinity()
@@ -118,8 +119,9 @@ std::vector<Ranked> rank(std::span<const StreamStanding> streams) {
 
 void rankStreams(RunData& data) {
     std::vector<Measurement>& all = data.run.measurements;
-    const bool anyPeriodic = std::ranges::any_of(
-        all, [](const Measurement& each) { return each.summary.periodic == true; });
+    const bool anyPeriodic = std::ranges::any_of(all, [](const Measurement& each) {
+        return each.summary.of(&CycleSummary::periodic) == true;
+    });
     std::vector<StreamStanding> standings;
     for (const Measurement& each : all) {
         StreamStanding& standing =

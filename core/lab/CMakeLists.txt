@@ -23,6 +23,7 @@ taktlab_library(takt_lab
     load/stress.cpp
     plan/plan.cpp
     plan/plan_edit.cpp
+    plan/plan_keys.cpp
     plan/plan_parts.cpp
     plan/read_load.cpp
     plan/read_plan.cpp
@@ -36,9 +37,9 @@ taktlab_library(takt_lab
     run/bench.cpp
     run/counters.cpp
     run/echoes.cpp
+    run/frame_receiver.cpp
     run/holding.cpp
     run/links.cpp
-    run/lookout.cpp
     run/obstacles.cpp
     run/own_commands.cpp
     run/probe_arguments.cpp

@@ -1,12 +1,12 @@
 #include "core/lab/watch.h"
 
-#include "capture/drafts.h"
-#include "capture/link_layer.h"
-#include "capture/live_interface.h"
-#include "core/analysis/measure.h"
+#include "capture/decode/link_layer.h"
+#include "capture/live/live_interface.h"
+#include "capture/streams/drafts.h"
 #include "core/import/capture_import.h"
 #include "core/import/recording_import.h"
 #include "core/lab/device/process.h"
+#include "core/measure/measure.h"
 #include "core/model/text.h"
 #include "core/model/units.h"
 
@@ -63,7 +63,8 @@ public:
           const Progress& progress)
         : options_(options), store_(store), listener_(listener), progress_(progress),
           filter_(captureOptionsOf(options.measuring).filter),
-          interface_(options.interface, options.hardwareStamps, LiveInterface::Keep::wholeFrames),
+          interface_(options.interface, options.hardwareTimestamps,
+                     LiveInterface::Keep::wholeFrames),
           reader_(*this, captureOptionsOf(options.measuring), &saved_.tracks) {}
 
     RunData run(const Run& labelled) {
@@ -79,7 +80,7 @@ public:
         RunData data = measured(reader_.read());
         data.run.id = saved_.run.id;
         const std::int64_t drops = interface_.drops();
-        data.run.setup[captureDropsKey] = std::to_string(drops);
+        data.run.provenance.captureDrops = drops;
         if (drops > 0) {
             data.run.notices.push_back(note("capture_drops", "The capture itself dropped " +
                                                                  formatCount(drops, "frame") +
@@ -156,11 +157,12 @@ private:
 
     void describe(Run& run) const {
         run.source = options_.interface;
-        run.setup["interface"] = options_.interface;
-        run.setup["stamp_source"] =
-            options_.hardwareStamps ? stamp_sources::nic : stamp_sources::host;
+        run.settings.set("", "interface", options_.interface);
+        run.provenance.timestampSource =
+            options_.hardwareTimestamps ? timestamp_sources::nic : timestamp_sources::host;
         if (options_.measuring.periodNs) {
-            run.setup[givenPeriodKey] = fmt::format("{:.6f}", *options_.measuring.periodNs);
+            run.settings("", givenPeriodKey).before =
+                fmt::format("{:.6f}", *options_.measuring.periodNs);
         }
     }
 
@@ -229,8 +231,8 @@ bool hasDrafts(const Tracks& tracks) {
 
 void finishWatch(RunData& data) {
     ImportOptions options;
-    if (const auto period = data.run.setup.find(givenPeriodKey); period != data.run.setup.end()) {
-        options.periodNs = parsePeriod(period->second + "ns");
+    if (const auto period = data.run.settings.value("", givenPeriodKey)) {
+        options.periodNs = parsePeriod(*period + "ns");
     }
     Capture capture;
     capture.frames = data.run.frames.value_or(0);

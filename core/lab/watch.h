@@ -7,7 +7,7 @@ namespace takt::lab {
 
 struct WatchOptions {
     std::string interface;
-    bool hardwareStamps = false;
+    bool hardwareTimestamps = false;
     /// Without either of these, it goes on until it is stopped.
     std::optional<Nanos> duration;
     std::optional<std::int64_t> frames;

@@ -4,10 +4,13 @@ taktlab_library(takt_model
     limit.cpp
     measurement.cpp
     memory_track.cpp
+    metric.cpp
     notice.cpp
     packed_column.cpp
     private_text.cpp
+    recipe.cpp
     run.cpp
+    setup.cpp
     stops.cpp
     text.cpp
     track.cpp

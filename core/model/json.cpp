@@ -22,6 +22,11 @@ Vocabulary<PeriodSource> keysOf(PeriodSource /*type*/) {
             {"inferred", PeriodSource::inferred}};
 }
 
+Vocabulary<Provenance::Source> keysOf(Provenance::Source /*type*/) {
+    using enum Provenance::Source;
+    return {{"frames", frames}, {"recording", recording}, {"results", results}};
+}
+
 // One list of fields for each type serves both writing and reading.
 
 void fields(Is<Notice> auto& notice, auto&& field) {
@@ -64,6 +69,7 @@ void fields(Is<Fates> auto& fates, auto&& field) {
     field("unknown", fates.unknown);
     field("never_left", fates.neverLeft);
     field("no_neighbour", fates.noNeighbour);
+    field("late_for_neighbour", fates.lateForNeighbour);
     field("capture_drops", fates.captureDrops);
     field("lost_on_wire", fates.lostOnWire);
     field("outside_gate", fates.outsideGate);
@@ -104,34 +110,41 @@ void fields(Is<Spike> auto& spike, auto&& field) {
     field("timeline", spike.slices);
 }
 
+void fields(Is<CycleSummary> auto& cycles, auto&& field) {
+    field("periodic", cycles.periodic);
+    field("period_source", cycles.periodSource);
+    field("frames_per_cycle", cycles.framesPerCycle);
+    field("pauses", cycles.pauses);
+    field("restarts", cycles.restarts);
+    field("gaps", cycles.gaps);
+    field("longest_burst_ns", cycles.longestBurst);
+    field("burst_overrun_ns", cycles.burstOverrun);
+    field("fitted_period_ns", cycles.fittedPeriodNs);
+    field("clock_offset_ppm", cycles.frequencyOffsetPpm);
+    field("longest_interval_ns", cycles.longestInterval);
+}
+
+void fields(Is<ReplySummary> auto& replies, auto&& field) {
+    field("group", replies.group);
+    field("responder", replies.responder);
+    field("late_cycles", replies.lateCycles);
+}
+
+/// Its parts' fields stand beside these.
 void fields(Is<Summary> auto& summary, auto&& field) {
     field("frames", summary.frames);
     field("lost", summary.lost);
     field("duplicates", summary.duplicates);
     field("reordered", summary.reordered);
-    field("restarts", summary.restarts);
     field("deadline_ns", summary.deadline);
     field("missed_deadlines", summary.missedDeadlines);
-    field("late_cycles", summary.lateCycles);
-    field("responder", summary.responder);
-    field("periodic", summary.periodic);
     field("period_ns", summary.periodNs);
-    field("period_inferred", summary.periodInferred);
-    field("period_source", summary.periodSource);
-    field("frames_per_cycle", summary.framesPerCycle);
-    field("longest_burst_ns", summary.longestBurst);
-    field("burst_overrun_ns", summary.burstOverrun);
-    field("gaps", summary.gaps);
     field("early_stop", summary.earlyStop);
-    field("fitted_period_ns", summary.fittedPeriodNs);
-    field("clock_offset_ppm", summary.clockOffsetPpm);
-    field("longest_interval_ns", summary.longestInterval);
-    field("pauses", summary.pauses);
     field("resolution_ns", summary.resolution);
     field("stats_ns", summary.statistics);
     field("binned", summary.binned);
     field("overflows", summary.overflows);
-    field("stamp_source", summary.stampSource);
+    field("stamp_source", summary.timestampSource);
     field("fates", summary.fates);
     field("warm_up_ns", summary.warmUp);
     field("left_out_ns", summary.leftOut);
@@ -158,22 +171,69 @@ void fields(Is<Readings> auto& readings, auto&& field) {
     field("overflows_from_ns", readings.overflowsFrom);
     field("stats_ns", readings.statistics);
     field("early_stop", readings.earlyStop);
+    field("pooled", readings.pooled);
 }
+
+void fields(Is<CycleRecipe> auto& cycles, auto&& field) {
+    field("period_ns", cycles.periodNs);
+}
+
+void fields(Is<DifferenceRecipe> auto& difference, auto&& field) {
+    field("reference_column", difference.referenceColumn);
+    field("reference_lead_ns", difference.referenceLead);
+    field("reference_track", difference.referenceTrack);
+    field("stage", difference.stage);
+}
+
+void fields(Is<ReplyRecipe> auto& replies, auto&& field) {
+    fields(replies.difference, field);
+}
+
+/// In the order of Recipe::Kind. A recipe has its kind's fields under one of these.
+constexpr std::array<const char*, std::variant_size_v<Recipe::Kind>> recipeKinds{
+    "cycles", "difference", "replies", "readings"};
 
 void fields(Is<Recipe> auto& recipe, auto&& field) {
     field("track", recipe.track);
     field("time_column", recipe.timeColumn);
-    field("period_ns", recipe.periodNs);
     field("stream", recipe.stream);
-    field("reference_column", recipe.referenceColumn);
-    field("reference_lead_ns", recipe.referenceLead);
-    field("reference_track", recipe.referenceTrack);
-    field("stage", recipe.stage);
-    field("replies", recipe.replies);
     field("deadline_ns", recipe.deadline);
-    field("readings", recipe.readings);
-    field("pooled", recipe.pooled);
     field("adjustment", recipe.adjustment);
+}
+
+void fields(Is<Pairing> auto& pairing, auto&& field) {
+    field("later_file", pairing.laterFile);
+}
+
+void fields(Is<Provenance> auto& provenance, auto&& field) {
+    field("source", provenance.source);
+    field("stamp_source", provenance.timestampSource);
+    field("stamped_by", provenance.timestampedBy);
+    field("content", provenance.content);
+    field("capture_drops", provenance.captureDrops);
+    field("pairing", provenance.pairing);
+    field("expects_tap_file", provenance.expectsTapFile);
+    field("attached", provenance.attached);
+    field("trace_threshold_ns", provenance.traceThreshold);
+    field("counters_every_ns", provenance.countersEvery);
+    field("samples_dropped", provenance.samplesDropped);
+    field("is_example", provenance.isExample);
+}
+
+void fields(Is<Round> auto& round, auto&& field) {
+    field("history", round.history);
+    field("due_ns", round.due);
+}
+
+void fields(Is<CampaignPlace> auto& place, auto&& field) {
+    field("plan", place.plan);
+    field("started", place.started);
+    field("coordinates", place.coordinates);
+    field("repeat", place.repeat);
+    field("place", place.place);
+    field("runs_in_plan", place.runsInPlan);
+    field("fingerprint", place.fingerprint);
+    field("round", place.round);
 }
 
 void fields(Is<Counter> auto& counter, auto&& field) {
@@ -186,7 +246,7 @@ void fields(Is<StreamInfo> auto& stream, auto&& field) {
     field("protocol", stream.protocol);
     field("identity", stream.identity);
     field("tick_ns", stream.tick);
-    field("tap_stamped", stream.tapStamped);
+    field("tap_stamped", stream.tapTimestamped);
     field("never_periodic", stream.neverPeriodic);
     field("copies", stream.copies);
     field("role", stream.role);
@@ -235,10 +295,16 @@ void fields(Is<ProbeStream> auto& stream, auto&& field) {
 
 void fields(Is<Observer> auto& observer, auto&& field) {
     field("name", observer.name);
-    field("stamps", observer.stamps);
+    field("stamps", observer.timestamps);
     field("synchronised", observer.synchronised);
     field("drops", observer.drops);
     field("throughout", observer.throughout);
+    field("attached", observer.attached);
+}
+
+void fields(Is<DeviceLog> auto& log, auto&& field) {
+    field("device", log.device);
+    field("clock_daemon", log.clockDaemon);
 }
 
 void fields(Is<TrackInfo> auto& info, auto&& field) {
@@ -250,6 +316,7 @@ void fields(Is<TrackInfo> auto& info, auto&& field) {
     field("sender", info.sender);
     field("observer", info.observer);
     field("responder", info.responder);
+    field("log", info.log);
 }
 
 template <typename Value>
@@ -277,6 +344,8 @@ Json write(const Value& value) {
         return object;
     } else if constexpr (std::same_as<Value, Role>) {
         return roleKey(value);
+    } else if constexpr (std::same_as<Value, Stage>) {
+        return stageKey(value);
     } else if constexpr (std::is_enum_v<Value>) {
         return wordFor(value, keysOf(value));
     } else {
@@ -304,6 +373,8 @@ Value read(const Json& json) {
         return value;
     } else if constexpr (std::same_as<Value, Role>) {
         return parseRole(json.get<std::string>());
+    } else if constexpr (std::same_as<Value, Stage>) {
+        return parseStage(json.get<std::string>());
     } else if constexpr (std::is_enum_v<Value>) {
         return oneOf(json.get<std::string>(), keysOf(Value()));
     } else if constexpr (Pair<Value>) {
@@ -318,6 +389,34 @@ Value read(const Json& json) {
     }
 }
 
+/// Without the part, its keys are null.
+template <typename Part>
+void writeBeside(Json& json, const std::optional<Part>& part) {
+    const Part shown = part.value_or(Part());
+    fields(shown,
+           [&](const char* key, const auto& member) { json[key] = part ? write(member) : Json(); });
+}
+
+/// `key` is one that the part always has.
+template <typename Part>
+std::optional<Part> readBeside(const Json& json, const char* key) {
+    const auto found = json.find(key);
+    return found != json.end() && !found->is_null() ? std::optional(read<Part>(json))
+                                                    : std::nullopt;
+}
+
+template <std::size_t index = 0>
+Recipe::Kind readKind(const Json& recipe) {
+    if constexpr (index == recipeKinds.size()) {
+        throw InputError("Its recipe is of no known kind.");
+    } else {
+        const auto found = recipe.find(recipeKinds[index]);
+        return found != recipe.end()
+                   ? Recipe::Kind(read<std::variant_alternative_t<index, Recipe::Kind>>(*found))
+                   : readKind<index + 1>(recipe);
+    }
+}
+
 } // namespace
 
 std::string jsonText(const Json& json, int indent) {
@@ -326,6 +425,12 @@ std::string jsonText(const Json& json, int indent) {
 
 Json toJson(const Summary& summary) {
     Json json = write(summary);
+    writeBeside(json, summary.cycles);
+    writeBeside(json, summary.replies);
+    json["period_inferred"] =
+        summary.periodNs
+            ? Json(summary.cycles && summary.cycles->periodSource != PeriodSource::given)
+            : Json();
     // These are samples, so they are integers unless the period has a fraction.
     for (const char* key : {"min", "max", "range", "p50", "p99", "p99.9"}) {
         Json& sample = json["stats_ns"][key];
@@ -340,7 +445,10 @@ Json toJson(const Summary& summary) {
 }
 
 Json toJson(const Recipe& recipe) {
-    return write(recipe);
+    Json json = write(recipe);
+    json[recipeKinds.at(recipe.kind.index())] =
+        std::visit([](const auto& kind) { return write(kind); }, recipe.kind);
+    return json;
 }
 
 Json toJson(const TrackInfo& info) {
@@ -363,6 +471,46 @@ Json toJson(const Unmeasured& unmeasured) {
     return write(unmeasured);
 }
 
+std::string setupText(const Run& run) {
+    Json scopes = Json::object();
+    for (const Setting& each : run.settings) {
+        const bool plain = each.before && !each.after && !each.asked && !each.incidental;
+        scopes[each.scope][each.key] = plain ? Json(*each.before)
+                                             : Json{{"before", orNull(each.before)},
+                                                    {"after", orNull(each.after)},
+                                                    {"asked", orNull(each.asked)},
+                                                    {"incidental", each.incidental}};
+    }
+    return jsonText({{"settings", scopes},
+                     {"provenance", write(run.provenance)},
+                     {"campaign", write(run.campaign)}});
+}
+
+void readSetup(const std::string& text, Run& run) {
+    // Not Json, which searches all of an object's keys for each new one.
+    using Sorted = nlohmann::json;
+    const Sorted setup = Sorted::parse(text);
+    run.provenance = read<Provenance>(Json(setup.at("provenance")));
+    run.campaign = read<std::optional<CampaignPlace>>(Json(setup.at("campaign")));
+    for (const auto& [scope, own] : setup.at("settings").get_ref<const Sorted::object_t&>()) {
+        for (const auto& [key, value] : own.get_ref<const Sorted::object_t&>()) {
+            Setting& setting = run.settings(scope, key);
+            if (value.is_string()) {
+                setting.before = value.get<std::string>();
+                continue;
+            }
+            for (const auto& [name, member] : {std::pair("before", &Setting::before),
+                                               {"after", &Setting::after},
+                                               {"asked", &Setting::asked}}) {
+                if (const Sorted& reading = value.at(name); !reading.is_null()) {
+                    setting.*member = reading.get<std::string>();
+                }
+            }
+            setting.incidental = value.at("incidental").get<bool>();
+        }
+    }
+}
+
 Notices noticesFromJson(const Json& json) {
     return read<Notices>(json);
 }
@@ -380,11 +528,16 @@ Spike spikeFromJson(const Json& json) {
 }
 
 Summary summaryFromJson(const Json& json) {
-    return read<Summary>(json);
+    auto summary = read<Summary>(json);
+    summary.cycles = readBeside<CycleSummary>(json, "periodic");
+    summary.replies = readBeside<ReplySummary>(json, "group");
+    return summary;
 }
 
 Recipe recipeFromJson(const Json& json) {
-    return read<Recipe>(json);
+    auto recipe = read<Recipe>(json);
+    recipe.kind = readKind(json);
+    return recipe;
 }
 
 TrackInfo trackInfoFromJson(const Json& json) {

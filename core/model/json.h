@@ -25,6 +25,10 @@ Json toJson(const Spike& spike);
 Json toJson(const Notices& notices);
 Json toJson(const Unmeasured& unmeasured);
 
+/// A run's settings, provenance and place in its campaign, as a workspace holds them.
+std::string setupText(const Run& run);
+void readSetup(const std::string& text, Run& run);
+
 Summary summaryFromJson(const Json& json);
 Recipe recipeFromJson(const Json& json);
 TrackInfo trackInfoFromJson(const Json& json);

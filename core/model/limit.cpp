@@ -13,51 +13,51 @@
 namespace takt {
 namespace {
 
-using Figure = std::optional<double>;
+using Value = std::optional<double>;
 using S = const Summary&;
 
-Figure absMax(S s) {
+Value absMax(S s) {
     const Statistics& all = s.statistics;
-    return all.min && all.max ? Figure(std::max(*all.max, -*all.min)) : std::nullopt;
+    return all.min && all.max ? Value(std::max(*all.max, -*all.min)) : std::nullopt;
 }
 
-/// Without a reply nothing was in time either, so a zero would flatter.
-Figure lateness(S s, std::optional<std::int64_t> count) {
+/// Without a reply nothing was in time either, so a zero would look better than it is.
+Value lateness(S s, std::optional<std::int64_t> count) {
     return s.statistics.count == 0 ? std::nullopt : count;
 }
 
-constexpr std::array<Bounded, 20> figures{{
+constexpr std::array<Bounded, 20> boundable{{
     {"max", true, [](S s) { return s.statistics.max; }},
     {"abs_max", true, absMax},
     {"min", true, [](S s) { return s.statistics.min; }},
     {"mean", true, [](S s) { return s.statistics.mean; }},
     {"range", true, [](S s) { return s.statistics.range; }},
     {"stddev", true, [](S s) { return s.statistics.stddev; }},
-    {"p50", true, [](S s) { return s.statistics.p50; }},
-    {"p99", true, [](S s) { return s.statistics.p99; }},
-    {"p99.9", true, [](S s) { return s.statistics.p999; }},
-    {"longest_interval", true, [](S s) { return Figure(s.longestInterval); }},
+    {"p50", true, [](S s) { return s.statistics.p50; }, true},
+    {"p99", true, [](S s) { return s.statistics.p99; }, true},
+    {"p99.9", true, [](S s) { return s.statistics.p999; }, true},
+    {"longest_interval", true, [](S s) { return Value(s.of(&CycleSummary::longestInterval)); }},
     {"longest_burst", true,
-     [](S s) { return s.framesPerCycle ? Figure(s.longestBurst.value_or(0)) : std::nullopt; }},
-    {"lost", false, [](S s) { return Figure(s.lost); }},
+     [](S s) { return s.cycles ? Value(s.cycles->longestBurst.value_or(0)) : std::nullopt; }},
+    {"lost", false, [](S s) { return Value(s.lost); }},
     {"missed_deadlines", false, [](S s) { return lateness(s, s.missedDeadlines); }},
-    {"late_cycles", false, [](S s) { return lateness(s, s.lateCycles); }},
-    {"duplicates", false, [](S s) { return Figure(s.duplicates); }},
-    {"reordered", false, [](S s) { return Figure(s.reordered); }},
-    {"restarts", false, [](S s) { return Figure(s.restarts); }},
-    {"pauses", false, [](S s) { return Figure(s.pauses); }},
-    {"frames", false, [](S s) { return Figure(s.frames); }},
-    {"count", false, [](S s) { return Figure(s.statistics.count); }},
+    {"late_cycles", false, [](S s) { return lateness(s, s.of(&ReplySummary::lateCycles)); }},
+    {"duplicates", false, [](S s) { return Value(s.duplicates); }},
+    {"reordered", false, [](S s) { return Value(s.reordered); }},
+    {"restarts", false, [](S s) { return Value(s.of(&CycleSummary::restarts)); }},
+    {"pauses", false, [](S s) { return Value(s.of(&CycleSummary::pauses)); }},
+    {"frames", false, [](S s) { return Value(s.frames); }},
+    {"count", false, [](S s) { return Value(s.statistics.count); }},
 }};
 
 [[noreturn]] void refuse(std::string_view text, const std::string& why) {
     std::string keys;
-    for (const Bounded& each : figures) {
+    for (const Bounded& each : boundable) {
         keys += fmt::format("{}{}", keys.empty() ? "" : ", ", each.key);
     }
     throw InputError(fmt::format(
         "'{}' is not a limit: {}. Write max<=500us, min>=-1us, lost<=0, lost<=0.1%, "
-        "p99<=baseline+10% or mean<baseline+5us, in quotes for a shell. The figures are {}.",
+        "p99<=baseline+10% or mean<baseline+5us, in quotes for a shell. The statistics are {}.",
         singleLine(text), why, keys));
 }
 
@@ -83,7 +83,7 @@ bool take(std::string_view& rest, std::string_view start) {
     return found;
 }
 
-Figure amountIn(std::string_view text, const Bound& bound) {
+Value amountIn(std::string_view text, const Bound& bound) {
     double plain = 0;
     const auto [end, error] =
         std::from_chars(text.data(), text.data() + text.size(), plain, std::chars_format::fixed);
@@ -93,12 +93,13 @@ Figure amountIn(std::string_view text, const Bound& bound) {
     if (end == text.data() + text.size()) {
         // "1.000" may be a thousand.
         const bool whole = text.find('.') == std::string_view::npos;
-        return bound.percent || plain == 0 || (whole && !bound.figure->isDuration) ? Figure(plain)
-                                                                                   : std::nullopt;
+        return bound.percent || plain == 0 || (whole && !bound.statistic->isDuration)
+                   ? Value(plain)
+                   : std::nullopt;
     }
     try {
-        return bound.figure->isDuration && !bound.percent ? Figure(parseDuration(text, 0))
-                                                          : std::nullopt;
+        return bound.statistic->isDuration && !bound.percent ? Value(parseDuration(text, 0))
+                                                             : std::nullopt;
     } catch (const InputError&) {
         return std::nullopt;
     }
@@ -113,12 +114,12 @@ Bound parseLimit(std::string_view text) {
         refuse(text, "it has none of <=, <, >= and >");
     }
     const std::string_view key = std::string_view(plain).substr(0, sign);
-    const auto* const figure = std::ranges::find(figures, key, &Bounded::key);
-    if (figure == figures.end()) {
-        refuse(text, fmt::format("there is no figure '{}'", singleLine(key)));
+    const auto* const statistic = std::ranges::find(boundable, key, &Bounded::key);
+    if (statistic == boundable.end()) {
+        refuse(text, fmt::format("there is no statistic '{}'", singleLine(key)));
     }
     std::string_view rest = std::string_view(plain).substr(sign + 1);
-    Bound bound{.figure = figure, .upper = plain[sign] == '<', .strict = !take(rest, "=")};
+    Bound bound{.statistic = statistic, .upper = plain[sign] == '<', .strict = !take(rest, "=")};
     bound.relative = take(rest, "baseline");
     if (bound.relative && rest.empty()) {
         return bound;
@@ -126,12 +127,12 @@ Bound parseLimit(std::string_view text) {
     const bool negative = take(rest, "-");
     const bool hasSign = negative || take(rest, "+");
     bound.percent = rest.ends_with('%');
-    const Figure amount = amountIn(rest.substr(0, rest.size() - (bound.percent ? 1 : 0)), bound);
-    if (!amount || (bound.relative ? !hasSign : bound.percent && figure->isDuration)) {
+    const Value amount = amountIn(rest.substr(0, rest.size() - (bound.percent ? 1 : 0)), bound);
+    if (!amount || (bound.relative ? !hasSign : bound.percent && statistic->isDuration)) {
         refuse(text,
                fmt::format("{} takes {}", key,
-                           figure->isDuration ? "a time with its unit, and a point for decimals"
-                                              : "a whole number or a percentage"));
+                           statistic->isDuration ? "a time with its unit, and a point for decimals"
+                                                 : "a whole number or a percentage"));
     }
     bound.value = negative ? -*amount : *amount;
     return bound;
@@ -140,9 +141,10 @@ Bound parseLimit(std::string_view text) {
 void setBaseline(Limit& limit, const std::string& run, const Measurement& baseline) {
     if (const Bound bound = parseLimit(limit.text); bound.relative) {
         limit.baselineRun = run;
-        limit.baseline = bound.figure->of(baseline.summary);
+        limit.baseline = bound.statistic->of(baseline.summary);
         if (!limit.baseline) {
-            throw InputError(fmt::format("The baseline, {}, has no {}.", run, bound.figure->key));
+            throw InputError(
+                fmt::format("The baseline, {}, has no {}.", run, bound.statistic->key));
         }
     }
 }

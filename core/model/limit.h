@@ -1,4 +1,4 @@
-// A bound on one of a measurement's figures. docs/verdicts.md has the forms.
+// A bound on one of a measurement's statistics. docs/verdicts.md has the forms.
 #pragma once
 
 #include "core/model/measurement.h"
@@ -10,26 +10,27 @@ struct Limit {
     std::string text;
     /// The name of the measurement that it is for. Empty for the whole run.
     std::string measurement;
-    /// The run that "baseline" in the text stands for, and its main measurement's figure.
+    /// The run that "baseline" in the text stands for, and its main measurement's statistic.
     std::string baselineRun;
     std::optional<double> baseline;
     bool fromPlan = false;
-    /// The figures of the baseline's measurements, by name, for those that have a namesake.
+    /// The statistics of the baseline's measurements, by name, for those that have a namesake.
     std::vector<std::pair<std::string, double>> baselines;
 
     bool operator==(const Limit&) const = default;
 };
 
-/// A figure that can be bounded.
+/// A statistic that can be bounded.
 struct Bounded {
     const char* key;
     bool isDuration;
     std::optional<double> (*of)(const Summary&);
+    bool isPercentile = false;
 };
 
 /// What a limit's text means.
 struct Bound {
-    const Bounded* figure = nullptr;
+    const Bounded* statistic = nullptr;
     bool upper = true;
     bool strict = false;
     /// In ns, or a count. After "baseline", what is added to that.
@@ -42,7 +43,7 @@ struct Bound {
 /// Throws InputError, with the valid forms.
 Bound parseLimit(std::string_view text);
 
-/// Takes the baseline's figure, if the limit refers to one. Throws InputError if it has none.
+/// Takes the baseline's statistic, if the limit refers to one. Throws InputError if it has none.
 void setBaseline(Limit& limit, const std::string& run, const Measurement& baseline);
 
 } // namespace takt

@@ -68,9 +68,7 @@ std::optional<std::string> digestIn(std::string_view record) {
 }
 
 bool isCommandKey(std::string_view key) {
-    for (const std::string_view suffix : {afterRunSuffix, commandRunSuffix}) {
-        key.remove_suffix(key.ends_with(suffix) ? suffix.size() : 0);
-    }
+    key.remove_suffix(key.ends_with(commandRunSuffix) ? commandRunSuffix.size() : 0);
     const std::string_view stem = key.substr(0, key.find_last_not_of("0123456789") + 1);
     return stem != key && stem.ends_with(".command.");
 }

@@ -13,7 +13,7 @@ inline constexpr std::string_view commandRunSuffix = ".run";
 std::string commandRecord(std::string_view text, bool withText = false);
 /// The part of a record by which two are compared. Empty if it has none.
 std::optional<std::string> digestIn(std::string_view record);
-/// Such as "talker.command.2", with any suffix.
+/// Such as "talker.command.2", or with commandRunSuffix.
 bool isCommandKey(std::string_view key);
 
 /// Those of a kernel's command line that bear on timing, in their order.

@@ -57,10 +57,6 @@ Origin parseOrigin(std::string_view key) {
     return parseKey<Origin>(originKeys, key);
 }
 
-std::string streamKey(const std::string& stream, std::string_view key) {
-    return stream.empty() ? std::string(key) : fmt::format("{}.{}", stream, key);
-}
-
 std::vector<OtherStream> otherStreams(const RunData& data) {
     std::set<std::size_t> measured;
     for (const Measurement& measurement : data.run.measurements) {
@@ -114,27 +110,27 @@ std::vector<std::string> allWarnings(const Run& run) {
     return textsOf(allNotices(run));
 }
 
-std::optional<std::string> stampSourceOf(const Run& run) {
-    if (const auto found = run.setup.find("stamp_source"); found != run.setup.end()) {
-        return found->second;
+std::optional<std::string> timestampSourceOf(const Run& run) {
+    if (run.provenance.timestampSource) {
+        return run.provenance.timestampSource;
     }
-    return run.measurements.empty() ? std::nullopt : run.measurements[0].summary.stampSource;
+    return run.measurements.empty() ? std::nullopt : run.measurements[0].summary.timestampSource;
 }
 
-bool isHostStamped(const Run& run) {
-    const std::optional<std::string> source = stampSourceOf(run);
-    return source && source != stamp_sources::tap;
+bool hasComputerTimestamps(const Run& run) {
+    const std::optional<std::string> source = timestampSourceOf(run);
+    return source && source != timestamp_sources::tap;
 }
 
 std::string timestampLabel(const Run& run) {
-    const std::optional<std::string> source = stampSourceOf(run);
-    if (source == stamp_sources::nic) {
+    const std::optional<std::string> source = timestampSourceOf(run);
+    if (source == timestamp_sources::nic) {
         return "NIC timestamps";
     }
-    if (source == stamp_sources::sender) {
+    if (source == timestamp_sources::sender) {
         return "sender's timestamps";
     }
-    return isHostStamped(run) ? "software timestamps" : "";
+    return hasComputerTimestamps(run) ? "software timestamps" : "";
 }
 
 std::string runNotes(const Run& run) {
@@ -156,15 +152,19 @@ std::string runNotes(const Run& run) {
     if (!run.measurements.empty() && run.measurements[0].summary.binned) {
         notes.emplace_back("binned");
     }
-    if (isHostStamped(run)) {
+    if (hasComputerTimestamps(run)) {
         notes.push_back(timestampLabel(run));
     }
     return fmt::format("{}", fmt::join(notes, ", "));
 }
 
 std::string runLabel(const Run& run) {
+    return runLabel(run, run.name);
+}
+
+std::string runLabel(const Run& run, const std::string& name) {
     const std::string notes = runNotes(run);
-    return singleLine(run.name) + (notes.empty() ? "" : " (" + notes + ")");
+    return singleLine(name) + (notes.empty() ? "" : " (" + notes + ")");
 }
 
 std::string originCaveat(const Run& run) {

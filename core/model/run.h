@@ -2,10 +2,9 @@
 
 #include "core/model/limit.h"
 #include "core/model/measurement.h"
+#include "core/model/setup.h"
 #include "core/model/spike.h"
 #include "core/model/track.h"
-
-#include <map>
 
 namespace takt {
 
@@ -18,7 +17,7 @@ constexpr std::int64_t number(RunId id) {
 
 enum class RunState { running, complete, partial, failed };
 
-/// Anything but `measured` is named wherever the run's figures are shown.
+/// Anything but `measured` is named wherever the run's statistics are shown.
 enum class Origin { measured, emulated, generated, published };
 
 std::string_view stateKey(RunState state);
@@ -26,39 +25,6 @@ std::string_view originKey(Origin origin);
 /// These throw InputError, naming the valid words.
 RunState parseState(std::string_view key);
 Origin parseOrigin(std::string_view key);
-
-using KeyValues = std::map<std::string, std::string>;
-
-/// Ends the key of a set-up entry that was read again after the run.
-inline constexpr std::string_view afterRunSuffix = ".after";
-/// Ends the key of what the plan asked that entry to be.
-inline constexpr std::string_view askedSuffix = ".asked";
-/// The set-up entry that counts the frames which a capture says that it failed to keep.
-inline constexpr const char* captureDropsKey = "capture_drops";
-/// Of an imported run: whose results it holds, which stamps were used, and the file's size and CRC.
-inline constexpr const char* formatKey = "format";
-inline constexpr const char* stampedByKey = "stamped_by";
-inline constexpr const char* contentKey = "content";
-/// Of a run of delays: where the later frames were found.
-inline constexpr const char* pairedKey = "paired";
-inline constexpr const char* withinOneCapture = "within one capture";
-
-/// The set-up entry that numbers a run's cell in its plan, whatever the order of running.
-inline constexpr const char* placeInPlanKey = "place_in_plan";
-inline constexpr const char* runsInPlanKey = "runs_in_plan";
-/// Set if the plan left the capturing to a tap's own program.
-inline constexpr const char* tapFileKey = "capture";
-
-/// The lateness past which the kernel's trace was kept, in ns. Set only if tracing was on.
-inline constexpr const char* traceThresholdKey = "trace_threshold_ns";
-/// When a retention rule dropped the run's samples, and the rule.
-inline constexpr const char* samplesDroppedKey = "samples_dropped";
-/// The tags of a monitor's run: what it watches, and when its round was due.
-inline constexpr const char* monitorTag = "monitor";
-inline constexpr const char* roundTag = "round";
-
-/// The set-up key of a stream's setting. A run's only stream has no name.
-std::string streamKey(const std::string& stream, std::string_view key);
 
 /// The streams of a capture that have no measurement.
 struct Unmeasured {
@@ -84,8 +50,11 @@ struct Run {
     std::optional<std::int64_t> frames;
     KeyValues tags;
     std::string notes;
-    /// How it was made: the filter, or the probe's settings as read back.
-    KeyValues setup;
+    /// An import's options, or the settings of devices and probes as read back.
+    Settings settings;
+    Provenance provenance;
+    /// Empty unless a plan made it.
+    std::optional<CampaignPlace> campaign;
     /// About the source as a whole. Each measurement has its own besides.
     Notices notices;
     /// The main measurement comes first.
@@ -149,24 +118,21 @@ Notices allNotices(const Run& run);
 /// Their texts.
 std::vector<std::string> allWarnings(const Run& run);
 
-/// The name with what a reader of its figures must know: "ETF (emulated, partial)".
+/// The name with what a reader of its statistics must know: "ETF (emulated, partial)".
 std::string runLabel(const Run& run);
+/// The same under another name.
+std::string runLabel(const Run& run, const std::string& name);
 /// One of `stamp_sources`. Unknown for a capture file that was imported by itself.
-std::optional<std::string> stampSourceOf(const Run& run);
-/// Its frames are known to have been stamped by a computer, and not by a tap.
-bool isHostStamped(const Run& run);
+std::optional<std::string> timestampSourceOf(const Run& run);
+/// Its frames are known to have been timestamped by a computer, and not by a tap.
+bool hasComputerTimestamps(const Run& run);
 /// For such a run, whose they are: "software timestamps". Otherwise empty.
 std::string timestampLabel(const Run& run);
-
-/// It holds delays between paired frames.
-inline bool isOfPairs(const Run& run) {
-    return run.setup.contains(pairedKey);
-}
 
 /// What its label says in brackets; empty for a complete, measured run.
 std::string runNotes(const Run& run);
 
-/// What figures of such an origin can be taken for; empty for measured ones.
+/// What statistics of such an origin can be taken for; empty for measured ones.
 std::string originCaveat(const Run& run);
 
 /// A state only ever gets worse, and the first notice is the reason for it.

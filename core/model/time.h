@@ -10,6 +10,8 @@ namespace takt {
 /// today's date a double steps by about 240 ns. Times are never negative, so any two subtract.
 using Nanos = std::int64_t;
 
+inline constexpr Nanos nanosPerMicrosecond = 1000;
+inline constexpr Nanos nanosPerMillisecond = 1'000'000;
 inline constexpr Nanos nanosPerSecond = 1'000'000'000;
 
 /// Stands for "no value" in columns and per-frame code. Elsewhere that is std::optional.

@@ -58,8 +58,8 @@ struct StreamInfo {
     std::optional<std::uint64_t> identity;
     /// The finest step that the file can hold, where it says.
     std::optional<Nanos> tick;
-    /// The frames came in a form that only a tap records, with its own stamps.
-    bool tapStamped = false;
+    /// The frames came in a form that only a tap records, with its own timestamps.
+    bool tapTimestamped = false;
     /// Its protocol is driven by events, or these are the later fragments of another stream.
     bool neverPeriodic = false;
     /// In a redundant network: the second copies, which are counted and not kept.
@@ -140,26 +140,38 @@ struct Observer {
     /// Such as "Captured on listener".
     std::string name;
     /// One of `stamp_sources`.
-    std::string stamps;
+    std::string timestamps;
     /// It keeps the sender's time, give or take the seconds between TAI and UTC.
     bool synchronised = false;
     /// Frames of any stream that it knows that it failed to keep.
     std::optional<std::int64_t> drops;
     /// It was listening from before the first frame until after the last.
     bool throughout = false;
+    /// Its frames came afterwards, from a file.
+    bool attached = false;
 };
 
-namespace stamp_sources {
+/// What a device reported while the run lasted.
+struct DeviceLog {
+    std::string device;
+    /// "ptp4l" or "phc2sys", if the track has that program's offsets. Else it has the counters.
+    std::optional<std::string> clockDaemon;
+};
+
+/// The name of the protocol of the probe's own frames.
+inline constexpr std::string_view probeProtocolName = "takt-probe";
+
+namespace timestamp_sources {
 inline constexpr std::string_view tap = "tap";
 inline constexpr std::string_view nic = "nic";
 inline constexpr std::string_view host = "host";
 /// No one saw the frames but the sender itself.
 inline constexpr std::string_view sender = "sender";
-} // namespace stamp_sources
+} // namespace timestamp_sources
 
 struct TrackInfo {
     std::string name;
-    /// "capture" for whatever clock stamped a capture file; else "tai" or "realtime".
+    /// "capture" for whatever clock timestamped a capture file; else "tai" or "realtime".
     std::string clock;
     std::vector<std::string> columns;
     std::optional<Counter> counter;
@@ -169,6 +181,7 @@ struct TrackInfo {
     std::optional<Observer> observer;
     /// With `sender`, if the rows are replies to its requests.
     std::optional<Responder> responder;
+    std::optional<DeviceLog> log;
 
     std::optional<std::size_t> findColumn(std::string_view column) const;
     /// Throws InputError if there is no such column.

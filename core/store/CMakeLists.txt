@@ -2,6 +2,8 @@ taktlab_library(takt_store
     connection.cpp
     database.cpp
     format_1/commands.cpp
+    format_1/measurements.cpp
+    format_1/setup.cpp
     format_1/streams.cpp
     format_1/upgrade.cpp
     format_1/warnings.cpp

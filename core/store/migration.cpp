@@ -31,6 +31,7 @@ BEGIN;
 CREATE TEMP TABLE runs AS SELECT * FROM main.runs;
 CREATE TEMP TABLE tracks AS SELECT * FROM main.tracks;
 CREATE TEMP TABLE measurements AS SELECT * FROM main.measurements;
+CREATE TEMP TABLE figures AS SELECT * FROM main.figures;
 CREATE TEMP TABLE outlines AS SELECT * FROM main.outlines WHERE 0;
 CREATE INDEX temp.runs_by_id ON runs (id);
 CREATE INDEX temp.measurements_by_run ON measurements (run_id, position);

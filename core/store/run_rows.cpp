@@ -63,10 +63,7 @@ Run readRun(SQLite::Statement& row) {
                 [&] { run.state = parseState(row.getColumn("state").getString()); });
     readOrDoubt(run, "the origin",
                 [&] { run.origin = parseOrigin(row.getColumn("origin").getString()); });
-    readOrDoubt(run, "the set-up", [&] {
-        // Not Json, which searches all of an object's keys for each new one.
-        run.setup = nlohmann::json::parse(row.getColumn("setup").getString()).get<KeyValues>();
-    });
+    readOrDoubt(run, "the set-up", [&] { readSetup(row.getColumn("setup").getString(), run); });
     readOrDoubt(run, "the limits",
                 [&] { run.limits = limitsFromJson(listIn(row.getColumn("limits"))); });
     readOrDoubt(run, "the list of other streams", [&] {
@@ -141,7 +138,7 @@ RunId insertRun(Database& database, const Run& run, const std::string& uid) {
             "INSERT INTO runs (name, state, origin, created_ns, source, frames, setup, notices, "
             "notes, unmeasured, limits, uid, ended) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
             run.name, std::string(stateKey(run.state)), std::string(originKey(run.origin)),
-            run.created, run.source, run.frames, jsonText(run.setup), jsonText(toJson(run.notices)),
+            run.created, run.source, run.frames, setupText(run), jsonText(toJson(run.notices)),
             run.notes, jsonText(toJson(run.unmeasured)), jsonText(toJson(run.limits)), uid,
             run.state == RunState::running ? 0 : 1);
     const RunId id{database.getLastInsertRowid()};
@@ -159,7 +156,7 @@ void updateRun(Database& database, const Run& run, std::int64_t revision) {
     SQLite::Statement update(
         database, "UPDATE runs SET state = ?, frames = ?, setup = ?, notices = ?, "
                   "unmeasured = ?, revision = revision + 1 WHERE id = ? AND revision = ?");
-    bindAll(update, std::string(stateKey(run.state)), run.frames, jsonText(run.setup),
+    bindAll(update, std::string(stateKey(run.state)), run.frames, setupText(run),
             jsonText(toJson(run.notices)), jsonText(toJson(run.unmeasured)), number(id), revision);
     if (update.exec() == 0) {
         throw RunChanged(fmt::format(

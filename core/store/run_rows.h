@@ -6,7 +6,7 @@
 
 namespace takt {
 
-/// Those that are not in the bin. One with a part that cannot be read has the rest, and a doubt.
+/// Those that are not in the trash. One with a part that cannot be read has the rest, and a doubt.
 std::vector<Run> readRuns(Database& database, RunId first, RunId last);
 
 RunId insertRun(Database& database, const Run& run, const std::string& uid);

@@ -20,11 +20,11 @@ CREATE TABLE runs (
     created_ns INTEGER NOT NULL,
     source TEXT NOT NULL,
     frames INTEGER,
-    setup TEXT NOT NULL,    -- JSON object
+    setup TEXT NOT NULL,    -- JSON: settings, provenance, campaign
     notices TEXT NOT NULL,  -- JSON array
     notes TEXT NOT NULL DEFAULT '',
     limits TEXT NOT NULL,   -- JSON array
-    deletion INTEGER,       -- set while it is in the bin: the same for runs deleted together
+    deletion INTEGER,       -- set while it is in the trash: the same for runs deleted together
     unmeasured TEXT NOT NULL DEFAULT '{}', -- JSON object
     uid TEXT NOT NULL DEFAULT '',          -- the same in every workspace that has the run
     ended INTEGER NOT NULL DEFAULT 1,      -- 0 until its maker has saved it for the last time
@@ -138,7 +138,7 @@ void refuseForeignHeader(Database& database) {
 }
 
 void createTables(Database& database, Journal journal) {
-    // So that emptying the bin can shrink the file without copying it. It must come first.
+    // So that emptying the trash can shrink the file without copying it. It must come first.
     database.tryExec("PRAGMA auto_vacuum = INCREMENTAL");
     // SQLite does not wait for a lock when it changes the journal mode.
     for (int attempt = 0; journal == Journal::writeAhead && attempt < 100 &&

@@ -76,7 +76,7 @@ public:
     void saveOwn(RunData& data, RunClaim& claim, bool newTracks);
 
     /// Copies those runs as they are stored, all or none, unless they are here already. One that is
-    /// in the bin here comes out of it.
+    /// in the trash here comes out of it.
     std::vector<Arrival> takeRuns(const Workspace& source, std::span<const RunId> ids,
                                   const Progress& progress = {});
 
@@ -87,12 +87,12 @@ public:
     void relabel(std::span<const RunId> ids, const std::function<void(Run&)>& change);
 
     /// Hides the runs from everything but `bin`.
-    void moveToBin(std::span<const RunId> ids);
-    /// The runs in the bin, by the deletion that put them there, the latest last.
+    void moveToTrash(std::span<const RunId> ids);
+    /// The runs in the trash, by the deletion that put them there, the latest last.
     std::vector<std::vector<RunId>> bin() const;
-    void takeFromBin(std::span<const RunId> ids);
+    void takeFromTrash(std::span<const RunId> ids);
     /// For good. The file shrinks.
-    void emptyBin();
+    void emptyTrash();
 
     /// Replaces any of the same name.
     void saveFigure(const SavedFigure& figure);
@@ -109,7 +109,7 @@ public:
     Tracks tracks(RunId id, std::string_view name) const;
     std::vector<Spike> spikes(RunId id) const;
     std::optional<Outline> outline(RunId id, const Measurement& measurement) const;
-    /// The files that its runs were read from, those in the bin too.
+    /// The files that its runs were read from, those in the trash too.
     std::vector<std::string> sources() const;
 
     /// Some process is still making the run. If it is running and not live, that process died.

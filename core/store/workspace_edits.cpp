@@ -1,4 +1,4 @@
-// What the user keeps beside the samples: labels, the bin and saved figures.
+// What the user keeps beside the samples: labels, the trash and saved figures.
 #include "core/model/json.h"
 #include "core/store/run_rows.h"
 #include "core/store/workspace.h"
@@ -33,7 +33,7 @@ void Workspace::relabel(std::span<const RunId> ids, const std::function<void(Run
     });
 }
 
-void Workspace::moveToBin(std::span<const RunId> ids) {
+void Workspace::moveToTrash(std::span<const RunId> ids) {
     write([&] {
         const std::int64_t deletion =
             database_->execAndGet("SELECT coalesce(max(deletion), 0) + 1 FROM runs").getInt64();
@@ -64,7 +64,7 @@ std::vector<std::vector<RunId>> Workspace::bin() const {
     });
 }
 
-void Workspace::takeFromBin(std::span<const RunId> ids) {
+void Workspace::takeFromTrash(std::span<const RunId> ids) {
     write([&] {
         SQLite::Statement update(*database_, "UPDATE runs SET deletion = NULL WHERE id = ?");
         for (const RunId id : ids) {
@@ -73,7 +73,7 @@ void Workspace::takeFromBin(std::span<const RunId> ids) {
     });
 }
 
-void Workspace::emptyBin() {
+void Workspace::emptyTrash() {
     write([&] {
         database_->exec("DELETE FROM runs WHERE deletion IS NOT NULL; PRAGMA incremental_vacuum");
     });

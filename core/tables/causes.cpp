@@ -8,13 +8,8 @@
 namespace takt {
 namespace {
 
-std::string duration(Nanos time) {
+std::string timeText(Nanos time) {
     return formatDuration(static_cast<double>(time));
-}
-
-std::optional<double> setting(const Run& run, const std::string& key) {
-    const auto found = run.setup.find(key);
-    return found != run.setup.end() ? wholeNumber(found->second) : std::nullopt;
 }
 
 /// Two crystals differ by far less.
@@ -23,16 +18,18 @@ bool isSame(double everyNs, std::optional<double> otherNs) {
 }
 
 std::optional<std::string> causeOnDevice(const Pattern& pattern, const Run& run) {
-    for (const auto& [key, value] : run.setup) {
-        const std::string prefix = key.substr(0, key.rfind('.') + 1);
-        const std::string of = prefix.empty() ? "" : " of " + prefix.substr(0, prefix.size() - 1);
-        if (key == prefix + "timer_tick_ns" && isSame(pattern.everyNs, setting(run, key))) {
+    for (const Setting& each : run.settings) {
+        const auto setting = [&](std::string_view key) {
+            return std::optional<double>(run.settings.number(each.scope, key));
+        };
+        const std::string of = each.scope.empty() ? "" : " of " + each.scope;
+        if (each.key == "timer_tick_ns" && isSame(pattern.everyNs, setting(each.key))) {
             return "the timer tick" + of + ", which has this interval";
         }
-        const double runtimeUs = setting(run, prefix + "rt_runtime_us").value_or(-1);
-        const double periodUs = setting(run, key).value_or(0);
+        const double runtimeUs = setting("rt_runtime_us").value_or(-1);
+        const double periodUs = setting(each.key).value_or(0);
         // Throttling stalls a task for what is left of its period.
-        if (key == prefix + "rt_period_us" && runtimeUs >= 0 && runtimeUs < periodUs &&
+        if (each.key == "rt_period_us" && runtimeUs >= 0 && runtimeUs < periodUs &&
             isSame(pattern.everyNs, periodUs * 1e3) &&
             pattern.sizeNs > (periodUs - runtimeUs) * 1e3 / 4) {
             return "RT throttling" + of + ", which has this interval and about this size";
@@ -56,7 +53,7 @@ std::optional<std::string> likelyCause(const Pattern& pattern, const Run& run,
     }
     for (const Measurement& other : run.measurements) {
         if (other.hasCycles() && other.summary.periodNs != own.summary.periodNs &&
-            isSame(pattern.everyNs, other.summary.fittedPeriodNs)) {
+            isSame(pattern.everyNs, other.summary.of(&CycleSummary::fittedPeriodNs))) {
             return fmt::format("the stream {}, which has this period", other.name);
         }
     }
@@ -72,12 +69,12 @@ Table patternTable(const Run& run, const Measurement& own) {
                         {"Likely cause", "Named only where something known of the run has "
                                          "the same interval."}}};
     for (const Pattern& each : own.summary.patterns.value_or(std::vector<Pattern>())) {
-        table.rows.push_back({Cell::number(each.everyNs, formatInterval(each.everyNs)),
-                              Cell::count(each.occurrences),
-                              Cell::duration(each.duration),
-                              Cell::duration(each.sizeNs),
-                              Cell::number(static_cast<double>(each.first),
-                                           formatInterval(static_cast<double>(each.first))),
+        table.rows.push_back({TableCell::number(each.everyNs, formatInterval(each.everyNs)),
+                              TableCell::count(each.occurrences),
+                              TableCell::duration(each.duration),
+                              TableCell::duration(each.sizeNs),
+                              TableCell::number(static_cast<double>(each.first),
+                                                formatInterval(static_cast<double>(each.first))),
                               {likelyCause(each, run, own).value_or("no evidence")}});
     }
     return table;
@@ -99,18 +96,18 @@ std::vector<Culprit> culpritsOf(const Spike& spike) {
 std::string spikeWords(const Spike& spike) {
     const std::vector<Culprit> culprits = culpritsOf(spike);
     std::string words = fmt::format("Frame {} was done {} after it was due.",
-                                    formatCount(spike.frame), duration(spike.late));
+                                    formatCount(spike.frame), timeText(spike.late));
     const std::string cpu = fmt::format("CPU {} of {}", spike.cpu, spike.device);
     if (!culprits.empty()) {
         words += culprits[0].kind == "idle"
                      ? fmt::format(" {} was idle for {} of that: the time went in firmware, a "
                                    "hypervisor or a sleep state, or in waiting for a reply.",
-                                   cpu, duration(culprits[0].time))
+                                   cpu, timeText(culprits[0].time))
                      : fmt::format(" On {}, {} took {} of that.", cpu, titleOf(culprits[0]),
-                                   duration(culprits[0].time));
+                                   timeText(culprits[0].time));
     }
     const Nanos unseen = spike.slices.empty() ? spike.late : spike.slices.front().from;
-    return unseen > 0 ? words + fmt::format(" The trace lacks its first {}.", duration(unseen))
+    return unseen > 0 ? words + fmt::format(" The trace lacks its first {}.", timeText(unseen))
                       : words;
 }
 
@@ -121,11 +118,11 @@ Table spikeTable(std::span<const Spike> spikes) {
     for (const Spike& spike : spikes) {
         const std::vector<Culprit> culprits = culpritsOf(spike);
         table.rows.push_back(
-            {Cell::count(spike.frame),
-             Cell::duration(spike.late),
+            {TableCell::count(spike.frame),
+             TableCell::duration(spike.late),
              {fmt::format("{} of {}", spike.cpu, spike.device)},
              {culprits.empty() ? "unknown" : titleOf(culprits[0])},
-             culprits.empty() ? Cell::unknown() : Cell::duration(culprits[0].time)});
+             culprits.empty() ? TableCell::unknown() : TableCell::duration(culprits[0].time)});
     }
     return table;
 }

@@ -37,14 +37,16 @@ const Summary& summaryOf(const Picked& picked) {
     return picked.measurement().summary;
 }
 
-void compareStamps(std::span<const Picked> runs, std::vector<std::string>& warnings) {
+void compareTimestamps(std::span<const Picked> runs, std::vector<std::string>& warnings) {
     const auto sources = valuesOf(runs, [](const Picked& each) {
-        return summaryOf(each).stampSource ? summaryOf(each).stampSource : stampSourceOf(each.run);
+        return summaryOf(each).timestampSource ? summaryOf(each).timestampSource
+                                               : timestampSourceOf(each.run);
     });
     if (sources.size() > 1) {
-        warnings.push_back(fmt::format("These runs were stamped in different places ({}), and a "
-                                       "computer's stamps add jitter of their own.",
-                                       fmt::join(sources, ", ")));
+        warnings.push_back(
+            fmt::format("These runs were timestamped in different places ({}), and a "
+                        "computer's timestamps add jitter of their own.",
+                        fmt::join(sources, ", ")));
     }
     const auto steps =
         valuesOf(runs, [](const Picked& each) { return summaryOf(each).resolution; });
@@ -53,7 +55,7 @@ void compareStamps(std::span<const Picked> runs, std::vector<std::string>& warni
     if (steps.size() > 1 && !ranges.empty() &&
         2 * static_cast<double>(*steps.rbegin()) > *ranges.begin()) {
         warnings.push_back(
-            fmt::format("The stamps' steps run {}. The coarsest could not have shown "
+            fmt::format("The timestamp resolutions run {}. The coarsest could not have shown "
                         "the narrowest run's spread of {}.",
                         fromTo(steps), formatDuration(*ranges.begin())));
     }
@@ -62,7 +64,7 @@ void compareStamps(std::span<const Picked> runs, std::vector<std::string>& warni
 void compareSamples(std::span<const Picked> runs, std::vector<std::string>& warnings) {
     const auto counts = valuesOf(runs, [](const Picked& each) {
         const std::optional<std::int64_t> count = summaryOf(each).statistics.count;
-        return count > 0 && !summaryOf(each).responder ? count : std::nullopt;
+        return count > 0 && !summaryOf(each).isOfOneResponder() ? count : std::nullopt;
     });
     if (!counts.empty() && *counts.rbegin() > mostCountRatio * *counts.begin()) {
         warnings.push_back(fmt::format("These runs have from {} to {} samples. A longer run meets "
@@ -82,14 +84,13 @@ void compareSamples(std::span<const Picked> runs, std::vector<std::string>& warn
 
 /// A grid cannot show a row or a column of which no run was made.
 void compareWithPlan(std::span<const Picked> runs, std::vector<std::string>& warnings) {
-    const auto setting = [](const char* key) {
-        return [key](const Picked& each) {
-            return each.run.setup.contains(key) ? wholeNumber(each.run.setup.at(key))
-                                                : std::nullopt;
-        };
+    const auto valuesIn = [&](std::optional<std::int64_t> CampaignPlace::*member) {
+        return valuesOf(runs, [&](const Picked& each) {
+            return each.run.campaign ? (*each.run.campaign).*member : std::nullopt;
+        });
     };
-    const auto places = valuesOf(runs, setting(placeInPlanKey));
-    const auto planned = valuesOf(runs, setting(runsInPlanKey));
+    const auto places = valuesIn(&CampaignPlace::place);
+    const auto planned = valuesIn(&CampaignPlace::runsInPlan);
     if (planned.size() == 1 && std::ssize(places) < *planned.begin() && formGrid(runs)) {
         warnings.push_back(fmt::format("These are {} of their plan's {} runs. If the others were "
                                        "not made, `takt run --resume` makes them.",
@@ -108,12 +109,14 @@ std::vector<std::string> comparabilityWarnings(std::span<const Picked> runs) {
         warnings.emplace_back(
             "Only some of these runs are of real hardware, so their times do not compare.");
     }
-    compareStamps(runs, warnings);
+    compareTimestamps(runs, warnings);
     compareSamples(runs, warnings);
     compareWithPlan(runs, warnings);
     // A sweep's periods are meant to differ.
     const auto periods = valuesOf(runs, [](const Picked& each) {
-        return each.run.tags.contains("period") ? std::nullopt : summaryOf(each).periodNs;
+        return each.run.campaign && each.run.campaign->coordinates.contains("period")
+                   ? std::nullopt
+                   : summaryOf(each).periodNs;
     });
     if (periods.size() > 1 && *periods.rbegin() > 1.01 * *periods.begin()) {
         warnings.push_back(fmt::format("Their periods differ, {}.", fromTo(periods)));

@@ -1,11 +1,11 @@
 #include "core/tables/comparison.h"
 
-#include "core/analysis/frame_account.h"
-#include "core/analysis/limit_check.h"
+#include "core/measure/definitions.h"
+#include "core/measure/streams/frame_account.h"
+#include "core/measure/verdict/limit_check.h"
 #include "core/model/stops.h"
 #include "core/model/text.h"
 #include "core/tables/comparability.h"
-#include "core/tables/definitions.h"
 #include "core/tables/round_trip_tables.h"
 #include "core/tables/verdict_text.h"
 
@@ -34,38 +34,46 @@ std::vector<std::string_view> metricsOf(std::span<const Picked> runs) {
 
 /// Whole, unless a fractional period left a fraction.
 template <typename Value>
-Cell exact(const std::optional<Value>& value) {
+TableCell exact(const std::optional<Value>& value) {
     if (!value) {
-        return Cell::unknown();
+        return TableCell::unknown();
     }
     const auto number = static_cast<double>(*value);
-    return Cell::number(number, formatNumber(number, 1));
+    return TableCell::number(number, formatNumber(number, 1));
 }
 
-Cell oneDecimal(const std::optional<double>& value) {
-    return value ? Cell::number(*value, formatFixed(*value, 1)) : Cell::unknown();
+TableCell oneDecimal(const std::optional<double>& value) {
+    return value ? TableCell::number(*value, formatFixed(*value, 1)) : TableCell::unknown();
 }
 
 struct Row {
     const char* label;
-    Cell (*cell)(const Summary&);
+    TableCell (*cell)(const Summary&);
     /// Otherwise the row is left out when no run has a value for it.
     bool always = false;
     const char* definition = "";
+    /// Its place among the first rows of a table of round trips, from 1, and what it means there.
+    int placeInRoundTrips = 0;
+    const char* ofRoundTrips = nullptr;
 };
 
 using S = const Summary&;
 
-/// Without a reply nothing was in time either, so a zero would flatter.
-Cell lateness(S s, const std::optional<std::int64_t>& count) {
-    return Cell::trouble(s.statistics.count == 0 ? std::nullopt : count);
+/// Without a reply nothing was in time either, so a zero would look better than it is.
+TableCell lateness(S s, const std::optional<std::int64_t>& count) {
+    return TableCell::trouble(s.statistics.count == 0 ? std::nullopt : count);
 }
 
+constexpr int lostInRoundTrips = 6;
+
 const std::vector<Row> rows{
-    {"Mean (ns)", [](S s) { return oneDecimal(s.statistics.mean); }, true, definitions::mean},
-    {"Max (ns)", [](S s) { return exact(s.statistics.max); }, true, definitions::max},
-    {"Min (ns)", [](S s) { return exact(s.statistics.min); }, true, definitions::min},
-    {"Max − min (ns)", [](S s) { return exact(s.statistics.range); }, true, definitions::range},
+    {"Mean (ns)", [](S s) { return oneDecimal(s.statistics.mean); }, true, definitions::mean, 2,
+     traitsOf(Metric::roundTrip).definition},
+    {"Max (ns)", [](S s) { return exact(s.statistics.max); }, true, definitions::max, 3,
+     traitsOf(Metric::roundTrip).definition},
+    {"Min (ns)", [](S s) { return exact(s.statistics.min); }, true, definitions::min, 1,
+     traitsOf(Metric::roundTrip).definition},
+    {"Peak-to-peak (ns)", [](S s) { return exact(s.statistics.range); }, true, definitions::range},
     {"Standard deviation (ns)", [](S s) { return oneDecimal(s.statistics.stddev); }, true,
      definitions::stddev},
     {"p50 (ns)", [](S s) { return exact(s.statistics.p50); }, false, definitions::percentile},
@@ -76,57 +84,49 @@ const std::vector<Row> rows{
      [](S s) { return exact(s.leftOut ? s.leftOut->max : std::nullopt); }},
     {"Deadline (ns)", [](S s) { return exact(s.deadline); }},
     {"Missed deadlines", [](S s) { return lateness(s, s.missedDeadlines); }, false,
-     definitions::missedDeadlines},
-    {"Late cycles", [](S s) { return lateness(s, s.lateCycles); }, false, definitions::lateCycles},
-    {"Lost", [](S s) { return exact(s.lost); }, true, definitions::lost},
+     definitions::missedDeadlines, 4},
+    {"Late cycles", [](S s) { return lateness(s, s.of(&ReplySummary::lateCycles)); }, false,
+     definitions::lateCycles, 5},
+    {"Lost", [](S s) { return exact(s.lost); }, true, definitions::lost, lostInRoundTrips,
+     definitions::lostReplies},
     {"  dropped on the sender",
      [](S s) { return exact(s.fates ? std::optional(s.fates->dropped()) : std::nullopt); }},
     {"Outside the gate", [](S s) { return exact(s.fates ? s.fates->outsideGate : std::nullopt); }},
-    {"Duplicates", [](S s) { return exact(s.duplicates); }, false, definitions::duplicates},
-    {"Reordered", [](S s) { return exact(s.reordered); }, false, definitions::reordered},
+    {"Duplicates", [](S s) { return exact(s.duplicates); }, false, definitions::duplicates, 7,
+     definitions::duplicateReplies},
+    {"Reordered", [](S s) { return exact(s.reordered); }, false, definitions::reordered, 8,
+     definitions::reorderedReplies},
     {"Period (ns)", [](S s) { return exact(s.periodNs); }, false, definitions::period},
-    {"Longest interval (ns)", [](S s) { return exact(s.longestInterval); }, false,
-     definitions::longestInterval},
-    {"Clock offset (ppm)", [](S s) { return oneDecimal(s.clockOffsetPpm); }, false,
-     definitions::clockOffset},
-    {"Stamps' step (ns)", [](S s) { return exact(s.resolution); }, false, definitions::step},
+    {"Longest interval (ns)", [](S s) { return exact(s.of(&CycleSummary::longestInterval)); },
+     false, definitions::longestInterval},
+    {"Frequency offset (ppm)",
+     [](S s) { return oneDecimal(s.of(&CycleSummary::frequencyOffsetPpm)); }, false,
+     definitions::frequencyOffset},
+    {"Timestamp resolution (ns)", [](S s) { return exact(s.resolution); }, false,
+     definitions::resolution},
 };
 
 std::vector<Row> roundTripRows() {
-    std::vector<Row> ordered{
-        {"Min (ns)", [](S s) { return exact(s.statistics.min); }, true, definitions::roundTrip},
-        {"Mean (ns)", [](S s) { return oneDecimal(s.statistics.mean); }, true,
-         definitions::roundTrip},
-        {"Max (ns)", [](S s) { return exact(s.statistics.max); }, true, definitions::roundTrip},
-        {"Missed deadlines", [](S s) { return lateness(s, s.missedDeadlines); }, false,
-         definitions::missedDeadlines},
-        {"Late cycles", [](S s) { return lateness(s, s.lateCycles); }, false,
-         definitions::lateCycles},
-        {"Lost", [](S s) { return Cell::trouble(s.lost); }, true, definitions::lostReplies},
-        {"Duplicates", [](S s) { return Cell::trouble(s.duplicates); }, false,
-         definitions::duplicateReplies},
-        {"Reordered", [](S s) { return Cell::trouble(s.reordered); }, false,
-         definitions::reorderedReplies}};
-    for (const Row& row : rows) {
-        if (std::ranges::count(ordered, std::string_view(row.label), &Row::label) == 0) {
-            ordered.push_back(row);
-        }
+    std::vector<Row> ordered = rows;
+    std::ranges::stable_sort(ordered, {}, [](const Row& row) {
+        return std::pair(row.placeInRoundTrips == 0, row.placeInRoundTrips);
+    });
+    for (Row& row : ordered) {
+        row.definition = row.ofRoundTrips != nullptr ? row.ofRoundTrips : row.definition;
     }
     return ordered;
 }
 
 void addSilentResponders(Table& table, std::span<const Picked> runs) {
-    std::vector<Cell> cells{
+    std::vector<TableCell> cells{
         {.text = "Silent responders", .definition = definitions::silentResponders}};
     for (const Picked& picked : runs) {
         cells.push_back(isOfAllResponders(picked)
-                            ? Cell::trouble(roundTripAccount(picked.run)->silent)
-                            : Cell::unknown());
+                            ? TableCell::trouble(roundTripAccount(picked.run)->silent)
+                            : TableCell::unknown());
     }
-    if (std::ranges::count(cells, Cell::Kind::number, &Cell::kind) > 0) {
-        const auto lost =
-            std::ranges::find(table.rows, "Lost", [](const auto& row) { return row.front().text; });
-        table.rows.insert(lost + 1, std::move(cells));
+    if (std::ranges::count(cells, TableCell::Kind::number, &TableCell::kind) > 0) {
+        table.rows.push_back(std::move(cells));
     }
 }
 
@@ -134,16 +134,17 @@ bool anyHasLimits(std::span<const Picked> runs) {
     return std::ranges::any_of(runs, [](const Picked& each) { return !each.run.limits.empty(); });
 }
 
-std::optional<double> valueOf(const Cell& cell) {
-    return cell.kind == Cell::Kind::number ? std::optional(cell.value) : std::nullopt;
+std::optional<double> valueOf(const TableCell& cell) {
+    return cell.kind == TableCell::Kind::number ? std::optional(cell.value) : std::nullopt;
 }
 
-Cell differenceOf(std::optional<double> value, std::optional<double> base) {
+TableCell differenceOf(std::optional<double> value, std::optional<double> base) {
     if (!value || !base) {
-        return Cell::unknown();
+        return TableCell::unknown();
     }
     const double difference = *value - *base;
-    return Cell::number(difference, (difference >= 0.05 ? "+" : "") + formatNumber(difference, 1));
+    return TableCell::number(difference,
+                             (difference >= 0.05 ? "+" : "") + formatNumber(difference, 1));
 }
 
 void addBaseline(Table& table, std::span<const Picked> runs, std::size_t baseline) {
@@ -160,7 +161,7 @@ void addBaseline(Table& table, std::span<const Picked> runs, std::size_t baselin
             const std::optional<double> own = valueOf(plain.rows[row][index + 1]);
             const auto base = alike ? valueOf(plain.rows[row][baseline + 1]) : std::nullopt;
             table.rows[row].insert(table.rows[row].begin() + after,
-                                   {differenceOf(own, base), Cell::ratio(own, base)});
+                                   {differenceOf(own, base), TableCell::ratio(own, base)});
         }
     }
     table.notes.push_back(
@@ -170,15 +171,17 @@ void addBaseline(Table& table, std::span<const Picked> runs, std::size_t baselin
 
 } // namespace
 
-std::optional<double> judgedFigure(const Measurement& measurement) {
+std::optional<double> judgedStatistic(const Measurement& measurement) {
     const Statistics& statistics = measurement.summary.statistics;
     return isLatency(measurement.metric) ? statistics.max : statistics.range;
 }
 
-std::vector<std::string> distinctLabels(std::span<const Picked> runs) {
+std::vector<std::string> distinctLabels(std::span<const Picked> runs,
+                                        std::span<const std::string> names) {
     std::vector<std::string> plain;
     for (const Picked& picked : runs) {
-        plain.push_back(runLabel(picked.run));
+        plain.push_back(
+            runLabel(picked.run, names.empty() ? picked.run.name : names[plain.size()]));
     }
     std::vector<std::string> labels = plain;
     for (std::size_t index = 0; index < runs.size(); ++index) {
@@ -193,21 +196,24 @@ std::string metricTitles(std::span<const Picked> runs) {
     return fmt::format("{}", fmt::join(metricsOf(runs), " / "));
 }
 
-std::vector<std::string> comparisonNotes(std::span<const Picked> runs) {
+std::vector<std::string> comparisonNotes(std::span<const Picked> runs,
+                                         std::span<const std::string> names) {
     std::vector<std::string> notes;
     if (metricsOf(runs).size() > 1) {
         notes.emplace_back(differentMetricsNote);
     }
-    for (const Picked& picked : runs) {
+    for (std::size_t index = 0; index < runs.size(); ++index) {
+        const Picked& picked = runs[index];
         addOnce(notes, originCaveat(picked.run));
-        if (picked.run.setup.contains(traceThresholdKey)) {
+        if (picked.run.provenance.traceThreshold) {
             addOnce(notes, std::string(runs.size() > 1 ? "In some of these, kernel" : "Kernel") +
                                " tracing was on, which adds latency.");
         }
         for (const FrameAccount& other : frameAccounts(picked.run)) {
             const std::int64_t lost = other.fates.lost();
             if (lost > 0 && other.stream != picked.measurement().recipe->stream) {
-                addOnce(notes, fmt::format("In {}, another stream, {}, lost {}.", picked.run.name,
+                addOnce(notes, fmt::format("In {}, another stream, {}, lost {}.",
+                                           names.empty() ? picked.run.name : names[index],
                                            other.name, formatCount(lost, "frame")));
             }
         }
@@ -239,26 +245,32 @@ Table comparisonTable(std::span<const Picked> runs, std::optional<std::size_t> b
     Table table{.header = distinctLabels(runs), .notes = comparisonNotes(runs)};
     table.header.insert(table.header.begin(), metricTitles(runs));
     if (metricsOf(runs).size() > 1) {
-        std::vector<Cell>& cells = table.rows.emplace_back(1, Cell{"Metric"});
+        std::vector<TableCell>& cells = table.rows.emplace_back(1, TableCell{"Metric"});
         for (const Picked& picked : runs) {
             cells.push_back({std::string(metricTitle(picked.measurement().metric))});
         }
     }
-    const bool roundTrips = metricTitles(runs) == metricTitle(Metric::roundTrip);
+    const bool roundTrips = std::ranges::all_of(
+        runs, [](const Picked& each) { return each.measurement().metric == Metric::roundTrip; });
     for (const Row& row : roundTrips ? roundTripRows() : rows) {
-        std::vector<Cell> cells{Cell{.text = row.label, .definition = row.definition}};
+        std::vector<TableCell> cells{TableCell{.text = row.label, .definition = row.definition}};
         bool known = false;
         for (const Picked& picked : runs) {
             cells.push_back(row.cell(picked.measurement().summary));
-            known = known || cells.back().kind != Cell::Kind::unknown;
+            known = known || cells.back().kind != TableCell::Kind::unknown;
+            if (roundTrips && row.placeInRoundTrips >= lostInRoundTrips) {
+                cells.back() = TableCell::trouble(valueOf(cells.back()));
+            }
         }
         if (known || row.always) {
             table.rows.push_back(std::move(cells));
         }
+        if (row.placeInRoundTrips == lostInRoundTrips) {
+            addSilentResponders(table, runs);
+        }
     }
-    addSilentResponders(table, runs);
     if (anyHasLimits(runs)) {
-        std::vector<Cell>& cells = table.rows.emplace_back(1, Cell{"Verdict"});
+        std::vector<TableCell>& cells = table.rows.emplace_back(1, TableCell{"Verdict"});
         for (const Picked& picked : runs) {
             cells.push_back(verdictCell(picked.run));
         }
@@ -270,36 +282,36 @@ Table comparisonTable(std::span<const Picked> runs, std::optional<std::size_t> b
 }
 
 Table overviewTable(std::span<const Picked> runs, std::optional<std::size_t> baseline) {
-    Table table{.header = {metricTitles(runs), "Min", "Mean", "Max", "Max − min", "Std. dev.",
+    Table table{.header = {metricTitles(runs), "Min", "Mean", "Max", "Peak-to-peak", "Std. dev.",
                            "Samples", "Missed", "Lost"},
                 .notes = comparisonNotes(runs)};
     const std::vector<std::string> labels = distinctLabels(runs);
     for (std::size_t index = 0; index < runs.size(); ++index) {
         const Measurement& measurement = runs[index].measurement();
         const Summary& summary = measurement.summary;
-        const Statistics& figures = summary.statistics;
+        const Statistics& all = summary.statistics;
         table.rows.push_back({{labels[index]},
-                              Cell::duration(figures.min),
-                              Cell::duration(figures.mean),
-                              Cell::duration(figures.max),
-                              Cell::duration(figures.range),
-                              Cell::duration(figures.stddev),
-                              Cell::count(figures.count),
+                              TableCell::duration(all.min),
+                              TableCell::duration(all.mean),
+                              TableCell::duration(all.max),
+                              TableCell::duration(all.range),
+                              TableCell::duration(all.stddev),
+                              TableCell::count(all.count),
                               lateness(summary, summary.missedDeadlines),
-                              Cell::trouble(summary.lost)});
+                              TableCell::trouble(summary.lost)});
         if (baseline) {
             const Measurement& base = runs[*baseline].measurement();
             table.rows.back().push_back(
                 base.metric == measurement.metric
-                    ? Cell::ratio(judgedFigure(measurement), judgedFigure(base))
-                    : Cell::unknown());
+                    ? TableCell::ratio(judgedStatistic(measurement), judgedStatistic(base))
+                    : TableCell::unknown());
         }
     }
     if (baseline) {
         table.header.emplace_back("Ratio");
-        table.notes.push_back(
-            fmt::format("The ratio is to {}: of the max of a latency, and of max − min otherwise.",
-                        labels[*baseline]));
+        table.notes.push_back(fmt::format(
+            "The ratio is to {}: of the max of a latency, and of peak-to-peak otherwise.",
+            labels[*baseline]));
     }
     if (anyHasLimits(runs)) {
         table.header.emplace_back("Verdict");

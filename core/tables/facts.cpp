@@ -1,8 +1,8 @@
 #include "core/tables/facts.h"
 
+#include "core/measure/definitions.h"
 #include "core/model/text.h"
 #include "core/model/units.h"
-#include "core/tables/definitions.h"
 
 #include <fmt/core.h>
 
@@ -13,22 +13,34 @@ Fact text(std::string label, const std::string& value, std::string definition) {
     return {std::move(label), value, value, std::move(definition)};
 }
 
+Fact unknown(std::string label, std::string definition) {
+    Fact fact = text(std::move(label), "unknown", std::move(definition));
+    fact.known = false;
+    return fact;
+}
+
+Fact asMinor(Fact fact) {
+    fact.minor = true;
+    return fact;
+}
+
 template <typename Value>
 Fact duration(std::string label, const std::optional<Value>& ns, std::string definition) {
     if (!ns) {
-        return text(std::move(label), "unknown", std::move(definition));
+        return unknown(std::move(label), std::move(definition));
     }
     const auto value = static_cast<double>(*ns);
     return {std::move(label), formatDuration(value), formatNumber(value, 3) + " ns",
             std::move(definition)};
 }
 
-Fact count(std::string label, std::optional<std::int64_t> value, std::string definition) {
-    return text(std::move(label), value ? formatCount(*value) : "unknown", std::move(definition));
+Fact countFact(std::string label, std::optional<std::int64_t> value, std::string definition) {
+    return value ? text(std::move(label), formatCount(*value), std::move(definition))
+                 : unknown(std::move(label), std::move(definition));
 }
 
 Fact trouble(std::string label, std::optional<std::int64_t> value, std::string definition) {
-    Fact fact = count(std::move(label), value, std::move(definition));
+    Fact fact = countFact(std::move(label), value, std::move(definition));
     fact.alarming = value.value_or(0) > 0;
     return fact;
 }
@@ -37,43 +49,45 @@ std::vector<Fact> periodFacts(const Summary& summary) {
     const auto exactly = [](const std::optional<double>& ns) {
         return ns ? formatExactDuration(*ns) : "unknown";
     };
-    const char* source = summary.periodSource == PeriodSource::declared ? " (declared)"
-                         : summary.periodInferred == true               ? " (inferred)"
-                                                                        : "";
-    const std::optional<double> ppm = summary.clockOffsetPpm;
+    const char* source =
+        summary.of(&CycleSummary::periodSource) == PeriodSource::declared   ? " (declared)"
+        : summary.of(&CycleSummary::periodSource) == PeriodSource::inferred ? " (inferred)"
+                                                                            : "";
+    const std::optional<double> ppm = summary.of(&CycleSummary::frequencyOffsetPpm);
     std::vector<Fact> facts{
         text("Period", exactly(summary.periodNs) + source, definitions::period),
-        text("Fitted period", exactly(summary.fittedPeriodNs),
+        text("Fitted period", exactly(summary.of(&CycleSummary::fittedPeriodNs)),
              "Least squares of time on cycle number."),
-        text("Clock offset", ppm ? formatFixed(*ppm, 2) + " ppm" : "unknown",
-             definitions::clockOffset),
-        count("Frames per cycle", summary.framesPerCycle,
-              "The median number of frames in a burst."),
-        duration("Longest interval", summary.longestInterval, definitions::longestInterval),
-        trouble("Pauses", summary.pauses, "Intervals of over 10 periods."),
+        text("Frequency offset", ppm ? formatFixed(*ppm, 2) + " ppm" : "unknown",
+             definitions::frequencyOffset),
+        countFact("Frames per cycle", summary.of(&CycleSummary::framesPerCycle),
+                  "The median number of frames in a burst."),
+        duration("Longest interval", summary.of(&CycleSummary::longestInterval),
+                 definitions::longestInterval),
+        trouble("Pauses", summary.of(&CycleSummary::pauses), "Intervals of over 10 periods."),
         trouble("Duplicates", summary.duplicates, definitions::duplicates),
         trouble("Reordered", summary.reordered, definitions::reordered),
-        trouble("Restarts", summary.restarts,
+        trouble("Restarts", summary.of(&CycleSummary::restarts),
                 "Jumps of the counter that the time between the frames does not explain."),
     };
-    if (summary.longestBurst) {
-        facts.push_back(duration("Longest burst", summary.longestBurst,
+    if (summary.of(&CycleSummary::longestBurst)) {
+        facts.push_back(duration("Longest burst", summary.of(&CycleSummary::longestBurst),
                                  "From a burst's first frame to its last."));
     }
     return facts;
 }
 
 bool isReadyMade(const Measurement& measurement) {
-    return measurement.recipe && measurement.recipe->readings;
+    return measurement.recipeAs<Readings>() != nullptr;
 }
 
 bool isOfReplies(const Measurement& measurement) {
     return measurement.metric == Metric::roundTrip ||
-           (measurement.recipe && measurement.recipe->replies);
+           measurement.recipeAs<ReplyRecipe>() != nullptr;
 }
 
 std::vector<Fact> spreadFacts(const Statistics& statistics) {
-    return {duration("Max − min", statistics.range, definitions::range),
+    return {duration("Peak-to-peak", statistics.range, definitions::range),
             duration("Standard deviation", statistics.stddev, definitions::stddev)};
 }
 
@@ -82,11 +96,11 @@ std::vector<Fact> replyFacts(const Summary& summary) {
     if (summary.deadline) {
         const std::string deadline = fmt::format(
             " The deadline is {}.", formatExactDuration(static_cast<double>(*summary.deadline)));
-        // Without a reply nothing was in time either, so a zero would flatter.
+        // Without a reply nothing was in time either, so a zero would look better than it is.
         const bool any = summary.statistics.count != 0;
         facts = {trouble("Missed deadlines", any ? summary.missedDeadlines : std::nullopt,
                          definitions::missedDeadlines + deadline),
-                 trouble("Late cycles", any ? summary.lateCycles : std::nullopt,
+                 trouble("Late cycles", any ? summary.of(&ReplySummary::lateCycles) : std::nullopt,
                          definitions::lateCycles + deadline)};
     }
     facts.insert(facts.end(),
@@ -99,7 +113,7 @@ std::vector<Fact> replyFacts(const Summary& summary) {
 std::vector<Fact> requestFacts(const Measurement& measurement) {
     const Summary& summary = measurement.summary;
     std::vector<Fact> facts{
-        count("Replies due", summary.frames, "One for every request and responder."),
+        countFact("Replies due", summary.frames, "One for every request and responder."),
         duration("Period", summary.periodNs, "The time from one request's tick to the next.")};
     if (summary.deadline) {
         facts.push_back(duration("Deadline", summary.deadline, "The longest round trip in time."));
@@ -123,11 +137,11 @@ std::vector<Fact> headlineFacts(const Measurement& measurement) {
     const Summary& summary = measurement.summary;
     const Statistics& statistics = summary.statistics;
     const std::string ofWhat = fmt::format("\n{}: {}", metricTitle(measurement.metric),
-                                           definitions::of(measurement.metric));
+                                           traitsOf(measurement.metric).definition);
     std::vector<Fact> facts =
         isLatency(measurement.metric) ? std::vector<Fact>() : spreadFacts(statistics);
-    append(facts, {duration("Min", statistics.min, definitions::min + ofWhat),
-                   duration("Mean", statistics.mean, definitions::mean + ofWhat),
+    append(facts, {asMinor(duration("Min", statistics.min, definitions::min + ofWhat)),
+                   asMinor(duration("Mean", statistics.mean, definitions::mean + ofWhat)),
                    duration("Max", statistics.max, definitions::max + ofWhat)});
     if (isOfReplies(measurement)) {
         append(facts, replyFacts(summary));
@@ -139,8 +153,11 @@ std::vector<Fact> headlineFacts(const Measurement& measurement) {
                                     formatExactDuration(static_cast<double>(*summary.deadline)) +
                                     "."));
     }
-    facts.push_back(count("Frames", summary.frames, definitions::frames));
-    if (measurement.metric != Metric::wakeupLatency) {
+    facts.push_back(
+        traitsOf(measurement.metric).isOfFrames
+            ? countFact("Frames", summary.frames, definitions::frames)
+            : countFact("Samples", summary.frames, "One for each time that a thread woke."));
+    if (traitsOf(measurement.metric).isOfFrames) {
         facts.push_back(trouble("Lost", summary.lost, definitions::lost));
     }
     return facts;
@@ -157,14 +174,14 @@ std::vector<Fact> detailFacts(const Measurement& measurement) {
         percentile("50", statistics.p50),
         percentile("99", statistics.p99),
         percentile("99.9", statistics.p999),
-        count("Samples", statistics.count,
-              isLatency(measurement.metric)
-                  ? "The values that the statistics are of."
-                  : "One for each interval between cycles, and for each overtaken frame."),
+        countFact("Samples", statistics.count,
+                  isLatency(measurement.metric)
+                      ? "The values that the statistics are of."
+                      : "One for each interval between cycles, and for each overtaken frame."),
     };
     if (summary.binned) {
-        facts.push_back(count("Overflows", summary.overflows,
-                              "Samples past the histogram's last bin. They are in the count."));
+        facts.push_back(countFact("Overflows", summary.overflows,
+                                  "Samples past the histogram's last bin. They are in the count."));
     }
     if (measurement.metric == Metric::periodDeviation && !isReadyMade(measurement)) {
         append(facts, periodFacts(summary));
@@ -175,10 +192,10 @@ std::vector<Fact> detailFacts(const Measurement& measurement) {
     if (isOfReplies(measurement)) {
         append(facts, requestFacts(measurement));
     }
-    facts.push_back(duration("Stamps' step", summary.resolution, definitions::step));
-    if (summary.stampSource) {
-        facts.push_back(text("Stamps", *summary.stampSource,
-                             "What stamped the frames: a tap, the receiving NIC, the receiving "
+    facts.push_back(duration("Timestamp resolution", summary.resolution, definitions::resolution));
+    if (summary.timestampSource) {
+        facts.push_back(text("Timestamp source", *summary.timestampSource,
+                             "What timestamped the frames: a tap, the receiving NIC, the receiving "
                              "host's kernel, or only the sender."));
     }
     if (measurement.recipe && (!isReadyMade(measurement) || measurement.protocol)) {
@@ -191,8 +208,8 @@ std::vector<Fact> detailFacts(const Measurement& measurement) {
                              "only if it names it, or if there is nothing else."));
     }
     if (measurement.interface) {
-        facts.push_back(count("Interface", measurement.interface,
-                              "The capture interface or tap port, as the file numbers it."));
+        facts.push_back(countFact("Interface", measurement.interface,
+                                  "The capture interface or tap port, as the file numbers it."));
     }
     return facts;
 }

@@ -1,20 +1,10 @@
 // A measurement's results in words, for the Run page and the terminal alike.
 #pragma once
 
+#include "core/measure/fact.h"
 #include "core/model/run.h"
 
 namespace takt {
-
-struct Fact {
-    std::string label;
-    /// Rounded for a glance, or why it is not known.
-    std::string value;
-    /// To the nanosecond, where `value` is rounded; else the same.
-    std::string exact;
-    std::string definition;
-    /// Frames were lost, copied, reordered or held up.
-    bool alarming = false;
-};
 
 /// Its metric and its name, unless the name says both.
 std::string measurementTitle(const Measurement& measurement);

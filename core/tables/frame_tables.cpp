@@ -35,13 +35,13 @@ const std::array<FateRow, 12> fateRows{{
     {"Of those sent, outside the gate", [](const Fates& f) { return f.outsideGate; }, false},
 }};
 
-std::vector<Cell> stageRow(const std::string& title, const Statistics& statistics) {
+std::vector<TableCell> stageRow(const std::string& title, const Statistics& statistics) {
     return {{title},
-            Cell::duration(statistics.min),
-            Cell::duration(statistics.p50),
-            Cell::duration(statistics.p99),
-            Cell::duration(statistics.max),
-            Cell::count(statistics.count)};
+            TableCell::duration(statistics.min),
+            TableCell::duration(statistics.p50),
+            TableCell::duration(statistics.p99),
+            TableCell::duration(statistics.max),
+            TableCell::count(statistics.count)};
 }
 
 } // namespace
@@ -52,15 +52,17 @@ Table fateTable(std::span<const FrameAccount> accounts) {
         table.header.push_back(accounts.size() > 1 ? account.name : "Cycles");
     }
     for (const FateRow& row : fateRows) {
-        std::vector<Cell> cells{Cell{row.label}};
+        std::vector<TableCell> cells{TableCell{row.label}};
         for (const FrameAccount& account : accounts) {
-            cells.push_back(Cell::count(row.count(account.fates)));
+            cells.push_back(TableCell::count(row.count(account.fates)));
         }
-        if (row.always || std::ranges::count(cells, Cell::Kind::number, &Cell::kind) > 0) {
+        if (row.always ||
+            std::ranges::count(cells, TableCell::Kind::number, &TableCell::kind) > 0) {
             table.rows.push_back(std::move(cells));
         }
     }
-    if (std::ranges::count(accounts, stamp_sources::sender, &FrameAccount::stampSource) > 0) {
+    if (std::ranges::count(accounts, timestamp_sources::sender, &FrameAccount::timestampSource) >
+        0) {
         table.notes.emplace_back(
             "Without a capture or a receiver, no frame is known to have reached the wire.");
     }
@@ -69,15 +71,17 @@ Table fateTable(std::span<const FrameAccount> accounts) {
 
 Table stageTable(const FrameAccount& account) {
     Table table{.header = {"Where the time went", "Min", "Median", "p99", "Max", "Frames"}};
-    for (const FrameAccount::Stage& stage : account.stages) {
+    for (const FrameAccount::Part& stage : account.stages) {
         table.rows.push_back(stageRow(stage.title, stage.statistics));
     }
-    const bool seen = account.stampSource != stamp_sources::sender && !account.launchErrorAtNic;
+    const bool seen =
+        account.timestampSource != timestamp_sources::sender && !account.launchErrorAtNic;
     table.rows.push_back(stageRow(seen ? "Launch error" : "Launch error, at the sender",
                                   account.launchError.value_or(Statistics{})));
     if (!account.launchError) {
-        table.notes.emplace_back("Launch error needs launch times, and stamps on a clock that is "
-                                 "synchronised with the sender's.");
+        table.notes.emplace_back(
+            "Launch error needs launch times, and timestamps on a clock that is "
+            "synchronised with the sender's.");
     }
     return table;
 }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/analysis/frame_account.h"
+#include "core/measure/streams/frame_account.h"
 #include "core/tables/table.h"
 
 namespace takt {

@@ -1,12 +1,12 @@
 #include "core/tables/grid.h"
 
+#include "core/measure/campaigns.h"
+#include "core/measure/verdict/trust.h"
 #include "core/model/error.h"
 #include "core/model/text.h"
 #include "core/model/units.h"
 #include "core/tables/comparison.h"
 #include "core/tables/grid_places.h"
-#include "core/tables/run_tags.h"
-#include "core/tables/trust.h"
 #include "core/tables/verdict_text.h"
 
 #include <fmt/format.h>
@@ -68,12 +68,13 @@ void pool(GridCell& cell, std::span<const Picked> runs) {
         Run finished = run;
         finished.state = RunState::complete;
         cell.origin = std::max(cell.origin, runNotes(finished));
-        cell.hostStamped = cell.hostStamped || isHostStamped(finished);
+        cell.hostTimestamped = cell.hostTimestamped || hasComputerTimestamps(finished);
         const Summary& summary = runs[member].measurement().summary;
         const Statistics& statistics = summary.statistics;
         // Where nothing came back, none was in time either.
         add(cell.missedDeadlines, statistics.count == 0 ? std::nullopt : summary.missedDeadlines);
-        add(cell.lateCycles, statistics.count == 0 ? std::nullopt : summary.lateCycles);
+        add(cell.lateCycles,
+            statistics.count == 0 ? std::nullopt : summary.of(&ReplySummary::lateCycles));
         add(cell.lost, summary.lost);
         cell.samples += statistics.count.value_or(0);
         cell.max = std::max(cell.max, statistics.max);

@@ -35,7 +35,7 @@ struct GridCell {
     std::string state;
     /// What its runs' labels say, such as "emulated".
     std::string origin;
-    bool hostStamped = false;
+    bool hostTimestamped = false;
     std::optional<Metric> metric;
     std::int64_t samples = 0;
     std::optional<double> min;
@@ -46,10 +46,10 @@ struct GridCell {
     Total lost;
     /// It has the highest max of a column in which others are lower.
     bool worst = false;
-    /// The judged figure of the baseline that it stands against, unless it is that baseline.
+    /// The judged statistic of the baseline that it stands against, unless it is that baseline.
     std::optional<double> baseline;
 
-    /// The max of a latency, and max − min of a deviation.
+    /// The max of a latency, and peak-to-peak of a deviation.
     std::optional<double> judged() const {
         return !max || isLatency(metric.value_or(Metric::roundTrip)) ? max : *max - *min;
     }
@@ -79,7 +79,8 @@ Grid makeGrid(std::span<const Picked> runs, const GridAxes& axes);
 GridAxes chooseAxes(std::span<const Picked> runs, const std::optional<std::string>& rows = {},
                     const std::optional<std::string>& columns = {});
 
-/// They are one campaign that crosses two things, or repeats one: too many to read side by side.
+/// They are one campaign that crosses two things, or repeats one; or imported runs whose tags cross
+/// two things: too many to read side by side.
 bool formGrid(std::span<const Picked> runs);
 
 /// The grid of a campaign's main measurements, if its runs form one.

@@ -1,9 +1,9 @@
 #include "core/tables/grid_places.h"
 
+#include "core/measure/campaigns.h"
 #include "core/model/error.h"
 #include "core/model/text.h"
 #include "core/model/units.h"
-#include "core/tables/run_tags.h"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -30,8 +30,8 @@ KeyValues untaggedTraits(const Picked& picked) {
     if (summary.periodNs) {
         traits["period"] = formatExactDuration(*summary.periodNs);
     }
-    if (picked.run.setup.contains("payload_bytes")) {
-        traits["payload"] = picked.run.setup.at("payload_bytes");
+    if (const auto payload = picked.run.settings.value("", "payload_bytes")) {
+        traits["payload"] = *payload;
     }
     return traits;
 }
@@ -43,7 +43,7 @@ KeyValues tagsButRepeat(const Run& run) {
 }
 
 /// A run that measured nothing belongs with its repeats, so it borrows their traits.
-KeyValues traitsOf(const Picked& picked, std::span<const Picked> runs) {
+KeyValues poolingTraitsOf(const Picked& picked, std::span<const Picked> runs) {
     KeyValues traits = picked.run.tags;
     if (isMeasured(picked)) {
         traits.merge(untaggedTraits(picked));
@@ -67,7 +67,7 @@ public:
         Words keys = tagKeys(runs);
         keys.insert(keys.end(), {"measurement", "origin", "deadline", "period", "payload"});
         for (const Picked& picked : runs) {
-            traits_.push_back(traitsOf(picked, runs));
+            traits_.push_back(poolingTraitsOf(picked, runs));
             traits_.back().emplace("name", picked.run.name);
         }
         require(axes.rows, runs);
@@ -146,6 +146,25 @@ private:
     Words columnKeys_;
 };
 
+/// Two or more tags differ, and there is a run for each combination of their values.
+bool tagsAreCrossed(std::span<const Picked> runs) {
+    std::size_t differing = 0;
+    std::size_t combinations = 1;
+    for (const std::string& key : tagKeys(runs)) {
+        std::set<std::string> values;
+        for (const Picked& each : runs) {
+            values.insert(tagOf(each.run, key));
+        }
+        differing += values.size() > 1 ? 1U : 0U;
+        combinations = std::min(combinations * values.size(), runs.size() + 1);
+    }
+    std::set<KeyValues> present;
+    for (const Picked& each : runs) {
+        present.insert(each.run.tags);
+    }
+    return differing >= 2 && present.size() == combinations;
+}
+
 } // namespace
 
 GridPlaces placesInGrid(std::span<const Picked> runs, const GridAxes& axes) {
@@ -182,13 +201,24 @@ GridAxes chooseAxes(std::span<const Picked> runs, const std::optional<std::strin
 }
 
 bool formGrid(std::span<const Picked> runs) {
-    if (runs.empty() || !runs.front().run.tags.contains("campaign") || differIn(runs, "campaign") ||
-        differIn(runs, "margin") || differIn(runs, "delta")) {
-        return false;
+    if (std::ranges::none_of(runs,
+                             [](const Picked& each) { return each.run.campaign.has_value(); })) {
+        return tagsAreCrossed(runs);
     }
-    return std::ranges::count_if(
-               Words{"configuration", "load", "period", "payload", "rate", "repeat"},
-               [&](const std::string& key) { return differIn(runs, key); }) >= 2;
+    std::map<std::string, std::set<std::string>> values;
+    for (const Picked& each : runs) {
+        const std::optional<CampaignPlace>& place = each.run.campaign;
+        if (!place || place->started != runs.front().run.campaign->started) {
+            return false;
+        }
+        for (const char* key :
+             {"configuration", "load", "period", "payload", "rate", "margin", "delta"}) {
+            values[key].insert(place->coordinates.contains(key) ? place->coordinates.at(key) : "");
+        }
+        values["repeat"].insert(std::to_string(place->repeat));
+    }
+    std::erase_if(values, [](const auto& each) { return each.second.size() < 2; });
+    return values.size() >= 2 && !values.contains("margin") && !values.contains("delta");
 }
 
 } // namespace takt

@@ -28,15 +28,16 @@ bool anyCell(const Grid& grid, const std::function<bool(const GridCell&)>& test)
                                [&](const auto& row) { return std::ranges::any_of(row, test); });
 }
 
-Cell marked(std::string text, const char* mark, bool isMarked) {
-    Cell cell = Cell::number(0, isMarked ? fmt::format("{} {}", mark, text) : std::move(text));
+TableCell marked(std::string text, const char* mark, bool isMarked) {
+    TableCell cell =
+        TableCell::number(0, isMarked ? fmt::format("{} {}", mark, text) : std::move(text));
     cell.alarming = isMarked;
     return cell;
 }
 
-Cell missedCell(const GridCell& cell) {
+TableCell missedCell(const GridCell& cell) {
     if (!cell.missedDeadlines.value()) {
-        return Cell::unknown();
+        return TableCell::unknown();
     }
     return marked(
         fmt::format("{} ({})", totalText(cell.missedDeadlines), totalText(cell.lateCycles)), "!",
@@ -71,7 +72,7 @@ std::vector<std::string> keyTo(const Grid& grid) {
         notes.push_back(fmt::format("The deadline is {}. Late cycles count from the intended tick.",
                                     fmt::join(deadlines, " or ")));
     }
-    if (anyCell(grid, [](const GridCell& cell) { return cell.hostStamped; })) {
+    if (anyCell(grid, [](const GridCell& cell) { return cell.hostTimestamped; })) {
         notes.emplace_back("The timestamps are a computer's, not a tap's.");
     }
     return notes;
@@ -89,19 +90,19 @@ Table cellList(const Grid& grid) {
             table.rows.push_back({{grid.rows[row]},
                                   {grid.columns[column]},
                                   {std::string(cell.metric ? metricTitle(*cell.metric) : "")},
-                                  Cell::count(std::ssize(cell.members)),
-                                  Cell::count(cell.samples),
-                                  Cell::duration(cell.min),
-                                  Cell::duration(cell.mean),
-                                  Cell::duration(cell.max),
-                                  Cell::count(cell.missedDeadlines.value()),
-                                  Cell::count(cell.lateCycles.value()),
-                                  Cell::count(cell.lost.value()),
+                                  TableCell::count(std::ssize(cell.members)),
+                                  TableCell::count(cell.samples),
+                                  TableCell::duration(cell.min),
+                                  TableCell::duration(cell.mean),
+                                  TableCell::duration(cell.max),
+                                  TableCell::count(cell.missedDeadlines.value()),
+                                  TableCell::count(cell.lateCycles.value()),
+                                  TableCell::count(cell.lost.value()),
                                   {cell.worst ? "yes" : "no"},
                                   {cell.state.empty() ? "complete" : cell.state},
                                   {cell.origin},
-                                  Cell::duration(cell.baseline),
-                                  Cell::ratio(cell.judged(), cell.baseline)});
+                                  TableCell::duration(cell.baseline),
+                                  TableCell::ratio(cell.judged(), cell.baseline)});
         }
     }
     return table;
@@ -117,7 +118,7 @@ TimeUnit gridUnit(const Grid& grid) {
 std::string spreadText(const GridCell& cell, TimeUnit unit) {
     const auto scaled = [&](const std::optional<double>& ns) {
         if (!ns) {
-            return Cell::unknown().text;
+            return TableCell::unknown().text;
         }
         const double value = *ns / unit.ns;
         return formatFixed(value, std::abs(value) < 100 && unit.ns > 1 ? 1 : 0);
@@ -126,7 +127,7 @@ std::string spreadText(const GridCell& cell, TimeUnit unit) {
 }
 
 std::string totalText(const Total& total) {
-    return (total.whole || total.known == 0 ? "" : "≥ ") + Cell::count(total.value()).text;
+    return (total.whole || total.known == 0 ? "" : "≥ ") + TableCell::count(total.value()).text;
 }
 
 void setBaseline(Grid& grid, RunId run) {
@@ -149,7 +150,7 @@ void setBaseline(Grid& grid, RunId run) {
     }
     grid.notes.push_back(
         fmt::format("The baseline is {}. Differences and ratios are of the max of a latency, and "
-                    "of max − min otherwise.",
+                    "of peak-to-peak otherwise.",
                     oneRow ? grid.columns[own]
                            : grid.rows[static_cast<std::size_t>(found - grid.cells.begin())]));
 }
@@ -160,7 +161,7 @@ std::string baselineText(const GridCell& cell) {
     }
     const double difference = *cell.judged() - *cell.baseline;
     return fmt::format("{}{}, × {}", difference > 0 ? "+" : "", formatDuration(difference),
-                       Cell::ratio(cell.judged(), cell.baseline).text);
+                       TableCell::ratio(cell.judged(), cell.baseline).text);
 }
 
 Table gridTable(const Grid& grid) {
@@ -174,7 +175,8 @@ Table gridTable(const Grid& grid) {
 
     for (std::size_t row = 0; row < grid.rows.size(); ++row) {
         const std::size_t first = table.rows.size();
-        const auto line = [&](std::string label, const std::function<Cell(const GridCell&)>& make) {
+        const auto line = [&](std::string label,
+                              const std::function<TableCell(const GridCell&)>& make) {
             table.rows.push_back(
                 {{table.rows.size() == first ? grid.rows[row] : ""}, {std::move(label)}});
             std::ranges::transform(grid.cells[row], std::back_inserter(table.rows.back()), make);
@@ -198,7 +200,7 @@ Table gridTable(const Grid& grid) {
         }
         if (pooled) {
             line("runs pooled",
-                 [](const GridCell& cell) { return Cell::count(std::ssize(cell.members)); });
+                 [](const GridCell& cell) { return TableCell::count(std::ssize(cell.members)); });
         }
         const auto unsaid = [](const GridCell& cell) { return cell.max && !cell.state.empty(); };
         if (std::ranges::any_of(grid.cells[row], unsaid)) {

@@ -1,6 +1,6 @@
 #include "core/tables/margin_advice.h"
 
-#include "core/analysis/frame_account.h"
+#include "core/measure/streams/frame_account.h"
 #include "core/model/text.h"
 #include "core/model/units.h"
 
@@ -14,21 +14,17 @@ namespace {
 // Frames that the NIC has in good time leave within this of each other's launch error.
 constexpr Nanos launchSpread = 1000;
 
-std::string time(Nanos ns) {
+std::string timeWords(Nanos ns) {
     return formatDuration(static_cast<double>(ns));
 }
 
-std::string text(const Run& run, const FrameAccount& account, const std::string& key) {
-    for (const std::string& name : {streamKey(account.name, key), key}) {
-        if (const auto found = run.setup.find(name); found != run.setup.end()) {
-            return found->second;
-        }
-    }
-    return {};
+std::string settingText(const Run& run, const FrameAccount& account, const std::string& key) {
+    return run.settings.value(account.name, key).value_or(run.settings.value("", key).value_or(""));
 }
 
-std::optional<Nanos> setting(const Run& run, const FrameAccount& account, const std::string& key) {
-    return leadingNumber(text(run, account, key));
+std::optional<Nanos> settingNumber(const Run& run, const FrameAccount& account,
+                                   const std::string& key) {
+    return leadingNumber(settingText(run, account, key));
 }
 
 void gather(std::span<const Run> runs, MarginAdvice& advice) {
@@ -46,8 +42,8 @@ void gather(std::span<const Run> runs, MarginAdvice& advice) {
             }
         }
         for (const FrameAccount& account : frameAccounts(run)) {
-            const std::optional<Nanos> margin = setting(run, account, "margin_ns");
-            const std::optional<Nanos> delta = setting(run, account, "delta_ns");
+            const std::optional<Nanos> margin = settingNumber(run, account, "margin_ns");
+            const std::optional<Nanos> delta = settingNumber(run, account, "delta_ns");
             if (margin && delta && account.fates.attempted() > 0) {
                 MarginTrial& trial =
                     trials.try_emplace({*margin, *delta}, MarginTrial{*margin, *delta})
@@ -56,7 +52,7 @@ void gather(std::span<const Run> runs, MarginAdvice& advice) {
                 trial.late += account.fates.droppedLate;
                 trial.expired += account.fates.droppedExpired;
                 if (account.nicLaunchError && account.nicLaunchError->max &&
-                    text(run, account, "etf_offload") == "on") {
+                    settingText(run, account, "etf_offload") == "on") {
                     trial.worstLaunch = std::max(trial.worstLaunch.value_or(INT64_MIN),
                                                  static_cast<Nanos>(*account.nicLaunchError->max));
                     trial.leftLate =
@@ -83,7 +79,7 @@ void markLateLaunches(MarginAdvice& advice) {
 
 bool leftEarly(const Run& run) {
     return std::ranges::any_of(frameAccounts(run), [&](const FrameAccount& account) {
-        return text(run, account, "etf_offload") == "on" && account.nicLaunchError &&
+        return settingText(run, account, "etf_offload") == "on" && account.nicLaunchError &&
                account.nicLaunchError->min.value_or(0) < -mostNicLeadNs;
     });
 }
@@ -120,7 +116,7 @@ MarginAdvice adviseMargin(std::span<const Run> runs) {
     if (advice.worstWakeUp) {
         words.push_back(fmt::format("The worst of {} was {} late.",
                                     formatCount(advice.wakeUps, "wake-up"),
-                                    time(*advice.worstWakeUp)));
+                                    timeWords(*advice.worstWakeUp)));
     }
     if (advice.safe) {
         // The rule of three.
@@ -130,7 +126,7 @@ MarginAdvice adviseMargin(std::span<const Run> runs) {
                         "and none of {} with them or larger ones. If drops come at random, that "
                         "puts them under 1 in {}, at "
                         "95 % confidence; a longer run, or another load, may find a later wake-up.",
-                        time(advice.safe->margin), time(advice.safe->delta),
+                        timeWords(advice.safe->margin), timeWords(advice.safe->delta),
                         formatCount(advice.safe->frames, "frame"), formatCount(advice.framesBehind),
                         formatCount(std::max<std::int64_t>(1, advice.safe->frames / 3))));
     } else if (unheld) {
@@ -158,12 +154,13 @@ Table marginTable(const MarginAdvice& advice) {
         table.header.emplace_back("Worst launch error");
     }
     for (const MarginTrial& trial : advice.trials) {
-        table.rows.push_back({Cell::duration(static_cast<double>(trial.margin)),
-                              Cell::duration(static_cast<double>(trial.delta)),
-                              Cell::count(trial.frames), Cell::count(trial.late),
-                              Cell::count(trial.expired)});
+        table.rows.push_back({TableCell::duration(static_cast<double>(trial.margin)),
+                              TableCell::duration(static_cast<double>(trial.delta)),
+                              TableCell::count(trial.frames), TableCell::count(trial.late),
+                              TableCell::count(trial.expired)});
         if (offloaded) {
-            table.rows.back().push_back(Cell::duration(std::optional<double>(trial.worstLaunch)));
+            table.rows.back().push_back(
+                TableCell::duration(std::optional<double>(trial.worstLaunch)));
             table.rows.back().back().alarming = trial.leftLate;
         }
     }

@@ -8,7 +8,7 @@ namespace takt {
 
 /// A run's measurements by their role. Each list has positions among them.
 struct RoundTripAccount {
-    /// The whole trip first, then the client's jitter, the parts and the other stamps' trips.
+    /// The whole trip first, then the client's jitter, the parts and the other timestamps' trips.
     std::vector<std::size_t> parts;
     /// Silent ones first, then those with any other trouble, then the rest.
     std::vector<std::size_t> responders;

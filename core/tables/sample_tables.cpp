@@ -1,6 +1,6 @@
 #include "core/tables/sample_tables.h"
 
-#include "core/tables/definitions.h"
+#include "core/measure/definitions.h"
 
 #include <fmt/core.h>
 
@@ -13,19 +13,20 @@ Table worstTable(const WorstFrames& worst, const Measurement& measurement) {
     Table table{
         .header = {"Rank", "Frame", "Time (s)", fmt::format("{} (ns)", metricTitle(metric))}};
     table.definitions = {{"Time (s)", "Since the first frame."},
-                         {table.header[3], definitions::of(metric)}};
+                         {table.header[3], traitsOf(metric).definition}};
     for (const Sample& sample : worst.samples) {
         const double seconds = static_cast<double>(sample.time) / nanosPerSecond;
-        table.rows.push_back({Cell::count(std::ssize(table.rows) + 1), Cell::count(sample.frame),
+        table.rows.push_back({TableCell::count(std::ssize(table.rows) + 1),
+                              TableCell::count(sample.frame),
                               measurement.backing() != Backing::order
-                                  ? Cell::number(seconds, formatFixed(seconds, 9))
-                                  : Cell::unknown(),
-                              Cell::number(sample.ns, formatNumber(sample.ns, 1))});
+                                  ? TableCell::number(seconds, formatFixed(seconds, 9))
+                                  : TableCell::unknown(),
+                              TableCell::number(sample.ns, formatNumber(sample.ns, 1))});
     }
     if (!worst.responders.empty()) {
         table.header.emplace_back("Responder");
         for (std::size_t row = 0; const std::string& name : worst.responders) {
-            table.rows.at(row++).push_back(name.empty() ? Cell::unknown() : Cell{name});
+            table.rows.at(row++).push_back(name.empty() ? TableCell::unknown() : TableCell{name});
         }
     }
     return table;
@@ -36,14 +37,14 @@ namespace {
 Table latencyTable(const Run& run) {
     Table table{.header = {"Measurement", "Metric", "Samples", "Min", "Mean", "Max", "Lost"}};
     for (const Measurement& each : run.measurements) {
-        const Statistics& figures = each.summary.statistics;
+        const Statistics& all = each.summary.statistics;
         table.rows.push_back({{each.name},
                               {std::string(metricTitle(each.metric))},
-                              Cell::count(figures.count),
-                              Cell::duration(figures.min),
-                              Cell::duration(figures.mean),
-                              Cell::duration(figures.max),
-                              Cell::trouble(each.summary.lost)});
+                              TableCell::count(all.count),
+                              TableCell::duration(all.min),
+                              TableCell::duration(all.mean),
+                              TableCell::duration(all.max),
+                              TableCell::trouble(each.summary.lost)});
     }
     return table;
 }
@@ -55,30 +56,30 @@ Table streamTable(const Run& run, std::span<const OtherStream> others) {
         return latencyTable(run);
     }
     Table table{
-        .header = {"Stream", "Port", "Frames", "Period", "Max − min", "Std. dev.", "Lost"},
+        .header = {"Stream", "Port", "Frames", "Period", "Peak-to-peak", "Std. dev.", "Lost"},
         .definitions = {{"Port", "The capture interface or tap port, as the file numbers it."},
                         {"Period", definitions::period},
-                        {"Max − min", definitions::range},
+                        {"Peak-to-peak", definitions::range},
                         {"Std. dev.", definitions::stddev},
                         {"Lost", definitions::lost}}};
     for (const Measurement& each : run.measurements) {
         const Summary& summary = each.summary;
         table.rows.push_back({{each.name},
-                              Cell::count(each.interface),
-                              Cell::count(summary.frames),
-                              Cell::duration(summary.periodNs),
-                              Cell::duration(summary.statistics.range),
-                              Cell::duration(summary.statistics.stddev),
-                              Cell::trouble(summary.lost)});
+                              TableCell::count(each.interface),
+                              TableCell::count(summary.frames),
+                              TableCell::duration(summary.periodNs),
+                              TableCell::duration(summary.statistics.range),
+                              TableCell::duration(summary.statistics.stddev),
+                              TableCell::trouble(summary.lost)});
     }
     for (const OtherStream& each : others) {
         table.rows.push_back({{each.name},
-                              Cell::count(each.interface),
-                              Cell::count(each.frames),
-                              {"not periodic", Cell::Kind::unknown},
-                              Cell::unknown(),
-                              Cell::unknown(),
-                              Cell::unknown()});
+                              TableCell::count(each.interface),
+                              TableCell::count(each.frames),
+                              {"not periodic", TableCell::Kind::unknown},
+                              TableCell::unknown(),
+                              TableCell::unknown(),
+                              TableCell::unknown()});
     }
     return table;
 }

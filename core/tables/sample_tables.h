@@ -1,7 +1,7 @@
 // Tables from which to pick a frame or a stream.
 #pragma once
 
-#include "core/analysis/slice.h"
+#include "core/analysis/reduce/slice.h"
 #include "core/model/run.h"
 #include "core/tables/table.h"
 

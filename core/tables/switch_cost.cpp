@@ -1,8 +1,8 @@
 #include "core/tables/switch_cost.h"
 
+#include "core/measure/campaigns.h"
 #include "core/model/error.h"
 #include "core/tables/comparison.h"
-#include "core/tables/run_tags.h"
 
 #include <fmt/format.h>
 
@@ -20,8 +20,7 @@ constexpr std::int64_t preambleBytes = 8;
 constexpr std::int64_t usualMtu = 1500;
 
 std::string setting(const Run& run, const std::string& key) {
-    const auto found = run.setup.find(key);
-    return found != run.setup.end() ? found->second : std::string();
+    return run.settings.value("", key).value_or("");
 }
 
 struct Framing {
@@ -62,7 +61,7 @@ Framing framingOf(const Picked& picked, const LinkOptions& link) {
 }
 
 std::optional<std::int64_t> rateOf(const Run& run) {
-    const auto megabits = leadingNumber(setting(run, setting(run, "sender") + ".speed"));
+    const auto megabits = run.settings.number(setting(run, "sender"), "speed");
     return megabits > 0 && megabits <= 1'000'000 ? std::optional(*megabits * 1'000'000)
                                                  : std::nullopt;
 }
@@ -96,7 +95,7 @@ void addCaveats(SwitchCost& cost, const std::array<Picked, 2>& runs, const Frami
     }
     if (runs[0].measurement().recipe && runs[1].measurement().recipe &&
         runs[0].measurement().recipe->timeColumn != runs[1].measurement().recipe->timeColumn) {
-        cost.notes.emplace_back("The two round trips are between different kinds of stamp.");
+        cost.notes.emplace_back("The two round trips are between different kinds of timestamp.");
     }
     for (const Picked& picked : runs) {
         if (const auto lost = picked.measurement().summary.lost; lost > 0) {
@@ -126,16 +125,16 @@ SwitchCost switchCost(const Picked& without, const Picked& with, const LinkOptio
                                                         : rateFromSetup(without.run, with.run)};
     const auto rate = static_cast<double>(cost.bitsPerSecond);
     cost.wireNs = 2 * static_cast<double>(cost.wireBytes) * 8 * 1e9 / rate;
-    const auto figure = [&](std::optional<double> Statistics::*which) {
+    const auto statistic = [&](std::optional<double> Statistics::*which) {
         const std::optional<double> before = without.measurement().summary.statistics.*which;
         const std::optional<double> after = with.measurement().summary.statistics.*which;
-        return SwitchCost::Figure{before, after,
-                                  before && after ? std::optional(*after - *before - cost.wireNs)
-                                                  : std::nullopt};
+        return SwitchCost::Statistic{before, after,
+                                     before && after ? std::optional(*after - *before - cost.wireNs)
+                                                     : std::nullopt};
     };
-    cost.min = figure(&Statistics::min);
-    cost.median = figure(&Statistics::p50);
-    cost.mean = figure(&Statistics::mean);
+    cost.min = statistic(&Statistics::min);
+    cost.median = statistic(&Statistics::p50);
+    cost.mean = statistic(&Statistics::mean);
     cost.notes = {
         fmt::format("Cost = {} − {} − the added time on the wire. It is for the round trip, which "
                     "passes the switch twice.",
@@ -153,17 +152,17 @@ SwitchCost switchCost(const Picked& without, const Picked& with, const LinkOptio
 Table switchCostTable(const SwitchCost& cost) {
     Table table{.header = {"Round trip (ns)", "Min", "Median", "Mean"}, .notes = cost.notes};
     const auto cell = [](const std::optional<double>& ns) {
-        return ns ? Cell::number(*ns, formatNumber(*ns)) : Cell::unknown();
+        return ns ? TableCell::number(*ns, formatNumber(*ns)) : TableCell::unknown();
     };
-    const auto row = [&](const char* label, std::optional<double> SwitchCost::Figure::*part) {
-        return std::vector<Cell>{
+    const auto row = [&](const char* label, std::optional<double> SwitchCost::Statistic::*part) {
+        return std::vector<TableCell>{
             {label}, cell(cost.min.*part), cell(cost.median.*part), cell(cost.mean.*part)};
     };
-    const Cell wire = cell(cost.wireNs);
-    table.rows = {row("With the switch", &SwitchCost::Figure::with),
-                  row("Without it", &SwitchCost::Figure::without),
+    const TableCell wire = cell(cost.wireNs);
+    table.rows = {row("With the switch", &SwitchCost::Statistic::with),
+                  row("Without it", &SwitchCost::Statistic::without),
                   {{"Added time on the wire"}, wire, wire, wire},
-                  row("Cost of the switch", &SwitchCost::Figure::cost)};
+                  row("Cost of the switch", &SwitchCost::Statistic::cost)};
     return table;
 }
 

@@ -14,7 +14,7 @@ struct LinkOptions {
 
 struct SwitchCost {
     /// In ns, for the round trip, which passes the switch twice.
-    struct Figure {
+    struct Statistic {
         std::optional<double> without;
         std::optional<double> with;
         std::optional<double> cost;
@@ -26,9 +26,9 @@ struct SwitchCost {
     std::int64_t bitsPerSecond = 0;
     /// Both ways together.
     double wireNs = 0;
-    Figure min;
-    Figure median;
-    Figure mean;
+    Statistic min;
+    Statistic median;
+    Statistic mean;
     /// How it was computed, and what to beware of.
     std::vector<std::string> notes;
 };

@@ -10,7 +10,7 @@
 
 namespace takt {
 
-struct Cell {
+struct TableCell {
     enum class Kind { text, number, unknown };
 
     /// As people read it.
@@ -23,22 +23,22 @@ struct Cell {
     /// For a tooltip.
     std::string definition;
 
-    static Cell number(double value, std::string text) {
+    static TableCell number(double value, std::string text) {
         return {std::move(text), Kind::number, value};
     }
-    static Cell count(std::optional<std::int64_t> value) {
+    static TableCell count(std::optional<std::int64_t> value) {
         return value ? number(static_cast<double>(*value), formatCount(*value)) : unknown();
     }
-    static Cell duration(std::optional<double> ns) {
+    static TableCell duration(std::optional<double> ns) {
         return ns ? number(*ns, formatDuration(*ns)) : unknown();
     }
-    static Cell trouble(std::optional<std::int64_t> value) {
-        Cell cell = count(value);
+    static TableCell trouble(std::optional<std::int64_t> value) {
+        TableCell cell = count(value);
         cell.alarming = value > 0;
         return cell;
     }
     /// Unknown unless both are of one sign: a ratio across zero says nothing.
-    static Cell ratio(std::optional<double> value, std::optional<double> base) {
+    static TableCell ratio(std::optional<double> value, std::optional<double> base) {
         if (!value || !base || *base == 0 || *value / *base < 0) {
             return unknown();
         }
@@ -46,13 +46,13 @@ struct Cell {
         const int decimals = ratio >= 100 ? 0 : ratio >= 0.1 ? 2 : 5;
         return number(ratio, formatFixed(ratio, decimals));
     }
-    static Cell unknown() { return {"–", Kind::unknown}; }
+    static TableCell unknown() { return {"–", Kind::unknown}; }
 };
 
 struct Table {
     std::vector<std::string> header;
     /// Each as long as the header.
-    std::vector<std::vector<Cell>> rows;
+    std::vector<std::vector<TableCell>> rows;
     /// What a reader must know to read it right.
     std::vector<std::string> notes;
     /// For tooltips, by the column's header.

@@ -18,9 +18,9 @@ template <typename Write>
 Lines cellTexts(const Table& table, Write write) {
     Lines lines(1);
     for (const std::string& title : table.header) {
-        lines.back().push_back(write(Cell{title}));
+        lines.back().push_back(write(TableCell{title}));
     }
-    for (const std::vector<Cell>& row : table.rows) {
+    for (const std::vector<TableCell>& row : table.rows) {
         lines.emplace_back();
         std::transform(row.begin(), row.end(), std::back_inserter(lines.back()), write);
     }
@@ -29,7 +29,7 @@ Lines cellTexts(const Table& table, Write write) {
 
 bool alignsRight(const Table& table, std::size_t column) {
     return std::any_of(table.rows.begin(), table.rows.end(),
-                       [&](const auto& row) { return row[column].kind != Cell::Kind::text; });
+                       [&](const auto& row) { return row[column].kind != TableCell::Kind::text; });
 }
 
 std::string escaped(std::string_view text, const Escapes& escapes) {
@@ -66,7 +66,7 @@ void pad(const Table& table, Lines& lines) {
 }
 
 std::string plainText(const Table& table) {
-    Lines lines = cellTexts(table, [](const Cell& cell) { return singleLine(cell.text); });
+    Lines lines = cellTexts(table, [](const TableCell& cell) { return singleLine(cell.text); });
     pad(table, lines);
     std::string text;
     for (const auto& line : lines) {
@@ -92,7 +92,7 @@ std::string markdown(const Table& table) {
     static const Escapes escapes{{"\\", "\\\\"}, {"|", "\\|"},  {"*", "\\*"},  {"_", "\\_"},
                                  {"`", "\\`"},   {"[", "\\["},  {"]", "\\]"},  {"~", "\\~"},
                                  {"$", "\\$"},   {"<", "&lt;"}, {"&", "&amp;"}};
-    Lines lines = cellTexts(table, [](const Cell& cell) {
+    Lines lines = cellTexts(table, [](const TableCell& cell) {
         const std::string text = escaped(cell.text, escapes);
         return cell.alarming ? "**" + text + "**" : text;
     });
@@ -141,8 +141,8 @@ std::string latexText(std::string_view text) {
 }
 
 std::string latex(const Table& table) {
-    Lines lines = cellTexts(table, [](const Cell& cell) {
-        const bool negative = cell.kind == Cell::Kind::number && cell.text.starts_with('-');
+    Lines lines = cellTexts(table, [](const TableCell& cell) {
+        const bool negative = cell.kind == TableCell::Kind::number && cell.text.starts_with('-');
         const std::string text =
             negative ? "$-$" + latexText(cell.text.substr(1)) : latexText(cell.text);
         return cell.alarming ? "\\textbf{" + text + "}" : text;
@@ -166,9 +166,9 @@ std::string latex(const Table& table) {
 
 } // namespace
 
-std::string csvCell(const Cell& cell) {
-    if (cell.kind != Cell::Kind::text) {
-        return cell.kind == Cell::Kind::number ? fmt::format("{}", cell.value + 0.0) : "";
+std::string csvCell(const TableCell& cell) {
+    if (cell.kind != TableCell::Kind::text) {
+        return cell.kind == TableCell::Kind::number ? fmt::format("{}", cell.value + 0.0) : "";
     }
     std::string text = escaped(cell.text, {{"\"", "\"\""}});
     // A spreadsheet would run it as a formula.

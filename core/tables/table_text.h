@@ -16,6 +16,6 @@ constexpr bool isData(TableFormat format) {
 std::string tableText(const Table& table, TableFormat format);
 
 /// Quoted where it must be, and never a formula.
-std::string csvCell(const Cell& cell);
+std::string csvCell(const TableCell& cell);
 
 } // namespace takt

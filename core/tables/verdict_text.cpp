@@ -11,10 +11,7 @@ namespace {
 
 using Result = Verdict::Result;
 
-constexpr std::size_t mostNamed = 3;
-constexpr std::size_t mostReasons = 4;
-
-std::string escaped(std::string_view text) {
+std::string xmlText(std::string_view text) {
     std::string xml;
     for (const char letter : validUtf8(singleLine(text))) {
         const bool special = std::string_view("<>&\"'").find(letter) != std::string_view::npos;
@@ -27,29 +24,21 @@ std::string escaped(std::string_view text) {
     return xml;
 }
 
-/// Names have commas of their own.
-std::string listed(std::span<const std::string> names, std::int64_t all) {
-    const auto shown = names.first(std::min(names.size(), mostNamed));
-    const std::int64_t more = all - std::ssize(shown);
-    return fmt::format("{}{}", fmt::join(shown, "; "),
-                       more > 0 ? fmt::format("; and {} more", formatCount(more)) : "");
-}
-
 std::string suiteXml(const std::string& title, std::span<const Verdict::Check> checks,
                      const std::string& scope = {}) {
-    const std::string name = escaped(title);
+    const std::string name = xmlText(title);
     std::string xml = fmt::format(
         R"(  <testsuite name="{}" tests="{}" failures="{}" errors="{}">)"
         "\n",
         name, checks.size(), std::ranges::count(checks, Result::fail, &Verdict::Check::result),
         std::ranges::count(checks, Result::inconclusive, &Verdict::Check::result));
     for (const Verdict::Check& check : checks) {
-        const std::string words = escaped(check.words);
+        const std::string words = xmlText(check.words);
         xml +=
             fmt::format(R"(    <testcase classname="{}" name="{}">{}</testcase>)"
                         "\n",
                         name,
-                        escaped(check.measurement.empty() ? check.limit
+                        xmlText(check.measurement.empty() ? check.limit
                                                           : check.measurement + ": " + check.limit),
                         check.result == Result::pass
                             ? fmt::format("<system-out>{}</system-out>", words)
@@ -58,7 +47,7 @@ std::string suiteXml(const std::string& title, std::span<const Verdict::Check> c
                                           resultKey(check.result), words));
     }
     if (!scope.empty()) {
-        xml += fmt::format("    <system-out>{}</system-out>\n", escaped(scope));
+        xml += fmt::format("    <system-out>{}</system-out>\n", xmlText(scope));
     }
     return xml + "  </testsuite>\n";
 }
@@ -78,52 +67,12 @@ std::string suiteXml(const Run& run) {
 
 } // namespace
 
-std::string scopeWords(const Verdict& verdict) {
-    std::vector<std::string> parts;
-    const char* other = "other measurement";
-    for (const auto& [role, noun] :
-         {std::pair(Role::cyclic, other), {Role::load, "load"}, {Role::service, "service"}}) {
-        std::vector<std::string> names;
-        for (const Verdict::Omission& each : verdict.leftOut) {
-            if (each.role == role) {
-                names.push_back(each.name);
-            }
-        }
-        if (!names.empty()) {
-            parts.push_back(fmt::format("{} ({})", formatCount(std::ssize(names), noun),
-                                        listed(names, std::ssize(names))));
-        }
-    }
-    if (const Unmeasured& rest = verdict.unmeasured; rest.streams > 0) {
-        parts.push_back(fmt::format("{} without a measurement ({})",
-                                    formatCount(rest.streams, "stream"),
-                                    listed(rest.busiest, rest.streams)));
-    }
-    return fmt::format("Judged {}.{}",
-                       verdict.judged.empty() ? "nothing"
-                                              : listed(verdict.judged, std::ssize(verdict.judged)),
-                       parts.empty() ? "" : fmt::format(" Left out {}.", fmt::join(parts, ", ")));
-}
-
-std::string verdictWords(const Verdict& verdict) {
-    std::vector<std::string> words = verdict.reasons();
-    if (verdict.result != Result::pass && words.size() > mostReasons) {
-        const auto more = static_cast<std::int64_t>(words.size() - mostReasons);
-        words.resize(mostReasons);
-        words.push_back(fmt::format("And {}.", formatCount(more, "more reason")));
-    }
-    if (verdict.judged.size() + verdict.leftOut.size() > 1 || verdict.unmeasured.streams > 0) {
-        words.push_back(scopeWords(verdict));
-    }
-    return fmt::format("{}: {}", resultKey(verdict.result), fmt::join(words, " "));
-}
-
-Cell verdictCell(const Run& run) {
+TableCell verdictCell(const Run& run) {
     const std::optional<Verdict> verdict = verdictOf(run);
-    return verdict ? Cell{.text = std::string(resultKey(verdict->result)),
-                          .alarming = verdict->result != Result::pass,
-                          .definition = verdictWords(*verdict)}
-                   : Cell::unknown();
+    return verdict ? TableCell{.text = std::string(resultKey(verdict->result)),
+                               .alarming = verdict->result != Result::pass,
+                               .definition = verdictWords(*verdict)}
+                   : TableCell::unknown();
 }
 
 std::string junitXml(std::span<const Run> runs, std::span<const std::string> problems) {

@@ -5,9 +5,8 @@ taktlab_library(takt_workbench
     editing.cpp
     example.cpp
     extract.cpp
-    history.cpp
+    history_views.cpp
     locations.cpp
-    monitor.cpp
     output_file.cpp
     output_guard.cpp
     pick.cpp
@@ -15,9 +14,12 @@ taktlab_library(takt_workbench
     rescue.cpp
     responders.cpp
     run_keeper.cpp
+    run_search.cpp
     sample_export.cpp
     series.cpp
     workbench.cpp
     workbench_edits.cpp
+    workbench_lab.cpp
+    workbench_series.cpp
     workspace_import.cpp)
-target_link_libraries(takt_workbench PUBLIC takt_lab takt_tables PRIVATE takt_store Qt6::Core)
+target_link_libraries(takt_workbench PUBLIC takt_monitor takt_tables PRIVATE Qt6::Core)

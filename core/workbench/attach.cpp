@@ -1,9 +1,8 @@
 #include "core/workbench/attach.h"
 
-#include "capture/protocols/protocol.h"
-#include "core/analysis/frame_account.h"
 #include "core/import/import_file.h"
-#include "core/import/probe_measurements.h"
+#include "core/measure/streams/frame_account.h"
+#include "core/measure/streams/probe_measurements.h"
 #include "core/model/growing_track.h"
 #include "core/model/text.h"
 #include "core/store/workspace.h"
@@ -19,8 +18,6 @@
 
 namespace takt {
 namespace {
-
-constexpr std::string_view recordedIn = "Recorded in ";
 
 /// One stream on one port of one file.
 struct Piece {
@@ -55,7 +52,7 @@ PiecesByStream readPieces(std::span<const std::string> files, std::vector<std::s
         }
         for (const auto& track : read.tracks) {
             if (const auto& stream = track->info().stream;
-                stream && stream->protocol == probeProtocol.name) {
+                stream && stream->protocol == probeProtocolName) {
                 pieces[stream->identity.value()].push_back(pieceOf(track, files[index]));
             }
         }
@@ -82,13 +79,14 @@ Tracks join(std::vector<Piece> pieces, const AttachOptions& options) {
         const auto last = std::adjacent_find(first, pieces.end(), std::not_fn(followsOn));
         const auto end = last != pieces.end() ? last + 1 : last;
         TrackInfo info = first->track->info();
-        const bool tap = info.stream->tapStamped || options.tapStamps;
-        Observer observer = info.observer.value_or(
-            Observer{.stamps = std::string(tap ? stamp_sources::tap : stamp_sources::host)});
+        const bool tap = info.stream->tapTimestamped || options.tapTimestamps;
+        Observer observer = info.observer.value_or(Observer{
+            .timestamps = std::string(tap ? timestamp_sources::tap : timestamp_sources::host)});
         observer.name = fmt::format(
-            "{}{}{}", recordedIn, end - first > 1 ? "several files" : singleLine(first->file),
+            "Recorded in {}{}", end - first > 1 ? "several files" : singleLine(first->file),
             severalPorts ? fmt::format(", interface {}", info.stream->interface) : "");
         observer.synchronised = options.synchronised;
+        observer.attached = true;
         info.observer = observer;
         const auto joined = std::make_shared<TrackView>(std::move(info));
         for (; first != end; ++first) {
@@ -104,7 +102,7 @@ std::vector<Piece> withEarlier(std::vector<Piece> pieces, const Tracks& tracks,
                                std::uint64_t stream) {
     for (const StreamTracks& own : probeStreams(tracks)) {
         if (own.stream.id != stream || own.observations.empty() ||
-            !tracks[own.observations[0]]->info().observer->name.starts_with(recordedIn)) {
+            !tracks[own.observations[0]]->info().observer->attached) {
             continue;
         }
         const Piece earlier = pieceOf(tracks[own.observations[0]], {});
@@ -119,7 +117,8 @@ std::vector<Piece> withEarlier(std::vector<Piece> pieces, const Tracks& tracks,
 
 void warnIfLesser(const Run& run, const Observer& before, const Observer& now,
                   std::vector<std::string>& warnings) {
-    const bool lostTap = before.stamps == stamp_sources::tap && now.stamps != stamp_sources::tap;
+    const bool lostTap =
+        before.timestamps == timestamp_sources::tap && now.timestamps != timestamp_sources::tap;
     if (lostTap || (before.synchronised && !now.synchronised)) {
         warnings.push_back(fmt::format("Run {} had these frames already, and they no longer count "
                                        "as {}. To undo that, attach them again with {}.",
@@ -150,11 +149,10 @@ void addOrReplace(RunData& data, const std::shared_ptr<const TrackReader>& added
 
 bool awaitsFrames(const Run& run, const std::set<std::string>& campaigns) {
     const std::vector<FrameAccount> accounts = frameAccounts(run);
-    const bool sameCampaign =
-        run.tags.contains("campaign") && campaigns.contains(run.tags.at("campaign"));
+    const bool sameCampaign = run.campaign && campaigns.contains(run.campaign->started);
     const bool unseen =
-        std::ranges::count(accounts, stamp_sources::sender, &FrameAccount::stampSource) > 0;
-    return !accounts.empty() && (sameCampaign || (unseen && run.setup.contains(tapFileKey)));
+        std::ranges::count(accounts, timestamp_sources::sender, &FrameAccount::timestampSource) > 0;
+    return !accounts.empty() && (sameCampaign || (unseen && run.provenance.expectsTapFile));
 }
 
 Attachment share(Workspace& workspace, const PiecesByStream& pieces,
@@ -181,8 +179,8 @@ Attachment share(Workspace& workspace, const PiecesByStream& pieces,
         if (data.tracks.empty()) {
             return false;
         }
-        campaigns.insert(run.tags.contains("campaign") ? run.tags.at("campaign") : "");
-        data.run.setup[attachedKey] =
+        campaigns.insert(run.campaign ? run.campaign->started : "");
+        data.run.provenance.attached =
             sourceOf(files.front()) + (files.size() > 1 ? " and others" : "");
         measureProbeStreams(data, progress.part(0, 0));
         changed.push_back(std::move(data));

@@ -7,15 +7,12 @@
 
 namespace takt {
 
-/// The set-up entry that says where a run's attached recording was.
-inline constexpr const char* attachedKey = "attached";
-
 class Workspace;
 
 /// What the user vouches for, where the file cannot show it.
 struct AttachOptions {
-    /// The stamps are a tap's own.
-    bool tapStamps = false;
+    /// The timestamps are a tap's own.
+    bool tapTimestamps = false;
     /// Their clock kept the sender's time.
     bool synchronised = false;
 };

@@ -1,6 +1,6 @@
 #include "core/workbench/check.h"
 
-#include "core/analysis/limit_check.h"
+#include "core/measure/verdict/limit_check.h"
 #include "core/model/error.h"
 #include "core/model/text.h"
 #include "core/workbench/pick.h"
@@ -18,7 +18,7 @@ void setBaselines(Limit& limit, const Run& baseline, const Measurement& main) {
     const Bound bound = parseLimit(limit.text);
     limit.baselines.clear();
     for (const Measurement* each : subjectsOf(limit, baseline)) {
-        if (const std::optional<double> value = bound.figure->of(each->summary);
+        if (const std::optional<double> value = bound.statistic->of(each->summary);
             bound.relative && value) {
             limit.baselines.emplace_back(each->name, *value);
         }

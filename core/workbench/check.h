@@ -6,8 +6,8 @@
 
 namespace takt {
 
-/// Takes the figure of the baseline's measurement of the same name, or else of its main one.
-/// Throws InputError if it has no such figure.
+/// Takes the statistic of the baseline's measurement of the same name, or else of its main one.
+/// Throws InputError if it has no such statistic.
 void takeBaseline(Limit& limit, const Run& baseline);
 
 /// Limits as people type them, made ready for a run. Throws InputError.

@@ -2,27 +2,12 @@
 #pragma once
 
 #include "core/model/run.h"
-#include "core/store/errors.h"
+#include "core/store/until_stored.h"
 
 namespace takt {
 
 /// Throws InputError if the run was read in part, or is still being made.
 void refuseToEdit(const Run& run);
-
-/// `edit` reads, changes and saves. If another program saved first, it starts again from that.
-template <typename Edit>
-auto untilStored(Edit edit) {
-    constexpr int mostAttempts = 50;
-    for (int attempt = 1;; ++attempt) {
-        try {
-            return edit();
-        } catch (const RunChanged&) {
-            if (attempt == mostAttempts) {
-                throw;
-            }
-        }
-    }
-}
 
 /// What the user changed, from `seen` to `wanted`, done to the adjustment that is stored by now.
 Adjustment merged(const Adjustment& seen, const Adjustment& wanted, Adjustment stored);

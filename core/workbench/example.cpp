@@ -10,6 +10,18 @@
 
 namespace takt {
 
+namespace {
+
+Settings settingsIn(const Json& run) {
+    Settings settings;
+    for (const auto& [key, value] : run.at("setup").get<KeyValues>()) {
+        settings.set("", key, value);
+    }
+    return settings;
+}
+
+} // namespace
+
 std::vector<RunData> exampleRuns(const Progress& progress) {
     const std::filesystem::path path = resourceDir() / "studies/study-a.json";
     std::ifstream file(path);
@@ -27,19 +39,20 @@ std::vector<RunData> exampleRuns(const Progress& progress) {
             importFile(capture, {}, progress.step(runs.size(), recordings.size())));
         data.run.name = recording.at("name");
         data.run.origin = Origin::emulated;
-        data.run.setup = recording.at("setup").get<KeyValues>();
+        data.run.settings = settingsIn(recording);
     }
     for (const Json& result : study.at("published")) {
         runs.push_back(
             {.run = {.name = result.at("name"),
                      .origin = Origin::published,
                      .source = study.at("publication"),
-                     .setup = result.at("setup").get<KeyValues>(),
+                     .settings = settingsIn(result),
                      .measurements = {{.name = "Frames on the wire",
                                        .summary = summaryFromJson(result.at("summary"))}}}});
     }
     for (RunData& data : runs) {
         data.run.tags.insert(exampleTag);
+        data.run.provenance.isExample = true;
     }
     return runs;
 }

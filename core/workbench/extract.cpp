@@ -1,6 +1,6 @@
 #include "core/workbench/extract.h"
 
-#include "core/analysis/slice.h"
+#include "core/analysis/reduce/slice.h"
 #include "core/import/excerpt.h"
 #include "core/model/text.h"
 #include "core/workbench/output_file.h"
@@ -30,14 +30,14 @@ Sample sampleOf(const Series& series, std::optional<std::int64_t> frame) {
 std::string captureOf(const Picked& picked) {
     const Run& run = picked.run;
     const Measurement& measurement = picked.measurement();
-    if (measurement.backing() != Backing::times || run.setup.contains(formatKey) ||
-        measurement.recipe->timeColumn != columns::time || measurement.recipe->replies) {
+    if (measurement.backing() != Backing::times ||
+        run.provenance.source == Provenance::Source::results ||
+        measurement.recipe->timeColumn != columns::time || measurement.summary.replies) {
         return {};
     }
-    const auto attached = run.setup.find(attachedKey);
-    return attached != run.setup.end()  ? attached->second
-           : measurement.recipe->stream ? ""
-                                        : run.source;
+    const bool ofOwnCapture =
+        !measurement.recipe->stream && run.provenance.source == Provenance::Source::frames;
+    return run.provenance.attached.value_or(ofOwnCapture ? run.source : "");
 }
 
 Extracted extractFrames(const Workbench& workbench, const Picked& picked,
@@ -68,16 +68,13 @@ Extracted extractFrames(const Workbench& workbench, const Picked& picked,
     refuseToReplace(output);
     const Series series = workbench.load(picked, progress.part(0, 0.3));
     const Sample sample = sampleOf(series, extraction.frame);
-    const auto trailer = picked.run.setup.find("trailer");
+
     // A late frame's interval began that much earlier.
     const Nanos usualReach = std::llround(10 * picked.measurement().summary.periodNs.value_or(1e6) +
                                           std::abs(sample.ns));
-    const Excerpt excerpt =
-        excerptOf(files,
-                  {.trailer = trailer != picked.run.setup.end() ? std::optional(trailer->second)
-                                                                : std::nullopt},
-                  series.samples->start + sample.time, extraction.reach.value_or(usualReach),
-                  progress.part(0.3, 1));
+    const Excerpt excerpt = excerptOf(files, {.trailer = picked.run.settings.value("", "trailer")},
+                                      series.samples->start + sample.time,
+                                      extraction.reach.value_or(usualReach), progress.part(0.3, 1));
     writeWhole(output, excerpt.pcap);
     return {sample.frame, excerpt.frames};
 }

@@ -1,9 +1,9 @@
 #include "core/workbench/recovery.h"
 
 #include "core/import/measure_again.h"
-#include "core/import/probe_measurements.h"
 #include "core/import/recording_import.h"
 #include "core/lab/watch.h"
+#include "core/measure/streams/probe_measurements.h"
 #include "core/store/workspace.h"
 #include "core/workbench/damage.h"
 
@@ -18,7 +18,7 @@ void keepIfPossible(Workspace& workspace, RunData& data) {
     try {
         workspace.saveIfFree(data);
     } catch (const SystemError&) {
-        // Only a cache: a run that cannot be written still gives the right figures, more slowly.
+        // Only a cache: a run that cannot be written still gives the right statistics, more slowly.
         return;
     }
 }
@@ -62,7 +62,7 @@ void finishDeadWatch(Workspace& workspace, Run& run) {
         run.notices.push_back(
             note("workspace_unwritable",
                  std::string(error.what()) +
-                     " Until it can be written, this run has figures but no plots."));
+                     " Until it can be written, this run has statistics but no plots."));
         for (Measurement& each : run.measurements) {
             each.recipe.reset();
         }
@@ -111,7 +111,7 @@ void bringUpToDate(Workspace& workspace, Run& run) {
         run.state = died ? RunState::partial : run.state;
         run.notices.push_back(
             doubt("not_measured_again",
-                  std::string("Its figures could not be worked out again. ") + error.what()));
+                  std::string("Its statistics could not be worked out again. ") + error.what()));
     }
 }
 

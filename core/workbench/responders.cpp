@@ -12,9 +12,9 @@ std::vector<ResponderPart> splitByResponder(const Picked& whole) {
         return parts;
     }
     for (const Measurement& each : whole.run.measurements) {
-        if (each.summary.responder && !isUnlisted(each)) {
-            parts.push_back({*each.summary.responder, whole});
-            parts.back().picked.run.measurements[whole.index].recipe->track = each.recipe->track;
+        if (each.summary.isOfOneResponder() && !isUnlisted(each)) {
+            parts.push_back({*each.summary.replies->responder, whole.measurement()});
+            parts.back().measurement.recipe->track = each.recipe->track;
         }
     }
     return parts;
@@ -26,7 +26,8 @@ std::vector<std::string> respondersOf(const Workbench& workbench, const Picked& 
     std::vector<std::string> names(parts.empty() ? 0 : samples.size());
     for (std::size_t index = 0; index < parts.size() && std::ranges::count(names, "") > 0;
          ++index) {
-        const Series own = workbench.load(parts[index].picked, progress.step(index, parts.size()));
+        const Series own = workbench.loadDerived(whole, parts[index].measurement,
+                                                 progress.step(index, parts.size()));
         // Two may have taken equally long over one request, and each has only one reply to it.
         std::vector<std::int64_t> claimed;
         for (std::size_t at = 0; at < samples.size(); ++at) {

@@ -8,7 +8,7 @@ namespace takt {
 struct ResponderPart {
     std::string address;
     /// The whole group's measurement, with its adjustments, narrowed to this responder.
-    Picked picked;
+    Measurement measurement;
 };
 
 /// Empty unless the measurement is of all a group's responders.

@@ -26,8 +26,7 @@ std::int64_t exportSamples(const Workbench& workbench, const Picked& picked,
     }
     const bool timed = measurement.backing() == Backing::times;
     OutputFile file(path);
-    Picked whole = picked;
-    Adjustment& adjustment = whole.run.measurements[whole.index].recipe->adjustment;
+    Adjustment adjustment = measurement.adjustment();
     const bool cut = adjustment.warmUp || adjustment.until;
     adjustment.warmUp = adjustment.until = std::nullopt;
     Extent counted{std::numeric_limits<std::int64_t>::min(),
@@ -46,13 +45,15 @@ std::int64_t exportSamples(const Workbench& workbench, const Picked& picked,
     fmt::format_to(out, "{}frame,{}_ns{}{}{}\n", timed ? "time_ns," : "",
                    metricKey(measurement.metric), isOfAllResponders(picked) ? ",responder" : "",
                    cut ? ",left_out" : "", origin.empty() ? "" : ",origin");
-    const bool group = isOfAllResponders(whole);
-    const auto parts = group ? splitByResponder(whole) : std::vector<ResponderPart>{{"", whole}};
+    const bool group = isOfAllResponders(picked);
+    auto parts = group ? splitByResponder(picked) : std::vector<ResponderPart>{{"", measurement}};
     std::int64_t count = 0;
     for (std::size_t index = 0; index < parts.size(); ++index) {
         const Progress own = progress.part(0.1, 1).step(index, parts.size());
         const std::string responder = group ? "," + csvCell({parts[index].address}) : "";
-        const auto samples = workbench.load(parts[index].picked, own.part(0, 0.2)).samples;
+        parts[index].measurement.recipe->adjustment = adjustment;
+        const auto samples =
+            workbench.loadDerived(picked, parts[index].measurement, own.part(0, 0.2)).samples;
         forEachSample(
             *samples, own.part(0.2, 1), [&](Nanos time, std::int64_t frame, std::int64_t value) {
                 const char* mark = frame < counted.min || frame > counted.max ? ",yes" : ",no";

@@ -1,6 +1,6 @@
 #include "core/workbench/series.h"
 
-#include "core/analysis/statistics.h"
+#include "core/analysis/samples/statistics.h"
 #include "core/model/text.h"
 #include "core/model/units.h"
 
@@ -14,17 +14,18 @@ Series within(Series series, Along along, Span span, const Progress& progress) {
     if (!series.samples) {
         return series;
     }
-    if (series.picked.measurement().backing() <
-        (along == Along::time ? Backing::times : Backing::order)) {
+    if (series.measurement().backing() < (along == Along::time ? Backing::times : Backing::order)) {
         throw InputError(fmt::format("No such span can be taken of '{}'. {}",
-                                     series.picked.run.name,
-                                     whyNotAlong(series.picked.measurement())));
+                                     series.picked.run.name, whyNotAlong(series.measurement())));
     }
     const auto part = std::make_shared<Samples>(slice(*series.samples, along, span, progress));
-    Summary& summary = series.picked.run.measurements.at(series.picked.index).summary;
+    series.derived = Measurement(series.measurement());
+    Summary& summary = series.derived->summary;
     summary.statistics = statistics(*part, progress);
-    summary.frames = summary.lost = summary.duplicates = summary.reordered = summary.lateCycles =
-        std::nullopt;
+    summary.frames = summary.lost = summary.duplicates = summary.reordered = std::nullopt;
+    if (summary.replies) {
+        summary.replies->lateCycles.reset();
+    }
     if (summary.deadline) {
         summary.missedDeadlines = countAbove(*part, *summary.deadline);
     }
@@ -67,17 +68,18 @@ std::string spanText(Along along, Span span) {
                        formatNumber(span.to / unit.ns, decimals), unit.symbol);
 }
 
-Picked asPhaseError(Picked picked) {
-    Measurement& measurement = picked.run.measurements.at(picked.index);
+Measurement timeIntervalErrorOf(const Picked& picked) {
+    Measurement measurement = picked.measurement();
     if (measurement.metric != Metric::periodDeviation ||
         (measurement.recipe && !measurement.hasCycles())) {
-        throw InputError(fmt::format("Phase error is a view of a period deviation with its frames' "
-                                     "times, and what is chosen in '{}' is "
-                                     "not one.",
-                                     picked.run.name));
+        throw InputError(
+            fmt::format("Time interval error is a view of a period deviation with its frames' "
+                        "times, and what is chosen in '{}' is "
+                        "not one.",
+                        picked.run.name));
     }
-    measurement.metric = Metric::phaseError;
-    return picked;
+    measurement.metric = Metric::timeIntervalError;
+    return measurement;
 }
 
 } // namespace takt

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "core/analysis/counters.h"
-#include "core/analysis/journey.h"
-#include "core/analysis/slice.h"
+#include "core/analysis/reduce/slice.h"
+#include "core/measure/counters.h"
+#include "core/measure/streams/frame_stages.h"
 
 namespace takt {
 
@@ -12,13 +12,18 @@ struct Series {
     /// Null if the measurement has only a summary.
     std::shared_ptr<const Samples> samples;
     /// One frame's stages, if they were asked for.
-    std::optional<Journey> journey;
+    std::optional<FrameStages> frameStages;
     /// The traced cycles of its stream, the worst first.
     std::vector<Spike> spikes;
     /// If they were asked for.
     std::vector<CounterCurve> counters;
     /// Of a run whose samples a retention rule has dropped.
     std::vector<Sample> worstKept;
+    /// Set if the samples are not simply the picked measurement's: a span, or another view.
+    std::optional<Measurement> derived;
+
+    /// What the samples are of.
+    const Measurement& measurement() const { return derived ? *derived : picked.measurement(); }
 };
 
 /// With only the samples of that span, and their statistics. Loss and order become unknown.
@@ -34,8 +39,7 @@ std::string whyNotAlong(const Measurement& measurement);
 /// "2.1 s to 3.4 s", or "frames 100 to 200".
 std::string spanText(Along along, Span span);
 
-/// The same frames, to be measured for their phase error. Throws InputError unless it is a period
-/// deviation.
-Picked asPhaseError(Picked picked);
+/// For Workbench::loadDerived. Throws InputError unless it is a period deviation.
+Measurement timeIntervalErrorOf(const Picked& picked);
 
 } // namespace takt

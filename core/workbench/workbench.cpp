@@ -1,20 +1,13 @@
 #include "core/workbench/workbench.h"
 
-#include "core/analysis/digest.h"
-#include "core/analysis/measure.h"
-#include "core/analysis/outline.h"
 #include "core/import/delay.h"
 #include "core/import/recording_import.h"
 #include "core/model/units.h"
 #include "core/store/workspace.h"
-#include "core/tables/run_tags.h"
-#include "core/workbench/check.h"
-#include "core/workbench/damage.h"
 #include "core/workbench/example.h"
 #include "core/workbench/locations.h"
 #include "core/workbench/output_guard.h"
 #include "core/workbench/recovery.h"
-#include "core/workbench/run_keeper.h"
 #include "core/workbench/workspace_import.h"
 
 #include <fmt/format.h>
@@ -30,12 +23,6 @@ namespace {
 
 constexpr double measuringShare = 0.85;
 
-void label(Run& run, const Labels& labels) {
-    run.name = labels.name.value_or(run.name);
-    run.tags = labels.tags;
-    run.origin = labels.origin != Origin::measured ? labels.origin : run.origin;
-}
-
 ImportOptions fingerprinted(ImportOptions options) {
     options.fingerprinted = true;
     return options;
@@ -44,9 +31,7 @@ ImportOptions fingerprinted(ImportOptions options) {
 void warnOfRepeats(std::span<Run> made, const std::vector<Run>& all) {
     for (Run& run : made) {
         const auto earlier = std::ranges::find_if(all, [&](const Run& other) {
-            const auto content = other.setup.find(contentKey);
-            return other.id < run.id && content != other.setup.end() &&
-                   content->second == run.setup.at(contentKey);
+            return other.id < run.id && other.provenance.content == run.provenance.content.value();
         });
         if (earlier != all.end()) {
             run.notices.push_back(
@@ -58,6 +43,12 @@ void warnOfRepeats(std::span<Run> made, const std::vector<Run>& all) {
 }
 
 } // namespace
+
+void Labels::applyTo(Run& run) const {
+    run.name = name.value_or(run.name);
+    run.tags = tags;
+    run.origin = origin != Origin::measured ? origin : run.origin;
+}
 
 Workbench::Workbench(const std::optional<std::string>& path)
     : path_(path ? *path : defaultWorkspacePath().string()), isDefault_(!path) {
@@ -92,7 +83,7 @@ std::vector<Run> Workbench::import(std::span<const std::string> files, const Imp
         const Progress step = progress.part(0, measuringShare).step(runs.size(), groups.size());
         Run& run = runs.emplace_back(importJoined(group, fingerprinted(options), step)).run;
         const std::string stem = run.name;
-        label(run, labels);
+        labels.applyTo(run);
         run.name += labels.name && groups.size() > 1 ? " " + stem : "";
     }
     std::vector<Run> made;
@@ -116,7 +107,7 @@ Run Workbench::importDelay(const std::string& earlier, const std::optional<std::
     std::vector<RunData> runs{
         measureDelay(earlier, later, fingerprinted(options), progress.part(0, measuringShare))
             .data};
-    label(runs[0].run, labels);
+    labels.applyTo(runs[0].run);
     std::vector<Run> made = store(std::move(runs), {std::vector{earlier, later.value_or(earlier)}},
                                   progress.part(measuringShare, 1));
     warnOfRepeats(made, existing().runs());
@@ -125,9 +116,7 @@ Run Workbench::importDelay(const std::string& earlier, const std::optional<std::
 
 std::vector<Run> Workbench::example(const Progress& progress) const {
     std::vector<Run> present = runs();
-    std::erase_if(present, [](const Run& run) {
-        return std::find(run.tags.begin(), run.tags.end(), exampleTag) == run.tags.end();
-    });
+    std::erase_if(present, [](const Run& run) { return !run.provenance.isExample; });
     if (!present.empty()) {
         return present;
     }
@@ -139,33 +128,9 @@ std::vector<Run> Workbench::example(const Progress& progress) const {
     return store(std::move(made), std::move(files), progress.part(measuringShare, 1));
 }
 
-lab::Outcome Workbench::runPlan(const lab::Plan& plan, bool resume, const lab::Listener& listener,
-                                const Progress& progress) const {
-    refuseIfUnusable();
-    RunKeeper keeper(path_, std::bind_front(&Workbench::create, this), listener);
-    lab::Plan judged = plan;
-    for (lab::Cell& cell : judged.cells) {
-        for (Limit& limit : cell.limits) {
-            if (!limit.baselineRun.empty()) {
-                takeBaseline(limit, find(limit.baselineRun));
-            }
-        }
-    }
-    lab::Outcome outcome = lab::runPlan(judged, resume ? runs() : std::vector<Run>(), keeper,
-                                        programDir(), listener, progress);
-    outcome.rescueFiles = keeper.rescueFiles();
-    return outcome;
-}
-
-Run Workbench::watch(const lab::WatchOptions& options, const Labels& labels,
-                     const lab::Listener& listener, const Progress& progress) const {
-    refuseIfUnusable();
-    RunKeeper keeper(path_, std::bind_front(&Workbench::create, this), listener);
-    Run labelled;
-    label(labelled, labels);
-    RunData data = lab::watch(options, labelled, keeper, listener, progress);
-    keeper.finishWithNewTracks(data);
-    return std::move(data.run);
+Preview Workbench::preview(const std::string& file, const ImportOptions& options,
+                           const Progress& progress) {
+    return previewFile(file, options, progress);
 }
 
 Attachment Workbench::attach(std::span<const std::string> files, const AttachOptions& options,
@@ -187,7 +152,7 @@ void Workbench::refuseIfUnusable() const {
     const std::filesystem::path folder = std::filesystem::absolute(path_).parent_path();
     if (const std::optional<Workspace> workspace = Workspace::openExisting(path_)) {
         workspace->refuseIfReadOnly();
-    } else if (!isDefault_ && access(folder.c_str(), W_OK) != 0) {
+    } else if (!isDefault_ && ::access(folder.c_str(), W_OK) != 0) {
         throw InputError(
             fmt::format("Cannot make the workspace {}: {}.", path_, std::strerror(errno)));
     }
@@ -261,97 +226,6 @@ Run Workbench::find(const std::string& idOrName) const {
 
 std::vector<OtherStream> Workbench::otherStreams(const Run& run) const {
     return takt::otherStreams({run, existing().tracks(run.id.value())});
-}
-
-void Workbench::tellOfDamage(const std::string& warning) const {
-    for (const auto& listener : onDamage_) {
-        listener(warning);
-    }
-}
-
-void Workbench::readTracks(Run& run, const Progress& progress,
-                           const std::function<void(const Tracks&)>& read) const {
-    const Tracks tracks = existing().tracks(run.id.value());
-    try {
-        read(tracks);
-    } catch (const DamagedChunk&) {
-        const Salvage sound = salvage(run, tracks, progress);
-        worsen(run, RunState::partial, "damaged", sound.warning);
-        tellOfDamage(sound.warning);
-        read(sound.tracks);
-    }
-}
-
-Series Workbench::load(Picked picked, const Progress& progress) const {
-    Measurement& measurement = picked.run.measurements.at(picked.index);
-    if (!measurement.recipe) {
-        return {std::move(picked)};
-    }
-    Measured measured;
-    readTracks(picked.run, progress, [&](const Tracks& tracks) {
-        measured = measure(tracks, measurement.metric, *measurement.recipe, progress);
-    });
-    if (measurement.metric == Metric::phaseError) {
-        measurement.summary.statistics = measured.summary.statistics;
-        measurement.summary.leftOut = measured.summary.leftOut;
-    }
-    if (measurement.backing() >= Backing::order) {
-        makeZoomable(measured.samples, progress);
-    }
-    Series series{std::move(picked), std::make_shared<Samples>(std::move(measured.samples))};
-    series.spikes = spikes(series.picked);
-    if (series.picked.run.setup.contains(samplesDroppedKey)) {
-        series.worstKept =
-            worstIn(*existing().tracks(*series.picked.run.id, Digest::worstTrack).at(0));
-    }
-    return series;
-}
-
-Series Workbench::loadOutline(Picked picked) const {
-    const std::optional<Outline> outline =
-        picked.measurement().backing() == Backing::times
-            ? existing().outline(picked.run.id.value(), picked.measurement())
-            : std::nullopt;
-    return {std::move(picked), outline ? std::make_shared<Samples>(samplesOf(*outline)) : nullptr};
-}
-
-Series Workbench::loadCounters(Picked picked, const Progress& progress) const {
-    Series series = load(std::move(picked), progress);
-    readTracks(series.picked.run, progress,
-               [&](const Tracks& tracks) { series.counters = counterCurves(tracks); });
-    if (series.counters.empty()) {
-        throw InputError(fmt::format("'{}' has no counters of its devices. A plan records them "
-                                     "with [counters].",
-                                     series.picked.run.name));
-    }
-    return series;
-}
-
-std::vector<Spike> Workbench::spikes(const Picked& picked) const {
-    if (!picked.run.setup.contains(traceThresholdKey) || !picked.run.id) {
-        return {};
-    }
-    std::vector<Spike> all = existing().spikes(picked.run.id.value());
-    if (isMeasured(picked) && picked.measurement().recipe) {
-        std::erase_if(all, [stream = picked.measurement().recipe->stream](const Spike& each) {
-            return stream && each.stream != stream;
-        });
-    }
-    return all;
-}
-
-Series Workbench::loadJourney(Picked picked, std::optional<std::int64_t> frame,
-                              const Progress& progress) const {
-    if (!frame && !stagesOf(picked).empty()) {
-        const std::vector<Sample> worst = worstSamples(*load(picked, progress).samples, 1,
-                                                       !isLatency(picked.measurement().metric));
-        frame = worst.empty() ? 1 : worst[0].frame;
-    }
-    Journey journey;
-    readTracks(picked.run, progress, [&](const Tracks& tracks) {
-        journey = journeyOf(picked, tracks, frame.value_or(1), progress);
-    });
-    return {std::move(picked), nullptr, std::move(journey)};
 }
 
 } // namespace takt

@@ -1,7 +1,12 @@
 #pragma once
 
+#include "core/import/preview.h"
 #include "core/lab/campaign/campaign.h"
+#include "core/lab/doctor/doctor.h"
+#include "core/lab/run/bench.h"
 #include "core/lab/watch.h"
+#include "core/monitor/history.h"
+#include "core/monitor/monitor.h"
 #include "core/workbench/attach.h"
 #include "core/workbench/series.h"
 
@@ -16,6 +21,8 @@ struct Labels {
     std::optional<std::string> name;
     KeyValues tags;
     Origin origin = Origin::measured;
+
+    void applyTo(Run& run) const;
 };
 
 /// Changes to the labels of stored runs. What is not set stays.
@@ -71,6 +78,32 @@ public:
     /// See lab::watch. If the run had to go to a rescue file, the SystemError says where.
     Run watch(const lab::WatchOptions& options, const Labels& labels, const lab::Listener& listener,
               const Progress& progress) const;
+    /// See keepSchedule. Throws InputError if the plan cannot be run unattended, and at its end
+    /// SystemError if any run had to go to a rescue file.
+    void monitor(const lab::Plan& plan, const MonitorClock& clock, const lab::Listener& listener,
+                 const std::function<void(const lab::Outcome&)>& onChange,
+                 const Progress& progress) const;
+    /// See readHistories.
+    std::vector<History> histories(std::span<const Nanos> spans, Nanos now,
+                                   const std::optional<std::string>& onlyName = {},
+                                   const Progress& progress = {}) const;
+    /// See lab::dryRun.
+    std::vector<lab::Rehearsal> dryRun(const lab::Plan& plan, bool resume,
+                                       const Progress& progress = {}) const;
+    /// These need no workspace. See lab::examine, lab::restore and previewFile.
+    static std::vector<lab::Finding> examine(const lab::Plan& plan, const lab::Listener& listener,
+                                             const Progress& progress,
+                                             lab::Transcript* transcript = nullptr);
+    static std::vector<lab::Finding> examine(const lab::DevicePlan& device,
+                                             const lab::Listener& listener,
+                                             const Progress& progress,
+                                             lab::Transcript* transcript = nullptr);
+    static lab::Restored restore(const std::vector<lab::DevicePlan>& devices,
+                                 const Progress& progress = {});
+    static Preview preview(const std::string& file, const ImportOptions& options,
+                           const Progress& progress);
+    /// Those that can be watched.
+    static std::vector<std::string> interfaces();
     /// See attachFiles.
     Attachment attach(std::span<const std::string> files, const AttachOptions& options,
                       const Progress& progress = {}) const;
@@ -82,6 +115,9 @@ public:
     /// The run's streams that were not measured.
     std::vector<OtherStream> otherStreams(const Run& run) const;
     Series load(Picked picked, const Progress& progress = {}) const;
+    /// The samples of another recipe or metric over the same run, such as timeIntervalErrorOf
+    /// gives.
+    Series loadDerived(Picked picked, Measurement derived, const Progress& progress = {}) const;
     /// Fit only for a first plot of the whole. Without samples if none is kept, as for a short run.
     Series loadOutline(Picked picked) const;
     /// With the devices' counters.
@@ -89,8 +125,8 @@ public:
     /// The traced cycles of the measurement's stream, the worst first.
     std::vector<Spike> spikes(const Picked& picked) const;
     /// The stages of that frame, or else of the worst.
-    Series loadJourney(Picked picked, std::optional<std::int64_t> frame,
-                       const Progress& progress = {}) const;
+    Series loadStages(Picked picked, std::optional<std::int64_t> frame,
+                      const Progress& progress = {}) const;
 
     /// All of them or none. Returns them as they now are.
     std::vector<Run> relabel(std::span<const RunId> ids, const Relabelling& change) const;
@@ -103,12 +139,13 @@ public:
     Run measureStream(RunId id, const OtherStream& stream, double periodNs,
                       const Progress& progress = {}) const;
 
-    /// Into the bin, from which they can be had back until it is emptied.
+    /// Into the trash, from which they can be had back until it is emptied.
     void remove(std::span<const RunId> ids) const;
-    /// The runs of the latest deletion that is still in the bin. Throws InputError if it is empty.
+    /// The runs of the latest deletion that is still in the trash. Throws InputError if it is
+    /// empty.
     std::vector<Run> undoRemoval() const;
-    std::size_t runsInBin() const;
-    void emptyBin() const;
+    std::size_t runsInTrash() const;
+    void emptyTrash() const;
 
     void saveFigure(const SavedFigure& figure) const;
     std::vector<SavedFigure> figures() const;
@@ -117,11 +154,12 @@ public:
     std::vector<Picked> runsOf(const SavedFigure& figure) const;
     void deleteFigure(const std::string& name) const;
 
-    /// For the operations in other files. Throws InputError if there is none.
-    Workspace existing() const;
-    void tellOfDamage(const std::string& warning) const;
-
 private:
+    /// Throws InputError if there is none.
+    Workspace existing() const;
+    WorkspaceAccess access() const;
+    void tellOfDamage(const std::string& warning) const;
+    Series withSamples(Series series, const Progress& progress) const;
     /// Now, and not after a long read or a run that cannot be had again.
     void refuseIfUnusable() const;
     Workspace create(std::chrono::milliseconds patience) const;

@@ -1,7 +1,7 @@
-// What the user changes after a run: labels, adjustments, the bin and saved figures.
-#include "core/analysis/measure.h"
+// What the user changes after a run: labels, adjustments, the trash and saved figures.
 #include "core/import/capture_import.h"
 #include "core/import/stream_roles.h"
+#include "core/measure/measure.h"
 #include "core/model/text.h"
 #include "core/model/units.h"
 #include "core/store/workspace.h"
@@ -80,7 +80,7 @@ void refuseUseless(const Measurement& adjusted) {
 
 bool isAlike(const Measurement& one, const Measurement& other) {
     return one.metric == other.metric && one.recipe->stream == other.recipe->stream &&
-           one.recipe->stage == other.recipe->stage &&
+           one.stage() == other.stage() &&
            (one.recipe->stream || one.recipe->track == other.recipe->track ||
             one.metric == Metric::wakeupLatency);
 }
@@ -177,20 +177,20 @@ Run Workbench::measureStream(RunId id, const OtherStream& stream, double periodN
 }
 
 void Workbench::remove(std::span<const RunId> ids) const {
-    existing().moveToBin(ids);
+    existing().moveToTrash(ids);
 }
 
 std::vector<Run> Workbench::undoRemoval() const {
     Workspace workspace = existing();
     const std::vector<std::vector<RunId>> bin = workspace.bin();
     if (bin.empty()) {
-        throw InputError("The bin is empty, so there is no deletion to undo.");
+        throw InputError("The trash is empty, so there is no deletion to undo.");
     }
-    workspace.takeFromBin(bin.back());
+    workspace.takeFromTrash(bin.back());
     return stored(workspace, bin.back());
 }
 
-std::size_t Workbench::runsInBin() const {
+std::size_t Workbench::runsInTrash() const {
     std::size_t count = 0;
     if (const std::optional<Workspace> workspace = Workspace::openExisting(path_)) {
         for (const std::vector<RunId>& deletion : workspace->bin()) {
@@ -200,8 +200,8 @@ std::size_t Workbench::runsInBin() const {
     return count;
 }
 
-void Workbench::emptyBin() const {
-    existing().emptyBin();
+void Workbench::emptyTrash() const {
+    existing().emptyTrash();
 }
 
 void Workbench::saveFigure(const SavedFigure& figure) const {

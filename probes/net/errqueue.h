@@ -1,4 +1,4 @@
-/* What the kernel says about frames after sendmsg: transmit stamps, etf's drops, ICMP errors.
+/* What the kernel says about frames after sendmsg: transmit timestamps, etf's drops, ICMP errors.
  *
  * A report is matched to its cycle by the copy of the frame that comes with it, or else by its
  * ticket. */
@@ -11,7 +11,7 @@
 struct report {
     enum { REPORT_QUEUED, REPORT_STAMP, REPORT_HARDWARE, REPORT_DROP, REPORT_ICMP } kind;
     struct cycle cycle;           /* not of an ICMP error, which need not quote the payload */
-    int64_t time_ns;              /* of a stamp: on CLOCK_REALTIME, or the NIC's clock */
+    int64_t time_ns;              /* of a timestamp: on CLOCK_REALTIME, or the NIC's clock */
     enum takt_drop_reason reason; /* of a drop */
     int error;                    /* of a drop or an ICMP error */
 };

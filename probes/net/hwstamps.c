@@ -25,10 +25,11 @@ static bool check_offer(const char* interface, enum hwstamps_direction direction
     const bool transmit = direction == HWSTAMPS_TRANSMIT;
     if ((offer.so_timestamping &
          (transmit ? SOF_TIMESTAMPING_TX_HARDWARE : SOF_TIMESTAMPING_RX_HARDWARE)) == 0) {
-        return failure_set(failure,
-                           "%s has no hardware %s stamps: see `ethtool -T %s`. Use a NIC that has "
-                           "them, or --stamps software.",
-                           interface, transmit ? "transmit" : "receive", interface);
+        return failure_set(
+            failure,
+            "%s has no hardware %s timestamps: see `ethtool -T %s`. Use a NIC that has "
+            "them, or --stamps software.",
+            interface, transmit ? "transmit" : "receive", interface);
     }
     if (offer.phc_index >= 0) {
         facts_add(facts, "phc", "%d", offer.phc_index);
@@ -45,10 +46,11 @@ bool hwstamps_enable(struct hwstamps* stamps, const char* interface,
     struct hwtstamp_config config = {0};
     int error = nic_ioctl(interface, SIOCGHWTSTAMP, &config);
     if (error != 0) {
-        return failure_set(failure,
-                           "cannot read how %s stamps (SIOCGHWTSTAMP), so a change could not be "
-                           "put back: %s. Try --stamps software.",
-                           interface, strerror(error));
+        return failure_set(
+            failure,
+            "cannot read how %s timestamps (SIOCGHWTSTAMP), so a change could not be "
+            "put back: %s. Try --stamps software.",
+            interface, strerror(error));
     }
     if (stamps_all(&config, direction)) {
         return true;
@@ -62,17 +64,19 @@ bool hwstamps_enable(struct hwstamps* stamps, const char* interface,
     }
     error = nic_ioctl(interface, SIOCSHWTSTAMP, &config);
     if (error != 0) {
-        return failure_set(failure,
-                           "cannot make %s stamp every frame (SIOCSHWTSTAMP): %s. It needs root or "
-                           "CAP_NET_ADMIN, and some NICs stamp only PTP: see `ethtool -T %s`.",
-                           interface, strerror(error), interface);
+        return failure_set(
+            failure,
+            "cannot make %s timestamp every frame (SIOCSHWTSTAMP): %s. It needs root or "
+            "CAP_NET_ADMIN, and some NICs timestamp only PTP: see `ethtool -T %s`.",
+            interface, strerror(error), interface);
     }
     *stamps = (struct hwstamps){interface, direction, before};
     if (nic_ioctl(interface, SIOCGHWTSTAMP, &config) != 0 || !stamps_all(&config, direction)) {
-        return failure_set(failure,
-                           "%s accepted hardware stamps for every frame, but they do not read back "
-                           "as set. Try --stamps software.",
-                           interface);
+        return failure_set(
+            failure,
+            "%s accepted hardware timestamps for every frame, but they do not read back "
+            "as set. Try --stamps software.",
+            interface);
     }
     return true;
 }
@@ -92,7 +96,7 @@ void hwstamps_restore(struct hwstamps* stamps) {
     }
     if (error != 0) {
         fprintf(stderr,
-                "warning: cannot put back the hardware stamps of %s: %s. See `hwstamp_ctl -i "
+                "warning: cannot put back the hardware timestamps of %s: %s. See `hwstamp_ctl -i "
                 "%s`.\n",
                 interface, strerror(error), interface);
     }
@@ -109,6 +113,7 @@ bool hwstamps_set(const char* interface, int transmit, int receive, struct failu
     struct hwtstamp_config config = {.tx_type = transmit, .rx_filter = receive};
     const int error = nic_ioctl(interface, SIOCSHWTSTAMP, &config);
     return error == 0 ||
-           failure_set(failure, "cannot switch the hardware stamps of %s: %s. See `ethtool -T %s`.",
+           failure_set(failure,
+                       "cannot switch the hardware timestamps of %s: %s. See `ethtool -T %s`.",
                        interface, strerror(error), interface);
 }

@@ -1,5 +1,5 @@
-/* A NIC's switch for hardware stamps. It is device-wide and ptp4l uses it too, so it is only ever
- * widened, and only what was widened is put back. */
+/* A NIC's switch for hardware timestamps. It is device-wide and ptp4l uses it too, so it is only
+ * ever widened, and only what was widened is put back. */
 #ifndef TAKT_NET_HWSTAMPS_H
 #define TAKT_NET_HWSTAMPS_H
 
@@ -15,7 +15,7 @@ struct hwstamps {
     int before;
 };
 
-/* Fails unless the NIC then stamps every frame in that direction. Adds phc. The name must last
+/* Fails unless the NIC then timestamps every frame in that direction. Adds phc. The name must last
  * until hwstamps_restore, which is due even after a failure. */
 bool hwstamps_enable(struct hwstamps* stamps, const char* interface,
                      enum hwstamps_direction direction, struct facts* facts,

@@ -118,7 +118,7 @@ bool listener_open(struct listener* listener, const struct listener_config* conf
                            raw ? " It needs root or CAP_NET_RAW; --udp does not." : "");
     }
     backlog_enlarge(listener->fd, facts);
-    /* It receives nothing until it is bound, so no frame comes ahead of the stamps. */
+    /* It receives nothing until it is bound, so no frame comes ahead of the timestamps. */
     return (config->unstamped || enable_stamps(listener, facts, failure)) &&
            (raw ? bind_ethernet(listener->fd, &interface, failure)
                 : bind_udp(listener->fd, config, &interface, failure));

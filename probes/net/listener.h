@@ -1,4 +1,4 @@
-/* A socket that receives frames with the kernel's stamps, over UDP or raw Ethernet. */
+/* A socket that receives frames with the kernel's timestamps, over UDP or raw Ethernet. */
 #ifndef TAKT_NET_LISTENER_H
 #define TAKT_NET_LISTENER_H
 
@@ -11,7 +11,7 @@
 struct listener_config {
     union address address; /* for Ethernet, only the family */
     const char* address_text;
-    const char* interface;   /* may be NULL, unless the address or the stamps need one */
+    const char* interface;   /* may be NULL, unless the address or the timestamps need one */
     const char* vlan_device; /* on the interface, and then the only one heard; or NULL */
     bool unstamped;
     bool hardware_stamps;
@@ -30,11 +30,11 @@ struct arrival {
 };
 
 /* Reads `address_text`, which is NULL for Ethernet, and checks that there is an interface if the
- * address, the stamps or a VLAN need one. */
+ * address, the timestamps or a VLAN need one. */
 bool listener_resolve(struct listener_config* config, bool vlan, struct failure* failure);
 
-/* Returns once frames are being received and stamped. Adds transport, address, interface, stamps
- * and receive_buffer_bytes, where they apply. Close it even after a failure. */
+/* Returns once frames are being received and timestamped. Adds transport, address, interface,
+ * timestamps and receive_buffer_bytes, where they apply. Close it even after a failure. */
 bool listener_open(struct listener* listener, const struct listener_config* config,
                    struct facts* facts, struct failure* failure);
 void listener_close(struct listener* listener);

@@ -32,7 +32,7 @@ bool nic_read_stamping(const char* name, struct ethtool_ts_info* stamping,
     *stamping = (struct ethtool_ts_info){.cmd = ETHTOOL_GET_TS_INFO};
     const int error = nic_ioctl(name, SIOCETHTOOL, stamping);
     return error == 0 ||
-           failure_set(failure, "cannot ask the interface %s about its stamps: %s. %s", name,
+           failure_set(failure, "cannot ask the interface %s about its timestamps: %s. %s", name,
                        strerror(error),
                        error == ENODEV ? "`ip link` lists them." : "Compare with `ethtool -T`.");
 }

@@ -111,7 +111,7 @@ bool sockopt_enable_transmit_stamps(int fd, int extras, struct failure* failure)
     if ((extras & SOCKOPT_STAMPS_REPLIES) != 0) {
         flags |= SOF_TIMESTAMPING_RX_SOFTWARE | (hardware ? SOF_TIMESTAMPING_RX_HARDWARE : 0);
     }
-    return enable_stamps(fd, flags, "transmit stamps (SO_TIMESTAMPING)",
+    return enable_stamps(fd, flags, "transmit timestamps (SO_TIMESTAMPING)",
                          "On a 32-bit CPU they need Linux 5.1 or later. Try --stamps none.",
                          failure);
 }
@@ -119,7 +119,7 @@ bool sockopt_enable_transmit_stamps(int fd, int extras, struct failure* failure)
 bool sockopt_enable_receive_stamps(int fd, bool hardware, struct failure* failure) {
     const int flags = hardware ? SOF_TIMESTAMPING_RX_HARDWARE | SOF_TIMESTAMPING_RAW_HARDWARE
                                : SOF_TIMESTAMPING_RX_SOFTWARE | SOF_TIMESTAMPING_SOFTWARE;
-    return enable_stamps(fd, flags, "receive stamps (SO_TIMESTAMPING)",
+    return enable_stamps(fd, flags, "receive timestamps (SO_TIMESTAMPING)",
                          "On a 32-bit CPU they need Linux 5.1 or later.", failure);
 }
 

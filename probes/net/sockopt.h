@@ -20,7 +20,7 @@ enum sockopt_stamps {
     SOCKOPT_STAMPS_NUMBERED = 8  /* with a number in place of the frame: see net/tickets.h */
 };
 
-/* The driver's software transmit stamps, each on the error queue with a copy of its frame, and
+/* The driver's software transmit timestamps, each on the error queue with a copy of its frame, and
  * those that the sockopt_stamps bits add. */
 bool sockopt_enable_transmit_stamps(int fd, int extras, struct failure* failure);
 

@@ -1,4 +1,4 @@
-/* The kernel's SO_TIMESTAMPING stamps of one frame. */
+/* The kernel's SO_TIMESTAMPING timestamps of one frame. */
 #ifndef TAKT_NET_STAMPS_H
 #define TAKT_NET_STAMPS_H
 

@@ -53,7 +53,7 @@ bool warmup_await_stamps(struct facts* facts, struct failure* failure) {
         close(fd);
     }
     if (outcome == UNSTAMPED) {
-        return failure_set(failure, "the kernel accepted receive stamps, but gives none. Check "
+        return failure_set(failure, "the kernel accepted receive timestamps, but gives none. Check "
                                     "that no real-time task is starving its kworker threads.");
     }
     if (outcome == NO_LOOPBACK) {

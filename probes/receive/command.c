@@ -70,8 +70,8 @@ static void summarise(const struct totals* totals, struct facts* end) {
     backlog_report(totals->socket_drops, end);
     if (totals->unstamped > 0) {
         fprintf(stderr,
-                "warning: %" PRId64 " frames came without a stamp. Another program may have "
-                "changed the NIC's stamping, or they came by another interface.\n",
+                "warning: %" PRId64 " frames came without a timestamp. Another program may have "
+                "changed the NIC's timestamping, or they came by another interface.\n",
                 totals->unstamped);
     }
 }

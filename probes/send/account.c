@@ -74,7 +74,8 @@ static void note_stamp(struct account* account, const struct report* report, boo
     account->totals.unheld += at_once && error_ns < 0;
 }
 
-/* A frame gets one such stamp from each device that it passes, such as a VLAN's and its parent. */
+/* A frame gets one such timestamp from each device that it passes, such as a VLAN's and its parent.
+ */
 static void note_queued(struct account* account, const struct report* report) {
     if (account->config->channel.stage_stamps && report->cycle.sequence != account->last_queued) {
         account->last_queued = report->cycle.sequence;

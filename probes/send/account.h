@@ -1,5 +1,5 @@
-/* What became of each frame that a loop sent: the tracks sends, stamps, drops, hardware and queued,
- * and their totals. Allocates nothing. */
+/* What became of each frame that a loop sent: the tracks sends, timestamps, drops, hardware and
+ * queued, and their totals. Allocates nothing. */
 #ifndef TAKT_SEND_ACCOUNT_H
 #define TAKT_SEND_ACCOUNT_H
 
@@ -23,7 +23,7 @@ struct send_totals {
     int64_t unreachable; /* ICMP errors, on a channel for replies */
     int last_unreachable;
     struct spread wakeup_latency;
-    struct spread launch_error; /* one for each of the driver's software stamps */
+    struct spread launch_error; /* one for each of the driver's software timestamps */
 };
 
 struct account {
@@ -54,7 +54,7 @@ void account_collect_last(struct account* account);
 
 int64_t send_totals_dropped(const struct send_totals* totals);
 
-/* Frames with neither a stamp nor a drop. */
+/* Frames with neither a timestamp nor a drop. */
 int64_t send_totals_unaccounted(const struct send_totals* totals);
 
 #endif

@@ -56,7 +56,7 @@ static bool resolve_recording(struct send_config* config, const char* stamps,
         return failure_set(failure, "--stamps takes software, hardware or none, not '%s'.", stamps);
     }
     if (channel->stage_stamps && !channel->stamps) {
-        return failure_set(failure, "--stages adds to the stamps. Leave out --stamps none.");
+        return failure_set(failure, "--stages adds to the timestamps. Leave out --stamps none.");
     }
     return session_check(&config->session, failure);
 }
@@ -97,7 +97,7 @@ bool send_config_parse(int argc, char** argv, struct send_config* config, struct
          .text = &words.udp},
         {"ethernet", 0, "MAC", "send raw Ethernet, of EtherType 0x88B5", .text = &words.ethernet},
         SEND_OPTIONS(config, &words),
-        {"stages", 0, NULL, "also stamp each frame ahead of the qdisc",
+        {"stages", 0, NULL, "also timestamp each frame ahead of the qdisc",
          .flag = &channel->stage_stamps},
         {"txtime", 0, NULL, "give the kernel each launch time (SO_TXTIME)",
          .flag = &channel->txtime},

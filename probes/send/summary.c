@@ -56,8 +56,9 @@ static void explain_drops(const struct send_config* config, const struct send_to
 static void explain_stamps(const struct send_config* config, const struct send_totals* totals) {
     if (!config->channel.stamps) {
         if (config->channel.txtime) {
-            fputs("warning: without stamps, nothing shows whether launch times were honoured.\n",
-                  stderr);
+            fputs(
+                "warning: without timestamps, nothing shows whether launch times were honoured.\n",
+                stderr);
         }
         return;
     }
@@ -72,19 +73,21 @@ static void explain_stamps(const struct send_config* config, const struct send_t
             quantity_format_duration(config->margin_ns).text);
     }
     if (config->channel.hardware_stamps && totals->hardware_stamped < totals->launch_error.count) {
-        fprintf(stderr,
-                "warning: %" PRId64
-                " frames have no hardware stamp. Many NICs stamp one frame at a time, ptp4l's "
-                "included: see `ethtool -S`, and try a longer period.\n",
-                totals->launch_error.count - totals->hardware_stamped);
+        fprintf(
+            stderr,
+            "warning: %" PRId64
+            " frames have no hardware timestamp. Many NICs timestamp one frame at a time, ptp4l's "
+            "included: see `ethtool -S`, and try a longer period.\n",
+            totals->launch_error.count - totals->hardware_stamped);
     }
     if (send_totals_unaccounted(totals) > 0) {
-        fprintf(stderr,
-                "warning: %" PRId64 " frames have neither a stamp nor a drop report, and may not "
-                "have left. A qdisc may have discarded them (`tc -s qdisc`; etf does without "
-                "--txtime), the neighbour may not answer (`ip neigh`), or the driver may not stamp "
-                "(`ethtool -T`).\n",
-                send_totals_unaccounted(totals));
+        fprintf(
+            stderr,
+            "warning: %" PRId64 " frames have neither a timestamp nor a drop report, and may not "
+            "have left. A qdisc may have discarded them (`tc -s qdisc`; etf does without "
+            "--txtime), the neighbour may not answer (`ip neigh`), or the driver may not timestamp "
+            "(`ethtool -T`).\n",
+            send_totals_unaccounted(totals));
     }
 }
 

@@ -173,7 +173,7 @@ static const struct usage usage = {
 enum exit_status clocks_command(int argc, char** argv) {
     struct config config = {0};
     const struct option_spec table[] = {
-        {"interface", 'i', "NAME", "also this NIC's driver, stamps and clock",
+        {"interface", 'i', "NAME", "also this NIC's driver, timestamps and clock",
          .text = &config.interface},
         {"restore", 0, "VALUES", "put back a `discipline` that was printed earlier",
          .text = &config.restore},

@@ -1,5 +1,5 @@
 taktlab_tests(cli_tests LABEL cli 
-    SOURCES check_test.cpp cli_test.cpp files_test.cpp limits_test.cpp publish_test.cpp samples_test.cpp
+    SOURCES capacity_test.cpp check_test.cpp cli_test.cpp files_test.cpp publish_test.cpp samples_test.cpp
     LINK Qt6::Core ZLIB::ZLIB)
 add_dependencies(cli_tests takt takt-probe)
 

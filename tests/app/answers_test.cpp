@@ -27,7 +27,7 @@ TEST_CASE_METHOD(StockedWindow, "a pattern is marked, and a click on it folds th
 
 TEST_CASE_METHOD(StockedWindow, "a click on a traced spike shows what ran") {
     store("run", spiked(2000, 400'000));
-    Workspace workspace = workbench.existing();
+    Workspace workspace = Workspace::openOrCreate(workbench.path());
     RunData data{
         workbench.find("1"),
         workspace.tracks(RunId{1}),
@@ -36,7 +36,7 @@ TEST_CASE_METHOD(StockedWindow, "a click on a traced spike shows what ran") {
           .device = "talker",
           .late = 400'000,
           .slices = {{-1000, 390'000, "task", "hog"}, {390'000, 400'000, "probe", "takt-probe"}}}}};
-    data.run.setup[traceThresholdKey] = "100000";
+    data.run.provenance.traceThreshold = 100'000;
     workspace.save({&data, 1});
     trigger("Look for new runs");
     figure("Time plot");
@@ -77,7 +77,7 @@ TEST_CASE_METHOD(StockedWindow, "the Monitor page tells failed runs from an idle
     std::vector<RunData> failed{{{.name = "watch",
                                   .state = RunState::failed,
                                   .created = timeNow(),
-                                  .tags = {{monitorTag, "watch"}}}}};
+                                  .campaign = CampaignPlace{.round = Round{"watch"}}}}};
     Workspace::openOrCreate(workbench.path()).save(failed);
     trigger("Monitor");
     trigger("Look for new runs");

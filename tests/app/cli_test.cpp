@@ -66,8 +66,9 @@ TEST_CASE("import, list, show and compare agree with analyze, without the files"
     CHECK(takt.json({"show", "normal"})["measurements"] == analysed["measurements"]);
     CHECK(takt.json({"show", "1"})["name"] == "etf");
     CHECK_THAT(takt.run({"compare", "etf", "2", "--format", "csv"}).out,
-               contains("Period deviation,etf,normal\n") && contains("Max − min (ns),55,24493\n"));
-    CHECK_THAT(takt.run({"show", "etf"}).out, contains("Max − min           55 ns"));
+               contains("Period deviation,etf,normal\n") &&
+                   contains("Peak-to-peak (ns),55,24493\n"));
+    CHECK_THAT(takt.run({"show", "etf"}).out, contains("Peak-to-peak         55 ns"));
 }
 
 TEST_CASE("figures are written with no display, and their text is text") {

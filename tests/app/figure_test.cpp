@@ -1,5 +1,5 @@
-#include "app/figures/export.h"
-#include "core/analysis/statistics.h"
+#include "app/figures/drawing/export.h"
+#include "core/analysis/samples/statistics.h"
 #include "tests/app/window.h"
 #include "tests/support/captures.h"
 #include "tests/support/catch.h"
@@ -64,7 +64,8 @@ TEST_CASE_METHOD(Window,
     }
 }
 
-TEST_CASE("55 ns beside 23 µs are both readable, and no bin is a fraction of the stamps' step") {
+TEST_CASE(
+    "55 ns beside 23 µs are both readable, and no bin is a fraction of the timestamp resolution") {
     const std::array series{generated(1, 12'000, 5, [](std::int64_t n) { return n % 12 * 5 - 25; }),
                             generated(2, 4693, 5, [](std::int64_t n) { return n * 5 - 11'210; })};
     const Layout layout = GENERATE(Layout::overlaid, Layout::linked);

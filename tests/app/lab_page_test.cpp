@@ -50,7 +50,7 @@ RunData trial(Nanos margin, std::int64_t late) {
     measurement.summary.fates = Fates{.onWire = 1000 - late, .droppedLate = late};
     return {{.name = "margin " + std::to_string(margin),
              .origin = Origin::generated,
-             .setup = {{"margin_ns", std::to_string(margin)}, {"delta_ns", "50000"}},
+             .settings = {{"", "margin_ns", std::to_string(margin)}, {"", "delta_ns", "50000"}},
              .measurements = {measurement}}};
 }
 
@@ -93,7 +93,7 @@ TEST_CASE_METHOD(Lab, "from an empty window, a plan is filled in, checked and ru
     choose("View", "Stages of a frame");
     waitUntil([&] { return figure("Time plot").panels[0].y.ticks.size() > 1; });
     CHECK_THAT(figure("Time plot").panels[0].curves.at(0).label, contains("Frame "));
-    CHECK(label("Stamped by") == "the receiving host's kernel");
+    CHECK(label("Timestamp source") == "the receiving host's kernel");
     showTab("Set-up");
     CHECK(part<QTableView>("Set-up").model()->rowCount() > 3);
 }
@@ -220,7 +220,7 @@ TEST_CASE_METHOD(Lab, "a tap's run waits for the user, and then takes the record
     button("Show the run");
     CHECK(banner("What next") == "Got frames: a (run 1).\nLeft without frames: b (run 2).");
     trigger("Run");
-    CHECK(label("Max − min") == "0 ns");
+    CHECK(label("Peak-to-peak") == "0 ns");
     trigger("Compare");
     const FigureAxis& after = figure("Comparison figure").panels.at(0).x;
     CHECK(after.range.width() * after.unit < 100);

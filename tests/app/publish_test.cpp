@@ -50,7 +50,7 @@ TEST_CASE_METHOD(Pair, "runs are tagged, renamed, searched, deleted and brought 
                                     100'000, [](std::int64_t n) { return n * n % 9973; })))});
     json({"delete", "big", "--empty-bin"});
     CHECK(std::filesystem::file_size(workspace()) < size + 20'000);
-    CHECK_THAT(run({"delete", "--undo"}).err, contains("The bin is empty"));
+    CHECK_THAT(run({"delete", "--undo"}).err, contains("The trash is empty"));
 }
 
 TEST_CASE_METHOD(Pair, "a baseline gives differences and ratios, and unlike runs are warned of") {

@@ -20,7 +20,9 @@ struct Nightly : StockedWindow {
             for (const std::string load : {"idle", "rx"}) {
                 store(
                     load, spiked(200, load == "rx" && kernel == std::string("6.6") ? 9000 : 100),
-                    {{"plan", "Nightly"}, {"campaign", night}, {"load", load}, {"kernel", kernel}});
+                    {{"plan", "Nightly"}, {"campaign", night}, {"load", load}, {"kernel", kernel}},
+                    CampaignPlace{
+                        .plan = "Nightly", .started = night, .coordinates = {{"load", load}}});
             }
         }
         store("old capture", spiked(200, 400));
@@ -56,8 +58,8 @@ TEST_CASE_METHOD(Nightly, "runs are grouped by campaign, searched and sorted") {
 
 TEST_CASE_METHOD(StockedWindow, "a monitor's rounds are one group") {
     for (const char* round : {"monday", "tuesday"}) {
-        store("watch", spiked(200, 100),
-              {{"plan", "Watch"}, {"campaign", round}, {"monitor", "Watch"}});
+        store("watch", spiked(200, 100), {},
+              CampaignPlace{.plan = "Watch", .started = round, .round = Round{"Watch"}});
     }
     trigger("Look for new runs");
     waitUntil([&] { return listed().size() == 2; });
@@ -120,7 +122,7 @@ TEST_CASE_METHOD(
     CHECK(names() == Names{"idle"});
 }
 
-TEST_CASE_METHOD(Nightly, "deleting can be undone, until the bin is emptied") {
+TEST_CASE_METHOD(Nightly, "deleting can be undone, until the trash is emptied") {
     clickRun(0);
     clickRun(1, Qt::ShiftModifier);
     trigger("Delete");
@@ -135,9 +137,9 @@ TEST_CASE_METHOD(Nightly, "deleting can be undone, until the bin is emptied") {
 
     trigger("Delete");
     awaitStatus("Deleted 1 run");
-    trigger("Empty the bin…");
+    trigger("Empty the trash…");
     click("Erase");
-    awaitStatus("The bin is empty");
+    awaitStatus("The trash is empty");
     trigger("Undo delete");
     awaitStatus("There is no deletion");
     CHECK(workbench.runs().size() == 4);

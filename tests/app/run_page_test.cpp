@@ -1,4 +1,4 @@
-#include "core/import/probe_measurements.h"
+#include "core/measure/streams/probe_measurements.h"
 #include "core/model/growing_track.h"
 #include "core/store/workspace.h"
 #include "tests/app/workbench_window.h"
@@ -70,15 +70,15 @@ TEST_CASE_METHOD(Spike,
 
 TEST_CASE_METHOD(Spike, "the statistics and the histogram follow a selected span") {
     drag(0.2, 0.4);
-    awaitLabel("What the figures are of", " s to ");
-    CHECK(label("Max − min") == "20 ns");
+    awaitLabel("What the statistics are of", " s to ");
+    CHECK(label("Peak-to-peak") == "20 ns");
     waitUntil([&] { return figure("Histogram").panels[0].x.range.to < 50; });
     CHECK(cell("Worst frames", 0, 3) == "-15");
     click("Zoom");
     waitUntil([&] { return secondsShown() < 20; });
     click("Clear");
-    awaitLabel("What the figures are of", "the whole run");
-    CHECK(label("Max − min") == "1.78 µs");
+    awaitLabel("What the statistics are of", "the whole run");
+    CHECK(label("Peak-to-peak") == "1.78 µs");
 }
 
 TEST_CASE_METHOD(Spike, "a worst frame is jumped to, against time or frame number") {
@@ -95,7 +95,7 @@ TEST_CASE_METHOD(Spike,
     drag(0.2, 0.8);
     click("Warm-up");
     awaitLabel("Run name", "left out");
-    CHECK(label("Max − min") == "20 ns");
+    CHECK(label("Peak-to-peak") == "20 ns");
     CHECK_THAT(banner("Origin"), contains("from -895 ns to 885 ns"));
     CHECK(figure("Time plot").panels[0].leftOut.value().to > 25);
 
@@ -117,8 +117,8 @@ TEST_CASE_METHOD(Spike, "each view shows the spike, and one that the run cannot 
     choose("View", "Heat map");
     waitUntil([&] { return figure("Time plot").panels[0].curves.at(0).heat.has_value(); });
     CHECK(figure("Time plot").panels[0].curves[0].points.size() == 4);
-    choose("View", "Phase error");
-    awaitLabel("What the figures are of", "Phase error");
+    choose("View", "Time interval error");
+    awaitLabel("What the statistics are of", "Time interval error");
     CHECK(label("Max") == "892 ns");
     choose("Distribution", "Percentiles");
     waitUntil([&] { return figure("Histogram").panels[0].x.label == "Percentile (%)"; });
@@ -126,7 +126,7 @@ TEST_CASE_METHOD(Spike, "each view shows the spike, and one that the run cannot 
     const QModelIndex stages = part<QComboBox>("View").model()->index(3, 0);
     CHECK_FALSE(stages.flags().testFlag(Qt::ItemIsEnabled));
     CHECK(stages.data(Qt::ToolTipRole).toString().contains("records of the probe"));
-    CHECK(label("Real step") == "5 ns");
+    CHECK(label("Timestamp resolution") == "5 ns");
     CHECK(label("Percentiles") == "up to p99.9, from 49,999 samples");
 }
 
@@ -165,7 +165,7 @@ TEST_CASE_METHOD(Spike, "compared time plots zoom together, and tables go to a s
 
     part<QWidget>("Comparison table").actions().at(0)->trigger();
     CHECK_THAT(QApplication::clipboard()->text().toStdString(),
-               contains("\t'=1+1 (generated)\n") && contains("Max − min (ns)\t1780\t80\n"));
+               contains("\t'=1+1 (generated)\n") && contains("Peak-to-peak (ns)\t1780\t80\n"));
 }
 
 TEST_CASE_METHOD(Spike,

@@ -32,7 +32,7 @@ TEST_CASE_METHOD(Window, "the empty window leads to the example's comparison and
                                           QAbstractItemModelTester::FailureReportingMode::Fatal);
     CHECK(table.headerData(0, Qt::Horizontal).toString() == "ETF\n(emulated)");
     CHECK(table.headerData(2, Qt::Horizontal).toString() == "Study A ETF\n(published)");
-    CHECK(table.headerData(3, Qt::Vertical).toString() == "Max − min (ns)");
+    CHECK(table.headerData(3, Qt::Vertical).toString() == "Peak-to-peak (ns)");
     CHECK(table.index(3, 2).data().toString() == "55");
 
     const std::string path = folder / GENERATE("f.pdf", "f.svg", "f.png");
@@ -46,7 +46,7 @@ TEST_CASE_METHOD(Window, "a dropped capture is measured, and a bad file beside i
     writeFile(folder / "notes.txt", "Dear reader");
     drop({folder / "notes.txt", folder / "<b>etf.pcap"});
 
-    CHECK(part<QLabel>("Max − min").text() == "55 ns");
+    CHECK(part<QLabel>("Peak-to-peak").text() == "55 ns");
     CHECK(part<QLabel>("Lost").text() == "0");
     CHECK(part<QLabel>("Run name").text() == "<b>etf");
     CHECK(part<QLabel>("Run name").textFormat() == Qt::PlainText);

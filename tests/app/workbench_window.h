@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/store/workspace.h"
 #include "tests/app/window.h"
 #include "tests/support/captures.h"
 
@@ -13,10 +14,17 @@ struct StockedWindow : Window {
                             [=](std::int64_t n) { return n == count / 2 ? lateNs : n % 4 * 5; });
     }
 
-    void store(const std::string& name, const Records& records, const KeyValues& tags = {}) const {
+    void store(const std::string& name, const Records& records, const KeyValues& tags = {},
+               const std::optional<CampaignPlace>& campaign = {}) const {
         const std::string file = folder / "capture";
         writeFile(file, pcapFile(records));
-        workbench.import({&file, 1}, {}, {name, tags, Origin::generated});
+        Run run = workbench.import({&file, 1}, {}, {name, tags, Origin::generated}).at(0);
+        if (campaign) {
+            Workspace workspace = Workspace::openOrCreate(workbench.path());
+            run.campaign = campaign;
+            RunData data{run, workspace.tracks(*run.id)};
+            workspace.save({&data, 1});
+        }
     }
 
     std::vector<std::string> names() {

@@ -67,7 +67,7 @@ TEST_CASE("live capture beside tcpdump", "[live]") {
         fmt::print("{} frames at {:.0f} a second: {} stored, {} dropped, {} plots; tcpdump -w: {} "
                    "dropped\n",
                    count, static_cast<double>(count) / sending.get(),
-                   run.measurements.at(0).summary.frames.value(), run.setup.at(captureDropsKey),
-                   plots, said.substr(start, end - start));
+                   run.measurements.at(0).summary.frames.value(),
+                   run.provenance.captureDrops.value(), plots, said.substr(start, end - start));
     }
 }

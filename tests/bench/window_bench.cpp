@@ -34,8 +34,10 @@ struct Bench : Window {
             each.run.origin = Origin::generated;
             each.run.created = timeNow();
             each.run.tags = {{"plan", "Nightly"}, {"campaign", std::to_string(night / 17)}};
+            each.run.campaign = {.plan = "Nightly", .started = std::to_string(night / 17)};
             for (int setting = 0; setting < settings; ++setting) {
-                each.run.setup[fmt::format("client.setting_{}", setting)] = "as it was read back";
+                each.run.settings("client", fmt::format("setting_{}", setting)).before =
+                    "as it was read back";
             }
         }
         Workspace::openOrCreate(folder / "runs.taktlab").save(all);

@@ -38,7 +38,7 @@ struct Erf {
 };
 
 std::string erfRecord(const Record& record, const Erf& form = {}) {
-    // Rounded up, as finer stamps are truncated.
+    // Rounded up, as finer timestamps are truncated.
     const std::int64_t fraction = ((record.time % second << 32) + second - 1) / second;
     const std::string frame = withFcs(record.bytes);
     std::string body = form.extensions + zeros(2) + frame;

@@ -1,5 +1,5 @@
-#include "capture/drafts.h"
 #include "capture/read_capture.h"
+#include "capture/streams/drafts.h"
 #include "core/model/json.h"
 #include "tests/capture/protocol_frames.h"
 #include "tests/capture/reading.h"

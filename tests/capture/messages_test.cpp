@@ -1,5 +1,5 @@
 // Frames that hold several messages, and messages that take several frames.
-#include "capture/pairing.h"
+#include "capture/pairing/pairing.h"
 #include "tests/capture/protocol_frames.h"
 #include "tests/capture/reading.h"
 #include "tests/support/catch.h"

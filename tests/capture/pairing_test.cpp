@@ -1,4 +1,4 @@
-#include "capture/pairing.h"
+#include "capture/pairing/pairing.h"
 #include "tests/capture/frames.h"
 #include "tests/capture/reading.h"
 #include "tests/support/catch.h"

@@ -1,6 +1,6 @@
 // The quick ways through a file, against the plain ones.
 
-#include "capture/pcap_reader.h"
+#include "capture/files/pcap_reader.h"
 #include "capture/read_capture.h"
 #include "tests/support/captures.h"
 #include "tests/support/catch.h"

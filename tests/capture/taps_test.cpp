@@ -26,15 +26,16 @@ Records atHost(Records records) {
     return records;
 }
 
-void checkTapped(const Capture& capture, const Records& sent, int port, const std::string& stamps) {
+void checkTapped(const Capture& capture, const Records& sent, int port,
+                 const std::string& timestamps) {
     CHECK(capture.notices.empty());
     REQUIRE(capture.streams.size() == 1);
     CHECK(column(capture, 0, "time") == timesOf(sent));
     CHECK(column(capture, 0, "sequence").back() == 32 * (std::ssize(sent) - 1) % 65536);
     CHECK(infoOf(capture).stream.value().interface == port);
-    CHECK(infoOf(capture).stream.value().tapStamped);
-    CHECK(capture.stampSource == "tap");
-    CHECK_THAT(capture.stamps, contains(stamps));
+    CHECK(infoOf(capture).stream.value().tapTimestamped);
+    CHECK(capture.timestampSource == "tap");
+    CHECK_THAT(capture.timestamps, contains(timestamps));
 }
 
 std::string secondsAndNanos(Nanos time) {
@@ -89,7 +90,7 @@ TEST_CASE("ProfiShark's live prefix gives the time only if that keeps pace with 
         const Capture low =
             live([&](Nanos time) { return (time * noise % 1000) << 32 | (time & 0xffffffff); });
         CHECK(column(low, 0, "time").size() == 6000);
-        CHECK(low.stampSource == "tap");
+        CHECK(low.timestampSource == "tap");
         CHECK(low.notices.empty());
         CHECK(column(low, 0, "time").back() - column(low, 0, "time").front() ==
               wire(6000).back().time - wire(6000).front().time);
@@ -97,8 +98,8 @@ TEST_CASE("ProfiShark's live prefix gives the time only if that keeps pace with 
 
     const Capture unknown = live([](Nanos time) { return time / 8; });
     CHECK(column(unknown, 0, "time") == timesOf(atHost(wire(6000))));
-    CHECK(unknown.stampSource == "host");
-    CHECK_FALSE(infoOf(unknown).stream.value().tapStamped);
+    CHECK(unknown.timestampSource == "host");
+    CHECK_FALSE(infoOf(unknown).stream.value().tapTimestamped);
 }
 
 TEST_CASE("the host's own frames among ProfiShark's live ones are left out") {
@@ -174,11 +175,11 @@ TEST_CASE("netANALYZER's overflow is the capture's own drop, and its ticks are n
           Texts{"Buffer overflow"});
 }
 
-TEST_CASE("ET2000's stamp, first or last") {
+TEST_CASE("ET2000's timestamp, first or last") {
     const bool first = GENERATE(false, true);
     const std::string file = pcapFile(atHost(changed(wire(), [&](const Record& each) {
-        const std::string stamp = et2000(each.time, 0x2020);
-        return first ? stamp + each.bytes : each.bytes + stamp;
+        const std::string timestamp = et2000(each.time, 0x2020);
+        return first ? timestamp + each.bytes : each.bytes + timestamp;
     })));
     const Capture capture = readBytes(file);
     checkTapped(capture, wire(), 2, "ET2000");
@@ -188,7 +189,7 @@ TEST_CASE("ET2000's stamp, first or last") {
           column(capture, 0, "time"));
 }
 
-TEST_CASE("ET2000's stamp is found before an FCS that the host kept, and marks errors") {
+TEST_CASE("ET2000's timestamp is found before an FCS that the host kept, and marks errors") {
     Records records = atHost(changed(wire(), [](const Record& each) {
         return withFcs(withFcs(each.bytes) + et2000(each.time, 0xA000));
     }));

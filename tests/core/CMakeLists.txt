@@ -8,9 +8,11 @@ taktlab_tests(core_tests LABEL core
         import_tables_test.cpp
         import_text_test.cpp
         import_tools_test.cpp
+        measure_again_test.cpp
         model_test.cpp
         patterns_test.cpp
         period_deviation_test.cpp
+        plan_keys_test.cpp
         plan_test.cpp
         planted_faults_test.cpp
         private_text_test.cpp

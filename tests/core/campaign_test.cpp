@@ -29,12 +29,13 @@ Names namesOf(const std::vector<Cell>& cells) {
     return names;
 }
 
-Run runOf(const Cell& cell, const std::string& campaign, RunState state = RunState::complete) {
-    Run run{.name = "renamed",
-            .state = state,
-            .tags = cell.tags,
-            .setup = {{fingerprintKey, cell.fingerprint}}};
-    run.tags["campaign"] = campaign;
+Run runOf(const Plan& plan, const Cell& cell, const std::string& campaign,
+          RunState state = RunState::complete) {
+    Run run = plan.runOf(cell);
+    run.name = "renamed";
+    run.tags = {{"plan", "another"}, {"repeat", "7"}};
+    run.state = state;
+    run.campaign->started = campaign;
     return run;
 }
 
@@ -53,7 +54,7 @@ TEST_CASE("study B's plan has the study's settings") {
     CHECK(cell.streams[0].echo.cpu == 1);
     CHECK(cell.load.iperf.at(0).bitsPerSecond == 100'000'000);
     CHECK(plan.cells[22].load.iperf.at(0).bitsPerSecond == 200'000'000);
-    CHECK(plan.cells[23].kind == TestKind::wakeup);
+    CHECK(plan.cells[23].kind.word == "wakeup");
     CHECK(plan.cells[23].streams.at(0).count == 3'600'000);
 }
 
@@ -98,7 +99,7 @@ TEST_CASE("each mistake in a campaign names its line") {
         {"[loads.x]\nstress.options = '-c 1'", "'on' in [loads.x.stress] is missing"},
         {"[tuning.here]\nkernel = { realtime = true, reboot = 'reboot' }", "reboot this machine"},
         {"[configurations.x]\nrepeats = 1000\nsweep.payload = [40,41,42,43,44,45,46,47,48,49,50]",
-         "limit of 10000 runs"}};
+         "maximum of 10000 runs"}};
     for (const auto& each : cases) {
         CHECK_THROWS_WITH(parsePlan(head + each.first, "p"), contains(each.second));
     }
@@ -128,9 +129,10 @@ TEST_CASE("shuffling keeps each kernel's runs together, and each repeat before t
 TEST_CASE("resuming keeps the latest campaign's complete runs, unless the plan has changed them") {
     const std::string text = head + "[configurations]\na = {}\nb = {}\nc = {}\nd.test.payload = ";
     const Plan plan = parsePlan(text + "40", "p");
-    const std::vector<Run> earlier{runOf(plan.cells[2], "2026-01"), runOf(plan.cells[0], "2026-02"),
-                                   runOf(plan.cells[1], "2026-02", RunState::failed),
-                                   runOf(plan.cells[3], "2026-02")};
+    const std::vector<Run> earlier{runOf(plan, plan.cells[2], "2026-01"),
+                                   runOf(plan, plan.cells[0], "2026-02"),
+                                   runOf(plan, plan.cells[1], "2026-02", RunState::failed),
+                                   runOf(plan, plan.cells[3], "2026-02")};
 
     CHECK(makeAgenda(plan, earlier, 0).campaign == "2026-02");
     CHECK(namesOf(makeAgenda(plan, earlier, 0).cells) == Names{"b", "c"});
@@ -170,7 +172,7 @@ TEST_CASE("a plan of format 1 is read, and its runs still count for --resume") {
     CHECK(etf.streams.at(0).count == 4200);
     CHECK(etf.streams[0].margin == 400'000);
     CHECK(std::get<Etf>(etf.tuningOf("talker").queues.at(0).settings).delta == 150'000);
-    CHECK(plan.cells[1].kind == TestKind::roundTrip);
+    CHECK(plan.cells[1].kind.word == "round-trip");
     CHECK(plan.cells[1].streams.at(0).echo.deadline == 1'000'000);
     CHECK(plan.device("listener").netns == "peer");
 }

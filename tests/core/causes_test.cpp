@@ -1,5 +1,5 @@
-#include "core/analysis/verdict.h"
 #include "core/import/kernel_trace.h"
+#include "core/measure/verdict/verdict.h"
 #include "core/tables/causes.h"
 #include "tests/support/catch.h"
 
@@ -58,7 +58,7 @@ TEST_CASE("limits that were kept prove nothing if the run cannot be trusted") {
     SECTION("partial") {
         std::tie(run.state, reason) = std::pair(RunState::partial, "is partial");
     }
-    SECTION("coarse stamps") {
+    SECTION("coarse timestamps") {
         std::tie(main.summary.resolution, reason) = std::pair(300'001, "over half");
     }
     SECTION("loss") {
@@ -92,9 +92,9 @@ TEST_CASE("what is unknown never passes, and a lone max on a signed metric is wa
 
 TEST_CASE("a cause is named only where the run has the same interval") {
     Run run = roundTrips();
-    run.setup = {{"a.timer_tick_ns", "4000000"},
-                 {"a.rt_period_us", "1000000"},
-                 {"a.rt_runtime_us", "950000"}};
+    run.settings = {{"a", "timer_tick_ns", "4000000"},
+                    {"a", "rt_period_us", "1000000"},
+                    {"a", "rt_runtime_us", "950000"}};
     const auto cause = [&](double everyNs, double sizeNs) {
         return likelyCause({.everyNs = everyNs, .sizeNs = sizeNs}, run, run.measurements[0]);
     };
@@ -102,7 +102,7 @@ TEST_CASE("a cause is named only where the run has the same interval") {
     CHECK_THAT(cause(1e9, 49e6).value(), contains("RT throttling"));
     CHECK_FALSE(cause(1e9, 5000));
     CHECK_FALSE(cause(5e9, 49e6));
-    run.setup["a.rt_runtime_us"] = "-1";
+    run.settings.set("a", "rt_runtime_us", "-1");
     CHECK_FALSE(cause(1e9, 49e6));
 }
 

@@ -1,7 +1,7 @@
 // What the lab reads from a device, without a device.
 #include "core/lab/device/guard_messages.h"
 #include "core/lab/device/proc_files.h"
-#include "core/lab/run/lookout.h"
+#include "core/lab/run/frame_receiver.h"
 #include "core/lab/tuning/ethtool.h"
 #include "core/lab/tuning/qdisc_tree.h"
 #include "tests/support/catch.h"

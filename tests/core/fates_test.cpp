@@ -1,6 +1,6 @@
-#include "core/analysis/fates.h"
-#include "core/import/probe_measurements.h"
-#include "core/import/sightings.h"
+#include "core/import/received_frames.h"
+#include "core/measure/streams/fates.h"
+#include "core/measure/streams/probe_measurements.h"
 #include "core/tables/margin_advice.h"
 #include "tests/support/captures.h"
 #include "tests/support/catch.h"
@@ -43,15 +43,16 @@ struct Generated {
     RunData data;
     std::shared_ptr<GrowingTrack> sends =
         add("sends", "tai", {"sequence", "intended", "wake_target", "woke"});
-    std::shared_ptr<GrowingTrack> stamps =
+    std::shared_ptr<GrowingTrack> timestamps =
         add("stamps", "realtime", {"sequence", "intended", "software"});
     std::shared_ptr<GrowingTrack> drops = add("drops", "tai", {"sequence", "reason"});
-    std::shared_ptr<GrowingTrack> seen = Sightings().trackOf(7, 0);
+    std::shared_ptr<GrowingTrack> seen = ReceivedFrames().trackOf(7, 0);
 };
 
 Run trial(Nanos margin, Nanos delta, std::int64_t dropped, double worstWakeUp = 10) {
     const Recipe recipe{.stream = 1};
-    return {.setup = {{"margin_ns", std::to_string(margin)}, {"delta_ns", std::to_string(delta)}},
+    return {.settings = {{"", "margin_ns", std::to_string(margin)},
+                         {"", "delta_ns", std::to_string(delta)}},
             .measurements = {
                 {.recipe = recipe,
                  .summary = {.fates = Fates{.droppedLate = dropped, .unknown = 300 - dropped}}},
@@ -82,7 +83,7 @@ TEST_CASE_METHOD(Generated, "each cycle ends as exactly one fate, as planted") {
             ++*planted.neverLeft;
             continue;
         }
-        stamps->append({n, due(n), due(n) + (lot == 6 ? 600 : 599)});
+        timestamps->append({n, due(n), due(n) + (lot == 6 ? 600 : 599)});
         *planted.outsideGate += lot == 6 ? 1 : 0;
         for (int copy = 0; lot != 5 && copy < (lot == 7 ? 2 : 1); ++copy) {
             seen->append({due(n) + 2000, n, due(n)});
@@ -90,7 +91,7 @@ TEST_CASE_METHOD(Generated, "each cycle ends as exactly one fate, as planted") {
         planted.onWire += lot != 5 ? 1 : 0;
     }
     planted.lostOnWire = planted.notSeen - *planted.neverLeft - 5;
-    CHECK(fates({.stamps = "tap", .drops = 5, .throughout = true}) == planted);
+    CHECK(fates({.timestamps = "tap", .drops = 5, .throughout = true}) == planted);
     CHECK(planted.attempted() == 9000);
 }
 
@@ -98,26 +99,26 @@ TEST_CASE_METHOD(Generated,
                  "stages are joined by sequence number, across chunks and out of order") {
     for (std::int64_t n = 0; n < 9000; ++n) {
         send(n);
-        stamps->append({n, due(n), due(n) + n % 100});
+        timestamps->append({n, due(n), due(n) + n % 100});
         const std::int64_t swapped = n == 4095 || n == 4096 ? 8191 - n : n;
         if (n % 7 != 0) {
             seen->append({due(swapped) + swapped % 100 + 800, swapped, due(swapped)});
         }
     }
-    fates({.stamps = "tap", .synchronised = true});
+    fates({.timestamps = "tap", .synchronised = true});
     const Measurement& wire = data.run.measurements.back();
-    CHECK(wire.recipe.value().stage == "wire");
+    CHECK(wire.stage() == Stage::wire);
     CHECK(wire.summary.statistics.count == seen->rowCount());
     CHECK(wire.summary.statistics.min == 800);
     CHECK(wire.summary.statistics.max == 800);
 }
 
 TEST_CASE_METHOD(Generated,
-                 "a frame without a send stamp is never called lost on the wire, or not lost") {
+                 "a frame without a send timestamp is never called lost on the wire, or not lost") {
     for (std::int64_t n = 0; n < 100; ++n) {
         send(n);
         if (n < 10) {
-            stamps->append({n, due(n), due(n) + 200});
+            timestamps->append({n, due(n), due(n) + 200});
         }
         if (n < 20) {
             seen->append({due(n) + 2000, n, due(n)});
@@ -126,7 +127,7 @@ TEST_CASE_METHOD(Generated,
     measureProbeStreams(data);
     CHECK_FALSE(data.run.measurements.at(0).summary.lost.has_value());
 
-    const Fates found = fates({.stamps = "host", .drops = 0, .throughout = true});
+    const Fates found = fates({.timestamps = "host", .drops = 0, .throughout = true});
     CHECK(found.notSeen == 80);
     CHECK_FALSE(found.neverLeft.has_value());
     CHECK_FALSE(found.lostOnWire.has_value());

@@ -15,14 +15,17 @@ struct Campaign {
             .lost = 0,
             .deadline = 1'000'000,
             .missedDeadlines = max > 1e6 ? 2 : 0,
-            .lateCycles = 0,
+            .replies = ReplySummary{.lateCycles = 0},
             .statistics = {.count = count, .min = 190'000, .mean = mean, .max = max, .p50 = mean}};
-        return runs.emplace_back(
-            Picked{{.id = RunId{std::ssize(runs) + 1},
-                    .name = configuration + load,
-                    .tags = {{"campaign", "c"}, {"configuration", configuration}, {"load", load}},
-                    .setup = {{"payload_bytes", "200"}},
-                    .measurements = {{.metric = Metric::roundTrip, .summary = summary}}}});
+        return runs.emplace_back(Picked{
+            {.id = RunId{std::ssize(runs) + 1},
+             .name = configuration + load,
+             .tags = {{"campaign", "c"}, {"configuration", configuration}, {"load", load}},
+             .settings = {{"", "payload_bytes", "200"}},
+             .campaign =
+                 CampaignPlace{.started = "c",
+                               .coordinates = {{"configuration", configuration}, {"load", load}}},
+             .measurements = {{.metric = Metric::roundTrip, .summary = summary}}}});
     }
     Grid grid() const { return makeGrid(runs, chooseAxes(runs)); }
 
@@ -50,21 +53,21 @@ TEST_CASE_METHOD(Campaign, "a grid pools repeats, marks the worst, and says what
 
 TEST_CASE_METHOD(Campaign, "a grid keeps the plan's order, and never pools what differs") {
     add("rt", "wake", 1, 2).run.measurements[0].metric = Metric::wakeupLatency;
-    add("rt", "idle", 1, 2).run.setup[placeInPlanKey] = "2";
-    add("no-rt", "idle", 1, 2).run.setup[placeInPlanKey] = "1";
+    add("rt", "idle", 1, 2).run.campaign->place = 2;
+    add("no-rt", "idle", 1, 2).run.campaign->place = 1;
     CHECK(grid().rows == std::vector<std::string>{"no-rt", "rt"});
     CHECK(grid().columns == std::vector<std::string>{"idle", "wake (Wake-up latency)"});
     CHECK(grid().title == "Round trip");
 
-    add("rt", "idle", 1, 2).run.setup["payload_bytes"] = "500";
+    add("rt", "idle", 1, 2).run.settings.set("", "payload_bytes", "500");
     CHECK(grid().rows.back() == "rt, payload 500");
 }
 
 TEST_CASE_METHOD(Campaign, "a campaign that lacks a whole row is warned of") {
     const auto addCell = [&](const char* configuration, const char* load) {
-        KeyValues& setup = add(configuration, load, 1, 2).run.setup;
-        setup[placeInPlanKey] = std::to_string(runs.size());
-        setup[runsInPlanKey] = "6";
+        CampaignPlace& place = add(configuration, load, 1, 2).run.campaign.value();
+        place.place = std::ssize(runs);
+        place.runsInPlan = 6;
     };
     for (const char* configuration : {"rt", "rt-isolation"}) {
         addCell(configuration, "idle");
@@ -83,8 +86,9 @@ TEST_CASE_METHOD(Campaign, "the cost of a switch is study D's") {
 
     CHECK(cost.wireNs == 40'640);
     CHECK(cost.median.cost == 2900);
-    runs[1].run.setup.insert({{"sender", "client"}, {"client.speed", "1000"}});
+    runs[1].run.settings.set("", "sender", "client");
+    runs[1].run.settings.set("client", "speed", "1000");
     CHECK(switchCost(runs[0], runs[1], {}).wireNs == 4064);
-    runs[1].run.setup["payload_bytes"] = "201";
+    runs[1].run.settings.set("", "payload_bytes", "201");
     CHECK_THROWS_WITH(switchCost(runs[0], runs[1], {}), contains("different frames"));
 }

@@ -205,7 +205,7 @@ TEST_CASE("overflows begin where cyclictest's histogram ends, not after its last
         "# Histogram  \n000002 000090 \n000005 000007 \n# Min Latencies: 00002 \n"
         "# Max Latencies: 00800 \n# Histogram Overflows: 00003 \n";
     const auto start = [](const Run& run) {
-        return named(run, "Thread 0").recipe->readings->overflowsFrom;
+        return named(run, "Thread 0").recipeAs<Readings>()->overflowsFrom;
     };
     CHECK(start(imported("$ cyclictest -q -h 400\n" + text)) == 400'000);
     CHECK(start(imported(R"({"cmdline:": "cyclictest -qh400", "num_threads": 1, "thread": {"0": {

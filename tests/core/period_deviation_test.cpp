@@ -1,5 +1,5 @@
-#include "core/analysis/measure.h"
-#include "core/analysis/round_period.h"
+#include "core/analysis/cycles/round_period.h"
+#include "core/measure/measure.h"
 #include "tests/support/captures.h"
 #include "tests/support/catch.h"
 
@@ -42,7 +42,8 @@ Summary summarise(const Frames& frames, std::optional<Counter> counter,
         writer.append({frame.time, frame.sequence % modulus});
     }
     writer.flush();
-    return measure({track}, Metric::periodDeviation, {.timeColumn = "time", .periodNs = periodNs})
+    return measure({track}, Metric::periodDeviation,
+                   {.timeColumn = "time", .kind = CycleRecipe{periodNs}})
         .summary;
 }
 
@@ -55,11 +56,11 @@ TEST_CASE("a rate difference of 6 ppm shows as the mean and the clock offset") {
     }
     const Summary summary = summarise(frames, Counter{});
     CHECK(summary.periodNs == 1e6);
-    CHECK(summary.periodInferred == true);
+    CHECK(summary.cycles.value().periodSource == PeriodSource::inferred);
     CHECK(summary.statistics.mean == 6);
     CHECK(summary.statistics.stddev == 0);
-    CHECK_THAT(summary.fittedPeriodNs.value(), near(1'000'006, 1e-6));
-    CHECK_THAT(summary.clockOffsetPpm.value(), near(6, 1e-6));
+    CHECK_THAT(summary.cycles.value().fittedPeriodNs.value(), near(1'000'006, 1e-6));
+    CHECK_THAT(summary.cycles.value().frequencyOffsetPpm.value(), near(6, 1e-6));
 }
 
 TEST_CASE("a period that is not round is the fitted one, and has no clock offset") {
@@ -69,7 +70,7 @@ TEST_CASE("a period that is not round is the fitted one, and has no clock offset
     }
     const Summary summary = summarise(frames, std::nullopt);
     CHECK_THAT(summary.periodNs.value(), near(1'231'567, 1e-6));
-    CHECK_FALSE(summary.clockOffsetPpm.has_value());
+    CHECK_FALSE(summary.cycles.value().frequencyOffsetPpm.has_value());
 }
 
 TEST_CASE("round periods are two digits as a time or a rate, PROFINET's, and video's") {
@@ -105,14 +106,14 @@ TEST_CASE("a counter tells loss, copies and reordering apart, and every interval
     // One of the swapped pair is a period late, and the other a period early.
     CHECK(summary.statistics.max == 1e6);
     CHECK(summary.statistics.min == -1e6);
-    CHECK(summary.longestInterval == 4 * millisecond);
-    CHECK(summary.pauses == 0);
+    CHECK(summary.cycles.value().longestInterval == 4 * millisecond);
+    CHECK(summary.cycles.value().pauses == 0);
 }
 
 TEST_CASE("without a counter a gap is a sample, and loss is unknown") {
     const Summary summary = summarise(joined(steady(0, 100), steady(103, 200)), std::nullopt);
     CHECK(summary.statistics.max == 3e6);
-    CHECK(summary.fittedPeriodNs == 1e6);
+    CHECK(summary.cycles.value().fittedPeriodNs == 1e6);
     CHECK_FALSE(summary.lost.has_value());
     CHECK_FALSE(summary.duplicates.has_value());
     CHECK_FALSE(summary.reordered.has_value());
@@ -122,8 +123,8 @@ TEST_CASE("elapsed time decides how often a counter wrapped") {
     const Summary summary =
         summarise(joined(steady(65'000, 66'000), steady(200'000, 201'000)), rtp);
     CHECK(summary.lost == 134'000);
-    CHECK(summary.restarts == 0);
-    CHECK(summary.pauses == 1);
+    CHECK(summary.cycles.value().restarts == 0);
+    CHECK(summary.cycles.value().pauses == 1);
 }
 
 TEST_CASE("a jump that time cannot explain is a restart, and neither loss nor copies") {
@@ -133,7 +134,7 @@ TEST_CASE("a jump that time cannot explain is a restart, and neither loss nor co
         frames[n].sequence += jump;
     }
     const Summary summary = summarise(frames, rtp);
-    CHECK(summary.restarts == 1);
+    CHECK(summary.cycles.value().restarts == 1);
     CHECK(summary.lost == 0);
     CHECK(summary.duplicates == 0);
     CHECK_THAT(summary.notices.at(0).text, contains("1 restart"));
@@ -153,9 +154,9 @@ TEST_CASE("a pause is warned of, stays the worst sample, and does not bend the f
         frames[n].time += 50'300'000;
     }
     const Summary summary = summarise(frames, GENERATE(std::optional<Counter>(), rtp));
-    CHECK(summary.pauses == 1);
+    CHECK(summary.cycles.value().pauses == 1);
     CHECK(summary.statistics.max == 50'300'000);
-    CHECK(summary.fittedPeriodNs == 1e6);
+    CHECK(summary.cycles.value().fittedPeriodNs == 1e6);
     CHECK_THAT(summary.notices.at(0).text, contains("1 pause") && contains("51.3 ms"));
 }
 
@@ -165,15 +166,15 @@ TEST_CASE("a burst is one cycle, and a partial first burst is left out") {
         frames.push_back({today + n / 4 * millisecond + n % 4 * 12'000, n});
     }
     const Summary summary = summarise(frames, GENERATE(std::optional<Counter>(), rtp));
-    CHECK(summary.framesPerCycle == 4);
+    CHECK(summary.cycles.value().framesPerCycle == 4);
     CHECK(summary.periodNs == 1e6);
     CHECK(summary.statistics.count == 98);
     CHECK(summary.statistics.range == 0);
 }
 
 TEST_CASE("periodic takes ten frames and regular intervals") {
-    CHECK(summarise(steady(0, 10), std::nullopt).periodic == true);
-    CHECK(summarise(steady(0, 9), std::nullopt).periodic == false);
+    CHECK(summarise(steady(0, 10), std::nullopt).cycles.value().periodic == true);
+    CHECK(summarise(steady(0, 9), std::nullopt).cycles.value().periodic == false);
 
     std::mt19937 random(1);
     std::exponential_distribution<double> gap(1e-6);
@@ -181,11 +182,11 @@ TEST_CASE("periodic takes ten frames and regular intervals") {
     for (std::int64_t n = 1; n < 1000; ++n) {
         events.push_back({events.back().time + Nanos(gap(random)), n});
     }
-    CHECK(summarise(events, std::nullopt).periodic == false);
+    CHECK(summarise(events, std::nullopt).cycles.value().periodic == false);
     CHECK_THAT(summarise(events, std::nullopt, 1e6).notices.at(0).text, contains("not periodic"));
 }
 
-TEST_CASE("the stamps' step is the one that they show, or unknown") {
+TEST_CASE("the timestamp resolution is the one that they show, or unknown") {
     std::mt19937 random(1);
     Frames frames = steady(0, 100);
     CHECK_FALSE(summarise(frames, rtp).resolution.has_value());
@@ -197,7 +198,7 @@ TEST_CASE("the stamps' step is the one that they show, or unknown") {
 
 TEST_CASE("a given period that the stream does not have is warned of") {
     const Summary summary = summarise(steady(0, 100), rtp, 2e6);
-    CHECK(summary.periodInferred == false);
+    CHECK(summary.cycles.value().periodSource == PeriodSource::given);
     CHECK(summary.statistics.max == -1e6);
     CHECK_THAT(summary.notices.at(0).text, contains("Its own period is 1 ms, not the 2 ms given"));
 }
@@ -257,7 +258,7 @@ TEST_CASE("a slip, or an odd first or last cycle, does not move the period") {
     CAPTURE(first, by);
     const Summary summary =
         summarise(later(steady(0, 100), first, by), GENERATE(std::optional<Counter>(), rtp));
-    CHECK(summary.fittedPeriodNs == 1e6);
+    CHECK(summary.cycles.value().fittedPeriodNs == 1e6);
     CHECK(summary.statistics.p50 == 0);
     CHECK(summary.statistics.range == std::abs(by));
 }
@@ -282,7 +283,7 @@ TEST_CASE("a short jump from which the counter goes on is a restart too, and its
     const std::int64_t jump = GENERATE(-80, -3, 40);
     CAPTURE(jump);
     const Summary summary = summarise(later(steady(0, 1000), 500, 5'000'000, jump), rtp);
-    CHECK(summary.restarts == 1);
+    CHECK(summary.cycles.value().restarts == 1);
     CHECK(summary.lost == 0);
     CHECK(summary.duplicates == 0);
     CHECK(summary.statistics.max == 5e6);
@@ -296,7 +297,7 @@ TEST_CASE("a block of copies is no restart, and a flushed queue's loss is none e
     }
     const Summary copies = summarise(inTimeOrder(copied), rtp);
     CHECK(copies.duplicates == 80);
-    CHECK(copies.restarts == 0);
+    CHECK(copies.cycles.value().restarts == 0);
     CHECK(copies.statistics.range == 0);
 
     Frames queued = joined(steady(0, 520), steady(550, 1000));
@@ -305,7 +306,7 @@ TEST_CASE("a block of copies is no restart, and a flushed queue's loss is none e
     }
     const Summary flushed = summarise(queued, rtp);
     CHECK(flushed.lost == 30);
-    CHECK(flushed.restarts == 0);
+    CHECK(flushed.cycles.value().restarts == 0);
     CHECK(flushed.statistics.max == 49'500'000);
 }
 
@@ -342,10 +343,10 @@ TEST_CASE("a stall within a burst shows, and the bursts that catch up are not lo
         frames.back().time += n == 501 ? 8 * millisecond : 0;
     }
     const Summary summary = summarise(frames, GENERATE(std::optional<Counter>(), rtp));
-    CHECK(summary.framesPerCycle == 2);
-    CHECK(summary.fittedPeriodNs == 1e6);
+    CHECK(summary.cycles.value().framesPerCycle == 2);
+    CHECK(summary.cycles.value().fittedPeriodNs == 1e6);
     CHECK(summary.statistics.max == 7'012'000);
-    CHECK(summary.longestBurst > 150'000);
+    CHECK(summary.cycles.value().longestBurst > 150'000);
     CHECK(summary.lost.value_or(0) == 0);
 }
 
@@ -358,19 +359,19 @@ TEST_CASE("a grid makes a stream periodic however it jitters, and chance does no
         jittery[n].time += Nanos(random() % 900'000);
         events[n].time = events[n - 1].time + Nanos(gap(random));
     }
-    CHECK(summarise(jittery, rtp).periodic == true);
+    CHECK(summarise(jittery, rtp).cycles.value().periodic == true);
     CHECK(summarise(jittery, rtp).periodNs == 1e6);
-    CHECK(summarise(jittery, std::nullopt).periodic == true);
+    CHECK(summarise(jittery, std::nullopt).cycles.value().periodic == true);
     CHECK(summarise(jittery, std::nullopt).periodNs == 1e6);
-    CHECK(summarise(events, std::nullopt).periodic == false);
-    CHECK(summarise(events, rtp).periodic == false);
+    CHECK(summarise(events, std::nullopt).cycles.value().periodic == false);
+    CHECK(summarise(events, rtp).cycles.value().periodic == false);
 
     // A stream that breaks down was periodic, and must not drop out of the verdict.
     Frames broken = steady(0, 400);
     for (const Seen& event : events) {
         broken.push_back({event.time + 400 * millisecond, 0});
     }
-    CHECK(summarise(broken, std::nullopt).periodic == true);
+    CHECK(summarise(broken, std::nullopt).cycles.value().periodic == true);
     CHECK(summarise(broken, std::nullopt).periodNs > 0.99e6);
 }
 
@@ -379,7 +380,7 @@ TEST_CASE("a change to a shorter path shows, though the frames of both interleav
     const Summary summary = summarise(inTimeOrder(later(steady(0, 2000), 600, -saved)), rtp);
     CHECK(summary.statistics.min == -saved);
     CHECK(summary.lost == 0);
-    CHECK(summary.restarts == 0);
+    CHECK(summary.cycles.value().restarts == 0);
     CHECK(summary.periodNs == 1e6);
 }
 
@@ -394,7 +395,7 @@ TEST_CASE("a stream that often overruns, or was steady only at first, keeps its 
     }
     for (const Frames& frames : {overrunning, brief}) {
         const Summary summary = summarise(frames, GENERATE(std::optional<Counter>(), rtp));
-        CHECK(summary.periodic == true);
+        CHECK(summary.cycles.value().periodic == true);
         CHECK(summary.statistics.max > 1.9e6);
     }
 }

@@ -49,7 +49,7 @@ TEST_CASE("study A's plan has the study's settings") {
 
 TEST_CASE("a sweep makes a run of each pair whose margin is above its delta") {
     const Plan plan = shipped("margin-finder.toml");
-    CHECK(plan.cells.at(0).kind == TestKind::wakeup);
+    CHECK(plan.cells.at(0).kind.word == "wakeup");
     CHECK(plan.cells.size() == 1 + 2 + 3 + 4 + 4 * 5);
     CHECK(plan.cells.at(1).name == "etf, margin 50 µs, delta 10 µs");
 }

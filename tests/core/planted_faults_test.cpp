@@ -1,7 +1,7 @@
 // Captures with faults planted in them, against the seven rules of docs/verdicts.md.
-#include "core/analysis/verdict.h"
 #include "core/import/import_file.h"
 #include "core/import/measure_again.h"
+#include "core/measure/verdict/verdict.h"
 #include "core/model/json.h"
 #include "tests/core/dice.h"
 #include "tests/support/captures.h"
@@ -253,8 +253,8 @@ void checkRules(Sender& sender) {
 
     // 3. One fault stays one fault.
     REQUIRE(summary.periodNs == double(sender.period));
-    REQUIRE_THAT(summary.fittedPeriodNs.value(), near(double(sender.period), 1));
-    REQUIRE(summary.framesPerCycle == sender.burst);
+    REQUIRE_THAT(summary.cycles.value().fittedPeriodNs.value(), near(double(sender.period), 1));
+    REQUIRE(summary.cycles.value().framesPerCycle == sender.burst);
     REQUIRE(std::abs(*summary.statistics.p50) <= noise);
 
     // 4. A limit judges the whole run, and names what decided it.
@@ -281,7 +281,7 @@ void checkRules(Sender& sender) {
     };
     REQUIRE(summary.lost == ifCounted(sender.lost));
     REQUIRE(summary.duplicates == ifCounted(sender.copies));
-    REQUIRE(summary.restarts == ifCounted(sender.restarts));
+    REQUIRE(summary.cycles.value().restarts == ifCounted(sender.restarts));
 
     // 7. Sound runs pass.
     if (sender.worstDelay == 0 && sender.lost == 0 && !sender.doubtful) {

@@ -1,6 +1,8 @@
 #include "core/lab/plan/plan.h"
+#include "core/measure/setup_comparison.h"
 #include "core/model/private_text.h"
 #include "core/store/format_1/commands.h"
+#include "core/store/format_1/setup.h"
 #include "core/tables/setup.h"
 #include "tests/support/catch.h"
 
@@ -10,8 +12,9 @@ using namespace takt::test;
 namespace {
 
 Run stored(KeyValues setup) {
-    Run run{.setup = std::move(setup), .measurements = {{}}};
-    format_1::withholdOlderText(run);
+    Run run{.measurements = {{}}};
+    format_1::withholdOlderText(setup, run.notices);
+    format_1::takeSetup(std::move(setup), run);
     return run;
 }
 
@@ -62,9 +65,12 @@ TEST_CASE("an older run's commands compare with a newer run's digests") {
                        {"a.command.2", commandRecord("login --password x")},
                        {"a.kernel_command_line", "quiet"}});
     };
-    CHECK(older.setup.at("a.command.1") == commandRecord("mtu 1400"));
-    CHECK(stored(older.setup).setup == older.setup);
-    CHECK_THAT(newer("mtu 1400", true).setup.at("a.command.1"), contains("mtu 1400"));
+    CHECK(older.settings.value("a.command", "1").value() == commandRecord("mtu 1400"));
+    CHECK(stored({{"a.command.1", commandRecord("mtu 1400")}, {"a.command.2", "not kept"}})
+              .settings ==
+          Settings{{"a.command", "1", commandRecord("mtu 1400")}, {"a.command", "2", "not kept"}});
+    CHECK_THAT(newer("mtu 1400", true).settings.value("a.command", "1").value(),
+               contains("mtu 1400"));
     CHECK(differences(older, newer("mtu 1400", false)) == 0);
     CHECK(differences(older, newer("mtu 1400", true)) == 0);
     CHECK(differences(older, newer("mtu 1500", false)) == 1);

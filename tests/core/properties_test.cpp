@@ -1,11 +1,11 @@
 // Seeded random cases, each against a version that is too plain to be wrong in the same way.
-#include "core/analysis/histogram.h"
-#include "core/analysis/measure.h"
-#include "core/analysis/order_statistics.h"
-#include "core/analysis/sequence_set.h"
-#include "core/analysis/statistics.h"
+#include "core/analysis/reduce/histogram.h"
+#include "core/analysis/samples/order_statistics.h"
+#include "core/analysis/samples/sequence_set.h"
+#include "core/analysis/samples/statistics.h"
 #include "core/import/results/result.h"
 #include "core/import/results/text_file.h"
+#include "core/measure/measure.h"
 #include "tests/core/dice.h"
 #include "tests/support/captures.h"
 #include "tests/support/catch.h"
@@ -107,7 +107,7 @@ TEST_CASE("property: statistics are those of a sort, whatever the shape and the 
 TEST_CASE("property: a tool's histogram has the statistics of the samples that it counts") {
     forSeeds(60, [](Dice& dice) {
         const Values values = dice.values(36);
-        Result result{.readings = {.binned = true}};
+        ToolResult result{.readings = {.binned = true}};
         for (const std::int64_t value : values) {
             ++result.bins[value];
         }
@@ -178,19 +178,20 @@ TEST_CASE("property: a counter that wraps gives what the true numbers give") {
                 inOrder[number] = time;
             }
         }
-        const Summary summary =
-            measure({track}, Metric::periodDeviation, {.timeColumn = "time", .periodNs = 1e6})
-                .summary;
+        const Summary summary = measure({track}, Metric::periodDeviation,
+                                        {.timeColumn = "time", .kind = CycleRecipe{1e6}})
+                                    .summary;
         REQUIRE(summary.lost == *seen.rbegin() - *seen.begin() + 1 - std::ssize(seen));
         REQUIRE(summary.duplicates == duplicates);
         REQUIRE(summary.reordered == reordered);
-        REQUIRE(summary.restarts == 0);
+        REQUIRE(summary.cycles.value().restarts == 0);
         Values intervals;
         for (const auto& [cycles, elapsed] : spans) {
-            intervals.push_back(elapsed -
-                                std::llround(double(cycles - 1) * summary.fittedPeriodNs.value()));
+            intervals.push_back(
+                elapsed -
+                std::llround(double(cycles - 1) * summary.cycles.value().fittedPeriodNs.value()));
         }
-        REQUIRE_THAT(*summary.fittedPeriodNs, near(1e6, 2));
+        REQUIRE_THAT(*summary.cycles.value().fittedPeriodNs, near(1e6, 2));
         REQUIRE(summary.statistics.count == std::ssize(seen) - 1);
         // An overtaken frame's sample is rounded once more.
         REQUIRE_THAT(summary.statistics.max.value(),

@@ -1,8 +1,8 @@
-#include "core/analysis/cloud.h"
-#include "core/analysis/journey.h"
-#include "core/analysis/measure.h"
-#include "core/analysis/order_statistics.h"
-#include "core/import/probe_measurements.h"
+#include "core/analysis/reduce/cloud.h"
+#include "core/analysis/samples/order_statistics.h"
+#include "core/measure/measure.h"
+#include "core/measure/streams/frame_stages.h"
+#include "core/measure/streams/probe_measurements.h"
 #include "core/model/growing_track.h"
 #include "tests/support/captures.h"
 #include "tests/support/catch.h"
@@ -90,7 +90,7 @@ TEST_CASE("late, lost, reordered and duplicate replies are told apart, after the
     CHECK(whole.duplicates == 1);
     CHECK(whole.missedDeadlines == 1 + early);
     // Also the one that took just the deadline, and the one that the client sent late.
-    CHECK(whole.lateCycles == 3 + early);
+    CHECK(whole.replies.value().lateCycles == 3 + early);
     CHECK(whole.statistics.count == 10'000 - warmUp - *whole.lost);
     CHECK(whole.statistics.max == (warmUp == 0 ? 9'000'000 : 2'500'000));
     CHECK(client.summary("Client's jitter").value().statistics.max == 599'990);
@@ -106,10 +106,10 @@ TEST_CASE("each direction is given only if the clocks are synchronised") {
     CHECK(client.summary("Server's turnaround").value().statistics.max == 10'000);
     CHECK(client.summary("Round trip less turnaround").value().statistics.max == 90'000);
     if (vouched && ahead == 0) {
-        CHECK(client.summary("Request's way").value().statistics.max == 20'000);
-        CHECK(client.summary("Reply's way").value().statistics.max == 70'000);
+        CHECK(client.summary("Forward delay").value().statistics.max == 20'000);
+        CHECK(client.summary("Reverse delay").value().statistics.max == 70'000);
     } else {
-        CHECK_FALSE(client.summary("Request's way").has_value());
+        CHECK_FALSE(client.summary("Forward delay").has_value());
     }
 }
 
@@ -199,7 +199,7 @@ TEST_CASE("a frame's stages add up to its trip, and in a group follow the slowes
     const auto stages = [&](std::size_t measurement) {
         std::vector<double> times;
         for (const auto& stage :
-             journeyOf({client.data.run, measurement}, client.data.tracks, 7001).stages) {
+             frameStagesOf({client.data.run, measurement}, client.data.tracks, 7001).stages) {
             times.push_back(stage.ns.value());
         }
         return times;
@@ -207,6 +207,6 @@ TEST_CASE("a frame's stages add up to its trip, and in a group follow the slowes
     CHECK(stages(0) == std::vector<double>{599'990, 160'000, 80'000, 560'000});
     CHECK(stages(client.data.run.measurements.size() - 2) ==
           std::vector<double>{599'990, 20'000, 10'000, 70'000});
-    CHECK_THROWS_WITH(journeyOf({client.data.run}, client.data.tracks, 10'001),
+    CHECK_THROWS_WITH(frameStagesOf({client.data.run}, client.data.tracks, 10'001),
                       contains("no frame 10001"));
 }

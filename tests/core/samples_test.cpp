@@ -1,7 +1,7 @@
-#include "core/analysis/histogram.h"
-#include "core/analysis/slice.h"
-#include "core/analysis/statistics.h"
-#include "core/analysis/trace.h"
+#include "core/analysis/reduce/histogram.h"
+#include "core/analysis/reduce/slice.h"
+#include "core/analysis/reduce/trace.h"
+#include "core/analysis/samples/statistics.h"
 #include "tests/support/captures.h"
 #include "tests/support/catch.h"
 
@@ -79,7 +79,7 @@ TEST_CASE("a histogram holds every sample, the lone worst one included") {
     CHECK(bins.startNs + double(bins.binWidth) * double(bins.counts.size()) > 9e6);
 }
 
-TEST_CASE("bins are whole steps of the stamps, so even data draws no comb") {
+TEST_CASE("bins are whole steps of the timestamps, so even data draws no comb") {
     Values values;
     for (std::int64_t step = -600; step < 600; ++step) {
         values.push_back(step * 8);

@@ -1,10 +1,10 @@
 // Each quick way to a figure, against the plain one.
 
-#include "core/analysis/cycle_walk.h"
-#include "core/analysis/histogram.h"
-#include "core/analysis/order_statistics.h"
-#include "core/analysis/outline.h"
-#include "core/analysis/statistics.h"
+#include "core/analysis/cycles/cycle_walk.h"
+#include "core/analysis/reduce/histogram.h"
+#include "core/analysis/reduce/outline.h"
+#include "core/analysis/samples/order_statistics.h"
+#include "core/analysis/samples/statistics.h"
 #include "tests/support/catch.h"
 
 #include <numeric>
@@ -95,7 +95,7 @@ TEST_CASE("steady chunks are walked as their frames would be, one by one") {
     SampleWriter points(grid);
     const CycleWalk plain = walkCycles(frames, shape, {1e6, 1e6}, {}, &points);
     const CycleWalk quick = walkCycles(frames, shape, {1e6, 1e6}, {});
-    CHECK(quick.summary.pauses > 3);
+    CHECK(quick.summary.cycles.value().pauses > 3);
     CHECK(quick.summary == plain.summary);
     CHECK(quick.beforeLongest == plain.beforeLongest);
     CHECK(quick.longestUnpaused == plain.longestUnpaused);

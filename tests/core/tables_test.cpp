@@ -1,7 +1,7 @@
+#include "core/measure/verdict/trust.h"
 #include "core/tables/comparison.h"
-#include "core/tables/run_search.h"
 #include "core/tables/table_text.h"
-#include "core/tables/trust.h"
+#include "core/workbench/run_search.h"
 #include "tests/support/catch.h"
 
 using namespace takt;
@@ -22,7 +22,7 @@ TEST_CASE("CSV has unrounded numbers, and leaves empty what is unknown") {
                                                "Mean (ns),6.04\n"
                                                "Max (ns),\n"
                                                "Min (ns),-11210\n"
-                                               "Max − min (ns),\n"
+                                               "Peak-to-peak (ns),\n"
                                                "Standard deviation (ns),\n"
                                                "Frames,60000\n"
                                                "Lost,\n");
@@ -55,15 +55,15 @@ TEST_CASE("the trust card names each doubt, and claims nothing that is not known
                 {.recipe = Recipe{.timeColumn = "time"},
                  .summary = {.resolution = 1000, .statistics = {.count = 999, .range = 2000}}}}};
     KeyValues facts = card(run);
-    CHECK(facts["Stamped by"] == "unknown: the file does not say");
-    CHECK(facts["Real step"] == "! 1 µs: too coarse for this spread");
+    CHECK(facts["Timestamp source"] == "unknown: the file does not say");
+    CHECK(facts["Timestamp resolution"] == "! 1 µs: too coarse for this spread");
     CHECK(facts["Capture drops"] == "unknown: not reported");
     CHECK(facts["Loss"] == "unknown: no counter");
     CHECK(facts["Percentiles"] == "! up to p90, from 999 samples");
 
-    run.setup = {{"capture_drops", "3"},         {"a.ptp4l", "locked"},
-                 {"a.ptp4l.after", "lock lost"}, {"a.governor.asked", "performance"},
-                 {"a.governor", "performance"},  {"a.governor.after", "powersave"}};
+    run.provenance.captureDrops = 3;
+    run.settings = {{"a", "ptp4l", "locked", "lock lost"},
+                    {"a", "governor", "performance", "powersave", "performance"}};
     run.measurements[0].summary.statistics.count = 100'000;
     facts = card(run);
     CHECK(facts["Capture drops"] == "! 3");
@@ -76,7 +76,7 @@ TEST_CASE("a search looks in the field that it names") {
     const Run run{.name = "ETF 10.0.0.1:7788",
                   .created = 1'798'156'800 * nanosPerSecond,
                   .tags = {{"load", "rx-200"}},
-                  .setup = {{"talker.host", "pi4"}, {"talker.kernel", "6.1.0-rt #1"}}};
+                  .settings = {{"talker", "host", "pi4"}, {"talker", "kernel", "6.1.0-rt #1"}}};
     for (const char* terms :
          {"", "etf RT", "device:talker", "device:PI4", "1:7788", "tag:rx", "load=RX-200",
           "kernel:\"rt #1\"", "date:2026-12-25", "from:2026-12 until:2026"}) {

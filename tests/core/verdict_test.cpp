@@ -1,9 +1,9 @@
 // What a limit judges in a whole run, and what keeps it from passing.
-#include "core/analysis/measure.h"
 #include "core/import/delay.h"
 #include "core/import/import_file.h"
 #include "core/import/measure_again.h"
-#include "core/tables/history.h"
+#include "core/measure/measure.h"
+#include "core/monitor/history.h"
 #include "core/tables/verdict_text.h"
 #include "core/workbench/check.h"
 #include "tests/support/captures.h"
@@ -177,9 +177,9 @@ TEST_CASE_METHOD(Files, "our probe's frames keep their declared period, however 
         read(probeRecords(800, [](std::int64_t n) { return (7 - n % 8) * (millisecond - 1000); }))
             .run.measurements.at(0)
             .summary;
-    CHECK(batched.periodSource == PeriodSource::declared);
+    CHECK(batched.cycles.value().periodSource == PeriodSource::declared);
     CHECK(batched.periodNs == 1e6);
-    CHECK(batched.framesPerCycle == 1);
+    CHECK(batched.cycles.value().framesPerCycle == 1);
     CHECK(batched.statistics.max == 6'993'000);
 
     const Records all = probeRecords(800, [](std::int64_t) { return 0; });

@@ -1,4 +1,4 @@
-#include "core/analysis/statistics.h"
+#include "core/analysis/samples/statistics.h"
 #include "core/model/error.h"
 #include "core/model/growing_track.h"
 #include "core/store/workspace.h"
@@ -121,7 +121,8 @@ TEST_CASE_METHOD(Bench, "a track of joined files, whose chunks are not all full,
     }
     std::vector<RunData> runs{{{.name = "joined"}, {joined}}};
     Workspace::openOrCreate(path).save(runs);
-    CHECK(wholeColumn(*workbench.existing().tracks(RunId{1}).at(0), "time").size() == 4200);
+    CHECK(wholeColumn(*Workspace::openOrCreate(workbench.path()).tracks(RunId{1}).at(0), "time")
+              .size() == 4200);
 }
 
 TEST_CASE_METHOD(Bench, "writers that start together all get their runs stored") {
@@ -149,8 +150,8 @@ TEST_CASE("a measurement is picked by position, name, metric or a part of its na
     CHECK_THROWS_WITH(pick(run, "3"), contains("2 'Woke'"));
 }
 
-TEST_CASE_METHOD(Bench,
-                 "phase error shows the wander that deviation hides, across loss and a pause") {
+TEST_CASE_METHOD(
+    Bench, "time interval error shows the wander that deviation hides, across loss and a pause") {
     // 7 ppm fast, and a cosine of 2 µs whose whole cycles leave the fit alone.
     Records records = probeRecords(20'000, [](std::int64_t n) {
         const double wander =
@@ -159,9 +160,10 @@ TEST_CASE_METHOD(Bench,
     });
     records.erase(records.begin() + 1250);
     writeFile(capture, pcapFile(records));
-    const Series phase = workbench.load(asPhaseError({import()}));
+    const Picked picked{import()};
+    const Series phase = workbench.loadDerived(picked, timeIntervalErrorOf(picked));
 
-    const Statistics& figures = phase.picked.measurement().summary.statistics;
+    const Statistics& figures = phase.measurement().summary.statistics;
     CHECK(figures.count == 19'999);
     CHECK_THAT(figures.max.value(), near(2000, 1));
     CHECK_THAT(figures.min.value(), near(-2000, 1));
@@ -202,7 +204,7 @@ TEST_CASE_METHOD(Bench, "an adjustment leaves what another changed since the run
 TEST_CASE_METHOD(Bench, "a run is not written over a later change, nor if it was read in part") {
     RunData stale{import()};
     RunData fresh{workbench.adjust({stale.run}, {.warmUp = millisecond})};
-    Workspace workspace = workbench.existing();
+    Workspace workspace = Workspace::openOrCreate(workbench.path());
     CHECK_THROWS_AS(workspace.save({&stale, 1}), RunChanged);
     CHECK_THROWS_AS(workspace.replaceTracks(stale), RunChanged);
     fresh.run.readInPart = true;
@@ -212,9 +214,9 @@ TEST_CASE_METHOD(Bench, "a run is not written over a later change, nor if it was
 
 TEST_CASE_METHOD(Bench, "a reader of a deleted track never gets the samples of the next") {
     const RunId id = import().id.value();
-    const Tracks open = workbench.existing().tracks(id);
+    const Tracks open = Workspace::openOrCreate(workbench.path()).tracks(id);
     workbench.remove({&id, 1});
-    workbench.emptyBin();
+    workbench.emptyTrash();
     import();
     CHECK_THROWS_AS(wholeColumn(*open.at(0), "time"), RunChanged);
 }
@@ -229,7 +231,7 @@ TEST_CASE_METHOD(Bench, "a reader that may not write is not misled by one that m
     fs::permissions(path, fs::perms::owner_read | fs::perms::others_read);
     const bool unprivileged = !root || setreuid(65534, 0) == 0;
     SKIP_UNLESS(unprivileged, "there is no other user to be");
-    const Tracks open = workbench.existing().tracks(id);
+    const Tracks open = Workspace::openOrCreate(workbench.path()).tracks(id);
     REQUIRE((!root || setreuid(0, 0) == 0));
     fs::permissions(path, fs::perms::owner_write, fs::perm_options::add);
 

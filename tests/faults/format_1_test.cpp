@@ -15,7 +15,7 @@ namespace {
 struct Format1 : Takt {
     Format1() { writeFile(workspace(), readFile(format1File("workspace.taktlab"))); }
 
-    static Json figures(const Json& run) {
+    static Json statistics(const Json& run) {
         const Json& all = run.at("measurements").at(0).at("stats_ns");
         return {run.at("state"), all.at("count"), all.at("min"), all.at("p99"), all.at("max")};
     }
@@ -50,16 +50,16 @@ struct Warned : Takt {
 TEST_CASE_METHOD(Format1,
                  "a workspace of format 1 opens with its samples, labels, bin and figure") {
     const Json etf = json({"show", "etf"});
-    CHECK(figures(etf) == Json{"complete", 4199, -10'672, 3536, 10'684});
+    CHECK(statistics(etf) == Json{"complete", 4199, -10'672, 3536, 10'684});
     CHECK(etf["origin"] == "emulated");
     CHECK(etf["notes"] == "A note");
     CHECK(etf["tags"]["place"] == "試験");
     CHECK(etf["setup"]["delta_ns"] == "150000");
     CHECK(etf["streams"][0]["fates"]["on_wire"] == 4200);
-    CHECK(figures(json({"show", "echo"})) == Json{"complete", 150, 153'812, 168'780, 168'780});
-    CHECK(figures(json({"show", "recording"})) == recorded);
-    CHECK(figures(json({"show", "killed"})) == Json{"partial", 1973, -126'948, 27'304, 126'936});
-    CHECK(figures(json({"show", "watched"})) == Json{"partial", 1008, -36'320, 5092, 36'052});
+    CHECK(statistics(json({"show", "echo"})) == Json{"complete", 150, 153'812, 168'780, 168'780});
+    CHECK(statistics(json({"show", "recording"})) == recorded);
+    CHECK(statistics(json({"show", "killed"})) == Json{"partial", 1973, -126'948, 27'304, 126'936});
+    CHECK(statistics(json({"show", "watched"})) == Json{"partial", 1008, -36'320, 5092, 36'052});
 
     json({"export", "etf", "-o", path("etf.csv")});
     CHECK_THAT(readFile(path("etf.csv")), contains("\n1798369593648875064,2,2160,") &&
@@ -69,13 +69,33 @@ TEST_CASE_METHOD(Format1,
     json({"plot", "--figure", "Figure", "-o", path("figure.svg")});
     CHECK_THAT(readFile(path("figure.svg")), contains("etf (emulated"));
     json({"delete", "--undo"});
-    CHECK(figures(json({"show", "binned"})) == recorded);
+    CHECK(statistics(json({"show", "binned"})) == recorded);
     CHECK(integrityOf(workspace()) == "ok|");
+}
+
+TEST_CASE_METHOD(Format1, "limits and figures follow a measurement of format 1 to its new name") {
+    SQLite::Database(workspace(), SQLite::OPEN_READWRITE).exec(R"sql(
+UPDATE runs SET limits = '[{"text": "max<=1ms", "measurement": "Request''s way"}]' WHERE id = 2;
+UPDATE figures SET runs = '[[2, "Round trip between kernel stamps"]]')sql");
+    CHECK(json({"show", "echo"})["verdict"]["judged"] == Json{"Forward delay"});
+    CHECK(json({"plot", "--figure", "Figure", "-o",
+                path("figure.svg")})["runs"][0]["measurement"]["name"] ==
+          "Round trip between kernel timestamps");
+}
+
+TEST_CASE_METHOD(Format1, "a run of format 1 takes its place in its campaign from its tags, once") {
+    const Json tags = json({"show", "etf"})["tags"];
+    json({"tag", "etf", "plan=another", "--remove", "campaign"});
+    CHECK(query(workspace(),
+                "SELECT setup ->> '$.campaign.plan', setup ->> '$.campaign.started', setup ->> "
+                "'$.campaign.coordinates.configuration' FROM runs WHERE id = 1") ==
+          tags["plan"].get<std::string>() + "|" + tags["campaign"].get<std::string>() + "|etf|");
+    CHECK(json({"show", "etf"})["setup"]["place_in_plan"] == "1");
 }
 
 TEST_CASE_METHOD(Format1, "a probe's recording of format 1 is read") {
     json({"import", format1File("recording.takt"), "--name", "again"});
-    CHECK(figures(json({"show", "again"})) == recorded);
+    CHECK(statistics(json({"show", "again"})) == recorded);
 }
 
 TEST_CASE_METHOD(Format1, "a migrated workspace has the tables of a new one") {
@@ -103,8 +123,8 @@ TEST_CASE_METHOD(Format1, "a read-only workspace of format 1 opens whole, and st
     for (const char* name : {"etf", "echo", "recording", "killed"}) {
         CHECK(Json::parse(asUser({"show", name, "--json"}).out) == writable.json({"show", name}));
     }
-    CHECK(figures(Json::parse(asUser({"show", "watched", "--json"}).out)) ==
-          figures(writable.json({"show", "watched"})));
+    CHECK(statistics(Json::parse(asUser({"show", "watched", "--json"}).out)) ==
+          statistics(writable.json({"show", "watched"})));
     CHECK(asUser({"plot", "--figure", "Figure", "-o", path("figure.svg")}).status == 0);
     CHECK_THAT(asUser({"rename", "1", "x"}).err, contains("is read-only"));
     CHECK((readFile(workspace()) == readFile(format1File("workspace.taktlab"))));

@@ -1,8 +1,8 @@
-#include "capture/pcap_stream.h"
+#include "capture/live/pcap_stream.h"
 #include "core/import/capture_import.h"
 #include "core/import/delay.h"
 #include "core/import/preview.h"
-#include "core/import/sightings.h"
+#include "core/import/received_frames.h"
 #include "tests/fuzz/targets.h"
 
 #include <cmath>
@@ -91,9 +91,9 @@ void frames(std::string_view input) {
     expect(read.frames == std::ssize(source.records), "every record is counted");
     // A frame has a row for each message in it, of which the shortest is EtherCAT's.
     expect(rows <= read.frames + std::ssize(input) / 12, "no message is in two streams");
-    Sightings sightings;
+    ReceivedFrames seenFrames;
     for (Frame frame : source.records) {
-        sightings.add(frame);
+        seenFrames.add(frame);
     }
 }
 

@@ -2,7 +2,7 @@
 #include "core/lab/device/link_state.h"
 #include "core/lab/device/proc_files.h"
 #include "core/lab/load/iperf.h"
-#include "core/lab/run/lookout.h"
+#include "core/lab/run/frame_receiver.h"
 #include "core/lab/tuning/clock_sync.h"
 #include "core/lab/tuning/ethtool.h"
 #include "core/lab/tuning/qdisc_tree.h"

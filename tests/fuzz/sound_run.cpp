@@ -1,6 +1,6 @@
-#include "core/analysis/histogram.h"
-#include "core/analysis/measure.h"
-#include "core/analysis/slice.h"
+#include "core/analysis/reduce/histogram.h"
+#include "core/analysis/reduce/slice.h"
+#include "core/measure/measure.h"
 #include "tests/fuzz/targets.h"
 
 #include <cmath>
@@ -15,7 +15,8 @@ void expectPossible(const Summary& summary) {
     const Statistics& all = summary.statistics;
     for (const std::optional<double>& figure :
          {all.min, all.mean, all.max, all.range, all.stddev, all.p50, all.p99, all.p999,
-          summary.periodNs, summary.fittedPeriodNs, summary.clockOffsetPpm}) {
+          summary.periodNs, summary.of(&CycleSummary::fittedPeriodNs),
+          summary.of(&CycleSummary::frequencyOffsetPpm)}) {
         expect(std::isfinite(figure.value_or(0)), "every figure is a number");
     }
     for (const std::optional<std::int64_t>& count :

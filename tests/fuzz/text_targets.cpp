@@ -1,7 +1,7 @@
 #include "core/import/import_options.h"
 #include "core/lab/plan/plan_edit.h"
 #include "core/model/units.h"
-#include "core/tables/run_search.h"
+#include "core/workbench/run_search.h"
 #include "tests/fuzz/targets.h"
 
 #include <cmath>

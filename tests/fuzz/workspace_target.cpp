@@ -1,4 +1,4 @@
-#include "core/analysis/verdict.h"
+#include "core/measure/verdict/verdict.h"
 #include "core/model/error.h"
 #include "core/model/json.h"
 #include "tests/fuzz/targets.h"
@@ -23,6 +23,9 @@ void workspace(std::string_view input) {
         const Json all = Json::parse(input);
         readBack(all, "info", trackInfoFromJson);
         readBack(all, "spike", spikeFromJson);
+        if (all.contains("setup")) {
+            readSetup(jsonText(all.at("setup")), run);
+        }
         run.limits = readBack(all, "limits", limitsFromJson);
         run.measurements.push_back({.recipe = readBack(all, "recipe", recipeFromJson),
                                     .summary = readBack(all, "summary", summaryFromJson)});

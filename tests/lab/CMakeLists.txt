@@ -5,9 +5,9 @@ taktlab_tests(lab_tests LABEL lab
 add_dependencies(lab_tests takt takt-probe)
 
 if(NOT CMAKE_SYSTEM_PROCESSOR STREQUAL "x86_64")
-    add_test(NAME "guest: boot" COMMAND ${CMAKE_COMMAND} -E echo
-        "SKIPPED: the guest runs this machine's programs, and needs x86-64")
-    set_tests_properties("guest: boot" PROPERTIES LABELS guest SKIP_REGULAR_EXPRESSION "SKIPPED:")
+    add_test(NAME "guest: boot" COMMAND sh -c
+        "echo SKIPPED: the guest runs programs of this machine, and needs x86-64; exit 77")
+    set_tests_properties("guest: boot" PROPERTIES LABELS guest SKIP_RETURN_CODE 77)
     return()
 endif()
 

@@ -61,6 +61,8 @@ TEST_CASE_METHOD(LocalLab, "an interrupted campaign is resumed with only what it
     const Json grid = json({"compare", "--where", "campaign=last", "--grid"})["grid"];
     CHECK(grid["cells"][1]["runs"] == Json{3});
     CHECK_THAT(grid["notes"].dump(), contains("Run 2 (partial"));
+    // The tags are the user's, and steer nothing.
+    json({"tag", "1", "3", "4", "plan=another", "configuration=x", "--remove", "campaign"});
     CHECK(json({"run", campaign, "--resume"})["runs"].empty());
 }
 

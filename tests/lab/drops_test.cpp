@@ -69,11 +69,11 @@ TEST_CASE("a delta of 1 us gives MISSED for every frame, the last included") {
     CHECK_THAT(run.summary(), contains("Raise the qdisc's delta"));
 }
 
-TEST_CASE("UDP without launch times vanishes in etf, and the missing stamps show it") {
+TEST_CASE("UDP without launch times vanishes in etf, and the missing timestamps show it") {
     const GuestRun run("udp-no-txtime");
     CHECK(run.frames().empty());
     CHECK(run.recording().end.at("unaccounted") == "200");
-    CHECK_THAT(run.summary(), contains("200 frames have neither a stamp nor a drop report"));
+    CHECK_THAT(run.summary(), contains("200 frames have neither a timestamp nor a drop report"));
 }
 
 TEST_CASE("raw frames without launch times are all refused, and the run fails") {

@@ -7,14 +7,14 @@ using Json = nlohmann::json;
 TEST_CASE("under a plan, every frame through etf is on the wire, and its stages add up") {
     const Json stream = PlanRun("etf").first()["streams"][0];
     CHECK(stream["fates"]["on_wire"] == 1000);
-    double journey = -400'000;
+    double frameStages = -400'000;
     for (const char* stage : {"wakeup", "system_call", "qdisc", "wire"}) {
         CHECK(stream["stages_ns"][stage]["count"] == 1000);
         CHECK(stream["stages_ns"][stage]["min"] >= 0);
-        journey += stream["stages_ns"][stage]["mean"].get<double>();
+        frameStages += stream["stages_ns"][stage]["mean"].get<double>();
     }
     CHECK(stream["stages_ns"]["driver"].is_null());
-    CHECK_THAT(stream["launch_error_ns"]["mean"].get<double>(), near(journey, 1e-6));
+    CHECK_THAT(stream["launch_error_ns"]["mean"].get<double>(), near(frameStages, 1e-6));
 }
 
 TEST_CASE("under a plan, 100 late frames are reported as exactly 100") {

@@ -58,7 +58,7 @@ TEST_CASE("by normal send no frame arrives before its intended time") {
     }
 }
 
-TEST_CASE("each stamp lies between its own frame's send and arrival") {
+TEST_CASE("each timestamp lies between its own frame's send and arrival") {
     const std::string name = GENERATE(from_range(runsThroughEtf));
     CAPTURE(name);
     const GuestRun run(name);
@@ -68,14 +68,14 @@ TEST_CASE("each stamp lies between its own frame's send and arrival") {
 
     for (std::size_t i = 0; i < frames.size(); i++) {
         const ProbeHeader& header = frames[i].header;
-        const std::int64_t stampUtc = recording.column("stamps", "software")[i];
+        const std::int64_t timestampUtc = recording.column("stamps", "software")[i];
         const auto cycle = static_cast<std::size_t>(header.sequence);
         REQUIRE(header.stream == recording.hello.at("stream"));
         REQUIRE(header.intended == recording.column("stamps", "intended")[i]);
         REQUIRE(header.intended == recording.column("sends", "intended").at(cycle));
-        REQUIRE(stampUtc + header.taiOffsetS * 1'000'000'000LL >=
+        REQUIRE(timestampUtc + header.taiOffsetS * 1'000'000'000LL >=
                 recording.column("sends", "sent").at(cycle));
-        REQUIRE(stampUtc <= frames[i].arrivalUtc);
+        REQUIRE(timestampUtc <= frames[i].arrivalUtc);
     }
 }
 

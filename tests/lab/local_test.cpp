@@ -42,7 +42,7 @@ TEST_CASE_METHOD(LocalLab, "a live capture on the workbench sees every frame") {
     const Finished hardware =
         run({"run", plan("count = 1\n[capture]\ninterface = 'lo'\nstamps = 'hardware'")});
     CHECK(hardware.status == 3);
-    CHECK_THAT(hardware.err, contains("cannot stamp every frame in hardware"));
+    CHECK_THAT(hardware.err, contains("cannot timestamp every frame in hardware"));
 }
 
 TEST_CASE_METHOD(LocalLab, "a capture on the wrong interface fails the run") {

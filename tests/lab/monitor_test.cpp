@@ -1,6 +1,5 @@
-#include "core/tables/run_tags.h"
-#include "core/workbench/history.h"
-#include "core/workbench/monitor.h"
+#include "core/measure/campaigns.h"
+#include "core/workbench/workbench.h"
 #include "tests/lab/support/local_lab.h"
 #include "tests/support/catch.h"
 #include "tests/support/watch_runs.h"
@@ -35,8 +34,8 @@ struct Watched : LocalLab {
             now = std::min(time, until);
             return time > until && stop.request_stop();
         };
-        monitor(
-            workbench, plan, {[this] { return now; }, wait}, {},
+        workbench.monitor(
+            plan, {[this] { return now; }, wait}, {},
             [&](const lab::Outcome& outcome) {
                 if (!outcome.runs.empty() || !outcome.problems.empty()) {
                     tries.push_back(now - midnight);
@@ -100,21 +99,21 @@ TEST_CASE_METHOD(Watched,
     watch(plan, now);
     const Run before = workbench.find("1");
     const std::vector<Sample> worst = worstSamples(*workbench.load({before}).samples, 50, false);
-    const History first = readHistories(workbench, everySpan(), now).back();
+    const History first = workbench.histories(everySpan(), now).back();
     CHECK(first.cycles() == 1500);
     CHECK(first.worst()->max == before.measurements[0].summary.statistics.max);
 
     now += 2 * (24 * hour);
     watch(plan, now);
     const Series after = workbench.load({workbench.find("1")});
-    CHECK_THAT(after.picked.run.setup.at("samples_dropped"), contains("30 days"));
+    CHECK_THAT(after.picked.run.provenance.samplesDropped.value(), contains("30 days"));
     CHECK(after.picked.measurement().backing() == Backing::histogram);
     CHECK(after.picked.measurement().summary.statistics ==
           before.measurements[0].summary.statistics);
     CHECK(after.samples->count() == 1500);
     CHECK(std::ranges::equal(after.worstKept, worst, {}, &Sample::frame, &Sample::frame));
-    CHECK(workbench.existing().tracks(RunId{1}).size() == 3);
-    CHECK(readHistories(workbench, everySpan(), now).back().bins == first.bins);
+    CHECK(Workspace::openOrCreate(workbench.path()).tracks(RunId{1}).size() == 3);
+    CHECK(workbench.histories(everySpan(), now).back().bins == first.bins);
     CHECK(json({"report", "1", "-o", path("r.html")})["runs"].size() == 1);
 }
 
@@ -140,7 +139,7 @@ TEST_CASE_METHOD(LocalLab, "takt monitor publishes after each round, and ends at
         start({"monitor", roundTrips("server = 'here'\ncount = 300\n[schedule]\nevery = '1h'"),
                "--prometheus", path("m.prom"), "--html", path("m.html")});
     awaitWords(takt, "The next round is due");
-    CHECK_THAT(run({"monitor", path("plan.toml")}).err, contains("already watches"));
+    CHECK_THAT(run({"monitor", path("plan.toml")}).err, contains("already runs"));
     // Two at once, as timeout(1) sends, are one request.
     for (const int number : {SIGSTOP, SIGINT, SIGTERM, SIGCONT}) {
         takt.signal(number);
@@ -152,7 +151,7 @@ TEST_CASE_METHOD(LocalLab, "takt monitor publishes after each round, and ends at
 }
 
 TEST_CASE_METHOD(Takt,
-                 "a history has its gaps, changes and totals, and promtool accepts its figures") {
+                 "a history has its gaps, changes and totals, and promtool accepts its metrics") {
     storeWatch(workspace(), R"(a "b" \ <i>)", 20, timeNow());
     storeWatch(workspace(), "other", 1, timeNow());
     const nlohmann::json all =
@@ -176,7 +175,7 @@ TEST_CASE_METHOD(Takt, "a watch whose runs measure nothing does not look idle") 
     std::vector<RunData> failed{{{.name = "watch",
                                   .state = RunState::failed,
                                   .created = timeNow() - 48 * hour,
-                                  .tags = {{monitorTag, "watch"}},
+                                  .campaign = CampaignPlace{.round = Round{"watch"}},
                                   .measurements = {{.summary = {.frames = 500, .lost = 500}}}}}};
     Workspace::openOrCreate(workspace()).save(failed);
     const nlohmann::json all = json({"history", "--html", path("m.html")})["histories"];
@@ -215,7 +214,8 @@ TEST_CASE_METHOD(LocalLab,
     const Workbench workbench(workspace());
     double frames = 0;
     for (const CounterCurve& curve : workbench.loadCounters({workbench.find("1")}).counters) {
-        for (std::size_t at = 1; curve.name == ownTraffic && at < curve.points.size(); ++at) {
+        for (std::size_t at = 1;
+             curve.traffic == CounterCurve::Traffic::own && at < curve.points.size(); ++at) {
             frames += curve.points[at].ns * (curve.points[at].at - curve.points[at - 1].at) / 1e9;
         }
     }

@@ -51,9 +51,9 @@ TEST_CASE_METHOD(LocalLab, "the smallest plan gives the round trip and its parts
     const auto mean = [&](const char* name) {
         return named(made, name)["stats_ns"]["mean"].get<double>();
     };
-    CHECK_THAT(mean("Request's way") + mean("Server's turnaround") + mean("Reply's way"),
+    CHECK_THAT(mean("Forward delay") + mean("Server's turnaround") + mean("Reverse delay"),
                near(mean("Round trip"), 0.01));
-    CHECK(mean("Round trip between kernel stamps") < mean("Round trip"));
+    CHECK(mean("Round trip between kernel timestamps") < mean("Round trip"));
     for (const char* kind : {"percentile", "histogram", "time"}) {
         json({"plot", "1", "--kind", kind, "-o", path("figure.svg")});
         CHECK_THAT(readFile(path("figure.svg")), contains("Round trip ("));

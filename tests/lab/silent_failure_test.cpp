@@ -97,9 +97,9 @@ TEST_CASE_METHOD(SshLab, "silent failure 11: a capture that starts late or stops
     CHECK(run["measurements"][1]["fates"]["capture_drops"] == 0);
 }
 
-TEST_CASE_METHOD(SshLab, "silent failure 12: hardware stamps that the NIC does not have") {
+TEST_CASE_METHOD(SshLab, "silent failure 12: hardware timestamps that the NIC does not have") {
     CHECK_THAT(refusal(plan("[capture]\ndevice = 'listener'\nstamps = 'hardware'")),
-               contains("v1 cannot stamp every frame in hardware"));
+               contains("v1 cannot timestamp every frame in hardware"));
     CHECK_THAT(refusal(plan("receiver_stamps = 'hardware'")), contains("hardware"));
     CHECK_THAT(refusal(plan("stamps = 'hardware'")), contains("hardware"));
 }

@@ -156,16 +156,16 @@ TEST_CASE_METHOD(SshLab,
     CHECK(state() + on("talker", rate) == before);
 }
 
-TEST_CASE_METHOD(SshLab,
-                 "the NIC's switch for hardware stamps is put back, though tcpdump leaves it on") {
+TEST_CASE_METHOD(
+    SshLab, "the NIC's switch for hardware timestamps is put back, though tcpdump leaves it on") {
     const std::string before = state();
     REQUIRE_THAT(before, contains("stamping=0,0"));
     const Json made =
         runOf(plan("stamps = 'hardware'\n[capture]\ndevice = 'talker'\nstamps = 'hardware'",
                    "talker", "eth2"));
     CHECK(made["setup"]["talker.stamping"] == "1,0");
-    // The emulated NIC accepts the switch, and then makes no stamps.
-    CHECK_THAT(made["warnings"].dump(), contains("made no hardware stamps"));
+    // The emulated NIC accepts the switch, and then makes no timestamps.
+    CHECK_THAT(made["warnings"].dump(), contains("made no hardware timestamps"));
     CHECK(state() == before);
 }
 

@@ -16,7 +16,7 @@ const std::string toEthernet = "--ethernet=02:00:00:00:00:02";
 
 } // namespace
 
-TEST_CASE("receive records each frame of each stream, stamped after it left") {
+TEST_CASE("receive records each frame of each stream, timestamped after it left") {
     SKIP_UNLESS(enterPrivateNetwork(), noPrivateNetwork);
     const std::string udp = GENERATE("--udp=127.0.0.1:7788", "--udp=[::1]:7788");
     const bool possible = udp.find('[') == std::string::npos || hasIpv6();
@@ -116,7 +116,7 @@ TEST_CASE("receive joins a multicast group, also where loopback is down") {
     CHECK(recording.hello.at("stamps_confirmed") == "no");
 }
 
-TEST_CASE("a port in use, a wrong address and absent hardware stamps fail with a remedy") {
+TEST_CASE("a port in use, a wrong address and absent hardware timestamps fail with a remedy") {
     SKIP_UNLESS(enterPrivateNetwork(), noPrivateNetwork);
     makeVethPair();
     const ReadyProbe first("receive", {"--udp=127.0.0.1:7788"});

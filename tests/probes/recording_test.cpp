@@ -82,7 +82,7 @@ TEST_CASE("a rate whose period has a fraction does not drift") {
     CHECK(intended == expected);
 }
 
-TEST_CASE("stage stamps have a track of their own, and do not count as the driver's") {
+TEST_CASE("stage timestamps have a track of their own, and do not count as the driver's") {
     const Receiver receiver = Receiver::udp();
     const Recording recording = recordSend({"--udp", receiver.address(), "--count=20", "--stages"});
     CHECK(recording.tracks.at("queued").facts.at("clock") == "realtime");
@@ -95,7 +95,7 @@ TEST_CASE("stage stamps have a track of their own, and do not count as the drive
     }
 }
 
-TEST_CASE("without stamps there is no stamps track and no count of them") {
+TEST_CASE("without timestamps there is no timestamps track and no count of them") {
     const Receiver receiver = Receiver::udp();
     const Recording recording =
         recordSend({"--udp", receiver.address(), "--count", "5", "--stamps", "none"});

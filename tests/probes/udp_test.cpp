@@ -98,7 +98,7 @@ TEST_CASE("launch times that no qdisc honours are warned of") {
           recording.column("sends", "wake_target").at(7) + 1'000'000'000);
 }
 
-TEST_CASE("failed sends are recorded, and later stamps keep their sequence numbers") {
+TEST_CASE("failed sends are recorded, and later timestamps keep their sequence numbers") {
     SKIP_UNLESS(enterPrivateNetwork(), noPrivateNetwork);
     const Receiver receiver = Receiver::udp();
     const TempDir folder;

@@ -24,6 +24,9 @@ inline auto near(double value, double margin) {
     return Catch::Matchers::WithinAbs(value, margin);
 }
 
+/// The program then ends with the status of a skip, unless a check has failed.
+inline bool skipped = false;
+
 } // namespace takt::test
 
 // Ends the test case; ctest reports it as skipped.
@@ -31,6 +34,7 @@ inline auto near(double value, double margin) {
     do {                                                                                           \
         if (!(condition)) {                                                                        \
             WARN("SKIPPED: " << (reason));                                                         \
+            takt::test::skipped = true;                                                            \
             return;                                                                                \
         }                                                                                          \
     } while (false)

@@ -6,7 +6,7 @@ set -euo pipefail
 
 skip() {
     echo "SKIPPED: $*"
-    exit 0
+    exit 77
 }
 
 fail() {

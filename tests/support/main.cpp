@@ -1,9 +1,5 @@
-#if TAKTLAB_CATCH_MAJOR >= 3
-#include <catch2/catch_session.hpp>
-#else
 #define CATCH_CONFIG_RUNNER
-#include <catch2/catch.hpp>
-#endif
+#include "tests/support/catch.h"
 
 #include <cstdlib>
 #include <string>
@@ -13,5 +9,9 @@ int main(int argc, char** argv) {
     if (const char* path = std::getenv("PATH")) {
         setenv("PATH", (std::string(path) + ":/usr/sbin:/sbin").c_str(), 1);
     }
-    return Catch::Session().run(argc, argv);
+    // Catch2 2 gives the number of failures, which could be that of a skip.
+    constexpr int skipStatus = 77;
+    return Catch::Session().run(argc, argv) != 0 ? EXIT_FAILURE
+           : takt::test::skipped                 ? skipStatus
+                                                 : EXIT_SUCCESS;
 }

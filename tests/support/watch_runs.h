@@ -1,7 +1,7 @@
 // A monitor's runs after retention, generated: three hours at 500 µs, twice a day.
 #pragma once
 
-#include "core/analysis/digest.h"
+#include "core/monitor/digest.h"
 #include "core/store/workspace.h"
 
 #include <random>
@@ -40,14 +40,14 @@ inline void storeWatch(const std::string& workspace, const std::string& name, in
             {{.name = name,
               .origin = Origin::generated,
               .created = start,
-              .tags = {{monitorTag, name}, {"plan", name}},
-              .setup = {{"client.kernel", left <= 1 ? "6.6-rt" : "6.1-rt"},
-                        {samplesDroppedKey, "as generated"}},
+              .settings = {{"client", "kernel", left <= 1 ? "6.6-rt" : "6.1-rt"}},
+              .provenance = {.samplesDropped = "as generated"},
+              .campaign = CampaignPlace{.plan = name, .round = Round{name}},
               .measurements = {{.name = "Round trip",
                                 .metric = Metric::roundTrip,
                                 .recipe = Recipe{.track = 1,
-                                                 .readings = Readings{.binned = true,
-                                                                      .statistics = statistics}},
+                                                 .kind = Readings{.binned = true,
+                                                                  .statistics = statistics}},
                                 .summary = {.lost = 0, .statistics = statistics, .binned = true},
                                 .analysisVersion = analysisVersion}}},
              digest.tracks()});
@@ -55,7 +55,7 @@ inline void storeWatch(const std::string& workspace, const std::string& name, in
             runs.back().run.notices = {note("load_faltered", "The load faltered.")};
         }
         for (int setting = 0; setting < 80; ++setting) {
-            runs.back().run.setup["client.setting_" + std::to_string(setting)] =
+            runs.back().run.settings("client", "setting_" + std::to_string(setting)).before =
                 "as it was read back";
         }
     }

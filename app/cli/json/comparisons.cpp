@@ -1,9 +1,9 @@
 #include "app/cli/json/parts.h"
+#include "core/measure/campaigns.h"
+#include "core/measure/verdict/trust.h"
 #include "core/model/units.h"
 #include "core/tables/comparison.h"
-#include "core/tables/run_tags.h"
 #include "core/tables/setup.h"
-#include "core/tables/trust.h"
 
 namespace takt::cli {
 namespace {
@@ -28,11 +28,12 @@ Json againstJson(const Measurement& own, const Measurement& baseline) {
     for (const auto& [key, value] : values.items()) {
         const bool known =
             own.metric == baseline.metric && value.is_number() && bases[key].is_number();
-        const Cell ratio =
-            known ? Cell::ratio(value.get<double>(), bases[key].get<double>()) : Cell::unknown();
+        const TableCell ratio =
+            known ? TableCell::ratio(value.get<double>(), bases[key].get<double>())
+                  : TableCell::unknown();
         json["difference_ns"][key] =
             known ? Json(value.get<double>() - bases[key].get<double>()) : Json();
-        json["ratio"][key] = ratio.kind == Cell::Kind::number ? Json(ratio.value) : Json();
+        json["ratio"][key] = ratio.kind == TableCell::Kind::number ? Json(ratio.value) : Json();
     }
     return json;
 }
@@ -99,10 +100,10 @@ void printComparisonJson(std::span<const Picked> runs, const std::optional<std::
             againstJson(runs[index].measurement(), runs[*baseline].measurement()));
     }
     json["setup_differences"] = Json::object();
-    for (const std::vector<Cell>& row : setupDifferences(runs).rows) {
-        for (const Cell& cell : std::span(row).subspan(1)) {
+    for (const std::vector<TableCell>& row : setupDifferences(runs).rows) {
+        for (const TableCell& cell : std::span(row).subspan(1)) {
             json["setup_differences"][row[0].text].push_back(
-                cell.text == Cell::unknown().text ? Json() : Json(cell.text));
+                cell.text == TableCell::unknown().text ? Json() : Json(cell.text));
         }
     }
     if (file) {

@@ -1,12 +1,10 @@
 // The shapes that --json prints. Users' scripts depend on them: add keys, never change one.
 #pragma once
 
-#include "core/import/preview.h"
-#include "core/lab/doctor/doctor.h"
 #include "core/tables/grid.h"
-#include "core/tables/history.h"
 #include "core/tables/margin_advice.h"
 #include "core/tables/switch_cost.h"
+#include "core/workbench/history_views.h"
 #include "core/workbench/workbench.h"
 
 #include <span>

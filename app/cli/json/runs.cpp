@@ -1,10 +1,11 @@
 #include "app/cli/json/parts.h"
-#include "core/analysis/frame_account.h"
-#include "core/analysis/verdict.h"
+#include "core/measure/setup_comparison.h"
+#include "core/measure/streams/frame_account.h"
+#include "core/measure/verdict/trust.h"
+#include "core/measure/verdict/verdict.h"
 #include "core/model/units.h"
 #include "core/tables/causes.h"
 #include "core/tables/round_trip_tables.h"
-#include "core/tables/trust.h"
 
 namespace takt::cli {
 namespace {
@@ -18,7 +19,7 @@ Json respondersJson(const Run& run) {
     for (const std::size_t index : account->responders) {
         if (const Summary& summary = run.measurements[index].summary;
             summary.statistics.count == 0) {
-            silent.push_back(*summary.responder);
+            silent.push_back(*summary.replies->responder);
         }
     }
     return {{"answered", std::ssize(account->responders) + account->unheard - account->silent},
@@ -53,6 +54,20 @@ Json verdictJson(const Run& run) {
             {"warnings", verdict->warnings}};
 }
 
+KeyValues setupJson(const Run& run) {
+    KeyValues flat;
+    for (const auto& [name, setting] : wholeSetup(run)) {
+        for (const auto& [suffix, value] : {std::pair("", setting.before),
+                                            {".after", setting.after},
+                                            {".asked", setting.asked}}) {
+            if (value) {
+                flat[name + suffix] = *value;
+            }
+        }
+    }
+    return flat;
+}
+
 Json spikesJson(std::span<const Spike> spikes) {
     Json list = Json::array();
     for (const Spike& spike : spikes) {
@@ -75,16 +90,17 @@ Json streamsJson(const Run& run) {
     Json streams = Json::array();
     for (const FrameAccount& account : frameAccounts(run)) {
         Json stages;
-        for (const char* key : {"wakeup", "system_call", "qdisc", "driver", "wire"}) {
-            stages[key] = nullptr;
+        for (const Stage stage :
+             {Stage::wakeup, Stage::systemCall, Stage::qdisc, Stage::driver, Stage::wire}) {
+            stages[stageKey(stage)] = nullptr;
         }
-        for (const FrameAccount::Stage& stage : account.stages) {
-            stages[stage.key] = statistics(stage.statistics);
+        for (const FrameAccount::Part& part : account.stages) {
+            stages[stageKey(part.stage)] = statistics(part.statistics);
         }
         streams.push_back(
             {{"name", account.name},
              {"id", fmt::format("{:016x}", account.stream)},
-             {"stamp_source", account.stampSource},
+             {"stamp_source", account.timestampSource},
              {"fates", toJson(Summary{.fates = account.fates})["fates"]},
              {"launch_error_ns", account.launchError ? statistics(*account.launchError) : Json()},
              {"stages_ns", stages}});
@@ -103,7 +119,7 @@ Json measurementJson(const Run& run, const Measurement& measurement) {
     json.update(toJson(measurement.summary));
     json["notices"] = toJson(measurement.allNotices());
     json["warnings"] = textsOf(measurement.allNotices());
-    json["stage"] = measurement.recipe ? orNull(measurement.recipe->stage) : Json();
+    json["stage"] = measurement.stage() ? Json(stageKey(*measurement.stage())) : Json();
     for (std::size_t index = 0; index < json["patterns"].size(); ++index) {
         json["patterns"][index]["likely_cause"] =
             orNull(likelyCause(measurement.summary.patterns->at(index), run, measurement));
@@ -121,8 +137,8 @@ Json runHeadJson(const Run& run) {
             {"tags", run.tags},
             {"notes", run.notes},
             {"frames", orNull(run.frames)},
-            {"stamp_source", orNull(stampSourceOf(run))},
-            {"host_stamped", stampSourceOf(run) ? Json(isHostStamped(run)) : Json()},
+            {"stamp_source", orNull(timestampSourceOf(run))},
+            {"host_stamped", timestampSourceOf(run) ? Json(hasComputerTimestamps(run)) : Json()},
             {"responders", respondersJson(run)},
             {"verdict", verdictJson(run)}};
 }
@@ -142,7 +158,7 @@ Json runListJson(std::span<const Run> runs) {
 void printRunJson(const Run& run, std::span<const OtherStream> otherStreams,
                   std::span<const Spike> spikes) {
     Json json = runHeadJson(run);
-    json["setup"] = run.setup;
+    json["setup"] = setupJson(run);
     json["notices"] = toJson(allNotices(run));
     json["warnings"] = allWarnings(run);
     Json measurements = Json::array();
@@ -151,7 +167,7 @@ void printRunJson(const Run& run, std::span<const OtherStream> otherStreams,
     }
     json["measurements"] = std::move(measurements);
     json["streams"] = streamsJson(run);
-    json["spikes"] = run.setup.contains(traceThresholdKey) ? spikesJson(spikes) : Json();
+    json["spikes"] = run.provenance.traceThreshold.has_value() ? spikesJson(spikes) : Json();
     json["trust"] = Json::array();
     for (const Fact& fact : run.measurements.empty() ? std::vector<Fact>() : trustFacts({run})) {
         json["trust"].push_back(

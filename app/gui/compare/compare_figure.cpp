@@ -1,11 +1,11 @@
 #include "app/gui/compare/compare_figure.h"
 
 #include "app/gui/figure/figure_dialog.h"
-#include "app/gui/shared/desk.h"
 #include "app/gui/shared/figure_view.h"
 #include "app/gui/shared/labels.h"
 #include "app/gui/shared/run_facts.h"
-#include "core/tables/run_tags.h"
+#include "app/gui/shared/window_context.h"
+#include "core/measure/campaigns.h"
 
 #include <QBoxLayout>
 #include <QComboBox>
@@ -26,7 +26,7 @@ constexpr std::array<FigureChoice, 7> figureChoices{{
     {"Percentiles", FigureKind::percentile},
     {"Against time", FigureKind::time},
     {"Against frame number", FigureKind::time, Along::frame},
-    {"Phase error", FigureKind::phase},
+    {"Time interval error", FigureKind::phase},
     {"Heat maps", FigureKind::heat},
     {"Drops against margin and delta", FigureKind::drops},
 }};
@@ -34,7 +34,7 @@ constexpr std::array<FigureChoice, 7> figureChoices{{
 /// A long run's stored counts give the same distribution as its samples, at once.
 Series leastFor(const Workbench& workbench, const Picked& picked, const FigureRequest& request,
                 const Progress& progress) {
-    if (request.kind == FigureKind::histogram || request.kind == FigureKind::percentile) {
+    if (request.isDistribution()) {
         if (Series outline = workbench.loadOutline(picked);
             outline.samples && !outline.samples->counts.empty()) {
             return outline;
@@ -52,7 +52,7 @@ std::vector<Series> loadAll(const Workbench& workbench, const std::vector<Picked
         const auto found = std::ranges::find_if(known, [&](const Series& each) {
             return request.kind != FigureKind::phase && each.samples &&
                    each.samples->counts.empty() &&
-                   each.picked.measurement().metric == picked.measurement().metric &&
+                   each.measurement().metric == picked.measurement().metric &&
                    each.picked.index == picked.index && hasSameSamples(each.picked.run, picked.run);
         });
         series.push_back(
@@ -141,9 +141,7 @@ FigureRequest CompareFigure::request() const {
                           .layout = static_cast<Layout>(layout_->currentIndex() + 1),
                           .scale = static_cast<Scale>(scale_->currentIndex()),
                           .along = choice.along};
-    const bool distribution =
-        choice.kind == FigureKind::histogram || choice.kind == FigureKind::percentile;
-    if (axes_ && distribution && request.layout != Layout::separate) {
+    if (axes_ && request.isDistribution() && request.layout != Layout::separate) {
         request.curvesBy = axes_->rows;
         request.panelsBy = axes_->columns;
     }
@@ -171,7 +169,7 @@ void CompareFigure::showEvent(QShowEvent*) {
 void CompareFigure::load() {
     stale_ = false;
     loading_.start(
-        [workbench = Desk::of(*this).workbench(), runs = runs_, wanted = request(),
+        [workbench = WindowContext::of(*this).workbench(), runs = runs_, wanted = request(),
          known = series_](const Progress& progress) {
             return loadAll(workbench, runs, wanted, known, progress);
         },

@@ -10,10 +10,10 @@
 #include "app/gui/shared/labels.h"
 #include "app/gui/shared/table_actions.h"
 #include "app/gui/shared/table_view.h"
+#include "core/measure/campaigns.h"
 #include "core/tables/comparison.h"
 #include "core/tables/grid_table.h"
 #include "core/tables/margin_advice.h"
-#include "core/tables/run_tags.h"
 #include "core/tables/setup.h"
 
 #include <QBoxLayout>
@@ -42,7 +42,7 @@ std::string summaryOf(const Table& differences) {
     std::string words;
     const std::size_t count = differences.rows.size();
     for (std::size_t row = 0; row < std::min(count, mostSettingsNamed); ++row) {
-        const std::vector<Cell>& cells = differences.rows[row];
+        const std::vector<TableCell>& cells = differences.rows[row];
         words += (row == 0 ? "Their set-up differs in " : ", ") + cells[0].text;
         if (cells.size() == 3 && count <= 2 && cells[1].text.size() + cells[2].text.size() < 70) {
             words += " (" + cells[1].text + " → " + cells[2].text + ")";

@@ -2,9 +2,9 @@
 
 #include "app/gui/shared/labels.h"
 #include "app/gui/shared/table_actions.h"
-#include "core/tables/definitions.h"
+#include "core/measure/campaigns.h"
+#include "core/measure/definitions.h"
 #include "core/tables/grid_table.h"
-#include "core/tables/run_tags.h"
 
 #include <QBoxLayout>
 #include <QComboBox>

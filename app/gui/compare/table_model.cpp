@@ -21,25 +21,26 @@ QString headerText(const QString& label) {
 }
 
 /// Of "Study B, rt, idle (emulated)": "Study B", "rt" and "idle", and " (emulated)".
-std::pair<QStringList, QString> partsOf(const QString& label) {
+std::pair<QStringList, QString> labelParts(const QString& label) {
     const qsizetype notes = label.lastIndexOf(" (");
     return {label.left(notes).split(", "), notes >= 0 ? label.mid(notes) : QString()};
 }
 
 /// What every run's name has, and so tells none from another. Empty if one has nothing else.
 QStringList sharedParts(const QStringList& labels) {
-    QStringList shared = partsOf(labels.value(0)).first;
+    QStringList shared = labelParts(labels.value(0)).first;
     for (const QString& label : labels) {
-        const QStringList own = partsOf(label).first;
+        const QStringList own = labelParts(label).first;
         shared.removeIf([&](const QString& part) { return !own.contains(part); });
     }
-    const bool enough = std::ranges::all_of(
-        labels, [&](const QString& label) { return partsOf(label).first.size() > shared.size(); });
+    const bool enough = std::ranges::all_of(labels, [&](const QString& label) {
+        return labelParts(label).first.size() > shared.size();
+    });
     return enough ? shared : QStringList();
 }
 
 QString without(const QStringList& shared, const QString& label) {
-    auto [parts, notes] = partsOf(label);
+    auto [parts, notes] = labelParts(label);
     parts.removeIf([&](const QString& part) { return shared.contains(part); });
     return parts.join(", ") + notes;
 }
@@ -73,7 +74,7 @@ QVariant TableModel::data(const QModelIndex& index, int role) const {
         return {};
     }
     const auto& row = table_.rows.at(static_cast<std::size_t>(index.row()));
-    const Cell& cell = row.at(static_cast<std::size_t>(index.column()) + 1);
+    const TableCell& cell = row.at(static_cast<std::size_t>(index.column()) + 1);
     if (role == Qt::DisplayRole) {
         return text(cell.text);
     }
@@ -89,7 +90,7 @@ QVariant TableModel::data(const QModelIndex& index, int role) const {
 QVariant TableModel::headerData(int section, Qt::Orientation orientation, int role) const {
     const auto place = static_cast<std::size_t>(section);
     if (orientation == Qt::Vertical) {
-        const Cell label = place < table_.rows.size() ? table_.rows[place].at(0) : Cell();
+        const TableCell label = place < table_.rows.size() ? table_.rows[place].at(0) : TableCell();
         if (role == Qt::ToolTipRole && !label.definition.empty()) {
             return plainToolTip(text(label.definition));
         }

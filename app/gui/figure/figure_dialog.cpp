@@ -1,12 +1,12 @@
 #include "app/gui/figure/figure_dialog.h"
 
-#include "app/figures/export.h"
+#include "app/figures/drawing/export.h"
 #include "app/gui/figure/figure_form.h"
 #include "app/gui/shared/banner.h"
-#include "app/gui/shared/desk.h"
 #include "app/gui/shared/form_dialog.h"
 #include "app/gui/shared/labels.h"
 #include "app/gui/shared/save_dialog.h"
+#include "app/gui/shared/window_context.h"
 
 #include <QBoxLayout>
 #include <QClipboard>
@@ -84,7 +84,8 @@ FigureDialog::FigureDialog(QWidget* parent, std::vector<Picked> runs, const KeyV
     connect(&loading_, &LatestJob::failed, this, &FigureDialog::refuse);
     connect(&making_, &LatestJob::failed, this, &FigureDialog::refuse);
     loading_.start(
-        [workbench = Desk::of(*this).workbench(), runs = runs_, options](const Progress& progress) {
+        [workbench = WindowContext::of(*this).workbench(), runs = runs_,
+         options](const Progress& progress) {
             std::vector<Series> series;
             for (const Picked& picked : runs) {
                 series.push_back(seriesFor(workbench, picked, requestOf(options), progress));
@@ -185,7 +186,7 @@ void FigureDialog::exportTo(const QString& path) {
             [this, path](const QString& problem) {
                 problem_->setMessages({problem.toStdString()});
                 if (problem.isEmpty()) {
-                    Desk::of(*this).say(tr("Wrote %1").arg(path));
+                    WindowContext::of(*this).say(tr("Wrote %1").arg(path));
                     status_->setText(tr("Wrote %1").arg(path.section('/', -1)));
                 }
             });
@@ -194,15 +195,15 @@ void FigureDialog::exportTo(const QString& path) {
 
 void FigureDialog::keep() {
     attempt([this] {
-        Desk& desk = Desk::of(*this);
+        WindowContext& context = WindowContext::of(*this);
         const SavedFigure figure =
             savedFigure(checkedName(name_->text().toStdString()), runs_, form_->options());
-        const auto save = [this, &desk, figure] {
-            desk.edit([&desk, figure, workbench = desk.workbench(),
-                       status = QPointer(status_)](const Progress&) {
+        const auto save = [this, &context, figure] {
+            context.edit([&context, figure, workbench = context.workbench(),
+                          status = QPointer(status_)](const Progress&) {
                 workbench.saveFigure(figure);
-                return [&desk, status] {
-                    desk.figuresChanged();
+                return [&context, status] {
+                    context.figuresChanged();
                     if (status) {
                         status->setText(tr("Saved. It is on the Report page."));
                     }
@@ -210,7 +211,7 @@ void FigureDialog::keep() {
             });
         };
         making_.start(
-            [workbench = desk.workbench()](const Progress&) { return workbench.figures(); },
+            [workbench = context.workbench()](const Progress&) { return workbench.figures(); },
             [this, figure, save](const std::vector<SavedFigure>& all) {
                 const auto old = std::ranges::find(all, figure.name, &SavedFigure::name);
                 if (old == all.end() ||

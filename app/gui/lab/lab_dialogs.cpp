@@ -3,7 +3,7 @@
 #include "app/gui/shared/form_dialog.h"
 #include "app/gui/shared/labels.h"
 #include "app/gui/shared/latest_job.h"
-#include "capture/live_interface.h"
+#include "core/workbench/workbench.h"
 
 #include <QCheckBox>
 #include <QComboBox>
@@ -26,13 +26,14 @@ void askHowToAttach(QWidget* parent, const QStringList& files, const RecordingCh
         quietLabel(QObject::tr("Its frames go to the runs that sent them. Tick only what "
                                "you can vouch for.")));
     const QCheckBox* tap = addTick(
-        *dialog, QObject::tr("The stamps are a &tap's own, though the file does not show it"));
+        *dialog, QObject::tr("The timestamps are a &tap's own, though the file does not show it"));
     const QCheckBox* synchronised = addTick(
         *dialog, QObject::tr("Their &clock kept the sender's time, so launch error can be told"));
     dialog->ask(QObject::tr("Attach"), [=] {
         std::vector<std::string> paths;
         std::ranges::transform(files, std::back_inserter(paths), &QString::toStdString);
-        chosen(paths, {.tapStamps = tap->isChecked(), .synchronised = synchronised->isChecked()});
+        chosen(paths,
+               {.tapTimestamps = tap->isChecked(), .synchronised = synchronised->isChecked()});
     });
 }
 
@@ -46,11 +47,11 @@ void askWhatToWatch(QWidget* parent, const std::function<void(const lab::WatchOp
     filter->setPlaceholderText(QObject::tr("Every frame; or as for tcpdump: udp dst port 7788"));
     dialog->addRow(QObject::tr("&Interface to watch"), interface);
     dialog->addRow(QObject::tr("&Filter"), filter);
-    const QCheckBox* hardware = addTick(*dialog, QObject::tr("&Hardware stamps"));
+    const QCheckBox* hardware = addTick(*dialog, QObject::tr("&Hardware timestamps"));
 
     auto* listing = new LatestJob;
     listing->setParent(dialog);
-    listing->start([](const Progress&) { return LiveInterface::names(); },
+    listing->start([](const Progress&) { return Workbench::interfaces(); },
                    [interface](const std::vector<std::string>& names) {
                        const QString typed = interface->currentText();
                        for (const std::string& name : names) {
@@ -63,7 +64,7 @@ void askWhatToWatch(QWidget* parent, const std::function<void(const lab::WatchOp
 
     dialog->ask(QObject::tr("Watch"), [=] {
         lab::WatchOptions options{.interface = interface->currentText().trimmed().toStdString(),
-                                  .hardwareStamps = hardware->isChecked()};
+                                  .hardwareTimestamps = hardware->isChecked()};
         if (options.interface.empty()) {
             throw InputError(QObject::tr("Choose an interface.").toStdString());
         }

@@ -1,9 +1,8 @@
 #include "app/gui/lab/lab_job.h"
 
 #include "app/gui/shared/labels.h"
-#include "core/lab/run/bench.h"
 #include "core/model/units.h"
-#include "core/workbench/locations.h"
+#include "core/workbench/workbench.h"
 
 #include <thread>
 
@@ -72,7 +71,7 @@ void LabJob::check(const lab::Plan& plan) {
     begin(
         tr("Checking %1").arg(text(plan.name)),
         [this, plan](const Progress& progress) {
-            return lab::examine(plan, programDir(), listener(progress), progress);
+            return Workbench::examine(plan, listener(progress), progress);
         },
         [this](const auto& findings) { emit planChecked(findings); });
 }
@@ -81,7 +80,7 @@ void LabJob::check(const lab::DevicePlan& device) {
     begin(
         tr("Checking %1").arg(text(device.name)),
         [this, device](const Progress& progress) {
-            return lab::examine(device, programDir(), listener(progress), progress);
+            return Workbench::examine(device, listener(progress), progress);
         },
         [this](const auto& findings) { emit deviceChecked(findings); });
 }
@@ -89,16 +88,14 @@ void LabJob::check(const lab::DevicePlan& device) {
 void LabJob::rehearse(const lab::Plan& plan) {
     begin(
         tr("Reading the devices for a dry run"),
-        [plan](const Progress& progress) { return lab::dryRun(plan, {}, programDir(), progress); },
+        [this, plan](const Progress& progress) { return workbench_.dryRun(plan, false, progress); },
         [this](const auto& rehearsals) { emit rehearsed(rehearsals); });
 }
 
 void LabJob::restore(const std::vector<lab::DevicePlan>& devices) {
     begin(
         tr("Restoring the devices"),
-        [devices](const Progress& progress) {
-            return lab::restore(devices, programDir(), progress);
-        },
+        [devices](const Progress& progress) { return Workbench::restore(devices, progress); },
         [this](const lab::Restored& result) {
             for (const std::string& problem : result.problems) {
                 emit failed(text(problem));

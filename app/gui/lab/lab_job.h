@@ -1,7 +1,6 @@
 #pragma once
 
 #include "app/gui/shared/latest_job.h"
-#include "core/lab/doctor/doctor.h"
 #include "core/workbench/workbench.h"
 
 #include <atomic>

@@ -272,10 +272,8 @@ void LabPage::showOutcome(const lab::Outcome& outcome) {
     QString words =
         (outcome.stopped ? tr("Stopped, with %1") : tr("Ended, with %1"))
             .arg(QLocale(QLocale::English, QLocale::UnitedKingdom).createSeparatedList(parts));
-    const bool awaitsTap = std::ranges::any_of(outcome.runs, [](const Run& run) {
-        const auto capture = run.setup.find(tapFileKey);
-        return capture != run.setup.end() && capture->second == "tap-file";
-    });
+    const bool awaitsTap = std::ranges::any_of(
+        outcome.runs, [](const Run& run) { return run.provenance.expectsTapFile; });
     words += awaitsTap ? tr(". Now stop the tap's recording.") : ".";
     const bool unfinished = outcome.stopped || !outcome.problems.empty();
     if (unfinished && outcome.all().size() > 1) {

@@ -17,7 +17,7 @@ namespace {
 
 constexpr int mostLogLines = 5000;
 
-QString script(const std::vector<lab::Rehearsal>& rehearsals) {
+QString rehearsalText(const std::vector<lab::Rehearsal>& rehearsals) {
     QStringList lines;
     for (const lab::Rehearsal& each : rehearsals) {
         lines << text("# " + singleLine(each.run) + ", on " + singleLine(each.device) +
@@ -108,7 +108,7 @@ void LabResults::showFindings(const std::vector<lab::Finding>& findings) {
 }
 
 void LabResults::showCommands(const std::vector<lab::Rehearsal>& rehearsals) {
-    commands_->setPlainText(script(rehearsals));
+    commands_->setPlainText(rehearsalText(rehearsals));
     bringForward(commands_);
 }
 

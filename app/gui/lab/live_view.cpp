@@ -55,9 +55,7 @@ void LiveView::showLive(const lab::Live& live) {
             tr("The latest frames of %1: %2")
                 .arg(text(singleLine(runLabel(run))), text(singleLine(measurement.name))));
         std::vector<Fact> facts = headlineFacts(measurement);
-        std::erase_if(facts, [](const Fact& each) {
-            return each.label == "Mean" || each.label == "Min" || each.value == "unknown";
-        });
+        std::erase_if(facts, [](const Fact& each) { return each.minor || !each.known; });
         headline_->setFacts(facts);
         const Series series{live.recent, live.samples};
         timePlot_->showSeries({series}, {.kind = FigureKind::time});
@@ -79,11 +77,11 @@ void LiveView::showCounters(const std::vector<lab::LiveStream>& streams) {
             missing = std::max<std::int64_t>(0, *each.sent - each.dropped.value_or(0) - *each.seen);
         }
         table.rows.push_back({{each.name},
-                              Cell::count(each.planned),
-                              Cell::count(each.sent),
-                              Cell::count(each.dropped),
-                              Cell::count(each.seen),
-                              Cell::count(missing)});
+                              TableCell::count(each.planned),
+                              TableCell::count(each.sent),
+                              TableCell::count(each.dropped),
+                              TableCell::count(each.seen),
+                              TableCell::count(missing)});
     }
     counters_->setTable(table);
     for (std::size_t row = 0; row < streams.size(); ++row) {

@@ -23,7 +23,7 @@ Readiness::Verdict Readiness::judge(const PlanDocument& document) const {
         return {false, QObject::tr("Add a device, or open a plan.")};
     }
     if (document.plan() == nullptr) {
-        return {false, QObject::tr("Mend the plan's error at line %1.").arg(document.errorLine())};
+        return {false, QObject::tr("Fix the plan's error at line %1.").arg(document.errorLine())};
     }
     if (!findings_) {
         return {false, QObject::tr("Check the devices first.")};
@@ -33,7 +33,7 @@ Readiness::Verdict Readiness::judge(const PlanDocument& document) const {
     }
     if (const auto failure = std::ranges::find(*findings_, Level::failure, &lab::Finding::level);
         failure != findings_->end()) {
-        return {false, QObject::tr("%1. Mend it, and check again.").arg(text(failure->title))};
+        return {false, QObject::tr("%1. Fix it, and check again.").arg(text(failure->title))};
     }
     const auto warnings = std::ranges::count(*findings_, Level::warning, &lab::Finding::level);
     return {true, text("Ready to make " + formatCount(std::ssize(document.plan()->cells), "run") +

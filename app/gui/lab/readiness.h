@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/lab/doctor/doctor.h"
+#include "core/workbench/workbench.h"
 
 #include <QString>
 

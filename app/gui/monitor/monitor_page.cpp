@@ -1,15 +1,16 @@
 #include "app/gui/monitor/monitor_page.h"
 
-#include "app/figures/history_figure.h"
+#include "app/figures/layouts/history_figure.h"
 #include "app/gui/run/fact_view.h"
-#include "app/gui/shared/desk.h"
 #include "app/gui/shared/figure_view.h"
 #include "app/gui/shared/labels.h"
 #include "app/gui/shared/save_dialog.h"
 #include "app/gui/shared/table_view.h"
+#include "app/gui/shared/window_context.h"
 #include "app/report/output.h"
 #include "core/model/text.h"
-#include "core/workbench/history.h"
+#include "core/workbench/history_views.h"
+#include "core/workbench/workbench.h"
 
 #include <QBoxLayout>
 #include <QComboBox>
@@ -22,27 +23,28 @@ namespace {
 constexpr std::chrono::seconds refreshInterval(30);
 
 /// A figure at a time, so that the window stays alive between them.
-void drawAndWrite(Desk& desk, QObject* owner, const std::shared_ptr<DrawnReport>& drawn,
+void drawAndWrite(WindowContext& context, QObject* owner, const std::shared_ptr<DrawnReport>& drawn,
                   const QString& path) {
     if (drawn->drawNext()) {
-        QTimer::singleShot(0, owner,
-                           [&desk, owner, drawn, path] { drawAndWrite(desk, owner, drawn, path); });
+        QTimer::singleShot(0, owner, [&context, owner, drawn, path] {
+            drawAndWrite(context, owner, drawn, path);
+        });
         return;
     }
-    desk.perform(MonitorPage::tr("Writing the page"),
-                 [&desk, drawn, path](const Progress& progress) {
-                     writeReport(*drawn, path.toStdString(), progress);
-                     return [&desk, path] { desk.say(MonitorPage::tr("Wrote %1").arg(path)); };
-                 });
+    context.perform(
+        MonitorPage::tr("Writing the page"), [&context, drawn, path](const Progress& progress) {
+            writeReport(*drawn, path.toStdString(), progress);
+            return [&context, path] { context.say(MonitorPage::tr("Wrote %1").arg(path)); };
+        });
 }
 
 } // namespace
 
 MonitorPage::MonitorPage()
-    : watches_(new QComboBox), spans_(new QComboBox), worst_(new QPushButton(tr("&Worst run"))),
+    : names_(new QComboBox), spans_(new QComboBox), worst_(new QPushButton(tr("&Worst run"))),
       export_(new QPushButton(tr("E&xport…"))), headline_(new FactView(FactView::Style::headline)),
       maxima_(new FigureView(tr("Maxima"))),
-      histogram_(new FigureView(tr("Histogram of the watch"))),
+      histogram_(new FigureView(tr("Histogram of the history"))),
       changes_(new TableView(tr("Changes"))) {
     headline_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
     changes_->setMaximumHeight(110);
@@ -67,20 +69,20 @@ MonitorPage::MonitorPage()
 }
 
 QLayout* MonitorPage::makeHeading() {
-    squeeze(*watches_, tr("Watch"), 28);
+    squeeze(*names_, tr("History"), 28);
     spans_->setAccessibleName(tr("Time shown"));
     for (const auto& span : historySpans()) {
         spans_->addItem(text(spanTitle(span.second)), qint64{span.second});
     }
     worst_->setToolTip(tr("Look into the run that has the maximum of maxima"));
-    export_->setToolTip(tr("Save every watch's plots as one static page"));
-    connect(watches_, &QComboBox::activated, this, &MonitorPage::showChosen);
+    export_->setToolTip(tr("Save every history's plots as one static page"));
+    connect(names_, &QComboBox::activated, this, &MonitorPage::showChosen);
     connect(spans_, &QComboBox::activated, this, &MonitorPage::showChosen);
     connect(worst_, &QPushButton::clicked, this,
             [this] { emit runWanted(chosen()->worstRun.value()); });
     connect(export_, &QPushButton::clicked, this, &MonitorPage::offerExport);
     auto* heading = new QHBoxLayout;
-    heading->addWidget(watches_);
+    heading->addWidget(names_);
     heading->addWidget(spans_);
     heading->addStretch(1);
     heading->addWidget(worst_);
@@ -95,8 +97,8 @@ void MonitorPage::showEvent(QShowEvent*) {
 void MonitorPage::refresh() {
     if (isVisible() && !reading_.busy()) {
         reading_.start(
-            [workbench = Desk::of(*this).workbench()](const Progress& progress) {
-                return readHistories(workbench, everySpan(), timeNow(), {}, progress);
+            [workbench = WindowContext::of(*this).workbench()](const Progress& progress) {
+                return workbench.histories(everySpan(), timeNow(), {}, progress);
             },
             [this](std::vector<History> histories) { take(std::move(histories)); });
     }
@@ -106,8 +108,8 @@ void MonitorPage::take(std::vector<History> histories) {
     histories_ = std::move(histories);
     // Only added to, so that an open list stays as it is.
     for (const History& each : histories_) {
-        if (watches_->findText(text(each.name)) < 0) {
-            watches_->addItem(text(each.name));
+        if (names_->findText(text(each.name)) < 0) {
+            names_->addItem(text(each.name));
         }
     }
     showChosen();
@@ -116,7 +118,7 @@ void MonitorPage::take(std::vector<History> histories) {
 
 const History* MonitorPage::chosen() const {
     const auto found = std::ranges::find_if(histories_, [this](const History& each) {
-        return text(each.name) == watches_->currentText() &&
+        return text(each.name) == names_->currentText() &&
                each.to - each.from == spans_->currentData().toLongLong();
     });
     return found != histories_.end() ? &*found : nullptr;
@@ -125,7 +127,7 @@ const History* MonitorPage::chosen() const {
 void MonitorPage::showChosen() {
     const History* history = chosen();
     const bool measured = history != nullptr && !history->windows.empty();
-    for (QWidget* part : std::initializer_list<QWidget*>{watches_, spans_, worst_, export_}) {
+    for (QWidget* part : std::initializer_list<QWidget*>{names_, spans_, worst_, export_}) {
         part->setVisible(!histories_.empty());
     }
     worst_->setEnabled(measured);
@@ -143,10 +145,10 @@ void MonitorPage::showChosen() {
             history != nullptr
                 ? tr("Nothing was measured in this time. Choose a longer one, or see whether the "
                      "monitor is running.")
-                : tr("Nothing is watched in this workspace yet.\n\nGive a plan a [schedule], as "
+                : tr("Nothing is monitored in this workspace yet.\n\nGive a plan a [schedule], as "
                      "study-c.toml has, and in a terminal run\ntakt monitor PLAN.toml --workspace "
                      "%1")
-                      .arg(isVisible() ? text(Desk::of(*this).workbench().path()) : ""));
+                      .arg(isVisible() ? text(WindowContext::of(*this).workbench().path()) : ""));
         return;
     }
     headline_->setFacts(historyFacts(*history));
@@ -166,13 +168,13 @@ void MonitorPage::offerExport() {
         return;
     }
     askWhereToSave(
-        this, tr("Save the plots"), tr("Long-term watch"), {"HTML (*.html)", "PDF (*.pdf)"},
-        [this, &desk = Desk::of(*this)](const QString& path) {
-            desk.perform(tr("Making the plots"), [this, &desk, path,
-                                                  histories = histories_](const Progress&) {
-                return [this, &desk, path,
+        this, tr("Save the plots"), tr("Long-term monitoring"), {"HTML (*.html)", "PDF (*.pdf)"},
+        [this, &context = WindowContext::of(*this)](const QString& path) {
+            context.perform(tr("Making the plots"), [this, &context, path,
+                                                     histories = histories_](const Progress&) {
+                return [this, &context, path,
                         drawn = std::make_shared<DrawnReport>(historyReport(histories))] {
-                    drawAndWrite(desk, this, drawn, path);
+                    drawAndWrite(context, this, drawn, path);
                 };
             });
         });

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "app/gui/shared/latest_job.h"
-#include "core/tables/history.h"
+#include "core/workbench/history_views.h"
 
 #include <QWidget>
 
@@ -39,7 +39,7 @@ private:
     const History* chosen() const;
 
     std::vector<History> histories_;
-    QComboBox* watches_;
+    QComboBox* names_;
     QComboBox* spans_;
     QPushButton* worst_;
     QPushButton* export_;

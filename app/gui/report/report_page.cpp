@@ -1,12 +1,12 @@
 #include "app/gui/report/report_page.h"
 
-#include "app/figures/export.h"
+#include "app/figures/drawing/export.h"
 #include "app/figures/palette.h"
 #include "app/gui/report/saved_figures.h"
 #include "app/gui/shared/baseline_box.h"
-#include "app/gui/shared/desk.h"
 #include "app/gui/shared/labels.h"
 #include "app/gui/shared/save_dialog.h"
+#include "app/gui/shared/window_context.h"
 
 #include <QBoxLayout>
 #include <QLineEdit>
@@ -121,7 +121,7 @@ void ReportPage::make() {
     stale_ = false;
     figures_->refresh();
     if (const QString key = "report/" + QString::fromLatin1(QUrl::toPercentEncoding(
-                                            text(Desk::of(*this).workbench().path())));
+                                            text(WindowContext::of(*this).workbench().path())));
         key != wordsKey_) {
         const QStringList words = QSettings().value(key).toStringList();
         wordsKey_ = key;
@@ -132,7 +132,7 @@ void ReportPage::make() {
         return;
     }
     making_.start(
-        [workbench = Desk::of(*this).workbench(), runs = runs_,
+        [workbench = WindowContext::of(*this).workbench(), runs = runs_,
          baseline = baseline_->position()](const Progress& progress) {
             return makeReport(workbench, runs, {.baseline = baseline}, progress);
         },
@@ -188,16 +188,16 @@ void ReportPage::offerExport() {
     if (!save_->isEnabled()) {
         return;
     }
-    Desk& desk = Desk::of(*this);
+    WindowContext& context = WindowContext::of(*this);
     const DrawnReport drawn{worded(), drawn_->figures};
-    askWhereToSave(
-        this, tr("Save the report"), text(drawn.report.title), {"PDF (*.pdf)", "HTML (*.html)"},
-        [&desk, drawn](const QString& path) {
-            desk.perform(tr("Writing the report"), [&desk, drawn, path](const Progress& progress) {
-                writeReport(drawn, path.toStdString(), progress);
-                return [&desk, path] { desk.say(tr("Wrote %1").arg(path)); };
-            });
-        });
+    askWhereToSave(this, tr("Save the report"), text(drawn.report.title),
+                   {"PDF (*.pdf)", "HTML (*.html)"}, [&context, drawn](const QString& path) {
+                       context.perform(tr("Writing the report"), [&context, drawn,
+                                                                  path](const Progress& progress) {
+                           writeReport(drawn, path.toStdString(), progress);
+                           return [&context, path] { context.say(tr("Wrote %1").arg(path)); };
+                       });
+                   });
 }
 
 } // namespace takt::gui

@@ -1,9 +1,9 @@
 #include "app/gui/report/saved_figures.h"
 
 #include "app/gui/figure/figure_dialog.h"
-#include "app/gui/shared/desk.h"
 #include "app/gui/shared/form_dialog.h"
 #include "app/gui/shared/labels.h"
+#include "app/gui/shared/window_context.h"
 #include "core/model/text.h"
 
 #include <QBoxLayout>
@@ -37,22 +37,22 @@ SavedFigures::SavedFigures() : list_(new QListWidget) {
 }
 
 void SavedFigures::refresh() {
-    listing_.start(
-        [workbench = Desk::of(*this).workbench()](const Progress&) { return workbench.figures(); },
-        [this](std::vector<SavedFigure> figures) {
-            figures_ = std::move(figures);
-            list_->clear();
-            for (const SavedFigure& figure : figures_) {
-                list_->addItem(text(figure.name));
-            }
-            list_->setCurrentRow(0);
-        });
+    listing_.start([workbench = WindowContext::of(*this).workbench()](
+                       const Progress&) { return workbench.figures(); },
+                   [this](std::vector<SavedFigure> figures) {
+                       figures_ = std::move(figures);
+                       list_->clear();
+                       for (const SavedFigure& figure : figures_) {
+                           list_->addItem(text(figure.name));
+                       }
+                       list_->setCurrentRow(0);
+                   });
 }
 
 void SavedFigures::open() {
-    Desk& desk = Desk::of(*this);
-    desk.edit(
-        [this, workbench = desk.workbench(),
+    WindowContext& context = WindowContext::of(*this);
+    context.edit(
+        [this, workbench = context.workbench(),
          figure = figures_.at(static_cast<std::size_t>(list_->currentRow()))](const Progress&) {
             KeyValues options = figure.options;
             options.emplace("size", formatNumber(requestOf(options).style.widthMm));
@@ -63,14 +63,14 @@ void SavedFigures::open() {
 }
 
 void SavedFigures::forget() {
-    Desk& desk = Desk::of(*this);
+    WindowContext& context = WindowContext::of(*this);
     const std::string name = figures_.at(static_cast<std::size_t>(list_->currentRow())).name;
-    const Task task = [&desk, workbench = desk.workbench(), name](const Progress&) {
+    const Task task = [&context, workbench = context.workbench(), name](const Progress&) {
         workbench.deleteFigure(name);
-        return [&desk] { desk.figuresChanged(); };
+        return [&context] { context.figuresChanged(); };
     };
     askQuestion(this, tr("Forget the figure '%1'? Its runs stay.").arg(text(name)),
-                {{tr("&Forget it"), [&desk, task] { desk.edit(task); }}});
+                {{tr("&Forget it"), [&context, task] { context.edit(task); }}});
 }
 
 } // namespace takt::gui

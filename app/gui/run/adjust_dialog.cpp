@@ -1,8 +1,8 @@
 #include "app/gui/run/adjust_dialog.h"
 
-#include "app/gui/shared/desk.h"
 #include "app/gui/shared/form_dialog.h"
 #include "app/gui/shared/labels.h"
+#include "app/gui/shared/window_context.h"
 #include "core/model/units.h"
 
 #include <QLineEdit>
@@ -28,11 +28,12 @@ std::optional<Nanos> durationIn(const QLineEdit& line) {
 } // namespace
 
 void adjust(QWidget* parent, const Picked& picked, const Adjustment& adjustment) {
-    Desk& desk = Desk::of(*parent);
-    desk.perform(QObject::tr("Measuring again"), [&desk, workbench = desk.workbench(), picked,
-                                                  adjustment](const Progress& progress) {
-        return
-            [&desk, run = workbench.adjust(picked, adjustment, progress)] { desk.takeRuns({run}); };
+    WindowContext& context = WindowContext::of(*parent);
+    context.perform(QObject::tr("Measuring again"), [&context, workbench = context.workbench(),
+                                                     picked, adjustment](const Progress& progress) {
+        return [&context, run = workbench.adjust(picked, adjustment, progress)] {
+            context.takeRuns({run});
+        };
     });
 }
 
@@ -90,12 +91,14 @@ void askToMeasure(QWidget* parent, RunId id, const OtherStream& stream,
             .arg(text(stream.name))));
     dialog->addRow(QObject::tr("&Period"), period);
     dialog->ask(QObject::tr("Measure"), [=] {
-        Desk& desk = Desk::of(*parent);
-        desk.perform(QObject::tr("Measuring"), [workbench = desk.workbench(), id, stream, then,
-                                                ns = parsePeriod(period->text().toStdString())](
-                                                   const Progress& progress) {
-            return [then, run = workbench.measureStream(id, stream, ns, progress)] { then(run); };
-        });
+        WindowContext& context = WindowContext::of(*parent);
+        context.perform(QObject::tr("Measuring"),
+                        [workbench = context.workbench(), id, stream, then,
+                         ns = parsePeriod(period->text().toStdString())](const Progress& progress) {
+                            return [then, run = workbench.measureStream(id, stream, ns, progress)] {
+                                then(run);
+                            };
+                        });
     });
 }
 

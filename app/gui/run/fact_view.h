@@ -10,7 +10,7 @@ namespace takt::gui {
 class FactView : public QWidget {
 public:
     enum class Style {
-        /// One row of large figures.
+        /// One row of large statistics.
         headline,
         /// A few columns of label and value.
         details,

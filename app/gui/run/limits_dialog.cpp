@@ -1,8 +1,8 @@
 #include "app/gui/run/limits_dialog.h"
 
-#include "app/gui/shared/desk.h"
 #include "app/gui/shared/form_dialog.h"
 #include "app/gui/shared/labels.h"
+#include "app/gui/shared/window_context.h"
 #include "core/model/text.h"
 #include "core/workbench/check.h"
 
@@ -21,16 +21,16 @@ QString limitsText(const Run& run, bool fromPlan) {
     return texts.join("; ");
 }
 
-void judge(Desk& desk, const Picked& picked, const std::vector<std::string>& texts,
+void judge(WindowContext& context, const Picked& picked, const std::vector<std::string>& texts,
            const std::string& baseline) {
-    desk.edit([&desk, workbench = desk.workbench(), picked, texts, baseline](const Progress&) {
+    context.edit([&context, workbench = context.workbench(), picked, texts,
+                  baseline](const Progress&) {
         const std::vector<Limit> limits =
             limitsFor(picked.run, texts,
                       picked.index > 0 ? std::optional(std::to_string(picked.index)) : std::nullopt,
                       baseline.empty() ? std::nullopt : std::optional(workbench.find(baseline)));
-        return [&desk, runs = workbench.relabel({&picked.run.id.value(), 1}, {.limits = limits})] {
-            desk.takeRuns(runs);
-        };
+        return [&context, runs = workbench.relabel({&picked.run.id.value(), 1},
+                                                   {.limits = limits})] { context.takeRuns(runs); };
     });
 }
 
@@ -57,7 +57,7 @@ void askForLimits(QWidget* parent, const Picked& picked) {
                 throw InputError("Say which run is the baseline.");
             }
         }
-        judge(Desk::of(*parent), picked, texts, other);
+        judge(WindowContext::of(*parent), picked, texts, other);
     });
 }
 

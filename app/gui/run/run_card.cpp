@@ -3,9 +3,9 @@
 #include "app/gui/run/fact_view.h"
 #include "app/gui/runs/tag_text.h"
 #include "app/gui/shared/banner.h"
-#include "app/gui/shared/desk.h"
 #include "app/gui/shared/labels.h"
-#include "core/tables/trust.h"
+#include "app/gui/shared/window_context.h"
+#include "core/measure/verdict/trust.h"
 
 #include <QBoxLayout>
 #include <QPlainTextEdit>
@@ -65,7 +65,7 @@ RunCard::RunCard()
 
 void RunCard::showRun(const Picked& picked) {
     const Run& run = picked.run;
-    trust_->setFacts(run.measurements.empty() ? std::vector<Fact>{{"Figures", "none to judge"}}
+    trust_->setFacts(run.measurements.empty() ? std::vector<Fact>{{"Statistics", "none to judge"}}
                                               : trustFacts(picked));
     const bool other = id_ != run.id;
     if (other) {
@@ -84,7 +84,8 @@ void RunCard::showRun(const Picked& picked) {
 void RunCard::save(bool withTags) {
     if (notes_->document()->isModified()) {
         notes_->document()->setModified(false);
-        Desk::of(*this).relabel({id_.value()}, {.notes = notes_->toPlainText().toStdString()});
+        WindowContext::of(*this).relabel({id_.value()},
+                                         {.notes = notes_->toPlainText().toStdString()});
     }
     if (!withTags || !tags_->document()->isModified()) {
         return;
@@ -94,13 +95,13 @@ void RunCard::save(bool withTags) {
         shownTags_ = change.tags;
         tags_->document()->setModified(false);
         problem_->setMessages(QStringList());
-        Desk::of(*this).relabel({id_.value()}, change);
+        WindowContext::of(*this).relabel({id_.value()}, change);
     } catch (const InputError& error) {
         const QString message = tr("Not saved: %1").arg(QString::fromUtf8(error.what()));
         problem_->setMessages(QStringList{message});
         // The click that ended the typing may be about to show another run.
-        Desk::of(*this).say(message);
-        Desk::of(*this).relabel({id_.value()}, {.tags = soundTags(tags_->toPlainText())});
+        WindowContext::of(*this).say(message);
+        WindowContext::of(*this).relabel({id_.value()}, {.tags = soundTags(tags_->toPlainText())});
     }
 }
 

@@ -4,10 +4,10 @@
 #include "app/gui/shared/labels.h"
 #include "app/gui/shared/table_view.h"
 #include "app/gui/shared/tabs.h"
+#include "core/measure/campaigns.h"
 #include "core/tables/causes.h"
 #include "core/tables/frame_tables.h"
 #include "core/tables/round_trip_tables.h"
-#include "core/tables/run_tags.h"
 #include "core/tables/sample_tables.h"
 #include "core/tables/setup.h"
 
@@ -20,7 +20,7 @@ namespace {
 constexpr std::size_t mostUnmeasuredListed = 500;
 enum Tab {
     worstTab,
-    figuresTab,
+    statisticsTab,
     streamsTab,
     framesTab,
     partsTab,
@@ -34,14 +34,14 @@ enum Tab {
 
 RunDetails::RunDetails()
     : worst_(new TableView(tr("Worst frames"))), streams_(new TableView(tr("Streams"))),
-      figures_(new FactView(FactView::Style::details)), fates_(new TableView(tr("Fates"))),
+      statistics_(new FactView(FactView::Style::details)), fates_(new TableView(tr("Fates"))),
       stages_(new TableView(tr("Stages"))), notes_(quietLabel({}, 0.9)),
       parts_(new TableView(tr("Parts"))), responders_(new TableView(tr("Responders"))),
       setup_(new TableView(tr("Set-up"))), patterns_(new TableView(tr("Recurring patterns"))),
       spikes_(new TableView(tr("Traced spikes"))) {
     setAccessibleName(tr("Details"));
     setDocumentMode(true);
-    figures_->setContentsMargins(0, 6, 0, 0);
+    statistics_->setContentsMargins(0, 6, 0, 0);
     notes_->setWordWrap(true);
     auto* frames = new QWidget;
     auto* grid = new QGridLayout(frames);
@@ -55,7 +55,7 @@ RunDetails::RunDetails()
     grid->setRowStretch(0, 1);
 
     insertTab(worstTab, worst_, tr("Worst frames"));
-    insertTab(figuresTab, figures_, tr("Figures"));
+    insertTab(statisticsTab, statistics_, tr("Statistics"));
     insertTab(streamsTab, streams_, tr("Streams"));
     worst_->selectWholeRows();
     worst_->setStatusTip(tr("Choose a row to go to that frame."));
@@ -113,7 +113,7 @@ void RunDetails::showPatterns(const Picked& picked) {
     const Table table =
         isMeasured(picked) ? patternTable(picked.run, picked.measurement()) : Table();
     intervals_.clear();
-    for (const std::vector<Cell>& row : table.rows) {
+    for (const std::vector<TableCell>& row : table.rows) {
         intervals_.push_back(row[0].value);
     }
     patterns_->setTable(table);
@@ -134,20 +134,20 @@ void RunDetails::showRun(const Picked& picked) {
     const Run& run = picked.run;
     const bool measured = !run.measurements.empty();
     const bool sampled = measured && (picked.measurement().backing() >= Backing::order ||
-                                      (picked.index == 0 && run.setup.contains(samplesDroppedKey)));
+                                      (picked.index == 0 && run.provenance.samplesDropped));
     const bool other = std::exchange(id_, run.id) != run.id;
     const bool cameBack = sampled && !isTabVisible(worstTab);
     showTab(*this, worstTab, sampled);
-    showTab(*this, figuresTab, measured);
+    showTab(*this, statisticsTab, measured);
     if (measured) {
-        showPart(picked, {});
+        showPart(picked.measurement(), {});
     }
     showFrames(picked);
     showRoundTrips(run);
     showPatterns(picked);
     showSpikes({});
     Table setup = setupTable(run);
-    setup.rows.emplace_back(setup.header.size(), Cell{}).front().text = "source";
+    setup.rows.emplace_back(setup.header.size(), TableCell{}).front().text = "source";
     setup.rows.back().back().text = run.source;
     setup_->setTable(setup);
     if (cameBack) {
@@ -159,11 +159,11 @@ void RunDetails::showRun(const Picked& picked) {
     }
 }
 
-void RunDetails::showPart(const Picked& part, const WorstFrames& worst) {
-    figures_->setFacts(detailFacts(part.measurement()));
+void RunDetails::showPart(const Measurement& part, const WorstFrames& worst) {
+    statistics_->setFacts(detailFacts(part));
     worst_->clearSelection();
     worstSamples_ = worst.samples;
-    worst_->setTable(worstTable(worst, part.measurement()));
+    worst_->setTable(worstTable(worst, part));
 }
 
 void RunDetails::showStreams(const Picked& picked, std::vector<OtherStream> others) {

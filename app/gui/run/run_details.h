@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/analysis/slice.h"
+#include "core/analysis/reduce/slice.h"
 #include "core/model/run.h"
 #include "core/tables/sample_tables.h"
 
@@ -13,7 +13,7 @@ namespace takt::gui {
 class FactView;
 class TableView;
 
-/// Under the plots: the worst frames, the other figures, a capture's streams, the fate of the
+/// Under the plots: the worst frames, the other statistics, a capture's streams, the fate of the
 /// frames or the parts and responders of a round trip, and the set-up.
 class RunDetails : public QTabWidget {
     Q_OBJECT
@@ -23,8 +23,8 @@ public:
 
     /// The run need have no measurement.
     void showRun(const Picked& picked);
-    /// The figures of the selected span, or of the whole.
-    void showPart(const Picked& part, const WorstFrames& worst);
+    /// The statistics of the selected span, or of the whole.
+    void showPart(const Measurement& part, const WorstFrames& worst);
     void showSpikes(const std::vector<Spike>& spikes);
     void showStreams(const Picked& picked, std::vector<OtherStream> others);
 
@@ -52,7 +52,7 @@ private:
     std::vector<OtherStream> others_;
     TableView* worst_;
     TableView* streams_;
-    FactView* figures_;
+    FactView* statistics_;
     TableView* fates_;
     TableView* stages_;
     QLabel* notes_;

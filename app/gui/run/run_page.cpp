@@ -7,14 +7,14 @@
 #include "app/gui/run/run_details.h"
 #include "app/gui/run/run_plots.h"
 #include "app/gui/shared/banner.h"
-#include "app/gui/shared/desk.h"
 #include "app/gui/shared/labels.h"
 #include "app/gui/shared/run_facts.h"
 #include "app/gui/shared/save_dialog.h"
+#include "app/gui/shared/window_context.h"
+#include "core/measure/campaigns.h"
+#include "core/measure/verdict/trust.h"
 #include "core/model/stops.h"
 #include "core/model/text.h"
-#include "core/tables/run_tags.h"
-#include "core/tables/trust.h"
 #include "core/workbench/extract.h"
 #include "core/workbench/sample_export.h"
 
@@ -37,11 +37,11 @@ QString whyNoPlots(const Picked& picked) {
         return RunPage::tr("No periodic stream was found in this file.\nChoose a stream below to "
                            "measure it against a period of your own.");
     }
-    if (isOfPairs(picked.run)) {
+    if (picked.run.provenance.pairing) {
         return RunPage::tr("No frames could be paired.");
     }
     return picked.run.state == RunState::running
-               ? RunPage::tr("This run is still being made. Its figures appear when it ends.")
+               ? RunPage::tr("This run is still being made. Its statistics appear when it ends.")
                : RunPage::tr("This run ended before there was anything to measure.");
 }
 
@@ -114,7 +114,7 @@ QLayout* RunPage::makeHeading() {
 
 /// Always there, so that the plots do not move under a mouse that is selecting.
 QWidget* RunPage::makeSpanBar() {
-    span_->setAccessibleName(tr("What the figures are of"));
+    span_->setAccessibleName(tr("What the statistics are of"));
     span_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
     auto* bar = new QWidget;
     auto* row = new QHBoxLayout(bar);
@@ -149,7 +149,7 @@ void RunPage::connectParts() {
     connect(details_, &RunDetails::sampleWanted, plots_, &RunPlots::jumpTo);
     connect(details_, &RunDetails::streamWanted, this, [this](const OtherStream& stream) {
         askToMeasure(this, *picked_.run.id, stream, [this](const Run& run) {
-            Desk::of(*this).takeRuns({run});
+            WindowContext::of(*this).takeRuns({run});
             emit measurementChosen(*run.id, run.measurements.size() - 1);
         });
     });
@@ -163,8 +163,8 @@ void RunPage::connectParts() {
     connect(plots_, &RunPlots::changed, this,
             [this] { export_->setEnabled(plots_->hasFigures()); });
     connect(plots_, &RunPlots::summarised, this,
-            [this](const Picked& part, const QString& span, const WorstFrames& worst) {
-                showPart(part, span);
+            [this](const Measurement& part, const QString& span, const WorstFrames& worst) {
+                showPart(&part, span);
                 details_->showPart(part, worst);
             });
 }
@@ -200,7 +200,7 @@ void RunPage::showRun(const Picked& picked) {
 
 void RunPage::showLabels() {
     title_->setText(text(runLabel(picked_.run)));
-    campaign_->setVisible(picked_.run.tags.contains("campaign"));
+    campaign_->setVisible(picked_.run.campaign && !picked_.run.campaign->started.empty());
     card_->showRun(picked_);
     card_->show();
 }
@@ -225,7 +225,7 @@ void RunPage::showMeasurement() {
     }
     caveat_->setMessages(notes);
     warnings_->setMessages(textsOf(noticesAbout(picked_)));
-    showPart(picked_, {});
+    showPart(picked_.run.measurements.empty() ? nullptr : &picked_.measurement(), {});
     details_->showRun(picked_);
     details_->show();
     listStreams();
@@ -235,33 +235,34 @@ void RunPage::showMeasurement() {
     obstacle.isEmpty() ? plots_->showRun(picked_) : plots_->showMessage(obstacle);
 }
 
-void RunPage::showPart(const Picked& part, const QString& span) {
+void RunPage::showPart(const Measurement* part, const QString& span) {
     for (QPushButton* button : spanButtons_) {
         button->setVisible(!span.isEmpty());
     }
     span_->clear();
-    if (part.run.measurements.empty()) {
+    if (part == nullptr) {
         return;
     }
-    const Measurement& measurement = part.measurement();
+    const Measurement& measurement = *part;
     std::vector<Fact> facts = headlineFacts(measurement);
     if (!span.isEmpty()) {
         // Loss and order are known only of the whole.
-        std::erase_if(facts, [](const Fact& each) { return each.value == "unknown"; });
+        std::erase_if(facts, [](const Fact& each) { return !each.known; });
         const std::string count = formatCount(measurement.summary.statistics.count.value_or(0));
         facts.push_back({"Samples", count, count, "Those in the selected span."});
     }
     headline_->setFacts(facts);
-    span_->setText(
-        (measurement.metric == Metric::phaseError ? tr("Phase error of %1") : tr("Figures of %1"))
-            .arg(span.isEmpty() ? tr("the whole run") : span));
+    span_->setText((measurement.metric == Metric::timeIntervalError
+                        ? tr("Time interval error of %1")
+                        : tr("Statistics of %1"))
+                       .arg(span.isEmpty() ? tr("the whole run") : span));
     span_->setForegroundRole(span.isEmpty() ? quietRole : QPalette::Link);
 }
 
 void RunPage::listStreams() {
     listing_.abandon();
-    if (!picked_.run.tags.contains("plan") && picked_.run.state != RunState::running) {
-        listing_.start([workbench = Desk::of(*this).workbench(),
+    if (!picked_.run.campaign && picked_.run.state != RunState::running) {
+        listing_.start([workbench = WindowContext::of(*this).workbench(),
                         run = picked_.run](const Progress&) { return workbench.otherStreams(run); },
                        [this](std::vector<OtherStream> others) {
                            details_->showStreams(picked_, std::move(others));
@@ -293,39 +294,40 @@ void RunPage::offerLimits() {
 }
 
 void RunPage::exportFrames() {
-    Desk& desk = Desk::of(*this);
+    WindowContext& context = WindowContext::of(*this);
     askWhereToSave(this, tr("Save the frames around the spike"), text(picked_.run.name + " spike"),
                    {"pcap (*.pcap)"},
-                   [&desk, picked = picked_, frame = plots_->frame()](const QString& path) {
-                       desk.perform(tr("Reading the capture"), [&desk, picked, frame, path,
-                                                                workbench = desk.workbench()](
-                                                                   const Progress& progress) {
+                   [&context, picked = picked_, frame = plots_->frame()](const QString& path) {
+                       context.perform(tr("Reading the capture"), [&context, picked, frame, path,
+                                                                   workbench = context.workbench()](
+                                                                      const Progress& progress) {
                            const Extracted made = extractFrames(workbench, picked, {.frame = frame},
                                                                 path.toStdString(), progress);
-                           return [&desk, path, made] {
-                               desk.say(tr("Wrote %1 around frame %2 to %3")
-                                            .arg(text(formatCount(made.frames, "frame")),
-                                                 text(formatCount(made.frame)), path));
+                           return [&context, path, made] {
+                               context.say(tr("Wrote %1 around frame %2 to %3")
+                                               .arg(text(formatCount(made.frames, "frame")),
+                                                    text(formatCount(made.frame)), path));
                            };
                        });
                    });
 }
 
 void RunPage::exportSamples() {
-    Desk& desk = Desk::of(*this);
+    WindowContext& context = WindowContext::of(*this);
     if (!isMeasured(picked_)) {
-        desk.say(tr("Choose a run that has samples."));
+        context.say(tr("Choose a run that has samples."));
         return;
     }
     askWhereToSave(
         this, tr("Export every sample"), text(picked_.run.name), {"CSV (*.csv)"},
-        [&desk, picked = picked_](const QString& path) {
-            desk.perform(tr("Writing samples"), [&desk, picked, path, workbench = desk.workbench()](
-                                                    const Progress& progress) {
+        [&context, picked = picked_](const QString& path) {
+            context.perform(tr("Writing samples"), [&context, picked, path,
+                                                    workbench = context.workbench()](
+                                                       const Progress& progress) {
                 const std::int64_t count =
                     takt::exportSamples(workbench, picked, path.toStdString(), progress);
-                return [&desk, path, count] {
-                    desk.say(tr("Wrote %1 to %2").arg(text(formatCount(count, "sample")), path));
+                return [&context, path, count] {
+                    context.say(tr("Wrote %1 to %2").arg(text(formatCount(count, "sample")), path));
                 };
             });
         });

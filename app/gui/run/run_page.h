@@ -17,7 +17,7 @@ class RunCard;
 class RunDetails;
 class RunPlots;
 
-/// One measurement of one run: its headline figures, plots and tables, beside its card.
+/// One measurement of one run: its headline statistics, plots and tables, beside its card.
 class RunPage : public QSplitter {
     Q_OBJECT
 
@@ -43,7 +43,8 @@ private:
     void connectParts();
     void showLabels();
     void showMeasurement();
-    void showPart(const Picked& part, const QString& span);
+    /// Null if the run has no measurement.
+    void showPart(const Measurement* part, const QString& span);
     void listStreams();
     void exportFrames();
 

@@ -1,10 +1,10 @@
 #include "app/gui/run/run_plots.h"
 
+#include "app/figures/plot_kinds.h"
 #include "app/gui/figure/figure_dialog.h"
-#include "app/gui/shared/desk.h"
 #include "app/gui/shared/figure_view.h"
 #include "app/gui/shared/labels.h"
-#include "core/tables/definitions.h"
+#include "app/gui/shared/window_context.h"
 #include "core/tables/round_trip_tables.h"
 #include "core/workbench/responders.h"
 
@@ -17,10 +17,12 @@ namespace takt::gui {
 namespace {
 
 constexpr std::size_t worstListed = 50;
-constexpr std::array views{FigureKind::time,    FigureKind::heat,   FigureKind::phase,
-                           FigureKind::stages,  FigureKind::folded, FigureKind::spike,
-                           FigureKind::counters};
-enum View { timeView, heatView, phaseView, stagesView, foldedView, spikeView, countersView };
+
+/// It shows the samples that the page holds, along the run, so a span of it can be selected.
+bool isSelectable(FigureKind kind) {
+    const PlotKind& own = plotKind(kind);
+    return own.axis == PlotKind::Axis::alongRun && own.needs != PlotKind::Needs::counters;
+}
 
 QWidget* pane(std::initializer_list<QWidget*> controls, FigureView* view) {
     auto* row = new QHBoxLayout;
@@ -53,8 +55,11 @@ RunPlots::RunPlots()
     setObjectName("plots");
     setChildrenCollapsible(false);
     view_->setAccessibleName(tr("View"));
-    view_->addItems({tr("Time plot"), tr("Heat map"), tr("Phase error"), tr("Stages of a frame"),
-                     tr("Folded"), tr("Timeline of a spike"), tr("Device counters")});
+    for (const PlotKind& each : plotKinds()) {
+        if (each.meaning != nullptr) {
+            view_->addItem(tr(each.title), static_cast<int>(each.kind));
+        }
+    }
     along_->setAccessibleName(tr("Horizontal axis"));
     along_->addItems({tr("by time"), tr("by frame")});
     distribution_->setAccessibleName(tr("Distribution"));
@@ -71,7 +76,7 @@ RunPlots::RunPlots()
     addWidget(pane({distribution_}, right_));
     setSizes({6200, 3800});
 
-    connect(view_, &QComboBox::activated, this, &RunPlots::showView);
+    connect(view_, &QComboBox::activated, this, [this] { showView(kind()); });
     connect(&left_->pointer(), &PlotPointer::clicked, this, [this](const Sample& sample) {
         frame_ = sample.frame;
         if (const Spike* spike = spikeAt(series_, sample)) {
@@ -94,7 +99,7 @@ RunPlots::RunPlots()
 }
 
 FigureKind RunPlots::kind() const {
-    return views.at(static_cast<std::size_t>(view_->currentIndex()));
+    return static_cast<FigureKind>(view_->currentData().toInt());
 }
 
 Along RunPlots::along() const {
@@ -105,32 +110,33 @@ FigureKind RunPlots::distribution() const {
     return distribution_->currentIndex() == 0 ? FigureKind::histogram : FigureKind::percentile;
 }
 
-void RunPlots::showView(int view) {
-    view_->setCurrentIndex(view);
-    const bool phase = series_.samples && series_.picked.measurement().metric == Metric::phaseError;
+void RunPlots::showView(FigureKind view) {
+    view_->setCurrentIndex(view_->findData(static_cast<int>(view)));
+    const bool phase = series_.samples && series_.measurement().metric == Metric::timeIntervalError;
     series_.samples&& phase == (kind() == FigureKind::phase) ? showAlong() : load();
 }
 
 void RunPlots::showFolded(double everyNs) {
     foldNs_ = everyNs;
-    showView(foldedView);
+    showView(FigureKind::folded);
 }
 
 void RunPlots::showSpike(std::int64_t frame) {
     tracedFrame_ = frame;
-    showView(spikeView);
+    showView(FigureKind::spike);
 }
 
 void RunPlots::offerViews() {
-    const auto offer = [this](View view, bool possible, const QString& meaning,
-                              const QString& obstacle) {
-        QStandardItem& item = *static_cast<QStandardItemModel*>(view_->model())->item(view);
-        item.setEnabled(possible);
-        item.setToolTip(plainToolTip(possible ? meaning : obstacle));
-        if (!possible && view_->currentIndex() == view) {
-            view_->setCurrentIndex(timeView);
+    for (int index = 0; index < view_->count(); ++index) {
+        const PlotKind& own = plotKind(static_cast<FigureKind>(view_->itemData(index).toInt()));
+        const char* obstacle = own.obstacle != nullptr ? own.obstacle(picked_) : nullptr;
+        QStandardItem& item = *static_cast<QStandardItemModel*>(view_->model())->item(index);
+        item.setEnabled(obstacle == nullptr);
+        item.setToolTip(plainToolTip(tr(obstacle != nullptr ? obstacle : own.meaning)));
+        if (obstacle != nullptr && view_->currentIndex() == index) {
+            view_->setCurrentIndex(0);
         }
-    };
+    }
     if (picked_.measurement().backing() == Backing::order) {
         along_->setCurrentIndex(1);
     } else if (!along_->toolTip().isEmpty()) {
@@ -139,21 +145,6 @@ void RunPlots::offerViews() {
     along_->setToolTip(picked_.measurement().backing() == Backing::times
                            ? QString()
                            : plainToolTip(text(whyNotAlong(picked_.measurement()))));
-    offer(phaseView, picked_.measurement().hasCycles(), definitions::of(Metric::phaseError),
-          tr("Only a period deviation has a phase error."));
-    offer(stagesView, !stagesOf(picked_).empty(),
-          tr("Where the worst frame's time went, or that of the one chosen below."),
-          tr("Stages need the records of the probe that sent the frames."));
-    const std::optional<std::vector<Pattern>>& patterns = picked_.measurement().summary.patterns;
-    const bool timed = picked_.measurement().backing() == Backing::times;
-    offer(foldedView, timed && patterns && !patterns->empty(),
-          tr("Every turn of a recurring pattern, one over the other."),
-          tr("Nothing recurs in it."));
-    offer(spikeView, picked_.run.setup.contains(traceThresholdKey),
-          tr("What ran on the CPU while a cycle was late."), tr("It needs a plan with [trace]."));
-    offer(countersView, timed && picked_.run.setup.contains(countersKey),
-          tr("Interrupts, traffic, drops and clock offsets, on the same time axis."),
-          tr("It needs a plan with [counters]."));
 }
 
 void RunPlots::showRun(const Picked& picked) {
@@ -183,7 +174,7 @@ void RunPlots::load() {
     const FigureRequest request{.kind = kind() == FigureKind::phase ? FigureKind::phase
                                                                     : FigureKind::time};
     loading_.start(
-        [workbench = Desk::of(*this).workbench(), picked = picked_, request](
+        [workbench = WindowContext::of(*this).workbench(), picked = picked_, request](
             const Progress& progress) { return seriesFor(workbench, picked, request, progress); },
         [this](Series series) {
             series_ = std::move(series);
@@ -192,7 +183,7 @@ void RunPlots::load() {
         });
     if (kind() == FigureKind::time && !isOfAllResponders(picked_)) {
         // A long run's outline stands in until every sample has been read.
-        following_.start([workbench = Desk::of(*this).workbench(), picked = picked_](
+        following_.start([workbench = WindowContext::of(*this).workbench(), picked = picked_](
                              const Progress&) { return workbench.loadOutline(picked); },
                          [this](Series outline) {
                              if (outline.samples) {
@@ -208,7 +199,7 @@ void RunPlots::showAlong() {
         return;
     }
     const Backing backing = picked_.measurement().backing();
-    along_->setEnabled(view_->currentIndex() < stagesView && backing == Backing::times);
+    along_->setEnabled(isSelectable(kind()) && backing == Backing::times);
     left_->showCaptions(kind() == FigureKind::spike || kind() == FigureKind::folded);
     following_.abandon();
     widget(0)->setVisible(backing != Backing::histogram || kind() == FigureKind::spike);
@@ -216,7 +207,7 @@ void RunPlots::showAlong() {
         summarise();
         return;
     }
-    if (view_->currentIndex() >= stagesView) {
+    if (!isSelectable(kind())) {
         along_->setCurrentIndex(kind() == FigureKind::counters ? 0 : along_->currentIndex());
         left_->pointer().select(std::nullopt);
         showFetched({.kind = kind(),
@@ -237,12 +228,12 @@ void RunPlots::showAlong() {
 }
 
 void RunPlots::showFetched(const FigureRequest& request) {
-    if (request.kind == FigureKind::folded) {
+    if (plotKind(request.kind).needs == PlotKind::Needs::samples) {
         left_->showSeries({series_}, request);
         return;
     }
     following_.start(
-        [workbench = Desk::of(*this).workbench(), picked = picked_, request](
+        [workbench = WindowContext::of(*this).workbench(), picked = picked_, request](
             const Progress& progress) { return seriesFor(workbench, picked, request, progress); },
         [this, request](Series series) { left_->showSeries({std::move(series)}, request); });
 }
@@ -253,13 +244,13 @@ void RunPlots::summarise() {
     }
     const std::optional<Span> span = left_->pointer().selection();
     summarising_.start(
-        [workbench = Desk::of(*this).workbench(), series = series_, span,
+        [workbench = WindowContext::of(*this).workbench(), series = series_, span,
          axis = along()](const Progress& progress) {
             const Series part = span ? within(series, axis, *span, progress) : series;
-            if (part.picked.measurement().summary.binned) {
+            if (part.measurement().summary.binned) {
                 return std::pair(part, WorstFrames{part.worstKept});
             }
-            const bool bothSigns = !isLatency(part.picked.measurement().metric);
+            const bool bothSigns = !isLatency(part.measurement().metric);
             WorstFrames worst{worstSamples(*part.samples, worstListed, bothSigns, progress)};
             worst.responders = respondersOf(workbench, series.picked, worst.samples, progress);
             return std::pair(part, std::move(worst));
@@ -270,7 +261,7 @@ void RunPlots::summarise() {
             } else {
                 right_->showMessage(tr("No samples."));
             }
-            emit summarised(result.first.picked, words, result.second);
+            emit summarised(result.first.measurement(), words, result.second);
         });
 }
 
@@ -286,7 +277,7 @@ void RunPlots::jumpTo(const Sample& sample) {
         return;
     }
     if (kind() == FigureKind::heat || kind() == FigureKind::folded || kind() == FigureKind::spike) {
-        view_->setCurrentIndex(timeView);
+        view_->setCurrentIndex(0);
         showAlong();
     }
     left_->pointer().jumpTo(sample);

@@ -40,8 +40,9 @@ public:
     void exportFigure(bool distribution);
 
 signals:
-    /// The figures of the selection, or else of the whole. `span` is empty without one.
-    void summarised(const takt::Picked& part, const QString& span, const takt::WorstFrames& worst);
+    /// The statistics of the selection, or else of the whole. `span` is empty without one.
+    void summarised(const takt::Measurement& part, const QString& span,
+                    const takt::WorstFrames& worst);
     void changed();
     void loaded(const takt::Series& series);
 
@@ -53,11 +54,11 @@ private:
     void load();
     void showAlong();
     void showFetched(const FigureRequest& request);
-    void showView(int view);
+    void showView(FigureKind view);
     void summarise();
 
     Picked picked_;
-    /// Of the phase error while that is the view.
+    /// Of the time interval error while that is the view.
     Series series_;
     std::optional<std::int64_t> frame_;
     std::optional<std::int64_t> tracedFrame_;

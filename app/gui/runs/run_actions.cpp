@@ -2,9 +2,9 @@
 
 #include "app/gui/runs/run_tree_view.h"
 #include "app/gui/runs/tag_text.h"
-#include "app/gui/shared/desk.h"
 #include "app/gui/shared/form_dialog.h"
 #include "app/gui/shared/labels.h"
+#include "app/gui/shared/window_context.h"
 #include "core/model/text.h"
 
 #include <QLineEdit>
@@ -27,7 +27,7 @@ RunActions::RunActions(RunCatalog& catalog, RunTreeView& view)
     delete_ = make(tr("&Delete"), Qt::Key_Delete, &RunActions::remove);
     // Not from a field or a list of the Lab page, where the key means something else.
     delete_->setShortcutContext(Qt::WidgetShortcut);
-    empty_ = make(tr("Empty the &bin…"), {}, &RunActions::emptyBin);
+    empty_ = make(tr("Empty the &trash…"), {}, &RunActions::emptyTrash);
     selected_ = make(tr("Compare the &selected runs"), {"Ctrl+K"}, &RunActions::compareSelected);
     previous_ = make(tr("Compare with the &previous of its name"), {"Ctrl+D"}, [this] {
         const RunId id = view_.current().value();
@@ -62,7 +62,7 @@ void RunActions::enable() {
     delete_->setEnabled(count > 0);
     selected_->setEnabled(count > 0);
     previous_->setEnabled(current && catalog_.predecessorOf(*id));
-    campaign_->setEnabled(current && catalog_.all().at(*id).run.tags.contains("campaign"));
+    campaign_->setEnabled(current && !catalog_.campaignOf(*id).empty());
 }
 
 void RunActions::compareCampaign() {
@@ -84,7 +84,7 @@ void RunActions::rename() {
     name->selectAll();
     dialog->addRow(tr("New &name"), name);
     dialog->ask(tr("Rename"), [this, id, name] {
-        Desk::of(*this).relabel({id}, {.name = checkedName(name->text().toStdString())});
+        WindowContext::of(*this).relabel({id}, {.name = checkedName(name->text().toStdString())});
     });
 }
 
@@ -108,46 +108,48 @@ void RunActions::tag() {
             : tr("One KEY=VALUE on each line.")));
     dialog->addRow(tr("&Tags"), lines);
     dialog->ask(tr("&Set"), [this, ids, shared, lines] {
-        Desk::of(*this).relabel(ids, tagChange(shared, lines->toPlainText()));
+        WindowContext::of(*this).relabel(ids, tagChange(shared, lines->toPlainText()));
     });
 }
 
 void RunActions::remove() {
-    Desk& desk = Desk::of(*this);
-    desk.edit([this, workbench = desk.workbench(), ids = view_.selectedRuns()](const Progress&) {
-        workbench.remove(ids);
-        return [this, ids] { emit removed(ids); };
-    });
-}
-
-void RunActions::undo() {
-    Desk& desk = Desk::of(*this);
-    desk.edit(
-        [this, &desk, workbench = desk.workbench()](const Progress&) -> std::function<void()> {
-            if (workbench.runsInBin() == 0) {
-                return [&desk] { desk.say(tr("There is no deletion to undo.")); };
-            }
-            return [this, runs = workbench.undoRemoval()] { emit restored(runs); };
+    WindowContext& context = WindowContext::of(*this);
+    context.edit(
+        [this, workbench = context.workbench(), ids = view_.selectedRuns()](const Progress&) {
+            workbench.remove(ids);
+            return [this, ids] { emit removed(ids); };
         });
 }
 
-void RunActions::emptyBin() {
-    Desk& desk = Desk::of(*this);
-    const Task erase = [&desk, workbench = desk.workbench()](const Progress&) {
-        workbench.emptyBin();
-        return [&desk] { desk.say(tr("The bin is empty.")); };
+void RunActions::undo() {
+    WindowContext& context = WindowContext::of(*this);
+    context.edit([this, &context,
+                  workbench = context.workbench()](const Progress&) -> std::function<void()> {
+        if (workbench.runsInTrash() == 0) {
+            return [&context] { context.say(tr("There is no deletion to undo.")); };
+        }
+        return [this, runs = workbench.undoRemoval()] { emit restored(runs); };
+    });
+}
+
+void RunActions::emptyTrash() {
+    WindowContext& context = WindowContext::of(*this);
+    const Task erase = [&context, workbench = context.workbench()](const Progress&) {
+        workbench.emptyTrash();
+        return [&context] { context.say(tr("The trash is empty.")); };
     };
-    desk.edit([this, &desk, erase, workbench = desk.workbench()](const Progress&) {
-        return [this, &desk, erase, count = static_cast<std::int64_t>(workbench.runsInBin())] {
+    context.edit([this, &context, erase, workbench = context.workbench()](const Progress&) {
+        return [this, &context, erase, count = static_cast<std::int64_t>(workbench.runsInTrash())] {
             if (count == 0) {
-                desk.say(tr("The bin is empty."));
+                context.say(tr("The trash is empty."));
                 return;
             }
-            askQuestion(
-                &view_,
-                tr("Erase %1 for good? That cannot be undone.")
-                    .arg(text(formatCount(count, "deleted run"))),
-                {{tr("&Erase"), [&desk, erase] { desk.perform(tr("Emptying the bin"), erase); }}});
+            askQuestion(&view_,
+                        tr("Erase %1 for good? That cannot be undone.")
+                            .arg(text(formatCount(count, "deleted run"))),
+                        {{tr("&Erase"), [&context, erase] {
+                              context.perform(tr("Emptying the trash"), erase);
+                          }}});
         };
     });
 }

@@ -34,7 +34,7 @@ private:
     void tag();
     void remove();
     void undo();
-    void emptyBin();
+    void emptyTrash();
     void compareSelected();
 
     RunCatalog& catalog_;

@@ -1,7 +1,7 @@
 #include "app/gui/runs/run_catalog.h"
 
 #include "app/gui/shared/run_facts.h"
-#include "core/tables/run_tags.h"
+#include "core/measure/campaigns.h"
 
 #include <algorithm>
 
@@ -24,7 +24,7 @@ bool takeUp(Picked& known, const Run& run) {
 } // namespace
 
 bool RunCatalog::isComparable(const Run& run) {
-    return !run.measurements.empty() || run.tags.contains("campaign");
+    return !run.measurements.empty() || run.campaign;
 }
 
 void RunCatalog::merge(const std::vector<Run>& runs) {
@@ -113,11 +113,11 @@ std::vector<Picked> RunCatalog::ticked() const {
 std::vector<Run> RunCatalog::campaignOf(RunId id) const {
     std::vector<Run> candidates;
     for (const auto& each : runs_) {
-        if (tagOf(each.second.run, "campaign") == tagOf(runs_.at(id).run, "campaign")) {
+        if (sameCampaign(each.second.run, runs_.at(id).run)) {
             candidates.push_back(each.second.run);
         }
     }
-    return takt::campaignOf(runs_.at(id).run, std::move(candidates));
+    return candidates;
 }
 
 std::optional<RunId> RunCatalog::predecessorOf(RunId id) const {

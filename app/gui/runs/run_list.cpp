@@ -18,7 +18,7 @@ namespace {
 constexpr std::array sortNames{"By date",
                                "By name",
                                "Worst first",
-                               "By max − min",
+                               "By peak-to-peak",
                                "By max",
                                "By mean",
                                "By min",
@@ -48,7 +48,8 @@ RunList::RunList(RunCatalog& catalog)
         sort_->addItem(tr(name));
     }
     squeeze(*sort_, tr("Sort"), 10);
-    sort_->setToolTip(tr("The worst is by the max of a latency, and by max − min of a deviation."));
+    sort_->setToolTip(
+        tr("The worst is by the max of a latency, and by peak-to-peak of a deviation."));
     sort_->setCurrentIndex(std::max(0, sort_->findText(QSettings().value("runs/sort").toString())));
     grouped_->setToolTip(tr("Group the runs by campaign"));
     grouped_->setChecked(QSettings().value("runs/grouped", true).toBool());

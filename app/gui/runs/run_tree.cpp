@@ -3,11 +3,11 @@
 #include "app/figures/palette.h"
 #include "app/gui/shared/labels.h"
 #include "app/gui/shared/run_facts.h"
-#include "core/analysis/frame_account.h"
-#include "core/analysis/verdict.h"
+#include "core/measure/campaigns.h"
+#include "core/measure/streams/frame_account.h"
+#include "core/measure/verdict/verdict.h"
 #include "core/model/units.h"
 #include "core/tables/round_trip_tables.h"
-#include "core/tables/run_tags.h"
 
 namespace takt::gui {
 namespace {
@@ -23,8 +23,9 @@ QString detailOf(const Picked& picked) {
             lostInAll += account.fates.lost();
         }
         // These first, because a line that is too long loses its end. The name loses its middle.
-        if (const auto margin = picked.run.tags.find("margin"); margin != picked.run.tags.end()) {
-            parts.prepend(text("margin " + singleLine(margin->second)));
+        if (const auto& place = picked.run.campaign;
+            place && place->coordinates.contains("margin")) {
+            parts.prepend(text("margin " + singleLine(place->coordinates.at("margin"))));
         }
         if (const std::int64_t lost = std::max(lostInAll, summary.lost.value_or(0)); lost > 0) {
             parts.prepend(RunTree::tr("%1 lost").arg(text(formatCount(lost))));
@@ -32,14 +33,17 @@ QString detailOf(const Picked& picked) {
         if (summary.missedDeadlines > 0) {
             parts.prepend(
                 RunTree::tr("%1 missed").arg(text(formatCount(*summary.missedDeadlines))));
-        } else if (summary.lateCycles > 0) {
-            parts.prepend(RunTree::tr("%1 late").arg(text(formatCount(*summary.lateCycles))));
+        } else if (summary.of(&ReplySummary::lateCycles) > 0) {
+            parts.prepend(RunTree::tr("%1 late").arg(
+                text(formatCount(*summary.of(&ReplySummary::lateCycles)))));
         }
         if (const auto trips = roundTripAccount(picked.run); trips && trips->silent > 0) {
             parts.prepend(RunTree::tr("%1 silent").arg(trips->silent));
         }
         if (summary.frames) {
-            parts << text(formatCount(*summary.frames, "frame"));
+            parts << text(
+                formatCount(*summary.frames,
+                            traitsOf(picked.measurement().metric).isOfFrames ? "frame" : "sample"));
         }
     }
     if (const std::optional<Verdict> verdict = verdictOf(picked.run)) {
@@ -52,15 +56,13 @@ QString detailOf(const Picked& picked) {
 
 /// Without its plan's, which the group has.
 std::string nameInCampaign(const Run& run) {
-    const std::string plan = tagOf(run, "plan") + ", ";
-    return run.tags.contains("campaign") && run.name.starts_with(plan)
-               ? run.name.substr(plan.size())
-               : run.name;
+    const std::string plan = run.campaign ? run.campaign->plan + ", " : "";
+    return run.name.starts_with(plan) ? run.name.substr(plan.size()) : run.name;
 }
 
 QString figureOf(const Picked& picked, SortKey sort) {
     const SortKey key = sort == SortKey::date || sort == SortKey::name ? SortKey::worst : sort;
-    const std::optional<double> value = sortFigure(picked, key);
+    const std::optional<double> value = sortStatistic(picked, key);
     if (!value) {
         return {};
     }
@@ -96,16 +98,13 @@ void RunTree::regroup() {
     std::vector<Group> groups;
     std::map<std::pair<QString, QString>, std::size_t> places;
     for (const Picked* each : shown) {
-        const QString campaign =
-            arrangement_.byCampaign ? text(singleLine(tagOf(each->run, "campaign"))) : QString();
         QString title = arrangement_.byCampaign ? tr("Imported") : tr("All runs");
-        if (!campaign.isEmpty()) {
-            title = each->run.tags.contains("plan") ? text(singleLine(tagOf(each->run, "plan")))
-                                                    : tr("Campaign");
+        QString detail;
+        if (const auto& campaign = each->run.campaign; campaign && arrangement_.byCampaign) {
+            title = campaign->plan.empty() ? tr("Campaign") : text(singleLine(campaign->plan));
+            // Each of a monitor's rounds is a campaign, and a year has hundreds.
+            detail = campaign->round ? tr("monitor") : text(singleLine(campaign->started));
         }
-        // Each of a monitor's rounds is a campaign, and a year has hundreds.
-        const QString detail =
-            !campaign.isEmpty() && each->run.tags.contains(monitorTag) ? tr("monitor") : campaign;
         const auto [place, isNew] = places.try_emplace({title, detail}, groups.size());
         if (isNew) {
             groups.push_back({title, detail});

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "app/gui/runs/run_catalog.h"
-#include "core/tables/run_search.h"
+#include "core/workbench/run_search.h"
 
 #include <QAbstractItemModel>
 
@@ -15,7 +15,7 @@ public:
     enum Role {
         /// Its origin, state and troubles where they need saying, and its size.
         detailRole = Qt::UserRole,
-        /// The figure that the list is sorted by, or else the one that it is judged by.
+        /// The statistic that the list is sorted by, or else the one that it is judged by.
         figureRole,
         /// Of a run only.
         colourRole

@@ -47,7 +47,7 @@ public:
             painter->drawText(words, static_cast<int>(where),
                               painter->fontMetrics().elidedText(line, cut, room));
         };
-        // The figure is on the second line, so that the name has all of the first.
+        // The statistic is on the second line, so that the name has all of the first.
         const QString figure = index.data(RunTree::figureRole).toString();
         painter->setPen(option.palette.color(QPalette::Text));
         write(name, Qt::AlignTop | Qt::AlignLeft, words.width());

@@ -1,6 +1,6 @@
 #include "app/gui/shared/figure_view.h"
 
-#include "app/figures/draw.h"
+#include "app/figures/drawing/draw.h"
 #include "app/gui/shared/labels.h"
 
 #include <QStackedLayout>

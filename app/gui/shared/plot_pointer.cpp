@@ -11,7 +11,7 @@ constexpr double cyclesAroundJump = 25;
 constexpr double zoomPerNotch = 0.7;
 constexpr double leastDragPixels = 4;
 
-void paintReading(QPainter& painter, const Reading& reading, const QPalette& palette) {
+void paintReading(QPainter& painter, const PlotReadout& reading, const QPalette& palette) {
     QColor ink = palette.color(QPalette::Text);
     painter.setRenderHint(QPainter::Antialiasing);
     painter.setPen(QPen(ink, 1.5));
@@ -111,7 +111,7 @@ double PlotPointer::positionAt(double pixel) const {
                         axis.range.width() * (pixel - areas_[0]->left()) / areas_[0]->width());
 }
 
-std::optional<Reading> PlotPointer::reading() const {
+std::optional<PlotReadout> PlotPointer::reading() const {
     for (std::size_t index = 0; mouse_ && drag_ == Drag::none && index < areas_.size(); ++index) {
         if (areas_[index]->rect().contains(mouse_->toPoint())) {
             return readAt(figure_->panels[index], *areas_[index], *mouse_, series_,
@@ -119,14 +119,14 @@ std::optional<Reading> PlotPointer::reading() const {
         }
     }
     if (marked_ && navigable()) {
-        const Reading own = readingOf(*marked_, figure_->panels[0], *areas_[0], along_);
+        const PlotReadout own = readingOf(*marked_, figure_->panels[0], *areas_[0], along_);
         return own.area.contains(own.pixel.toPoint()) ? std::optional(own) : std::nullopt;
     }
     return std::nullopt;
 }
 
 QString PlotPointer::readout() const {
-    return reading().value_or(Reading()).words;
+    return reading().value_or(PlotReadout()).words;
 }
 
 void PlotPointer::paintEvent(QPaintEvent*) {
@@ -148,7 +148,7 @@ void PlotPointer::paintEvent(QPaintEvent*) {
                                 QPointF(pixel(selection_->to), area.bottom())),
                          tint);
     }
-    if (const std::optional<Reading> now = reading()) {
+    if (const std::optional<PlotReadout> now = reading()) {
         paintReading(painter, *now, palette());
     }
 }
@@ -197,7 +197,7 @@ void PlotPointer::mouseReleaseEvent(QMouseEvent* event) {
         std::abs(event->position().x() - grabbed_) < leastDragPixels) {
         select(std::nullopt);
         mouse_ = event->position();
-        if (const std::optional<Sample> sample = reading().value_or(Reading()).sample) {
+        if (const std::optional<Sample> sample = reading().value_or(PlotReadout()).sample) {
             emit clicked(*sample);
         }
     }

@@ -58,7 +58,7 @@ private:
     double positionAt(double pixel) const;
     void scale(double factor, double centre);
     void shift(double by);
-    std::optional<Reading> reading() const;
+    std::optional<PlotReadout> reading() const;
 
     std::vector<Series> series_;
     const Figure* figure_ = nullptr;

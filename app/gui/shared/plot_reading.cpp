@@ -58,7 +58,8 @@ std::string cellAt(const Panel& panel, Point at) {
 
 } // namespace
 
-Reading readingOf(const Sample& sample, const Panel& panel, const QCPAxisRect& area, Along along) {
+PlotReadout readingOf(const Sample& sample, const Panel& panel, const QCPAxisRect& area,
+                      Along along) {
     return {pixelOf({panel.x.place(sample.at(along)), panel.y.place(sample.ns)}, area), area.rect(),
             text("Frame " + formatCount(sample.frame) + " at " +
                  formatExactDuration(static_cast<double>(sample.time)) + ": " +
@@ -66,8 +67,8 @@ Reading readingOf(const Sample& sample, const Panel& panel, const QCPAxisRect& a
             sample};
 }
 
-Reading readAt(const Panel& panel, const QCPAxisRect& area, QPointF mouse,
-               std::span<const Series> series, std::optional<Along> along) {
+PlotReadout readAt(const Panel& panel, const QCPAxisRect& area, QPointF mouse,
+                   std::span<const Series> series, std::optional<Along> along) {
     const Point at{area.axis(QCPAxis::atBottom)->pixelToCoord(mouse.x()),
                    area.axis(QCPAxis::atLeft)->pixelToCoord(mouse.y())};
     if (!panel.curves.empty() && panel.curves[0].shape == Curve::Shape::filled) {
@@ -91,8 +92,8 @@ Reading readAt(const Panel& panel, const QCPAxisRect& area, QPointF mouse,
     if (own == nullptr) {
         return {mouse, area.rect(), text(cellAt(panel, at))};
     }
-    Reading reading{pixelOf(nearest, area), area.rect(),
-                    text(panel.x.describe(nearest.x) + ": " + panel.y.describe(nearest.y))};
+    PlotReadout reading{pixelOf(nearest, area), area.rect(),
+                        text(panel.x.describe(nearest.x) + ": " + panel.y.describe(nearest.y))};
     const auto source = std::ranges::find(
         series, own->run, [](const Series& each) { return each.picked.run.id.value_or(RunId{1}); });
     if (along && panel.y.quantity == FigureAxis::Quantity::duration &&

@@ -10,7 +10,7 @@ class QCPAxisRect;
 namespace takt::gui {
 
 /// What a plot says at one spot.
-struct Reading {
+struct PlotReadout {
     QPointF pixel;
     QRect area;
     QString words;
@@ -19,8 +19,9 @@ struct Reading {
 };
 
 /// Of the sample, bin or cell that is nearest to the mouse.
-Reading readAt(const Panel& panel, const QCPAxisRect& area, QPointF mouse,
-               std::span<const Series> series, std::optional<Along> along);
-Reading readingOf(const Sample& sample, const Panel& panel, const QCPAxisRect& area, Along along);
+PlotReadout readAt(const Panel& panel, const QCPAxisRect& area, QPointF mouse,
+                   std::span<const Series> series, std::optional<Along> along);
+PlotReadout readingOf(const Sample& sample, const Panel& panel, const QCPAxisRect& area,
+                      Along along);
 
 } // namespace takt::gui

@@ -9,8 +9,8 @@ bool hasSameSamples(const Run& before, const Run& now) {
         return a.name == b.name && a.metric == b.metric && a.summary == b.summary &&
                a.adjustment() == b.adjustment();
     };
-    return before.id == now.id && before.state == now.state && before.setup == now.setup &&
-           wholeRunNotices(before) == wholeRunNotices(now) &&
+    return before.id == now.id && before.state == now.state && before.settings == now.settings &&
+           before.provenance == now.provenance && wholeRunNotices(before) == wholeRunNotices(now) &&
            std::ranges::equal(before.measurements, now.measurements, same);
 }
 
@@ -21,7 +21,7 @@ bool isUnchanged(const Run& before, const Run& now) {
 
 bool lacksPeriodicStream(const Run& run) {
     return run.measurements.empty() && run.state != RunState::running &&
-           run.state != RunState::failed && !run.tags.contains("plan") && !isOfPairs(run);
+           run.state != RunState::failed && !run.campaign && !run.provenance.pairing;
 }
 
 } // namespace takt::gui

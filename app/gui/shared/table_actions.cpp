@@ -1,8 +1,8 @@
 #include "app/gui/shared/table_actions.h"
 
-#include "app/gui/shared/desk.h"
 #include "app/gui/shared/labels.h"
 #include "app/gui/shared/save_dialog.h"
+#include "app/gui/shared/window_context.h"
 #include "core/workbench/output_file.h"
 
 #include <QAction>
@@ -17,16 +17,17 @@ void save(QWidget& owner, const TableSource& source, const QString& path) {
                                                      {".md", TableFormat::markdown},
                                                      {".tex", TableFormat::latex},
                                                      {".txt", TableFormat::text}};
-    Desk& desk = Desk::of(owner);
+    WindowContext& context = WindowContext::of(owner);
     const auto format = formats.find(endingOf(path.toStdString()));
     if (format == formats.end()) {
-        desk.report(QObject::tr("Cannot tell the format of %1. End it in .csv, .md, .tex or .txt.")
-                        .arg(path));
+        context.report(
+            QObject::tr("Cannot tell the format of %1. End it in .csv, .md, .tex or .txt.")
+                .arg(path));
         return;
     }
-    desk.edit([&desk, path, table = source(format->second)](const Progress&) {
+    context.edit([&context, path, table = source(format->second)](const Progress&) {
         writeWhole(path.toStdString(), table);
-        return [&desk, path] { desk.say(QObject::tr("Wrote %1").arg(path)); };
+        return [&context, path] { context.say(QObject::tr("Wrote %1").arg(path)); };
     });
 }
 
@@ -45,7 +46,7 @@ QList<QAction*> tableActions(QWidget& owner, const TableSource& source) {
                                {"Copy as &LaTeX", TableFormat::latex}}) {
         add(choice.first, [&owner, source, format = choice.second] {
             QGuiApplication::clipboard()->setText(text(source(format)));
-            Desk::of(owner).say(QObject::tr("Copied the table."));
+            WindowContext::of(owner).say(QObject::tr("Copied the table."));
         });
     }
     add("Save the table &as…", [&owner, source] {

@@ -12,7 +12,7 @@ namespace {
 constexpr int mostLetters = 56;
 
 /// Words may be cut short, so without a definition they are their own tooltip.
-QString tipOf(const Cell& cell, const std::string& columnDefinition, bool words) {
+QString tipOf(const TableCell& cell, const std::string& columnDefinition, bool words) {
     const std::string& definition = cell.definition.empty() ? columnDefinition : cell.definition;
     if (!definition.empty()) {
         return plainToolTip(text(definition));
@@ -57,10 +57,11 @@ void TableView::setTable(const Table& table) {
     std::optional<int> wide;
     for (int column = 0; column < columnCount(); ++column) {
         const auto place = static_cast<std::size_t>(column);
-        const bool words = table.rows.empty() || table.rows[0].at(place).kind == Cell::Kind::text;
+        const bool words =
+            table.rows.empty() || table.rows[0].at(place).kind == TableCell::Kind::text;
         const auto defined = table.definitions.find(table.header[place]);
         const std::string definition = defined != table.definitions.end() ? defined->second : "";
-        const auto make = [&](const Cell& cell) {
+        const auto make = [&](const TableCell& cell) {
             auto* item = new QTableWidgetItem(text(singleLine(cell.text)));
             item->setTextAlignment(Qt::AlignVCenter | (words ? Qt::AlignLeft : Qt::AlignRight));
             item->setToolTip(tipOf(cell, definition, words));

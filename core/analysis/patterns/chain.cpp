@@ -16,7 +16,6 @@ constexpr std::size_t mostPartners = 32;
 /// Tolerances, levels and grains that each pair is tried in, over the false alarms allowed in a
 /// run.
 constexpr double trialsPerPair = 4 * 12 / 0.001;
-constexpr std::size_t leastOccurrences = 5;
 constexpr double leastSteps = 3.5;
 
 } // namespace

@@ -7,6 +7,9 @@
 
 namespace takt {
 
+/// Fewer could be chance.
+inline constexpr std::size_t leastOccurrences = 5;
+
 /// Neighbouring excursions. Times are in ns since the first frame.
 struct Event {
     /// Its peak; of blocks, its middle.

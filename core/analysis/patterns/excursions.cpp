@@ -8,7 +8,7 @@ namespace takt {
 namespace {
 
 constexpr std::size_t mostExcursions = std::size_t{1} << 21;
-constexpr std::size_t leastBlocks = 30;
+constexpr std::size_t leastBlocksInRun = 30;
 constexpr std::size_t valuesForSpread = 16'384;
 /// Three standard deviations of a normal distribution, in median absolute deviations.
 constexpr float madsToStandOut = 4.45F;
@@ -101,7 +101,7 @@ public:
 
     std::vector<Grain> finish() {
         std::vector<Grain> grains{std::move(single_)};
-        for (std::size_t stride = 1; blocks_.size() >= leastBlocks; stride *= 5) {
+        for (std::size_t stride = 1; blocks_.size() >= leastBlocksInRun; stride *= 5) {
             Grain grain{std::max(grains[0].stepNs,
                                  nsPerSample_ * static_cast<double>(blockSamples * stride)),
                         true};

@@ -1,7 +1,7 @@
 // The samples, and the stretches of samples, that stand out from the rest.
 #pragma once
 
-#include "core/analysis/samples.h"
+#include "core/analysis/samples/samples.h"
 
 namespace takt {
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/analysis/trace.h"
+#include "core/analysis/reduce/trace.h"
 
 namespace takt {
 

@@ -11,14 +11,13 @@ namespace {
 
 constexpr std::size_t mostPatterns = 8;
 constexpr int mostRounds = 24;
-constexpr std::size_t leastOccurrences = 5;
 /// A rise that fills fewer blocks is better seen in a finer grain.
 constexpr double leastBlocks = 3;
 
-template <typename Figure>
-double medianOf(const std::vector<Event>& events, Figure figure) {
+template <typename Statistic>
+double medianOfEvents(const std::vector<Event>& events, Statistic statistic) {
     std::vector<double> values;
-    std::ranges::transform(events, std::back_inserter(values), figure);
+    std::ranges::transform(events, std::back_inserter(values), statistic);
     const auto middle = values.begin() + std::ssize(values) / 2;
     std::ranges::nth_element(values, middle);
     return *middle;
@@ -77,7 +76,7 @@ bool isAlike(const Chain& chain, const Chain& seed) {
     if (chain.everyNs > 0.9 * seed.everyNs) {
         return true;
     }
-    const double least = medianOf(seed.hits, &Event::height) / 2.5;
+    const double least = medianOfEvents(seed.hits, &Event::height) / 2.5;
     return 4 * std::ranges::count_if(chain.hits,
                                      [&](const Event& hit) { return hit.height > least; }) >
            3 * std::ssize(chain.hits);
@@ -91,7 +90,7 @@ double usualGap(const Level& level, double at) {
          all.end() - each > 1 && gaps.size() < 15; ++each) {
         gaps.push_back({.at = each[1].at - each->at});
     }
-    return gaps.empty() ? 0 : medianOf(gaps, &Event::at);
+    return gaps.empty() ? 0 : medianOfEvents(gaps, &Event::at);
 }
 
 /// The whole of a chain that was found in part, and perhaps at a multiple of its interval.
@@ -248,7 +247,7 @@ private:
     }
 
     void list(const Grain& grain, Chain chain) {
-        const double duration = medianOf(
+        const double duration = medianOfEvents(
             chain.hits, [&](const Event& hit) { return hit.to - hit.from + grain.stepNs; });
         if (grain.ofBlocks && duration < (leastBlocks - 0.5) * grain.stepNs) {
             return;
@@ -258,7 +257,7 @@ private:
                         std::llround(chain.hits.front().at),
                         std::llround(chain.hits.back().at),
                         std::llround(duration),
-                        std::round(medianOf(chain.hits, &Event::height))};
+                        std::round(medianOfEvents(chain.hits, &Event::height))};
         absorbMultiples(pattern, chain, grain.stepNs);
         // A pattern that paused, or whose phase jumped, is still one.
         const auto earlier = std::ranges::find_if(found_, [&](const Found& other) {

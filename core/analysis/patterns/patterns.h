@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/analysis/samples.h"
+#include "core/analysis/samples/samples.h"
 #include "core/model/measurement.h"
 
 namespace takt {

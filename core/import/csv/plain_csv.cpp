@@ -24,13 +24,13 @@ bool isSum(const CsvTable::Row& row) {
 }
 
 /// Loggers write -1 or 0 where nothing came, and either would pass any limit on the maximum.
-void doubtPlaceholders(Result& result) {
+void doubtPlaceholders(ToolResult& result) {
     constexpr Nanos clearOfZero = 10;
     std::int64_t negatives = 0;
     std::int64_t zeros = 0;
     Nanos least = largestNumber;
     Nanos step = 0;
-    for (const Result::Row& row : result.rows) {
+    for (const ToolResult::Row& row : result.rows) {
         negatives += row.value < 0 ? 1 : 0;
         zeros += row.value == 0 ? 1 : 0;
         least = row.value > 0 ? std::min(least, row.value) : least;
@@ -89,7 +89,7 @@ public:
             doubtSequence(data.run);
         }
         shiftTimes();
-        for (Result& result : results_) {
+        for (ToolResult& result : results_) {
             const std::int64_t blanks = std::ssize(frames_) - std::ssize(result.rows);
             result.readings.frames = expected;
             if (counted || blanks > 0) {
@@ -106,7 +106,7 @@ public:
         if (results_.empty()) {
             doubtOrder(data.run);
             std::ranges::for_each(
-                frames_, [&](Result::Row& row) { row.frame = counted ? row.frame : missing; });
+                frames_, [&](ToolResult::Row& row) { row.frame = counted ? row.frame : missing; });
             addFrames(data, columns_.time->name, std::move(frames_), options);
         }
     }
@@ -221,9 +221,9 @@ private:
     void shiftTimes() {
         const Nanos shift =
             time_ && !frames_.empty()
-                ? std::min<Nanos>(0, std::ranges::min(frames_, {}, &Result::Row::time).time)
+                ? std::min<Nanos>(0, std::ranges::min(frames_, {}, &ToolResult::Row::time).time)
                 : 0;
-        const auto move = [&](Result::Row& row) {
+        const auto move = [&](ToolResult::Row& row) {
             row.time = shift < 0 ? usableTime(Int128{row.time} - shift) : row.time;
             if (shift < 0 && row.time == missing) {
                 throw InputError(fmt::format(
@@ -231,7 +231,7 @@ private:
             }
         };
         std::ranges::for_each(frames_, move);
-        for (Result& result : results_) {
+        for (ToolResult& result : results_) {
             std::ranges::for_each(result.rows, move);
         }
     }
@@ -240,9 +240,9 @@ private:
     std::string path_;
     std::optional<CellReader> time_;
     std::vector<CellReader> readers_;
-    std::vector<Result> results_;
+    std::vector<ToolResult> results_;
     /// Every row's time and sequence number.
-    std::vector<Result::Row> frames_;
+    std::vector<ToolResult::Row> frames_;
     std::vector<std::optional<Nanos>> values_;
     Notices notices_;
     std::int64_t timeless_ = 0;

@@ -107,7 +107,7 @@ public:
     }
 
 private:
-    using Stream = std::vector<Result::Row>;
+    using Stream = std::vector<ToolResult::Row>;
     struct Frame {
         std::int64_t number;
         Nanos time;

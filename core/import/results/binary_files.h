@@ -1,6 +1,6 @@
 #pragma once
 
-#include "capture/input_file.h"
+#include "capture/files/input_file.h"
 
 namespace takt {
 

@@ -11,7 +11,6 @@
 namespace takt {
 namespace {
 
-constexpr Nanos microsecond = 1000;
 constexpr std::string_view histogramHeading = "# Histogram";
 
 /// cyclictest pads its figures, so one that is narrower has lost its end.
@@ -131,7 +130,7 @@ private:
         if (!thread || cycle < 0 || cycle >= largestNumber || !latency) {
             return true;
         }
-        std::vector<Result::Row>& rows = threads_.at(*thread).rows;
+        std::vector<ToolResult::Row>& rows = threads_.at(*thread).rows;
         if (!rows.empty() && *cycle + 1 < rows.back().frame) {
             return false;
         }
@@ -143,13 +142,13 @@ private:
         const std::optional<Nanos> bin =
             words.size() > 1 ? scaledNumber(words[0], unit_) : std::nullopt;
         for (std::size_t column = 1; bin && column < words.size(); ++column) {
-            Result& thread = threads_.at(static_cast<std::int64_t>(column) - 1);
+            ToolResult& thread = threads_.at(static_cast<std::int64_t>(column) - 1);
             thread.readings.binned = true;
             thread.bins[*bin] = countIn(words[column]);
         }
     }
 
-    static void checkTotal(Result& thread, std::int64_t total) {
+    static void checkTotal(ToolResult& thread, std::int64_t total) {
         Int128 inBins = 0;
         for (const auto& bin : thread.bins) {
             inBins += bin.second;
@@ -187,7 +186,7 @@ std::optional<RunData> readCyclictest(const TextFile& file, const ImportOptions&
         !file.mentions("Thread 0 Interval:") && !file.mentions("0:       0:")) {
         return std::nullopt;
     }
-    const Nanos unit = options.unit.value_or(microsecond);
+    const Nanos unit = options.unit.value_or(nanosPerMicrosecond);
     const std::string_view unended = withoutBlankEnds(file.unendedLine());
     std::vector<Output> runs{Output(unit)};
     file.forEachLine([&](std::string_view line) {

@@ -7,9 +7,7 @@
 namespace takt {
 namespace {
 
-constexpr Nanos microsecond = 1000;
-
-void takeThread(const nlohmann::json& thread, Nanos unit, Result& result) {
+void takeThread(const nlohmann::json& thread, Nanos unit, ToolResult& result) {
     Readings& readings = result.readings;
     const auto figure = [&](const char* key) {
         return thread.at(key).get<double>() * static_cast<double>(unit);
@@ -42,15 +40,16 @@ std::optional<RunData> readCyclictestJson(const TextFile& file, const ImportOpti
         return std::nullopt;
     }
     return readJson(file, {}, [&](const nlohmann::json& document) {
-        const Nanos unit =
-            wholeIn(document.value("resolution_in_ns", nlohmann::json(0))) != 0 ? 1 : microsecond;
+        const Nanos unit = wholeIn(document.value("resolution_in_ns", nlohmann::json(0))) != 0
+                               ? 1
+                               : nanosPerMicrosecond;
         RunData data = resultsRun("cyclictest", "cyclictest");
         for (const auto& [key, pointer] : {std::pair("command", "/cmdline:"),
                                            {"kernel", "/sysinfo/release"},
                                            {"device", "/sysinfo/nodename"}}) {
             if (const std::string value = document.value(nlohmann::json::json_pointer(pointer), "");
                 !value.empty()) {
-                data.run.setup[key] = value;
+                data.run.settings.set("", key, value);
             }
         }
         CyclictestThreads threads(unit);

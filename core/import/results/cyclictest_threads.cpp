@@ -1,7 +1,7 @@
 #include "core/import/results/cyclictest_threads.h"
 
-#include "core/analysis/measure.h"
 #include "core/import/scanning.h"
+#include "core/measure/measure.h"
 #include "core/model/error.h"
 #include "core/model/text.h"
 #include "core/model/units.h"
@@ -15,11 +15,11 @@ namespace takt {
 namespace {
 
 /// With -o N, each row is the worst of N cycles, under that cycle's number.
-bool areMaxima(const std::vector<Result::Row>& rows) {
+bool areMaxima(const std::vector<ToolResult::Row>& rows) {
     std::int64_t least = 2;
     std::int64_t most = largestNumber;
     std::int64_t before = 0;
-    for (const Result::Row& row : rows) {
+    for (const ToolResult::Row& row : rows) {
         // Where all N were 0, the number before is printed again.
         if (row.value != 0) {
             least = std::max(least, (row.frame - 1) / (before + 1) + 1);
@@ -31,10 +31,11 @@ bool areMaxima(const std::vector<Result::Row>& rows) {
 }
 
 /// -v may print fewer cycles than were run. The summary or the histogram then tells more.
-void weighRows(Result& thread) {
+void weighRows(ToolResult& thread) {
     Readings& readings = thread.readings;
-    std::vector<Result::Row>& rows = thread.rows;
-    const auto worst = static_cast<double>(std::ranges::max(rows, {}, &Result::Row::value).value);
+    std::vector<ToolResult::Row>& rows = thread.rows;
+    const auto worst =
+        static_cast<double>(std::ranges::max(rows, {}, &ToolResult::Row::value).value);
     const std::int64_t skipped = rows.back().frame - rows.front().frame + 1 - std::ssize(rows);
     const std::optional<double> ownWorst = readings.statistics.max;
     if (ownWorst > worst || (ownWorst >= worst && skipped > 0)) {
@@ -60,7 +61,7 @@ void weighRows(Result& thread) {
 
 } // namespace
 
-Result& CyclictestThreads::at(std::int64_t number) {
+ToolResult& CyclictestThreads::at(std::int64_t number) {
     if (number < 0 || number >= most) {
         throw InputError(fmt::format("At most {} threads are read.", most));
     }
@@ -80,7 +81,7 @@ void CyclictestThreads::takeCommandLine(std::string_view line) {
     }
 }
 
-void CyclictestThreads::placeOverflows(Result& thread, Nanos pastLastBin) const {
+void CyclictestThreads::placeOverflows(ToolResult& thread, Nanos pastLastBin) const {
     Readings& readings = thread.readings;
     const Statistics& own = readings.statistics;
     const auto whole = [](std::optional<double> figure) {

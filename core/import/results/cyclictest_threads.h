@@ -14,7 +14,7 @@ public:
     explicit CyclictestThreads(Nanos unit) : unit_(unit) {}
 
     /// Adds it if it is new. Throws InputError past the most.
-    Result& at(std::int64_t number);
+    ToolResult& at(std::int64_t number);
     void keepFirst(std::int64_t count) { all_.erase(all_.lower_bound(count), all_.end()); }
     bool empty() const { return all_.empty(); }
 
@@ -27,10 +27,10 @@ public:
     void addTo(RunData& data, const std::string& suffix, const ImportOptions& options);
 
 private:
-    void placeOverflows(Result& thread, Nanos pastLastBin) const;
+    void placeOverflows(ToolResult& thread, Nanos pastLastBin) const;
 
     Nanos unit_;
-    std::map<std::int64_t, Result> all_;
+    std::map<std::int64_t, ToolResult> all_;
     bool allBinsPrinted_ = false;
     std::optional<Nanos> histogramEnd_;
 };

@@ -15,7 +15,7 @@ constexpr std::int64_t wholeShare = 1'000'000'000'000;
 
 /// One table, from its headings to its footer.
 struct Table {
-    Result result{.readings = {.binned = true}};
+    ToolResult result{.readings = {.binned = true}};
     std::int64_t total = 0;
     std::optional<std::int64_t> ownTotal;
     bool ended = false;
@@ -92,7 +92,7 @@ std::optional<RunData> readHdrHistogram(const TextFile& file, const ImportOption
         data.run.notices.push_back(file.cutNotice());
     }
     for (std::size_t index = 0; index < tables.size(); ++index) {
-        Result& result = tables[index].result;
+        ToolResult& result = tables[index].result;
         result.name = "HdrHistogram" + runSuffix(index, tables.size());
         result.metric = options.metric.value_or(Metric::roundTrip);
         if (!options.metric) {

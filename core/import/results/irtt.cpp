@@ -6,22 +6,22 @@ namespace {
 
 using nlohmann::json;
 
-std::optional<Nanos> stampOf(const json& trip, const char* pointer) {
+std::optional<Nanos> timestampOf(const json& trip, const char* pointer) {
     const json::json_pointer place(pointer);
-    const std::optional<Nanos> stamp =
+    const std::optional<Nanos> timestamp =
         trip.contains(place) ? std::optional(wholeIn(trip.at(place))) : std::nullopt;
-    return stamp >= 0 ? stamp : std::nullopt;
+    return timestamp >= 0 ? timestamp : std::nullopt;
 }
 
 class Trips {
 public:
     void take(const json& trip) {
         ++count_;
-        const std::optional<Nanos> time = stampOf(trip, "/timestamps/client/send/wall");
+        const std::optional<Nanos> time = timestampOf(trip, "/timestamps/client/send/wall");
         // irtt's own "rtt" leaves out the server's time.
-        const auto add = [&](Result& result, const char* from, const char* to) {
-            const std::optional<Nanos> start = stampOf(trip, from);
-            const std::optional<Nanos> end = stampOf(trip, to);
+        const auto add = [&](ToolResult& result, const char* from, const char* to) {
+            const std::optional<Nanos> start = timestampOf(trip, from);
+            const std::optional<Nanos> end = timestampOf(trip, to);
             if (time && start && end) {
                 result.rows.push_back({*time, count_, *end - *start});
             }
@@ -45,7 +45,7 @@ public:
                                       "This is the whole round trip. irtt's own RTT is shorter, as "
                                       "it leaves out the server's time."));
         addResult(data, std::move(whole_), options);
-        for (Result* leg : {&up_, &down_}) {
+        for (ToolResult* leg : {&up_, &down_}) {
             if (!leg->rows.empty()) {
                 addResult(data, std::move(*leg), {});
             }
@@ -55,9 +55,9 @@ public:
 
 private:
     std::int64_t count_ = 0;
-    Result whole_{.name = "irtt"};
-    Result up_{.name = "Client to server", .metric = Metric::oneWayDelay};
-    Result down_{.name = "Server to client", .metric = Metric::oneWayDelay};
+    ToolResult whole_{.name = "irtt"};
+    ToolResult up_{.name = "Client to server", .metric = Metric::oneWayDelay};
+    ToolResult down_{.name = "Server to client", .metric = Metric::oneWayDelay};
 };
 
 } // namespace

@@ -22,9 +22,9 @@ Word field(Bytes bytes, std::size_t offset) {
 }
 
 /// The file has zero for what is missing.
-Nanos stampAt(Bytes record, std::size_t offset) {
-    const auto stamp = field<std::uint64_t>(record, offset);
-    return stamp == 0 ? missing : usableTime(stamp);
+Nanos timestampAt(Bytes record, std::size_t offset) {
+    const auto timestamp = field<std::uint64_t>(record, offset);
+    return timestamp == 0 ? missing : usableTime(timestamp);
 }
 
 struct Cycle {
@@ -56,15 +56,17 @@ std::vector<Bytes> recordsOf(Bytes all, std::size_t offsetAt, std::size_t sizeAt
 std::map<std::int64_t, Cycle> cyclesOf(Bytes all, Run& run) {
     std::map<std::int64_t, Cycle> cycles;
     for (const Bytes send : recordsOf(all, 64, 80, sendBytes, run)) {
-        if (const auto id = field<std::uint32_t>(send, 0); id != 0 && stampAt(send, 8) != missing) {
-            cycles[id] = {
-                stampAt(send, 8), stampAt(send, 16), {stampAt(send, 24), stampAt(send, 32)}};
+        if (const auto id = field<std::uint32_t>(send, 0);
+            id != 0 && timestampAt(send, 8) != missing) {
+            cycles[id] = {timestampAt(send, 8),
+                          timestampAt(send, 16),
+                          {timestampAt(send, 24), timestampAt(send, 32)}};
         }
     }
     for (const Bytes receive : recordsOf(all, 72, 84, receiveBytes, run)) {
         if (const auto found = cycles.find(field<std::uint32_t>(receive, 0));
             found != cycles.end()) {
-            found->second.arrived = {stampAt(receive, 16), stampAt(receive, 24)};
+            found->second.arrived = {timestampAt(receive, 16), timestampAt(receive, 24)};
             found->second.received = true;
         }
     }
@@ -84,7 +86,7 @@ std::size_t bestKind(const std::map<std::int64_t, Cycle>& cycles, bool bothEnds)
                                                                                       : software;
 }
 
-void doubtUntimed(Result& result, std::int64_t frames) {
+void doubtUntimed(ToolResult& result, std::int64_t frames) {
     if (const std::int64_t untimed = frames - std::ssize(result.rows); untimed > 0) {
         result.notices.push_back(
             doubt("untimed_frames",
@@ -121,19 +123,19 @@ RunData readIsochron(InputFile& file, const ImportOptions& options, const Progre
     }
     const std::size_t sent = bestKind(cycles, false);
     const std::size_t both = bestKind(cycles, true);
-    data.run.setup[stampedByKey] =
+    data.run.provenance.timestampedBy =
         both == hardware   ? "the NICs, as isochron logged them"
         : sent == software ? "the kernels, as isochron logged them"
                            : "the kernels for the path delay, and the sender's NIC for the rest";
     data.run.frames = std::ssize(cycles);
 
-    Result path{.name = "Path delay", .metric = Metric::oneWayDelay};
-    Result launch{.name = "Sent minus scheduled", .metric = Metric::launchError};
-    Result wakeup{.name = "Sender", .metric = Metric::wakeupLatency};
-    std::vector<Result::Row> sendings;
+    ToolResult path{.name = "Path delay", .metric = Metric::oneWayDelay};
+    ToolResult launch{.name = "Sent minus scheduled", .metric = Metric::launchError};
+    ToolResult wakeup{.name = "Sender", .metric = Metric::wakeupLatency};
+    std::vector<ToolResult::Row> sendings;
     const auto advance = static_cast<Nanos>(field<std::uint64_t>(all, 32));
     for (const auto& [id, cycle] : cycles) {
-        const auto add = [&, frame = id, time = cycle.scheduled](Result& result, Nanos from,
+        const auto add = [&, frame = id, time = cycle.scheduled](ToolResult& result, Nanos from,
                                                                  Nanos to) {
             if (from != missing && to != missing) {
                 result.rows.push_back({time, frame, to - from});
@@ -159,7 +161,7 @@ RunData readIsochron(InputFile& file, const ImportOptions& options, const Progre
         }
         addResult(data, std::move(path), options);
     }
-    for (Result* result : {&launch, &wakeup}) {
+    for (ToolResult* result : {&launch, &wakeup}) {
         if (!result->rows.empty()) {
             doubtUntimed(*result, std::ssize(cycles));
             addResult(data, std::move(*result), options);

@@ -51,7 +51,7 @@ public:
             responders_[target_.value_or("")].result.readings.statistics = statistics_;
         }
         for (auto& [address, responder] : responders_) {
-            Result& result = responder.result;
+            ToolResult& result = responder.result;
             result.name = fmt::format("ping{}{}{}", address.empty() ? "" : " ", address, suffix);
             result.readings.frames = sent;
             result.readings.lost =
@@ -60,8 +60,9 @@ public:
                 result.readings.duplicates = responder.duplicates;
                 result.readings.reordered = responder.reordered;
             }
-            const bool timed = std::ranges::count(result.rows, missing, &Result::Row::time) == 0;
-            for (Result::Row& row : result.rows) {
+            const bool timed =
+                std::ranges::count(result.rows, missing, &ToolResult::Row::time) == 0;
+            for (ToolResult::Row& row : result.rows) {
                 row = {timed ? row.time : missing, row.frame - lowest_.value_or(1) + 1, row.value};
             }
             if (unprinted > 0 && !summarised) {
@@ -83,7 +84,7 @@ public:
 
 private:
     struct Responder {
-        Result result;
+        ToolResult result;
         std::set<std::int64_t> seen;
         std::int64_t duplicates = 0;
         std::int64_t reordered = 0;

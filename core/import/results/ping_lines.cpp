@@ -10,7 +10,6 @@
 namespace takt::ping {
 namespace {
 
-constexpr Nanos millisecond = 1'000'000;
 constexpr auto nowhere = std::string_view::npos;
 constexpr std::string_view digits = "0123456789";
 constexpr std::array<std::string_view, 4> unitWords{"ms", "мс", "毫秒", "ミリ秒"};
@@ -84,7 +83,8 @@ std::optional<std::string> targetIn(std::string_view line) {
 std::optional<Reply> replyIn(std::string_view line) {
     const std::size_t sign = timeSignIn(line);
     const std::optional<Nanos> roundTrip =
-        sign != nowhere ? numberAfter(line.substr(sign + 1), "", millisecond) : std::nullopt;
+        sign != nowhere ? numberAfter(line.substr(sign + 1), "", nanosPerMillisecond)
+                        : std::nullopt;
     if (!roundTrip) {
         return std::nullopt;
     }
@@ -148,7 +148,8 @@ std::optional<Statistics> statisticsIn(std::string_view line) {
     }
     const std::vector<std::string_view> parts = partsOf(line.substr(sign + 3), '/');
     const auto figure = [&](std::size_t index) {
-        return index < parts.size() ? figureAfter(parts[index], "", millisecond) : std::nullopt;
+        return index < parts.size() ? figureAfter(parts[index], "", nanosPerMillisecond)
+                                    : std::nullopt;
     };
     return parts.size() > 1 && figure(0)
                ? std::optional(Statistics{

@@ -1,9 +1,9 @@
 #include "core/import/results/result.h"
 
-#include "core/analysis/clock_check.h"
-#include "core/analysis/measure.h"
 #include "core/import/capture_import.h"
 #include "core/import/scanning.h"
+#include "core/measure/measure.h"
+#include "core/measure/verdict/clock_check.h"
 #include "core/model/text.h"
 
 #include <fmt/core.h>
@@ -22,7 +22,7 @@ std::shared_ptr<GrowingTrack> trackOf(const std::string& name,
         TrackInfo{.name = name, .clock = "capture", .columns = {names.begin(), names.end()}});
 }
 
-std::shared_ptr<GrowingTrack> binTrack(const Result& result, const Run& run) {
+std::shared_ptr<GrowingTrack> binTrack(const ToolResult& result, const Run& run) {
     const auto track = trackOf(result.name, {columns::value, columns::count});
     Int128 all = result.readings.overflows;
     for (const auto& [value, count] : result.bins) {
@@ -43,31 +43,31 @@ std::shared_ptr<GrowingTrack> binTrack(const Result& result, const Run& run) {
     return track;
 }
 
-std::shared_ptr<GrowingTrack> rowTrack(Result& result, bool timed) {
-    std::ranges::stable_sort(result.rows, {},
-                             [](const Result::Row& row) { return std::pair(row.time, row.frame); });
-    if (timed && !std::ranges::is_sorted(result.rows, {}, &Result::Row::frame)) {
+std::shared_ptr<GrowingTrack> rowTrack(ToolResult& result, bool timed) {
+    std::ranges::stable_sort(
+        result.rows, {}, [](const ToolResult::Row& row) { return std::pair(row.time, row.frame); });
+    if (timed && !std::ranges::is_sorted(result.rows, {}, &ToolResult::Row::frame)) {
         // Both are axes, and must rise together.
         std::ranges::for_each(result.rows,
-                              [frame = 0](Result::Row& row) mutable { row.frame = ++frame; });
+                              [frame = 0](ToolResult::Row& row) mutable { row.frame = ++frame; });
     }
     const auto track = timed ? trackOf(result.name, {columns::frame, columns::value, columns::time})
                              : trackOf(result.name, {columns::frame, columns::value});
-    for (const Result::Row& row : result.rows) {
+    for (const ToolResult::Row& row : result.rows) {
         track->append(std::span<const std::int64_t>(std::array{row.frame, row.value, row.time})
                           .first(timed ? 3 : 2));
     }
     return track;
 }
 
-void require(bool truth, const Result& result, const char* fault) {
+void require(bool truth, const ToolResult& result, const char* fault) {
     if (!truth) {
         throw InputError(fmt::format("'{}' cannot be right: {}.", singleLine(result.name), fault));
     }
 }
 
 /// Analysis trusts what it is given, and a file may say anything.
-void refuseTheImpossible(const Result& result) {
+void refuseTheImpossible(const ToolResult& result) {
     const Readings& readings = result.readings;
     const Statistics& own = readings.statistics;
     for (const std::optional<std::int64_t>& count :
@@ -80,7 +80,7 @@ void refuseTheImpossible(const Result& result) {
         require(std::abs(figure.value_or(0)) < static_cast<double>(largestNumber), result,
                 tooLarge);
     }
-    for (const Result::Row& row : result.rows) {
+    for (const ToolResult::Row& row : result.rows) {
         require(std::abs(row.value) <= largestNumber, result, tooLarge);
     }
 }
@@ -97,7 +97,7 @@ Summary summaryOf(const Readings& readings) {
 
 } // namespace
 
-void addResult(RunData& data, Result result, const ImportOptions& options) {
+void addResult(RunData& data, ToolResult result, const ImportOptions& options) {
     refuseTheImpossible(result);
     Measurement measurement{.name = result.name,
                             .metric = result.metric,
@@ -113,7 +113,7 @@ void addResult(RunData& data, Result result, const ImportOptions& options) {
         const bool timed = !result.rows.empty() && result.rows[0].time != missing;
         measurement.recipe = {.track = data.tracks.size(),
                               .timeColumn = std::string(timed ? columns::time : ""),
-                              .readings = readings};
+                              .kind = readings};
         if (options.deadlineNs && isLatency(result.metric)) {
             measurement.recipe->deadline = static_cast<Nanos>(*options.deadlineNs);
         }
@@ -127,16 +127,16 @@ void addResult(RunData& data, Result result, const ImportOptions& options) {
     data.run.measurements.push_back(std::move(measurement));
 }
 
-void addFrames(RunData& data, const std::string& name, std::vector<Result::Row> frames,
+void addFrames(RunData& data, const std::string& name, std::vector<ToolResult::Row> frames,
                const ImportOptions& options, StreamInfo stream) {
-    std::ranges::stable_sort(frames, {}, &Result::Row::time);
+    std::ranges::stable_sort(frames, {}, &ToolResult::Row::time);
     const bool counted = !frames.empty() && frames[0].frame != missing;
     const auto track = counted ? trackOf(name, {columns::time, columns::sequence})
                                : trackOf(name, {columns::time});
     stream.protocol = counted ? "the file's own" : "";
     track->describe().stream = std::move(stream);
     track->describe().counter = counted ? std::optional(Counter()) : std::nullopt;
-    for (const Result::Row& row : frames) {
+    for (const ToolResult::Row& row : frames) {
         track->append(
             std::span<const std::int64_t>(std::array{row.time, row.frame}).first(counted ? 2 : 1));
     }
@@ -148,8 +148,10 @@ void addFrames(RunData& data, const std::string& name, std::vector<Result::Row> 
     }
 }
 
-RunData resultsRun(const std::string& format, const std::string& stamps) {
-    return {.run = {.setup = {{formatKey, format}, {stampedByKey, stamps}}}};
+RunData resultsRun(const std::string& format, const std::string& timestamps) {
+    return {.run = {.settings = {{.key = "format", .before = format}},
+                    .provenance = {.source = Provenance::Source::results,
+                                   .timestampedBy = timestamps}}};
 }
 
 } // namespace takt

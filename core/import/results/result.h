@@ -7,8 +7,8 @@
 
 namespace takt {
 
-/// One measurement, as a source gives it: rows, or bins, or else only its figures.
-struct Result {
+/// One measurement, as a source gives it: rows, or bins, or else only its statistics.
+struct ToolResult {
     struct Row {
         /// `missing` in all the rows or none.
         Nanos time = missing;
@@ -28,13 +28,13 @@ struct Result {
 };
 
 /// Adds its track and its measurement.
-void addResult(RunData& data, Result result, const ImportOptions& options);
+void addResult(RunData& data, ToolResult result, const ImportOptions& options);
 /// Adds a track of frames' times, with a counter if their `frame` is not `missing`, and their
 /// period deviation if they have one.
-void addFrames(RunData& data, const std::string& name, std::vector<Result::Row> frames,
+void addFrames(RunData& data, const std::string& name, std::vector<ToolResult::Row> frames,
                const ImportOptions& options, StreamInfo stream = {});
 
-/// `stamps` follows "Stamped by".
-RunData resultsRun(const std::string& format, const std::string& stamps);
+/// `stamps` follows "Timestamp source".
+RunData resultsRun(const std::string& format, const std::string& timestamps);
 
 } // namespace takt

@@ -8,9 +8,6 @@
 namespace takt {
 namespace {
 
-constexpr Nanos microsecond = 1000;
-constexpr Nanos millisecond = 1'000'000;
-
 /// What sockperf says once of a run, whatever the number of servers.
 struct Totals {
     std::optional<double> lengthNs;
@@ -23,7 +20,7 @@ struct Block {
     int run = 0;
     std::optional<std::int64_t> server;
     Totals totals;
-    Result result;
+    ToolResult result;
     std::optional<double> measuredNs;
     bool hasTable = false;
     bool tableCut = false;
@@ -133,7 +130,7 @@ public:
 private:
     static void add(Block& block, std::int64_t requestsInRun, RunData& data,
                     const ImportOptions& options) {
-        Result& result = block.result;
+        ToolResult& result = block.result;
         Readings& readings = result.readings;
         Statistics& own = readings.statistics;
         if (std::optional<Notice> stall = stallIn(block)) {
@@ -190,7 +187,7 @@ private:
         } else if (has(line, "[Total Run]")) {
             unfinished_ = true;
             totals_ = {figureAfter(line, "RunTime=", nanosPerSecond),
-                       figureAfter(line, "Warm up time=", millisecond),
+                       figureAfter(line, "Warm up time=", nanosPerMillisecond),
                        numberAfter(line, "ReceivedMessages=")};
         } else if (has(line, "Server No:")) {
             open(true, numberAfter(line, "Server No:"));
@@ -252,9 +249,8 @@ private:
                                             {"percentile 99.000 =", &Statistics::p99},
                                             {"percentile 99.900 =", &Statistics::p999}}) {
             put(
-                figureAfter(line, label, microsecond), [member = figure](Readings & all) -> auto& {
-                    return all.statistics.*member;
-                });
+                figureAfter(line, label, nanosPerMicrosecond),
+                [member = figure](Readings & all) -> auto& { return all.statistics.*member; });
         }
         for (const auto& [label, count] : {std::pair("dropped messages =", &Readings::lost),
                                            {"duplicated messages =", &Readings::duplicates},

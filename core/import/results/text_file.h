@@ -1,6 +1,6 @@
 #pragma once
 
-#include "capture/input_file.h"
+#include "capture/files/input_file.h"
 #include "core/import/scanning.h"
 #include "core/model/notice.h"
 

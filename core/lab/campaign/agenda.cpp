@@ -8,10 +8,6 @@
 namespace takt::lab {
 namespace {
 
-std::string valueOf(const KeyValues& values, const std::string& key) {
-    return values.contains(key) ? values.at(key) : "";
-}
-
 auto needsOf(const Cell& cell) {
     std::map<std::string, KernelRule> kernels;
     for (const auto& [device, tuning] : cell.tuning) {
@@ -37,40 +33,34 @@ void putInOrder(std::vector<Cell>& cells, bool shuffle, std::uint32_t seed) {
     }
 }
 
-/// Without its name, which the user may have changed, or a repeat's number, which the first has
-/// only once there are several.
-std::vector<std::string> identityOf(const KeyValues& tags, const std::string& fingerprint) {
-    std::vector<std::string> identity{fingerprint,
-                                      tags.contains("repeat") ? tags.at("repeat") : "1"};
-    for (const char* key :
-         {"configuration", "load", "period", "payload", "rate", "margin", "delta"}) {
-        identity.push_back(valueOf(tags, key));
-    }
-    return identity;
-}
+/// Without its name, which the user may have changed.
+using Identity = std::tuple<std::string, KeyValues, std::int64_t>;
 
 } // namespace
 
 Agenda makeAgenda(const Plan& plan, std::span<const Run> earlier, std::uint32_t seed) {
     Agenda agenda;
-    const auto isOfPlan = [&](const Run& run) { return valueOf(run.tags, "plan") == plan.name; };
+    const auto isOfPlan = [&](const Run& run) {
+        return run.campaign && run.campaign->plan == plan.name;
+    };
     for (const Run& run : earlier) {
         if (isOfPlan(run)) {
-            agenda.campaign = std::max(agenda.campaign, valueOf(run.tags, "campaign"));
+            agenda.campaign = std::max(agenda.campaign, run.campaign->started);
         }
     }
-    std::map<std::vector<std::string>, const Run*> done;
+    std::map<Identity, const Run*> done;
     for (const Run& run : earlier) {
         if (isOfPlan(run) && run.state == RunState::complete &&
-            valueOf(run.tags, "campaign") == agenda.campaign) {
-            done[identityOf(run.tags, valueOf(run.setup, fingerprintKey))] = &run;
+            run.campaign->started == agenda.campaign) {
+            done[{run.campaign->fingerprint, run.campaign->coordinates, run.campaign->repeat}] =
+                &run;
         }
     }
     if (agenda.campaign.empty()) {
         agenda.campaign = formatDate(timeNow());
     }
     for (const Cell& cell : plan.cells) {
-        if (const auto found = done.find(identityOf(cell.tags, cell.fingerprint));
+        if (const auto found = done.find(Identity(cell.fingerprint, cell.coordinates, cell.repeat));
             found != done.end()) {
             agenda.kept.push_back(*found->second);
         } else {

@@ -8,16 +8,13 @@ namespace takt::lab {
 
 /// What is to be done of a campaign.
 struct Agenda {
-    /// The tag of its runs: when it was first started.
+    /// When it was first started.
     std::string campaign;
     /// In the order of running.
     std::vector<Cell> cells;
     /// Complete runs from before, which stand.
     std::vector<Run> kept;
 };
-
-/// The set-up entry by which a stored run is known to be of a cell as the plan now has it.
-inline constexpr const char* fingerprintKey = "plan_fingerprint";
 
 /// Goes on with the latest campaign of this plan among `earlier`, or starts one if there is none.
 /// Neighbours in the plan that need the same kernels and the same of the user stay together. Among

@@ -91,7 +91,7 @@ void startReboots(Bench& bench, const std::vector<WrongKernel>& wrong, const Lis
         listener.step(each.words() + ": rebooting it");
         Device& device = bench.device(each.device);
         const Command command = Command::own(*each.rule.reboot);
-        Result result;
+        CommandResult result;
         try {
             GuardLink& link = device.link();
             result =
@@ -100,7 +100,7 @@ void startReboots(Bench& bench, const std::vector<WrongKernel>& wrong, const Lis
             // That is what a reboot does.
             continue;
         }
-        if (result.status != 0 && result.status < Result::signalled) {
+        if (result.status != 0 && result.status < CommandResult::signalled) {
             failUnquoted(device, "its reboot command", result, listener);
         }
     }
@@ -133,8 +133,7 @@ void awaitKernel(const DevicePlan& device, const WrongKernel& wrong,
         // A person may try again, but the command would only do the same.
         if (wrong.rule.reboot && now->bootId != wrong.bootId) {
             throw SystemError(fmt::format(
-                "After its reboot, {} Mend the reboot command, and go on with --resume.",
-                obstacle));
+                "After its reboot, {} Fix the reboot command, and go on with --resume.", obstacle));
         }
     }
     throw SystemError(fmt::format("Gave up waiting after {}: {}", limit, obstacle));

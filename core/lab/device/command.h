@@ -31,7 +31,7 @@ struct Command {
     std::string shown;
 };
 
-struct Result {
+struct CommandResult {
     /// The status is this plus N if signal N ended it.
     static constexpr int signalled = 128;
 

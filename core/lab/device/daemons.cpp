@@ -8,14 +8,14 @@
 namespace takt::lab {
 namespace {
 
-const std::map<std::string, Daemon::Kind> kinds{{"ptp4l", Daemon::Kind::ptp},
-                                                {"phc2sys", Daemon::Kind::ptp},
-                                                {"ts2phc", Daemon::Kind::ptp},
-                                                {"chronyd", Daemon::Kind::ntp},
-                                                {"ntpd", Daemon::Kind::ntp},
-                                                {"systemd-timesyn", Daemon::Kind::ntp},
-                                                {"NetworkManager", Daemon::Kind::network},
-                                                {"systemd-network", Daemon::Kind::network}};
+const std::map<std::string, Daemon::Kind> daemonKinds{{"ptp4l", Daemon::Kind::ptp},
+                                                      {"phc2sys", Daemon::Kind::ptp},
+                                                      {"ts2phc", Daemon::Kind::ptp},
+                                                      {"chronyd", Daemon::Kind::ntp},
+                                                      {"ntpd", Daemon::Kind::ntp},
+                                                      {"systemd-timesyn", Daemon::Kind::ntp},
+                                                      {"NetworkManager", Daemon::Kind::network},
+                                                      {"systemd-network", Daemon::Kind::network}};
 
 // A line for each: pid, name, state, whether it names the interface, and its clocks or "unknown".
 constexpr const char* survey = R"sh(
@@ -39,16 +39,16 @@ bool Daemon::maySteerSystem() const {
 }
 
 std::vector<Daemon> daemonsOf(Device& device, const std::string& interface) {
-    const std::string names = fmt::format("{}", fmt::join(std::views::keys(kinds), "|"));
+    const std::string names = fmt::format("{}", fmt::join(std::views::keys(daemonKinds), "|"));
     std::vector<Daemon> all;
     for (const std::string& line :
          linesOf(device.attempt(script(survey, {names, interface})).out)) {
         const Words words = wordsOf(line);
-        if (words.size() < 4 || !kinds.contains(words[1]) || words[2] == "Z") {
+        if (words.size() < 4 || !daemonKinds.contains(words[1]) || words[2] == "Z") {
             continue;
         }
         const Words clocks(words.begin() + 4, words.end());
-        all.push_back({.kind = kinds.at(words[1]),
+        all.push_back({.kind = daemonKinds.at(words[1]),
                        .name = words[1],
                        .pid = words[0],
                        .stopped = words[2] == "T",

@@ -51,12 +51,12 @@ Clock::duration Device::patience() const {
     return std::chrono::nanoseconds(plan_.lease) + std::chrono::seconds(20);
 }
 
-Result Device::attempt(const Words& words) {
+CommandResult Device::attempt(const Words& words) {
     return link_->await(link_->ask(TAKT_ASK_START, words), patience());
 }
 
 std::string Device::run(const Words& words) {
-    Result result = attempt(words);
+    CommandResult result = attempt(words);
     if (result.status != 0) {
         fail(describeFailure(words, result));
     }
@@ -64,7 +64,7 @@ std::string Device::run(const Words& words) {
 }
 
 std::optional<std::string> Device::read(const std::string& path) {
-    const Result result = attempt({"cat", path});
+    const CommandResult result = attempt({"cat", path});
     return result.status == 0 ? std::optional(trimmed(result.out)) : std::nullopt;
 }
 
@@ -73,7 +73,7 @@ KeyValues Device::clocks(const std::optional<std::string>& interface) {
         run(probe(interface ? Words{"clocks", "--interface", *interface} : Words{"clocks"})));
 }
 
-std::int64_t Device::figure(const KeyValues& said, const std::string& key) const {
+std::int64_t Device::wholeValue(const KeyValues& said, const std::string& key) const {
     const std::optional<std::int64_t> value =
         said.contains(key) ? leadingNumber(said.at(key)) : std::nullopt;
     if (!value) {
@@ -94,7 +94,7 @@ std::vector<std::string> Device::missingTools(const Words& programs) {
 }
 
 void Device::remember(const Words& undoStep) {
-    const Result result = link_->await(link_->ask(TAKT_ASK_REMEMBER, undoStep), patience());
+    const CommandResult result = link_->await(link_->ask(TAKT_ASK_REMEMBER, undoStep), patience());
     if (result.status != 0) {
         fail("its guard cannot note how to undo a change, so none was made: " +
              squeezed(result.err));
@@ -113,7 +113,7 @@ void Device::fail(const std::string& what) const {
     throw SystemError(fmt::format("{}: {}", plan_.name, what));
 }
 
-std::string Device::describeFailure(const Command& command, const Result& result) {
+std::string Device::describeFailure(const Command& command, const CommandResult& result) {
     if (result.status == noSuchProgram && command.words[0] != "sh") {
         return missingTool(command.words[0]);
     }

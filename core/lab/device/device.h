@@ -29,7 +29,7 @@ public:
     static Command probeCommand(const Words& arguments) { return Words{"takt-probe"} + arguments; }
 
     /// Whatever its status.
-    Result attempt(const Words& words);
+    CommandResult attempt(const Words& words);
     /// Its output. Throws unless its status is 0.
     std::string run(const Words& words);
     /// Without the white space around it; empty if it cannot be read.
@@ -37,7 +37,7 @@ public:
     /// What `takt-probe clocks` says, of this interface too.
     KeyValues clocks(const std::optional<std::string>& interface);
     /// One of its numbers. Throws if it is not there.
-    std::int64_t figure(const KeyValues& said, const std::string& key) const;
+    std::int64_t wholeValue(const KeyValues& said, const std::string& key) const;
     /// A sentence for each that is missing, which names its package.
     std::vector<std::string> missingTools(const Words& programs);
 
@@ -52,7 +52,7 @@ public:
 
     [[noreturn]] void fail(const std::string& what) const;
     /// "`tc ...` failed: its words."
-    static std::string describeFailure(const Command& command, const Result& result);
+    static std::string describeFailure(const Command& command, const CommandResult& result);
 
 private:
     DevicePlan plan_;

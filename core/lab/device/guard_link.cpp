@@ -60,7 +60,7 @@ RequestId GuardLink::ask(takt_guard_request request, const Words& words) {
     }
     if (bytes.size() + sizeof(RequestId) > TAKT_GUARD_MAX_BODY_BYTES) {
         throw InputError(
-            fmt::format("{}: a command is longer than the limit of 64 KiB.", device_.name));
+            fmt::format("{}: a command is longer than the maximum of 64 KiB.", device_.name));
     }
     const RequestId id{++lastId_};
     if (transcript_ != nullptr) {
@@ -91,9 +91,9 @@ News GuardLink::take(RequestId id) {
     return news;
 }
 
-Result GuardLink::await(RequestId id, Clock::duration limit, const Progress& progress) {
+CommandResult GuardLink::await(RequestId id, Clock::duration limit, const Progress& progress) {
     const Clock::time_point deadline = Clock::now() + limit;
-    Result result;
+    CommandResult result;
     for (;;) {
         const News news = take(id);
         result.out += news.out;

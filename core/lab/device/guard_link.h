@@ -40,7 +40,7 @@ public:
     /// Does not wait. Throws LinkLost if there will be no more.
     News take(RequestId id);
     /// Until it is done. Throws LinkLost if the device is silent for longer than the limit.
-    Result await(RequestId id, Clock::duration limit, const Progress& progress = {});
+    CommandResult await(RequestId id, Clock::duration limit, const Progress& progress = {});
     /// Gives the device up, and throws LinkLost.
     [[noreturn]] void lose(const std::string& how);
 

@@ -28,7 +28,7 @@ LinkState LinkState::read(Device& device, Nanos steady, Nanos timeout, const Pro
     const Command command = Device::probeCommand(
         interface ? linkArguments(*interface, steady, timeout) : Words{"link"});
     GuardLink& link = device.link();
-    const Result result =
+    const CommandResult result =
         link.await(link.ask(TAKT_ASK_START, command.words),
                    device.patience() + std::chrono::nanoseconds(timeout), progress);
     if (result.status != 0) {

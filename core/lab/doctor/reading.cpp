@@ -21,10 +21,10 @@ std::string aheadOrBehind(double ns) {
     return formatDuration(std::abs(ns)) + (ns < 0 ? " behind" : " ahead");
 }
 
-class Reading {
+class DeviceReading {
 public:
-    Reading(Device& device, const std::vector<const Tuning*>& tunings,
-            std::vector<Finding>& findings)
+    DeviceReading(Device& device, const std::vector<const Tuning*>& tunings,
+                  std::vector<Finding>& findings)
         : device_(device), tunings_(tunings), findings_(findings) {}
 
     void all(const Words& interfaces) {
@@ -112,11 +112,12 @@ private:
               "Its clock is quick to read", "Its clock is slow to read",
               fmt::format("the clocksource is {}; CLOCK_TAI is {} s ahead of UTC", source,
                           said["tai_offset_s"]),
-              "Each stamp then costs microseconds. See in `dmesg` why the kernel gave up the CPU's "
+              "Each timestamp then costs microseconds. See in `dmesg` why the kernel gave up the "
+              "CPU's "
               "own counter.");
         if (device_.plan().ssh) {
             const double ahead = static_cast<double>(wrappingDifference(
-                                     device_.figure(said, "realtime_ns"), before)) -
+                                     device_.wholeValue(said, "realtime_ns"), before)) -
                                  doubt;
             judge("wall_clock", std::abs(ahead) < doubt + nanosPerSecond,
                   "Its date agrees with this machine's", "Its date differs from this machine's",
@@ -153,14 +154,14 @@ private:
 
     void nic(const std::string& name) {
         KeyValues said = device_.clocks(name);
-        const std::string facts =
-            fmt::format("{}: driver {}, {}, send stamps: {}, receive stamps: {}, PTP clock: {}",
-                        name, said.contains("driver") ? said["driver"] : "unknown",
-                        formatCount(transmitQueues(device_, name), "transmit queue"),
-                        said["tx_stamps"], said["rx_stamps"], said["phc"]);
+        const std::string facts = fmt::format(
+            "{}: driver {}, {}, send timestamps: {}, receive timestamps: {}, PTP clock: {}", name,
+            said.contains("driver") ? said["driver"] : "unknown",
+            formatCount(transmitQueues(device_, name), "transmit queue"), said["tx_stamps"],
+            said["rx_stamps"], said["phc"]);
         judge("nic", said["tx_stamps"].find("software") != std::string::npos,
-              name + " can stamp the frames that it sends",
-              "The driver of " + name + " makes no send stamps", facts,
+              name + " can timestamp the frames that it sends",
+              "The driver of " + name + " makes no send timestamps", facts,
               "Only a capture or a receiver can then tell when frames left. Add one to the plan.");
         if (const Driver& driver = driverNamed(said["driver"]); driver.launchQueues) {
             judge("driver", true, name + "'s driver has launch time", "",
@@ -171,12 +172,12 @@ private:
         }
         if (said.contains("phc_minus_tai_ns") && !ownPtp_ &&
             !planAlways([](const Tuning& each) { return each.phc2sys || each.ptp4l; })) {
-            const auto apart = static_cast<double>(device_.figure(said, "phc_minus_tai_ns"));
+            const auto apart = static_cast<double>(device_.wholeValue(said, "phc_minus_tai_ns"));
             judge(
                 "nic_clock", std::abs(apart) < 10'000,
                 "The clock of " + name + " agrees with CLOCK_TAI",
                 "The clock of " + name + " is not on CLOCK_TAI", "it is " + aheadOrBehind(apart),
-                R"(Offload and hardware stamps need them equal. Add phc2sys = { steer = "nic" } to the tuning.)");
+                R"(Offload and hardware timestamps need them equal. Add phc2sys = { steer = "nic" } to the tuning.)");
         }
         if (const auto eee =
                 afterLabel(device_.attempt({"ethtool", "--show-eee", name}).out, "EEE status:");
@@ -185,7 +186,7 @@ private:
             judge("eee", false, "", "The link of " + name + " may sleep between frames",
                   "EEE is " + *eee, "Add eee = false to the tuning.");
         }
-        if (const Result shown = device_.attempt({"tc", "qdisc", "show", "dev", name});
+        if (const CommandResult shown = device_.attempt({"tc", "qdisc", "show", "dev", name});
             shown.status == 0) {
             const QdiscTree tree(shown.out);
             judge("qdisc", tree.isDefault() || planAlways([](const Tuning& each) {
@@ -208,7 +209,7 @@ private:
 
 void readDevice(Device& device, const std::vector<const Tuning*>& tunings, const Words& interfaces,
                 std::vector<Finding>& findings) {
-    Reading(device, tunings, findings).all(interfaces);
+    DeviceReading(device, tunings, findings).all(interfaces);
 }
 
 Words physicalInterfaces(Device& device) {

@@ -1,13 +1,13 @@
 #include "core/lab/doctor/trial.h"
 
-#include "core/analysis/frame_account.h"
-#include "core/import/probe_measurements.h"
 #include "core/import/recording_import.h"
 #include "core/lab/campaign/kernel.h"
 #include "core/lab/run/holding.h"
 #include "core/lab/run/obstacles.h"
 #include "core/lab/run/review.h"
 #include "core/lab/run/runner.h"
+#include "core/measure/streams/frame_account.h"
+#include "core/measure/streams/probe_measurements.h"
 #include "core/model/text.h"
 #include "core/model/units.h"
 
@@ -65,12 +65,12 @@ Finding offloadFinding(const std::string& subject, const Holding& holding,
 void judgeLaunchTime(const std::string& subject, const FrameAccount& account,
                      std::optional<double> offloadedDelta, std::vector<Finding>& findings) {
     const Fates& fates = account.fates;
-    const auto held = std::ranges::find(account.stages, "qdisc", &FrameAccount::Stage::key);
+    const std::optional<double> held = account.statisticsOf(Stage::qdisc).p50;
     std::string evidence =
         fmt::format("etf dropped {} of {}", fates.droppedLate + fates.droppedExpired,
                     formatCount(fates.attempted(), "frame"));
-    if (held != account.stages.end() && held->statistics.p50) {
-        evidence += "; it held the others for a median of " + formatDuration(*held->statistics.p50);
+    if (held) {
+        evidence += "; it held the others for a median of " + formatDuration(*held);
     }
     if (fates.droppedLate + fates.droppedExpired == 0) {
         findings.push_back(
@@ -103,12 +103,9 @@ void judgeStream(const std::string& subject, const StreamPlan& plan, const Frame
     };
     const Fates& fates = account.fates;
     const std::int64_t left = fates.attempted() - fates.dropped();
-    const auto stage = [&](const char* key) {
-        const auto found = std::ranges::find(account.stages, key, &FrameAccount::Stage::key);
-        return found != account.stages.end() ? found->statistics : Statistics{};
-    };
-    const std::int64_t stamped = stage("qdisc").count.value_or(0);
-    if (plan.margin && stamped + fates.dropped() > 0) {
+
+    const std::int64_t timestamped = account.statisticsOf(Stage::qdisc).count.value_or(0);
+    if (plan.margin && timestamped + fates.dropped() > 0) {
         judgeLaunchTime(subject, account, offloadedDelta, findings);
     }
     if (fates.outsideGate && left > 0) {
@@ -117,24 +114,25 @@ void judgeStream(const std::string& subject, const StreamPlan& plan, const Frame
             fmt::format("{} of {} left outside it", *fates.outsideGate, formatCount(left, "frame")),
             "With offload, check that the NIC's clock is on CLOCK_TAI. Without, widen the window.");
     }
-    if (plan.stamps != "none" && left > 0) {
-        add("stamps", stamped == left, "Send stamps arrive", "Send stamps are missing",
-            fmt::format("{} of {} that left were stamped", stamped, formatCount(left, "frame")),
+    if (plan.timestamps != "none" && left > 0) {
+        add("stamps", timestamped == left, "Send timestamps arrive", "Send timestamps are missing",
+            fmt::format("{} of {} that left were timestamped", timestamped,
+                        formatCount(left, "frame")),
             "Nothing but a capture then shows when a frame left, or that its launch time was "
             "honoured. See `ethtool -T`.");
     }
-    if (account.stampSource == stamp_sources::sender) {
+    if (account.timestampSource == timestamp_sources::sender) {
         if (!tapFile) {
-            add("frames", false, "", "Nothing watches the far end",
+            add("frames", false, "", "Nothing receives at the far end",
                 "the stream has no capture and no receiver",
                 "Add [capture] or a receiver, or loss on the wire stays unknown.");
         }
     } else if (left > 0) {
         add("frames", fates.notSeen == 0, "Frames arrive", "Frames go missing",
-            fmt::format("{} of {} that left were seen, with {} stamps", fates.onWire,
-                        formatCount(left, "frame"), account.stampSource),
+            fmt::format("{} of {} that left were seen, with {} timestamps", fates.onWire,
+                        formatCount(left, "frame"), account.timestampSource),
             "Check the cable, and the counters in `ip -s link`.");
-        const std::optional<double> transit = stage("wire").p50;
+        const std::optional<double> transit = account.statisticsOf(Stage::wire).p50;
         // A frame cannot arrive before it left, and no bench link takes this long.
         add("clocks", transit && *transit >= 0 && *transit < 5e6, "The clocks at both ends agree",
             "The clocks at the two ends are not known to agree",
@@ -165,12 +163,10 @@ void judgeRoundTrip(const std::string& subject, const Measurement& main,
 }
 
 std::optional<double> offloadedDeltaIn(const Run& run, const StreamPlan& stream) {
-    const auto offload = run.setup.find(streamKey(stream.name, "etf_offload"));
-    if (offload == run.setup.end() || offload->second != "on") {
+    if (run.settings.value(stream.name, "etf_offload") != "on") {
         return std::nullopt;
     }
-    return static_cast<double>(
-        leadingNumber(run.setup.at(streamKey(stream.name, "delta_ns"))).value_or(0));
+    return static_cast<double>(run.settings.number(stream.name, "delta_ns").value_or(0));
 }
 
 /// Whether the bench as it stands can try the cell. Says why not, once for each configuration.
@@ -190,12 +186,11 @@ bool canTry(Bench& bench, const Cell& cell, std::vector<Finding>& findings) {
 void addNicTimestamps(Bench& bench, Cell& trial) {
     for (StreamPlan& stream : trial.streams) {
         const Tuning& tuning = trial.tuningOf(stream.sender);
-        if (trial.kind == TestKind::periodic && stream.stamps != "hardware" &&
-            offloadsTime(tuning)) {
+        if (trial.kind.isOneWay() && stream.timestamps != "hardware" && offloadsTime(tuning)) {
             Device& device = bench.device(stream.sender);
             if (const Surroundings found = Surroundings::read(device, trial);
                 found.nic.timestampsSends() && !timestampsStarvePtp(tuning, device, found)) {
-                stream.stamps = "hardware";
+                stream.timestamps = "hardware";
             }
         }
     }
@@ -252,7 +247,7 @@ std::vector<Cell> trialsOf(Bench& bench, bool ready, std::vector<Finding>& findi
     std::set<std::string> loads;
     std::vector<Cell> trials;
     const auto loadOf = [](const Cell& cell) {
-        return cell.tags.contains("load") ? cell.tags.at("load") : "";
+        return cell.coordinates.contains("load") ? cell.coordinates.at("load") : "";
     };
     for (auto cell = cells.begin(); cell != cells.end(); ++cell) {
         if (const auto next = cell + 1; next != cells.end() &&
@@ -303,16 +298,15 @@ void tryCell(Bench& bench, const Cell& cell, const Listener& listener, const Pro
     }
     const Run& run = outcome.runs.at(0);
     const auto readBack = std::ranges::count_if(
-        run.setup, [](const auto& entry) { return entry.first.ends_with(afterRunSuffix); });
+        run.settings, [](const Setting& each) { return each.after.has_value(); });
     findings.push_back(
         {Level::ok, cell.name, "trial", "Its settings take effect, and are undone",
          fmt::format("{} read back before and after {}", formatCount(readBack, "setting"),
                      formatCount(*run.frames, "cycle"))});
-    for (const auto& [key, value] : run.setup) {
-        if (key.starts_with("load.") && run.setup.contains(key + ".achieved")) {
-            findings.push_back(
-                {Level::ok, cell.name, "load", "Its load runs",
-                 fmt::format("{}; achieved: {}", value, run.setup.at(key + ".achieved"))});
+    for (const Setting& each : run.settings) {
+        if (const auto achieved = run.settings.value(each.name(), "achieved")) {
+            findings.push_back({Level::ok, cell.name, "load", "Its load runs",
+                                fmt::format("{}; achieved: {}", each.inForce(), *achieved)});
         }
     }
     const std::vector<FrameAccount> accounts = frameAccounts(run);
@@ -320,7 +314,7 @@ void tryCell(Bench& bench, const Cell& cell, const Listener& listener, const Pro
         const StreamPlan& stream = cell.streams[index];
         const std::string subject =
             stream.name.empty() ? cell.name : cell.name + ", " + stream.name;
-        if (cell.kind == TestKind::roundTrip) {
+        if (cell.kind.awaitsReplies) {
             judgeRoundTrip(subject, run.measurements.at(index), findings);
         } else if (index < accounts.size()) {
             judgeStream(subject, stream, accounts[index], offloadedDeltaIn(run, stream),
@@ -332,13 +326,14 @@ void tryCell(Bench& bench, const Cell& cell, const Listener& listener, const Pro
 void tryLoopback(Device& device, std::vector<Finding>& findings) {
     const StreamPlan plan{.margin =
                               device.isRoot() ? std::optional<Nanos>(4'000'000) : std::nullopt,
-                          .stamps = "software"};
+                          .timestamps = "software"};
     const Words send =
         device.probe(wordsOf("send --udp 127.0.0.1:9 --period 10ms --count 50 --stages -o -"));
     constexpr const char* withEtf =
         R"(ip link set lo up && tc qdisc add dev lo root etf clockid CLOCK_TAI delta 2000000 && exec "$@" --txtime --margin 4ms)";
-    Result result = plan.margin ? device.attempt(Words{"unshare", "-n"} + script(withEtf, send))
-                                : Result{.status = 1};
+    CommandResult result = plan.margin
+                               ? device.attempt(Words{"unshare", "-n"} + script(withEtf, send))
+                               : CommandResult{.status = 1};
     const bool launchTime = result.status == 0;
     if (!launchTime) {
         findings.push_back(
@@ -360,8 +355,8 @@ void tryLoopback(Device& device, std::vector<Finding>& findings) {
     }
     measureProbeStreams(data);
     judgeStream(device.name() + ", on loopback",
-                launchTime ? plan : StreamPlan{.stamps = "software"}, frameAccounts(data.run).at(0),
-                std::nullopt, true, findings);
+                launchTime ? plan : StreamPlan{.timestamps = "software"},
+                frameAccounts(data.run).at(0), std::nullopt, true, findings);
 }
 
 } // namespace takt::lab

@@ -57,12 +57,12 @@ public:
     bool running() const override { return flowing_; }
 
     void begin(RunData& data) override {
-        data.run.setup[key_] =
+        data.run.settings(key_, "").before =
             fmt::format("{} from {} to {}, {}", plan_.tcp ? "TCP" : "UDP", plan_.from, plan_.to,
                         plan_.bitsPerSecond
                             ? formatBitRate(static_cast<double>(*plan_.bitsPerSecond)) + " asked"
                             : "at no set rate");
-        data.run.setup[key_ + ".version"] = version_;
+        data.run.settings.set(key_, "version", version_);
         track_ = std::make_shared<GrowingTrack>(TrackInfo{
             .name = key_, .clock = "workbench", .columns = {"time", "bits_per_second", "lost"}});
         data.tracks.push_back(track_);
@@ -73,11 +73,13 @@ public:
         // A run that is shorter than an interval has only the one before it to go by.
         const IperfInterval& sum = during_.seconds > 0 ? during_ : latest_;
         const double rate = during_.seconds > 0 ? bits_ / during_.seconds : latest_.bitsPerSecond;
-        run.setup[key_ + ".achieved"] = formatBitRate(std::round(rate / 1000) * 1000);
-        run.setup[key_ + ".achieved_bit_s"] = std::to_string(std::llround(rate));
+        const std::string achieved = formatBitRate(std::round(rate / 1000) * 1000);
+        run.settings.setIncidental(key_, "achieved", achieved);
+        run.settings.setIncidental(key_, "achieved_bit_s", std::to_string(std::llround(rate)));
         if (sum.datagrams) {
-            run.setup[key_ + ".lost"] = fmt::format("{} of {}", formatCount(sum.lost.value_or(0)),
-                                                    formatCount(*sum.datagrams, "datagram"));
+            run.settings.setIncidental(key_, "lost",
+                                       fmt::format("{} of {}", formatCount(sum.lost.value_or(0)),
+                                                   formatCount(*sum.datagrams, "datagram")));
         }
         const std::string title = fmt::format("The load from {} to {}", plan_.from, plan_.to);
         if (stalled_ > during_.seconds / 2) {
@@ -93,7 +95,7 @@ public:
                 "load_faltered",
                 fmt::format(
                     "{} reached {} of the {} asked for. Something shapes it, or cannot keep up.",
-                    title, run.setup[key_ + ".achieved"], formatBitRate(asked))));
+                    title, achieved, formatBitRate(asked))));
         }
     }
 

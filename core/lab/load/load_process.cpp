@@ -23,12 +23,12 @@ std::vector<std::string> LoadProcess::poll() {
     lastLine_ = lines.empty() ? lastLine_ : lines.back();
     if (news.status) {
         const std::string said = squeezed(errors_.empty() ? lastLine_ : errors_);
-        device_.fail(fmt::format("the load `{}` ended before the run did, {}.{}",
-                                 shellText(command_),
-                                 *news.status > Result::signalled
-                                     ? fmt::format("by signal {}", *news.status - Result::signalled)
-                                     : fmt::format("with status {}", *news.status),
-                                 said.empty() ? "" : " Its last words: " + said));
+        device_.fail(
+            fmt::format("the load `{}` ended before the run did, {}.{}", shellText(command_),
+                        *news.status > CommandResult::signalled
+                            ? fmt::format("by signal {}", *news.status - CommandResult::signalled)
+                            : fmt::format("with status {}", *news.status),
+                        said.empty() ? "" : " Its last words: " + said));
     }
     return lines;
 }

@@ -18,14 +18,14 @@ public:
     bool running() const override { return process_.age() >= settling; }
 
     void begin(RunData& data) override {
-        data.run.setup[key_] = shellText(command_);
+        data.run.settings.set(key_, "", shellText(command_));
         before_ = readTicks();
     }
 
     void end(Run& run) override {
         const std::string after = readTicks();
         poll();
-        run.setup[key_ + ".achieved"] = busyShares(before_, after);
+        run.settings.setIncidental(key_, "achieved", busyShares(before_, after));
     }
 
 private:

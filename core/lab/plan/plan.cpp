@@ -21,7 +21,7 @@ const Tuning& Cell::tuningOf(const std::string& device) const {
 std::set<std::string> Cell::addresses() const {
     std::set<std::string> hosts;
     for (const StreamPlan& stream : streams) {
-        if (kind != TestKind::wakeup && !stream.ethernet) {
+        if (kind.sendsFrames && !stream.ethernet) {
             std::string host = stream.address.substr(0, stream.address.rfind(':'));
             std::erase_if(host, [](char c) { return c == '[' || c == ']'; });
             hosts.insert(host);
@@ -48,10 +48,26 @@ std::set<std::string> Plan::devicesOf(const Cell& cell) const {
     for (const auto& entry : cell.tuning) {
         names.insert(entry.first);
     }
-    if (cell.kind == TestKind::periodic && capture && capture->device) {
+    if (cell.kind.isOneWay() && capture && capture->device) {
         names.insert(*capture->device);
     }
     return names;
+}
+
+Run Plan::runOf(const Cell& cell) const {
+    return {.name = cell.name,
+            .state = RunState::running,
+            .origin = origin,
+            .source = source,
+            .tags = cell.tags,
+            .campaign = CampaignPlace{.plan = name,
+                                      .coordinates = cell.coordinates,
+                                      .repeat = cell.repeat,
+                                      .place = static_cast<std::int64_t>(cell.place),
+                                      .runsInPlan = std::ssize(cells),
+                                      .fingerprint = cell.fingerprint,
+                                      .round = cell.round},
+            .limits = cell.limits};
 }
 
 Nanos Plan::length() const {

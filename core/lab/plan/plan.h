@@ -3,6 +3,7 @@
 
 #include "core/lab/plan/load.h"
 #include "core/lab/plan/schedule.h"
+#include "core/lab/plan/test_kind.h"
 #include "core/lab/plan/tuning.h"
 #include "core/model/run.h"
 
@@ -22,8 +23,6 @@ struct DevicePlan {
     /// Its guard runs as root even if no setting needs that, for the plan's own commands.
     bool root = false;
 };
-
-enum class TestKind { periodic, roundTrip, wakeup };
 
 /// The far end of a round trip.
 struct EchoPlan {
@@ -76,9 +75,9 @@ struct StreamPlan {
     std::optional<Nanos> margin;
     Nanos offset = 0;
     /// "software", "hardware" or "none".
-    std::string stamps;
+    std::string timestamps;
     std::optional<std::string> receiver;
-    bool receiverHardwareStamps = false;
+    bool receiverHardwareTimestamps = false;
     EchoPlan echo;
 
     /// Its frames, or the replies to them, are sent from there by our probe.
@@ -93,7 +92,7 @@ struct CapturePlan {
     /// None for the workbench's own process.
     std::optional<std::string> device;
     std::string interface;
-    bool hardwareStamps = false;
+    bool hardwareTimestamps = false;
 };
 
 struct TracePlan {
@@ -106,9 +105,13 @@ struct TracePlan {
 /// What becomes one run: a configuration under a load, at one point of its sweep, once.
 struct Cell {
     std::string name;
+    /// The same for all its repeats.
+    std::string nameOfRepeats;
     std::string configuration;
+    /// Its configuration, load and swept values.
+    KeyValues coordinates;
     KeyValues tags;
-    TestKind kind = TestKind::periodic;
+    TestKind kind = testKinds.front();
     std::vector<StreamPlan> streams;
     /// By device.
     std::map<std::string, Tuning> tuning;
@@ -116,7 +119,7 @@ struct Cell {
     std::optional<TracePlan> trace;
     /// How often the devices' counters are read, if they are.
     std::optional<Nanos> countersEvery;
-    /// A baseline's figure is still to be looked up.
+    /// A baseline's statistic is still to be looked up.
     std::vector<Limit> limits;
     /// What the user must do first, such as plug in a switch.
     std::string request;
@@ -125,6 +128,8 @@ struct Cell {
     std::size_t place = 0;
     /// Changes with any edit of the plan that changes this cell.
     std::string fingerprint;
+    /// Set by a monitor.
+    std::optional<Round> round;
 
     const Tuning& tuningOf(const std::string& device) const;
     /// The hosts that its streams and loads send to by IP, without port or brackets.
@@ -141,7 +146,7 @@ struct Plan {
     /// The file, as messages name it.
     std::string source;
     Origin origin = Origin::measured;
-    /// The user vouches that whatever stamps the frames keeps the senders' time.
+    /// The user vouches that whatever timestamps the frames keeps the senders' time.
     bool synchronised = false;
     bool shuffle = false;
     std::vector<DevicePlan> devices;
@@ -153,6 +158,8 @@ struct Plan {
     /// Those that the cell sends from, listens on, loads or tunes.
     std::set<std::string> devicesOf(const Cell& cell) const;
     const DevicePlan& device(const std::string& deviceName) const;
+    /// As it stands before anything is measured, and before it is in a campaign.
+    Run runOf(const Cell& cell) const;
     /// Of all its cells, without setting up.
     Nanos length() const;
 };

@@ -15,7 +15,7 @@ bool startsWith(Keys path, Keys start) {
     return path.size() >= start.size() && std::ranges::equal(path.first(start.size()), start);
 }
 
-std::string dotted(Keys path) {
+std::string dottedPath(Keys path) {
     std::vector<std::string> parts;
     for (const std::string& key : path) {
         const bool bare = !key.empty() && std::ranges::all_of(key, [](unsigned char each) {
@@ -27,7 +27,7 @@ std::string dotted(Keys path) {
 }
 
 std::string nested(Keys path, const std::string& value) {
-    return path.empty() ? value : fmt::format("{{ {} = {} }}", dotted(path), value);
+    return path.empty() ? value : fmt::format("{{ {} = {} }}", dottedPath(path), value);
 }
 
 /// How many keys a plan usually has in the header: [test], but [devices.talker].
@@ -75,7 +75,7 @@ std::string withLine(const TomlLayout& plan, Keys path, const std::string& value
         --known;
     }
     const auto line = [&](std::size_t depth) {
-        return dotted(path.subspan(depth)) + " = " + value;
+        return dottedPath(path.subspan(depth)) + " = " + value;
     };
     // A table that only a longer header implies has no section yet to take the key.
     const bool implied = plan.headerDepth(*plan.find(path.first(known))) > known;
@@ -85,7 +85,7 @@ std::string withLine(const TomlLayout& plan, Keys path, const std::string& value
         return inserted(
             plan,
             [&](Keys header) { return header[0] == path[0] || (!implied && path[0] != "devices"); },
-            fmt::format("\n[{}]{}", dotted(path.first(depth)),
+            fmt::format("\n[{}]{}", dottedPath(path.first(depth)),
                         depth < path.size() ? "\n" + line(depth) : ""));
     }
     while (known > 0 && plan.headerDepth(*plan.find(path.first(known))) != known) {
@@ -173,7 +173,7 @@ PlanText PlanText::with(const KeyPath& path, const std::string& value) const {
     const Keys rest = Keys(path).subspan(outer.size());
     const toml::node& node = *layout_->find(outer);
     return PlanText(node.is_table()
-                        ? editedInline(*layout_, outer, path, dotted(rest) + " = " + value)
+                        ? editedInline(*layout_, outer, path, dottedPath(rest) + " = " + value)
                         : replaced(*layout_, node, nested(rest, value)));
 }
 

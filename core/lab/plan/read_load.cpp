@@ -11,12 +11,12 @@ constexpr std::int64_t firstPort = 5301;
 
 IperfPlan readIperf(const Section& section, const Section& sweep, const Plan& plan,
                     std::int64_t usualPort) {
-    section.allow({"from", "to", "address", "port", "rate", "protocol", "payload", "dscp"});
+    section.allow(keysOf("loads.iperf3"));
     IperfPlan iperf{.from = section.need("from", section.word("from", deviceNames(plan))),
                     .to = section.need("to", section.word("to", deviceNames(plan))),
                     .address = section.need("address", section.text("address", hostAddress)),
                     .port = section.integer("port", 1, 65'535).value_or(usualPort),
-                    .tcp = section.word("protocol", {"udp", "tcp"}) == "tcp",
+                    .tcp = section.word("protocol", wordsFor("loads.iperf3.protocol")) == "tcp",
                     .bitsPerSecond = section.bitRate("rate"),
                     .payloadBytes = section.integer("payload", 16, 65'000),
                     .dscp = section.integer("dscp", 0, 63)};
@@ -32,7 +32,7 @@ LoadPlan readLoad(const Section& whole, const Plan& plan) {
     LoadPlan load;
     for (const char* program : {"stress", "stress-ng"}) {
         for (const Section& section : whole.tables(program)) {
-            section.allow({"on", "options"});
+            section.allow(keysOf("loads.stress"));
             const Words options = wordsOf(section.need("options", section.text("options")));
             const std::vector<std::string> devices = section.words("on", deviceNames(plan));
             if (devices.empty()) {

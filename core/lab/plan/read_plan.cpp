@@ -1,4 +1,4 @@
-#include "capture/input_file.h"
+#include "capture/files/input_file.h"
 #include "core/lab/plan/readers.h"
 #include "core/lab/plan/toml_layout.h"
 #include "core/model/error.h"
@@ -35,12 +35,9 @@ public:
     }
 
     Plan read() {
-        top_.allow({"name", "origin", "synchronised", "repeats", "shuffle", "ask", "devices",
-                    "test", "streams", "capture", "tuning", "sweep", "configurations", "loads",
-                    "limits", "trace", "counters", "schedule"});
+        top_.allow(keysOf(""));
         plan_.name = top_.need("name", top_.text("name"));
-        plan_.origin =
-            parseOrigin(top_.word("origin", {"measured", "emulated"}).value_or("measured"));
+        plan_.origin = parseOrigin(top_.word("origin", wordsFor("origin")).value_or("measured"));
         plan_.synchronised = top_.flag("synchronised").value_or(false);
         plan_.shuffle = top_.flag("shuffle").value_or(false);
         const Section devices = top_.table("devices");
@@ -56,8 +53,7 @@ public:
         const Section configurations = top_.table("configurations");
         for (const std::string& name : configurations.keys()) {
             const Section own = configurations.table(name);
-            own.allow({"test", "streams", "tuning", "sweep", "repeats", "ask", "loads", "limits",
-                       "trace", "counters"});
+            own.allow(keysWith(PlanKey::inConfiguration));
             readConfiguration(name, top_.under(own));
         }
         if (configurations.keys().empty()) {
@@ -70,14 +66,15 @@ public:
 
 private:
     void readCapture(const Section& section) {
-        section.allow({"method", "device", "interface", "stamps"});
+        section.allow(keysOf("capture"));
         CapturePlan& capture = plan_.capture.emplace();
-        capture.tapFile = section.word("method", {"live", "tap-file"}) == "tap-file";
+        capture.tapFile = section.word("method", wordsFor("capture.method")) == "tap-file";
         if (capture.tapFile) {
             return;
         }
         capture.device = section.word("device", deviceNames(plan_));
-        capture.hardwareStamps = section.word("stamps", {"software", "hardware"}) == "hardware";
+        capture.hardwareTimestamps =
+            section.word("stamps", wordsFor("capture.stamps")) == "hardware";
         std::optional<std::string> interface = section.text("interface", interfaceShape);
         if (!interface && capture.device) {
             interface = plan_.device(*capture.device).interface;
@@ -90,8 +87,7 @@ private:
         const std::size_t before = plan_.cells.size();
         for (const std::string& load : loads.keys()) {
             if (const Section own = loads.table(load); own.exists()) {
-                own.allow({"stress", "stress-ng", "iperf3", "test", "streams", "tuning", "sweep",
-                           "limits", "trace", "counters"});
+                own.allow(keysWith(PlanKey::inLoad));
                 readCells(name, load, whole.under(own));
             }
         }
@@ -136,8 +132,7 @@ private:
     /// Those that make a run what it is.
     std::string settingsOf(const Section& whole, const Cell& cell) const {
         std::string text;
-        for (const char* key : {"origin", "synchronised", "test", "streams", "capture", "tuning",
-                                "stress", "stress-ng", "iperf3", "trace"}) {
+        for (const std::string_view key : keysWith(PlanKey::identifiesRun)) {
             text += fmt::format("{}({})", key, whole.canonical(key));
         }
         for (const std::string& name : plan_.devicesOf(cell)) {
@@ -154,7 +149,7 @@ private:
         for (const auto& [key, value] :
              {std::pair("configuration", configuration), std::pair("load", load)}) {
             if (!value.empty()) {
-                base.tags[key] = value;
+                base.tags[key] = base.coordinates[key] = value;
                 base.name += (base.name.empty() ? "" : ", ") + value;
             }
         }
@@ -183,6 +178,7 @@ private:
                 cell.place = ++budget_.cells;
                 budget_.bytes += budget_.bytesEach;
                 cell.repeat = repeat;
+                cell.nameOfRepeats = cell.name;
                 if (repeats > 1) {
                     cell.tags["repeat"] = std::to_string(repeat);
                     cell.name += fmt::format(", repeat {}", repeat);
@@ -194,25 +190,24 @@ private:
 
     /// A key may be for some of the cells only. One that is for none is a mistake.
     void refuseWhatIsUnused() const {
-        const auto any = [&](TestKind kind) {
-            return std::ranges::count(plan_.cells, kind, &Cell::kind) > 0;
-        };
+        const bool anyOneWay = std::ranges::any_of(plan_.cells, &TestKind::isOneWay, &Cell::kind);
+        const bool anyReplies =
+            std::ranges::any_of(plan_.cells, &TestKind::awaitsReplies, &Cell::kind);
         const auto refuse = [](bool unused, const Section& section,
-                               std::initializer_list<const char*> keys, const char* why) {
-            for (const char* key : keys) {
+                               const std::vector<std::string_view>& keys, const char* why) {
+            for (const std::string_view key : keys) {
                 if (unused && section.has(key)) {
                     section.fail(key, why);
                 }
             }
         };
-        const bool onlyRoundTrips = any(TestKind::roundTrip) && !any(TestKind::periodic);
+        const bool onlyRoundTrips = anyReplies && !anyOneWay;
         refuse(onlyRoundTrips, top_, {"capture"}, "is for periodic tests, and this plan has none");
         for (const Section& whole : views_) {
             refuse(onlyRoundTrips, whole.table("test"), {"receiver"},
                    "is for periodic tests. A round trip has a server");
-            refuse(any(TestKind::periodic) && !any(TestKind::roundTrip), whole.table("test"),
-                   {"server", "responders", "deadline", "timeout", "busy_poll"},
-                   R"(is for kind = "round-trip")");
+            refuse(anyOneWay && !anyReplies, whole.table("test"),
+                   keysWith(PlanKey::onlyWithReplies), R"(is for kind = "round-trip")");
             refuse(!used_.contains("rate"), whole.table("sweep"), {"rate"},
                    "has nothing to change: it needs a load with iperf3");
             refuse(!used_.contains("payload"), whole.table("sweep"), {"payload"},
@@ -231,7 +226,7 @@ private:
 } // namespace
 
 DevicePlan readDevice(const std::string& name, const Section& section) {
-    section.allow({"ssh", "local", "netns", "interface", "lease", "root"});
+    section.allow(keysOf("devices"));
     DevicePlan device{.name = name,
                       .ssh = section.text("ssh", hostShape),
                       .netns = section.text("netns", namespaceShape),

@@ -14,14 +14,6 @@ constexpr const char* macPattern = "([0-9a-fA-F]{2}:){5}[0-9a-fA-F]{2}";
 constexpr Shape addressShape{
     R"(([0-9a-fA-F]{2}:){5}[0-9a-fA-F]{2}|((25[0-5]|(2[0-4]|1\d|[1-9]|)\d)(\.(25[0-5]|(2[0-4]|1\d|[1-9]|)\d)){3}|\[[0-9a-fA-F:.]+\]):[1-9]\d{0,4})",
     R"(a numeric address with its port, such as "192.0.2.2:7788", or a MAC address)"};
-constexpr Nanos day = 86'400 * nanosPerSecond;
-
-const std::vector<std::string_view> streamKeys{
-    "sender",    "client",  "server",      "address",        "receiver",    "responders",
-    "period",    "count",   "duration",    "warm_up",        "deadline",    "timeout",
-    "busy_poll", "payload", "priority",    "vlan",           "pcp",         "dscp",
-    "fifo",      "cpu",     "server_fifo", "server_cpu",     "lock_memory", "launch_time",
-    "margin",    "offset",  "stamps",      "receiver_stamps"};
 
 /// As the probe prints it, so that the two compare as text.
 std::optional<std::string> usualForm(const std::string& address) {
@@ -54,7 +46,7 @@ std::vector<std::string> readResponders(const Section& section) {
         }
         if (std::ssize(all) > EchoPlan::mostResponders) {
             section.fail("responders",
-                         fmt::format("passes the limit of {}", EchoPlan::mostResponders));
+                         fmt::format("passes the maximum of {}", EchoPlan::mostResponders));
         }
     }
     if (std::set(all.begin(), all.end()).size() != all.size()) {
@@ -93,9 +85,9 @@ void readEcho(const Section& section, const Plan& plan, StreamPlan& stream) {
 
 void readReceiver(const Section& section, const Plan& plan, StreamPlan& stream) {
     stream.receiver = section.word("receiver", deviceNames(plan));
-    stream.receiverHardwareStamps =
-        section.word("receiver_stamps", {"software", "hardware"}) == "hardware";
-    if (stream.receiver && (stream.ethernet || stream.receiverHardwareStamps)) {
+    stream.receiverHardwareTimestamps =
+        section.word("receiver_stamps", wordsFor("test.receiver_stamps")) == "hardware";
+    if (stream.receiver && (stream.ethernet || stream.receiverHardwareTimestamps)) {
         needInterface(section, "receiver", plan.device(*stream.receiver));
     }
 }
@@ -114,7 +106,7 @@ void readFrames(const Section& section, StreamPlan& stream) {
         stream.margin = margin;
     }
     stream.offset = section.duration("offset", 0, nanosPerSecond).value_or(0);
-    stream.stamps = section.word("stamps", {"software", "hardware", "none"}).value_or("software");
+    stream.timestamps = section.word("stamps", wordsFor("test.stamps")).value_or("software");
 
     if (!stream.ethernet &&
         std::stoi(stream.address.substr(stream.address.rfind(':') + 1)) > 65535) {
@@ -132,11 +124,10 @@ void readFrames(const Section& section, StreamPlan& stream) {
 }
 
 StreamPlan readStream(const Section& section, const Section& sweep, const Plan& plan,
-                      TestKind kind) {
+                      const TestKind& kind) {
     // The two words mean the same, so that a configuration can change the kind of test alone.
-    const bool client = kind == TestKind::roundTrip
-                            ? section.has("client") || !section.has("sender")
-                            : section.has("client") && !section.has("sender");
+    const bool client = kind.awaitsReplies ? section.has("client") || !section.has("sender")
+                                           : section.has("client") && !section.has("sender");
     const char* who = client ? "client" : "sender";
     const std::vector<double> swept = sweep.periods("period");
     StreamPlan stream{.sender = section.need(who, section.word(who, deviceNames(plan))),
@@ -151,12 +142,12 @@ StreamPlan readStream(const Section& section, const Section& sweep, const Plan& 
     } else {
         stream.duration = section.duration("duration", 1000, day);
     }
-    if (kind == TestKind::wakeup) {
+    if (!kind.sendsFrames) {
         return stream;
     }
     readFrames(section, stream);
-    (kind == TestKind::roundTrip ? readEcho : readReceiver)(section, plan, stream);
-    if (stream.ethernet || stream.vlan || stream.margin || stream.stamps == "hardware") {
+    (kind.awaitsReplies ? readEcho : readReceiver)(section, plan, stream);
+    if (stream.ethernet || stream.vlan || stream.margin || stream.timestamps == "hardware") {
         needInterface(section, who, plan.device(stream.sender));
     }
     return stream;
@@ -167,17 +158,15 @@ StreamPlan readStream(const Section& section, const Section& sweep, const Plan& 
 void readTest(const Section& whole, const Plan& plan, Cell& cell) {
     const Section test = whole.table("test");
     // First, because another kind of test would have other keys.
-    const std::optional<std::string> kind = test.word("kind", {"periodic", "round-trip", "wakeup"});
-    std::vector<std::string_view> testKeys = streamKeys;
-    testKeys.insert(testKeys.begin(), "kind");
-    test.allow(testKeys);
-    cell.kind = test.need("kind", kind) == "wakeup" ? TestKind::wakeup
-                : kind == "periodic"                ? TestKind::periodic
-                                                    : TestKind::roundTrip;
+    const std::optional<std::string> kind = test.word("kind", wordsFor("test.kind"));
+    test.allow(keysOf("test"));
+    cell.kind = testKind(test.need("kind", kind));
+    std::vector<std::string_view> streamKeys = keysOf("test");
+    std::erase(streamKeys, "kind");
 
     const Section streams = whole.table("streams");
     if (streams.keys().size() > Plan::mostStreams) {
-        whole.fail("streams", fmt::format("passes the limit of {}", Plan::mostStreams));
+        whole.fail("streams", fmt::format("passes the maximum of {}", Plan::mostStreams));
     }
     const Section sweep = whole.table("sweep");
     for (const std::string& name : streams.keys()) {

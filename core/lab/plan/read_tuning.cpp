@@ -62,11 +62,11 @@ std::vector<QueueRange> oneQueueEach(const Section& section) {
     return ranges;
 }
 
-void readSchedule(const Section& section, RootQdisc& root) {
+void readGates(const Section& section, RootQdisc& root) {
     root.baseTime = section.integer("base_time", 0, INT64_MAX / 2).value_or(0);
     root.offload = section.flag("offload").value_or(false);
     for (const Section& entry : section.tables("schedule")) {
-        entry.allow({"open", "for"});
+        entry.allow(keysOf("tuning.taprio.schedule"));
         unsigned open = 0;
         for (const std::int64_t each :
              entry.integers("open", 0, std::ssize(root.queuesOfClass) - 1)) {
@@ -83,18 +83,18 @@ void readSchedule(const Section& section, RootQdisc& root) {
 RootQdisc readRoot(const std::string& kind, const Section& section) {
     RootQdisc root{.kind = kind};
     if (kind == "prio") {
-        section.allow({"map", "bands"});
+        section.allow(keysOf("tuning.prio"));
         for (int band = 0; band < section.integer("bands", 2, 16).value_or(3); ++band) {
             root.queuesOfClass.push_back({1, band});
         }
     } else if (kind == "mqprio") {
-        section.allow({"map", "queues"});
+        section.allow(keysOf("tuning.mqprio"));
         root.autoQueues = !section.has("queues");
         root.queuesOfClass = root.autoQueues ? oneQueueEach(section) : readQueues(section);
     } else {
-        section.allow({"map", "queues", "base_time", "schedule", "offload"});
+        section.allow(keysOf("tuning.taprio"));
         root.queuesOfClass = readQueues(section);
-        readSchedule(section, root);
+        readGates(section, root);
     }
     const auto map = section.integers("map", 0, std::ssize(root.queuesOfClass) - 1);
     if (map.empty() || map.size() > root.classOfPriority.size()) {
@@ -113,18 +113,17 @@ std::variant<Etf, Cbs, Tbf> readQueueSettings(std::string_view kind, const Secti
         return section.need(key, section.integer(key, least, most));
     };
     if (kind == "etf") {
-        section.allow({"queue", "class", "delta", "offload"});
+        section.allow(keysOf("tuning.etf"));
         return Etf{section.need("delta", section.duration("delta", 0, nanosPerSecond)),
                    section.flag("offload").value_or(false)};
     }
     if (kind == "cbs") {
-        section.allow(
-            {"queue", "class", "idleslope", "sendslope", "hicredit", "locredit", "offload"});
+        section.allow(keysOf("tuning.cbs"));
         return Cbs{whole("idleslope", 1, largest32), whole("sendslope", -largest32, 0),
                    whole("hicredit", 0, largest32), whole("locredit", -largest32, 0),
                    section.flag("offload").value_or(false)};
     }
-    section.allow({"queue", "class", "rate", "burst", "latency"});
+    section.allow(keysOf("tuning.tbf"));
     return Tbf{section.need("rate", section.bitRate("rate")), whole("burst", 64, largest32),
                section.duration("latency", 1000, 10 * nanosPerSecond).value_or(50'000'000)};
 }
@@ -201,7 +200,7 @@ EthtoolSettings readEthtool(const Section& section) {
 }
 
 Vlan readVlan(const Section& section) {
-    section.allow({"id", "address", "egress"});
+    section.allow(keysOf("tuning.vlan"));
     Vlan vlan{.id = static_cast<int>(section.need("id", section.integer("id", 1, 4094))),
               .address = section.text("address", {R"([0-9a-fA-F.:]+/\d{1,3})",
                                                   R"(an address such as "198.51.100.1/24")"})};
@@ -224,14 +223,16 @@ LockRule readLockRule(const Section& section, Nanos usualTolerance) {
 
 void readClocks(const Section& section, Tuning& tuning) {
     if (const Section ptp = section.table("ptp4l"); ptp.exists()) {
-        ptp.allow({"role", "stamps", "config", "tolerance", "timeout"});
-        const bool hardware = ptp.word("stamps", {"hardware", "software"}) != "software";
-        tuning.ptp4l = {ptp.need("role", ptp.word("role", {"master", "slave"})) == "master",
+        ptp.allow(keysOf("tuning.ptp4l"));
+        const bool hardware = ptp.word("stamps", wordsFor("tuning.ptp4l.stamps")) != "software";
+        tuning.ptp4l = {ptp.need("role", ptp.word("role", wordsFor("tuning.ptp4l.role"))) ==
+                            "master",
                         hardware, ptp.text("config"), readLockRule(ptp, hardware ? 1000 : 100'000)};
     }
     if (const Section phc = section.table("phc2sys"); phc.exists()) {
-        phc.allow({"steer", "tolerance", "timeout"});
-        tuning.phc2sys = {phc.need("steer", phc.word("steer", {"nic", "system"})) == "system",
+        phc.allow(keysOf("tuning.phc2sys"));
+        tuning.phc2sys = {phc.need("steer", phc.word("steer", wordsFor("tuning.phc2sys.steer"))) ==
+                              "system",
                           readLockRule(phc, 5000)};
     }
     if (tuning.ptp4l && tuning.phc2sys && !tuning.ptp4l->master &&
@@ -246,7 +247,7 @@ void readClocks(const Section& section, Tuning& tuning) {
 }
 
 Irq readIrq(const Section& section, const std::optional<RootQdisc>& root) {
-    section.allow({"match", "class", "queue", "number", "name", "cpus", "priority"});
+    section.allow(keysOf("tuning.irq"));
     Irq irq{.match = section.text("match").value_or(""),
             .cpus = readCpus(section, "cpus"),
             .priority = section.integer("priority", 1, 99)};
@@ -268,7 +269,7 @@ Irq readIrq(const Section& section, const std::optional<RootQdisc>& root) {
 }
 
 KernelRule readKernel(const Section& section) {
-    section.allow({"realtime", "release", "reboot", "timeout"});
+    section.allow(keysOf("tuning.kernel"));
     KernelRule rule{section.flag("realtime"), section.text("release").value_or(""),
                     section.text("reboot")};
     constexpr Nanos minute = 60 * nanosPerSecond;
@@ -283,11 +284,7 @@ KernelRule readKernel(const Section& section) {
 } // namespace
 
 Tuning readTuning(const Section& section) {
-    section.allow({"mqprio",   "taprio",        "prio",     "etf",         "cbs",
-                   "tbf",      "restore_qdisc", "vlan",     "ptp4l",       "phc2sys",
-                   "irq",      "irqbalance",    "shield",   "cpu_latency", "governor",
-                   "coalesce", "offloads",      "channels", "eee",         "speed",
-                   "commands", "other_irqs",    "kernel",   "step_date",   "timer_priority"});
+    section.allow(keysOf("tuning"));
     Tuning tuning{
         .nic = {readEthtool(section.table("channels")), readEthtool(section.table("coalesce")),
                 readEthtool(section.table("offloads")), section.flag("eee"),
@@ -313,7 +310,7 @@ Tuning readTuning(const Section& section) {
         tuning.irqs.push_back(readIrq(irq, tuning.root));
     }
     for (const Section& command : section.tables("commands")) {
-        command.allow({"run", "undo", "check", "store_text", "first"});
+        command.allow(keysOf("tuning.commands"));
         tuning.commands.push_back(
             {command.need("run", command.text("run")), command.text("undo"), command.text("check"),
              command.flag("store_text").value_or(false), command.flag("first").value_or(false)});

@@ -12,8 +12,6 @@
 namespace takt::lab {
 namespace {
 
-constexpr Nanos day = 86'400 * nanosPerSecond;
-
 std::optional<Nanos> readAge(const Section& section, const char* key, const char* examples) {
     const std::string fault =
         fmt::format("must be a whole number and a unit, such as {}", examples);
@@ -63,7 +61,7 @@ Nanos shortestGap(const Schedule& schedule) {
 }
 
 std::vector<Limit> readLimits(const Section& section) {
-    section.allow({"require", "baseline", "measurement"});
+    section.allow(keysOf("limits"));
     if (section.exists() && section.texts("require").empty()) {
         section.fail("require", R"(is missing. Add such as: require = ["max<=500us", "lost<=0"])");
     }
@@ -93,13 +91,13 @@ std::vector<Limit> readLimits(const Section& section) {
 void readWatching(const Section& whole, Cell& cell) {
     cell.limits = readLimits(whole.table("limits"));
     if (const Section trace = whole.table("trace"); trace.exists()) {
-        trace.allow({"threshold", "keep"});
+        trace.allow(keysOf("trace"));
         cell.trace = {
             trace.need("threshold", trace.duration("threshold", 1000, 60 * nanosPerSecond)),
             trace.integer("keep", 1, 100).value_or(TracePlan().keep)};
     }
     const Section counters = whole.table("counters");
-    counters.allow({"every"});
+    counters.allow(keysOf("counters"));
     const bool unasked = !whole.has("counters") && (cell.trace || whole.has("schedule"));
     if (counters.exists() || unasked) {
         cell.countersEvery =
@@ -111,7 +109,7 @@ std::optional<Schedule> readSchedule(const Section& section, const Plan& plan) {
     if (!section.exists()) {
         return std::nullopt;
     }
-    section.allow({"every", "at", "keep_samples"});
+    section.allow(keysOf("schedule"));
     Schedule schedule{readAge(section, "every", R"("30min", "12h" or "1 day")"),
                       readMinutes(section),
                       readAge(section, "keep_samples", R"("12h", "30 days" or "8 weeks")")};

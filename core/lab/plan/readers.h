@@ -2,9 +2,12 @@
 #pragma once
 
 #include "core/lab/plan/plan.h"
+#include "core/lab/plan/plan_keys.h"
 #include "core/lab/plan/section.h"
 
 namespace takt::lab {
+
+inline constexpr Nanos day = 86'400 * nanosPerSecond;
 
 /// What a plan's cells have taken of its limits.
 struct CellBudget {

@@ -44,7 +44,7 @@ Targets<double> periods(Cell& cell) {
 Targets<std::int64_t> payloads(Cell& cell) {
     Targets<std::int64_t> all;
     for (StreamPlan& stream : cell.streams) {
-        if (cell.kind != TestKind::wakeup) {
+        if (cell.kind.sendsFrames) {
             all.push_back(&stream.payloadBytes);
         }
     }
@@ -85,7 +85,7 @@ public:
                 for (Target* target : targets(cell)) {
                     *target = value;
                 }
-                cell.tags[key] = name(static_cast<double>(value));
+                cell.tags[key] = cell.coordinates[key] = name(static_cast<double>(value));
                 cell.name += fmt::format(", {} {}", key, cell.tags[key]);
             }
         }
@@ -111,7 +111,7 @@ void countCycles(const Section& test, StreamPlan& stream) {
         stream.duration ? std::max<std::int64_t>(1, cycles(*stream.duration)) : stream.count;
     if (stream.count + stream.warmUpCycles > StreamPlan::mostCycles) {
         test.fail(stream.duration ? "duration" : "warm_up",
-                  "passes the limit of a thousand million cycles");
+                  "passes the maximum of a thousand million cycles");
     }
 }
 
@@ -120,7 +120,7 @@ void countCycles(const Section& test, StreamPlan& stream) {
 void CellBudget::check(std::size_t more, const Section& section, std::string_view key) const {
     constexpr std::size_t mostBytes = std::size_t{32} << 20;
     if (cells + more > Plan::mostCells) {
-        section.fail(key, fmt::format("passes the limit of {} runs", Plan::mostCells));
+        section.fail(key, fmt::format("passes the maximum of {} runs", Plan::mostCells));
     }
     if (bytes + more * bytesEach > mostBytes) {
         section.fail(key, "makes the plan too large: its runs' settings pass 32 MiB in all");
@@ -130,7 +130,7 @@ void CellBudget::check(std::size_t more, const Section& section, std::string_vie
 std::vector<Cell> sweep(const Section& whole, const Cell& base, const CellBudget& budget,
                         std::set<std::string>& used) {
     const Section section = whole.table("sweep");
-    section.allow({"period", "payload", "rate", "margin", "delta"});
+    section.allow(keysOf("sweep"));
     Sweeper sweeper(section, base, budget, used);
     sweeper.cross("period", section.periods("period"), periods, formatExactDuration);
     sweeper.cross("payload",

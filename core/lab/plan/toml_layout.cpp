@@ -43,7 +43,7 @@ toml::table parseToml(std::string_view text, std::string_view source) {
     for (std::size_t dots = 0; const char letter : text) {
         place.line += letter == '\n' ? 1U : 0U;
         if (letter == '.' && ++dots > mostDots) {
-            throw toml::parse_error("It passes the limit of 20,000 dots", place);
+            throw toml::parse_error("It passes the maximum of 20,000 dots", place);
         }
     }
     toml::table table = toml::parse(text, source);

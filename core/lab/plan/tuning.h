@@ -103,12 +103,12 @@ struct LockRule {
 
 struct Ptp4l {
     bool master = false;
-    bool hardwareStamps = true;
+    bool hardwareTimestamps = true;
     /// A configuration file on the device.
     std::optional<std::string> config;
     LockRule lock;
 
-    bool steersSystem() const { return !master && !hardwareStamps; }
+    bool steersSystem() const { return !master && !hardwareTimestamps; }
 };
 
 struct Phc2sys {

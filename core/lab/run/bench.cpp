@@ -36,9 +36,9 @@ void addPrivilege(const Plan& plan, const DevicePlan& device, Privilege& privile
             need((sends || receives) && stream.ethernet, "raw Ethernet");
             need(stream.leaves(device.name) && stream.priority > highestPlainPriority,
                  "a priority above 6");
-            need((sends && stream.stamps == "hardware") ||
-                     (receives && stream.receiverHardwareStamps),
-                 "hardware stamps");
+            need((sends && stream.timestamps == "hardware") ||
+                     (receives && stream.receiverHardwareTimestamps),
+                 "hardware timestamps");
             const bool echoes = std::ranges::count(stream.echo.servers, device.name) > 0;
             privilege.fifoPriority =
                 std::max({privilege.fifoPriority, sends ? stream.fifo.value_or(0) : 0,

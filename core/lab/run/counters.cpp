@@ -1,6 +1,5 @@
 #include "core/lab/run/counters.h"
 
-#include "core/analysis/counters.h"
 #include "core/import/scanning.h"
 
 #include <fmt/core.h>
@@ -13,10 +12,10 @@ Counters::Counters(Device& device, Nanos every)
                            (device.plan().interface ? Words{"--interface", *device.plan().interface}
                                                     : Words{}))),
       track_(std::make_shared<GrowingTrack>(TrackInfo{
-          .name = device.name() + std::string(countersSuffix),
+          .name = device.name() + " counters",
           .clock = "tai",
-          .columns = {"time", "irqs", "softirqs", "frames", "qdisc_drops", "nic_drops", "seen"}})) {
-}
+          .columns = {"time", "irqs", "softirqs", "frames", "qdisc_drops", "nic_drops", "seen"},
+          .log = DeviceLog{device.name()}})) {}
 
 void Counters::poll() {
     for (const std::string& line : process_.poll()) {

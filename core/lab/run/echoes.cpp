@@ -19,7 +19,7 @@ Echoes::Echoes(Bench& bench, const Cell& cell, const Setup& setup) {
             Device& device = bench.device(server);
             echoes_.push_back(
                 {stream.address,
-                 streamKey(stream.name, server + ".echo"),
+                 Setting{stream.name, server + ".echo"}.name(),
                  {device, setup.probeCommand(server, echoArguments(stream, device.plan()))}});
         }
     }
@@ -42,9 +42,7 @@ bool Echoes::ready() const {
 
 void Echoes::describe(Run& run) const {
     for (const Echo& echo : echoes_) {
-        for (const auto& [key, value] : echo.probe.ownSettings(run)) {
-            run.setup[echo.key + "." + key] = value;
-        }
+        keepHello(echo.probe.ownSettings(run), echo.key, run.settings);
     }
 }
 
@@ -68,7 +66,7 @@ void Echoes::conclude(Run& run) const {
         // Beside the client's counts, these tell on which way frames were lost.
         for (const char* total : {"requests", "replied"}) {
             if (const std::optional<std::int64_t> count = recording.total(total)) {
-                run.setup[echo.key + "." + total] = std::to_string(*count);
+                run.settings.setIncidental(echo.key, total, std::to_string(*count));
             }
         }
     }

@@ -77,14 +77,14 @@ void Links::await(const Listener& listener, const Progress& progress) {
     for (const std::string& name : bench_.plan().devicesOf(cell_)) {
         Device& device = bench_.device(name);
         const std::optional<std::string>& interface = device.plan().interface;
-        if (!mayReset_ && (!interface || cell_.kind == TestKind::wakeup)) {
+        if (!mayReset_ && (!interface || !cell_.kind.sendsFrames)) {
             continue;
         }
         if (mayReset_ && interface) {
             listener.step(fmt::format("{}: waiting for a steady link on {}", name, *interface));
         }
         // A wake-up test needs no link, but must not run into a reset.
-        const bool needed = interface && cell_.kind != TestKind::wakeup;
+        const bool needed = interface && cell_.kind.sendsFrames;
         LinkState now = LinkState::read(device, mayReset_ ? steadyTime : 0,
                                         needed || found_.at(name).up ? linkLimit : 0, progress);
         if (needed && !now.up) {
@@ -121,7 +121,7 @@ void Links::greet(Device& device, const std::string& address, const Words& optio
     const Clock::time_point deadline = Clock::now() + limit;
     for (bool first = true;; first = false) {
         // If it fails, so will the stream's own probe, which says why.
-        if (const Result result = device.attempt(send);
+        if (const CommandResult result = device.attempt(send);
             result.status != 0 || reachedQdisc(result.out)) {
             return;
         }
@@ -143,7 +143,7 @@ void Links::greetNeighbours(const Listener& listener, const Progress& progress) 
     std::set<std::tuple<std::string, std::string, Words>> greetings;
     for (const StreamPlan& stream : cell_.streams) {
         const std::optional<std::string>& interface = bench_.device(stream.sender).plan().interface;
-        if (cell_.kind != TestKind::wakeup && !stream.ethernet) {
+        if (cell_.kind.sendsFrames && !stream.ethernet) {
             greetings.emplace(
                 stream.sender, stream.address.substr(0, stream.address.rfind(':')),
                 (interface ? Words{"--interface", *interface} : Words{}) +
@@ -165,7 +165,7 @@ void Links::greetNeighbours(const Listener& listener, const Progress& progress) 
 void Links::readAfter(Run& run) const {
     for (const auto& [name, before] : ready_) {
         Device& device = bench_.device(name);
-        if (cell_.kind == TestKind::wakeup) {
+        if (!cell_.kind.sendsFrames) {
             continue;
         }
         const LinkState now = LinkState::read(device);

@@ -2,7 +2,7 @@
 // thread, and any function may be left empty.
 #pragma once
 
-#include "core/analysis/samples.h"
+#include "core/analysis/samples/samples.h"
 #include "core/model/run.h"
 
 #include <functional>

@@ -87,7 +87,7 @@ void checkCell(Bench& bench, Device& device, const Cell& cell, const Driver& dri
     if (const auto threat = sshObstacle(device, tuning, driver, bench.sshPeersOf(device))) {
         obstacles.push_back(*threat);
     }
-    if (cell.kind == TestKind::wakeup || !tuning.changesQdiscs()) {
+    if (!cell.kind.sendsFrames || !tuning.changesQdiscs()) {
         return;
     }
     const QdiscTree tree = plannedQdiscs(tuning);
@@ -125,7 +125,7 @@ Obstacles obstaclesOn(Bench& bench, Device& device, bool readOnly) {
     const bool hasInterface = checkInterfaces(plan, device, obstacles);
     // A first command may bring it up.
     const bool needsLink = std::ranges::any_of(plan.cells, [&](const Cell& cell) {
-        return cell.kind != TestKind::wakeup && plan.devicesOf(cell).contains(device.name()) &&
+        return cell.kind.sendsFrames && plan.devicesOf(cell).contains(device.name()) &&
                std::ranges::none_of(cell.tuningOf(device.name()).commands, &OwnCommand::first);
     });
     if (const auto& own = device.plan().interface;

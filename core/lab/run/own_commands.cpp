@@ -19,7 +19,7 @@ void runOwnCommands(Tuner& tuner, const std::vector<OwnCommand>& commands, bool 
             tuner.undoLater(Command::own(*command.undo));
         }
         const Command own = Command::own(command.run);
-        if (const Result result = tuner.runOwn(own, progress); result.status != 0) {
+        if (const CommandResult result = tuner.runOwn(own, progress); result.status != 0) {
             if (command.storeText) {
                 device.fail(Device::describeFailure(own, result));
             }
@@ -29,7 +29,7 @@ void runOwnCommands(Tuner& tuner, const std::vector<OwnCommand>& commands, bool 
         const auto text = [command] { return commandRecord(command.run, command.storeText); };
         if (command.check) {
             tuner.expect({key, [&device, command] {
-                              const Result checked =
+                              const CommandResult checked =
                                   device.attempt(Command::own(*command.check).words);
                               return commandRecord(squeezed(checked.out), command.storeText);
                           }});
@@ -38,7 +38,7 @@ void runOwnCommands(Tuner& tuner, const std::vector<OwnCommand>& commands, bool 
     }
 }
 
-void failUnquoted(const Device& device, const std::string& name, const Result& result,
+void failUnquoted(const Device& device, const std::string& name, const CommandResult& result,
                   const Listener& listener) {
     constexpr std::size_t mostBytes = 600;
     const std::string said = squeezed(result.err).substr(0, mostBytes);

@@ -13,7 +13,7 @@ void runOwnCommands(Tuner& tuner, const std::vector<OwnCommand>& commands, bool 
                     const Listener& listener, const Progress& progress);
 
 /// Throws SystemError. What the command said goes only to the listener. `name` stands for its text.
-[[noreturn]] void failUnquoted(const Device& device, const std::string& name, const Result& result,
-                               const Listener& listener);
+[[noreturn]] void failUnquoted(const Device& device, const std::string& name,
+                               const CommandResult& result, const Listener& listener);
 
 } // namespace takt::lab

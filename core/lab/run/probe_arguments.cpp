@@ -8,7 +8,7 @@
 namespace takt::lab {
 namespace {
 
-std::string time(Nanos ns) {
+std::string timeArgument(Nanos ns) {
     return fmt::format("{}ns", ns);
 }
 
@@ -27,9 +27,9 @@ Words threadOptions(std::optional<std::int64_t> fifo, std::optional<std::int64_t
 }
 
 Words clientOptions(const EchoPlan& echo) {
-    Words words{"--timeout", time(echo.timeout)};
+    Words words{"--timeout", timeArgument(echo.timeout)};
     if (echo.deadline) {
-        words = words + Words{"--deadline", time(*echo.deadline)};
+        words = words + Words{"--deadline", timeArgument(*echo.deadline)};
     }
     addIfSet(words, "--expect", echo.expected);
     return echo.responders.empty()
@@ -42,10 +42,10 @@ Words clientOptions(const EchoPlan& echo) {
 Words senderArguments(const Cell& cell, const StreamPlan& stream, const DevicePlan& device) {
     // A fraction can come only from a rate, which the probe follows without drift.
     const std::string period = stream.periodNs == std::round(stream.periodNs)
-                                   ? time(static_cast<Nanos>(stream.periodNs))
+                                   ? timeArgument(static_cast<Nanos>(stream.periodNs))
                                    : fmt::format("{:.6f}Hz", 1e9 / stream.periodNs);
-    constexpr std::array commands{"send", "round-trip", "wakeup"};
-    Words words = Words{commands.at(static_cast<std::size_t>(cell.kind)),
+
+    Words words = Words{cell.kind.probeCommand,
                         "--await-start",
                         "-o",
                         "-",
@@ -54,15 +54,15 @@ Words senderArguments(const Cell& cell, const StreamPlan& stream, const DevicePl
                         "--count",
                         std::to_string(stream.warmUpCycles + stream.count)} +
                   threadOptions(stream.fifo, stream.cpu, stream.lockMemory);
-    if (cell.kind == TestKind::wakeup) {
+    if (!cell.kind.sendsFrames) {
         return words;
     }
     words = words + Words{stream.ethernet ? "--ethernet" : "--udp",
                           stream.address,
                           "--stamps",
-                          stream.stamps,
+                          stream.timestamps,
                           "--offset",
-                          time(stream.offset)};
+                          timeArgument(stream.offset)};
     addIfSet(words, "--size", stream.payloadBytes);
     addIfSet(words, "--priority", stream.priority);
     addIfSet(words, "--vlan", stream.vlan);
@@ -74,14 +74,14 @@ Words senderArguments(const Cell& cell, const StreamPlan& stream, const DevicePl
     if (device.interface) {
         words = words + Words{"--interface", *device.interface};
     }
-    if (cell.kind == TestKind::roundTrip) {
+    if (cell.kind.awaitsReplies) {
         return words + clientOptions(stream.echo) +
                (stream.echo.busyPoll ? Words{"--busy-poll"} : Words{});
     }
     if (stream.margin) {
-        words = words + Words{"--txtime", "--margin", time(*stream.margin)};
+        words = words + Words{"--txtime", "--margin", timeArgument(*stream.margin)};
     }
-    return stream.stamps == "none" ? words : words + Words{"--stages"};
+    return stream.timestamps == "none" ? words : words + Words{"--stages"};
 }
 
 Words echoArguments(const StreamPlan& stream, const DevicePlan& device) {
@@ -95,11 +95,11 @@ Words echoArguments(const StreamPlan& stream, const DevicePlan& device) {
 
 Words receiverArguments(const StreamPlan& stream, const DevicePlan& device) {
     Words words = Words{"receive", "-o", "-", "--stamps",
-                        stream.receiverHardwareStamps ? "hardware" : "software"} +
+                        stream.receiverHardwareTimestamps ? "hardware" : "software"} +
                   (stream.ethernet ? Words{"--ethernet"} : Words{"--udp", stream.address});
     // Tagged UDP comes in through a VLAN device, not through the interface itself.
     const bool bound =
-        device.interface && (stream.ethernet || !stream.vlan || stream.receiverHardwareStamps);
+        device.interface && (stream.ethernet || !stream.vlan || stream.receiverHardwareTimestamps);
     return bound ? words + Words{"--interface", *device.interface} : words;
 }
 

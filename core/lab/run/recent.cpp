@@ -1,7 +1,7 @@
 #include "core/lab/run/recent.h"
 
-#include "core/analysis/measure.h"
-#include "core/import/probe_measurements.h"
+#include "core/measure/measure.h"
+#include "core/measure/streams/probe_measurements.h"
 #include "core/model/growing_track.h"
 
 namespace takt::lab {
@@ -20,8 +20,9 @@ std::shared_ptr<const TrackReader> latestOf(const std::shared_ptr<const TrackRea
 void measureRecent(const RunData& data, Live& live) {
     Measurement main = mainMeasurement(data.tracks, probeStreams(data.tracks).at(0));
     Recipe& recipe = *main.recipe;
+    const bool ofReplies = recipe.as<ReplyRecipe>() != nullptr;
     Tracks latest;
-    if (recipe.replies) {
+    if (ofReplies) {
         std::ranges::transform(data.tracks, std::back_inserter(latest), latestOf);
     } else {
         latest = {latestOf(data.tracks[recipe.track])};
@@ -32,11 +33,12 @@ void measureRecent(const RunData& data, Live& live) {
     main.summary = std::move(measured.summary);
     if (main.metric == Metric::periodDeviation) {
         const std::optional<Observer>& observer = latest[0]->info().observer;
-        main.summary.stampSource = observer ? observer->stamps : std::string(stamp_sources::sender);
+        main.summary.timestampSource =
+            observer ? observer->timestamps : std::string(timestamp_sources::sender);
     }
     // The latest replies need not reach back as far as the latest requests.
     main.summary.lost =
-        recipe.replies ? std::nullopt : std::max(main.summary.lost, live.streams[0].dropped);
+        ofReplies ? std::nullopt : std::max(main.summary.lost, live.streams[0].dropped);
     live.recent = {data.run};
     live.samples.reset();
     if (measured.samples.count() > 0) {

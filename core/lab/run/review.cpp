@@ -1,9 +1,9 @@
 #include "core/lab/run/review.h"
 
-#include "core/analysis/frame_account.h"
 #include "core/import/recording_import.h"
 #include "core/lab/run/holding.h"
 #include "core/lab/run/probe_arguments.h"
+#include "core/measure/streams/frame_account.h"
 #include "core/model/units.h"
 
 #include <fmt/format.h>
@@ -38,28 +38,28 @@ void reviewOffload(const Holding& holding, const std::string& prefix, Run& run) 
 
 void reviewStream(const Cell& cell, const StreamPlan& plan, const FrameAccount& account, Run& run) {
     const auto setting = [&](const char* key) {
-        const auto found = run.setup.find(streamKey(plan.name, key));
-        return found != run.setup.end() ? found->second : "";
+        return run.settings.value(plan.name, key).value_or("");
     };
     const auto of = [&](const std::string& words) {
         return plan.name.empty() ? words : plan.name + ": " + words;
     };
     const Fates& fates = account.fates;
-    if (account.stampSource != stamp_sources::sender && fates.onWire == 0 && fates.notSeen > 0) {
+    if (account.timestampSource != timestamp_sources::sender && fates.onWire == 0 &&
+        fates.notSeen > 0) {
         worsen(run, RunState::failed, "no_frames",
                of(fates.neverLeft > 0 ? "No frame left the sender. Check that the address answers "
                                         "(`ip neigh`), and `tc -s qdisc`."
                                       : "No frame was seen. Check the address, the cable, and "
                                         "which interface is captured."));
     }
-    const bool driverStamps = plan.stamps != "none" &&
-                              run.setup.contains(plan.sender + ".tx_stamps") &&
-                              run.setup.at(plan.sender + ".tx_stamps").starts_with("software");
-    if (driverStamps && account.stampSource == stamp_sources::sender && fates.dropped() == 0 &&
-        run.state == RunState::complete &&
-        std::ranges::count(account.stages, "qdisc", &FrameAccount::Stage::key) == 0) {
+    const bool driverTimestamps =
+        plan.timestamps != "none" &&
+        run.settings.value(plan.sender, "tx_stamps").value_or("").starts_with("software");
+    if (driverTimestamps && account.timestampSource == timestamp_sources::sender &&
+        fates.dropped() == 0 && run.state == RunState::complete &&
+        std::ranges::count(account.stages, Stage::qdisc, &FrameAccount::Part::stage) == 0) {
         worsen(run, RunState::failed, "no_frames",
-               of("No frame left the sender: its driver stamped none. Check that the address "
+               of("No frame left the sender: its driver timestamped none. Check that the address "
                   "answers (`ip neigh`), and `tc -s qdisc`."));
     }
     const auto delta = static_cast<double>(leadingNumber(setting("delta_ns")).value_or(0));

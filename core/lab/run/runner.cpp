@@ -1,7 +1,5 @@
 #include "core/lab/run/runner.h"
 
-#include "core/analysis/counters.h"
-#include "core/import/probe_measurements.h"
 #include "core/import/recording_import.h"
 #include "core/lab/campaign/agenda.h"
 #include "core/lab/load/load.h"
@@ -9,6 +7,8 @@
 #include "core/lab/run/recent.h"
 #include "core/lab/run/review.h"
 #include "core/lab/run/traffic.h"
+#include "core/measure/counters.h"
+#include "core/measure/streams/probe_measurements.h"
 
 #include <fmt/format.h>
 
@@ -36,21 +36,13 @@ public:
     /// False if no later cell can be run.
     bool run(Outcome& outcome) {
         const Plan& plan = bench_.plan();
-        data_.run = {.name = cell_.name,
-                     .state = RunState::running,
-                     .origin = plan.origin,
-                     .source = plan.source,
-                     .tags = cell_.tags,
-                     .limits = cell_.limits};
-        data_.run.tags["campaign"] = place_.campaign;
-        data_.run.setup[fingerprintKey] = cell_.fingerprint;
-        data_.run.setup[placeInPlanKey] = std::to_string(cell_.place);
-        data_.run.setup[runsInPlanKey] = std::to_string(plan.cells.size());
-        if (plan.capture && plan.capture->tapFile && cell_.kind == TestKind::periodic) {
-            data_.run.setup[tapFileKey] = "tap-file";
+        data_.run = plan.runOf(cell_);
+        data_.run.tags["campaign"] = data_.run.campaign->started = place_.campaign;
+        if (plan.capture && plan.capture->tapFile && cell_.kind.isOneWay()) {
+            data_.run.provenance.expectsTapFile = true;
         }
         if (cell_.trace) {
-            data_.run.setup[traceThresholdKey] = std::to_string(cell_.trace->threshold);
+            data_.run.provenance.traceThreshold = cell_.trace->threshold;
         }
         std::optional<std::string> fault;
         RunState faulted = RunState::failed;
@@ -130,7 +122,7 @@ private:
     void startCounters() {
         for (const std::string& name : bench_.plan().devicesOf(cell_)) {
             if (cell_.countersEvery) {
-                data_.run.setup[countersKey] = std::to_string(*cell_.countersEvery);
+                data_.run.provenance.countersEvery = cell_.countersEvery;
                 data_.tracks.push_back(
                     counters_.emplace_back(bench_.device(name), *cell_.countersEvery).track());
             }

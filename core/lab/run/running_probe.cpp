@@ -65,8 +65,8 @@ void RunningProbe::expectNewsEvery(Nanos interval) {
 KeyValues RunningProbe::ownSettings(const Run& run) const {
     KeyValues settings = recording.hello;
     std::erase_if(settings, [&](const auto& entry) {
-        return run.setup.contains(device_->name() + "." + entry.first) ||
-               entry.first == "kernel_build" || entry.first == "format";
+        return run.settings.value(device_->name(), entry.first) || entry.first == "kernel_build" ||
+               entry.first == "format";
     });
     return settings;
 }

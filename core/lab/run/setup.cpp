@@ -21,20 +21,20 @@ Setup::Setup(Bench& bench, const Cell& cell, bool dryRun) : bench_(bench), cell_
     }
 }
 
-void Setup::keepStamping(Tuner& tuner, const Tuning& tuning) const {
+void Setup::keepTimestamping(Tuner& tuner, const Tuning& tuning) const {
     const std::string& name = tuner.device().name();
     bool sends = false;
-    bool others = tuning.ptp4l && tuning.ptp4l->hardwareStamps;
+    bool others = tuning.ptp4l && tuning.ptp4l->hardwareTimestamps;
     for (const StreamPlan& stream : cell_.streams) {
-        sends = sends || (stream.sender == name && stream.stamps == "hardware");
-        others = others || (stream.receiver == name && stream.receiverHardwareStamps);
+        sends = sends || (stream.sender == name && stream.timestamps == "hardware");
+        others = others || (stream.receiver == name && stream.receiverHardwareTimestamps);
     }
     if (sends || others) {
-        keepStampingSwitch(tuner, tuner.interface(), sends);
+        keepTimestampingSwitch(tuner, tuner.interface(), sends);
     }
     if (const auto& capture = bench_.plan().capture;
-        capture && capture->device == name && capture->hardwareStamps) {
-        keepStampingSwitch(tuner, capture->interface, false);
+        capture && capture->device == name && capture->hardwareTimestamps) {
+        keepTimestampingSwitch(tuner, capture->interface, false);
     }
 }
 
@@ -78,7 +78,7 @@ void Setup::tune(Tuner& tuner, Part& part, const Listener& listener, const Progr
     if (tuning.cpuLatency) {
         holdCpuLatency(tuner, *tuning.cpuLatency);
     }
-    keepStamping(tuner, tuning);
+    keepTimestamping(tuner, tuning);
     if (tuning.shieldCpus) {
         const std::optional<std::string> twin = earlierTwin(tuner, &Tuning::shieldCpus);
         shields_[tuner.device().name()] =
@@ -148,9 +148,8 @@ void Setup::greetNeighbours(const Listener& listener, const Progress& progress) 
     links_.value().greetNeighbours(listener, progress);
 }
 
-void Setup::describe(Tuner& tuner, KeyValues& setup) {
+void Setup::describe(Tuner& tuner, Settings& settings) {
     Device& device = tuner.device();
-    const std::string prefix = device.name() + ".";
     constexpr const char* facts = R"sh(
         echo "kernel=$(uname -r -v)"; echo "machine=$(uname -m)"; echo "host=$(uname -n)"
         read -r line < /proc/sys/kernel/random/boot_id && echo "boot_id=$line"
@@ -168,7 +167,10 @@ void Setup::describe(Tuner& tuner, KeyValues& setup) {
     }
     for (const auto& [key, value] : found) {
         if (!value.empty()) {
-            setup[prefix + key] = value;
+            constexpr std::array incidental{"boot_id", "phc_minus_tai_ns", "clock_rate_ppb",
+                                            "clock_pending_ns"};
+            settings.set(device.name(), key, value);
+            settings(device.name(), key).incidental = std::ranges::count(incidental, key) > 0;
         }
     }
 }
@@ -176,8 +178,7 @@ void Setup::describe(Tuner& tuner, KeyValues& setup) {
 /// The kernel gives a frame that the NIC did not timestamp the time of its own clock, unmarked.
 void Setup::checkCaptureTimestamps(Run& run) const {
     const std::optional<CapturePlan>& capture = bench_.plan().capture;
-    if (cell_.kind != TestKind::periodic || !capture || !capture->device ||
-        !capture->hardwareStamps) {
+    if (!cell_.kind.isOneWay() || !capture || !capture->device || !capture->hardwareTimestamps) {
         return;
     }
     const std::string setting =
@@ -195,8 +196,8 @@ void Setup::checkCaptureTimestamps(Run& run) const {
 void Setup::checkQueues(Tuner& tuner, Run& run) {
     Device& device = tuner.device();
     const Words show{"tc", "qdisc", "show", "dev", tuner.interface()};
-    const Result shown = device.attempt(show);
-    // Without tc, the probe's own stamps still tell afterwards.
+    const CommandResult shown = device.attempt(show);
+    // Without tc, the probe's own timestamps still tell afterwards.
     if (shown.status != 0) {
         return;
     }
@@ -216,9 +217,9 @@ void Setup::checkQueues(Tuner& tuner, Run& run) {
             device.fail(fmt::format("on {}, {}", tuner.interface(), *obstacle));
         }
         if (const Qdisc* etf = tree.etfOf(stream.priority); etf != nullptr && stream.margin) {
-            run.setup[streamKey(stream.name, "delta_ns")] =
+            run.settings(stream.name, "delta_ns").before =
                 wordAfter(etf->options, "delta").value_or("");
-            run.setup[streamKey(stream.name, "etf_offload")] =
+            run.settings(stream.name, "etf_offload").before =
                 wordAfter(etf->options, "offload").value_or("");
         }
     }
@@ -226,11 +227,11 @@ void Setup::checkQueues(Tuner& tuner, Run& run) {
 
 void Setup::readBefore(RunData& data) {
     for (auto& [name, tuner] : tuners_) {
-        describe(tuner, data.run.setup);
-        if (cell_.kind != TestKind::wakeup && !tuner.interface().empty()) {
+        describe(tuner, data.run.settings);
+        if (cell_.kind.sendsFrames && !tuner.interface().empty()) {
             checkQueues(tuner, data.run);
         }
-        tuner.readBefore(data.run.setup);
+        tuner.readBefore(data.run.settings);
         if (Part& part = parts_.at(name); !part.pinnedIrqs.empty()) {
             part.irqs.emplace(tuner.device(), part.pinnedIrqs);
         }
@@ -244,13 +245,13 @@ void Setup::readAfter(Run& run, double shareSent) {
     links_.value().readAfter(run);
     checkCaptureTimestamps(run);
     for (const auto& [name, tuner] : tuners_) {
-        for (std::string& fault : tuner.readAfter(run.setup, run.notices)) {
+        for (std::string& fault : tuner.readAfter(run.settings, run.notices)) {
             worsen(run, RunState::failed, "setting_lost", std::move(fault));
         }
         std::int64_t cycles = 0;
         for (const StreamPlan& stream : cell_.streams) {
             const bool here =
-                cell_.kind != TestKind::wakeup && (stream.leaves(name) || stream.receiver == name);
+                cell_.kind.sendsFrames && (stream.leaves(name) || stream.receiver == name);
             cycles = std::max(cycles, here ? static_cast<std::int64_t>(
                                                  shareSent * static_cast<double>(stream.count))
                                            : 0);
@@ -275,7 +276,7 @@ bool Setup::keepsPtpTime(const std::string& device, bool nicClock) const {
         return each.second.ptp4l && each.second.ptp4l->master;
     });
     return clocks_.lockHeld() && tuning.ptp4l && masters <= 1 &&
-           (tuning.ptp4l->hardwareStamps == nicClock || tuning.phc2sys);
+           (tuning.ptp4l->hardwareTimestamps == nicClock || tuning.phc2sys);
 }
 
 bool Setup::keepsNicInStep(const std::string& device) const {

@@ -46,8 +46,8 @@ private:
     /// the whole machine.
     std::optional<std::string> earlierTwin(Tuner& tuner,
                                            std::optional<std::string> Tuning::*setting);
-    void keepStamping(Tuner& tuner, const Tuning& tuning) const;
-    void describe(Tuner& tuner, KeyValues& setup);
+    void keepTimestamping(Tuner& tuner, const Tuning& tuning) const;
+    void describe(Tuner& tuner, Settings& settings);
     void checkCaptureTimestamps(Run& run) const;
     void checkQueues(Tuner& tuner, Run& run);
 

@@ -60,7 +60,7 @@ void TimeKeeping::lock(const Listener& listener, const Progress& progress) {
     for (auto& [name, member] : members_) {
         if (member.tuning.phc2sys && member.isSlave()) {
             if (const auto announced = ptp4l.at(name)->log().utcOffset();
-                announced && member.tuning.ptp4l->hardwareStamps) {
+                announced && member.tuning.ptp4l->hardwareTimestamps) {
                 member.keeper.setTaiOffset(*announced);
             }
             syncs_.push_back(ClockSync::startPhc2sys(member.tuner, member.tuning));
@@ -72,17 +72,17 @@ void TimeKeeping::lock(const Listener& listener, const Progress& progress) {
 void TimeKeeping::readBefore(const std::string& device, const KeyValues& said) {
     Member& member = members_.at(device);
     Device& own = member.tuner.device();
-    member.bootTime = own.figure(said, "boot_time_ns");
+    member.bootTime = own.wholeValue(said, "boot_time_ns");
     // Launch times are on TAI and timestamps on UTC, so a change of the offset in mid-run shifts
     // them.
     member.tuner.expect({.name = "tai_offset_s",
                          .read = [&own] { return own.clocks(std::nullopt)["tai_offset_s"]; },
-                         .wanted = std::to_string(own.figure(said, "tai_offset_s")),
+                         .wanted = std::to_string(own.wholeValue(said, "tai_offset_s")),
                          .onlyWatched = true});
     if (!offloadsTime(member.tuning) || !said.contains("phc_minus_tai_ns")) {
         return;
     }
-    const auto apart = static_cast<double>(own.figure(said, "phc_minus_tai_ns"));
+    const auto apart = static_cast<double>(own.wholeValue(said, "phc_minus_tai_ns"));
     // A schedule of gates counts from its base time, with all its seconds.
     const bool wholeSecondsPass =
         member.driver.ignoresSeconds && !(member.tuning.root && member.tuning.root->offload);
@@ -115,11 +115,12 @@ void TimeKeeping::readAfter(Run& run) {
         const KeyValues said = device.clocks(std::nullopt);
         // A sender notices a step by itself. This is for those that receive, capture or answer.
         if (const Nanos step =
-                wrappingDifference(device.figure(said, "boot_time_ns"), member.bootTime);
+                wrappingDifference(device.wholeValue(said, "boot_time_ns"), member.bootTime);
             std::abs(static_cast<double>(step)) > leastClockStep) {
-            worsen(run, RunState::partial, "clock_stepped",
-                   fmt::format("{}: its clock was {} during the run, and its stamps jump there.",
-                               name, clockStepText(step)));
+            worsen(
+                run, RunState::partial, "clock_stepped",
+                fmt::format("{}: its clock was {} during the run, and its timestamps jump there.",
+                            name, clockStepText(step)));
         }
         member.keeper.readAfter(run, said);
     }

@@ -1,8 +1,8 @@
 #include "core/lab/run/traffic.h"
 
-#include "core/analysis/stream_tracks.h"
 #include "core/import/recording_import.h"
 #include "core/lab/run/probe_arguments.h"
+#include "core/measure/streams/stream_tracks.h"
 
 #include <fmt/format.h>
 
@@ -28,8 +28,8 @@ bool shareReceiver(const StreamPlan& a, const StreamPlan& b) {
 
 Traffic::Traffic(Bench& bench, const Cell& cell, Setup& setup, RunData& data)
     : bench_(bench), cell_(cell), setup_(setup), data_(data), echoes_(bench, cell, setup) {
-    if (cell.kind == TestKind::periodic) {
-        postLookouts();
+    if (cell.kind.isOneWay()) {
+        startReceivers();
     }
     for (const StreamPlan& stream : cell.streams) {
         Device& device = bench.device(stream.sender);
@@ -42,7 +42,7 @@ Traffic::Traffic(Bench& bench, const Cell& cell, Setup& setup, RunData& data)
     }
 }
 
-void Traffic::postLookouts() {
+void Traffic::startReceivers() {
     for (const StreamPlan& stream : cell_.streams) {
         if (!stream.receiver) {
             continue;
@@ -57,7 +57,7 @@ void Traffic::postLookouts() {
         posts_.push_back({receiveOn(device, device.probe(receiverArguments(stream, device.plan()))),
                           stream.receiver,
                           "Received on " + device.name(),
-                          stream.receiverHardwareStamps,
+                          stream.receiverHardwareTimestamps,
                           {&stream}});
     }
     const std::optional<CapturePlan>& capture = bench_.plan().capture;
@@ -67,7 +67,7 @@ void Traffic::postLookouts() {
     Post post{capture->device ? captureOn(bench_.device(*capture->device), *capture, cell_)
                               : captureHere(*capture),
               capture->device, "Captured on " + capture->device.value_or(capture->interface),
-              capture->hardwareStamps};
+              capture->hardwareTimestamps};
     for (const StreamPlan& stream : cell_.streams) {
         // A frame that is seen as it leaves its own sender is not known to have reached the wire.
         if (capture->device == stream.sender && capture->interface != "lo" &&
@@ -99,7 +99,7 @@ void Traffic::poll() {
     }
     echoes_.poll();
     for (Post& post : posts_) {
-        post.lookout->poll();
+        post.receiver->poll();
         if (started_) {
             adopt(post);
         }
@@ -117,7 +117,7 @@ bool Traffic::ready() const {
     return echoes_.ready() &&
            std::ranges::all_of(senders_,
                                [](const Sender& each) { return each.probe.recording.ready; }) &&
-           std::ranges::all_of(posts_, [](const Post& each) { return each.lookout->listening(); });
+           std::ranges::all_of(posts_, [](const Post& each) { return each.receiver->listening(); });
 }
 
 void Traffic::describe(Sender& sender) const {
@@ -149,23 +149,20 @@ void Traffic::adopt(Sender& sender) {
 }
 
 void Traffic::startSending() {
-    KeyValues& setup = data_.run.setup;
+    Settings& settings = data_.run.settings;
     for (Sender& sender : senders_) {
         const StreamPlan& plan = sender.plan;
-        for (const auto& [key, value] : sender.probe.ownSettings(data_.run)) {
-            setup[streamKey(plan.name, key)] = value;
-        }
-        setup[streamKey(plan.name, "sender")] = plan.sender;
+        keepHello(sender.probe.ownSettings(data_.run), plan.name, settings);
+        settings.set(plan.name, "sender", plan.sender);
         for (const auto& [key, asked] : {std::pair("scheduler_priority", plan.fifo),
                                          {"cpus", plan.cpu},
                                          {"margin_ns", plan.margin}}) {
             if (asked) {
-                setup[streamKey(plan.name, key) + std::string(askedSuffix)] =
-                    std::to_string(*asked);
+                settings(plan.name, key).asked = std::to_string(*asked);
             }
         }
         if (plan.warmUpCycles > 0) {
-            setup[streamKey(plan.name, "warm_up_cycles")] = std::to_string(plan.warmUpCycles);
+            settings.set(plan.name, "warm_up_cycles", std::to_string(plan.warmUpCycles));
         }
         describe(sender);
         adopt(sender);
@@ -186,32 +183,31 @@ const Traffic::Sender* Traffic::senderOf(const Post& post, const GrowingTrack& t
 }
 
 /// `device` is none for the workbench's own machine.
-bool Traffic::synchronised(const std::optional<std::string>& device, bool hardwareStamps,
+bool Traffic::synchronised(const std::optional<std::string>& device, bool hardwareTimestamps,
                            const StreamPlan& stream) const {
     const auto bootOf = [&](const std::string& name) {
-        const auto found = data_.run.setup.find(name + ".boot_id");
-        return found != data_.run.setup.end() ? found->second : name;
+        return data_.run.settings.value(name, "boot_id").value_or(name);
     };
     const bool sameMachine = (device ? bootOf(*device) : ownBootId()) == bootOf(stream.sender);
-    if (bench_.plan().synchronised || (sameMachine && !hardwareStamps)) {
+    if (bench_.plan().synchronised || (sameMachine && !hardwareTimestamps)) {
         return true;
     }
     return device && ((sameMachine && setup_.keepsNicInStep(*device)) ||
                       (setup_.keepsPtpTime(stream.sender, false) &&
-                       setup_.keepsPtpTime(*device, hardwareStamps)));
+                       setup_.keepsPtpTime(*device, hardwareTimestamps)));
 }
 
 void Traffic::adopt(Post& post) {
-    const auto& tracks = post.lookout->sightings().tracks();
+    const auto& tracks = post.receiver->seenFrames().tracks();
     for (; post.adopted < tracks.size(); ++post.adopted) {
         GrowingTrack& track = *tracks[post.adopted];
         if (const Sender* sender = senderOf(post, track)) {
             const int port = track.info().stream->interface;
             track.describe().observer = {
                 .name = port > 0 ? fmt::format("{}, tap port {}", post.name, port) : post.name,
-                .stamps =
-                    std::string(post.hardwareStamps ? stamp_sources::nic : stamp_sources::host),
-                .synchronised = synchronised(post.device, post.hardwareStamps, sender->plan)};
+                .timestamps = std::string(post.hardwareTimestamps ? timestamp_sources::nic
+                                                                  : timestamp_sources::host),
+                .synchronised = synchronised(post.device, post.hardwareTimestamps, sender->plan)};
             data_.tracks.push_back(tracks[post.adopted]);
         }
     }
@@ -278,14 +274,14 @@ bool Traffic::allSeen() const {
 void Traffic::stopLooking() {
     echoes_.stop();
     for (Post& post : posts_) {
-        post.lookout->stop();
+        post.receiver->stop();
     }
 }
 
 bool Traffic::looking() const {
     return echoes_.running() ||
            std::ranges::any_of(senders_, [](const Sender& each) { return each.trap.fetching(); }) ||
-           std::ranges::any_of(posts_, [](const Post& each) { return !each.lookout->drops(); });
+           std::ranges::any_of(posts_, [](const Post& each) { return !each.receiver->drops(); });
 }
 
 void Traffic::conclude() {
@@ -300,22 +296,22 @@ void Traffic::conclude() {
     }
     echoes_.conclude(data_.run);
     for (Post& post : posts_) {
-        Sightings& sightings = post.lookout->sightings();
+        ReceivedFrames& seenFrames = post.receiver->seenFrames();
         for (const Sender& sender : senders_) {
             // Having seen nothing is a result too.
-            if (std::ranges::none_of(sightings.tracks(), [&](const auto& track) {
+            if (std::ranges::none_of(seenFrames.tracks(), [&](const auto& track) {
                     return track->info().stream->identity == sender.id;
                 })) {
-                sightings.trackOf(sender.id, 0);
+                seenFrames.trackOf(sender.id, 0);
             }
         }
         adopt(post);
-        for (const auto& track : sightings.tracks()) {
+        for (const auto& track : seenFrames.tracks()) {
             if (const Sender* sender = senderOf(post, *track)) {
                 Observer& observer = *track->describe().observer;
                 observer.synchronised =
-                    synchronised(post.device, post.hardwareStamps, sender->plan);
-                observer.drops = post.lookout->drops();
+                    synchronised(post.device, post.hardwareTimestamps, sender->plan);
+                observer.drops = post.receiver->drops();
                 observer.throughout = observer.drops.has_value();
             }
         }

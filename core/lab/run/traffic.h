@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/lab/run/echoes.h"
-#include "core/lab/run/lookout.h"
+#include "core/lab/run/frame_receiver.h"
 #include "core/lab/run/setup.h"
 #include "core/lab/run/spike_trap.h"
 
@@ -43,22 +43,22 @@ private:
         std::size_t adopted = 0;
     };
     struct Post {
-        std::unique_ptr<Lookout> lookout;
+        std::unique_ptr<FrameReceiver> receiver;
         /// None for the workbench's own machine.
         std::optional<std::string> device;
         std::string name;
-        bool hardwareStamps = false;
+        bool hardwareTimestamps = false;
         std::vector<const StreamPlan*> streams;
         /// How many of its tracks have been looked at.
         std::size_t adopted = 0;
     };
 
-    void postLookouts();
+    void startReceivers();
     void adopt(Sender& sender);
     void adopt(Post& post);
     void keep(Spike spike);
     const Sender* senderOf(const Post& post, const GrowingTrack& track) const;
-    bool synchronised(const std::optional<std::string>& device, bool hardwareStamps,
+    bool synchronised(const std::optional<std::string>& device, bool hardwareTimestamps,
                       const StreamPlan& stream) const;
     void describe(Sender& sender) const;
 

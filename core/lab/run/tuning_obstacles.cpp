@@ -13,9 +13,8 @@ namespace takt::lab {
 namespace {
 
 bool wantsNicTimestamps(const Cell& cell, const std::string& device) {
-    return cell.kind != TestKind::wakeup &&
-           std::ranges::any_of(cell.streams, [&](const StreamPlan& each) {
-               return each.sender == device && each.stamps == "hardware";
+    return cell.kind.sendsFrames && std::ranges::any_of(cell.streams, [&](const StreamPlan& each) {
+               return each.sender == device && each.timestamps == "hardware";
            });
 }
 
@@ -107,7 +106,7 @@ void checkDaemons(const Plan& plan, const Tuning& tuning, const Surroundings& fo
 void checkClockAndTimestamps(const Cell& cell, const Tuning& tuning, Device& device,
                              const Surroundings& found, Obstacles& obstacles) {
     const std::string interface = device.plan().interface.value_or("");
-    if (!found.nic.hasClock() && tuning.ptp4l && tuning.ptp4l->hardwareStamps) {
+    if (!found.nic.hasClock() && tuning.ptp4l && tuning.ptp4l->hardwareTimestamps) {
         obstacles.push_back(interface +
                             " has no PTP hardware clock, which this plan's ptp4l needs. "
                             R"(For software timestamps, set stamps = "software".)");
@@ -122,7 +121,7 @@ void checkClockAndTimestamps(const Cell& cell, const Tuning& tuning, Device& dev
     }
     if (!found.nic.timestampsSends()) {
         obstacles.push_back(
-            fmt::format("{0} has no hardware transmit stamps: see `ethtool -T {0}`. Use a NIC "
+            fmt::format("{0} has no hardware transmit timestamps: see `ethtool -T {0}`. Use a NIC "
                         R"(that has them, or set the plan's stamps to "software".)",
                         interface));
     } else if (timestampsStarvePtp(tuning, device, found)) {
@@ -149,7 +148,7 @@ Surroundings Surroundings::read(Device& device, const Cell& cell) {
 }
 
 bool timestampsStarvePtp(const Tuning& tuning, Device& device, const Surroundings& found) {
-    const bool ptp4l = (tuning.ptp4l && tuning.ptp4l->hardwareStamps) ||
+    const bool ptp4l = (tuning.ptp4l && tuning.ptp4l->hardwareTimestamps) ||
                        std::ranges::any_of(found.daemons, [&](const Daemon& each) {
                            return each.name == "ptp4l" && each.uses(found.nic.value("phc"));
                        });

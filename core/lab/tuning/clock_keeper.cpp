@@ -46,7 +46,7 @@ void ClockKeeper::pauseNtp() {
         if (daemon.kind != Daemon::Kind::ntp || daemon.stopped) {
             continue;
         }
-        if (std::abs(device.figure(found_.said, "clock_rate_ppb")) > mostRatePpb) {
+        if (std::abs(device.wholeValue(found_.said, "clock_rate_ppb")) > mostRatePpb) {
             device.fail(fmt::format("{} is in the middle of a large correction of its clock, and "
                                     "cannot be paused now. Run again when that is over.",
                                     daemon.title()));
@@ -66,7 +66,8 @@ void ClockKeeper::pauseNtp() {
 }
 
 void ClockKeeper::keepSystemClock() {
-    const bool setsTaiOffset = tuning_.phc2sys && tuning_.ptp4l && tuning_.ptp4l->hardwareStamps;
+    const bool setsTaiOffset =
+        tuning_.phc2sys && tuning_.ptp4l && tuning_.ptp4l->hardwareTimestamps;
     const bool pending = found_.value("pending") != "0,0";
     Words restore{"clocks", "--set-pending", found_.value("pending")};
     // phc2sys clears the clock's status as it starts, even if it only reads that clock.
@@ -142,8 +143,8 @@ void ClockKeeper::prepare() {
     } else if ((resets || ownsNicClock()) && readable) {
         // From a mark, as the system's clock may by then be stepped, or still be slewing back.
         const Device& device = tuner_.device();
-        const Nanos aheadOfUtc = device.figure(found_.said, "phc_minus_tai_ns") +
-                                 device.figure(found_.said, "tai_offset_s") * nanosPerSecond;
+        const Nanos aheadOfUtc = device.wholeValue(found_.said, "phc_minus_tai_ns") +
+                                 device.wholeValue(found_.said, "tai_offset_s") * nanosPerSecond;
         tuner_.undoLater(
             Device::probeCommand({"clocks", "--interface", tuner_.interface(), "--set-phc-offset",
                                   std::to_string(aheadOfUtc), "--from-date", found_.value("date"),
@@ -202,10 +203,9 @@ void ClockKeeper::readAfter(Run& run, const KeyValues& now) const {
     }
     const Device& device = tuner_.device();
     const auto change = [&](const std::string& name) {
-        const std::string key = device.name() + "." + name;
-        const std::int64_t after = device.figure(now, name);
-        run.setup[key + std::string(afterRunSuffix)] = std::to_string(after);
-        return std::abs(after - leadingNumber(run.setup[key]).value_or(after));
+        const std::int64_t after = device.wholeValue(now, name);
+        run.settings(device.name(), name).after = std::to_string(after);
+        return std::abs(after - run.settings.number(device.name(), name).value_or(after));
     };
     const std::int64_t rate = change("clock_rate_ppb");
     const Nanos correction = change("clock_pending_ns");

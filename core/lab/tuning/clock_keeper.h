@@ -12,7 +12,7 @@ inline constexpr std::int64_t usualTaiOffset = 37;
 
 /// The plan's daemons steer the system's clock, or pass its time on.
 inline bool needsSteadyClock(const Tuning& tuning) {
-    return tuning.phc2sys || (tuning.ptp4l && !tuning.ptp4l->hardwareStamps);
+    return tuning.phc2sys || (tuning.ptp4l && !tuning.ptp4l->hardwareTimestamps);
 }
 
 /// Makes a device's clocks ready for the plan's daemons, and sees that they are put back.
@@ -41,7 +41,7 @@ private:
     void setNicClock();
     /// The plan's daemons start from a NIC clock that we set.
     bool ownsNicClock() const {
-        return tuning_.phc2sys || (tuning_.ptp4l && tuning_.ptp4l->hardwareStamps);
+        return tuning_.phc2sys || (tuning_.ptp4l && tuning_.ptp4l->hardwareTimestamps);
     }
 
     Tuner& tuner_;

@@ -47,7 +47,8 @@ ClockSync ClockSync::startPtp4l(Tuner& tuner, const Tuning& tuning) {
     // Each offset is printed only if no more than one falls in a summary interval. Under load, a
     // driver may take longer than the usual 1 or 10 ms to fetch a timestamp.
     Words command =
-        Words{"ptp4l", "-m", "-q", "-i", tuner.interface(), ptp4l.hardwareStamps ? "-H" : "-S"} +
+        Words{
+            "ptp4l", "-m", "-q", "-i", tuner.interface(), ptp4l.hardwareTimestamps ? "-H" : "-S"} +
         Words{"--summary_interval=-7", "--tx_timestamp_timeout=50"} +
         socketOptions(tuner, storeVersion(tuner, "ptp4l"));
     // Without a file of the user's: over Ethernet, and quick to lock.
@@ -57,7 +58,8 @@ ClockSync ClockSync::startPtp4l(Tuner& tuner, const Tuning& tuning) {
                                         "--logMinDelayReqInterval=-3", "--clock_servo=linreg"});
     const bool keepsDate = ptp4l.steersSystem() && !tuning.stepDate;
     if (ptp4l.master) {
-        const std::int64_t taiOffset = device.figure(device.clocks(std::nullopt), "tai_offset_s");
+        const std::int64_t taiOffset =
+            device.wholeValue(device.clocks(std::nullopt), "tai_offset_s");
         command = command +
                   Words{"--masterOnly=1", fmt::format("--utc_offset={}",
                                                       taiOffset != 0 ? taiOffset : usualTaiOffset)};
@@ -76,11 +78,11 @@ ClockSync ClockSync::startPhc2sys(Tuner& tuner, const Tuning& tuning) {
     const Phc2sys& phc2sys = tuning.phc2sys.value();
     Device& device = tuner.device();
     const KeyValues said = device.clocks(tuner.interface());
-    const std::int64_t taiOffset = device.figure(said, "tai_offset_s");
+    const std::int64_t taiOffset = device.wholeValue(said, "tai_offset_s");
     const bool keepsDate = phc2sys.steersSystem && !tuning.stepDate;
     if (keepsDate && !tuner.dryRun() &&
-        std::abs(device.figure(said, "phc_minus_tai_ns")) > longestSlew) {
-        refuseToStep(device, "phc2sys", device.figure(said, "phc_minus_tai_ns"));
+        std::abs(device.wholeValue(said, "phc_minus_tai_ns")) > longestSlew) {
+        refuseToStep(device, "phc2sys", device.wholeValue(said, "phc_minus_tai_ns"));
     }
     storeVersion(tuner, "phc2sys");
     const Words clocks = phc2sys.steersSystem
@@ -129,19 +131,22 @@ void ClockSync::awaitLock(const Progress& progress) {
 
 std::shared_ptr<const TrackReader> ClockSync::record() {
     poll();
-    const auto track = std::make_shared<GrowingTrack>(
-        TrackInfo{.name = title(), .clock = "workbench", .columns = {"time", "offset", "state"}});
+    const auto track =
+        std::make_shared<GrowingTrack>(TrackInfo{.name = title(),
+                                                 .clock = "workbench",
+                                                 .columns = {"time", "offset", "state"},
+                                                 .log = DeviceLog{device_->name(), program_}});
     log_.record(track);
     return track;
 }
 
 bool ClockSync::report(Run& run) const {
-    const std::string key = device_->name() + "." + program_;
     const bool held = child_ && log_.locked() && !log_.lostLock();
-    run.setup[key] = "locked";
-    run.setup[key + std::string(afterRunSuffix)] = held ? "locked" : "lock lost";
+    Setting& lock = run.settings(device_->name(), program_);
+    lock.before = "locked";
+    lock.after = held ? "locked" : "lock lost";
     if (const auto worst = log_.worstOffset()) {
-        run.setup[key + ".worst_offset_ns"] = std::to_string(*worst);
+        run.settings.setIncidental(lock.name(), "worst_offset_ns", std::to_string(*worst));
     }
     if (!held) {
         run.notices.push_back(

@@ -121,7 +121,7 @@ void holdCpuLatency(Tuner& tuner, Nanos latency) {
     if (const auto holder = tuner.keepRunning(Device::probeCommand(hold))) {
         const Clock::time_point deadline = Clock::now() + device.patience();
         // It prints once its request is in force.
-        for (Result said; said.out.empty() && Clock::now() < deadline;) {
+        for (CommandResult said; said.out.empty() && Clock::now() < deadline;) {
             const News news = device.link().take(*holder);
             said = {news.status.value_or(0), news.out, said.err + news.err};
             if (news.status) {

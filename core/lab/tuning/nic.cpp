@@ -130,13 +130,13 @@ void tuneNic(Tuner& tuner, const Nic& nic, const Driver& driver) {
     }
 }
 
-void keepStampingSwitch(Tuner& tuner, const std::string& interface, bool forSending) {
+void keepTimestampingSwitch(Tuner& tuner, const std::string& interface, bool forSending) {
     Device& device = tuner.device();
     const std::string old = device.clocks(interface)["stamping"];
     const auto set = [&](const std::string& value) {
         return Device::probeCommand({"clocks", "--interface", interface, "--set-stamping", value});
     };
-    // Without a switch, whatever wants the stamps fails in its own words.
+    // Without a switch, whatever wants the timestamps fails in its own words.
     if (!old.empty()) {
         tuner.undoLater(set(old));
     }

@@ -9,9 +9,9 @@ namespace takt::lab {
 
 void tuneNic(Tuner& tuner, const Nic& nic, const Driver& driver);
 void tuneQdiscs(Tuner& tuner, const Tuning& tuning, const Driver& driver);
-/// Hardware stamps have one switch for the whole NIC, which tcpdump and ptp4l leave as they set it.
-/// With `forSending` it is turned on for the run, so that no stream's probe turns it off early.
-void keepStampingSwitch(Tuner& tuner, const std::string& interface, bool forSending);
+/// Hardware timestamps have one switch for the whole NIC, which tcpdump and ptp4l leave as they set
+/// it. With `forSending` it is turned on for the run, so that no stream's probe turns it off early.
+void keepTimestampingSwitch(Tuner& tuner, const std::string& interface, bool forSending);
 void addVlan(Tuner& tuner, const Vlan& vlan);
 void pauseIrqbalance(Tuner& tuner);
 /// Every interrupt of the machine that the kernel lets move.

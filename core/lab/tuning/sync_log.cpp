@@ -11,7 +11,7 @@ namespace {
 constexpr int servoLocked = 2;
 constexpr int fewestGoodOffsets = 3;
 constexpr std::int64_t quietMs = 3000;
-constexpr std::size_t keptChars = 300;
+constexpr std::size_t longestKeptLine = 300;
 
 /// "phc2sys[12.345]: ..." has 12345.
 std::int64_t loggedMsOf(const std::string& line) {
@@ -47,7 +47,7 @@ void SyncLog::addOffset(Nanos offset, int state, std::int64_t loggedMs, Nanos no
 void SyncLog::addLine(const std::string& line, Nanos now) {
     if (line.starts_with("ptp4l[") || line.starts_with("phc2sys[")) {
         lastLines_ = squeezed(lastLines_ + " " + line.substr(line.find(' ') + 1));
-        keepEnd(lastLines_, keptChars);
+        keepEnd(lastLines_, longestKeptLine);
     }
     const auto says = [&](const char* part) { return line.find(part) != std::string::npos; };
     const Words words = wordsOf(line);

@@ -7,7 +7,7 @@ namespace {
 
 constexpr std::chrono::minutes longestOwnCommand(10);
 
-bool inForce(const Setting& setting, const std::string& reading) {
+bool inForce(const Expectation& setting, const std::string& reading) {
     return setting.holds ? setting.holds(reading) : setting.wanted.value_or(reading) == reading;
 }
 
@@ -30,7 +30,7 @@ void Tuner::change(const Command& apply, const std::optional<Command>& undo,
         undoLater(*undo);
     }
     changes_.push_back(apply.shown);
-    const Result result = dryRun_ ? Result{} : device_.attempt(apply.words);
+    const CommandResult result = dryRun_ ? CommandResult{} : device_.attempt(apply.words);
     if (result.status != 0) {
         if (undo) {
             device_.forgetLastStep();
@@ -40,11 +40,11 @@ void Tuner::change(const Command& apply, const std::optional<Command>& undo,
     }
 }
 
-Result Tuner::runOwn(const Command& command, const Progress& progress) {
+CommandResult Tuner::runOwn(const Command& command, const Progress& progress) {
     changes_.push_back(command.shown);
     GuardLink& link = device_.link();
     return dryRun_
-               ? Result{}
+               ? CommandResult{}
                : link.await(link.ask(TAKT_ASK_START, command.words), longestOwnCommand, progress);
 }
 
@@ -65,15 +65,16 @@ void Tuner::write(const std::string& name, const std::string& path, const std::s
     expect({name, [this, path] { return device_.read(path).value_or("gone"); }, value});
 }
 
-void Tuner::readBefore(KeyValues& setup) const {
-    for (const Setting& setting : settings_) {
+void Tuner::readBefore(Settings& settings) const {
+    for (const Expectation& setting : expected_) {
         if (setting.wanted && !setting.onlyWatched) {
-            setup[device_.name() + "." + setting.name + std::string(askedSuffix)] = *setting.wanted;
+            settings(device_.name(), setting.name).asked = setting.wanted;
         }
         if (!setting.lateWarning.empty()) {
             continue;
         }
-        const std::string reading = setup[device_.name() + "." + setting.name] = setting.read();
+        const std::string reading = setting.read();
+        settings.set(device_.name(), setting.name, reading);
         if (!inForce(setting, reading)) {
             device_.fail(fmt::format("{} did not take effect: the plan asks for '{}', and it reads "
                                      "'{}'.",
@@ -82,21 +83,24 @@ void Tuner::readBefore(KeyValues& setup) const {
     }
 }
 
-std::vector<std::string> Tuner::readAfter(KeyValues& setup, Notices& notices) const {
+std::vector<std::string> Tuner::readAfter(Settings& settings, Notices& notices) const {
     std::vector<std::string> faults;
-    for (const Setting& setting : settings_) {
-        const std::string key = device_.name() + "." + setting.name;
-        const std::string reading = setup[key + std::string(afterRunSuffix)] = setting.read();
+    for (const Expectation& setting : expected_) {
+        const std::string reading = setting.read();
+        Setting& stored = settings(device_.name(), setting.name);
+        stored.after = reading;
         if (inForce(setting, reading)) {
-            if (setup.contains(key) && setup[key] != reading) {
+            if (stored.changedTo()) {
                 notices.push_back(
                     note("setting_changed",
                          fmt::format("{}: {} was '{}' before the run, and '{}' after it.",
-                                     device_.name(), setting.name, setup[key], reading)));
+                                     device_.name(), setting.name, stored.before.value_or(""),
+                                     reading)));
             }
         } else if (setting.lateWarning.empty()) {
             faults.push_back(fmt::format("{}: {} changed during the run, from '{}' to '{}'.",
-                                         device_.name(), setting.name, setup[key], reading));
+                                         device_.name(), setting.name, stored.before.value_or(""),
+                                         reading));
         } else {
             notices.push_back(
                 note("setting_changed", fmt::format("{}: {} is '{}'. {}", device_.name(),

@@ -8,7 +8,7 @@
 namespace takt::lab {
 
 /// A setting that is read back before and after a run, and stored with it.
-struct Setting {
+struct Expectation {
     std::string name;
     std::function<std::string()> read;
     /// What the reading must be. Without it, the reading is only stored.
@@ -39,17 +39,17 @@ public:
                 const std::function<std::string(const std::string&)>& advise = {});
     void undoLater(const Command& undo);
     /// For one that may fail half-way, or take long. Its failure is the caller's to tell.
-    Result runOwn(const Command& command, const Progress& progress);
+    CommandResult runOwn(const Command& command, const Progress& progress);
     /// Until the undoing. Empty in a dry run.
     std::optional<RequestId> keepRunning(const Command& command);
     /// Writes a kernel setting that reads as it was written.
     void write(const std::string& name, const std::string& path, const std::string& value);
 
-    void expect(Setting setting) { settings_.push_back(std::move(setting)); }
+    void expect(Expectation expectation) { expected_.push_back(std::move(expectation)); }
     /// Throws unless every setting is in force.
-    void readBefore(KeyValues& setup) const;
+    void readBefore(Settings& settings) const;
     /// Returns a message for each that no longer is.
-    std::vector<std::string> readAfter(KeyValues& setup, Notices& notices) const;
+    std::vector<std::string> readAfter(Settings& settings, Notices& notices) const;
 
     /// What was run, or in a dry run would be, and the undo steps in the order of running them.
     const std::vector<std::string>& changes() const { return changes_; }
@@ -58,7 +58,7 @@ public:
 private:
     Device& device_;
     bool dryRun_;
-    std::vector<Setting> settings_;
+    std::vector<Expectation> expected_;
     std::vector<std::string> changes_;
     std::vector<std::string> undoSteps_;
 };

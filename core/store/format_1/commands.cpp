@@ -20,25 +20,26 @@ void withholdQuotation(std::string& text) {
 
 } // namespace
 
-void withholdOlderText(Run& run) {
+void withholdOlderText(KeyValues& setup, Notices& notices) {
     bool quotedCommands = false;
-    for (auto& [key, value] : run.setup) {
+    for (auto& [key, value] : setup) {
         if (key.ends_with(".kernel_command_line")) {
             value = timingParameters(value);
-        } else if (isCommandKey(key) && !digestIn(value) && value != notKept) {
+        } else if (isCommandKey(key.ends_with(".after") ? key.substr(0, key.rfind('.')) : key) &&
+                   !digestIn(value) && value != notKept) {
             // What was hidden then is missing from the text, so its digest would match no other.
             value = value.find("(hidden)") != nowhere ? std::string(notKept) : commandRecord(value);
             quotedCommands = true;
         }
     }
-    for (Notice& notice : run.notices) {
+    for (Notice& notice : notices) {
         const std::string before = notice.text;
         withholdQuotation(notice.text);
         quotedCommands = quotedCommands || notice.text != before;
     }
     // It was a long hash of the commands' text.
     if (quotedCommands) {
-        run.setup.erase("plan_fingerprint");
+        setup.erase("plan_fingerprint");
     }
 }
 

@@ -73,8 +73,8 @@ Traits ofAddresses(const std::string& name) {
     return isService ? service : Traits{};
 }
 
-Traits traitsOf(const std::string& protocol, std::uint64_t identity, const std::string& name,
-                bool counted) {
+Traits streamTraitsOf(const std::string& protocol, std::uint64_t identity, const std::string& name,
+                      bool counted) {
     if (protocol == "POWERLINK") {
         return ofPowerlink(identity);
     }
@@ -112,7 +112,7 @@ void describe(Json& info, const CaptureFacts& capture) {
     const bool counted = has(info, "counter");
     Json& stream = info["stream"];
     const std::string protocol = stream.value("protocol", "");
-    const Traits traits = traitsOf(
+    const Traits traits = streamTraitsOf(
         protocol, stream["identity"].is_null() ? 0 : stream["identity"].get<std::uint64_t>(),
         info.value("name", "").substr(0, longestName), counted);
     stream["role"] = traits.role != nullptr ? Json(traits.role) : Json();

@@ -1,6 +1,9 @@
 #include "core/store/format_1/upgrade.h"
 
+#include "core/model/json.h"
 #include "core/store/format_1/commands.h"
+#include "core/store/format_1/measurements.h"
+#include "core/store/format_1/setup.h"
 #include "core/store/format_1/streams.h"
 #include "core/store/format_1/warnings.h"
 
@@ -95,7 +98,8 @@ public:
                                 risk)));
             }
         }
-        withholdCommands(warnings);
+        convertSetup(warnings);
+        convertLimits();
         if (!isOfPlan()) {
             addSource(source);
         }
@@ -105,10 +109,7 @@ public:
         if (const auto span = spans.find(id_); span != spans.end()) {
             capture_.span = span->second;
         }
-        // Its tracks may be drafts, which are described when the run is finished.
-        if (state != "running") {
-            convertTracks();
-        }
+        convertTracks(state == "running");
         convertMeasurements();
     }
 
@@ -117,7 +118,7 @@ private:
 
     /// Where what was stored cannot show what the reader left out. Null if there is no such risk.
     const char* riskOfOldReader() const {
-        const std::string format = setup_.contains(formatKey) ? wordsIn(setup_[formatKey]) : "";
+        const std::string format = setup_.contains("format") ? wordsIn(setup_["format"]) : "";
         const auto has = [&](const std::string& condition) {
             SQLite::Statement row(database_,
                                   "SELECT 1 FROM measurements WHERE run_id = ?1 AND " + condition);
@@ -125,7 +126,7 @@ private:
             return row.executeStep();
         };
         // Each paired frame was seen twice. A few others are chatter.
-        if (setup_.contains(pairedKey) && !setup_.contains("filter") &&
+        if (setup_.contains("paired") && !setup_.contains("filter") &&
             has("(SELECT frames FROM runs WHERE id = ?1) >= 10 + (SELECT total(summary ->> "
                 "'$.frames') + total(summary ->> '$.stats_ns.count') + total(summary ->> "
                 "'$.duplicates') FROM measurements WHERE run_id = ?1 AND json_valid(summary))")) {
@@ -165,15 +166,24 @@ private:
     }
 
     /// Stores the set-up and the notices, without the texts that may hold a secret.
-    void withholdCommands(Json& notices) {
+    void convertSetup(Json& notices) {
         const bool sound = setup_.is_object() && std::ranges::all_of(setup_, &Json::is_string);
-        Run run{.setup = sound ? setup_.get<KeyValues>() : KeyValues()};
+        KeyValues setup = sound ? setup_.get<KeyValues>() : KeyValues();
+        Run run;
         for (std::size_t index = 0; notices.is_array() && index < notices.size(); ++index) {
             run.notices.push_back({.text = notices[index]["text"].get<std::string>()});
         }
-        withholdOlderText(run);
+        withholdOlderText(setup, run.notices);
         if (sound) {
-            execute(database_, "UPDATE runs SET setup = ? WHERE id = ?", textOf(run.setup), id_);
+            SQLite::Statement tag(database_, "SELECT key, value FROM tags WHERE run_id = ?");
+            for (tag.bind(1, id_); tag.executeStep();) {
+                run.tags[tag.getColumn(0).getString()] = tag.getColumn(1).getString();
+            }
+            takeSetup(std::move(setup), run);
+            if (run.campaign && run.campaign->round) {
+                run.campaign->round->due = timeOf(run.tags["round"]);
+            }
+            execute(database_, "UPDATE runs SET setup = ? WHERE id = ?", setupText(run), id_);
         }
         for (std::size_t index = 0; index < run.notices.size(); ++index) {
             notices[index]["text"] = run.notices[index].text;
@@ -181,6 +191,30 @@ private:
         if (notices.is_array()) {
             execute(database_, "UPDATE runs SET notices = ? WHERE id = ?", textOf(notices), id_);
         }
+    }
+
+    std::optional<Nanos> timeOf(const std::string& date) const {
+        SQLite::Statement time(database_, "SELECT unixepoch(?1) WHERE abs(unixepoch(?1)) < 9e9");
+        time.bind(1, date);
+        return time.executeStep() ? std::optional(time.getColumn(0).getInt64() * nanosPerSecond)
+                                  : std::nullopt;
+    }
+
+    void convertLimits() {
+        SQLite::Statement row(database_, "SELECT limits FROM runs WHERE id = ?");
+        row.bind(1, id_);
+        row.executeStep();
+        Json limits = jsonIn(row.getColumn(0));
+        row.reset();
+        if (!limits.is_array()) {
+            return;
+        }
+        for (Json& limit : limits) {
+            if (limit.contains("measurement") && limit["measurement"].is_string()) {
+                limit["measurement"] = currentName(limit["measurement"]);
+            }
+        }
+        execute(database_, "UPDATE runs SET limits = ? WHERE id = ?", textOf(limits), id_);
     }
 
     void addSource(const std::string& source) {
@@ -191,16 +225,17 @@ private:
         }
     }
 
-    void convertTracks() {
+    /// Drafts are described when their run is finished.
+    void convertTracks(bool mayBeDrafts) {
         SQLite::Statement row(database_, "SELECT id, position, info FROM tracks WHERE run_id = ?");
         SQLite::Statement update(database_, "UPDATE tracks SET info = ? WHERE id = ?");
         for (row.bind(1, id_); row.executeStep();) {
             Json info = jsonIn(row.getColumn("info"));
-            if (!describeStream(info, capture_)) {
-                continue;
+            const bool described = !mayBeDrafts && describeStream(info, capture_);
+            if (convertTrack(info) || described) {
+                execute(update, textOf(info), row.getColumn("id").getInt64());
             }
-            execute(update, textOf(info), row.getColumn("id").getInt64());
-            if (const Json& role = info["stream"]["role"]; role.is_string()) {
+            if (const Json role = described ? info["stream"]["role"] : Json(); role.is_string()) {
                 roles_[row.getColumn("position").getInt64()] = role.get<std::string>();
             }
         }
@@ -215,11 +250,11 @@ private:
     }
 
     void convertMeasurements() {
-        SQLite::Statement row(database_,
-                              "SELECT rowid, recipe, summary FROM measurements WHERE run_id = ?");
-        SQLite::Statement update(
-            database_,
-            "UPDATE measurements SET summary = ?, notices = ?, role = ? WHERE rowid = ?");
+        SQLite::Statement row(
+            database_, "SELECT rowid, name, recipe, summary FROM measurements WHERE run_id = ?");
+        SQLite::Statement update(database_,
+                                 "UPDATE measurements SET name = ?, summary = ?, notices = ?, role "
+                                 "= ?, recipe = coalesce(?, recipe) WHERE rowid = ?");
         // Without its samples, analysis can say nothing again.
         const bool hasSamples = !setup_.contains("samples_dropped");
         for (row.bind(1, id_); row.executeStep();) {
@@ -237,7 +272,15 @@ private:
             }
             summary.erase("warnings");
             summary["notices"] = std::move(remade);
-            execute(update, textOf(summary), textOf(own), roleOf(jsonIn(row.getColumn("recipe"))),
+            const std::string name = row.getColumn("name").getString();
+            Json recipe = jsonIn(row.getColumn("recipe"));
+            convertSummary(summary, name, recipe);
+            if (recipe.is_object()) {
+                convertRecipe(recipe);
+            }
+            execute(update, currentName(name), textOf(summary), textOf(own),
+                    name.ends_with(" (unlisted)") ? "service" : roleOf(recipe),
+                    recipe.is_object() ? std::optional(textOf(recipe)) : std::nullopt,
                     row.getColumn(0).getInt64());
         }
     }
@@ -249,6 +292,23 @@ private:
     /// By the track's position.
     std::map<std::int64_t, std::string> roles_;
 };
+
+void convertFigures(Database& database) {
+    SQLite::Statement row(database, "SELECT name, runs FROM figures");
+    SQLite::Statement update(database, "UPDATE figures SET runs = ? WHERE name = ?");
+    while (row.executeStep()) {
+        Json runs = jsonIn(row.getColumn("runs"));
+        if (!runs.is_array()) {
+            continue;
+        }
+        for (Json& each : runs) {
+            if (each.is_array() && each.size() == 2 && each[1].is_string()) {
+                each[1] = currentName(each[1]);
+            }
+        }
+        execute(update, textOf(runs), row.getColumn("name").getString());
+    }
+}
 
 } // namespace
 
@@ -284,6 +344,7 @@ void upgrade(Database& database, const std::string& schema, const CaptureSpans& 
     for (const std::int64_t id : ids) {
         RunUpgrade(database, id).run(spans);
     }
+    convertFigures(database);
 }
 
 } // namespace takt::format_1

@@ -1,6 +1,7 @@
 #include "app/gui/lab/plan/plan_fields.h"
 
 #include "app/gui/shared/labels.h"
+#include "core/lab/plan/test_kind.h"
 
 #include <QRegularExpression>
 
@@ -32,6 +33,27 @@ std::string asToml(Kind kind, const QString& value) {
     return kind == Kind::number ? numberOrText(value) : lab::tomlString(value.toStdString());
 }
 
+Field fieldOf(const lab::PlanKey& key) {
+    const lab::PlanKey::Form& form = *key.form;
+    Field field{Group::plan,
+                form.label,
+                key.path,
+                form.control,
+                form.control == Kind::word ? key.words.c_str() : form.usual,
+                form.help,
+                key.traits};
+    const std::string_view path = key.path;
+    for (const auto& [table, group] : {std::pair<std::string_view, Group>("test", Group::test),
+                                       {"capture", Group::capture},
+                                       {"tuning", Group::tuning}}) {
+        if (path.substr(0, path.find('.')) == table) {
+            field.group = group;
+            field.key += std::min(table.size() + 1, path.size());
+        }
+    }
+    return field;
+}
+
 /// The switch of the table that holds the key, if it has one.
 const Field* switchOf(const Field& field) {
     const QString table = QString(field.key).section('.', 0, -2);
@@ -47,76 +69,15 @@ const Field* switchOf(const Field& field) {
 } // namespace
 
 const std::vector<Field>& planFields() {
-    static const std::vector<Field> fields{
-        {Group::plan, "Name", "name", Kind::text, "", "Names the runs, unless configurations do."},
-
-        {Group::plan, "Repeats", "repeats", Kind::number, "1", "How often each run is made."},
-        {Group::plan, "Shuffle the order", "shuffle", Kind::flag, "",
-         "So that drift over the day does not pass for an effect."},
-        {Group::test, "Kind", "kind", Kind::word, "periodic round-trip wakeup",
-         "periodic sends a frame each cycle; round-trip also awaits its echo; wakeup only measures "
-         "how late the thread wakes."},
-        {Group::test, "Sender", "sender", Kind::device, "", "The device that sends."},
-        {Group::test, "Client", "client", Kind::device, "", "The device that sends the requests."},
-        {Group::test, "Server", "server", Kind::device, "",
-         "The device on which our echo runs. With none, whatever is at the address must answer."},
-        {Group::test, "Address", "address", Kind::text, "IP:port or MAC",
-         "Such as 192.0.2.2:7788. A MAC address sends raw Ethernet."},
-        {Group::test, "Receiver", "receiver", Kind::device, "",
-         "A device on which a probe stamps the frames as they arrive."},
-        {Group::test, "Period", "period", Kind::text, "", "Such as 1ms or 4800Hz."},
-        {Group::test, "Count", "count", Kind::number, "", "How many cycles."},
-        {Group::test, "Duration", "duration", Kind::text, "", "Instead of a count: such as 10min."},
-        {Group::test, "Warm-up", "warm_up", Kind::text, "none",
-         "Sent and stored before that, but not measured."},
-        {Group::test, "Deadline", "deadline", Kind::text, "none",
-         "The longest round trip in time."},
-        {Group::test, "Payload", "payload", Kind::number, "64", "In bytes."},
-        {Group::test, "Priority", "priority", Kind::number, "0",
-         "The socket's priority, which mqprio maps to a class."},
-        {Group::test, "FIFO priority", "fifo", Kind::number, "none",
-         "The thread's SCHED_FIFO priority, 1 to 99."},
-        {Group::test, "CPU", "cpu", Kind::number, "any", "The CPU that the thread is held to."},
-        {Group::test, "Launch time", "launch_time", Kind::flag, "",
-         "Give each frame the time at which it is to leave. It needs etf."},
-        {Group::test, "Margin", "margin", Kind::text, "400us",
-         "How long before its launch time a frame is handed to the kernel."},
-        {Group::test, "Lock memory", "lock_memory", Kind::flag, "",
-         "Keep page faults out of the loop."},
-        {Group::test, "Timestamps", "stamps", Kind::word, "software hardware none",
-         "The sender's own. Only hardware ones show whether the NIC kept a launch time."},
-
-        {Group::capture, "Capture", "", Kind::table, "method=tap-file",
-         "Watch the frames on the wire."},
-        {Group::capture, "Method", "method", Kind::word, "live tap-file",
-         "tap-file: the tap's own program records, and you attach its file afterwards."},
-        {Group::capture, "On device", "device", Kind::device, "",
-         "For a live capture. With none, it is made on this machine."},
-        {Group::capture, "Interface", "interface", Kind::text, "the device's",
-         "For a live capture."},
-        {Group::capture, "Stamps", "stamps", Kind::word, "software hardware",
-         "For a live capture."},
-
-        {Group::tuning, "mqprio", "mqprio", Kind::table, "map=2,2,1,0,2",
-         "Gives each class of traffic its own transmit queues."},
-        {Group::tuning, "Map", "mqprio.map", Kind::list, "",
-         "The class of each priority from 0. The last goes for the rest."},
-        {Group::tuning, "Queues", "mqprio.queues", Kind::list, "to suit the NIC",
-         "COUNT@FIRST for each class."},
-        {Group::tuning, "etf", "etf", Kind::table, "delta=150us",
-         "Holds each frame until its launch time, and drops those that have none."},
-        {Group::tuning, "Class", "etf.class", Kind::number, "",
-         "One of mqprio's classes, or else a queue below."},
-        {Group::tuning, "Queue", "etf.queue", Kind::number, "",
-         "One of mqprio's queues. With no class or queue, etf is the root qdisc."},
-        {Group::tuning, "Delta", "etf.delta", Kind::text, "",
-         "How long before its launch time etf passes a frame to the driver."},
-        {Group::tuning, "Offload", "etf.offload", Kind::flag, "", "The NIC keeps the launch time."},
-        {Group::tuning, "phc2sys", "phc2sys", Kind::table, "steer=nic",
-         "Keeps the NIC's clock and the system's together, as offload needs."},
-        {Group::tuning, "Steer", "phc2sys.steer", Kind::word, "nic system",
-         "Which of the two clocks is changed."},
-    };
+    static const std::vector<Field> fields = [] {
+        std::vector<Field> all;
+        for (const lab::PlanKey& key : lab::planKeys()) {
+            if (key.form) {
+                all.push_back(fieldOf(key));
+            }
+        }
+        return all;
+    }();
     return fields;
 }
 
@@ -136,17 +97,19 @@ std::optional<std::string> PlanScope::inTest(const std::string& key) const {
 
 /// The two words mean the same, and the form shows the one that the plan goes by.
 bool PlanScope::hasClient() const {
-    return inTest("kind") == "round-trip" ? inTest("client") || !inTest("sender")
-                                          : inTest("client") && !inTest("sender");
+    return lab::testKind(inTest("kind").value_or("")).awaitsReplies
+               ? inTest("client") || !inTest("sender")
+               : inTest("client") && !inTest("sender");
 }
 
-bool PlanScope::suitsTest(std::string_view key) const {
+bool PlanScope::suitsTest(const Field& field) const {
+    const std::string_view key = field.key;
     if (key == "client" || key == "sender") {
         return hasClient() == (key == "client");
     }
-    const bool roundTrip = inTest("kind") == "round-trip";
-    const bool other = roundTrip ? key == "receiver" || key == "launch_time" || key == "margin"
-                                 : key == "server" || key == "deadline";
+    const bool replies = lab::testKind(inTest("kind").value_or("")).awaitsReplies;
+    const bool other = (field.traits & (replies ? lab::PlanKey::notWithReplies
+                                                : lab::PlanKey::onlyWithReplies)) != 0;
     // One that is left from another kind must show, or it could not be taken out.
     return !other || inTest(std::string(key));
 }
@@ -189,7 +152,7 @@ FieldState PlanScope::read(const Field& field) const {
         swept && !own && field.group == Group::test) {
         state.value = QObject::tr("swept: %1").arg(text(*swept));
     }
-    state.applies = state.applies && (field.group != Group::test || suitsTest(field.key));
+    state.applies = state.applies && (field.group != Group::test || suitsTest(field));
     if (field.group == Group::capture && field.kind != Kind::table && path.back() != "method" &&
         toml_.value({"capture", "method"}) == "tap-file") {
         state.applies = false;

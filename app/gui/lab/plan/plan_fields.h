@@ -2,6 +2,7 @@
 #pragma once
 
 #include "core/lab/plan/plan_edit.h"
+#include "core/lab/plan/plan_keys.h"
 
 #include <QStringList>
 
@@ -9,27 +10,17 @@ namespace takt::gui {
 
 struct Field {
     enum class Group { plan, test, capture, tuning };
-    enum class Kind {
-        text,
-        number,
-        /// Numbers or words, with commas between.
-        list,
-        flag,
-        /// One of the words of `usual`.
-        word,
-        device,
-        /// A table that is there or not. It starts as `usual`, and its keys follow it.
-        table
-    };
+    using Kind = lab::PlanKey::Control;
 
     Group group;
     const char* label;
     /// Below the group's table, with dots.
     const char* key;
     Kind kind;
-    /// What an empty field means, or an example.
+    /// What an empty field means, or an example; or the words to choose from.
     const char* usual;
     const char* help;
+    unsigned traits = 0;
 };
 
 /// In the form's order.
@@ -60,7 +51,7 @@ public:
 private:
     std::optional<std::string> inTest(const std::string& key) const;
     bool hasClient() const;
-    bool suitsTest(std::string_view key) const;
+    bool suitsTest(const Field& field) const;
     lab::KeyPath basePath(const Field& field) const;
     lab::KeyPath ownPath(const Field& field) const;
     bool hasQueues() const;

@@ -20,6 +20,14 @@ on listener takt-probe clocks --interface sim1 --set-phc-offset 0
 # shellcheck disable=SC2086 # one word for each option
 ip netns exec listener ptp4l $PTP_OPTIONS -i sim1 --masterOnly=1 --uds_address /run/master >/tmp/master.log 2>&1 &
 master=$!
+# A real oscillator wanders, so a servo never rests. This one would, at an offset of exactly 0.
+while :; do
+    for tenth_ppm in 6554 0 -6554 0; do
+        on listener takt-probe clocks --interface sim1 --restore-phc "$tenth_ppm"
+        sleep 2
+    done
+done &
+wander=$!
 on talker /tmp/start-ptp4l
 sleep 15
 
@@ -38,7 +46,7 @@ $PHC2SYS
 commands = { first = true, run = "kill \$(cat /run/own-ptp4l.pid); sleep 1", undo = "/tmp/start-ptp4l" }
 PLAN
 try run stopped
-kill "$(cat /run/own-ptp4l.pid)" "$master"
+kill "$(cat /run/own-ptp4l.pid)" "$master" "$wander"
 set-tai-offset 0
 
 # A clock that is 37 s from CLOCK_TAI passes only where the NIC ignores seconds.
@@ -63,6 +71,14 @@ plug like=stmmac crystal_ppb=25000,0
 # shellcheck disable=SC2086
 ip netns exec listener ptp4l $PTP_OPTIONS -i sim1 --masterOnly=1 --uds_address /run/master >/tmp/master.log 2>&1 &
 master=$!
+# A real oscillator wanders, so a servo never rests. This one would, at an offset of exactly 0.
+while :; do
+    for tenth_ppm in 6554 0 -6554 0; do
+        on listener takt-probe clocks --interface sim1 --restore-phc "$tenth_ppm"
+        sleep 2
+    done
+done &
+wander=$!
 for name in date stepped; do
     offload_plan "$name" <<PLAN
 ptp4l = { role = "slave" }
@@ -81,6 +97,14 @@ on listener takt-probe clocks --interface sim1 --set-phc-offset 37030000000
 # shellcheck disable=SC2086
 ip netns exec listener ptp4l $PTP_OPTIONS -i sim1 --masterOnly=1 --uds_address /run/master >/tmp/master.log 2>&1 &
 master=$!
+# A real oscillator wanders, so a servo never rests. This one would, at an offset of exactly 0.
+while :; do
+    for tenth_ppm in 6554 0 -6554 0; do
+        on listener takt-probe clocks --interface sim1 --restore-phc "$tenth_ppm"
+        sleep 2
+    done
+done &
+wander=$!
 sleep 3
 printf '%s\n' 'ptp4l.role = "slave"' 'phc2sys.steer = "system"' | offload_plan slewed
 note_state slewed.before

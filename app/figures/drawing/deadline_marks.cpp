@@ -1,0 +1,50 @@
+#include "app/figures/drawing/deadline_marks.h"
+
+#include <qcustomplot.h>
+
+namespace takt {
+namespace {
+
+void addLine(QCPAxisRect& area, double at, Qt::Orientation along, const QColor& colour) {
+    auto* line = new QCPItemStraightLine(area.parentPlot());
+    line->setClipAxisRect(&area);
+    line->setPen(QPen(colour, 1, Qt::DashLine));
+    double across = 1;
+    for (QCPItemPosition* point : {line->point1, line->point2}) {
+        point->setAxes(area.axis(QCPAxis::atBottom), area.axis(QCPAxis::atLeft));
+        point->setCoords(along == Qt::Horizontal ? QPointF(at, across) : QPointF(across, at));
+        across *= 2;
+    }
+}
+
+} // namespace
+
+void markDeadlines(QCPAxisRect& area, const FigureAxis& axis, Qt::Orientation along,
+                   const Theme& theme, const QFont& font) {
+    if (axis.deadlines.empty()) {
+        return;
+    }
+    const QColor colour = theme.shade(0.75F);
+    QStringList names;
+    for (const Deadline& deadline : axis.deadlines) {
+        const double at = axis.place(deadline.ns);
+        const QString label = QString::fromStdString(deadline.label);
+        if (at >= axis.range.from && at <= axis.range.to) {
+            addLine(area, at, along, colour);
+            names << (label.isEmpty() ? QStringList() : QStringList("- - " + label));
+        } else {
+            names << label + (at > axis.range.to ? ", above this range" : ", below this range");
+        }
+    }
+    auto* text = new QCPItemText(area.parentPlot());
+    text->setClipToAxisRect(false);
+    text->position->setAxisRect(&area);
+    text->position->setType(QCPItemPosition::ptAxisRectRatio);
+    text->position->setCoords(1, 0);
+    text->setPositionAlignment(Qt::AlignRight | Qt::AlignBottom);
+    text->setText(names.join("   "));
+    text->setFont(font);
+    text->setColor(colour);
+}
+
+} // namespace takt

@@ -1,0 +1,83 @@
+#include "app/figures/panels/plotted.h"
+
+#include "core/model/units.h"
+#include "core/tables/comparison.h"
+
+#include <fmt/format.h>
+#include <set>
+
+#include <fmt/ranges.h>
+
+namespace takt {
+namespace {
+
+constexpr double mostStretch = 3;
+
+} // namespace
+
+std::vector<const Samples*> Plotted::sets() const {
+    std::vector<const Samples*> all;
+    for (const Series* member : members) {
+        all.push_back(member->samples.get());
+    }
+    return all;
+}
+
+Span widened(Span span, double value) {
+    return {std::min(span.from, value), std::max(span.to, value)};
+}
+
+std::string quantityOf(std::span<const Plotted> plotted) {
+    std::vector<std::string_view> titles;
+    for (const Plotted& each : plotted) {
+        if (const std::string_view title = metricTitle(each.measurement().metric);
+            std::ranges::count(titles, title) == 0) {
+            titles.push_back(title);
+        }
+    }
+    return fmt::format("{}", fmt::join(titles, " / "));
+}
+
+std::vector<Deadline> deadlinesOf(std::span<const Plotted> plotted, std::vector<Span>& sets) {
+    std::set<double> times;
+    for (const Plotted& each : plotted) {
+        if (const auto deadline = each.measurement().summary.deadline) {
+            times.insert(static_cast<double>(*deadline));
+        }
+    }
+    Span& values = *std::ranges::max_element(sets, {}, &Span::width);
+    const double reach = mostStretch * values.width();
+    const Span near{values.from - reach, values.to + reach};
+    std::vector<Deadline> deadlines;
+    for (const double ns : times) {
+        values = ns >= near.from && ns <= near.to ? widened(values, ns) : values;
+        deadlines.push_back({ns, "deadline " + formatDuration(ns)});
+    }
+    return deadlines;
+}
+
+Span spanOf(std::span<const Plotted> plotted, const FigureRequest& request) {
+    Span all = noSpan;
+    for (const Plotted& each : plotted) {
+        const Span own = wholeSpan(*each.members.front()->samples, request.along);
+        all = widened(widened(all, own.from), own.to);
+    }
+    return request.span.value_or(all);
+}
+
+Panel panelAlong(std::span<const Plotted> plotted, const FigureRequest& request) {
+    const Measurement& first = plotted.front().measurement();
+    Panel panel{.title = plotted.size() == 1 ? plotted[0].label : "",
+                .x = axisAlong(request.along, spanOf(plotted, request),
+                               first.recipeAs<ReplyRecipe>() != nullptr)};
+    if (plotted.size() == 1 && first.summary.warmUp) {
+        const double end =
+            request.along == Along::time
+                ? static_cast<double>(*first.summary.warmUp)
+                : static_cast<double>(plotted[0].sets()[0]->track.extent(Samples::frame).min - 1);
+        panel.leftOut = Span{0, panel.x.place(end)};
+    }
+    return panel;
+}
+
+} // namespace takt

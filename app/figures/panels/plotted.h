@@ -1,0 +1,58 @@
+// What the makers of the kinds of panel share.
+#pragma once
+
+#include "app/figures/figure.h"
+
+namespace takt {
+
+/// Past this ratio of the worst to the best, a linear axis of percentiles shows only the worst.
+inline constexpr double mostLinearRatio = 20;
+inline constexpr double gap = std::numeric_limits<double>::quiet_NaN();
+inline constexpr Span noSpan{std::numeric_limits<double>::infinity(),
+                             -std::numeric_limits<double>::infinity()};
+
+/// One curve to be: a run, or repeats that are pooled. Each has samples.
+struct Plotted {
+    std::vector<const Series*> members;
+    std::string label;
+    RunId colour{1};
+
+    std::vector<const Samples*> sets() const;
+    const Measurement& measurement() const { return members.front()->measurement(); }
+};
+
+Span widened(Span span, double value);
+
+/// "Round trip", or more than one if their metrics differ.
+std::string quantityOf(std::span<const Plotted> plotted);
+
+/// Their deadlines, each once. Adds to `sets` so that those near enough are in range: one far off
+/// would squeeze the samples into a sliver, and is only named.
+std::vector<Deadline> deadlinesOf(std::span<const Plotted> plotted, std::vector<Span>& sets);
+
+/// The stretch that is asked for, or else one that holds them all.
+Span spanOf(std::span<const Plotted> plotted, const FigureRequest& request);
+/// With its axis along the run, and any warm-up marked.
+Panel panelAlong(std::span<const Plotted> plotted, const FigureRequest& request);
+
+Panel histogramPanel(std::span<const Plotted> plotted, const FigureRequest& request,
+                     const Progress& progress);
+Panel percentilePanel(std::span<const Plotted> plotted, const FigureRequest& request,
+                      const Progress& progress);
+/// Of a group's run, each cycle is a column of its replies.
+Panel timePanel(std::span<const Plotted> plotted, const FigureRequest& request,
+                const Progress& progress);
+/// Above a run's time plot: where its patterns recur, and which cycles were traced.
+void addMarks(Panel& panel, const Plotted& plotted, const FigureRequest& request);
+/// These throw InputError if the run has nothing of the kind.
+std::vector<Panel> foldedPanels(const Plotted& plotted, const FigureRequest& request,
+                                const Progress& progress);
+Panel spikePanel(const Plotted& plotted, const FigureRequest& request);
+const Spike& spikeOf(const Series& series, const FigureRequest& request);
+/// The time plot, and under it the devices' counters.
+std::vector<Panel> counterPanels(const Plotted& plotted, const FigureRequest& request,
+                                 const Progress& progress);
+Panel heatPanel(const Plotted& plotted, const FigureRequest& request, const Progress& progress);
+Panel stagesPanel(const Plotted& plotted, const FigureRequest& request);
+
+} // namespace takt

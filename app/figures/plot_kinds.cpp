@@ -1,0 +1,143 @@
+#include "app/figures/plot_kinds.h"
+
+#include "app/figures/layouts/drops_figure.h"
+
+#include <algorithm>
+
+namespace takt {
+namespace {
+
+using Needs = PlotKind::Needs;
+using Axis = PlotKind::Axis;
+using Runs = PlotKind::Runs;
+
+/// For a builder that takes all the runs or one, and gives one panel or several.
+template <auto build>
+std::vector<Panel> panelsBy(std::span<const Plotted> plotted, const FigureRequest& request,
+                            const Progress& progress) {
+    if constexpr (std::invocable<decltype(build), decltype(plotted), FigureRequest, Progress>) {
+        return {build(plotted, request, progress)};
+    } else if constexpr (std::invocable<decltype(build), Plotted, FigureRequest, Progress>) {
+        return {build(plotted.front(), request, progress)};
+    } else {
+        return {build(plotted.front(), request)};
+    }
+}
+
+bool hasTimes(const Picked& picked) {
+    return picked.measurement().backing() == Backing::times;
+}
+
+bool hasPatterns(const Picked& picked) {
+    const std::optional<std::vector<Pattern>>& patterns = picked.measurement().summary.patterns;
+    return hasTimes(picked) && patterns && !patterns->empty();
+}
+
+} // namespace
+
+std::span<const PlotKind> plotKinds() {
+    static const std::vector<PlotKind> kinds{
+        {.kind = FigureKind::histogram,
+         .word = "histogram",
+         .title = "Histogram",
+         .axis = Axis::distribution,
+         .panels = panelsBy<histogramPanel>},
+        {.kind = FigureKind::time,
+         .word = "time",
+         .title = "Time plot",
+         .axis = Axis::alongRun,
+         .panels = panelsBy<timePanel>,
+         .meaning = "Every sample, in its order."},
+        {.kind = FigureKind::percentile,
+         .word = "percentile",
+         .title = "Percentiles",
+         .axis = Axis::distribution,
+         .panels = panelsBy<percentilePanel>},
+        {.kind = FigureKind::heat,
+         .word = "heat",
+         .title = "Heat map",
+         .axis = Axis::alongRun,
+         .runs = Runs::apart,
+         .panels = panelsBy<heatPanel>,
+         .meaning = "How the distribution changes along the run."},
+        {.kind = FigureKind::phase,
+         .word = "phase",
+         .title = "Time interval error",
+         .needs = Needs::timeIntervalError,
+         .axis = Axis::alongRun,
+         .panels = panelsBy<timePanel>,
+         .meaning = traitsOf(Metric::timeIntervalError).definition,
+         .obstacle =
+             [](const Picked& picked) {
+                 return picked.measurement().hasCycles()
+                            ? nullptr
+                            : "Only a period deviation has a time interval error.";
+             }},
+        {.kind = FigureKind::stages,
+         .word = "stages",
+         .title = "Stages of a frame",
+         .needs = Needs::stages,
+         .runs = Runs::apart,
+         .panels = panelsBy<stagesPanel>,
+         .meaning = "Where the worst frame's time went, or that of the one chosen below.",
+         .obstacle =
+             [](const Picked& picked) {
+                 return stagesOf(picked).empty()
+                            ? "Stages need the records of the probe that sent the frames."
+                            : nullptr;
+             }},
+        {.kind = FigureKind::responders,
+         .word = "responders",
+         .title = "Responders",
+         .axis = Axis::alongRun,
+         .panels = panelsBy<timePanel>},
+        {.kind = FigureKind::drops,
+         .word = "drops",
+         .title = "Drops against margin and delta",
+         .needs = Needs::summaries,
+         .ofSummaries = makeDropsFigure},
+        {.kind = FigureKind::folded,
+         .word = "folded",
+         .title = "Folded",
+         .runs = Runs::onlyOne,
+         .panels = panelsBy<foldedPanels>,
+         .meaning = "Every turn of a recurring pattern, one over the other.",
+         .obstacle =
+             [](const Picked& picked) {
+                 return hasPatterns(picked) ? nullptr : "Nothing recurs in it.";
+             }},
+        {.kind = FigureKind::spike,
+         .word = "spike",
+         .title = "Timeline of a spike",
+         .needs = Needs::spikes,
+         .runs = Runs::onlyOne,
+         .panels = panelsBy<spikePanel>,
+         .meaning = "What ran on the CPU while a cycle was late.",
+         .obstacle =
+             [](const Picked& picked) {
+                 return picked.run.provenance.traceThreshold ? nullptr
+                                                             : "It needs a plan with [trace].";
+             }},
+        {.kind = FigureKind::counters,
+         .word = "counters",
+         .title = "Device counters",
+         .needs = Needs::counters,
+         .axis = Axis::alongRun,
+         .runs = Runs::onlyOne,
+         .panels = panelsBy<counterPanels>,
+         .meaning = "Interrupts, traffic, drops and clock offsets, on the same time axis.",
+         .obstacle =
+             [](const Picked& picked) {
+                 return hasTimes(picked) && picked.run.provenance.countersEvery
+                            ? nullptr
+                            : "It needs a plan with [counters].";
+             }},
+    };
+    return kinds;
+}
+
+const PlotKind& plotKind(FigureKind kind) {
+    return *std::ranges::find(plotKinds(), kind, &PlotKind::kind);
+}
+
+} // namespace takt

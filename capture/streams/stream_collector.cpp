@@ -1,0 +1,247 @@
+#include "capture/streams/stream_collector.h"
+
+#include "capture/decode/frame_reader.h"
+#include "capture/protocols/services.h"
+#include "capture/streams/drafts.h"
+#include "capture/streams/stream_counter.h"
+#include "capture/streams/stream_names.h"
+#include "core/model/text.h"
+
+#include <fmt/core.h>
+#include <utility>
+
+namespace takt {
+namespace {
+
+/// A guess is no part of a flow's key.
+const Protocol* ifCertain(const Protocol* protocol) {
+    return protocol != nullptr && !protocol->isGuess ? protocol : nullptr;
+}
+
+void explainCounters(std::span<const Stream> streams, bool counterGiven, Notices& notices) {
+    if (counterGiven && std::ranges::none_of(streams, [](const Stream& each) {
+            return each.key.protocol == &userProtocol && each.counter;
+        })) {
+        notices.push_back(note("counter_unused",
+                               "The counter given advances steadily in no stream, so it was not "
+                               "used. Check its offset, size and order."));
+    }
+    if (std::ranges::any_of(streams, [](const Stream& each) {
+            return each.key.protocol == &profinetProtocol && each.role == Role::cyclic &&
+                   each.track->extent(flow_rows::sequenceColumn).empty();
+        })) {
+        notices.push_back(note("sliced_counter",
+                               "PROFINET's cycle counter is at the end of a frame, which the "
+                               "capture cut off, so loss is not counted. Capture whole frames."));
+    }
+}
+
+} // namespace
+
+static_assert(std::has_unique_object_representations_v<FlowKey>,
+              "keys are hashed and compared as bytes, so they must have no padding");
+
+TrackInfo describeStream(const Stream& stream, const Port& port, const CaptureSpan& span,
+                         std::string name) {
+    TrackInfo info{.name = std::move(name),
+                   .clock = "capture",
+                   .columns = {std::string(columns::time)},
+                   .counter = stream.counter,
+                   .stream = StreamInfo{.interface = stream.key.interface(port.number),
+                                        .tick = port.tick,
+                                        .tapTimestamped = stream.key.tapTimestamped,
+                                        .neverPeriodic = stream.key.addresses.depth ==
+                                                         Addresses::Depth::laterFragment,
+                                        .copies = stream.copies,
+                                        .role = stream.role,
+                                        .marksCycle = stream.marksCycle,
+                                        .framePerCycle = stream.framePerCycle,
+                                        .declaredPeriodNs = stream.declaredPeriodNs,
+                                        .sorted = stream.sorted}};
+    span.describe(*info.stream);
+    if (stream.key.protocol != nullptr) {
+        info.stream->protocol = stream.key.protocol->name;
+        info.stream->identity = stream.key.identity;
+        info.stream->neverPeriodic |= stream.key.protocol->eventDriven;
+    }
+    if (stream.counter) {
+        info.columns.emplace_back(columns::sequence);
+        if (stream.key.protocol != nullptr &&
+            stream.key.protocol->extra == Protocol::Extra::intended &&
+            !stream.track->extent(flow_rows::extraColumn).empty()) {
+            info.columns.emplace_back(columns::intended);
+        }
+    }
+    return info;
+}
+
+std::size_t StreamCollector::HashKey::operator()(const FlowKey& key) const {
+    return std::hash<std::string_view>()({reinterpret_cast<const char*>(&key), sizeof key});
+}
+
+bool StreamCollector::SameKey::operator()(const FlowKey& a, const FlowKey& b) const {
+    return std::memcmp(&a, &b, sizeof a) == 0;
+}
+
+void StreamCollector::add(const Frame& ethernetFrame) {
+    const Packet packet = dissect(ethernetFrame);
+    FlowKey key{.addresses = packet.addresses,
+                .port = ethernetFrame.port,
+                .tapPort = ethernetFrame.tapPort,
+                .direction = ethernetFrame.direction,
+                .tapTimestamped = isHardware(ethernetFrame.timestamp)};
+    Reading reading;
+    const Protocol* protocol = &userProtocol;
+    if (const auto value = counter_ ? counter_->valueIn(packet) : std::nullopt) {
+        reading.sequence = *value;
+    } else {
+        protocol = readProtocol(packet, reading);
+    }
+    key.protocol = ifCertain(protocol);
+    // One number stands for the whole frame, so its first message speaks for the others.
+    std::optional<bool> isSecond;
+    for (;; protocol->readNext(packet, reading)) {
+        key.identity = key.protocol != nullptr ? reading.identity : 0;
+        if (Known* known = follow(key, ethernetFrame, packet, reading)) {
+            Flow& flow = known->flow;
+            if (packet.redundancy != Redundancy::none) {
+                isSecond =
+                    isSecond ? isSecond : copies_.isSecond(packet, ethernetFrame.time, &flow);
+                flow.countCopy(protocol, reading, *isSecond);
+            }
+            if (isSecond != true) {
+                flow.add(ethernetFrame.time, protocol, reading);
+            }
+        }
+        if (protocol == nullptr || reading.nextAt == 0) {
+            return;
+        }
+    }
+}
+
+/// Finds a message's flow, and remembers that it came after the last one's.
+StreamCollector::Known* StreamCollector::follow(const FlowKey& key, const Frame& frame,
+                                                const Packet& packet, const Reading& reading) {
+    Known* known = flowFor(key, packet, reading);
+    if (known == nullptr) {
+        ++framesLeftOut_;
+        return nullptr;
+    }
+    // Making a pattern pays only where the order repeats, and frames hold one message.
+    if (last_ != nullptr && std::exchange(last_->successor, known) == known && !counter_) {
+        known->pattern = reading.nextAt == 0 ? HeaderPattern::of(frame, packet) : std::nullopt;
+    }
+    return last_ = known;
+}
+
+void StreamCollector::add(std::span<const Frame> ethernetFrames) {
+    for (const Frame& frame : ethernetFrames) {
+        if (!addAsForeseen(frame)) {
+            add(frame);
+        }
+    }
+}
+
+inline bool StreamCollector::addAsForeseen(const Frame& frame) {
+    Known* known = last_ != nullptr ? last_->successor : nullptr;
+    const Packet* packet =
+        known != nullptr && known->pattern ? known->pattern->dissect(frame) : nullptr;
+    if (packet == nullptr) {
+        return false;
+    }
+    Reading reading;
+    const Protocol* protocol = readProtocol(*packet, reading);
+    const Protocol* certain = ifCertain(protocol);
+    const FlowKey& key = known->flow.key();
+    if (key.protocol != certain || reading.nextAt != 0 ||
+        (certain != nullptr && key.identity != reading.identity) || key.port != frame.port ||
+        key.tapPort != frame.tapPort || key.direction != frame.direction ||
+        key.tapTimestamped != isHardware(frame.timestamp)) {
+        return false;
+    }
+    known->flow.add(frame.time, protocol, reading);
+    last_ = known;
+    return true;
+}
+
+StreamCollector::Known* StreamCollector::flowFor(const FlowKey& key, const Packet& packet,
+                                                 const Reading& reading) {
+    if (last_ != nullptr && last_->successor != nullptr &&
+        SameKey()(last_->successor->flow.key(), key)) {
+        return last_->successor;
+    }
+    if (const auto found = index_.find(key); found != index_.end()) {
+        return found->second;
+    }
+    if (flows_.size() >= maxFlows) {
+        return nullptr;
+    }
+    const Protocol* protocol = key.protocol;
+    const auto modulus = protocol == &userProtocol ? counter_->modulus()
+                         : protocol != nullptr     ? protocol->modulus
+                                                   : std::nullopt;
+    const Description description = protocol != nullptr ? protocol->describe(packet, reading)
+                                                        : describeByAddresses(key.addresses);
+    Known* known = &flows_.emplace_back(key, description, modulus);
+    if (drafts_ != nullptr) {
+        const auto draft = std::make_shared<GrowingTrack>(draftInfo(key, description, modulus));
+        known->flow.draftInto(draft);
+        drafts_->push_back(draft);
+    }
+    index_.emplace(key, known);
+    return known;
+}
+
+void StreamCollector::updateDrafts(const CaptureSpan& span) {
+    for (const Known& known : flows_) {
+        if (const auto& draft = known.flow.draft()) {
+            span.describe(*draft->describe().stream);
+        }
+    }
+}
+
+Tracks StreamCollector::finish(const std::vector<Port>& ports, const CaptureSpan& span,
+                               Notices& notices, const Progress& progress) {
+    std::vector<Stream> streams;
+    std::int64_t outOfOrder = 0;
+    for (Known& known : flows_) {
+        Flow& flow = known.flow;
+        progress.throwIfCancelled();
+        outOfOrder += flow.outOfOrder();
+        for (Stream& stream : flow.finish()) {
+            if (streams.size() < maxFlows) {
+                streams.push_back(std::move(stream));
+            } else {
+                framesLeftOut_ += stream.track->rowCount();
+            }
+        }
+    }
+    if (outOfOrder > 0) {
+        notices.push_back(
+            note("sorted", fmt::format("Sorted {} into time order. If the capture's clock stepped "
+                                       "back, the statistics are wrong.",
+                                       formatCount(outOfOrder, "record"))));
+    }
+    if (framesLeftOut_ > 0) {
+        notices.push_back(doubt(
+            "too_many_streams",
+            fmt::format(
+                "Left out {} of streams that began after the first {}. Use a filter to reach them.",
+                formatCount(framesLeftOut_, "frame"), formatCount(maxFlows))));
+    }
+
+    dropSharedCounters(streams);
+    explainCounters(streams, counter_.has_value(), notices);
+
+    std::vector<std::string> names = nameStreams(streams, ports);
+    Tracks tracks;
+    for (std::size_t index = 0; index < streams.size(); ++index) {
+        const Stream& stream = streams[index];
+        stream.track->narrowTo(
+            describeStream(stream, ports[stream.key.port], span, std::move(names[index])));
+        tracks.push_back(stream.track);
+    }
+    return tracks;
+}
+
+} // namespace takt

@@ -1,0 +1,72 @@
+#pragma once
+
+#include "capture/decode/capture_span.h"
+#include "capture/protocols/user_counter.h"
+#include "capture/streams/copy_filter.h"
+#include "capture/streams/flow.h"
+#include "capture/streams/header_pattern.h"
+#include "core/model/notice.h"
+#include "core/model/progress.h"
+
+#include <deque>
+#include <unordered_map>
+
+namespace takt {
+
+TrackInfo describeStream(const Stream& stream, const Port& port, const CaptureSpan& span,
+                         std::string name);
+
+/// Sorts Ethernet frames into streams.
+class StreamCollector {
+public:
+    static constexpr std::size_t maxFlows = 65536;
+
+    explicit StreamCollector(std::optional<UserCounter> counter) : counter_(counter) {}
+
+    /// Before the first frame: each flow's draft is then added to these. See drafts.h.
+    void keepDrafts(Tracks& drafts) { drafts_ = &drafts; }
+    /// Brings what the drafts say of the capture as a whole up to date.
+    void updateDrafts(const CaptureSpan& span);
+
+    void add(const Frame& ethernetFrame);
+    void add(std::span<const Frame> ethernetFrames);
+
+    /// One track for each stream, in order of first appearance, each with a name of its own.
+    /// Adds to `notices` what was left out or put right. Call once, after the last frame.
+    Tracks finish(const std::vector<Port>& ports, const CaptureSpan& span, Notices& notices,
+                  const Progress& progress);
+
+private:
+    struct HashKey {
+        std::size_t operator()(const FlowKey& key) const;
+    };
+    struct SameKey {
+        bool operator()(const FlowKey& a, const FlowKey& b) const;
+    };
+
+    /// A flow, with what would let the next frame skip the search for its own.
+    struct Known {
+        Known(const FlowKey& key, Description description, std::optional<std::int64_t> modulus)
+            : flow(key, std::move(description), modulus) {}
+
+        /// Whose frame came after its last one. Periodic traffic keeps its order.
+        Known* successor = nullptr;
+        std::optional<HeaderPattern> pattern;
+        Flow flow;
+    };
+
+    bool addAsForeseen(const Frame& frame);
+    Known* follow(const FlowKey& key, const Frame& frame, const Packet& packet,
+                  const Reading& reading);
+    Known* flowFor(const FlowKey& key, const Packet& packet, const Reading& reading);
+
+    std::optional<UserCounter> counter_;
+    CopyFilter copies_;
+    std::deque<Known> flows_;
+    std::unordered_map<FlowKey, Known*, HashKey, SameKey> index_;
+    Known* last_ = nullptr;
+    Tracks* drafts_ = nullptr;
+    std::int64_t framesLeftOut_ = 0;
+};
+
+} // namespace takt

@@ -1,0 +1,27 @@
+taktlab_library(takt_measure
+    campaigns.cpp
+    counters.cpp
+    measure.cpp
+    recipes/cycle_notices.cpp
+    recipes/difference.cpp
+    recipes/period_deviation.cpp
+    recipes/pooling.cpp
+    recipes/readings.cpp
+    recipes/round_trip.cpp
+    recipes/time_interval_error.cpp
+    setup_comparison.cpp
+    streams/fates.cpp
+    streams/frame_account.cpp
+    streams/frame_stages.cpp
+    streams/probe_measurements.cpp
+    streams/round_trip_measurements.cpp
+    streams/stream_tracks.cpp
+    streams/warm_up.cpp
+    threads.cpp
+    verdict/clock_check.cpp
+    verdict/clocks.cpp
+    verdict/limit_check.cpp
+    verdict/trust.cpp
+    verdict/verdict.cpp
+    verdict/verdict_words.cpp)
+target_link_libraries(takt_measure PUBLIC takt_analysis)

@@ -1,0 +1,34 @@
+// Choosing runs by their tags, and ordering them by their place in a campaign.
+#pragma once
+
+#include "core/model/run.h"
+
+#include <span>
+
+namespace takt {
+
+/// Empty if the run has no such tag.
+std::string tagOf(const Run& run, const std::string& key);
+
+/// False for a run that is still running, or ended before there was anything to measure.
+bool isMeasured(const Picked& picked);
+
+/// Those that have all these tags. `campaign=last` is the campaign that started last, among the
+/// runs that the other tags leave. The runs must be oldest first.
+std::vector<Run> runsWhere(std::vector<Run> runs, KeyValues wanted);
+
+bool sameCampaign(const Run& a, const Run& b);
+/// The runs of the same plan and campaign as `one`; none if it has no campaign.
+std::vector<Run> campaignOf(const Run& one, std::vector<Run> runs);
+
+/// Every key that any of them has: those that a plan crosses first, then by the alphabet.
+std::vector<std::string> tagKeys(std::span<const Picked> runs);
+bool differIn(std::span<const Picked> runs, const std::string& key);
+
+/// Positions in `runs`, in the order of their plan even if they ran shuffled.
+std::vector<std::size_t> planOrder(std::span<const Picked> runs);
+
+/// The complete run that was made in its campaign in place of an unfinished one, or null.
+const Run* supersederOf(const Run& run, std::span<const Picked> runs);
+
+} // namespace takt

@@ -1,0 +1,12 @@
+#pragma once
+
+#include "core/model/run.h"
+
+namespace takt {
+
+/// With two, a measurement is only as good as their synchronisation.
+enum class Clocks { one, two };
+
+Clocks clocksOf(const Measurement& measurement, const Run& run);
+
+} // namespace takt

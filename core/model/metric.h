@@ -1,0 +1,50 @@
+#pragma once
+
+#include <span>
+#include <string_view>
+
+namespace takt {
+
+enum class Metric {
+    roundTrip,
+    oneWayDelay,
+    wakeupLatency,
+    launchError,
+    periodDeviation,
+    stageTime,
+    timeIntervalError
+};
+
+/// All that depends on the metric alone.
+struct MetricTraits {
+    Metric metric;
+    /// In JSON, options and the workspace.
+    const char* key;
+    const char* title;
+    const char* definition;
+    /// It is judged by its largest value, and not by its spread about an ideal.
+    bool isLatency = true;
+    /// Its samples are of frames, which can be lost.
+    bool isOfFrames = true;
+    /// Its two times come from different clocks, unless the run says otherwise. See clocksOf.
+    bool spansClocks = false;
+    /// A column of a table can hold it.
+    bool isImportable = true;
+};
+
+std::span<const MetricTraits> allMetrics();
+const MetricTraits& traitsOf(Metric metric);
+/// Throws InputError for a key that no metric has.
+Metric parseMetric(std::string_view key);
+
+inline std::string_view metricKey(Metric metric) {
+    return traitsOf(metric).key;
+}
+inline std::string_view metricTitle(Metric metric) {
+    return traitsOf(metric).title;
+}
+inline bool isLatency(Metric metric) {
+    return traitsOf(metric).isLatency;
+}
+
+} // namespace takt

@@ -1,0 +1,77 @@
+#include "core/model/setup.h"
+
+#include "core/model/units.h"
+
+#include <algorithm>
+
+namespace takt {
+namespace {
+
+using Place = std::pair<std::string_view, std::string_view>;
+
+Place placeOf(const Setting& setting) {
+    return {setting.scope, setting.key};
+}
+
+} // namespace
+
+std::string Setting::name() const {
+    return scope + (scope.empty() || key.empty() ? "" : ".") + key;
+}
+
+std::string Setting::inForce() const {
+    return before.value_or(after.value_or("not read"));
+}
+
+std::optional<std::string> Setting::changedTo() const {
+    return before && after != before ? after : std::nullopt;
+}
+
+bool Setting::isAstray() const {
+    // One that was read before the run had to hold, or there would be no run.
+    return !incidental && (changedTo() || (!before && asked && after != asked));
+}
+
+Settings::Settings(std::initializer_list<Setting> settings) : all_(settings) {
+    std::ranges::sort(all_, {}, placeOf);
+}
+
+Setting& Settings::operator()(std::string_view scope, std::string_view key) {
+    const Place place(scope, key);
+    const auto found = std::ranges::lower_bound(all_, place, {}, placeOf);
+    return found != all_.end() && placeOf(*found) == place
+               ? *found
+               : *all_.insert(found, {std::string(scope), std::string(key)});
+}
+
+void Settings::set(std::string_view scope, std::string_view key, std::string value) {
+    (*this)(scope, key).before = std::move(value);
+}
+
+void Settings::setIncidental(std::string_view scope, std::string_view key, std::string value) {
+    Setting& setting = (*this)(scope, key);
+    setting.before = std::move(value);
+    setting.incidental = true;
+}
+
+std::optional<std::string> Settings::value(std::string_view scope, std::string_view key) const {
+    const Place place(scope, key);
+    const auto found = std::ranges::lower_bound(all_, place, {}, placeOf);
+    return found != all_.end() && placeOf(*found) == place ? found->before : std::nullopt;
+}
+
+std::optional<std::int64_t> Settings::number(std::string_view scope, std::string_view key) const {
+    return leadingNumber(value(scope, key).value_or(""));
+}
+
+std::vector<std::string> Settings::valuesOf(std::string_view key) const {
+    std::vector<std::string> values;
+    for (const Setting& each : all_) {
+        if (each.key == key && each.before && std::ranges::count(values, *each.before) == 0) {
+            values.push_back(*each.before);
+        }
+    }
+    return values;
+}
+
+} // namespace takt
