@@ -3,7 +3,7 @@
 #include "capture/decode/frame_reader.h"
 #include "capture/files/capture_files.h"
 #include "capture/streams/stream_collector.h"
-#include "core/model/track.h"
+#include "core/model/tracks/track.h"
 
 namespace takt {
 

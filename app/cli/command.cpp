@@ -1,7 +1,7 @@
 #include "app/cli/command.h"
 
 #include "app/cli/text_output.h"
-#include "core/workbench/output_guard.h"
+#include "core/workbench/output/output_guard.h"
 
 #include <CLI/CLI.hpp>
 #include <fmt/core.h>

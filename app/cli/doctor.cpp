@@ -3,7 +3,7 @@
 #include "app/cli/shared_options.h"
 #include "core/lab/doctor/report.h"
 #include "core/model/text.h"
-#include "core/workbench/output_file.h"
+#include "core/workbench/output/output_file.h"
 
 #include <fmt/core.h>
 

@@ -2,8 +2,8 @@
 #include "app/cli/shared_options.h"
 #include "app/cli/text_output.h"
 #include "core/tables/comparison.h"
+#include "core/workbench/output/sample_export.h"
 #include "core/workbench/pick.h"
-#include "core/workbench/sample_export.h"
 
 namespace takt::cli {
 namespace {

@@ -1,4 +1,4 @@
-#include "core/workbench/extract.h"
+#include "core/workbench/output/extract.h"
 
 #include "app/cli/json/output.h"
 #include "app/cli/shared_options.h"

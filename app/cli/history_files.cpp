@@ -2,7 +2,7 @@
 
 #include "app/cli/off_screen.h"
 #include "app/report/output.h"
-#include "core/workbench/output_file.h"
+#include "core/workbench/output/output_file.h"
 
 namespace takt::cli {
 

@@ -4,7 +4,7 @@
 #include "app/cli/text_output.h"
 #include "app/report/output.h"
 #include "core/measure/campaigns.h"
-#include "core/workbench/output_guard.h"
+#include "core/workbench/output/output_guard.h"
 
 namespace takt::cli {
 namespace {

@@ -2,7 +2,7 @@
 
 #include "app/cli/text_output.h"
 #include "core/tables/verdict_text.h"
-#include "core/workbench/output_file.h"
+#include "core/workbench/output/output_file.h"
 
 namespace takt::cli {
 

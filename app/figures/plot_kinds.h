@@ -22,6 +22,8 @@ struct PlotKind {
     std::vector<Panel> (*panels)(std::span<const Plotted>, const FigureRequest&,
                                  const Progress&) = nullptr;
     Figure (*ofSummaries)(std::span<const Run>) = nullptr;
+    /// Set if the Compare page offers it.
+    const char* titleInComparison = nullptr;
     /// Set if it is one of the Run page's views: what it shows.
     const char* meaning = nullptr;
     /// Why that page cannot show it for a run, or null.

@@ -1,6 +1,6 @@
 #include "app/figures/drawing/export.h"
 #include "app/report/output.h"
-#include "core/workbench/output_file.h"
+#include "core/workbench/output/output_file.h"
 
 #include <fmt/core.h>
 

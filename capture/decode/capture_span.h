@@ -1,7 +1,7 @@
 #pragma once
 
 #include "capture/frame_source.h"
-#include "core/model/track.h"
+#include "core/model/tracks/track.h"
 
 namespace takt {
 

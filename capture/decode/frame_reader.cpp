@@ -4,7 +4,7 @@
 #include "capture/decode/packet.h"
 #include "capture/taps/known_trailers.h"
 #include "core/model/text.h"
-#include "core/model/track.h"
+#include "core/model/tracks/track.h"
 
 #include <fmt/core.h>
 

@@ -3,8 +3,8 @@
 #include "capture/pairing/matching.h"
 #include "capture/streams/stream_collector.h"
 #include "capture/streams/stream_names.h"
-#include "core/model/growing_track.h"
 #include "core/model/text.h"
+#include "core/model/tracks/growing_track.h"
 
 #include <fmt/core.h>
 

@@ -1,5 +1,5 @@
 #include "capture/protocols/protocol.h"
-#include "core/model/track.h"
+#include "core/model/tracks/track.h"
 
 #include <wire/frame.h>
 

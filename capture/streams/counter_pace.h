@@ -1,7 +1,7 @@
 // What the frames' times say of a counter that has passed its trial.
 #pragma once
 
-#include "core/model/track.h"
+#include "core/model/tracks/track.h"
 
 namespace takt {
 

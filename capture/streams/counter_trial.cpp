@@ -1,6 +1,6 @@
 #include "capture/streams/counter_trial.h"
 
-#include "core/model/track.h"
+#include "core/model/tracks/track.h"
 
 #include <algorithm>
 #include <numeric>

@@ -3,7 +3,7 @@
 #include "capture/streams/flow_rows.h"
 #include "capture/streams/guesses.h"
 #include "capture/streams/stream.h"
-#include "core/model/growing_track.h"
+#include "core/model/tracks/growing_track.h"
 
 #include <map>
 

@@ -1,8 +1,8 @@
 // A flow's frames as rows, until its streams are known. Drafts are stored in this form.
 #pragma once
 
-#include "core/model/memory_track.h"
-#include "core/model/track_writer.h"
+#include "core/model/tracks/memory_track.h"
+#include "core/model/tracks/track_writer.h"
 
 #include <array>
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/model/memory_track.h"
+#include "core/model/tracks/memory_track.h"
 
 namespace takt {
 

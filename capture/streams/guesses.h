@@ -2,7 +2,7 @@
 #pragma once
 
 #include "capture/protocols/protocol.h"
-#include "core/model/track.h"
+#include "core/model/tracks/track.h"
 
 #include <set>
 

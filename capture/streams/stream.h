@@ -1,7 +1,7 @@
 #pragma once
 
 #include "capture/protocols/protocol.h"
-#include "core/model/memory_track.h"
+#include "core/model/tracks/memory_track.h"
 
 namespace takt {
 

@@ -127,14 +127,14 @@ std::optional<Spike> readSpike(std::string_view trace) {
     if (mark == lines.rend()) {
         return std::nullopt;
     }
-    const auto figure = [&](const char* label) {
+    const auto field = [&](const char* label) {
         return std::clamp<std::int64_t>(numberAfter(mark->fields, label).value_or(0), 0,
                                         std::int64_t{1} << 60);
     };
-    Spike spike{.frame = figure("sequence="),
-                .cpu = static_cast<int>(figure("cpu=")),
-                .late = figure("late_ns=")};
-    const Nanos due = mark->time - figure("due_ago_ns=");
+    Spike spike{.frame = field("sequence="),
+                .cpu = static_cast<int>(field("cpu=")),
+                .late = field("late_ns=")};
+    const Nanos due = mark->time - field("due_ago_ns=");
     Cpu cpu(lines.front());
     std::for_each(lines.begin(), mark.base(), [&](const Line& line) { cpu.take(line); });
     for (Spike::Slice& slice : cpu.slices) {

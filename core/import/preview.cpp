@@ -84,11 +84,11 @@ Preview previewRun(const Run& run) {
     Preview preview{.header = {"Measurement", "Metric", "Samples", "Min", "Max"},
                     .notes = allWarnings(run)};
     for (const Measurement& each : run.measurements | std::views::take(rowsShown)) {
-        const Statistics& figures = each.summary.statistics;
+        const Statistics& statistics = each.summary.statistics;
         preview.rows.push_back({each.name, std::string(metricTitle(each.metric)),
-                                figures.count ? formatCount(*figures.count) : "",
-                                figures.min ? formatDuration(*figures.min) : "",
-                                figures.max ? formatDuration(*figures.max) : ""});
+                                statistics.count ? formatCount(*statistics.count) : "",
+                                statistics.min ? formatDuration(*statistics.min) : "",
+                                statistics.max ? formatDuration(*statistics.max) : ""});
     }
     return preview;
 }

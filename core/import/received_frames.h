@@ -1,7 +1,7 @@
 #pragma once
 
 #include "capture/frame_source.h"
-#include "core/model/growing_track.h"
+#include "core/model/tracks/growing_track.h"
 
 #include <map>
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/model/growing_track.h"
+#include "core/model/tracks/growing_track.h"
 
 #include <map>
 

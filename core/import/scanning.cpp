@@ -82,8 +82,8 @@ std::optional<std::int64_t> numberAfter(std::string_view line, std::string_view 
     return scaledNumber(number, unit);
 }
 
-std::optional<double> figureAfter(std::string_view line, std::string_view label,
-                                  std::int64_t unit) {
+std::optional<double> quantityAfter(std::string_view line, std::string_view label,
+                                    std::int64_t unit) {
     return numberAfter(line, label, unit);
 }
 

@@ -24,7 +24,8 @@ std::optional<std::int64_t> scaledNumber(std::string_view text, std::int64_t uni
 std::optional<std::int64_t> numberAfter(std::string_view line, std::string_view label,
                                         std::int64_t unit = 1);
 /// The same, for Statistics.
-std::optional<double> figureAfter(std::string_view line, std::string_view label, std::int64_t unit);
+std::optional<double> quantityAfter(std::string_view line, std::string_view label,
+                                    std::int64_t unit);
 /// Parted by blanks and line ends.
 std::vector<std::string_view> wordsOf(std::string_view text);
 

@@ -7,13 +7,18 @@
 namespace takt {
 namespace {
 
+/// An imported run is in the one that the user tagged it with.
+std::string campaignName(const Run& run) {
+    return run.campaign ? run.campaign->started : tagOf(run, "campaign");
+}
+
 /// Not that of the newest run, which may be an old campaign's that was resumed.
 std::optional<std::string> lastCampaign(const std::vector<Run>& runs) {
     std::set<std::string> seen;
     std::optional<std::string> last;
     for (const Run& run : runs) {
-        if (run.tags.contains("campaign") && seen.insert(tagOf(run, "campaign")).second) {
-            last = tagOf(run, "campaign");
+        if (const std::string name = campaignName(run); !name.empty() && seen.insert(name).second) {
+            last = name;
         }
     }
     return last;
@@ -40,9 +45,11 @@ std::vector<Run> runsWhere(std::vector<Run> runs, KeyValues wanted) {
     for (const auto& [key, value] : wanted) {
         keep(key, value);
     }
-    if (campaign) {
-        const std::string& value = campaign.mapped();
-        keep("campaign", value == "last" ? lastCampaign(runs).value_or(value) : value);
+    if (const auto last =
+            campaign && campaign.mapped() == "last" ? lastCampaign(runs) : std::nullopt) {
+        std::erase_if(runs, [&](const Run& run) { return campaignName(run) != last; });
+    } else if (campaign) {
+        keep("campaign", campaign.mapped());
     }
     return runs;
 }

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "core/analysis/reduce/trace.h"
-#include "core/model/track.h"
+#include "core/model/tracks/track.h"
 
 namespace takt {
 

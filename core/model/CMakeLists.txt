@@ -1,20 +1,20 @@
 taktlab_library(takt_model
-    growing_track.cpp
     json.cpp
     limit.cpp
     measurement.cpp
-    memory_track.cpp
     metric.cpp
     notice.cpp
-    packed_column.cpp
     private_text.cpp
     recipe.cpp
     run.cpp
     setup.cpp
     stops.cpp
     text.cpp
-    track.cpp
-    track_writer.cpp
+    tracks/growing_track.cpp
+    tracks/memory_track.cpp
+    tracks/packed_column.cpp
+    tracks/track.cpp
+    tracks/track_writer.cpp
     units.cpp
     utf8.cpp)
 target_link_libraries(takt_model PUBLIC fmt::fmt nlohmann_json::nlohmann_json)

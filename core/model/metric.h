@@ -5,12 +5,13 @@
 
 namespace takt {
 
+/// A report has them in this order.
 enum class Metric {
+    periodDeviation,
     roundTrip,
     oneWayDelay,
     wakeupLatency,
     launchError,
-    periodDeviation,
     stageTime,
     timeIntervalError
 };

@@ -31,6 +31,31 @@ Enum parseKey(std::span<const std::string_view> keys, std::string_view key) {
     return static_cast<Enum>(found - keys.begin());
 }
 
+std::string notesOf(const Run& run, bool withState) {
+    std::vector<std::string> notes;
+    if (run.origin != Origin::measured) {
+        notes.emplace_back(originKey(run.origin));
+    }
+    if (withState && run.state != RunState::complete) {
+        notes.emplace_back(stateKey(run.state));
+    }
+    if (const auto warmUp =
+            run.measurements.empty() ? std::nullopt : run.measurements[0].summary.warmUp) {
+        notes.push_back("first " + formatDuration(static_cast<double>(*warmUp)) + " left out");
+    }
+    if (const auto until =
+            run.measurements.empty() ? std::nullopt : run.measurements[0].summary.until) {
+        notes.push_back("only until " + formatDuration(static_cast<double>(*until)));
+    }
+    if (!run.measurements.empty() && run.measurements[0].summary.binned) {
+        notes.emplace_back("binned");
+    }
+    if (hasComputerTimestamps(run)) {
+        notes.push_back(timestampLabel(run));
+    }
+    return fmt::format("{}", fmt::join(notes, ", "));
+}
+
 } // namespace
 
 std::string_view stateKey(RunState state) {
@@ -134,28 +159,11 @@ std::string timestampLabel(const Run& run) {
 }
 
 std::string runNotes(const Run& run) {
-    std::vector<std::string> notes;
-    if (run.origin != Origin::measured) {
-        notes.emplace_back(originKey(run.origin));
-    }
-    if (run.state != RunState::complete) {
-        notes.emplace_back(stateKey(run.state));
-    }
-    if (const auto warmUp =
-            run.measurements.empty() ? std::nullopt : run.measurements[0].summary.warmUp) {
-        notes.push_back("first " + formatDuration(static_cast<double>(*warmUp)) + " left out");
-    }
-    if (const auto until =
-            run.measurements.empty() ? std::nullopt : run.measurements[0].summary.until) {
-        notes.push_back("only until " + formatDuration(static_cast<double>(*until)));
-    }
-    if (!run.measurements.empty() && run.measurements[0].summary.binned) {
-        notes.emplace_back("binned");
-    }
-    if (hasComputerTimestamps(run)) {
-        notes.push_back(timestampLabel(run));
-    }
-    return fmt::format("{}", fmt::join(notes, ", "));
+    return notesOf(run, true);
+}
+
+std::string dataNotes(const Run& run) {
+    return notesOf(run, false);
 }
 
 std::string runLabel(const Run& run) {

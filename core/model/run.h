@@ -4,7 +4,7 @@
 #include "core/model/measurement.h"
 #include "core/model/setup.h"
 #include "core/model/spike.h"
-#include "core/model/track.h"
+#include "core/model/tracks/track.h"
 
 namespace takt {
 
@@ -131,6 +131,8 @@ std::string timestampLabel(const Run& run);
 
 /// What its label says in brackets; empty for a complete, measured run.
 std::string runNotes(const Run& run);
+/// The same without its state.
+std::string dataNotes(const Run& run);
 
 /// What statistics of such an origin can be taken for; empty for measured ones.
 std::string originCaveat(const Run& run);

@@ -1,7 +1,7 @@
 #include "core/store/stored_track.h"
 
 #include "core/model/json.h"
-#include "core/model/memory_track.h"
+#include "core/model/tracks/memory_track.h"
 #include "core/store/errors.h"
 
 #include <fmt/core.h>

@@ -65,10 +65,9 @@ void pool(GridCell& cell, std::span<const Picked> runs) {
             continue;
         }
         cell.metric = runs[member].measurement().metric;
-        Run finished = run;
-        finished.state = RunState::complete;
-        cell.origin = std::max(cell.origin, runNotes(finished));
-        cell.hostTimestamped = cell.hostTimestamped || hasComputerTimestamps(finished);
+
+        cell.origin = std::max(cell.origin, dataNotes(run));
+        cell.hostTimestamped = cell.hostTimestamped || hasComputerTimestamps(run);
         const Summary& summary = runs[member].measurement().summary;
         const Statistics& statistics = summary.statistics;
         // Where nothing came back, none was in time either.

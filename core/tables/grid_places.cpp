@@ -36,9 +36,18 @@ KeyValues untaggedTraits(const Picked& picked) {
     return traits;
 }
 
-KeyValues tagsButRepeat(const Run& run) {
+/// Whatever the user calls it, in a plan's runs.
+bool numbersRepeats(std::span<const Picked> runs, const std::string& key) {
+    return key == "repeat" || std::ranges::all_of(runs, [&](const Picked& each) {
+               return each.run.campaign &&
+                      tagOf(each.run, key) == std::to_string(each.run.campaign->repeat) &&
+                      !each.run.campaign->coordinates.contains(key);
+           });
+}
+
+KeyValues tagsButRepeat(const Run& run, std::span<const Picked> runs) {
     KeyValues tags = run.tags;
-    tags.erase("repeat");
+    std::erase_if(tags, [&](const auto& tag) { return numbersRepeats(runs, tag.first); });
     return tags;
 }
 
@@ -50,7 +59,8 @@ KeyValues poolingTraitsOf(const Picked& picked, std::span<const Picked> runs) {
         return traits;
     }
     auto like = std::ranges::find_if(runs, [&](const Picked& other) {
-        return isMeasured(other) && tagsButRepeat(other.run) == tagsButRepeat(picked.run);
+        return isMeasured(other) &&
+               tagsButRepeat(other.run, runs) == tagsButRepeat(picked.run, runs);
     });
     like = like != runs.end() ? like : std::ranges::find_if(runs, isMeasured);
     if (like != runs.end()) {
@@ -73,7 +83,7 @@ public:
         require(axes.rows, runs);
         require(axes.columns, runs);
         for (const std::string& key : keys) {
-            if (key != "repeat" && differsWithinCell(key)) {
+            if (!numbersRepeats(runs, key) && differsWithinCell(key)) {
                 (belongsToColumns(key) ? columnKeys_ : rowKeys_).push_back(key);
                 apart.push_back(key);
             }
@@ -183,7 +193,7 @@ GridAxes chooseAxes(std::span<const Picked> runs, const std::optional<std::strin
         Words candidates = keys;
         std::ranges::stable_partition(candidates, [&](const auto& key) { return key == usual; });
         const auto found = std::ranges::find_if(candidates, [&](const std::string& key) {
-            return key != taken && key != "repeat" && differIn(runs, key);
+            return key != taken && !numbersRepeats(runs, key) && differIn(runs, key);
         });
         return found != candidates.end() ? *found : std::string();
     };

@@ -1,25 +1,25 @@
 taktlab_library(takt_workbench
     attach.cpp
     check.cpp
-    damage.cpp
-    editing.cpp
     example.cpp
-    extract.cpp
     history_views.cpp
+    keeping/damage.cpp
+    keeping/editing.cpp
+    keeping/recovery.cpp
+    keeping/rescue.cpp
+    keeping/run_keeper.cpp
+    keeping/workspace_import.cpp
     locations.cpp
-    output_file.cpp
-    output_guard.cpp
+    output/extract.cpp
+    output/output_file.cpp
+    output/output_guard.cpp
+    output/sample_export.cpp
     pick.cpp
-    recovery.cpp
-    rescue.cpp
     responders.cpp
-    run_keeper.cpp
     run_search.cpp
-    sample_export.cpp
     series.cpp
     workbench.cpp
     workbench_edits.cpp
     workbench_lab.cpp
-    workbench_series.cpp
-    workspace_import.cpp)
+    workbench_series.cpp)
 target_link_libraries(takt_workbench PUBLIC takt_monitor takt_tables PRIVATE Qt6::Core)

@@ -3,12 +3,12 @@
 #include "core/import/import_file.h"
 #include "core/measure/streams/frame_account.h"
 #include "core/measure/streams/probe_measurements.h"
-#include "core/model/growing_track.h"
 #include "core/model/text.h"
+#include "core/model/tracks/growing_track.h"
 #include "core/store/workspace.h"
-#include "core/workbench/editing.h"
+#include "core/workbench/keeping/editing.h"
+#include "core/workbench/keeping/recovery.h"
 #include "core/workbench/locations.h"
-#include "core/workbench/recovery.h"
 
 #include <fmt/format.h>
 

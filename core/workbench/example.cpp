@@ -40,6 +40,7 @@ std::vector<RunData> exampleRuns(const Progress& progress) {
         data.run.name = recording.at("name");
         data.run.origin = Origin::emulated;
         data.run.settings = settingsIn(recording);
+        data.run.provenance = {};
     }
     for (const Json& result : study.at("published")) {
         runs.push_back(

@@ -72,11 +72,9 @@ Measurement timeIntervalErrorOf(const Picked& picked) {
     Measurement measurement = picked.measurement();
     if (measurement.metric != Metric::periodDeviation ||
         (measurement.recipe && !measurement.hasCycles())) {
-        throw InputError(
-            fmt::format("Time interval error is a view of a period deviation with its frames' "
-                        "times, and what is chosen in '{}' is "
-                        "not one.",
-                        picked.run.name));
+        throw InputError(fmt::format("Only a period deviation with its frames' times has a time "
+                                     "interval error. Choose such a measurement of '{}'.",
+                                     picked.run.name));
     }
     measurement.metric = Metric::timeIntervalError;
     return measurement;

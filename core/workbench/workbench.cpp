@@ -5,10 +5,10 @@
 #include "core/model/units.h"
 #include "core/store/workspace.h"
 #include "core/workbench/example.h"
+#include "core/workbench/keeping/recovery.h"
+#include "core/workbench/keeping/workspace_import.h"
 #include "core/workbench/locations.h"
-#include "core/workbench/output_guard.h"
-#include "core/workbench/recovery.h"
-#include "core/workbench/workspace_import.h"
+#include "core/workbench/output/output_guard.h"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>

@@ -5,8 +5,8 @@
 #include "core/model/text.h"
 #include "core/model/units.h"
 #include "core/store/workspace.h"
-#include "core/workbench/editing.h"
-#include "core/workbench/recovery.h"
+#include "core/workbench/keeping/editing.h"
+#include "core/workbench/keeping/recovery.h"
 #include "core/workbench/workbench.h"
 
 #include <fmt/core.h>

@@ -3,8 +3,9 @@
 #include "core/model/text.h"
 #include "core/monitor/read_histories.h"
 #include "core/workbench/check.h"
+#include "core/workbench/keeping/rescue.h"
+#include "core/workbench/keeping/run_keeper.h"
 #include "core/workbench/locations.h"
-#include "core/workbench/run_keeper.h"
 #include "core/workbench/workbench.h"
 
 #include <fmt/core.h>

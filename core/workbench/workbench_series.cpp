@@ -2,7 +2,7 @@
 #include "core/analysis/reduce/outline.h"
 #include "core/measure/campaigns.h"
 #include "core/measure/measure.h"
-#include "core/workbench/damage.h"
+#include "core/workbench/keeping/damage.h"
 #include "core/workbench/workbench.h"
 
 #include <fmt/core.h>

@@ -1,5 +1,5 @@
 #include "core/measure/streams/probe_measurements.h"
-#include "core/model/growing_track.h"
+#include "core/model/tracks/growing_track.h"
 #include "core/store/workspace.h"
 #include "tests/app/workbench_window.h"
 #include "tests/support/catch.h"

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/model/track.h"
+#include "core/model/tracks/track.h"
 #include "tests/support/catch.h"
 
 #include <algorithm>

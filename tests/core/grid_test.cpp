@@ -1,3 +1,4 @@
+#include "core/measure/campaigns.h"
 #include "core/tables/comparison.h"
 #include "core/tables/grid_table.h"
 #include "core/tables/switch_cost.h"
@@ -61,6 +62,20 @@ TEST_CASE_METHOD(Campaign, "a grid keeps the plan's order, and never pools what 
 
     add("rt", "idle", 1, 2).run.settings.set("", "payload_bytes", "500");
     CHECK(grid().rows.back() == "rt, payload 500");
+}
+
+TEST_CASE_METHOD(Campaign, "a plan's repeats are pooled, whatever their tag is called") {
+    for (const std::int64_t repeat : {1, 2}) {
+        for (const char* load : {"idle", "tx"}) {
+            Run& run = add("rt", load, 1, 2).run;
+            run.campaign.value().repeat = repeat;
+            run.tags["try"] = std::to_string(repeat);
+            run.tags.erase("campaign");
+        }
+    }
+    CHECK(formGrid(runs));
+    CHECK(grid().rows.size() * grid().columns.size() == 2);
+    CHECK(runsWhere({runs[0].run, {}}, {{"campaign", "last"}}).size() == 1);
 }
 
 TEST_CASE_METHOD(Campaign, "a campaign that lacks a whole row is warned of") {

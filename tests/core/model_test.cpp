@@ -1,6 +1,6 @@
 #include "core/model/error.h"
-#include "core/model/packed_column.h"
 #include "core/model/text.h"
+#include "core/model/tracks/packed_column.h"
 #include "core/model/units.h"
 #include "tests/support/catch.h"
 

@@ -3,7 +3,7 @@
 #include "core/measure/measure.h"
 #include "core/measure/streams/frame_stages.h"
 #include "core/measure/streams/probe_measurements.h"
-#include "core/model/growing_track.h"
+#include "core/model/tracks/growing_track.h"
 #include "tests/support/captures.h"
 #include "tests/support/catch.h"
 

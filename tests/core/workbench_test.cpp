@@ -1,6 +1,6 @@
 #include "core/analysis/samples/statistics.h"
 #include "core/model/error.h"
-#include "core/model/growing_track.h"
+#include "core/model/tracks/growing_track.h"
 #include "core/store/workspace.h"
 #include "core/workbench/pick.h"
 #include "core/workbench/workbench.h"

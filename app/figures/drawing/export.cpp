@@ -1,7 +1,7 @@
 #include "app/figures/drawing/export.h"
 
 #include "app/figures/drawing/draw.h"
-#include "core/workbench/output_file.h"
+#include "core/workbench/output/output_file.h"
 
 #include <fmt/core.h>
 #include <qcustomplot.h>

@@ -1,5 +1,6 @@
 #include "app/gui/compare/compare_figure.h"
 
+#include "app/figures/plot_kinds.h"
 #include "app/gui/figure/figure_dialog.h"
 #include "app/gui/shared/figure_view.h"
 #include "app/gui/shared/labels.h"
@@ -21,15 +22,18 @@ struct FigureChoice {
     Along along = Along::time;
 };
 
-constexpr std::array<FigureChoice, 7> figureChoices{{
-    {"Histograms", FigureKind::histogram},
-    {"Percentiles", FigureKind::percentile},
-    {"Against time", FigureKind::time},
-    {"Against frame number", FigureKind::time, Along::frame},
-    {"Time interval error", FigureKind::phase},
-    {"Heat maps", FigureKind::heat},
-    {"Drops against margin and delta", FigureKind::drops},
-}};
+std::vector<FigureChoice> figureChoices() {
+    std::vector<FigureChoice> choices;
+    for (const PlotKind& each : plotKinds()) {
+        if (each.titleInComparison != nullptr) {
+            choices.push_back({each.titleInComparison, each.kind});
+        }
+        if (each.kind == FigureKind::time) {
+            choices.push_back({"Against frame number", each.kind, Along::frame});
+        }
+    }
+    return choices;
+}
 
 /// A long run's stored counts give the same distribution as its samples, at once.
 Series leastFor(const Workbench& workbench, const Picked& picked, const FigureRequest& request,
@@ -69,7 +73,7 @@ CompareFigure::CompareFigure()
     : kind_(new QComboBox), layout_(new QComboBox), scale_(new QComboBox),
       export_(new QPushButton(tr("E&xport figure…"))),
       figure_(new FigureView(tr("Comparison figure"))) {
-    for (const FigureChoice& choice : figureChoices) {
+    for (const FigureChoice& choice : figureChoices()) {
         kind_->addItem(tr(choice.name));
     }
     // In the order of Layout, after its first, and of Scale.
@@ -136,7 +140,7 @@ bool CompareFigure::showsDrops() const {
 }
 
 FigureRequest CompareFigure::request() const {
-    const FigureChoice& choice = figureChoices.at(static_cast<std::size_t>(kind_->currentIndex()));
+    const FigureChoice choice = figureChoices().at(static_cast<std::size_t>(kind_->currentIndex()));
     FigureRequest request{.kind = choice.kind,
                           .layout = static_cast<Layout>(layout_->currentIndex() + 1),
                           .scale = static_cast<Scale>(scale_->currentIndex()),
@@ -151,7 +155,8 @@ FigureRequest CompareFigure::request() const {
 void CompareFigure::refresh() {
     kind_->setEnabled(!runs_.empty());
     scale_->setEnabled(!runs_.empty() && !showsDrops());
-    layout_->setEnabled(scale_->isEnabled() && request().kind != FigureKind::heat);
+    layout_->setEnabled(scale_->isEnabled() &&
+                        plotKind(request().kind).runs == PlotKind::Runs::together);
     loading_.abandon();
     figure_->showMessage(runs_.empty() ? tr("Tick runs in the list to compare them.") : QString());
     stale_ = true;

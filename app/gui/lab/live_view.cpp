@@ -49,11 +49,10 @@ void LiveView::showLive(const lab::Live& live) {
     if (live.samples) {
         const Measurement& measurement = live.recent.measurement();
         // Not its label, which would go on saying "running" once it has ended.
-        Run run = live.recent.run;
-        run.state = RunState::complete;
-        caption_->setText(
-            tr("The latest frames of %1: %2")
-                .arg(text(singleLine(runLabel(run))), text(singleLine(measurement.name))));
+        const std::string notes = dataNotes(live.recent.run);
+        const std::string name = live.recent.run.name + (notes.empty() ? "" : " (" + notes + ")");
+        caption_->setText(tr("The latest frames of %1: %2")
+                              .arg(text(singleLine(name)), text(singleLine(measurement.name))));
         std::vector<Fact> facts = headlineFacts(measurement);
         std::erase_if(facts, [](const Fact& each) { return each.minor || !each.known; });
         headline_->setFacts(facts);

@@ -12,7 +12,7 @@ class FactView;
 class FigureView;
 class TableView;
 
-/// A run in the making: each stream's counters, and the figures and plots of the latest frames.
+/// A run in the making: each stream's counters, and the statistics and plots of the latest frames.
 class LiveView : public QWidget {
     Q_OBJECT
 

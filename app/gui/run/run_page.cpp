@@ -15,8 +15,8 @@
 #include "core/measure/verdict/trust.h"
 #include "core/model/stops.h"
 #include "core/model/text.h"
-#include "core/workbench/extract.h"
-#include "core/workbench/sample_export.h"
+#include "core/workbench/output/extract.h"
+#include "core/workbench/output/sample_export.h"
 
 #include <QBoxLayout>
 #include <QComboBox>

@@ -60,7 +60,7 @@ std::string nameInCampaign(const Run& run) {
     return run.name.starts_with(plan) ? run.name.substr(plan.size()) : run.name;
 }
 
-QString figureOf(const Picked& picked, SortKey sort) {
+QString statisticOf(const Picked& picked, SortKey sort) {
     const SortKey key = sort == SortKey::date || sort == SortKey::name ? SortKey::worst : sort;
     const std::optional<double> value = sortStatistic(picked, key);
     if (!value) {
@@ -222,7 +222,7 @@ QVariant RunTree::runData(const Picked& picked, int role) const {
     case Qt::DisplayRole:
         return text(singleLine(arrangement_.byCampaign ? nameInCampaign(run) : run.name));
     case Qt::AccessibleDescriptionRole:
-        return figureOf(picked, arrangement_.sort) + ", " + detailOf(picked);
+        return statisticOf(picked, arrangement_.sort) + ", " + detailOf(picked);
     case Qt::CheckStateRole:
         return catalog_.isTicked(*run.id) ? Qt::Checked : Qt::Unchecked;
     case Qt::ToolTipRole:
@@ -233,8 +233,8 @@ QVariant RunTree::runData(const Picked& picked, int role) const {
                                 .trimmed());
     case detailRole:
         return detailOf(picked);
-    case figureRole:
-        return figureOf(picked, arrangement_.sort);
+    case statisticRole:
+        return statisticOf(picked, arrangement_.sort);
     case colourRole:
         return runColour(*run.id);
     default:

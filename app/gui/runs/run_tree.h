@@ -16,7 +16,7 @@ public:
         /// Its origin, state and troubles where they need saying, and its size.
         detailRole = Qt::UserRole,
         /// The statistic that the list is sorted by, or else the one that it is judged by.
-        figureRole,
+        statisticRole,
         /// Of a run only.
         colourRole
     };

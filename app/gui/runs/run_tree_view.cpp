@@ -48,14 +48,14 @@ public:
                               painter->fontMetrics().elidedText(line, cut, room));
         };
         // The statistic is on the second line, so that the name has all of the first.
-        const QString figure = index.data(RunTree::figureRole).toString();
+        const QString statistic = index.data(RunTree::statisticRole).toString();
         painter->setPen(option.palette.color(QPalette::Text));
         write(name, Qt::AlignTop | Qt::AlignLeft, words.width());
         font.setPointSizeF(font.pointSizeF() * 0.9);
         font.setWeight(QFont::DemiBold);
         painter->setFont(font);
-        write(figure, Qt::AlignBottom | Qt::AlignRight, words.width());
-        const int room = words.width() - painter->fontMetrics().horizontalAdvance(figure) - 6;
+        write(statistic, Qt::AlignBottom | Qt::AlignRight, words.width());
+        const int room = words.width() - painter->fontMetrics().horizontalAdvance(statistic) - 6;
         font.setWeight(QFont::Normal);
         painter->setFont(font);
         painter->setPen(quietColour(option.widget->palette()));

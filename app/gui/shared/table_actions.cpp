@@ -3,7 +3,7 @@
 #include "app/gui/shared/labels.h"
 #include "app/gui/shared/save_dialog.h"
 #include "app/gui/shared/window_context.h"
-#include "core/workbench/output_file.h"
+#include "core/workbench/output/output_file.h"
 
 #include <QAction>
 #include <QClipboard>

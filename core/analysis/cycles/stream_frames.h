@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/model/progress.h"
-#include "core/model/track.h"
+#include "core/model/tracks/track.h"
 
 #include <array>
 

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "core/model/memory_track.h"
 #include "core/model/progress.h"
-#include "core/model/track_writer.h"
+#include "core/model/tracks/memory_track.h"
+#include "core/model/tracks/track_writer.h"
 
 #include <array>
 

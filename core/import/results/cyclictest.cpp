@@ -13,19 +13,19 @@ namespace {
 
 constexpr std::string_view histogramHeading = "# Histogram";
 
-/// cyclictest pads its figures, so one that is narrower has lost its end.
+/// cyclictest pads its statistics, so one that is narrower has lost its end.
 bool looksCut(std::string_view line, std::int64_t threads) {
-    constexpr std::int64_t figureWidth = 8;
+    constexpr std::int64_t valueWidth = 8;
     constexpr std::int64_t overflowsWidth = 6;
     const std::int64_t width = std::ssize(line.substr(line.rfind(':') + 1));
     if (line.starts_with("T:")) {
-        return width < figureWidth || !has(line, "Max:");
+        return width < valueWidth || !has(line, "Max:");
     }
     if (line.starts_with('#')) {
         return line.starts_with("# Histogram Overflows") && width < threads * overflowsWidth;
     }
     const std::vector<std::string_view> cells = partsOf(line, ':');
-    return cells.size() > 1 && wholeNumber(cells[0]) && (cells.size() == 2 || width < figureWidth);
+    return cells.size() > 1 && wholeNumber(cells[0]) && (cells.size() == 2 || width < valueWidth);
 }
 
 /// What one run printed.
@@ -99,7 +99,7 @@ private:
         line.remove_prefix(std::min(line.rfind("T:", line.find(" C:")), line.size()));
         const std::optional<std::int64_t> thread = numberAfter(line, "T:");
         const std::optional<std::int64_t> count = numberAfter(line, " C:");
-        const std::optional<double> max = figureAfter(line, "Max:", unit_);
+        const std::optional<double> max = quantityAfter(line, "Max:", unit_);
         if (!thread || !count || !max) {
             return true;
         }
@@ -114,8 +114,8 @@ private:
         threadIds_[*thread] = id;
         if (*count > 0) {
             own = {.count = count,
-                   .min = figureAfter(line, "Min:", unit_),
-                   .mean = figureAfter(line, "Avg:", unit_),
+                   .min = quantityAfter(line, "Min:", unit_),
+                   .mean = quantityAfter(line, "Avg:", unit_),
                    .max = max};
         }
         return true;

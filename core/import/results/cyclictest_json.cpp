@@ -9,13 +9,15 @@ namespace {
 
 void takeThread(const nlohmann::json& thread, Nanos unit, ToolResult& result) {
     Readings& readings = result.readings;
-    const auto figure = [&](const char* key) {
+    const auto statistic = [&](const char* key) {
         return thread.at(key).get<double>() * static_cast<double>(unit);
     };
     const auto cycles = wholeIn(thread.at("cycles"));
     if (cycles > 0) {
-        readings.statistics = {
-            .count = cycles, .min = figure("min"), .mean = figure("avg"), .max = figure("max")};
+        readings.statistics = {.count = cycles,
+                               .min = statistic("min"),
+                               .mean = statistic("avg"),
+                               .max = statistic("max")};
     }
     Int128 inBins = 0;
     const nlohmann::json histogram = thread.value("histogram", nlohmann::json::object());

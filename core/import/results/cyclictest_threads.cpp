@@ -84,9 +84,9 @@ void CyclictestThreads::takeCommandLine(std::string_view line) {
 void CyclictestThreads::placeOverflows(ToolResult& thread, Nanos pastLastBin) const {
     Readings& readings = thread.readings;
     const Statistics& own = readings.statistics;
-    const auto whole = [](std::optional<double> figure) {
+    const auto whole = [](std::optional<double> statistic) {
         return std::llround(
-            std::clamp(figure.value_or(0), 0.0, static_cast<double>(largestNumber)));
+            std::clamp(statistic.value_or(0), 0.0, static_cast<double>(largestNumber)));
     };
     const bool endIsGiven =
         histogramEnd_ >= pastLastBin && (!own.max || *histogramEnd_ <= whole(own.max));

@@ -25,13 +25,13 @@ struct Table {
     void takeFooter(std::string_view line, Nanos unit) {
         Statistics& own = result.readings.statistics;
         if (line.starts_with("#[Mean")) {
-            own.mean = figureAfter(line, "=", unit);
+            own.mean = quantityAfter(line, "=", unit);
         }
         if (line.starts_with("#[Max")) {
-            own.max = figureAfter(line, "=", unit);
+            own.max = quantityAfter(line, "=", unit);
         }
         if (const std::size_t at = line.find("StdDev"); at != std::string_view::npos) {
-            own.stddev = figureAfter(line.substr(at), "=", unit);
+            own.stddev = quantityAfter(line.substr(at), "=", unit);
         }
         if (const std::size_t at = line.find("Total count"); at != std::string_view::npos) {
             ownTotal = numberAfter(line.substr(at), "=");

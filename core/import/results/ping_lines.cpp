@@ -147,14 +147,15 @@ std::optional<Statistics> statisticsIn(std::string_view line) {
         return std::nullopt;
     }
     const std::vector<std::string_view> parts = partsOf(line.substr(sign + 3), '/');
-    const auto figure = [&](std::size_t index) {
-        return index < parts.size() ? figureAfter(parts[index], "", nanosPerMillisecond)
+    const auto statistic = [&](std::size_t index) {
+        return index < parts.size() ? quantityAfter(parts[index], "", nanosPerMillisecond)
                                     : std::nullopt;
     };
-    return parts.size() > 1 && figure(0)
-               ? std::optional(Statistics{
-                     .min = figure(0), .mean = figure(1), .max = figure(2), .stddev = figure(3)})
-               : std::nullopt;
+    return parts.size() > 1 && statistic(0) ? std::optional(Statistics{.min = statistic(0),
+                                                                       .mean = statistic(1),
+                                                                       .max = statistic(2),
+                                                                       .stddev = statistic(3)})
+                                            : std::nullopt;
 }
 
 bool hasUnit(std::string_view line) {

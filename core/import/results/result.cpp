@@ -76,8 +76,8 @@ void refuseTheImpossible(const ToolResult& result) {
                 "its counts are negative, or contradict each other");
     }
     constexpr const char* tooLarge = "it has a time of over 146 years";
-    for (const std::optional<double>& figure : {own.min, own.mean, own.max}) {
-        require(std::abs(figure.value_or(0)) < static_cast<double>(largestNumber), result,
+    for (const std::optional<double>& statistic : {own.min, own.mean, own.max}) {
+        require(std::abs(statistic.value_or(0)) < static_cast<double>(largestNumber), result,
                 tooLarge);
     }
     for (const ToolResult::Row& row : result.rows) {

@@ -1,9 +1,9 @@
 #pragma once
 
 #include "core/import/import_options.h"
-#include "core/model/growing_track.h"
 #include "core/model/progress.h"
 #include "core/model/run.h"
+#include "core/model/tracks/growing_track.h"
 
 namespace takt {
 

@@ -24,7 +24,7 @@ struct Block {
     std::optional<double> measuredNs;
     bool hasTable = false;
     bool tableCut = false;
-    /// With --full-rtt. Otherwise sockperf's figures are half the trip.
+    /// With --full-rtt. Otherwise sockperf's statistics are half the trip.
     bool whole = false;
     bool unanswered = false;
 
@@ -86,7 +86,7 @@ public:
         } else {
             inTable_ = false;
             takeHeading(line);
-            takeFigures(line);
+            takeStatistics(line);
         }
     }
 
@@ -104,7 +104,7 @@ public:
                    "sockperf's output is cut off, so its worst samples may be missing. Import the "
                    "whole of it, or run the test again.");
         }
-        // Its figures have three decimals.
+        // Its statistics have three decimals.
         if (const std::string_view last = file.unendedLine();
             has(last, "observation =") &&
             last.substr(std::min(last.rfind('.'), last.size())).size() <= 3) {
@@ -186,8 +186,8 @@ private:
             unfinished_ = false;
         } else if (has(line, "[Total Run]")) {
             unfinished_ = true;
-            totals_ = {figureAfter(line, "RunTime=", nanosPerSecond),
-                       figureAfter(line, "Warm up time=", nanosPerMillisecond),
+            totals_ = {quantityAfter(line, "RunTime=", nanosPerSecond),
+                       quantityAfter(line, "Warm up time=", nanosPerMillisecond),
                        numberAfter(line, "ReceivedMessages=")};
         } else if (has(line, "Server No:")) {
             open(true, numberAfter(line, "Server No:"));
@@ -198,7 +198,7 @@ private:
             open(false).unanswered = true;
         } else if (has(line, "[Valid Duration]")) {
             open(!blocks_.empty() && blocks_.back().measuredNs).measuredNs =
-                figureAfter(line, "RunTime=", nanosPerSecond);
+                quantityAfter(line, "RunTime=", nanosPerSecond);
         }
     }
 
@@ -227,7 +227,8 @@ private:
         }
     }
 
-    /// Even where the headings were filtered out, a figure that comes again begins another block.
+    /// Even where the headings were filtered out, a statistic that comes again begins another
+    /// block.
     template <typename Number, typename Place>
     void put(const std::optional<Number>& number, Place placeIn) {
         if (number) {
@@ -238,19 +239,19 @@ private:
         }
     }
 
-    void takeFigures(std::string_view line) {
-        for (const auto& [label, figure] : {std::pair("avg-rtt=", &Statistics::mean),
-                                            {"avg-latency=", &Statistics::mean},
-                                            {"avg-lat=", &Statistics::mean},
-                                            {"std-dev=", &Statistics::stddev},
-                                            {"<MIN> observation =", &Statistics::min},
-                                            {"<MAX> observation =", &Statistics::max},
-                                            {"percentile 50.000 =", &Statistics::p50},
-                                            {"percentile 99.000 =", &Statistics::p99},
-                                            {"percentile 99.900 =", &Statistics::p999}}) {
+    void takeStatistics(std::string_view line) {
+        for (const auto& [label, statistic] : {std::pair("avg-rtt=", &Statistics::mean),
+                                               {"avg-latency=", &Statistics::mean},
+                                               {"avg-lat=", &Statistics::mean},
+                                               {"std-dev=", &Statistics::stddev},
+                                               {"<MIN> observation =", &Statistics::min},
+                                               {"<MAX> observation =", &Statistics::max},
+                                               {"percentile 50.000 =", &Statistics::p50},
+                                               {"percentile 99.000 =", &Statistics::p99},
+                                               {"percentile 99.900 =", &Statistics::p999}}) {
             put(
-                figureAfter(line, label, nanosPerMicrosecond),
-                [member = figure](Readings & all) -> auto& { return all.statistics.*member; });
+                quantityAfter(line, label, nanosPerMicrosecond),
+                [member = statistic](Readings & all) -> auto& { return all.statistics.*member; });
         }
         for (const auto& [label, count] : {std::pair("dropped messages =", &Readings::lost),
                                            {"duplicated messages =", &Readings::duplicates},

@@ -2,8 +2,8 @@
 
 #include "core/import/recording_import.h"
 #include "core/lab/load/load_process.h"
-#include "core/model/growing_track.h"
 #include "core/model/text.h"
+#include "core/model/tracks/growing_track.h"
 #include "core/model/units.h"
 
 #include <fmt/core.h>

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/lab/load/load_process.h"
-#include "core/model/growing_track.h"
+#include "core/model/tracks/growing_track.h"
 
 namespace takt::lab {
 

@@ -2,7 +2,7 @@
 
 #include "core/measure/measure.h"
 #include "core/measure/streams/probe_measurements.h"
-#include "core/model/growing_track.h"
+#include "core/model/tracks/growing_track.h"
 
 namespace takt::lab {
 namespace {

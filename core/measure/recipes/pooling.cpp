@@ -1,7 +1,7 @@
 #include "core/measure/recipes/pooling.h"
 
 #include "core/measure/recipes/readings.h"
-#include "core/model/growing_track.h"
+#include "core/model/tracks/growing_track.h"
 
 #include <map>
 #include <queue>

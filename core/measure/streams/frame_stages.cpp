@@ -3,7 +3,7 @@
 #include "core/measure/recipes/difference.h"
 #include "core/measure/recipes/round_trip.h"
 #include "core/measure/streams/warm_up.h"
-#include "core/model/growing_track.h"
+#include "core/model/tracks/growing_track.h"
 
 #include <fmt/core.h>
 

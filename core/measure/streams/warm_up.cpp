@@ -1,6 +1,6 @@
 #include "core/measure/streams/warm_up.h"
 
-#include "core/model/growing_track.h"
+#include "core/model/tracks/growing_track.h"
 
 #include <algorithm>
 #include <cmath>

@@ -3,7 +3,7 @@
 #include "app/gui/shared/labels.h"
 #include "core/model/error.h"
 #include "core/workbench/locations.h"
-#include "core/workbench/output_file.h"
+#include "core/workbench/output/output_file.h"
 
 #include <QDir>
 #include <QFileInfo>

@@ -21,7 +21,8 @@ on listener takt-probe clocks --interface sim1 --set-phc-offset 0
 ip netns exec listener ptp4l $PTP_OPTIONS -i sim1 --masterOnly=1 --uds_address /run/master >/tmp/master.log 2>&1 &
 master=$!
 # A real oscillator wanders, so a servo never rests. This one would, at an offset of exactly 0.
-while :; do
+touch /run/wander
+while [ -e /run/wander ]; do
     for tenth_ppm in 6554 0 -6554 0; do
         on listener takt-probe clocks --interface sim1 --restore-phc "$tenth_ppm"
         sleep 2
@@ -46,7 +47,9 @@ $PHC2SYS
 commands = { first = true, run = "kill \$(cat /run/own-ptp4l.pid); sleep 1", undo = "/tmp/start-ptp4l" }
 PLAN
 try run stopped
-kill "$(cat /run/own-ptp4l.pid)" "$master" "$wander"
+kill "$(cat /run/own-ptp4l.pid)" "$master"
+rm /run/wander
+wait "$wander"
 set-tai-offset 0
 
 # A clock that is 37 s from CLOCK_TAI passes only where the NIC ignores seconds.
@@ -71,14 +74,6 @@ plug like=stmmac crystal_ppb=25000,0
 # shellcheck disable=SC2086
 ip netns exec listener ptp4l $PTP_OPTIONS -i sim1 --masterOnly=1 --uds_address /run/master >/tmp/master.log 2>&1 &
 master=$!
-# A real oscillator wanders, so a servo never rests. This one would, at an offset of exactly 0.
-while :; do
-    for tenth_ppm in 6554 0 -6554 0; do
-        on listener takt-probe clocks --interface sim1 --restore-phc "$tenth_ppm"
-        sleep 2
-    done
-done &
-wander=$!
 for name in date stepped; do
     offload_plan "$name" <<PLAN
 ptp4l = { role = "slave" }
@@ -97,14 +92,6 @@ on listener takt-probe clocks --interface sim1 --set-phc-offset 37030000000
 # shellcheck disable=SC2086
 ip netns exec listener ptp4l $PTP_OPTIONS -i sim1 --masterOnly=1 --uds_address /run/master >/tmp/master.log 2>&1 &
 master=$!
-# A real oscillator wanders, so a servo never rests. This one would, at an offset of exactly 0.
-while :; do
-    for tenth_ppm in 6554 0 -6554 0; do
-        on listener takt-probe clocks --interface sim1 --restore-phc "$tenth_ppm"
-        sleep 2
-    done
-done &
-wander=$!
 sleep 3
 printf '%s\n' 'ptp4l.role = "slave"' 'phc2sys.steer = "system"' | offload_plan slewed
 note_state slewed.before

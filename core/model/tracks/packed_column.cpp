@@ -1,4 +1,4 @@
-#include "core/model/packed_column.h"
+#include "core/model/tracks/packed_column.h"
 
 #include <endian.h>
 

@@ -1,10 +1,10 @@
-#include "core/workbench/output_guard.h"
+#include "core/workbench/output/output_guard.h"
 
 #include "core/lab/plan/plan.h"
 #include "core/store/workspace.h"
+#include "core/workbench/keeping/workspace_import.h"
 #include "core/workbench/locations.h"
-#include "core/workbench/output_file.h"
-#include "core/workbench/workspace_import.h"
+#include "core/workbench/output/output_file.h"
 
 #include <fmt/core.h>
 

@@ -1,4 +1,4 @@
-#include "core/workbench/output_file.h"
+#include "core/workbench/output/output_file.h"
 
 #include "core/model/error.h"
 #include "core/model/text.h"

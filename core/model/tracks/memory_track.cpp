@@ -1,4 +1,4 @@
-#include "core/model/memory_track.h"
+#include "core/model/tracks/memory_track.h"
 
 namespace takt {
 

@@ -1,8 +1,8 @@
-#include "core/workbench/workspace_import.h"
+#include "core/workbench/keeping/workspace_import.h"
 
 #include "core/store/workspace.h"
-#include "core/workbench/output_file.h"
-#include "core/workbench/recovery.h"
+#include "core/workbench/keeping/recovery.h"
+#include "core/workbench/output/output_file.h"
 
 #include <fmt/core.h>
 

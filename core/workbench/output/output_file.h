@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/workbench/output_guard.h"
+#include "core/workbench/output/output_guard.h"
 
 #include <memory>
 #include <string>

@@ -1,4 +1,4 @@
-#include "core/model/track_writer.h"
+#include "core/model/tracks/track_writer.h"
 
 namespace takt {
 

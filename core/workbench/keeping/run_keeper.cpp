@@ -1,6 +1,6 @@
-#include "core/workbench/run_keeper.h"
+#include "core/workbench/keeping/run_keeper.h"
 
-#include "core/workbench/rescue.h"
+#include "core/workbench/keeping/rescue.h"
 
 #include <fmt/core.h>
 

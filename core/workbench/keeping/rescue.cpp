@@ -1,4 +1,4 @@
-#include "core/workbench/rescue.h"
+#include "core/workbench/keeping/rescue.h"
 
 #include "core/lab/device/command.h"
 #include "core/workbench/locations.h"

@@ -1,9 +1,9 @@
-#include "core/workbench/extract.h"
+#include "core/workbench/output/extract.h"
 
 #include "core/analysis/reduce/slice.h"
 #include "core/import/excerpt.h"
 #include "core/model/text.h"
-#include "core/workbench/output_file.h"
+#include "core/workbench/output/output_file.h"
 
 #include <fmt/core.h>
 

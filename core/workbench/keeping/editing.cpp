@@ -1,4 +1,4 @@
-#include "core/workbench/editing.h"
+#include "core/workbench/keeping/editing.h"
 
 #include <fmt/core.h>
 

@@ -1,8 +1,8 @@
-#include "core/workbench/sample_export.h"
+#include "core/workbench/output/sample_export.h"
 
 #include "core/tables/round_trip_tables.h"
 #include "core/tables/table_text.h"
-#include "core/workbench/output_file.h"
+#include "core/workbench/output/output_file.h"
 #include "core/workbench/responders.h"
 
 #include <fmt/format.h>

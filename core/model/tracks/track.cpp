@@ -1,4 +1,4 @@
-#include "core/model/track.h"
+#include "core/model/tracks/track.h"
 
 #include "core/model/error.h"
 

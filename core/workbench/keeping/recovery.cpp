@@ -1,11 +1,11 @@
-#include "core/workbench/recovery.h"
+#include "core/workbench/keeping/recovery.h"
 
 #include "core/import/measure_again.h"
 #include "core/import/recording_import.h"
 #include "core/lab/watch.h"
 #include "core/measure/streams/probe_measurements.h"
 #include "core/store/workspace.h"
-#include "core/workbench/damage.h"
+#include "core/workbench/keeping/damage.h"
 
 #include <fmt/core.h>
 

@@ -1,8 +1,8 @@
 // A track is what one point of observation saw: rows of named, nullable int64 columns, in chunks.
 #pragma once
 
-#include "core/model/packed_column.h"
 #include "core/model/role.h"
+#include "core/model/tracks/packed_column.h"
 
 #include <memory>
 #include <optional>

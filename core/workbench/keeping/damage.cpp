@@ -1,4 +1,4 @@
-#include "core/workbench/damage.h"
+#include "core/workbench/keeping/damage.h"
 
 #include "core/model/text.h"
 #include "core/store/errors.h"

@@ -1,4 +1,4 @@
-#include "core/model/growing_track.h"
+#include "core/model/tracks/growing_track.h"
 
 namespace takt {
 
