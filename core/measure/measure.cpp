@@ -3,7 +3,6 @@
 #include "core/analysis/patterns/patterns.h"
 #include "core/analysis/reduce/outline.h"
 #include "core/analysis/reduce/slice.h"
-#include "core/analysis/samples/beside.h"
 #include "core/analysis/samples/statistics.h"
 #include "core/measure/recipes/difference.h"
 #include "core/measure/recipes/period_deviation.h"
@@ -155,10 +154,9 @@ Samples summarise(const Tracks& tracks, Measurement& measurement, const Progress
     if (const std::optional<CycleSummary>& cycles = measurement.summary.cycles;
         measurement.backing() == Backing::times &&
         (!cycles || cycles->periodic || cycles->periodSource == PeriodSource::given)) {
-        auto outline = beside(measured.samples, [&] { return outlineOf(measured.samples); });
         measurement.summary.patterns =
             findPatterns(measured.samples, measurement.metric, progress.part(0.8, 1));
-        measurement.outline = outline.get();
+        measurement.outline = outlineOf(measured.samples);
     }
     return std::move(measured.samples);
 }

@@ -51,7 +51,7 @@ TEST_CASE_METHOD(Long, "a zoomable trace has real samples, and the extremes of a
     }
 }
 
-TEST_CASE_METHOD(Long, "stored counts, and statistics on two cores, give what sorting gives") {
+TEST_CASE_METHOD(Long, "stored counts, and the statistics, give what sorting gives") {
     const Samples standIn = samplesOf(*outlineOf(samples));
     REQUIRE(standIn.track.rowCount() < 5000);
     REQUIRE(standIn.count() == samples.count());

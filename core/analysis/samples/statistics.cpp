@@ -1,7 +1,5 @@
 #include "core/analysis/samples/statistics.h"
 
-#include "core/analysis/samples/beside.h"
-
 #include <array>
 #include <bit>
 #include <cmath>
@@ -178,9 +176,8 @@ Statistics statistics(const Samples& samples, const Progress& progress) {
     result.min = samples.sample(range.min);
     result.max = samples.sample(range.max);
     result.range = static_cast<double>(Int128{range.max} - range.min);
-    auto moments = beside(samples, [&] { addMoments(samples, result, progress); });
+    addMoments(samples, result, progress);
     const auto values = percentiles(samples, range, {500, 990, 999}, progress);
-    moments.get();
     result.p50 = samples.sample(values[0]);
     result.p99 = samples.sample(values[1]);
     result.p999 = samples.sample(values[2]);
