@@ -335,7 +335,7 @@ TEST_CASE_METHOD(Files,
         for (const std::string& name : names) {
             paths.push_back(folder / name);
             writeFile(paths.back(),
-                      pcapFile(rtpStream(5004, 20, millisecond, ++count * 20 * millisecond)));
+                      pcapFile(rtpStream(5004, 20, millisecond, ++count * (20 * millisecond))));
         }
         return importJoined(paths, {}, {}).run.state;
     };

@@ -90,7 +90,7 @@ TEST_CASE("gPTP locks, CLOCK_TAI is the network's time, and the clocks are put b
     CHECK(shown["streams"][0]["launch_error_ns"]["count"] == 200);
     CHECK(shown["streams"][0]["launch_error_ns"]["max"] <= 2);
     CHECK_THAT(run.text(".socket"), contains("ptp4lro"));
-    CHECK(run.leftChanged(1'000'000) == Texts{});
+    CHECK_THAT(run.leftChanged(1'000'000), Catch::Matchers::Equals(Texts{}));
     CHECK(dateMovedNs(run) < 10'000);
 }
 
@@ -105,7 +105,7 @@ TEST_CASE("a date is stepped only if the plan asks, and is then stepped back") {
     CHECK(asked.truth().size() == 200);
     for (const NicRun* run : {&unasked, &asked}) {
         CHECK(dateMovedNs(*run) < 10'000);
-        CHECK(run->leftChanged(1'000'000) == Texts{});
+        CHECK_THAT(run->leftChanged(1'000'000), Catch::Matchers::Equals(Texts{}));
     }
 }
 
@@ -115,7 +115,7 @@ TEST_CASE("a date that is near is slewed there and back, and the NIC's clock end
     CHECK(run.status() == 0);
     CHECK(run.state(".after").at("clock_pending_ns") == "0");
     CHECK(dateMovedNs(run) < 100'000);
-    CHECK(run.leftChanged(100'000) == Texts{});
+    CHECK_THAT(run.leftChanged(100'000), Catch::Matchers::Equals(Texts{}));
 }
 
 TEST_CASE("NTP is paused too if it is the device's own phc2sys that would pass it on") {
@@ -138,5 +138,5 @@ TEST_CASE("the clocks and daemons are as they were after each kind of ending") {
                contains("(chronyd) stopped") && contains("(phc2sys) running"));
     CHECK(std::abs(std::stoll(during.at("phc_minus_tai_ns"))) < 5000);
     // The system's clock is slewed by a millisecond or two, once NTP is at work again.
-    CHECK(run.leftChanged(5'000'000) == Texts{});
+    CHECK_THAT(run.leftChanged(5'000'000), Catch::Matchers::Equals(Texts{}));
 }

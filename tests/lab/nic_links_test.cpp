@@ -20,7 +20,7 @@ TEST_CASE("after a reset, the run waits for the address to come back") {
     CHECK(run.status() == 0);
     CHECK(run.truth().size() == 200);
     CHECK_FALSE(has(codesOf(run.show()), "address_lost"));
-    CHECK(run.leftChanged(1'000'000) == Texts{});
+    CHECK_THAT(run.leftChanged(1'000'000), Catch::Matchers::Equals(Texts{}));
 }
 
 TEST_CASE("a neighbour that never answers is named before a frame is sent") {
@@ -92,7 +92,7 @@ TEST_CASE("taprio and cbs are offloaded, and a delay that the driver rounds is p
     CHECK(shown["streams"][0]["fates"]["outside_gate"] == 0);
     CHECK(run.truth(7789).size() == 200);
     CHECK(shown["setup"]["talker.coalesce.rx-usecs"] == "49");
-    CHECK(run.leftChanged(1'000'000) == Texts{});
+    CHECK_THAT(run.leftChanged(1'000'000), Catch::Matchers::Equals(Texts{}));
 }
 
 TEST_CASE("igb's steps of 32 ns show in a period that is no multiple of them, and are explained") {
@@ -108,7 +108,7 @@ TEST_CASE("a class's interrupt is found by the driver's names, and by a board's"
     CHECK_FALSE(pinned["setup"].contains("talker.irq.sim0-TxRx-1.priority"));
     CHECK_FALSE(has(codesOf(pinned), "irq_unused"));
     CHECK(NicRun("board").show()["setup"]["talker.irq.30be0000.ethernet.priority"] == "90");
-    CHECK(NicRun("board").leftChanged(1'000'000) == Texts{});
+    CHECK_THAT(NicRun("board").leftChanged(1'000'000), Catch::Matchers::Equals(Texts{}));
 }
 
 TEST_CASE("a pinned interrupt that did not carry the stream is told of") {
@@ -131,7 +131,7 @@ TEST_CASE("iperf3's datagrams keep no one phase of a 1 ms cycle") {
 }
 
 TEST_CASE("a watch puts the NIC's timestamping back, and ends if another program narrows it") {
-    CHECK(NicRun("watch").leftChanged(1'000'000) == Texts{});
+    CHECK_THAT(NicRun("watch").leftChanged(1'000'000), Catch::Matchers::Equals(Texts{}));
     CHECK_THAT(NicRun("watch").text(".err"), !contains("annot"));
     CHECK_THAT(NicRun("narrowed").text(".err"), contains("no longer timestamps every frame"));
 }

@@ -55,13 +55,13 @@ TEST_CASE("study A gives the true figures, on each NIC and from either of the ta
     checkAgainst(std::span(truth).last(cycles), &TrueFrame::tapNs,
                  study.show("normal")["measurements"][0]);
     CHECK(attached["host_stamped"] == false);
-    CHECK(codesOf(attached) == Texts{});
+    CHECK_THAT(codesOf(attached), Catch::Matchers::Equals(Texts{}));
     const Json& launch = attached["streams"][0]["launch_error_ns"];
     CHECK(launch["count"] == cycles);
     CHECK(launch["min"] >= -2);
     CHECK(launch["max"] <= 2);
     CHECK(study.run({"check", "etf", "--limit", "abs_max<=1us"}).status == 0);
-    CHECK(study.leftChanged(freeDriftNs) == Texts{});
+    CHECK_THAT(study.leftChanged(freeDriftNs), Catch::Matchers::Equals(Texts{}));
 }
 
 TEST_CASE("study A's runs are compared and plotted") {
@@ -113,7 +113,7 @@ TEST_CASE("the doctor proves offload, names the network manager, and changes not
                contains("ok: Launch time is honoured: by the NIC's own timestamps"));
     CHECK_THAT(doctor.findings("network_manager"),
                contains("warning") && contains("NetworkManager"));
-    CHECK(doctor.leftChanged(freeDriftNs) == Texts{});
+    CHECK_THAT(doctor.leftChanged(freeDriftNs), Catch::Matchers::Equals(Texts{}));
 }
 
 TEST_CASE("the doctor's report has the bench and each command, and no secret") {
@@ -158,5 +158,5 @@ TEST_CASE(
     INFO(run.text(".err"));
     CHECK(run.status() == 0);
     CHECK(run.truth().size() == 200);
-    CHECK(run.leftChanged(freeDriftNs) == Texts{});
+    CHECK_THAT(run.leftChanged(freeDriftNs), Catch::Matchers::Equals(Texts{}));
 }

@@ -48,6 +48,19 @@ bool isLesserView(const Measurement& measurement, const Run& run,
            !streamsSeen.insert(*measurement.recipe->stream).second;
 }
 
+Verdict::Check judgedByGaps(Verdict::Check check, const Bound& bound, std::int64_t gaps) {
+    const double spare = *check.bound - static_cast<double>(gaps);
+    const bool kept = bound.strict ? spare > 0 : spare >= 0;
+    check.result = kept ? Result::pass : Result::inconclusive;
+    check.words =
+        gaps == 0 ? "There is no counter, but also no gap in which a frame could have been lost."
+                  : fmt::format("There is no counter to tell loss from delay, and its gaps have "
+                                "room for {}.{}",
+                                formatCount(gaps, "frame"),
+                                kept ? "" : fmt::format(" To allow that, add lost<={}.", gaps));
+    return check;
+}
+
 } // namespace
 
 std::vector<const Measurement*> subjectsOf(const Limit& limit, const Run& run) {
@@ -84,17 +97,7 @@ Verdict::Check checkOf(const Limit& limit, const Bound& bound, const Measurement
     }
     const std::optional<std::int64_t> gaps = measurement.summary.of(&CycleSummary::gaps);
     if (gaps && check.bound && bound.upper && bound.statistic->key == std::string_view("lost")) {
-        const double spare = *check.bound - static_cast<double>(*gaps);
-        const bool kept = bound.strict ? spare > 0 : spare >= 0;
-        check.result = kept ? Result::pass : Result::inconclusive;
-        check.words =
-            gaps == 0
-                ? "There is no counter, but also no gap in which a frame could have been lost."
-                : fmt::format("There is no counter to tell loss from delay, and its gaps have "
-                              "room for {}.{}",
-                              formatCount(*gaps, "frame"),
-                              kept ? "" : fmt::format(" To allow that, add lost<={}.", *gaps));
-        return check;
+        return judgedByGaps(std::move(check), bound, *gaps);
     }
     if (!check.value || !check.bound) {
         check.words = fmt::format("{} is not known, so {} cannot be checked.", bound.statistic->key,

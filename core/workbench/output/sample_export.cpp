@@ -12,6 +12,13 @@ namespace {
 
 constexpr std::size_t writeBytes = std::size_t{1} << 20;
 
+std::string headingOf(const Picked& picked, bool timed, bool cut) {
+    return fmt::format("{}frame,{}_ns{}{}{}", timed ? "time_ns," : "",
+                       metricKey(picked.measurement().metric),
+                       isOfAllResponders(picked) ? ",responder" : "", cut ? ",left_out" : "",
+                       picked.run.origin == Origin::measured ? "" : ",origin");
+}
+
 } // namespace
 
 std::int64_t exportSamples(const Workbench& workbench, const Picked& picked,
@@ -42,9 +49,7 @@ std::int64_t exportSamples(const Workbench& workbench, const Picked& picked,
 
     fmt::memory_buffer text;
     const auto out = fmt::appender(text);
-    fmt::format_to(out, "{}frame,{}_ns{}{}{}\n", timed ? "time_ns," : "",
-                   metricKey(measurement.metric), isOfAllResponders(picked) ? ",responder" : "",
-                   cut ? ",left_out" : "", origin.empty() ? "" : ",origin");
+    fmt::format_to(out, "{}\n", headingOf(picked, timed, cut));
     const bool group = isOfAllResponders(picked);
     auto parts = group ? splitByResponder(picked) : std::vector<ResponderPart>{{"", measurement}};
     std::int64_t count = 0;
