@@ -131,11 +131,11 @@ TEST_CASE("the doctor's report has the bench and each command, and no secret") {
 TEST_CASE("with offload, the margin finder passes over a delta that drops nothing and is late") {
     const Json advice = NicRun("margins").json({"margin", "1..4"});
     const Json& tooSmall = advice["trials"][0];
-    CHECK(tooSmall["delta_ns"] == 50'000);
+    CHECK(tooSmall["delta_ns"] == 100'000);
     CHECK(tooSmall["dropped_late"] == 0);
     CHECK(tooSmall["dropped_expired"] == 0);
     CHECK(tooSmall["left_late"] == true);
-    CHECK(advice["safe"]["delta_ns"] == 100'000);
+    CHECK(advice["safe"]["delta_ns"] == 200'000);
 }
 
 TEST_CASE("two launch-time streams get the two queues that the NIC has it on") {

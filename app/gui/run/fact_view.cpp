@@ -16,6 +16,8 @@ void addToCard(QGridLayout& grid, QLabel* name, QLabel* value, bool alarming) {
     value->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
     value->setWordWrap(true);
     value->setAlignment(Qt::AlignTop);
+    // Or the longest name would squeeze every value.
+    name->setWordWrap(true);
     const int row = grid.count() > 0 ? grid.rowCount() : 0;
     grid.addWidget(name, row, 0, Qt::AlignTop);
     if (value->text().size() <= longestBesideItsName) {

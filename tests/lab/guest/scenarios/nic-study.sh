@@ -47,10 +47,10 @@ manager=$!
 try doctor doctor --report doctor.report
 kill "$manager"
 
-# The NIC takes 60 µs to fetch a frame, which a delta of 50 µs does not allow for.
-plug like=stmmac fetch_ns=60000
+# The NIC takes 110 µs to fetch a frame, which a delta of 100 µs does not allow for.
+plug like=stmmac fetch_ns=110000
 shipped margins margin-finder 200 's/count = 60000/count = 200/; s/^sweep.margin = .*/sweep.margin = ["400us"]/
-    s/^sweep.delta = .*/sweep.delta = ["50us", "100us", "150us"]/'
+    s/^sweep.delta = .*/sweep.delta = ["100us", "200us", "250us"]/'
 try run margins
 
 plug like=stmmac
