@@ -417,7 +417,19 @@ Recipe::Kind readKind(const Json& recipe) {
     }
 }
 
+void eraseNulls(Json& json) {
+    for (auto member = json.begin(); json.is_object() && member != json.end();) {
+        eraseNulls(*member);
+        member = member->is_null() ? json.erase(member) : std::next(member);
+    }
+}
+
 } // namespace
+
+std::string storedText(Json json) {
+    eraseNulls(json);
+    return jsonText(json);
+}
 
 std::string jsonText(const Json& json, int indent) {
     return json.dump(indent, ' ', false, Json::error_handler_t::replace);
@@ -481,9 +493,9 @@ std::string setupText(const Run& run) {
                                                     {"asked", orNull(each.asked)},
                                                     {"incidental", each.incidental}};
     }
-    return jsonText({{"settings", scopes},
-                     {"provenance", write(run.provenance)},
-                     {"campaign", write(run.campaign)}});
+    return storedText({{"settings", scopes},
+                       {"provenance", write(run.provenance)},
+                       {"campaign", write(run.campaign)}});
 }
 
 void readSetup(const std::string& text, Run& run) {
@@ -491,7 +503,9 @@ void readSetup(const std::string& text, Run& run) {
     using Sorted = nlohmann::json;
     const Sorted setup = Sorted::parse(text);
     run.provenance = read<Provenance>(Json(setup.at("provenance")));
-    run.campaign = read<std::optional<CampaignPlace>>(Json(setup.at("campaign")));
+    if (setup.contains("campaign")) {
+        run.campaign = read<CampaignPlace>(Json(setup.at("campaign")));
+    }
     for (const auto& [scope, own] : setup.at("settings").get_ref<const Sorted::object_t&>()) {
         for (const auto& [key, value] : own.get_ref<const Sorted::object_t&>()) {
             Setting& setting = run.settings(scope, key);
@@ -502,8 +516,8 @@ void readSetup(const std::string& text, Run& run) {
             for (const auto& [name, member] : {std::pair("before", &Setting::before),
                                                {"after", &Setting::after},
                                                {"asked", &Setting::asked}}) {
-                if (const Sorted& reading = value.at(name); !reading.is_null()) {
-                    setting.*member = reading.get<std::string>();
+                if (value.contains(name)) {
+                    setting.*member = value.at(name).get<std::string>();
                 }
             }
             setting.incidental = value.at("incidental").get<bool>();

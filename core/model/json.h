@@ -17,6 +17,9 @@ Json orNull(const std::optional<Value>& value) {
 /// Bytes that are not UTF-8, as in some file names, become U+FFFD.
 std::string jsonText(const Json& json, int indent = -1);
 
+/// Without the members that are null, which read back the same and would slow the list of runs.
+std::string storedText(Json json);
+
 Json toJson(const Summary& summary);
 Json toJson(const Recipe& recipe);
 Json toJson(const TrackInfo& info);

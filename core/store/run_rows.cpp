@@ -95,8 +95,8 @@ void insertMeasurements(Database& database, RunId id, const Run& run) {
     for (const Measurement& each : run.measurements) {
         execute(insert, number(id), position++, each.name, std::string(metricKey(each.metric)),
                 each.interface, each.protocol,
-                each.recipe ? std::optional(jsonText(toJson(*each.recipe))) : std::nullopt,
-                each.analysisVersion, jsonText(toJson(each.summary)),
+                each.recipe ? std::optional(storedText(toJson(*each.recipe))) : std::nullopt,
+                each.analysisVersion, storedText(toJson(each.summary)),
                 std::string(roleKey(each.role)), jsonText(toJson(each.notices)));
     }
 }

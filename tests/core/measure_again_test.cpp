@@ -43,9 +43,9 @@ std::vector<RunData> everyKindOfRun(std::mt19937_64& random) {
 /// As a workspace gives it back after the analysis has changed.
 RunData storedAndStale(RunData data) {
     for (Measurement& each : data.run.measurements) {
-        each.summary = summaryFromJson(toJson(each.summary));
+        each.summary = summaryFromJson(Json::parse(storedText(toJson(each.summary))));
         if (each.recipe) {
-            each.recipe = recipeFromJson(toJson(*each.recipe));
+            each.recipe = recipeFromJson(Json::parse(storedText(toJson(*each.recipe))));
             each.summary.statistics = {};
         }
     }
