@@ -81,13 +81,14 @@ Histogram histogram(const Samples& samples, Nanos binWidth, const Progress& prog
     // nearly as that allows, so that the bins of overlaid runs line up.
     const double smallest = samples.sample(extent.min);
     const auto widthNs = static_cast<double>(width);
-    const double intoTrash =
-        smallest + widthNs / 2 - std::floor(smallest / widthNs + 0.5) * widthNs;
-    const double lead = std::clamp(std::floor(intoTrash / step) * step, 0.0, widthNs - step);
+    const double intoBin = smallest + widthNs / 2 - std::floor(smallest / widthNs + 0.5) * widthNs;
+    const double lead = std::clamp(std::floor(intoBin / step) * step, 0.0, widthNs - step);
     result.startNs = smallest - lead - step / 2;
 
     const auto binOf = [&, first = static_cast<std::uint64_t>(lead)](std::int64_t value) {
-        return (static_cast<std::uint64_t>(wrappingDifference(value, extent.min)) + first) / width;
+        // Their sum could overflow.
+        const auto above = static_cast<std::uint64_t>(wrappingDifference(value, extent.min));
+        return above / width + (above % width >= width - first ? 1 : 0);
     };
     result.counts.resize(binOf(extent.max) + 1);
     forEachValue(samples, progress, [&](std::int64_t value, std::int64_t times) {
