@@ -54,14 +54,13 @@ std::vector<Run> runsWhere(std::vector<Run> runs, KeyValues wanted) {
     return runs;
 }
 
-bool sameCampaign(const Run& a, const Run& b) {
-    return a.campaign && b.campaign && !a.campaign->started.empty() &&
-           a.campaign->started == b.campaign->started && a.campaign->plan == b.campaign->plan;
+bool isOfCampaign(const Run& run) {
+    return run.campaign && !run.campaign->started.empty();
 }
 
-std::vector<Run> campaignOf(const Run& one, std::vector<Run> runs) {
-    std::erase_if(runs, [&](const Run& run) { return !sameCampaign(one, run); });
-    return runs;
+bool sameCampaign(const Run& a, const Run& b) {
+    return isOfCampaign(a) && b.campaign && a.campaign->started == b.campaign->started &&
+           a.campaign->plan == b.campaign->plan;
 }
 
 std::vector<std::string> tagKeys(std::span<const Picked> runs) {

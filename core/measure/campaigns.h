@@ -17,9 +17,9 @@ bool isMeasured(const Picked& picked);
 /// runs that the other tags leave. The runs must be oldest first.
 std::vector<Run> runsWhere(std::vector<Run> runs, KeyValues wanted);
 
+/// False for an imported run, and for a monitor's round that could not start.
+bool isOfCampaign(const Run& run);
 bool sameCampaign(const Run& a, const Run& b);
-/// The runs of the same plan and campaign as `one`; none if it has no campaign.
-std::vector<Run> campaignOf(const Run& one, std::vector<Run> runs);
 
 /// Every key that any of them has: those that a plan crosses first, then by the alphabet.
 std::vector<std::string> tagKeys(std::span<const Picked> runs);

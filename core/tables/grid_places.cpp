@@ -45,22 +45,25 @@ bool numbersRepeats(std::span<const Picked> runs, const std::string& key) {
            });
 }
 
-KeyValues tagsButRepeat(const Run& run, std::span<const Picked> runs) {
+KeyValues tagsWithout(const Run& run, const Words& keys) {
     KeyValues tags = run.tags;
-    std::erase_if(tags, [&](const auto& tag) { return numbersRepeats(runs, tag.first); });
+    for (const std::string& key : keys) {
+        tags.erase(key);
+    }
     return tags;
 }
 
 /// A run that measured nothing belongs with its repeats, so it borrows their traits.
-KeyValues poolingTraitsOf(const Picked& picked, std::span<const Picked> runs) {
+KeyValues poolingTraitsOf(const Picked& picked, std::span<const Picked> runs,
+                          const Words& repeatKeys) {
     KeyValues traits = picked.run.tags;
     if (isMeasured(picked)) {
         traits.merge(untaggedTraits(picked));
         return traits;
     }
+    const KeyValues own = tagsWithout(picked.run, repeatKeys);
     auto like = std::ranges::find_if(runs, [&](const Picked& other) {
-        return isMeasured(other) &&
-               tagsButRepeat(other.run, runs) == tagsButRepeat(picked.run, runs);
+        return isMeasured(other) && tagsWithout(other.run, repeatKeys) == own;
     });
     like = like != runs.end() ? like : std::ranges::find_if(runs, isMeasured);
     if (like != runs.end()) {
@@ -75,15 +78,18 @@ public:
     Sorter(std::span<const Picked> runs, const GridAxes& axes)
         : rowKeys_{axes.rows}, columnKeys_{axes.columns} {
         Words keys = tagKeys(runs);
+        Words repeatKeys;
+        std::ranges::copy_if(keys, std::back_inserter(repeatKeys),
+                             [&](const std::string& key) { return numbersRepeats(runs, key); });
         keys.insert(keys.end(), {"measurement", "origin", "deadline", "period", "payload"});
         for (const Picked& picked : runs) {
-            traits_.push_back(poolingTraitsOf(picked, runs));
+            traits_.push_back(poolingTraitsOf(picked, runs, repeatKeys));
             traits_.back().emplace("name", picked.run.name);
         }
         require(axes.rows, runs);
         require(axes.columns, runs);
         for (const std::string& key : keys) {
-            if (!numbersRepeats(runs, key) && differsWithinCell(key)) {
+            if (std::ranges::count(repeatKeys, key) == 0 && differsWithinCell(key)) {
                 (belongsToColumns(key) ? columnKeys_ : rowKeys_).push_back(key);
                 apart.push_back(key);
             }

@@ -200,7 +200,7 @@ void RunPage::showRun(const Picked& picked) {
 
 void RunPage::showLabels() {
     title_->setText(text(runLabel(picked_.run)));
-    campaign_->setVisible(picked_.run.campaign && !picked_.run.campaign->started.empty());
+    campaign_->setVisible(isOfCampaign(picked_.run));
     card_->showRun(picked_);
     card_->show();
 }

@@ -5,6 +5,7 @@
 #include "app/gui/shared/form_dialog.h"
 #include "app/gui/shared/labels.h"
 #include "app/gui/shared/window_context.h"
+#include "core/measure/campaigns.h"
 #include "core/model/text.h"
 
 #include <QLineEdit>
@@ -62,7 +63,7 @@ void RunActions::enable() {
     delete_->setEnabled(count > 0);
     selected_->setEnabled(count > 0);
     previous_->setEnabled(current && catalog_.predecessorOf(*id));
-    campaign_->setEnabled(current && !catalog_.campaignOf(*id).empty());
+    campaign_->setEnabled(current && isOfCampaign(catalog_.all().at(*id).run));
 }
 
 void RunActions::compareCampaign() {
