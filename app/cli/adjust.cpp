@@ -15,7 +15,7 @@ public:
         arguments.option(
             "--period", "PERIOD",
             [this](const std::string& text) { given_.periodNs = parsePeriod(text); },
-            "The nominal period, such as 1ms or 4800Hz");
+            "The cycle time, such as 1ms or 4800Hz");
         const auto duration = [&](const char* name, std::optional<Nanos>& value, const char* help) {
             arguments.option(
                 name, "DURATION",

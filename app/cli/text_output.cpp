@@ -82,13 +82,7 @@ void printOtherStreams(const Run& run, std::span<const OtherStream> streams) {
 
 void printHead(const Run& run) {
     fmt::print("{}{}{}\n", run.id ? fmt::format("Run {}: ", number(*run.id)) : "", runLabel(run),
-               run.frames
-                   ? ", " + formatCount(*run.frames,
-                                        run.measurements.empty() ||
-                                                traitsOf(run.measurements[0].metric).isOfFrames
-                                            ? "frame"
-                                            : "sample")
-                   : "");
+               run.frames ? ", " + formatCount(*run.frames, mainTraitsOf(run).itemNoun()) : "");
     if (const std::string caveat = originCaveat(run); !caveat.empty()) {
         fmt::print("{}\n", caveat);
     }
@@ -249,9 +243,11 @@ void printRunList(const Common& common, std::span<const Run> runs) {
         printRunListJson(runs);
         return;
     }
-    Table table{.header = {"Id", "Name", "State", "Origin", "Frames", "Lost", "Min", "Mean", "Max",
-                           "Missed", "Late", "Peak-to-peak", "Std. dev.", "Verdict", "Stored",
-                           "Tags"}};
+    const bool anyFrames =
+        std::ranges::any_of(runs, [](const Run& run) { return mainTraitsOf(run).isOfFrames; });
+    Table table{.header = {"Id", "Name", "State", "Origin", anyFrames ? "Frames" : "Samples",
+                           "Lost", "Min", "Mean", "Max", "Missed", "Late", "Peak-to-peak",
+                           "Std. dev.", "Verdict", "Stored", "Tags"}};
     for (const Run& run : runs) {
         // The main measurement of each of a plan's streams comes first.
         const std::size_t streams = frameAccounts(run).size();

@@ -126,12 +126,16 @@ FigureAxis samplesAxis(std::string_view quantity, std::span<const Span> sets, do
                                                                                : linear;
 }
 
-FigureAxis axisAlong(Along along, Span span, bool requests) {
-    if (along == Along::time) {
-        return durationAxis(requests ? "Send time" : "Time", span, 0.01);
-    }
+FigureAxis axisAlong(Along along, Span span, const Measurement& measurement) {
+    const bool requests = measurement.recipeAs<ReplyRecipe>() != nullptr;
+    const std::string item = traitsOf(measurement.metric).itemNoun();
     const double room = span.width() * 0.01;
-    return {requests ? "Request number" : "Frame number", {span.from - room, span.to + room}};
+    FigureAxis axis = along == Along::time
+                          ? durationAxis(requests ? "Send time" : "Time", span, 0.01)
+                          : FigureAxis{capitalised(requests ? "request" : item) + " number",
+                                       {span.from - room, span.to + room}};
+    axis.item = item;
+    return axis;
 }
 
 } // namespace takt

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "app/figures/request.h"
+#include "core/model/measurement.h"
 
 namespace takt {
 
@@ -31,6 +32,8 @@ struct FigureAxis {
     std::vector<Tick> ticks;
     /// Each is named, and is a line across the panel unless it lies beyond the range.
     std::vector<Deadline> deadlines;
+    /// Along a run: what its points are called.
+    std::string item = "frame";
 
     /// Where on the axis so many ns, frames or % stand; and the reverse.
     double place(double value) const;
@@ -49,7 +52,7 @@ FigureAxis durationAxis(std::string_view quantity, Span ns, double margin);
 FigureAxis samplesAxis(std::string_view quantity, std::span<const Span> sets, double margin,
                        Scale scale, const std::optional<TypedRange>& range);
 
-/// Along a run: time or the frame's number. `requests` are a round trip's.
-FigureAxis axisAlong(Along along, Span span, bool requests);
+/// Along a run: time, or the number of the measurement's frame, request or sample.
+FigureAxis axisAlong(Along along, Span span, const Measurement& measurement = {});
 
 } // namespace takt

@@ -91,8 +91,10 @@ Figure makeFigure(std::span<const Series> series, const FigureRequest& wanted,
             "Only frames that were seen are numbered, so loss leaves no gap.");
     }
     if (request.span) {
-        figure.notes.push_back(fmt::format(
-            "Shown: only {}.{}", spanText(request.along, *request.span), extremesNote(series)));
+        figure.notes.push_back(
+            fmt::format("Shown: only {}.{}",
+                        spanText(request.along, *request.span, series.front().measurement().metric),
+                        extremesNote(series)));
     } else if (cut) {
         figure.notes.push_back("Some of it lies beyond the axes." + extremesNote(series));
     }

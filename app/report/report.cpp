@@ -289,8 +289,9 @@ private:
         }
         if (metrics.contains(Metric::periodDeviation)) {
             method.items.emplace_back(definitions::period);
-            method.items.emplace_back("Where frames have a counter, an interval across a lost or "
-                                      "reordered frame gives no sample.");
+            method.items.emplace_back(
+                "Every interval between cycles is a sample. Where a counter shows that cycles were "
+                "lost in one, their time is taken off.");
         }
         if (metrics.contains(Metric::roundTrip)) {
             method.items.push_back(

@@ -38,8 +38,8 @@ const std::vector<ImportOption>& importOptions() {
              checkFilter(text);
              all.filter = text;
          }},
-        {"period", "PERIOD", "The nominal period, such as 1ms or 4800Hz; else it is inferred",
-         For::all, [](ImportOptions& all, Text text) { all.periodNs = parsePeriod(text); }},
+        {"period", "PERIOD", "The cycle time, such as 1ms or 4800Hz; else it is inferred", For::all,
+         [](ImportOptions& all, Text text) { all.periodNs = parsePeriod(text); }},
         {"deadline", "DURATION", "For round trips and other latencies, such as 1ms", For::all,
          [](ImportOptions& all, Text text) { all.deadlineNs = parseDuration(text); }},
         {"trailer", "FORMAT,ORDER,OFFSET",

@@ -9,6 +9,7 @@ inline constexpr const char* min = "The smallest sample.";
 inline constexpr const char* range = "The largest sample minus the smallest.";
 inline constexpr const char* stddev = "Of the population, from every sample.";
 inline constexpr const char* frames = "Every frame of the stream, with any duplicates.";
+inline constexpr const char* wakeUps = "One for each time that a thread woke.";
 inline constexpr const char* lost =
     "Counter values never seen. With the sender's records: the frames that its kernel dropped, and "
     "those that the capture should have seen and did not. Unknown without a counter.";
@@ -19,9 +20,8 @@ inline constexpr const char* duplicates =
 inline constexpr const char* reordered =
     "Frames that came after one with a higher counter. Unknown without a counter.";
 inline constexpr const char* period =
-    "The nominal period. If declared, the frames themselves give it. If inferred, it is the "
-    "nearest round value within 500 ppm of the fitted "
-    "period, or else the fitted period.";
+    "The cycle time, or nominal period. If declared, the frames themselves give it. If inferred, "
+    "it is the nearest round value within 500 ppm of the fitted period, or else the fitted period.";
 inline constexpr const char* longestInterval =
     "The longest time between successive frames, whatever the counter says.";
 inline constexpr const char* frequencyOffset =

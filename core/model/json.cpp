@@ -196,7 +196,7 @@ void readSetup(const std::string& text, Run& run) {
     using Sorted = nlohmann::json;
     const Sorted setup = Sorted::parse(text);
     run.provenance = read<Provenance>(Json(setup.at("provenance")));
-    if (setup.contains("campaign")) {
+    if (!setup.value("campaign", Sorted()).is_null()) {
         run.campaign = read<CampaignPlace>(Json(setup.at("campaign")));
     }
     for (const auto& [scope, own] : setup.at("settings").get_ref<const Sorted::object_t&>()) {

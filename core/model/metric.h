@@ -1,6 +1,7 @@
 #pragma once
 
 #include <span>
+#include <string>
 #include <string_view>
 
 namespace takt {
@@ -25,12 +26,16 @@ struct MetricTraits {
     const char* definition;
     /// It is judged by its largest value, and not by its spread about an ideal.
     bool isLatency = true;
-    /// Its samples are of frames, which can be lost.
+    /// Its samples are of frames, which can be lost. Else they are of a thread's cycles.
     bool isOfFrames = true;
     /// Its two times come from different clocks, unless the run says otherwise. See clocksOf.
     bool spansClocks = false;
     /// A column of a table can hold it.
     bool isImportable = true;
+
+    /// What is counted, and what several of those belong to.
+    std::string itemNoun() const { return isOfFrames ? "frame" : "sample"; }
+    std::string groupNoun() const { return isOfFrames ? "stream" : "thread"; }
 };
 
 std::span<const MetricTraits> allMetrics();

@@ -17,6 +17,15 @@ std::string stageKey(Stage stage) {
     return wordFor(stage, stageKeys);
 }
 
+std::string stageTitle(Stage stage, bool timedAtNic) {
+    static const Vocabulary<Stage> titles{{"Wake-up latency", Stage::wakeup},
+                                          {"System call", Stage::systemCall},
+                                          {"Qdisc", Stage::qdisc},
+                                          {"Driver", Stage::driver},
+                                          {"Wire", Stage::wire}};
+    return stage == Stage::wire && !timedAtNic ? "Driver and wire" : wordFor(stage, titles);
+}
+
 Stage parseStage(std::string_view key) {
     return oneOf(key, stageKeys);
 }

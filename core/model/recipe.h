@@ -25,6 +25,8 @@ enum class Stage { wakeup, systemCall, qdisc, driver, wire, network, forward, tu
 
 /// "system_call"
 std::string stageKey(Stage stage);
+/// Of a stage of a frame's way. Without a time at the NIC, the wire's takes in the driver's.
+std::string stageTitle(Stage stage, bool timedAtNic);
 /// Throws InputError for a key that is none of stageKey's.
 Stage parseStage(std::string_view key);
 

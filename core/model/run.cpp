@@ -56,6 +56,10 @@ std::string notesOf(const Run& run, bool withState) {
     return fmt::format("{}", fmt::join(notes, ", "));
 }
 
+std::string withNotes(const std::string& name, const std::string& notes) {
+    return singleLine(name) + (notes.empty() ? "" : " (" + notes + ")");
+}
+
 } // namespace
 
 std::string_view stateKey(RunState state) {
@@ -101,6 +105,11 @@ std::vector<OtherStream> otherStreams(const RunData& data) {
     std::stable_sort(others.begin(), others.end(),
                      [](const auto& a, const auto& b) { return a.frames > b.frames; });
     return others;
+}
+
+const MetricTraits& mainTraitsOf(const Run& run) {
+    return traitsOf(run.measurements.empty() ? Metric::periodDeviation
+                                             : run.measurements[0].metric);
 }
 
 Notices wholeRunNotices(const Run& run) {
@@ -171,8 +180,11 @@ std::string runLabel(const Run& run) {
 }
 
 std::string runLabel(const Run& run, const std::string& name) {
-    const std::string notes = runNotes(run);
-    return singleLine(name) + (notes.empty() ? "" : " (" + notes + ")");
+    return withNotes(name, runNotes(run));
+}
+
+std::string dataLabel(const Run& run) {
+    return withNotes(run.name, dataNotes(run));
 }
 
 std::string originCaveat(const Run& run) {

@@ -108,6 +108,9 @@ struct SavedFigure {
     KeyValues options;
 };
 
+/// Those of its main measurement, or else of frames.
+const MetricTraits& mainTraitsOf(const Run& run);
+
 /// Most frames first.
 std::vector<OtherStream> otherStreams(const RunData& data);
 
@@ -131,7 +134,9 @@ std::string timestampLabel(const Run& run);
 
 /// What its label says in brackets; empty for a complete, measured run.
 std::string runNotes(const Run& run);
-/// The same without its state.
+/// Its label without its state.
+std::string dataLabel(const Run& run);
+/// What that says in brackets.
 std::string dataNotes(const Run& run);
 
 /// What statistics of such an origin can be taken for; empty for measured ones.

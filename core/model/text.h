@@ -20,6 +20,7 @@ std::string_view withoutBlankEnds(std::string_view text);
 std::vector<std::string_view> partsOf(std::string_view text, char separator);
 /// Only A to Z change.
 std::string lowerCase(std::string_view text);
+std::string capitalised(std::string text);
 
 /// The text with each control character made a space, so that it is safe in a line of output.
 std::string singleLine(std::string_view text);

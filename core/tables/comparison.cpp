@@ -47,6 +47,7 @@ TableCell oneDecimal(const std::optional<double>& value) {
 }
 
 struct Row {
+    /// Null for the count of frames or samples.
     const char* label;
     TableCell (*cell)(const Summary&);
     /// Otherwise the row is left out when no run has a value for it.
@@ -79,7 +80,7 @@ const std::vector<Row> rows{
     {"p50 (ns)", [](S s) { return exact(s.statistics.p50); }, false, definitions::percentile},
     {"p99 (ns)", [](S s) { return exact(s.statistics.p99); }, false, definitions::percentile},
     {"p99.9 (ns)", [](S s) { return exact(s.statistics.p999); }, false, definitions::percentile},
-    {"Frames", [](S s) { return exact(s.frames); }, true, definitions::frames},
+    {nullptr, [](S s) { return exact(s.frames); }, true, definitions::frames},
     {"Max in the warm-up left out (ns)",
      [](S s) { return exact(s.leftOut ? s.leftOut->max : std::nullopt); }},
     {"Deadline (ns)", [](S s) { return exact(s.deadline); }},
@@ -105,6 +106,14 @@ const std::vector<Row> rows{
     {"Timestamp resolution (ns)", [](S s) { return exact(s.resolution); }, false,
      definitions::resolution},
 };
+
+TableCell labelOf(const Row& row, bool ofFrames) {
+    if (row.label != nullptr) {
+        return {.text = row.label, .definition = row.definition};
+    }
+    return {.text = ofFrames ? "Frames" : "Samples",
+            .definition = ofFrames ? row.definition : definitions::wakeUps};
+}
 
 std::vector<Row> roundTripRows() {
     std::vector<Row> ordered = rows;
@@ -252,8 +261,10 @@ Table comparisonTable(std::span<const Picked> runs, std::optional<std::size_t> b
     }
     const bool roundTrips = std::ranges::all_of(
         runs, [](const Picked& each) { return each.measurement().metric == Metric::roundTrip; });
+    const bool anyFrames = std::ranges::any_of(
+        runs, [](const Picked& each) { return traitsOf(each.measurement().metric).isOfFrames; });
     for (const Row& row : roundTrips ? roundTripRows() : rows) {
-        std::vector<TableCell> cells{TableCell{.text = row.label, .definition = row.definition}};
+        std::vector<TableCell> cells{labelOf(row, anyFrames)};
         bool known = false;
         for (const Picked& picked : runs) {
             cells.push_back(row.cell(picked.measurement().summary));

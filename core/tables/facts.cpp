@@ -55,8 +55,8 @@ std::vector<Fact> periodFacts(const Summary& summary) {
                                                                             : "";
     const std::optional<double> ppm = summary.of(&CycleSummary::frequencyOffsetPpm);
     std::vector<Fact> facts{
-        text("Period", exactly(summary.periodNs) + source, definitions::period),
-        text("Fitted period", exactly(summary.of(&CycleSummary::fittedPeriodNs)),
+        text("Cycle time", exactly(summary.periodNs) + source, definitions::period),
+        text("Fitted cycle time", exactly(summary.of(&CycleSummary::fittedPeriodNs)),
              "Least squares of time on cycle number."),
         text("Frequency offset", ppm ? formatFixed(*ppm, 2) + " ppm" : "unknown",
              definitions::frequencyOffset),
@@ -114,7 +114,7 @@ std::vector<Fact> requestFacts(const Measurement& measurement) {
     const Summary& summary = measurement.summary;
     std::vector<Fact> facts{
         countFact("Replies due", summary.frames, "One for every request and responder."),
-        duration("Period", summary.periodNs, "The time from one request's tick to the next.")};
+        duration("Cycle time", summary.periodNs, "The time from one request's tick to the next.")};
     if (summary.deadline) {
         facts.push_back(duration("Deadline", summary.deadline, "The longest round trip in time."));
     }
@@ -153,10 +153,9 @@ std::vector<Fact> headlineFacts(const Measurement& measurement) {
                                     formatExactDuration(static_cast<double>(*summary.deadline)) +
                                     "."));
     }
-    facts.push_back(
-        traitsOf(measurement.metric).isOfFrames
-            ? countFact("Frames", summary.frames, definitions::frames)
-            : countFact("Samples", summary.frames, "One for each time that a thread woke."));
+    facts.push_back(traitsOf(measurement.metric).isOfFrames
+                        ? countFact("Frames", summary.frames, definitions::frames)
+                        : countFact("Samples", summary.frames, definitions::wakeUps));
     if (traitsOf(measurement.metric).isOfFrames) {
         facts.push_back(trouble("Lost", summary.lost, definitions::lost));
     }
@@ -198,7 +197,8 @@ std::vector<Fact> detailFacts(const Measurement& measurement) {
                              "What timestamped the frames: a tap, the receiving NIC, the receiving "
                              "host's kernel, or only the sender."));
     }
-    if (measurement.recipe && (!isReadyMade(measurement) || measurement.protocol)) {
+    if (measurement.recipe && traitsOf(measurement.metric).isOfFrames &&
+        (!isReadyMade(measurement) || measurement.protocol)) {
         facts.push_back(text("Counter", measurement.protocol.value_or("none"),
                              "The protocol whose sequence numbers show loss and order."));
     }

@@ -221,20 +221,25 @@ bool formGrid(std::span<const Picked> runs) {
                              [](const Picked& each) { return each.run.campaign.has_value(); })) {
         return tagsAreCrossed(runs);
     }
-    std::map<std::string, std::set<std::string>> values;
+    const std::optional<CampaignPlace>& first = runs.front().run.campaign;
+    std::set<std::string> varied;
+    bool repeated = false;
     for (const Picked& each : runs) {
         const std::optional<CampaignPlace>& place = each.run.campaign;
-        if (!place || place->started != runs.front().run.campaign->started) {
+        if (!place || place->started != first->started) {
             return false;
         }
-        for (const char* key :
-             {"configuration", "load", "period", "payload", "rate", "margin", "delta"}) {
-            values[key].insert(place->coordinates.contains(key) ? place->coordinates.at(key) : "");
+        std::vector<std::pair<std::string, std::string>> differences;
+        std::ranges::set_symmetric_difference(place->coordinates, first->coordinates,
+                                              std::back_inserter(differences));
+        for (const auto& difference : differences) {
+            varied.insert(difference.first);
         }
-        values["repeat"].insert(std::to_string(place->repeat));
+        repeated = repeated || place->repeat != first->repeat;
     }
-    std::erase_if(values, [](const auto& each) { return each.second.size() < 2; });
-    return values.size() >= 2 && !values.contains("margin") && !values.contains("delta");
+    // A search for a margin has a table of its own.
+    return varied.size() + (repeated ? 1 : 0) >= 2 && !varied.contains("margin") &&
+           !varied.contains("delta");
 }
 
 } // namespace takt

@@ -1,6 +1,7 @@
 #include "core/tables/sample_tables.h"
 
 #include "core/measure/definitions.h"
+#include "core/model/text.h"
 
 #include <fmt/core.h>
 
@@ -10,9 +11,10 @@ namespace takt {
 
 Table worstTable(const WorstFrames& worst, const Measurement& measurement) {
     const Metric metric = measurement.metric;
-    Table table{
-        .header = {"Rank", "Frame", "Time (s)", fmt::format("{} (ns)", metricTitle(metric))}};
-    table.definitions = {{"Time (s)", "Since the first frame."},
+    const std::string item = traitsOf(metric).itemNoun();
+    Table table{.header = {"Rank", capitalised(item), "Time (s)",
+                           fmt::format("{} (ns)", metricTitle(metric))}};
+    table.definitions = {{"Time (s)", "Since the first " + item + "."},
                          {table.header[3], traitsOf(metric).definition}};
     for (const Sample& sample : worst.samples) {
         const double seconds = static_cast<double>(sample.time) / nanosPerSecond;
@@ -35,7 +37,12 @@ Table worstTable(const WorstFrames& worst, const Measurement& measurement) {
 namespace {
 
 Table latencyTable(const Run& run) {
-    Table table{.header = {"Measurement", "Metric", "Samples", "Min", "Mean", "Max", "Lost"}};
+    Table table{.header = {"Measurement", "Metric", "Samples", "Min", "Mean", "Max"}};
+    const bool canLose = std::ranges::any_of(
+        run.measurements, [](const Measurement& each) { return traitsOf(each.metric).isOfFrames; });
+    if (canLose) {
+        table.header.emplace_back("Lost");
+    }
     for (const Measurement& each : run.measurements) {
         const Statistics& all = each.summary.statistics;
         table.rows.push_back({{each.name},
@@ -45,6 +52,7 @@ Table latencyTable(const Run& run) {
                               TableCell::duration(all.mean),
                               TableCell::duration(all.max),
                               TableCell::trouble(each.summary.lost)});
+        table.rows.back().resize(table.header.size());
     }
     return table;
 }
@@ -56,9 +64,9 @@ Table streamTable(const Run& run, std::span<const OtherStream> others) {
         return latencyTable(run);
     }
     Table table{
-        .header = {"Stream", "Port", "Frames", "Period", "Peak-to-peak", "Std. dev.", "Lost"},
+        .header = {"Stream", "Port", "Frames", "Cycle time", "Peak-to-peak", "Std. dev.", "Lost"},
         .definitions = {{"Port", "The capture interface or tap port, as the file numbers it."},
-                        {"Period", definitions::period},
+                        {"Cycle time", definitions::period},
                         {"Peak-to-peak", definitions::range},
                         {"Std. dev.", definitions::stddev},
                         {"Lost", definitions::lost}}};

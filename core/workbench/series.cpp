@@ -56,10 +56,10 @@ std::string whyNotAlong(const Measurement& measurement) {
     return {};
 }
 
-std::string spanText(Along along, Span span) {
+std::string spanText(Along along, Span span, Metric metric) {
     if (along == Along::frame) {
-        return fmt::format("frames {} to {}", formatNumber(std::ceil(span.from)),
-                           formatNumber(std::floor(span.to)));
+        return fmt::format("{}s {} to {}", traitsOf(metric).itemNoun(),
+                           formatNumber(std::ceil(span.from)), formatNumber(std::floor(span.to)));
     }
     const TimeUnit unit = unitFor(span.to);
     const auto decimals = static_cast<int>(

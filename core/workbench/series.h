@@ -37,7 +37,7 @@ const Spike* spikeAt(const Series& series, const Sample& sample);
 std::string whyNotAlong(const Measurement& measurement);
 
 /// "2.1 s to 3.4 s", or "frames 100 to 200".
-std::string spanText(Along along, Span span);
+std::string spanText(Along along, Span span, Metric metric);
 
 /// For Workbench::loadDerived. Throws InputError unless it is a period deviation.
 Measurement timeIntervalErrorOf(const Picked& picked);

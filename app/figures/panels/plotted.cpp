@@ -68,8 +68,7 @@ Span spanOf(std::span<const Plotted> plotted, const FigureRequest& request) {
 Panel panelAlong(std::span<const Plotted> plotted, const FigureRequest& request) {
     const Measurement& first = plotted.front().measurement();
     Panel panel{.title = plotted.size() == 1 ? plotted[0].label : "",
-                .x = axisAlong(request.along, spanOf(plotted, request),
-                               first.recipeAs<ReplyRecipe>() != nullptr)};
+                .x = axisAlong(request.along, spanOf(plotted, request), first)};
     if (plotted.size() == 1 && first.summary.warmUp) {
         const double end =
             request.along == Along::time

@@ -49,10 +49,10 @@ void LiveView::showLive(const lab::Live& live) {
     if (live.samples) {
         const Measurement& measurement = live.recent.measurement();
         // Not its label, which would go on saying "running" once it has ended.
-        const std::string notes = dataNotes(live.recent.run);
-        const std::string name = live.recent.run.name + (notes.empty() ? "" : " (" + notes + ")");
-        caption_->setText(tr("The latest frames of %1: %2")
-                              .arg(text(singleLine(name)), text(singleLine(measurement.name))));
+        caption_->setText(tr("The latest %1s of %2: %3")
+                              .arg(text(traitsOf(measurement.metric).itemNoun()),
+                                   text(dataLabel(live.recent.run)),
+                                   text(singleLine(measurement.name))));
         std::vector<Fact> facts = headlineFacts(measurement);
         std::erase_if(facts, [](const Fact& each) { return each.minor || !each.known; });
         headline_->setFacts(facts);

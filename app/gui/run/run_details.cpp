@@ -5,6 +5,7 @@
 #include "app/gui/shared/table_view.h"
 #include "app/gui/shared/tabs.h"
 #include "core/measure/campaigns.h"
+#include "core/model/text.h"
 #include "core/tables/causes.h"
 #include "core/tables/frame_tables.h"
 #include "core/tables/round_trip_tables.h"
@@ -58,7 +59,7 @@ RunDetails::RunDetails()
     insertTab(statisticsTab, statistics_, tr("Statistics"));
     insertTab(streamsTab, streams_, tr("Streams"));
     worst_->selectWholeRows();
-    worst_->setStatusTip(tr("Choose a row to go to that frame."));
+    worst_->setStatusTip(tr("Choose a row to go there."));
     const auto jump = [this](int row) {
         if (row >= 0 && row < std::ssize(worstSamples_)) {
             emit sampleWanted(worstSamples_[static_cast<std::size_t>(row)]);
@@ -69,7 +70,7 @@ RunDetails::RunDetails()
     });
     connect(worst_, &TableView::cellActivated, this, jump);
     streams_->selectWholeRows();
-    streams_->setStatusTip(tr("A click or Enter on a row shows that stream."));
+    streams_->setStatusTip(tr("A click or Enter on a row shows its plots."));
     connect(streams_, &TableView::cellClicked, this, &RunDetails::chooseStream);
     connect(streams_, &TableView::cellActivated, this, [this](int row) {
         // The second click of a double one has been seen.
@@ -164,6 +165,7 @@ void RunDetails::showPart(const Measurement& part, const WorstFrames& worst) {
     worst_->clearSelection();
     worstSamples_ = worst.samples;
     worst_->setTable(worstTable(worst, part));
+    setTabText(worstTab, tr("Worst %1s").arg(text(traitsOf(part.metric).itemNoun())));
 }
 
 void RunDetails::showStreams(const Picked& picked, std::vector<OtherStream> others) {
@@ -177,7 +179,8 @@ void RunDetails::showStreams(const Picked& picked, std::vector<OtherStream> othe
     others_.resize(std::min(others_.size(), mostUnmeasuredListed));
     streams_->setTable(all > 0 ? streamTable(run, others_) : Table());
     streams_->selectRow(measured_ > 0 ? static_cast<int>(picked.index) : -1);
-    setTabText(streamsTab, tr("Streams (%1)").arg(all));
+    setTabText(streamsTab,
+               tr("%1s (%2)").arg(text(capitalised(mainTraitsOf(run).groupNoun()))).arg(all));
     showTab(*this, streamsTab, all > 1 || (all == 1 && measured_ == 0));
     if (all > 0 && measured_ == 0) {
         setCurrentIndex(streamsTab);

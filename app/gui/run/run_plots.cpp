@@ -137,6 +137,8 @@ void RunPlots::offerViews() {
             view_->setCurrentIndex(0);
         }
     }
+    along_->setItemText(1,
+                        tr("by %1").arg(text(traitsOf(picked_.measurement().metric).itemNoun())));
     if (picked_.measurement().backing() == Backing::order) {
         along_->setCurrentIndex(1);
     } else if (!along_->toolTip().isEmpty()) {
@@ -255,7 +257,8 @@ void RunPlots::summarise() {
             worst.responders = respondersOf(workbench, series.picked, worst.samples, progress);
             return std::pair(part, std::move(worst));
         },
-        [this, words = span ? text(spanText(along(), *span)) : QString()](const auto& result) {
+        [this, words = span ? text(spanText(along(), *span, picked_.measurement().metric))
+                            : QString()](const auto& result) {
             if (result.first.samples->count() > 0) {
                 right_->showSeries({result.first}, {.kind = distribution()});
             } else {

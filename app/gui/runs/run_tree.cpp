@@ -42,8 +42,7 @@ QString detailOf(const Picked& picked) {
         }
         if (summary.frames) {
             parts << text(
-                formatCount(*summary.frames,
-                            traitsOf(picked.measurement().metric).isOfFrames ? "frame" : "sample"));
+                formatCount(*summary.frames, traitsOf(picked.measurement().metric).itemNoun()));
         }
     }
     if (const std::optional<Verdict> verdict = verdictOf(picked.run)) {

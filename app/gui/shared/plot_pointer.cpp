@@ -106,7 +106,7 @@ void PlotPointer::shift(double by) {
 
 double PlotPointer::positionAt(double pixel) const {
     // From what was asked for, as the figure may lag behind the mouse.
-    const FigureAxis axis = axisAlong(along_, shown_, false);
+    const FigureAxis axis = axisAlong(along_, shown_);
     return axis.valueAt(axis.range.from +
                         axis.range.width() * (pixel - areas_[0]->left()) / areas_[0]->width());
 }

@@ -61,7 +61,7 @@ std::string cellAt(const Panel& panel, Point at) {
 PlotReadout readingOf(const Sample& sample, const Panel& panel, const QCPAxisRect& area,
                       Along along) {
     return {pixelOf({panel.x.place(sample.at(along)), panel.y.place(sample.ns)}, area), area.rect(),
-            text("Frame " + formatCount(sample.frame) + " at " +
+            text(capitalised(panel.x.item) + " " + formatCount(sample.frame) + " at " +
                  formatExactDuration(static_cast<double>(sample.time)) + ": " +
                  formatNumber(sample.ns, 1) + " ns"),
             sample};

@@ -34,10 +34,9 @@ void eraseCounts(toml::table& configuration) {
 DevicePlan PlanText::device(const std::string& name) const {
     try {
         return readDevice(name, Section(layout_->root, "").table("devices").table(name));
-    } catch (const InputError& error) {
-        // Without its line, as a form shows none.
-        const std::string message = error.what();
-        throw InputError(message.substr(message.find(": ") + 2));
+    } catch (const KeyError& error) {
+        // A form shows no lines.
+        throw InputError(error.withoutPlace());
     }
 }
 

@@ -82,9 +82,10 @@ void Section::fail(std::string_view key, const std::string& fault) const {
     const toml::node* place = has(key) ? find(key) : exists() ? layers_.front() : parent_;
     const std::string& title = titleOf(key);
     const toml::source_region& source = place->source();
-    throw InputError(fmt::format("{}, line {}: '{}' in {} {}.", source.path ? *source.path : "",
-                                 std::max(source.begin.line, 1U), key,
-                                 title.empty() ? "the plan" : "[" + title + "]", fault));
+    throw KeyError(
+        fmt::format("{}, line {}", source.path ? *source.path : "",
+                    std::max(source.begin.line, 1U)),
+        fmt::format("'{}' in {} {}.", key, title.empty() ? "the plan" : "[" + title + "]", fault));
 }
 
 void Section::descend(std::size_t layer, std::string_view key, Section& inner) const {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/model/error.h"
 #include "core/model/time.h"
 
 #include <toml++/toml.h>
@@ -9,6 +10,18 @@
 #include <vector>
 
 namespace takt::lab {
+
+/// Its message starts with the file and the line.
+class KeyError : public InputError {
+public:
+    KeyError(const std::string& place, const std::string& fault)
+        : InputError(place + ": " + fault), placeBytes_(place.size() + 2) {}
+
+    const char* withoutPlace() const { return what() + placeBytes_; }
+
+private:
+    std::size_t placeBytes_;
+};
 
 /// What a text must look like, and how to say so.
 struct Shape {

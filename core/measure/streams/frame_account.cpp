@@ -30,10 +30,10 @@ std::vector<FrameAccount> frameAccounts(const Run& run) {
                 own->launchErrorAtNic = atNic;
             }
         } else if (each.stage()) {
-            const std::string prefix = own->name + ": ";
+            const bool timedAtNic =
+                std::ranges::count(own->stages, Stage::driver, &FrameAccount::Part::stage) > 0;
             own->stages.push_back(
-                {*each.stage(), each.name.substr(each.name.starts_with(prefix) ? prefix.size() : 0),
-                 each.summary.statistics});
+                {*each.stage(), stageTitle(*each.stage(), timedAtNic), each.summary.statistics});
         }
     }
     return accounts;

@@ -155,14 +155,17 @@ private:
     void addStages() {
         const std::optional<TimeColumn> queued = timestamp(own_.queued, "software");
         const std::optional<TimeColumn> atDriver = timestamp(own_.timestamps, "software");
-        addDifference("System call", Metric::stageTime, Stage::systemCall, queued,
-                      timestamp(own_.sends, "woke"));
-        addDifference("Qdisc", Metric::stageTime, Stage::qdisc, atDriver, queued);
-        const bool nic =
-            atNic() && addDifference("Driver", Metric::stageTime, Stage::driver, atNic(), atDriver);
+        const auto addStage = [&](Stage stage, const std::optional<TimeColumn>& later,
+                                  const std::optional<TimeColumn>& earlier,
+                                  bool timedAtNic = false) {
+            return addDifference(stageTitle(stage, timedAtNic), Metric::stageTime, stage, later,
+                                 earlier);
+        };
+        addStage(Stage::systemCall, queued, timestamp(own_.sends, "woke"));
+        addStage(Stage::qdisc, atDriver, queued);
+        const bool nic = atNic() && addStage(Stage::driver, atNic(), atDriver);
         if (clocksAgree_) {
-            addDifference(nic ? "Wire" : "Driver and wire", Metric::stageTime, Stage::wire,
-                          atObserver(), nic ? atNic() : atDriver);
+            addStage(Stage::wire, atObserver(), nic ? atNic() : atDriver, nic);
         }
     }
 

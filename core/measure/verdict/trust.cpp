@@ -112,11 +112,12 @@ Fact dropsFact(const Picked& picked) {
 
 Fact lossFact(const Measurement& measurement) {
     const Summary& summary = measurement.summary;
-    std::string words = traitsOf(measurement.metric).isOfFrames ? "unknown" : "no frames";
+    const bool ofFrames = traitsOf(measurement.metric).isOfFrames;
+    std::string words = ofFrames ? "unknown" : "does not apply";
     if (summary.lost) {
         words = summary.lost > 0 ? formatCount(*summary.lost) + " lost, whose timing is unknown"
                                  : "none";
-    } else if (measurement.recipe && !measurement.protocol) {
+    } else if (ofFrames && measurement.recipe && !measurement.protocol) {
         words += ": no counter";
     }
     return fact("Loss", words, definitions::lost, summary.lost > 0);
