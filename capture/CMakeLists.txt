@@ -7,11 +7,12 @@ taktlab_library(takt_capture
     decode/tunnels.cpp
     files/capture_files.cpp
     files/erf_reader.cpp
+    files/file_window.cpp
     files/input_file.cpp
+    files/mapped_part.cpp
     files/pcap_reader.cpp
     files/pcap_writer.cpp
     files/pcapng_reader.cpp
-    files/read_ahead.cpp
     files/unpacker.cpp
     live/live_interface.cpp
     live/pcap_stream.cpp
@@ -30,7 +31,6 @@ taktlab_library(takt_capture
     protocols/powerlink.cpp
     protocols/probe.cpp
     protocols/profinet.cpp
-    protocols/protocol.cpp
     protocols/ptp.cpp
     protocols/rtcp.cpp
     protocols/rtp.cpp
@@ -40,6 +40,8 @@ taktlab_library(takt_capture
     protocols/some_ip.cpp
     protocols/udp_tai.cpp
     protocols/user_counter.cpp
+    # After the protocols, so that the compiler knows them there.
+    protocols/protocol.cpp
     read_capture.cpp
     streams/copy_filter.cpp
     streams/counter_pace.cpp
@@ -47,6 +49,7 @@ taktlab_library(takt_capture
     streams/drafts.cpp
     streams/flow.cpp
     streams/fragment_count.cpp
+    streams/guess_watch.cpp
     streams/guesses.cpp
     streams/header_pattern.cpp
     streams/stream_collector.cpp
@@ -56,9 +59,6 @@ taktlab_library(takt_capture
     taps/live_prefix.cpp
     taps/preemption.cpp
     taps/trailer.cpp)
-# Each has functions of the same names.
-file(GLOB protocols protocols/*.cpp)
-set_source_files_properties(${protocols} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 target_link_libraries(takt_capture
     PUBLIC takt_model
     PRIVATE takt_wire PkgConfig::archive PkgConfig::pcap ZLIB::ZLIB)

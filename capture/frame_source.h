@@ -54,6 +54,8 @@ struct Frame {
     bool declaresFcs = false;
     /// The tap says that its timestamp is less exact than usual.
     bool degraded = false;
+    /// Which record of the capture it is, from 1. FrameReader sets it.
+    std::int64_t packet = 0;
 
     bool sliced() const { return bytes.size() < wireLength; }
     /// Keeps from `start` to `fromEnd` before its end on the wire. It must be that long.

@@ -42,14 +42,23 @@ LiveReader::LiveReader(FrameSource& source, const CaptureOptions& options, Track
     }
 }
 
-Capture LiveReader::read() {
+void LiveReader::read() {
     const std::function<void()> nothing = [] {};
     for (Frame frame; reader_.next(frame, nothing);) {
         collector_.add(frame);
     }
     updateDrafts();
+}
+
+CaptureNotes LiveReader::notes() const {
+    CaptureNotes notes = reader_.notes();
+    collector_.explainLeftOut(notes.notices);
+    return notes;
+}
+
+Capture LiveReader::finish(const Progress& progress) {
     Capture capture{reader_.notes()};
-    capture.streams = collector_.finish(source_.ports(), reader_.span(), capture.notices, {});
+    capture.streams = collector_.finish(source_.ports(), reader_.span(), capture.notices, progress);
     return capture;
 }
 
@@ -58,7 +67,9 @@ void LiveReader::updateDrafts() {
 }
 
 Capture readLive(FrameSource& source, const CaptureOptions& options, Tracks* drafts) {
-    return LiveReader(source, options, drafts).read();
+    LiveReader reader(source, options, drafts);
+    reader.read();
+    return reader.finish({});
 }
 
 } // namespace takt

@@ -24,14 +24,18 @@ CaptureNotes readFrames(CaptureFiles& files, const CaptureOptions& options,
 /// Sorts the frames into streams.
 Capture readCapture(CaptureFiles& files, const CaptureOptions& options, const Progress& progress);
 
-/// The same for a live source, which is not read ahead.
+/// The same for a live source, frame by frame.
 class LiveReader {
 public:
     /// `drafts`, if given, grow with each frame.
     LiveReader(FrameSource& source, const CaptureOptions& options, Tracks* drafts);
 
     /// Until the source ends. Call once.
-    Capture read();
+    void read();
+    /// Of the frames so far.
+    CaptureNotes notes() const;
+    /// Call once, after the last frame.
+    Capture finish(const Progress& progress);
     /// For the source to call before it saves the drafts, so that they say how long it has watched.
     void updateDrafts();
 

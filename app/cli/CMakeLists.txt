@@ -26,6 +26,7 @@ taktlab_program(takt
     off_screen.cpp
     plot.cpp
     preview.cpp
+    refresh.cpp
     rename.cpp
     report.cpp
     restore.cpp

@@ -35,7 +35,7 @@ public:
                 "Give --period, --deadline, --warm-up, --until, --bin-width or --reset.");
         }
         const Workbench workbench = common.workbench();
-        const Picked picked = pick(workbench.find(run_), measurement_);
+        const Picked picked = pick(workbench.find(run_, ProgressLine().progress()), measurement_);
         const Adjustment old = reset_ ? Adjustment() : picked.measurement().adjustment();
         const auto either = [](const auto& given, const auto& kept) {
             return given ? given : kept;

@@ -69,6 +69,7 @@ CommandEntry doctorCommand();
 CommandEntry restoreCommand();
 CommandEntry marginCommand();
 CommandEntry listCommand();
+CommandEntry refreshCommand();
 CommandEntry showCommand();
 CommandEntry compareCommand();
 CommandEntry plotCommand();

@@ -25,7 +25,7 @@ public:
             return;
         }
         const std::vector<Run> runs =
-            empty_ && runs_.isEmpty() ? std::vector<Run>() : runs_.runs(workbench);
+            empty_ && runs_.isEmpty() ? std::vector<Run>() : runs_.listed(workbench);
         workbench.remove(idsOf(runs));
         printRunList(common, runs);
         const std::string inTrash =

@@ -2,8 +2,12 @@
 #include "app/cli/shared_options.h"
 #include "app/cli/text_output.h"
 #include "core/tables/comparison.h"
+#include "core/workbench/keeping/workspace_import.h"
+#include "core/workbench/output/output_file.h"
 #include "core/workbench/output/sample_export.h"
-#include "core/workbench/pick.h"
+#include "core/workbench/output/stream_export.h"
+
+#include <set>
 
 namespace takt::cli {
 namespace {
@@ -11,33 +15,78 @@ namespace {
 class Export final : public Command {
 public:
     void declare(Arguments& arguments) override {
-        arguments.positional("RUN", run_, "An id or a name");
-        declareMeasurement(arguments, measurement_);
+        runs_.declare(arguments);
+        arguments.flag("--all", all_,
+                       "Every run of the workspace: a safe copy, even while it is in use");
+        arguments.flag(
+            "--every-stream", everyStream_,
+            "The samples of all measurements, each with its stream, counter and packet number");
         arguments.option(
             "-o,--output", "FILE", [this](const std::string& path) { output_ = path; },
-            "Ending in .csv", Arguments::Times::required);
+            "Ending in .csv for samples, or in .taktlab for whole runs",
+            Arguments::Times::required);
     }
 
     void run(const Common& common) override {
-        const Workbench workbench = common.workbench();
-        const Picked picked = pick(workbench.find(run_), measurement_);
-        exportSamples(workbench, picked, output_, ProgressLine().progress());
-        printWarnings(warningsAbout({&picked, 1}));
-        if (common.json) {
-            printComparisonJson({&picked, 1}, output_);
+        const std::string ending = endingOf(output_);
+        if (ending != ".csv" && ending != workspaceEnding) {
+            throw InputError("End '" + output_ +
+                             "' in .csv for samples, or in .taktlab for whole runs.");
         }
+        if (all_ && (!runs_.isEmpty() || ending != workspaceEnding)) {
+            throw InputError("--all takes no RUN, and writes a file that ends in .taktlab.");
+        }
+        if (ending == workspaceEnding ? everyStream_ || runs_.namesMeasurement()
+                                      : everyStream_ && runs_.namesMeasurement()) {
+            throw InputError("--every-stream and --measurement choose samples for a .csv. Give at "
+                             "most one, and none for whole runs.");
+        }
+        ending == workspaceEnding ? writeRuns(common) : writeSamples(common);
     }
 
 private:
-    std::string run_;
-    std::optional<std::string> measurement_;
+    void writeRuns(const Common& common) const {
+        const Workbench workbench = common.workbench();
+        const std::vector<Run> runs = all_ ? workbench.runs() : runs_.listed(workbench);
+        std::set<RunId> ids;
+        for (const Run& run : runs) {
+            ids.insert(run.id.value());
+            if (run.state == RunState::running) {
+                printWarnings({"'" + run.name +
+                               "' is still being made. The file has it as far as it is saved."});
+            }
+        }
+        workbench.exportRuns(std::vector(ids.begin(), ids.end()), output_,
+                             ProgressLine().progress());
+        printRunList(common, runs);
+    }
+
+    void writeSamples(const Common& common) const {
+        const Workbench workbench = common.workbench();
+        const std::vector<Picked> runs = runs_.resolve(workbench);
+        if (runs.size() == 1 && !everyStream_) {
+            exportSamples(workbench, runs[0], output_, ProgressLine().progress());
+        } else {
+            exportStreams(workbench, runs, everyStream_ ? Streams::every : Streams::picked, output_,
+                          ProgressLine().progress());
+        }
+        printWarnings(warningsAbout(runs));
+        if (common.json) {
+            printComparisonJson(runs, output_);
+        }
+    }
+
+    RunChoice runs_;
+    bool all_ = false;
+    bool everyStream_ = false;
     std::string output_;
 };
 
 } // namespace
 
 CommandEntry exportCommand() {
-    return {"export", "Write every sample of a run as CSV", std::make_unique<Export>()};
+    return {"export", "Write every sample as CSV, or whole runs as a workspace to send or keep",
+            std::make_unique<Export>()};
 }
 
 } // namespace takt::cli

@@ -44,8 +44,9 @@ public:
 
     void run(const Common& common) override {
         const Workbench workbench = common.workbench();
-        const Extracted made = extractFrames(workbench, pick(workbench.find(run_), measurement_),
-                                             extraction_, output_, ProgressLine().progress());
+        const Extracted made = extractFrames(
+            workbench, pick(workbench.find(run_, ProgressLine().progress()), measurement_),
+            extraction_, output_, ProgressLine().progress());
         if (common.json) {
             printExtractedJson(output_, made.frame, made.frames);
         } else {

@@ -96,9 +96,23 @@ void LabSession::awaitUser(const std::string& request) {
     }
 }
 
+Progress LabSession::analysis() {
+    const std::stop_token stop = stop_.stop_requested() ? std::stop_token() : stop_.get_token();
+    if (isatty(STDERR_FILENO) == 0) {
+        return Progress(stop);
+    }
+    return Progress(stop, [this, shown = std::make_shared<int>(0)](double done) {
+        if (const auto percent = static_cast<int>(done * 100); percent > *shown) {
+            std::fprintf(stderr, "%s  analysing, %d %%", clearLine, *shown = percent);
+            countersShown_ = true;
+        }
+    });
+}
+
 lab::Listener LabSession::listener() {
     lab::Listener listener{.onStep = [this](const std::string& step) { say(step); },
-                           .onRequest = [this](const std::string& request) { awaitUser(request); }};
+                           .onRequest = [this](const std::string& request) { awaitUser(request); },
+                           .onAnalysis = [this] { return analysis(); }};
     if (isatty(STDERR_FILENO) != 0) {
         listener.onLive = [this](const lab::Live& live) { showCounters(live); };
     }

@@ -8,7 +8,8 @@
 namespace takt::cli {
 
 /// The terminal during work in the lab. Steps and counters go to stderr. The first Ctrl-C, SIGTERM
-/// or SIGHUP asks for a stop; the second ends takt, and the guards then undo by themselves.
+/// or SIGHUP asks for a stop, of a run or of its analysis; the second ends takt, and the guards
+/// then undo by themselves.
 class LabSession {
 public:
     LabSession();
@@ -22,6 +23,7 @@ public:
 private:
     void say(const std::string& line);
     void showCounters(const lab::Live& live);
+    Progress analysis();
     void awaitUser(const std::string& request);
 
     std::stop_source stop_;

@@ -43,6 +43,11 @@ public:
                        workbench.path());
         }
         printRunList(common, runs);
+        if (const auto waiting = std::ranges::count(runs, true, &Run::awaitsAnalysis);
+            waiting > 0) {
+            printWarnings({fmt::format("{} of these {} not analysed yet. 'takt refresh' does that.",
+                                       waiting, waiting == 1 ? "is" : "are")});
+        }
     }
 
 private:

@@ -13,7 +13,7 @@ public:
 
     void run(const Common& common) override {
         const Workbench workbench = common.workbench();
-        const RunId id = workbench.find(run_).id.value();
+        const RunId id = workbench.lookUp(run_).id.value();
         printRunList(common, workbench.relabel({&id, 1}, {.name = name_}));
     }
 

@@ -100,13 +100,17 @@ std::vector<Run> RunChoice::named(const Workbench& workbench) const {
             });
         }
         if (found.size() == before) {
-            found.push_back(workbench.find(word));
+            found.push_back(workbench.lookUp(word));
         }
     }
     return found;
 }
 
 std::vector<Run> RunChoice::runs(const Workbench& workbench) const {
+    return workbench.analysed(listed(workbench), ProgressLine().progress());
+}
+
+std::vector<Run> RunChoice::listed(const Workbench& workbench) const {
     if (runs_.empty() && where_.empty()) {
         throw InputError("RUN is required, or --where KEY=VALUE. 'takt list' shows the runs.");
     }

@@ -30,8 +30,11 @@ public:
                           const char* help = "Ids or names, or FIRST..LAST for every id between");
     /// Takes out the words that are KEY=VALUE. Without --where, the first is a run whatever it is.
     std::vector<std::string> takeTags();
+    bool namesMeasurement() const { return measurement_.has_value(); }
     bool isEmpty() const { return runs_.empty() && where_.empty(); }
     std::vector<Run> runs(const Workbench& workbench) const;
+    /// The same, but none is analysed for it.
+    std::vector<Run> listed(const Workbench& workbench) const;
     /// Also prints the warnings that bear on them. Of the runs that --where finds, those that
     /// measured nothing or were done again are left out, with a warning.
     std::vector<Picked> resolve(const Workbench& workbench) const;

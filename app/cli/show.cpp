@@ -11,7 +11,7 @@ public:
 
     void run(const Common& common) override {
         const Workbench workbench = common.workbench();
-        const Run found = workbench.find(run_);
+        const Run found = workbench.find(run_, ProgressLine().progress());
         printRun(common, found, workbench.otherStreams(found),
                  workbench.spikes({found, found.measurements.size()}));
     }

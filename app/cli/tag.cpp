@@ -30,7 +30,7 @@ public:
             throw InputError("Give a tag as KEY=VALUE, or --remove KEY, or --notes TEXT.");
         }
         const Workbench workbench = common.workbench();
-        const std::vector<Run> runs = runs_.runs(workbench);
+        const std::vector<Run> runs = runs_.listed(workbench);
         for (const std::string& key : change_.removedTags) {
             if (std::ranges::none_of(runs,
                                      [&](const Run& run) { return run.tags.contains(key); })) {

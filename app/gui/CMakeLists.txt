@@ -39,6 +39,7 @@ taktlab_library(takt_gui
     run/run_details.cpp
     run/run_page.cpp
     run/run_plots.cpp
+    runs/analysis_queue.cpp
     runs/run_actions.cpp
     runs/run_catalog.cpp
     runs/run_list.cpp

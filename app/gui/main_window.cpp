@@ -8,6 +8,7 @@
 #include "app/gui/preferences.h"
 #include "app/gui/report/report_page.h"
 #include "app/gui/run/run_page.h"
+#include "app/gui/runs/analysis_queue.h"
 #include "app/gui/runs/run_actions.h"
 #include "app/gui/runs/run_list.h"
 #include "app/gui/runs/run_tree_view.h"
@@ -41,7 +42,9 @@ MainWindow::MainWindow(Workbench workbench)
       comparePage_(new ComparePage), labPage_(new LabPage(workbench_)),
       monitorPage_(new MonitorPage), reportPage_(new ReportPage), pages_(new QTabWidget),
       centre_(new QStackedWidget), problems_(new Banner(Banner::Tone::error)), tasks_(new TaskBar),
-      edits_(new TaskBar) {
+      edits_(new TaskBar), analysis_(new AnalysisQueue(catalog_, workbench_)) {
+    // Now, as it takes about as long as the rest of this.
+    readRunList();
     const QFileInfo file(text(workbench_.path()));
     const QString rights = file.exists() && !file.isWritable() ? tr(" (read-only)") : "";
     setWindowTitle(file.fileName() + rights + " – Taktlab");
@@ -71,7 +74,7 @@ MainWindow::MainWindow(Workbench workbench)
     layout->setSpacing(0);
     layout->addWidget(problems_);
     layout->addWidget(centre_, 1);
-    for (TaskBar* bar : {tasks_, edits_}) {
+    for (TaskBar* bar : {tasks_, edits_, static_cast<TaskBar*>(analysis_)}) {
         statusBar()->addPermanentWidget(bar);
         bar->hide();
         connect(bar, &TaskBar::failed, this, &MainWindow::report);
@@ -88,12 +91,12 @@ MainWindow::MainWindow(Workbench workbench)
     if (labPage_->reopenInterruptedPlan()) {
         showPage(labPage_);
     }
-    readRunList();
 }
 
 MainWindow::~MainWindow() {
     // Before the catalog that its parts refer to.
     delete takeCentralWidget();
+    delete analysis_;
 }
 
 QWidget* MainWindow::makeBench() {
@@ -174,6 +177,9 @@ void MainWindow::connectLab() {
     connect(job, &LabJob::stored, this, [this](std::vector<Run> runs) {
         // The lab does not know what the user has called them since.
         for (Run& run : runs) {
+            if (run.awaitsAnalysis) {
+                analysis_->leave(*run.id);
+            }
             if (const auto known = catalog_.all().find(*run.id); known != catalog_.all().end()) {
                 const Run& labelled = known->second.run;
                 std::tie(run.name, run.tags, run.notes) =
@@ -202,7 +208,12 @@ void MainWindow::runLoopbackCampaign() {
 
 void MainWindow::showCurrentRun() {
     const auto found = catalog_.all().find(runList_->view().current().value_or(RunId{}));
-    found != catalog_.all().end() ? runPage_->showRun(found->second) : runPage_->showNoRun();
+    if (found == catalog_.all().end()) {
+        runPage_->showNoRun();
+        return;
+    }
+    runPage_->showRun(found->second);
+    analysis_->prefer(found->first);
 }
 
 void MainWindow::compare(const std::vector<Run>& runs, std::optional<RunId> baseline) {
@@ -220,11 +231,11 @@ void MainWindow::compare(const std::vector<Run>& runs, std::optional<RunId> base
 
 void MainWindow::readRunList() {
     listing_.start([workbench = workbench_](const Progress&) { return workbench.runs(); },
-                   [this](const std::vector<Run>& runs) {
-                       catalog_.replace(runs);
+                   [this](std::vector<Run> runs) {
+                       catalog_.replace(std::move(runs));
                        showBenchIfAny();
-                       if (!runList_->view().current() && !runs.empty()) {
-                           runList_->view().setCurrent(*runs.back().id);
+                       if (!runList_->view().current() && !catalog_.all().empty()) {
+                           runList_->view().setCurrent(catalog_.all().rbegin()->first);
                        }
                        showCurrentRun();
                    });

@@ -11,6 +11,7 @@ class QTabWidget;
 
 namespace takt::gui {
 
+class AnalysisQueue;
 class Banner;
 class ComparePage;
 class LabPage;
@@ -61,6 +62,7 @@ private:
     void makeMenus();
     void fillFileMenu(QMenu& menu);
     void exportFromPage();
+    void askToExportRuns(bool all);
 
     void askForFiles(const QString& title = tr("Open captures, results or a plan"),
                      void (MainWindow::*take)(const QStringList&) = &MainWindow::openFiles);
@@ -75,6 +77,7 @@ private:
 
     Workbench workbench_;
     RunCatalog catalog_;
+    LatestJob listing_;
     RunList* runList_;
     RunActions* actions_;
     RunPage* runPage_;
@@ -87,8 +90,8 @@ private:
     Banner* problems_;
     TaskBar* tasks_;
     TaskBar* edits_;
+    AnalysisQueue* analysis_;
     bool woundUp_ = false;
-    LatestJob listing_;
 };
 
 /// By its name: it ends in .taktlab.

@@ -4,8 +4,10 @@
 #include "app/gui/preferences.h"
 #include "app/gui/run/run_page.h"
 #include "app/gui/runs/run_list.h"
+#include "app/gui/runs/run_tree_view.h"
 #include "app/gui/shared/banner.h"
 #include "app/gui/shared/labels.h"
+#include "app/gui/shared/save_dialog.h"
 
 #include <QApplication>
 #include <QDragEnterEvent>
@@ -169,6 +171,37 @@ void MainWindow::askForWorkspace(bool fresh) {
     dialog->setOption(QFileDialog::DontConfirmOverwrite);
     connect(dialog, &QFileDialog::fileSelected, this, &MainWindow::openWorkspace);
     dialog->open();
+}
+
+void MainWindow::askToExportRuns(bool all) {
+    const std::vector<RunId> selected = runList_->view().selectedRuns();
+    if (all ? catalog_.all().empty() : selected.empty()) {
+        say(all ? tr("The workspace has no runs yet.") : tr("Select the runs in the list first."));
+        return;
+    }
+    const QString name = all || selected.size() > 1
+                             ? QFileInfo(text(workbench_.path())).completeBaseName() +
+                                   (all ? tr(" copy") : tr(" runs"))
+                             : text(catalog_.all().at(selected[0]).run.name);
+    const auto write = [this, all, selected](const QString& path) {
+        perform(tr("Writing %1").arg(QFileInfo(path).fileName()),
+                [this, all, ids = selected, path,
+                 workbench = workbench_](const Progress& progress) mutable {
+                    if (all) {
+                        ids.clear();
+                        std::ranges::transform(workbench.runs(), std::back_inserter(ids),
+                                               [](const Run& run) { return run.id.value(); });
+                    }
+                    workbench.exportRuns(ids, path.toStdString(), progress);
+                    return [this, path, count = std::ssize(ids)] {
+                        say(tr("Wrote %1 to %2").arg(text(formatCount(count, "run")), path));
+                    };
+                });
+    };
+    askWhereToSave(this,
+                   all ? tr("Save a copy of the workspace")
+                       : tr("Export %1").arg(text(formatCount(std::ssize(selected), "run"))),
+                   name, {tr("Workspace (*.taktlab)")}, write);
 }
 
 void MainWindow::askForFiles(const QString& title, void (MainWindow::*take)(const QStringList&)) {

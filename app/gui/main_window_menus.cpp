@@ -7,6 +7,7 @@
 #include "app/gui/preferences.h"
 #include "app/gui/report/report_page.h"
 #include "app/gui/run/run_page.h"
+#include "app/gui/runs/analysis_queue.h"
 #include "app/gui/runs/run_actions.h"
 #include "app/gui/runs/run_list.h"
 #include "app/gui/runs/run_tree_view.h"
@@ -64,6 +65,9 @@ void MainWindow::fillFileMenu(QMenu& menu) {
     menu.addSeparator();
     add(menu, tr("&Export…"), {"Ctrl+E"}, [this] { exportFromPage(); });
     add(menu, tr("Export every &sample…"), {}, [this] { runPage_->exportSamples(); });
+    add(menu, tr("Export the selected r&uns…"), {"Ctrl+Shift+E"},
+        [this] { askToExportRuns(false); });
+    add(menu, tr("Save a cop&y of the workspace…"), {}, [this] { askToExportRuns(true); });
     menu.addSeparator();
     add(menu, tr("&Close window"), {"Ctrl+W"}, [this] { close(); });
     add(menu, tr("&Quit"), {"Ctrl+Q"}, &QApplication::closeAllWindows);
@@ -117,6 +121,7 @@ void MainWindow::makeMenus() {
     fillAppearanceMenu(*view.addMenu(tr("&Appearance")));
     add(view, tr("Look for &new runs"), QKeySequence::Refresh, [this] {
         readRunList();
+        analysis_->retry();
         monitorPage_->refresh();
     });
 

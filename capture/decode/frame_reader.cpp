@@ -151,6 +151,7 @@ bool FrameReader::accept(Frame& frame) {
         span_.add(frame);
         return false;
     }
+    frame.packet = records_;
     takeOffTrailers(frame, portOf(frame));
     span_.add(frame);
     tunnels_.takeOff(frame);
@@ -169,29 +170,32 @@ bool FrameReader::accept(Frame& frame) {
 }
 
 /// How many, from the first, `accept` would pass as they are.
-std::size_t FrameReader::acceptPlain(std::span<const Frame> records) {
+std::size_t FrameReader::acceptPlain(std::span<Frame> records) {
     if (filter_ || trailer_ || trailerBytes_ || prefixClock_) {
         return 0;
     }
+    std::optional<std::uint32_t> plainPort;
+    const auto isOfPlainPort = [&](const Frame& record) {
+        const Learnt* port = record.port < ports_.size() ? &ports_[record.port] : nullptr;
+        plainPort = record.port;
+        return port != nullptr && port->trialsLeft == 0 && !port->metamako && port->fcs.isAbsent();
+    };
     const auto isPlain = [&](const Frame& record) {
-        if (record.port >= ports_.size()) {
-            return false;
-        }
-        const Learnt& port = ports_[record.port];
-        return port.trialsLeft == 0 && !port.metamako && port.fcs.isAbsent() &&
+        return (record.port == plainPort || isOfPlainPort(record)) &&
                record.linkType == ethernetLink && record.timestamp == Timestamp::record &&
                !record.damaged && !record.declaresFcs && record.time != missing &&
                !mayHaveEt2000(record.bytes) && !mayHaveLivePrefix(record.bytes) &&
                !mayBeGre(record.bytes);
     };
+    const std::int64_t before = records_;
     std::int64_t count = 0;
     Extent times;
-    for (const Frame& record : records) {
+    for (Frame& record : records) {
         if (!isPlain(record)) {
             break;
         }
         times.add({record.time, record.time});
-        ++count;
+        record.packet = before + ++count;
     }
     span_.ofRecords.add(times);
     records_ += count;
@@ -225,7 +229,8 @@ void FrameReader::forEach(const std::function<void(std::span<const Frame>)>& vis
         }
     };
     take(ahead_);
-    std::array<Frame, 64> records;
+    // Few enough that the memory can fetch the next ones meanwhile.
+    std::array<Frame, 16> records;
     std::int64_t reported = 0;
     while (const std::size_t count = source_.nextSome(records)) {
         take(std::span(records).first(count));

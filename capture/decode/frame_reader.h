@@ -68,7 +68,7 @@ private:
     Learnt& portOf(const Frame& frame);
     bool nextRecord(Frame& frame);
     bool accept(Frame& frame);
-    std::size_t acceptPlain(std::span<const Frame> records);
+    std::size_t acceptPlain(std::span<Frame> records);
     bool unwrap(Frame& frame);
     void takeOffTrailers(Frame& frame, Learnt& port);
     void explainDrops(CaptureNotes& notes) const;

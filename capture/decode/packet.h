@@ -48,6 +48,12 @@ inline bool isVlanTag(std::uint16_t type) {
     return type == 0x8100 || type == 0x88A8 || type == 0x9100;
 }
 
+/// The PCP of an Ethernet frame's outer VLAN tag, or `missing`.
+inline std::int64_t priorityOf(Bytes frame) {
+    return frame.size() > 14 && isVlanTag(loadBig<std::uint16_t>(frame, 12)) ? frame[14] >> 5
+                                                                             : missing;
+}
+
 inline bool endsLikePrp(Bytes bytes) {
     return loadBig<std::uint16_t>(bytes, bytes.size() - 2) == 0x88FB;
 }

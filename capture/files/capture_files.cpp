@@ -124,7 +124,7 @@ void CaptureFiles::learnPorts() {
 void CaptureFiles::close(const std::optional<std::string>& fault) {
     learnPorts();
     drops_ = reportedDrops();
-    // First, as it may still be reading ahead.
+
     source_.reset();
     file_->throwIfFailed();
     if (fault || file_->packingFault()) {

@@ -1,5 +1,7 @@
 #include "capture/files/input_file.h"
 
+#include "core/model/text.h"
+
 #include <fcntl.h>
 #include <fmt/core.h>
 #include <stdio_ext.h>
@@ -35,7 +37,7 @@ InputFile::InputFile(const std::string& path, bool fingerprinted)
     if (S_ISDIR(status.st_mode)) {
         throw InputError(fmt::format("{} is a folder. Give the files in it instead.", path_));
     }
-    size_ = status.st_size;
+    size_ = unpacker_->size();
     crc_ = fingerprinted ? std::optional(0UL) : std::nullopt;
     std::size_t count = 0;
     for (std::size_t more = 1; more > 0 && count < head_.size(); count += more) {
@@ -65,7 +67,7 @@ InputFile::~InputFile() {
 
 std::size_t InputFile::unpack(char* into, std::size_t most) {
     tooLarge_ = tooLarge_ ||
-                (delivered_ > alwaysUnpackedBytes && size_ > 0 &&
+                (delivered_ > alwaysUnpackedBytes &&
                  static_cast<std::int64_t>(delivered_) / mostExpansion > unpacker_->position());
     return tooLarge_ ? 0 : unpacker_->read({into, most});
 }
@@ -104,6 +106,30 @@ std::size_t InputFile::read(std::span<std::uint8_t> into) {
     return count;
 }
 
+Bytes InputFile::readInPlace(std::size_t kept, std::size_t more) {
+    constexpr std::size_t partBytes = std::size_t{8} << 20;
+    throwIfFailed();
+    const std::optional<int> fd =
+        size_ > 0 && delivered_ >= head_.size() ? unpacker_->plainFile() : std::nullopt;
+    const std::int64_t at = fd ? lseek(*fd, 0, SEEK_CUR) : -1;
+    more = std::max(more, partBytes);
+    if (at < 0 || size_ - at < static_cast<std::int64_t>(more)) {
+        return {};
+    }
+    auto part =
+        std::make_unique<MappedPart>(*fd, at - static_cast<std::int64_t>(kept), kept + more);
+    if (part->bytes().empty()) {
+        return {};
+    }
+    mapped_ = std::move(part);
+    if (crc_) {
+        addToCrc(mapped_->bytes().last(more));
+    }
+    unpacker_->skip(more);
+    delivered_ += more;
+    return mapped_->bytes();
+}
+
 void InputFile::reportPosition(const Progress& progress) const {
     progress.report<std::int64_t>(std::clamp<std::int64_t>(unpacker_->position(), 0, size_), size_);
 }
@@ -114,7 +140,12 @@ void InputFile::throwIfFailed() const {
                                      "you trust it, unpack it first.",
                                      path_, mostExpansion));
     }
-    if (const int error = unpacker_->error(); error != 0) {
+    if (const std::int64_t now = size_ > 0 ? unpacker_->size() : 0; now < size_) {
+        throw InputError(fmt::format("{} shrank from {} to {} while it was being read. Wait until "
+                                     "the program that writes it has ended, or read a copy.",
+                                     path_, formatCount(size_, "byte"), formatCount(now)));
+    }
+    if (const int error = mapped_ && mapped_->hasFailed() ? EIO : unpacker_->error(); error != 0) {
         throw SystemError(fmt::format("Cannot read {}: {}.", path_, std::strerror(error)));
     }
 }

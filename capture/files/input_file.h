@@ -1,5 +1,6 @@
 #pragma once
 
+#include "capture/files/mapped_part.h"
 #include "capture/files/unpacker.h"
 #include "core/model/error.h"
 #include "core/model/progress.h"
@@ -39,7 +40,11 @@ public:
 
     /// Fills `into`, unless the file ends first; returns how much was read.
     std::size_t read(std::span<std::uint8_t> into);
-    /// Another thread may be reading.
+
+    /// In place of `read`, without a copy: the last `kept` bytes that were read, and then at least
+    /// so many `more`. Empty where the file cannot be read so, as when it is packed or near its
+    /// end. The last such bytes are no longer valid, unless it is empty.
+    Bytes readInPlace(std::size_t kept, std::size_t more);
     void reportPosition(const Progress& progress) const;
 
     /// For libpcap, which reads the stream itself, and closes it once `disown` has been called. Not
@@ -47,7 +52,7 @@ public:
     std::FILE* stream() const { return stream_; }
     void disown() { owned_ = false; }
     /// Throws SystemError if the last read stopped short because the system failed, and InputError
-    /// if its unpacking passed its limit.
+    /// if the file has shrunk, or its unpacking passed its limit.
     void throwIfFailed() const;
     /// Why its packing ended too soon, to follow "The file ".
     const std::optional<std::string>& packingFault() const { return unpacker_->fault(); }
@@ -70,6 +75,7 @@ private:
     std::int64_t size_ = 0;
     std::optional<unsigned long> crc_;
     bool tooLarge_ = false;
+    std::unique_ptr<MappedPart> mapped_;
 };
 
 } // namespace takt

@@ -1,7 +1,7 @@
 #include "capture/files/pcap_reader.h"
 
+#include "capture/files/file_window.h"
 #include "capture/files/pcap_format.h"
-#include "capture/files/read_ahead.h"
 
 #include <fmt/core.h>
 #include <pcap/pcap.h>
@@ -129,7 +129,7 @@ private:
         return loadLittle<std::uint32_t>(file_.unread(), at);
     }
 
-    ReadAhead file_;
+    FileWindow file_;
     Nanos tick_ = 1;
     std::uint32_t snapLength_ = 0;
     std::vector<Port> ports_{Port{}};

@@ -1,6 +1,6 @@
 #include "capture/files/pcapng_reader.h"
 
-#include "capture/files/read_ahead.h"
+#include "capture/files/file_window.h"
 #include "core/model/text.h"
 
 #include <fmt/core.h>
@@ -332,7 +332,7 @@ private:
         frame.declaresFcs = from.declaresFcs;
     }
 
-    ReadAhead file_;
+    FileWindow file_;
     std::int64_t blockOffset_ = 0;
     std::int64_t nextOffset_ = 0;
     std::uint32_t type_ = 0;

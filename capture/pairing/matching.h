@@ -8,9 +8,9 @@ namespace takt {
 /// Finds each frame of the first point at the second. Both are in time order. `spans` are when each
 /// was being captured. The name and the interface are left to the caller.
 Pairs match(const Trail& trail, const Viewpoint& first, const Viewpoint& second,
-            const std::array<Extent, 2>& spans);
+            const std::array<Extent, 2>& spans, const Progress& progress);
 
-/// `missing` if there are no pairs.
+/// Of at most a million, evenly spread. `missing` if there are no pairs.
 Nanos medianDelay(const Pairs& pairs);
 
 } // namespace takt

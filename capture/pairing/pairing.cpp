@@ -3,6 +3,7 @@
 #include "capture/pairing/matching.h"
 #include "capture/streams/stream_collector.h"
 #include "capture/streams/stream_names.h"
+#include "core/model/spill/spill_sort.h"
 #include "core/model/text.h"
 #include "core/model/tracks/growing_track.h"
 
@@ -31,26 +32,26 @@ auto speakerOf(const Viewpoint* point) {
 /// A plain echo's replies look like requests, so the client is whoever first said a number. Not the
 /// first number, as the capture may begin between a request and its reply.
 const Viewpoint* clientAmong(const Points& points) {
-    const std::uint64_t number = points[0]->frames[points[0]->frames.size() / 2].number;
+    const std::uint64_t number = points[0]->frames.at(points[0]->frames.size() / 2).number;
     return *std::ranges::min_element(points, {}, [&](const Viewpoint* each) {
         const auto said = std::ranges::find(each->frames, number, &SeenFrame::number);
         return std::pair(each->isReply, said != each->frames.end()
-                                            ? said->time
+                                            ? (*said).time
                                             : std::numeric_limits<Nanos>::max());
     });
 }
 
 class Pairer {
 public:
-    Pairer(const std::array<CaptureFiles*, 2>& files, std::array<Extent, 2> spans, Paired& paired)
-        : files_(files), spans_{spans[0], spans[files[1] != nullptr ? 1 : 0]}, paired_(paired) {}
+    Pairer(const std::array<CaptureFiles*, 2>& files, std::array<Extent, 2> spans, Paired& paired,
+           const Progress& progress)
+        : files_(files), spans_{spans[0], spans[files[1] != nullptr ? 1 : 0]}, paired_(paired),
+          progress_(progress) {}
 
     void take(Trail& trail) {
         Points points;
         for (Viewpoint& point : trail.points) {
-            if (!std::ranges::is_sorted(point.frames, {}, &SeenFrame::time)) {
-                std::ranges::stable_sort(point.frames, {}, &SeenFrame::time);
-            }
+            sortBy(point.frames, &SeenFrame::time, progress_);
             point.settleRole();
             points.push_back(&point);
         }
@@ -92,8 +93,9 @@ private:
         constexpr std::size_t enoughToTell = 4 * chunkRows;
         const auto track = std::make_shared<GrowingTrack>(
             describeStream(point.stream, portOf(point), paired_.span, fullName(point.stream)));
+        SpillList<SeenFrame>::Reader frames(point.frames);
         for (std::size_t row = 0; row < std::min(point.frames.size(), enoughToTell); ++row) {
-            track->append({point.frames[row].time});
+            track->append({frames[row].time});
         }
         return track;
     }
@@ -130,9 +132,9 @@ private:
         if (one->file > other->file) {
             std::swap(one, other);
         }
-        Pairs forward = match(trail, *one, *other, spans_);
+        Pairs forward = match(trail, *one, *other, spans_, progress_);
         if (files_[1] == nullptr) {
-            Pairs backward = match(trail, *other, *one, spans_);
+            Pairs backward = match(trail, *other, *one, spans_, progress_);
             const Nanos there = medianDelay(forward);
             const Nanos back = medianDelay(backward);
             if (back >= 0 && (there < 0 || back < there)) {
@@ -161,7 +163,7 @@ private:
                        addressesOf(client).destinationIp != addressesOf(point).sourceIp;
             });
             const Viewpoint& asker = own != points.end() ? **own : *client;
-            if (keep(trail, asker, *point, match(trail, asker, *point, spans_))) {
+            if (keep(trail, asker, *point, match(trail, asker, *point, spans_, progress_))) {
                 answered.push_back(&asker);
             }
         }
@@ -210,6 +212,7 @@ private:
     std::array<CaptureFiles*, 2> files_;
     std::array<Extent, 2> spans_;
     Paired& paired_;
+    const Progress& progress_;
     std::set<Entrance> entrances_;
     /// For each unpaired stream of a single capture.
     std::vector<std::optional<Entrance>> unpairedAt_;
@@ -255,7 +258,7 @@ Paired pairFrames(CaptureFiles& earlier, CaptureFiles* later, const CaptureOptio
                   fmt::format("Left out {} of streams past the limit. Use a filter to reach them.",
                               formatCount(log.leftOut(), "frame"))));
     }
-    Pairer pairer(files, spans, paired);
+    Pairer pairer(files, spans, paired, progress);
     for (std::size_t index = 0; index < log.trails().size(); ++index) {
         progress.part(0.6, 1).report(index, log.trails().size());
         pairer.take(log.trails()[index]);

@@ -22,7 +22,7 @@ struct Pairs {
     /// The protocol that they were paired by, if not by content.
     std::string protocol;
     /// In the order of sending.
-    std::vector<Pair> pairs;
+    SpillList<Pair> pairs;
     std::int64_t duplicates = 0;
     /// Frames that could not be told from another.
     std::int64_t identical = 0;

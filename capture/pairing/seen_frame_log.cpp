@@ -3,7 +3,6 @@
 #include "capture/decode/frame_reader.h"
 #include "capture/protocols/services.h"
 #include "capture/streams/stream_collector.h"
-#include "core/model/error.h"
 
 namespace takt {
 namespace {
@@ -95,7 +94,7 @@ Viewpoint* SeenFrameLog::pointOf(Trail& trail, int file, const FlowKey& key, con
         Viewpoint{file, {description, key}, reading.role == Reading::Role::reply});
 }
 
-void SeenFrameLog::noteGuess(const FlowKey& key, const Packet& packet, Nanos time,
+void SeenFrameLog::noteGuess(const FlowKey& key, const Packet& packet, const Frame& frame,
                              const Protocol& protocol, const Reading& reading) {
     Trail* trail = trailOf(identityOf(key));
     Viewpoint* point = trail != nullptr ? pointOf(*trail, 0, key, packet, {}) : nullptr;
@@ -103,7 +102,7 @@ void SeenFrameLog::noteGuess(const FlowKey& key, const Packet& packet, Nanos tim
         if (!point->guesses) {
             point->guesses = std::make_unique<Flow>(key, Description(), std::nullopt);
         }
-        point->guesses->add(time, &protocol, reading);
+        point->guesses->add(frame, &protocol, reading);
     }
 }
 
@@ -121,10 +120,7 @@ void SeenFrameLog::add(int file, const Frame& ethernetFrame) {
     if (ethernetFrame.time == missing) {
         return;
     }
-    if (++frames_ > mostFrames) {
-        throw InputError(
-            "A delay is measured over at most 50 million frames in all. Give a filter.");
-    }
+
     const Packet packet = dissect(ethernetFrame);
     FlowKey key{.addresses = packet.addresses,
                 .port = ethernetFrame.port,
@@ -143,7 +139,7 @@ void SeenFrameLog::add(int file, const Frame& ethernetFrame) {
         key.protocol = protocol;
     } else {
         if (protocol != nullptr && file == 0) {
-            noteGuess(key, packet, ethernetFrame.time, *protocol, reading);
+            noteGuess(key, packet, ethernetFrame, *protocol, reading);
         }
         reading = {};
     }
@@ -183,7 +179,7 @@ void SeenFrameLog::addMessage(int file, const FlowKey& key, const Packet& packet
         trail->reusesNumbers = reading.sequence == missing;
         trail->sliced = trail->sliced || !packet.isWhole();
         noteNumber(*trail, key.protocol, number);
-        point->frames.push_back(seenFrame);
+        point->frames.add(seenFrame);
     };
     note(identityOf(key), false);
     if (reading.role != Reading::Role::none && conversations_ && key.protocol != nullptr) {

@@ -25,7 +25,7 @@ struct Viewpoint {
     int file = 0;
     Stream stream;
     bool isReply = false;
-    std::deque<SeenFrame> frames;
+    SpillList<SeenFrame> frames;
     /// Its first frames that look like some protocol, which may tell its role.
     std::unique_ptr<Flow> guesses;
 
@@ -49,12 +49,9 @@ struct Trail {
 /// Notes frames for pairing, whatever their tags, TTL and FCS.
 class SeenFrameLog {
 public:
-    static constexpr std::int64_t mostFrames = 50'000'000;
-
     SeenFrameLog(std::optional<UserCounter> counter, bool conversations)
         : counter_(counter), conversations_(conversations) {}
 
-    /// Throws InputError past the limit.
     void add(int file, const Frame& ethernetFrame);
     /// In order of first appearance.
     std::deque<Trail>& trails() { return trails_; }
@@ -64,8 +61,8 @@ private:
     void addMessage(int file, const FlowKey& key, const Packet& packet, const Reading& reading,
                     SeenFrame seenFrame, std::optional<bool>& isSecond);
     void noteNumber(Trail& trail, const Protocol* protocol, std::int64_t number) const;
-    void noteGuess(const FlowKey& key, const Packet& packet, Nanos time, const Protocol& protocol,
-                   const Reading& reading);
+    void noteGuess(const FlowKey& key, const Packet& packet, const Frame& frame,
+                   const Protocol& protocol, const Reading& reading);
     Trail* trailOf(std::uint64_t identity);
     Viewpoint* pointOf(Trail& trail, int file, const FlowKey& key, const Packet& packet,
                        const Reading& reading);
@@ -76,7 +73,7 @@ private:
     std::deque<Trail> trails_;
     std::unordered_map<std::uint64_t, Trail*> index_;
     std::size_t points_ = 0;
-    std::int64_t frames_ = 0;
+
     std::int64_t leftOut_ = 0;
 };
 

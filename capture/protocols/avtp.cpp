@@ -4,7 +4,7 @@
 
 #include <map>
 
-namespace takt {
+namespace takt::avtp {
 namespace {
 
 constexpr std::uint8_t firstControlSubtype = 0x80;
@@ -76,19 +76,22 @@ Description describeInUdp(const Packet&, const Reading& reading) {
 }
 
 } // namespace
+} // namespace takt::avtp
+
+namespace takt {
 
 const Protocol avtpProtocol{.id = 7,
                             .name = "IEEE 1722",
                             .carrier = Protocol::Carrier::other,
                             .modulus = 256,
-                            .read = read,
-                            .describe = describe};
+                            .read = avtp::read,
+                            .describe = avtp::describe};
 const Protocol avtpInUdpProtocol{.id = 15,
                                  .name = "IEEE 1722",
                                  .carrier = Protocol::Carrier::udp,
                                  .modulus = 256,
                                  .isGuess = true,
-                                 .read = readInUdp,
-                                 .describe = describeInUdp};
+                                 .read = avtp::readInUdp,
+                                 .describe = avtp::describeInUdp};
 
 } // namespace takt

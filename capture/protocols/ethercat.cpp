@@ -4,7 +4,7 @@
 
 #include <fmt/core.h>
 
-namespace takt {
+namespace takt::ethercat {
 namespace {
 
 constexpr std::uint32_t firstDatagramAt = 2;
@@ -103,12 +103,15 @@ Description describe(const Packet& packet, const Reading& reading) {
 }
 
 } // namespace
+} // namespace takt::ethercat
+
+namespace takt {
 
 const Protocol ethercatProtocol{.id = 2,
                                 .name = "EtherCAT",
                                 .carrier = Protocol::Carrier::other,
-                                .read = read,
-                                .readNext = readNext,
-                                .describe = describe};
+                                .read = ethercat::read,
+                                .readNext = ethercat::readNext,
+                                .describe = ethercat::describe};
 
 } // namespace takt

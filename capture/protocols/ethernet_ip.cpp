@@ -3,7 +3,7 @@
 
 #include <fmt/core.h>
 
-namespace takt {
+namespace takt::ethernet_ip {
 namespace {
 
 bool read(const Packet& packet, Reading& reading) {
@@ -33,12 +33,15 @@ Description describe(const Packet&, const Reading& reading) {
 }
 
 } // namespace
+} // namespace takt::ethernet_ip
+
+namespace takt {
 
 const Protocol ethernetIpProtocol{.id = 17,
                                   .name = "EtherNet/IP",
                                   .carrier = Protocol::Carrier::udp,
                                   .modulus = std::int64_t{1} << 32,
-                                  .read = read,
-                                  .describe = describe};
+                                  .read = ethernet_ip::read,
+                                  .describe = ethernet_ip::describe};
 
 } // namespace takt

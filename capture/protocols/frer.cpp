@@ -1,7 +1,7 @@
 // An R-TAG's number belongs to the stream, unlike HSR's and PRP's, which are the node's.
 #include "capture/protocols/protocol.h"
 
-namespace takt {
+namespace takt::frer {
 namespace {
 
 bool read(const Packet& packet, Reading& reading) {
@@ -17,8 +17,11 @@ Description describe(const Packet&, const Reading&) {
 }
 
 } // namespace
+} // namespace takt::frer
+
+namespace takt {
 
 const Protocol frerProtocol{
-    .id = 12, .name = "802.1CB", .modulus = 65536, .read = read, .describe = describe};
+    .id = 12, .name = "802.1CB", .modulus = 65536, .read = frer::read, .describe = frer::describe};
 
 } // namespace takt

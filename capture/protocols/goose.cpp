@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-namespace takt {
+namespace takt::goose {
 namespace {
 
 bool read(const Packet& packet, Reading& reading) {
@@ -19,12 +19,15 @@ Description describe(const Packet&, const Reading& reading) {
 }
 
 } // namespace
+} // namespace takt::goose
+
+namespace takt {
 
 const Protocol gooseProtocol{.id = 5,
                              .name = "GOOSE",
                              .carrier = Protocol::Carrier::other,
                              .eventDriven = true,
-                             .read = read,
-                             .describe = describe};
+                             .read = goose::read,
+                             .describe = goose::describe};
 
 } // namespace takt

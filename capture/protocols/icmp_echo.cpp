@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-namespace takt {
+namespace takt::icmp_echo {
 namespace {
 
 bool read(const Packet& packet, Reading& reading) {
@@ -33,12 +33,15 @@ Description describe(const Packet&, const Reading& reading) {
 }
 
 } // namespace
+} // namespace takt::icmp_echo
+
+namespace takt {
 
 const Protocol icmpEchoProtocol{.id = 9,
                                 .name = "ICMP echo",
                                 .carrier = Protocol::Carrier::other,
                                 .modulus = 65536,
-                                .read = read,
-                                .describe = describe};
+                                .read = icmp_echo::read,
+                                .describe = icmp_echo::describe};
 
 } // namespace takt

@@ -3,7 +3,7 @@
 
 #include <utility>
 
-namespace takt {
+namespace takt::iperf {
 namespace {
 
 /// From seconds and microseconds; `missing` if they cannot be that.
@@ -50,6 +50,9 @@ Description describe2(const Packet&, const Reading&) {
 }
 
 } // namespace
+} // namespace takt::iperf
+
+namespace takt {
 
 const Protocol iperf3Protocol{.id = 14,
                               .name = "iperf3",
@@ -57,15 +60,15 @@ const Protocol iperf3Protocol{.id = 14,
                               .modulus = std::int64_t{1} << 32,
                               .extra = Protocol::Extra::senderClock,
                               .isGuess = true,
-                              .read = read3,
-                              .describe = describe3};
+                              .read = iperf::read3,
+                              .describe = iperf::describe3};
 const Protocol iperf2Protocol{.id = 18,
                               .name = "iperf2",
                               .carrier = Protocol::Carrier::udp,
                               .modulus = std::int64_t{1} << 32,
                               .extra = Protocol::Extra::senderClock,
                               .isGuess = true,
-                              .read = read2,
-                              .describe = describe2};
+                              .read = iperf::read2,
+                              .describe = iperf::describe2};
 
 } // namespace takt

@@ -1,6 +1,6 @@
 #include "capture/protocols/protocol.h"
 
-namespace takt {
+namespace takt::isochron {
 namespace {
 
 constexpr std::uint16_t usualPort = 6000;
@@ -33,11 +33,14 @@ Description describe(const Packet&, const Reading&) {
 }
 
 } // namespace
+} // namespace takt::isochron
+
+namespace takt {
 
 const Protocol isochronProtocol{.id = 11,
                                 .name = "isochron",
                                 .modulus = std::int64_t{1} << 32,
-                                .read = read,
-                                .describe = describe};
+                                .read = isochron::read,
+                                .describe = isochron::describe};
 
 } // namespace takt

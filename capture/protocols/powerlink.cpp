@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-namespace takt {
+namespace takt::powerlink {
 namespace {
 
 constexpr std::uint8_t startOfCycle = 1;
@@ -56,13 +56,16 @@ Description describe(const Packet& packet, const Reading& reading) {
 }
 
 } // namespace
+} // namespace takt::powerlink
+
+namespace takt {
 
 const Protocol powerlinkProtocol{.id = 3,
                                  .name = "POWERLINK",
                                  .carrier = Protocol::Carrier::other,
                                  .counting = Protocol::Counting::learnt,
                                  .tickNs = 1000,
-                                 .read = read,
-                                 .describe = describe};
+                                 .read = powerlink::read,
+                                 .describe = powerlink::describe};
 
 } // namespace takt

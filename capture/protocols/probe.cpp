@@ -5,7 +5,7 @@
 
 #include <fmt/core.h>
 
-namespace takt {
+namespace takt::probe_frames {
 namespace {
 
 bool read(const Packet& packet, Reading& reading) {
@@ -35,12 +35,15 @@ Description describe(const Packet&, const Reading& reading) {
 }
 
 } // namespace
+} // namespace takt::probe_frames
+
+namespace takt {
 
 const Protocol probeProtocol{.id = 0,
                              .name = probeProtocolName,
                              .counting = Protocol::Counting::trusted,
                              .extra = Protocol::Extra::intended,
-                             .read = read,
-                             .describe = describe};
+                             .read = probe_frames::read,
+                             .describe = probe_frames::describe};
 
 } // namespace takt

@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-namespace takt {
+namespace takt::profinet {
 namespace {
 
 /// Also the port of RT_CLASS_UDP.
@@ -70,6 +70,9 @@ Description describe(const Packet&, const Reading& reading) {
 }
 
 } // namespace
+} // namespace takt::profinet
+
+namespace takt {
 
 const Protocol profinetProtocol{.id = 1,
                                 .name = "PROFINET RT",
@@ -77,7 +80,7 @@ const Protocol profinetProtocol{.id = 1,
                                 .counting = Protocol::Counting::learnt,
                                 .extra = Protocol::Extra::otherCounter,
                                 .tickNs = 31'250,
-                                .read = read,
-                                .describe = describe};
+                                .read = profinet::read,
+                                .describe = profinet::describe};
 
 } // namespace takt

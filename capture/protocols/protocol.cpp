@@ -1,6 +1,48 @@
 #include "capture/protocols/protocol.h"
 
+#include <utility>
+
 namespace takt {
+
+namespace {
+
+constexpr std::array inOrder{
+    &probeProtocol,         &profinetProtocol, &ethercatProtocol,   &powerlinkProtocol,
+    &sampledValuesProtocol, &gooseProtocol,    &ptpProtocol,        &avtpProtocol,
+    &rtpsProtocol,          &someIpProtocol,   &ethernetIpProtocol, &icmpEchoProtocol,
+    &udpTaiProtocol,        &isochronProtocol, &frerProtocol,       &rtcpProtocol,
+    &rtpProtocol,           &iperf3Protocol,   &avtpInUdpProtocol,  &iperf2Protocol};
+
+template <const Protocol* protocol>
+const Protocol* ifItReads(const Packet& packet, Reading& reading, bool withGuesses) {
+    const auto unfit = packet.isUdp() ? Protocol::Carrier::other : Protocol::Carrier::udp;
+    return protocol->carrier != unfit && (withGuesses || !protocol->isGuess) &&
+                   protocol->read(packet, reading)
+               ? protocol
+               : nullptr;
+}
+
+/// Written out, and not a loop. Where the folder is compiled as one file, most protocols then turn
+/// a packet down in a comparison or two, without a call.
+template <std::size_t... place>
+const Protocol* firstToRead(const Packet& packet, Reading& reading, bool withGuesses,
+                            std::index_sequence<place...> /*places*/) {
+    const Protocol* found = nullptr;
+    static_cast<void>(
+        (((found = ifItReads<inOrder[place]>(packet, reading, withGuesses)) != nullptr) || ...));
+    return found;
+}
+
+} // namespace
+
+std::span<const Protocol* const> protocols() {
+    return inOrder;
+}
+
+[[gnu::flatten]] const Protocol* readProtocol(const Packet& packet, Reading& reading,
+                                              bool withGuesses) {
+    return firstToRead(packet, reading, withGuesses, std::make_index_sequence<inOrder.size()>());
+}
 
 const Protocol* protocolWithId(std::int64_t id) {
     const auto found = std::ranges::find(protocols(), id, &Protocol::id);

@@ -1,4 +1,4 @@
-// To add a protocol: write one file like rtp.cpp, and declare and list it here.
+// To add a protocol: write one file like rtp.cpp, declare it here, and list it in protocol.cpp.
 #pragma once
 
 #include "capture/decode/packet.h"
@@ -132,26 +132,10 @@ extern const Protocol iperf2Protocol;
 extern const Protocol iperf3Protocol;
 
 /// In the order in which they are tried: the certain ones first.
-inline std::span<const Protocol* const> protocols() {
-    static constexpr std::array all{
-        &probeProtocol,         &profinetProtocol, &ethercatProtocol,   &powerlinkProtocol,
-        &sampledValuesProtocol, &gooseProtocol,    &ptpProtocol,        &avtpProtocol,
-        &rtpsProtocol,          &someIpProtocol,   &ethernetIpProtocol, &icmpEchoProtocol,
-        &udpTaiProtocol,        &isochronProtocol, &frerProtocol,       &rtcpProtocol,
-        &rtpProtocol,           &iperf3Protocol,   &avtpInUdpProtocol,  &iperf2Protocol};
-    return all;
-}
+std::span<const Protocol* const> protocols();
 
 /// The first among `protocols()` that reads the packet, or null.
-inline const Protocol* readProtocol(const Packet& packet, Reading& reading) {
-    const auto unfit = packet.isUdp() ? Protocol::Carrier::other : Protocol::Carrier::udp;
-    for (const Protocol* protocol : protocols()) {
-        if (protocol->carrier != unfit && protocol->read(packet, reading)) {
-            return protocol;
-        }
-    }
-    return nullptr;
-}
+const Protocol* readProtocol(const Packet& packet, Reading& reading, bool withGuesses = true);
 
 /// Null if none among `protocols()` has that id.
 const Protocol* protocolWithId(std::int64_t id);

@@ -3,7 +3,7 @@
 
 #include <fmt/core.h>
 
-namespace takt {
+namespace takt::ptp {
 namespace {
 
 constexpr std::size_t headerBytes = 34;
@@ -97,12 +97,15 @@ Description describe(const Packet& packet, const Reading&) {
 }
 
 } // namespace
+} // namespace takt::ptp
+
+namespace takt {
 
 const Protocol ptpProtocol{.id = 6,
                            .name = "PTP",
                            .modulus = 65536,
                            .extra = Protocol::Extra::logPeriod,
-                           .read = read,
-                           .describe = describe};
+                           .read = ptp::read,
+                           .describe = ptp::describe};
 
 } // namespace takt

@@ -1,6 +1,6 @@
 #include "capture/protocols/protocol.h"
 
-namespace takt {
+namespace takt::rtcp {
 namespace {
 
 constexpr std::uint8_t senderReport = 200;
@@ -22,11 +22,14 @@ Description describe(const Packet&, const Reading&) {
 }
 
 } // namespace
+} // namespace takt::rtcp
+
+namespace takt {
 
 const Protocol rtcpProtocol{.id = 19,
                             .name = "RTCP",
                             .carrier = Protocol::Carrier::udp,
-                            .read = read,
-                            .describe = describe};
+                            .read = rtcp::read,
+                            .describe = rtcp::describe};
 
 } // namespace takt

@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-namespace takt {
+namespace takt::rtp {
 namespace {
 
 bool read(const Packet& packet, Reading& reading) {
@@ -24,13 +24,16 @@ Description describe(const Packet&, const Reading& reading) {
 }
 
 } // namespace
+} // namespace takt::rtp
+
+namespace takt {
 
 const Protocol rtpProtocol{.id = 13,
                            .name = "RTP",
                            .carrier = Protocol::Carrier::udp,
                            .modulus = 65536,
                            .isGuess = true,
-                           .read = read,
-                           .describe = describe};
+                           .read = rtp::read,
+                           .describe = rtp::describe};
 
 } // namespace takt

@@ -4,7 +4,7 @@
 
 #include <fmt/ranges.h>
 
-namespace takt {
+namespace takt::rtps {
 namespace {
 
 constexpr std::uint32_t headerBytes = 20;
@@ -112,14 +112,17 @@ Description describe(const Packet& packet, const Reading& reading) {
 }
 
 } // namespace
+} // namespace takt::rtps
+
+namespace takt {
 
 const Protocol rtpsProtocol{.id = 8,
                             .name = "RTPS",
                             .carrier = Protocol::Carrier::udp,
                             .extra = Protocol::Extra::fragment,
                             .mayBeEventDriven = true,
-                            .read = read,
-                            .readNext = readNext,
-                            .describe = describe};
+                            .read = rtps::read,
+                            .readNext = rtps::readNext,
+                            .describe = rtps::describe};
 
 } // namespace takt

@@ -4,7 +4,7 @@
 
 #include <fmt/core.h>
 
-namespace takt {
+namespace takt::sampled_values {
 namespace {
 
 /// The content of the first BER element with that tag, as far as it was captured.
@@ -63,13 +63,16 @@ Description describe(const Packet& packet, const Reading&) {
 }
 
 } // namespace
+} // namespace takt::sampled_values
+
+namespace takt {
 
 const Protocol sampledValuesProtocol{.id = 4,
                                      .name = "Sampled Values",
                                      .carrier = Protocol::Carrier::other,
                                      .modulus = 65536,
                                      .counting = Protocol::Counting::samples,
-                                     .read = read,
-                                     .describe = describe};
+                                     .read = sampled_values::read,
+                                     .describe = sampled_values::describe};
 
 } // namespace takt

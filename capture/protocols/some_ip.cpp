@@ -3,7 +3,7 @@
 
 #include <fmt/core.h>
 
-namespace takt {
+namespace takt::some_ip {
 namespace {
 
 constexpr std::size_t headerBytes = 16;
@@ -95,6 +95,9 @@ Description describe(const Packet& packet, const Reading& reading) {
 }
 
 } // namespace
+} // namespace takt::some_ip
+
+namespace takt {
 
 const Protocol someIpProtocol{.id = 16,
                               .name = "SOME/IP",
@@ -103,8 +106,8 @@ const Protocol someIpProtocol{.id = 16,
                               .counting = Protocol::Counting::session,
                               .extra = Protocol::Extra::fragment,
                               .mayBeEventDriven = true,
-                              .read = read,
-                              .readNext = readNext,
-                              .describe = describe};
+                              .read = some_ip::read,
+                              .readNext = some_ip::readNext,
+                              .describe = some_ip::describe};
 
 } // namespace takt

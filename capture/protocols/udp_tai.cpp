@@ -2,7 +2,7 @@
 // one period in each frame.
 #include "capture/protocols/protocol.h"
 
-namespace takt {
+namespace takt::udp_tai {
 namespace {
 
 bool read(const Packet& packet, Reading& reading) {
@@ -20,13 +20,16 @@ Description describe(const Packet&, const Reading&) {
 }
 
 } // namespace
+} // namespace takt::udp_tai
+
+namespace takt {
 
 const Protocol udpTaiProtocol{.id = 10,
                               .name = "udp_tai",
                               .carrier = Protocol::Carrier::udp,
                               .counting = Protocol::Counting::learnt,
                               .tickNs = 1,
-                              .read = read,
-                              .describe = describe};
+                              .read = udp_tai::read,
+                              .describe = udp_tai::describe};
 
 } // namespace takt

@@ -39,7 +39,9 @@ void forEachMove(const TrackReader& track, Visit visit) {
 /// The median of the means of blocks: jitter averages out, and a stall spoils only one.
 template <typename StepsOf>
 std::optional<double> timeOfAStep(const TrackReader& track, StepsOf stepsOf) {
-    const double blockSteps = std::clamp(static_cast<double>(track.rowCount()) / 16, 1.0, 256.0);
+    constexpr double mostBlocks = 65536;
+    const auto rows = static_cast<double>(track.rowCount());
+    const double blockSteps = std::max(std::clamp(rows / 16, 1.0, 256.0), rows / mostBlocks);
     std::vector<double> means;
     double steps = 0;
     double elapsedNs = 0;

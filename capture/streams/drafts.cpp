@@ -22,8 +22,9 @@ const Protocol* certainProtocolNamed(const std::string& name) {
     return name == userProtocol.name ? &userProtocol : nullptr;
 }
 
-std::vector<Stream> streamsOf(const TrackReader& draft) {
-    const StreamInfo& saved = *draft.info().stream;
+std::vector<Stream> streamsOf(const std::shared_ptr<const TrackReader>& draft,
+                              const Progress& progress) {
+    const StreamInfo& saved = *draft->info().stream;
     FlowKey key{.protocol = certainProtocolNamed(saved.protocol),
                 .identity = saved.identity.value_or(0),
                 .tapTimestamped = saved.tapTimestamped};
@@ -33,13 +34,13 @@ std::vector<Stream> streamsOf(const TrackReader& draft) {
     Description description{
         .role = saved.role, .marksCycle = saved.marksCycle, .framePerCycle = saved.framePerCycle};
     // Drafts from before there were roles did not keep it.
-    if (const std::int64_t step = draft.info().counter->step;
+    if (const std::int64_t step = draft->info().counter->step;
         saved.role && step > 0 && step < 256) {
         description.samplesPerFrame = step;
     }
-    Flow flow(key, description, draft.info().counter->modulus);
-    flow.takeUp(draft);
-    return flow.finish();
+    Flow flow(key, description, draft->info().counter->modulus);
+    flow.takeUp(draft, progress);
+    return flow.finish(progress);
 }
 
 CaptureSpan spanOf(const Tracks& drafts) {
@@ -74,15 +75,16 @@ TrackInfo draftInfo(const FlowKey& key, const Description& description,
 }
 
 bool isDraft(const TrackInfo& info) {
-    return info.columns == flow_rows::names() && info.counter && info.stream;
+    return info.findColumn(flow_rows::names()[flow_rows::guessColumn]) && info.counter &&
+           info.stream;
 }
 
-Tracks streamsOfDrafts(const Tracks& drafts) {
+Tracks streamsOfDrafts(const Tracks& drafts, const Progress& progress) {
     std::vector<Stream> streams;
     std::vector<const TrackInfo*> origins;
     CaptureSpan span = spanOf(drafts);
     for (const auto& draft : drafts) {
-        for (Stream& stream : streamsOf(*draft)) {
+        for (Stream& stream : streamsOf(draft, progress)) {
             (stream.key.tapTimestamped ? span.inFrames : span.ofRecords)
                 .add(stream.track->extent(flow_rows::timeColumn));
             streams.push_back(std::move(stream));

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "capture/streams/stream.h"
+#include "core/model/progress.h"
 
 namespace takt {
 
@@ -14,6 +15,6 @@ bool isDraft(const TrackInfo& info);
 
 /// The streams that the capture would have had, if it had ended there. Their names may say more
 /// than is needed to tell them apart. Throws InputError if a draft is not valid.
-Tracks streamsOfDrafts(const Tracks& drafts);
+Tracks streamsOfDrafts(const Tracks& drafts, const Progress& progress = {});
 
 } // namespace takt

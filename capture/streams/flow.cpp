@@ -2,6 +2,8 @@
 
 #include "capture/streams/stream_counter.h"
 #include "core/model/error.h"
+#include "core/model/spill/spill_sort.h"
+#include "core/model/tracks/track_view.h"
 
 #include <algorithm>
 #include <unordered_map>
@@ -12,27 +14,29 @@ namespace {
 
 using namespace flow_rows;
 
-std::shared_ptr<MemoryTrack> sortedByTime(const MemoryTrack& track) {
-    std::vector<std::pair<Nanos, Row>> rows;
-    rows.reserve(static_cast<std::size_t>(track.rowCount()));
+std::shared_ptr<PackedTrack> sortedByTime(const PackedTrack& track, const Progress& progress) {
+    struct Placed {
+        Nanos place;
+        Row row;
+    };
+    SpillList<Placed> rows;
     Nanos place = 0;
     forEachRow(track, [&](const Row& row) {
         // A frame without a time stays behind the one that it followed.
         place = row[timeColumn] == missing ? place : row[timeColumn];
-        rows.emplace_back(place, row);
+        rows.add({place, row});
     });
-    std::stable_sort(rows.begin(), rows.end(),
-                     [](const auto& a, const auto& b) { return a.first < b.first; });
+    sortBy(rows, &Placed::place, progress);
     auto sorted = newTrack();
-    TrackWriter writer(*sorted, columnCount);
-    for (const auto& placed : rows) {
-        writer.append(placed.second);
+    TrackWriter writer(*sorted);
+    for (const Placed placed : rows) {
+        writer.append(placed.row);
     }
     writer.flush();
     return sorted;
 }
 
-Stream provenStream(FlowKey key, std::int64_t guess, std::shared_ptr<MemoryTrack> track) {
+Stream provenStream(FlowKey key, std::int64_t guess, std::shared_ptr<PackedTrack> track) {
     key.protocol = guessedProtocol(guess);
     key.identity = static_cast<std::uint32_t>(guess);
     return {key.protocol->describe({}, {key.identity}), key, std::move(track),
@@ -44,10 +48,10 @@ std::vector<Stream> split(Stream whole, const std::set<std::int64_t>& proven) {
     std::unordered_map<std::int64_t, TrackWriter> writers;
     for (const std::int64_t guess : proven) {
         streams.push_back(provenStream(whole.key, guess, newTrack()));
-        writers.try_emplace(guess, *streams.back().track, columnCount);
+        writers.try_emplace(guess, *streams.back().track);
     }
     const auto rest = newTrack();
-    TrackWriter restWriter(*rest, columnCount);
+    TrackWriter restWriter(*rest);
     forEachRow(*whole.track, [&](const Row& row) {
         const auto found = writers.find(row[guessColumn]);
         (found != writers.end() ? found->second : restWriter).append(row);
@@ -84,7 +88,7 @@ private:
     Stream* rest_;
 };
 
-void countSorted(const MemoryTrack& unsorted, const StreamsByGuess& streams) {
+void countSorted(const PackedTrack& unsorted, const StreamsByGuess& streams) {
     std::unordered_map<const Stream*, Nanos> latest;
     forEach<timeColumn, guessColumn>(unsorted, [&](Nanos time, std::int64_t guess) {
         Stream& stream = streams[guess];
@@ -97,13 +101,16 @@ void countSorted(const MemoryTrack& unsorted, const StreamsByGuess& streams) {
 } // namespace
 
 Flow::Flow(const FlowKey& key, Description description, std::optional<std::int64_t> modulus)
-    : key_(key), track_(newTrack()), writer_(*track_, columnCount),
-      description_(std::move(description)), modulus_(modulus) {}
+    : key_(key), track_(newTrack()), writer_(*track_), description_(std::move(description)),
+      modulus_(modulus) {}
 
-void Flow::takeUp(const TrackReader& draft) {
+void Flow::takeUp(const std::shared_ptr<const TrackReader>& draft, const Progress& progress) {
+    // Format 1's lack the later columns.
+    TrackView rows({.columns = names()}, progress);
+    rows.add(draft);
     latest_ = outOfOrder_ = 0;
     std::int64_t known = missing;
-    forEachRow(draft, [&](const Row& row) {
+    forEachRow(rows, [&](const Row& row) {
         const std::int64_t guess = row[guessColumn];
         if (guess != missing && std::exchange(known, guess) != guess &&
             guessedProtocol(guess) == nullptr) {
@@ -114,7 +121,7 @@ void Flow::takeUp(const TrackReader& draft) {
     });
 }
 
-std::int64_t Flow::likelierSequence(const Reading& reading) {
+[[gnu::noinline]] std::int64_t Flow::likelierSequence(const Reading& reading) {
     constexpr std::uint32_t mostSkipped = 100;
     const auto skipped = [&](std::int64_t value) {
         return static_cast<std::uint32_t>(value - lastChosen_ - 1);
@@ -126,20 +133,14 @@ std::int64_t Flow::likelierSequence(const Reading& reading) {
     return lastChosen_;
 }
 
-void Flow::writeStaged() {
-    for (const Row& row : std::span(staged_).first(std::exchange(stagedCount_, 0))) {
-        writer_.append(row);
-    }
-}
-
-std::vector<Stream> Flow::finish() {
-    writeStaged();
+std::vector<Stream> Flow::finish(const Progress& progress) {
     if (const auto draft = std::exchange(draft_, {})) {
-        takeUp(*draft);
+        takeUp(draft, progress);
     }
     writer_.flush();
-    const std::shared_ptr<MemoryTrack> track = std::move(track_);
-    std::vector<Stream> streams = streamsOf(outOfOrder_ > 0 ? sortedByTime(*track) : track);
+    const std::shared_ptr<PackedTrack> track = std::move(track_);
+    std::vector<Stream> streams =
+        streamsOf(outOfOrder_ > 0 ? sortedByTime(*track, progress) : track);
     const StreamsByGuess byGuess(streams);
     if (outOfOrder_ > 0) {
         countSorted(*track, byGuess);
@@ -150,7 +151,7 @@ std::vector<Stream> Flow::finish() {
     return streams;
 }
 
-std::vector<Stream> Flow::streamsOf(const std::shared_ptr<MemoryTrack>& track) const {
+std::vector<Stream> Flow::streamsOf(const std::shared_ptr<PackedTrack>& track) const {
     Stream whole{description_, key_, track};
     if (key_.protocol != nullptr) {
         settleCounter(whole, modulus_);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "capture/streams/flow_rows.h"
+#include "capture/streams/guess_watch.h"
 #include "capture/streams/guesses.h"
 #include "capture/streams/stream.h"
 #include "core/model/tracks/growing_track.h"
@@ -20,24 +21,30 @@ public:
     void draftInto(std::shared_ptr<GrowingTrack> draft) { draft_ = std::move(draft); }
     const std::shared_ptr<GrowingTrack>& draft() const { return draft_; }
     /// In place of frames. Throws InputError if it guesses at no known protocol.
-    void takeUp(const TrackReader& draft);
+    void takeUp(const std::shared_ptr<const TrackReader>& draft, const Progress& progress);
 
     const FlowKey& key() const { return key_; }
     /// Frames that came after a later one.
     std::int64_t outOfOrder() const { return outOfOrder_; }
 
     /// `protocol` made the reading, if any did.
-    void add(Nanos time, const Protocol* protocol, const Reading& reading) {
-        noteOrder(time);
-        const std::int64_t sequence =
-            reading.otherSequence == missing ? reading.sequence : likelierSequence(reading);
-        staged_[stagedCount_] = {time, sequence, reading.extra, guessIn(protocol, reading)};
-        if (draft_) [[unlikely]] {
-            draft_->append(staged_[stagedCount_]);
-        } else if (++stagedCount_ == staged_.size()) {
-            writeStaged();
+    void add(const Frame& frame, const Protocol* protocol, const Reading& reading) {
+        noteOrder(frame.time);
+        const std::int64_t guess = guessIn(protocol, reading);
+        if (guess != missing && watch_.isAsking()) {
+            watch_.noteGuess(guess);
         }
+        if (guess != missing && !watch_.isKeeping()) {
+            write(frame, missing, missing, missing);
+        } else {
+            write(frame,
+                  reading.otherSequence == missing ? reading.sequence : likelierSequence(reading),
+                  reading.extra, guess);
+        }
+        watch_.noteFrame();
     }
+    /// If not, a protocol that is only a guess need not be tried on its next frame.
+    bool wantsGuess() const { return watch_.isAsking(); }
     /// For a frame of a redundant network, whether or not it is a second copy.
     void countCopy(const Protocol* protocol, const Reading& reading, bool isSecond) {
         const std::int64_t guess = guessIn(protocol, reading);
@@ -47,7 +54,7 @@ public:
     }
 
     /// Call once, after the last frame.
-    std::vector<Stream> finish();
+    std::vector<Stream> finish(const Progress& progress = {});
 
 private:
     static constexpr std::size_t mostCopyCounts = 1024;
@@ -59,21 +66,29 @@ private:
             ++outOfOrder_;
         }
     }
+    void write(const Frame& frame, std::int64_t sequence, std::int64_t extra, std::int64_t guess) {
+        const std::int64_t length = frame.wireLength;
+        const std::int64_t priority = priorityOf(frame.bytes);
+        if (draft_) [[unlikely]] {
+            draft_->append({frame.time, sequence, extra, guess, frame.packet, length, priority});
+        } else {
+            writer_.appendEach(frame.time, sequence, extra, guess, frame.packet, length, priority);
+        }
+    }
     static std::int64_t guessIn(const Protocol* protocol, const Reading& reading) {
         return protocol != nullptr && protocol->isGuess ? guessOf(*protocol, reading.identity)
                                                         : missing;
     }
-    void writeStaged();
+
     std::int64_t likelierSequence(const Reading& reading);
-    std::vector<Stream> streamsOf(const std::shared_ptr<MemoryTrack>& track) const;
+    std::vector<Stream> streamsOf(const std::shared_ptr<PackedTrack>& track) const;
 
     FlowKey key_;
-    std::shared_ptr<MemoryTrack> track_;
+    std::shared_ptr<PackedTrack> track_;
     TrackWriter writer_;
-    /// A thousand writers do not fit in the cache, so each is given a few rows at a time.
-    std::array<flow_rows::Row, 16> staged_{};
-    std::size_t stagedCount_ = 0;
+
     std::shared_ptr<GrowingTrack> draft_;
+    GuessWatch watch_;
     Nanos latest_ = 0;
     std::int64_t lastChosen_ = missing;
     std::int64_t outOfOrder_ = 0;

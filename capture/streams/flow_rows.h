@@ -1,7 +1,7 @@
 // A flow's frames as rows, until its streams are known. Drafts are stored in this form.
 #pragma once
 
-#include "core/model/tracks/memory_track.h"
+#include "core/model/tracks/packed_track.h"
 #include "core/model/tracks/track_writer.h"
 
 #include <array>
@@ -9,17 +9,28 @@
 namespace takt::flow_rows {
 
 /// `extraColumn` holds `Reading::extra`, and `guessColumn` a guessed protocol's id and identity.
-enum Column : std::size_t { timeColumn, sequenceColumn, extraColumn, guessColumn, columnCount };
+enum Column : std::size_t {
+    timeColumn,
+    sequenceColumn,
+    extraColumn,
+    guessColumn,
+    packetColumn,
+    lengthColumn,
+    priorityColumn,
+    columnCount
+};
 using Row = std::array<std::int64_t, columnCount>;
 
 /// The extra is named for the only one that a finished stream keeps.
 inline std::vector<std::string> names() {
-    return {std::string(columns::time), std::string(columns::sequence),
-            std::string(columns::intended), "guess"};
+    return {std::string(columns::time),     std::string(columns::sequence),
+            std::string(columns::intended), "guess",
+            std::string(columns::packet),   std::string(columns::length),
+            std::string(columns::priority)};
 }
 
-inline std::shared_ptr<MemoryTrack> newTrack() {
-    return std::make_shared<MemoryTrack>(TrackInfo{.columns = names()});
+inline std::shared_ptr<PackedTrack> newTrack() {
+    return std::make_shared<PackedTrack>(TrackInfo{.columns = names()});
 }
 
 /// Of the `Wanted` columns, as one argument each.
@@ -37,15 +48,15 @@ void forEach(const TrackReader& track, Visit visit) {
 
 template <typename Visit>
 void forEachRow(const TrackReader& track, Visit visit) {
-    forEach<timeColumn, sequenceColumn, extraColumn, guessColumn>(
-        track, [&](auto... values) { visit(Row{values...}); });
+    forEach<timeColumn, sequenceColumn, extraColumn, guessColumn, packetColumn, lengthColumn,
+            priorityColumn>(track, [&](auto... values) { visit(Row{values...}); });
 }
 
 /// The same rows, each with the number that `sequenceOf` gives for it.
 template <typename SequenceOf>
-std::shared_ptr<MemoryTrack> renumbered(const TrackReader& track, SequenceOf sequenceOf) {
+std::shared_ptr<PackedTrack> renumbered(const TrackReader& track, SequenceOf sequenceOf) {
     auto result = newTrack();
-    TrackWriter writer(*result, columnCount);
+    TrackWriter writer(*result);
     forEachRow(track, [&](Row row) {
         row[sequenceColumn] = sequenceOf(row);
         writer.append(row);

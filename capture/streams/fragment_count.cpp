@@ -1,9 +1,11 @@
 #include "capture/streams/fragment_count.h"
 
 #include "capture/streams/flow_rows.h"
+#include "core/model/spill/spill_sort.h"
 
 #include <algorithm>
 #include <map>
+#include <numeric>
 #include <utility>
 
 namespace takt {
@@ -79,53 +81,90 @@ struct Message {
     std::uint64_t firstFrame = 0;
 };
 
-/// In the order of their numbers.
-std::vector<Message> messagesOf(const TrackReader& track, const Places& places,
-                                std::optional<std::int64_t> modulus) {
-    std::vector<Message> messages;
-    const auto add = [](std::vector<Message>& list, const Message& part) {
-        if (list.empty() || list.back().number != part.number) {
-            list.push_back(part);
+/// Makes one of the parts of a message that come in a row.
+class Messages {
+public:
+    void add(const Message& part) {
+        if (open_ && open_->number == part.number) {
+            open_->frames = std::max(open_->frames, part.frames);
+            open_->ended = open_->ended || part.ended;
+        } else if (const std::optional<Message> whole = std::exchange(open_, part)) {
+            all_.add(*whole);
         }
-        list.back().frames = std::max(list.back().frames, part.frames);
-        list.back().ended = list.back().ended || part.ended;
-    };
+    }
+    SpillList<Message> finish() {
+        if (open_) {
+            all_.add(*open_);
+        }
+        return std::move(all_);
+    }
+
+private:
+    SpillList<Message> all_;
+    std::optional<Message> open_;
+};
+
+/// In the order of their numbers.
+SpillList<Message> messagesOf(const TrackReader& track, const Places& places,
+                              std::optional<std::int64_t> modulus) {
+    Messages seen;
     Unwrapper unwrap(modulus);
     forEach<sequenceColumn, extraColumn>(track, [&](std::int64_t number, std::int64_t extra) {
-        add(messages, {unwrap(number), places.indexOf(extra) + 1, isLast(extra)});
+        seen.add({unwrap(number), places.indexOf(extra) + 1, isLast(extra)});
     });
-    std::ranges::sort(messages, {}, &Message::number);
-    std::vector<Message> merged;
-    for (const Message& each : messages) {
-        add(merged, each);
+    SpillList<Message> parts = seen.finish();
+    sortBy(parts, &Message::number);
+    Messages merged;
+    for (const Message each : parts) {
+        merged.add(each);
     }
-    return merged;
+    return merged.finish();
+}
+
+/// Where the message of that number is. It is sought first near the last one.
+std::size_t placeAmong(SpillList<Message>::Reader& messages, std::size_t count, std::size_t last,
+                       std::int64_t number) {
+    constexpr std::size_t near = 8;
+    std::size_t low = last - std::min(last, near);
+    std::size_t high = std::min(last + near, count - 1);
+    low = messages[low].number <= number ? low : 0;
+    high = messages[high].number >= number ? high : count - 1;
+    while (low < high) {
+        const std::size_t middle = std::midpoint(low, high);
+        if (messages[middle].number < number) {
+            low = middle + 1;
+        } else {
+            high = middle;
+        }
+    }
+    return low;
 }
 
 } // namespace
 
-std::shared_ptr<MemoryTrack> countFragments(const TrackReader& track,
+std::shared_ptr<PackedTrack> countFragments(const TrackReader& track,
                                             std::optional<std::int64_t> modulus) {
     const Places places(track);
-    std::vector<Message> messages = messagesOf(track, places, modulus);
+    SpillList<Message> messages = messagesOf(track, places, modulus);
     // A message whose end was lost, or all of it, is taken to be as long as the one before.
     const auto firstEnded = std::ranges::find_if(messages, &Message::ended);
-    std::int64_t usualFrames = firstEnded != messages.end() ? firstEnded->frames : 1;
+    std::int64_t usualFrames = firstEnded != messages.end() ? (*firstEnded).frames : 1;
     std::uint64_t frame = 0;
     std::uint64_t due = 0;
-    for (Message& message : messages) {
+    messages.rewrite([&](Message& message) {
         const auto number = static_cast<std::uint64_t>(message.number);
         message.firstFrame = frame + (number - due) * static_cast<std::uint64_t>(usualFrames);
         usualFrames = message.ended ? message.frames : std::max(usualFrames, message.frames + 1);
         frame = message.firstFrame + static_cast<std::uint64_t>(usualFrames);
         due = number + 1;
-    }
+    });
+    SpillList<Message>::Reader reader(messages);
+    std::size_t own = 0;
     Unwrapper unwrap(modulus);
     return renumbered(track, [&](const Row& row) {
-        const auto own =
-            std::ranges::lower_bound(messages, unwrap(row[sequenceColumn]), {}, &Message::number);
+        own = placeAmong(reader, messages.size(), own, unwrap(row[sequenceColumn]));
         const auto index = static_cast<std::uint64_t>(places.indexOf(row[extraColumn]));
-        return static_cast<std::int64_t>((own->firstFrame + index) << 1 >> 1);
+        return static_cast<std::int64_t>((reader[own].firstFrame + index) << 1 >> 1);
     });
 }
 

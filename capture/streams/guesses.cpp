@@ -64,25 +64,37 @@ const Protocol* guessedProtocol(std::int64_t guess) {
     return protocol != nullptr && protocol->isGuess ? protocol : nullptr;
 }
 
-ProvenGuesses judgeGuesses(const TrackReader& track) {
+ProvenGuesses judgeGuesses(const PackedTrack& track) {
     std::unordered_map<std::int64_t, Trial> trials;
     std::int64_t lastGuess = missing;
     Trial* trial = nullptr;
-    bool everyFrameGuessed = true;
-    forEachRow(track, [&](const Row& row) {
-        const std::int64_t guess = row[guessColumn];
+    std::int64_t guessed = 0;
+    const auto take = [&](std::int64_t guess, Nanos time, std::int64_t sequence,
+                          std::int64_t extra) {
         if (guess == missing || (trials.size() >= maxGuesses && !trials.contains(guess))) {
-            everyFrameGuessed = false;
+
             return;
         }
         if (trial == nullptr || guess != lastGuess) {
             trial = &trials.try_emplace(guess, guessedProtocol(guess)->modulus).first->second;
             lastGuess = guess;
         }
-        trial->counter.add(row[sequenceColumn]);
-        trial->clock.add(row[timeColumn], row[extraColumn]);
+        ++guessed;
+        trial->counter.add(sequence);
+        trial->clock.add(time, extra);
+    };
+    std::array<std::vector<std::int64_t>, columnCount> values;
+    const auto hasGuesses = [](ChunkHead chunks) { return !chunks[guessColumn].extent.empty(); };
+    track.forEachChunk(hasGuesses, [&](ChunkHead chunk) {
+        for (const Column column : {guessColumn, timeColumn, sequenceColumn, extraColumn}) {
+            track.read(chunk[column], values[column]);
+        }
+        for (std::size_t row = 0; row < values[guessColumn].size(); ++row) {
+            take(values[guessColumn][row], values[timeColumn][row], values[sequenceColumn][row],
+                 values[extraColumn][row]);
+        }
     });
-    ProvenGuesses proven{.oneForEveryFrame = everyFrameGuessed && trials.size() == 1};
+    ProvenGuesses proven{.oneForEveryFrame = guessed == track.rowCount() && trials.size() == 1};
     std::int64_t provenFrames = 0;
     for (const auto& [guess, finished] : trials) {
         if (finished.counter.keepsOwnStep() && finished.clock.passes()) {

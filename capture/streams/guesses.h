@@ -2,7 +2,7 @@
 #pragma once
 
 #include "capture/protocols/protocol.h"
-#include "core/model/tracks/track.h"
+#include "core/model/tracks/packed_track.h"
 
 #include <set>
 
@@ -22,6 +22,6 @@ struct ProvenGuesses {
 };
 
 /// `track` is as in flow_rows.h, in time order.
-ProvenGuesses judgeGuesses(const TrackReader& track);
+ProvenGuesses judgeGuesses(const PackedTrack& track);
 
 } // namespace takt

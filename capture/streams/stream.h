@@ -1,7 +1,7 @@
 #pragma once
 
 #include "capture/protocols/protocol.h"
-#include "core/model/tracks/memory_track.h"
+#include "core/model/tracks/packed_track.h"
 
 namespace takt {
 
@@ -23,7 +23,7 @@ struct FlowKey {
 /// Frames of one stream in time order, in the form of flow_rows.h.
 struct Stream : Description {
     FlowKey key;
-    std::shared_ptr<MemoryTrack> track;
+    std::shared_ptr<PackedTrack> track;
     std::optional<Counter> counter;
     std::optional<double> declaredPeriodNs;
     /// Second copies by HSR, PRP or 802.1CB, which are not in the track.

@@ -72,6 +72,13 @@ TrackInfo describeStream(const Stream& stream, const Port& port, const CaptureSp
             info.columns.emplace_back(columns::intended);
         }
     }
+    for (const auto& [key, column] : {std::pair(columns::packet, flow_rows::packetColumn),
+                                      {columns::length, flow_rows::lengthColumn},
+                                      {columns::priority, flow_rows::priorityColumn}}) {
+        if (stream.track && !stream.track->extent(column).empty()) {
+            info.columns.emplace_back(key);
+        }
+    }
     return info;
 }
 
@@ -83,7 +90,7 @@ bool StreamCollector::SameKey::operator()(const FlowKey& a, const FlowKey& b) co
     return std::memcmp(&a, &b, sizeof a) == 0;
 }
 
-void StreamCollector::add(const Frame& ethernetFrame) {
+[[gnu::noinline]] void StreamCollector::add(const Frame& ethernetFrame) {
     const Packet packet = dissect(ethernetFrame);
     FlowKey key{.addresses = packet.addresses,
                 .port = ethernetFrame.port,
@@ -110,7 +117,7 @@ void StreamCollector::add(const Frame& ethernetFrame) {
                 flow.countCopy(protocol, reading, *isSecond);
             }
             if (isSecond != true) {
-                flow.add(ethernetFrame.time, protocol, reading);
+                flow.add(ethernetFrame, protocol, reading);
             }
         }
         if (protocol == nullptr || reading.nextAt == 0) {
@@ -134,7 +141,7 @@ StreamCollector::Known* StreamCollector::follow(const FlowKey& key, const Frame&
     return last_ = known;
 }
 
-void StreamCollector::add(std::span<const Frame> ethernetFrames) {
+[[gnu::flatten]] void StreamCollector::add(std::span<const Frame> ethernetFrames) {
     for (const Frame& frame : ethernetFrames) {
         if (!addAsForeseen(frame)) {
             add(frame);
@@ -150,7 +157,7 @@ inline bool StreamCollector::addAsForeseen(const Frame& frame) {
         return false;
     }
     Reading reading;
-    const Protocol* protocol = readProtocol(*packet, reading);
+    const Protocol* protocol = readProtocol(*packet, reading, known->flow.wantsGuess());
     const Protocol* certain = ifCertain(protocol);
     const FlowKey& key = known->flow.key();
     if (key.protocol != certain || reading.nextAt != 0 ||
@@ -159,7 +166,7 @@ inline bool StreamCollector::addAsForeseen(const Frame& frame) {
         key.tapTimestamped != isHardware(frame.timestamp)) {
         return false;
     }
-    known->flow.add(frame.time, protocol, reading);
+    known->flow.add(frame, protocol, reading);
     last_ = known;
     return true;
 }
@@ -200,6 +207,16 @@ void StreamCollector::updateDrafts(const CaptureSpan& span) {
     }
 }
 
+void StreamCollector::explainLeftOut(Notices& notices) const {
+    if (framesLeftOut_ > 0) {
+        notices.push_back(doubt(
+            "too_many_streams",
+            fmt::format(
+                "Left out {} of streams that began after the first {}. Use a filter to reach them.",
+                formatCount(framesLeftOut_, "frame"), formatCount(maxFlows))));
+    }
+}
+
 Tracks StreamCollector::finish(const std::vector<Port>& ports, const CaptureSpan& span,
                                Notices& notices, const Progress& progress) {
     std::vector<Stream> streams;
@@ -208,7 +225,7 @@ Tracks StreamCollector::finish(const std::vector<Port>& ports, const CaptureSpan
         Flow& flow = known.flow;
         progress.throwIfCancelled();
         outOfOrder += flow.outOfOrder();
-        for (Stream& stream : flow.finish()) {
+        for (Stream& stream : flow.finish(progress)) {
             if (streams.size() < maxFlows) {
                 streams.push_back(std::move(stream));
             } else {
@@ -222,13 +239,7 @@ Tracks StreamCollector::finish(const std::vector<Port>& ports, const CaptureSpan
                                        "back, the statistics are wrong.",
                                        formatCount(outOfOrder, "record"))));
     }
-    if (framesLeftOut_ > 0) {
-        notices.push_back(doubt(
-            "too_many_streams",
-            fmt::format(
-                "Left out {} of streams that began after the first {}. Use a filter to reach them.",
-                formatCount(framesLeftOut_, "frame"), formatCount(maxFlows))));
-    }
+    explainLeftOut(notices);
 
     dropSharedCounters(streams);
     explainCounters(streams, counter_.has_value(), notices);

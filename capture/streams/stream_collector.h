@@ -31,6 +31,8 @@ public:
     void add(const Frame& ethernetFrame);
     void add(std::span<const Frame> ethernetFrames);
 
+    /// `finish` does this too.
+    void explainLeftOut(Notices& notices) const;
     /// One track for each stream, in order of first appearance, each with a name of its own.
     /// Adds to `notices` what was left out or put right. Call once, after the last frame.
     Tracks finish(const std::vector<Port>& ports, const CaptureSpan& span, Notices& notices,

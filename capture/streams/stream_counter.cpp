@@ -75,7 +75,7 @@ void settleLearnt(Stream& stream, std::optional<std::int64_t> modulus) {
 }
 
 std::optional<Counter> ofSamples(const Stream& stream, std::optional<std::int64_t> modulus) {
-    const MemoryTrack& track = *stream.track;
+    const PackedTrack& track = *stream.track;
     const Extent values = track.extent(sequenceColumn);
     const std::optional<CounterTrial> trial = trialOf(track, {modulus});
     if (!trial || values.empty() || values.min < 0 || values.max >= modulus.value_or(0) ||
@@ -111,7 +111,7 @@ void settleMessages(Stream& stream, std::optional<std::int64_t> modulus) {
 }
 
 /// The commonest, as a port may begin with another.
-std::optional<double> periodFromLogarithms(const MemoryTrack& track) {
+std::optional<double> periodFromLogarithms(const PackedTrack& track) {
     constexpr std::int64_t farthest = 32;
     std::array<std::int64_t, 2 * farthest + 1> counts{};
     forEach<extraColumn>(track, [&](std::int64_t logarithm) {

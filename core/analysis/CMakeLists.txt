@@ -12,6 +12,7 @@ taktlab_library(takt_analysis
     patterns/excursions.cpp
     patterns/fold.cpp
     patterns/patterns.cpp
+    patterns/stretches.cpp
     reduce/cloud.cpp
     reduce/heat_map.cpp
     reduce/histogram.cpp
@@ -20,6 +21,7 @@ taktlab_library(takt_analysis
     reduce/trace.cpp
     samples/lookup.cpp
     samples/order_statistics.cpp
+    samples/recent_numbers.cpp
     samples/samples.cpp
     samples/sequence_set.cpp
     samples/statistics.cpp)

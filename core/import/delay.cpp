@@ -23,8 +23,8 @@ ToolResult resultOf(const Pairs& pairs) {
                       .protocol =
                           pairs.protocol.empty() ? std::nullopt : std::optional(pairs.protocol)};
     Int128 latest = missing;
-    for (const Pairs::Pair& pair : pairs.pairs) {
-        result.rows.push_back({pair.sent, pair.frame, pair.delay});
+    for (const Pairs::Pair pair : pairs.pairs) {
+        result.rows.add({pair.sent, pair.frame, pair.delay});
         const Int128 arrival = Int128{pair.sent} + pair.delay;
         *result.readings.reordered += arrival < latest ? 1 : 0;
         latest = std::max(latest, arrival);
@@ -79,6 +79,7 @@ void addStreams(RunData& data, const Paired& paired, const ImportOptions& option
         }
     }
     std::int64_t told = 0;
+    Steps steps(progress, paired.streams.size());
     for (const auto& [index, role] : rank(standings)) {
         progress.throwIfCancelled();
         if (index < paired.streams.size()) {
@@ -91,7 +92,7 @@ void addStreams(RunData& data, const Paired& paired, const ImportOptions& option
                 result.readings.earlyStop = {pairs.lastSent - stream.captureStart.value_or(0),
                                              silence};
             }
-            addResult(data, std::move(result), options);
+            addResult(data, std::move(result), options, steps.next());
             data.run.measurements.back().role = role;
         } else if (role == Role::cyclic &&
                    (standings[index].periodic ||
@@ -119,8 +120,8 @@ Delays measureDelay(const std::string& earlier, const std::optional<std::string>
     if (later) {
         second.emplace(std::make_unique<InputFile>(*later, options.fingerprinted));
     }
-    const Paired paired =
-        pairFrames(first, second ? &*second : nullptr, captureOptionsOf(options), progress);
+    const Paired paired = pairFrames(first, second ? &*second : nullptr, captureOptionsOf(options),
+                                     progress.part(0, 0.85));
 
     Delays delays{{runOf(paired, options)}};
     Run& run = delays.data.run;
@@ -137,7 +138,7 @@ Delays measureDelay(const std::string& earlier, const std::optional<std::string>
     }
     std::ranges::stable_sort(delays.unpaired, std::greater(), &OtherStream::frames);
     run.unmeasured = unmeasuredOf(delays.unpaired);
-    addStreams(delays.data, paired, options, progress);
+    addStreams(delays.data, paired, options, progress.part(0.85, 1));
     if (run.measurements.empty()) {
         run.notices.push_back(note(
             "nothing_paired", later ? "No frame is in both captures. If a device between them "

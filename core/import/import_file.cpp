@@ -73,7 +73,7 @@ RunData importOne(const std::string& path, const ImportOptions& options, const P
     if (isOfResults && std::ranges::all_of(data.run.measurements, &Measurement::hasCycles)) {
         rankStreams(data);
     } else if (isOfResults) {
-        poolThreads(data);
+        poolThreads(data, progress.silent());
     }
     if (options.fingerprinted) {
         data.run.provenance.content = content;

@@ -19,13 +19,14 @@ bool isOld(const Measurement& each) {
 }
 
 /// Streams that were not periodic by earlier rules may be so now.
-void measureOtherStreams(RunData& data) {
+void measureOtherStreams(RunData& data, const Progress& progress) {
     std::vector<Measurement>& all = data.run.measurements;
     const Adjustment span = all.empty() ? Adjustment() : all[0].adjustment();
     for (const OtherStream& other : otherStreams(data)) {
-        if (std::optional<Measurement> made = measureStream(data.tracks, other.track, {}, {})) {
+        if (std::optional<Measurement> made =
+                measureStream(data.tracks, other.track, {}, progress)) {
             made->interface = all.empty() || all[0].interface ? made->interface : std::nullopt;
-            readjust(data.tracks, *made, {.warmUp = span.warmUp, .until = span.until});
+            readjust(data.tracks, *made, {.warmUp = span.warmUp, .until = span.until}, progress);
             all.push_back(std::move(*made));
         }
     }
@@ -38,26 +39,27 @@ bool isStale(const Run& run) {
     return run.origin != Origin::published && std::ranges::any_of(run.measurements, isOld);
 }
 
-void measureAgain(RunData& data) {
+void measureAgain(RunData& data, const Progress& progress) {
     std::vector<Measurement>& all = data.run.measurements;
     if (!probeStreams(data.tracks).empty()) {
-        measureProbeStreams(data);
+        measureProbeStreams(data, progress);
         return;
     }
     // Without the samples, the old summaries are the better ones.
     const bool whole = !data.run.provenance.samplesDropped;
     const bool threadsPooled = std::ranges::any_of(
         all, [](const Measurement& each) { return each.analysisVersion >= poolingVersion; });
+    Steps steps(progress, all.size());
     for (Measurement& each : all) {
         if (whole && each.recipe) {
-            summarise(data.tracks, each);
+            summarise(data.tracks, each, steps.next());
         }
         each.analysisVersion = analysisVersion;
     }
     if (whole && std::ranges::all_of(all, &Measurement::hasCycles)) {
-        measureOtherStreams(data);
+        measureOtherStreams(data, progress.silent());
     } else if (whole && !threadsPooled) {
-        poolThreads(data);
+        poolThreads(data, progress.silent());
     }
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/model/progress.h"
 #include "core/model/run.h"
 
 namespace takt {
@@ -8,6 +9,6 @@ namespace takt {
 bool isStale(const Run& run);
 
 /// Measures a stored run by today's rules. What its importer said, and the user chose, stays.
-void measureAgain(RunData& data);
+void measureAgain(RunData& data, const Progress& progress = {});
 
 } // namespace takt

@@ -134,7 +134,7 @@ Preview previewText(const TextFile& text, const ImportOptions& options) {
         }
     } catch (const Ambiguous& doubt) {
         Preview preview{.header = {"The file starts"}, .problem = doubt.what()};
-        const std::vector<std::string_view> lines = partsOf(text.text().substr(0, 4096), '\n');
+        const std::vector<std::string_view> lines = partsOf(text.head().substr(0, 4096), '\n');
         for (const std::string_view line : lines | std::views::take(rowsShown)) {
             preview.rows.push_back({std::string(line)});
         }

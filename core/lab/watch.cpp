@@ -68,28 +68,27 @@ public:
           reader_(*this, captureOptionsOf(options.measuring), &saved_.tracks) {}
 
     RunData run(const Run& labelled) {
+        labelled_ = labelled;
+        labelled_.name = labelled.name.empty() ? options_.interface : labelled.name;
+        labelled_.created = timeNow();
         saved_.run = runOf({}, options_.measuring);
         saved_.run.state = RunState::running;
-        saved_.run.name = labelled.name.empty() ? options_.interface : labelled.name;
-        saved_.run.tags = labelled.tags;
-        saved_.run.origin = labelled.origin;
-        saved_.run.created = timeNow();
         describe(saved_.run);
         save();
         listener_.step("Watching " + options_.interface);
-        RunData data = measured(reader_.read());
-        data.run.id = saved_.run.id;
-        const std::int64_t drops = interface_.drops();
-        data.run.provenance.captureDrops = drops;
-        if (drops > 0) {
-            data.run.notices.push_back(note("capture_drops", "The capture itself dropped " +
-                                                                 formatCount(drops, "frame") +
-                                                                 ", which may show as loss."));
+        saved_.run = ended(runOf(notesToTheEnd(), options_.measuring));
+        saved_.run.provenance.unanalysed = true;
+        store_.save(saved_);
+        try {
+            const Progress analysis = listener_.analysis();
+            RunData data = measureCapture(reader_.finish(analysis.part(0, 0.4)), options_.measuring,
+                                          analysis.part(0.4, 1));
+            data.run = ended(std::move(data.run));
+            return data;
+        } catch (const Cancelled&) {
+            showAsAwaitingAnalysis(saved_.run);
+            return saved_;
         }
-        if (failure_) {
-            worsen(data.run, RunState::partial, "capture_failed", *failure_);
-        }
-        return data;
     }
 
     bool next(Frame& frame) override {
@@ -111,8 +110,7 @@ public:
                 emptyAt_ = asked;
                 interface_.wait();
             }
-            // Measuring a long watch takes a while.
-            save();
+
         } catch (const SystemError& error) {
             failure_ = error.what();
         }
@@ -125,6 +123,33 @@ public:
     }
 
 private:
+    CaptureNotes notesToTheEnd() {
+        try {
+            reader_.read();
+        } catch (const SpillFailed& failure) {
+            failure_ = failure.what();
+        }
+        drops_ = interface_.drops();
+        return reader_.notes();
+    }
+
+    /// With what only the watch knows of it.
+    Run ended(Run run) const {
+        describe(run);
+        run.id = saved_.run.id;
+        run.revision = saved_.run.revision;
+        run.provenance.captureDrops = drops_;
+        if (drops_ > 0) {
+            run.notices.push_back(note("capture_drops", "The capture itself dropped " +
+                                                            formatCount(drops_, "frame") +
+                                                            ", which may show as loss."));
+        }
+        if (failure_) {
+            worsen(run, RunState::partial, "capture_failed", *failure_);
+        }
+        return run;
+    }
+
     bool isOver() const {
         return progress_.stopRequested() || (options_.frames && matched_ >= *options_.frames) ||
                (options_.duration &&
@@ -156,6 +181,8 @@ private:
     }
 
     void describe(Run& run) const {
+        std::tie(run.name, run.tags, run.origin, run.created) =
+            std::tie(labelled_.name, labelled_.tags, labelled_.origin, labelled_.created);
         run.source = options_.interface;
         run.settings.set("", "interface", options_.interface);
         run.provenance.timestampSource =
@@ -166,19 +193,11 @@ private:
         }
     }
 
-    RunData measured(Capture capture) const {
-        RunData data = measureCapture(std::move(capture), options_.measuring, {});
-        data.run.name = saved_.run.name;
-        data.run.tags = saved_.run.tags;
-        data.run.origin = saved_.run.origin;
-        data.run.created = saved_.run.created;
-        describe(data.run);
-        return data;
-    }
-
     void tell() {
         Replay replay(recent_);
-        const RunData data = measured(readLive(replay, captureOptionsOf(options_.measuring)));
+        RunData data = measureCapture(readLive(replay, captureOptionsOf(options_.measuring)),
+                                      options_.measuring, {});
+        describe(data.run);
         Live live{.streams = {{.name = "All frames", .seen = matched_}}, .recent = {data.run}};
         live.recent.run.state = RunState::running;
         for (const Measurement& each : data.run.measurements) {
@@ -204,11 +223,13 @@ private:
     const std::optional<Filter> filter_;
     LiveInterface interface_;
     Tunnels tunnels_;
+    Run labelled_;
     RunData saved_;
     LiveReader reader_;
     Clock::time_point nextSave_;
     std::deque<KeptFrame> recent_;
     std::int64_t matched_ = 0;
+    std::int64_t drops_ = 0;
     std::optional<std::string> failure_;
     const Clock::time_point start_ = Clock::now();
     Clock::time_point nextLive_ = start_ + liveInterval;
@@ -229,17 +250,20 @@ bool hasDrafts(const Tracks& tracks) {
            std::ranges::all_of(tracks, [](const auto& each) { return isDraft(each->info()); });
 }
 
-void finishWatch(RunData& data) {
+void finishWatch(RunData& data, const Progress& progress) {
     ImportOptions options;
     if (const auto period = data.run.settings.value("", givenPeriodKey)) {
         options.periodNs = parsePeriod(*period + "ns");
     }
     Capture capture;
     capture.frames = data.run.frames.value_or(0);
-    capture.streams = streamsOfDrafts(data.tracks);
-    RunData made = measureCapture(std::move(capture), options, {});
+    capture.streams = streamsOfDrafts(data.tracks, progress.part(0, 0.4));
+    RunData made = measureCapture(std::move(capture), options, progress.part(0.4, 1));
     data.tracks = std::move(made.tracks);
     data.run.measurements = std::move(made.run.measurements);
+    data.run.unmeasured = std::move(made.run.unmeasured);
+    std::ranges::move(made.run.notices, std::back_inserter(data.run.notices));
+    data.run.provenance.unanalysed = false;
 }
 
 } // namespace takt::lab

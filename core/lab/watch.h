@@ -16,12 +16,13 @@ struct WatchOptions {
 
 /// Captures on an interface of this machine, and measures what it saw as it would a file. A stop
 /// is its usual end. Meanwhile it saves `labelled` each second, with drafts for tracks; the tracks
-/// that it returns are to replace those. A run without a name is named after the interface.
+/// that it returns are to replace those, unless its analysis was stopped and the run awaits that. A
+/// run without a name is named after the interface.
 RunData watch(const WatchOptions& options, const Run& labelled, RunStore& store,
               const Listener& listener, const Progress& progress);
 
 /// Gives the run of a watch that was cut off its streams and measurements, in place of its drafts.
-void finishWatch(RunData& data);
+void finishWatch(RunData& data, const Progress& progress);
 bool hasDrafts(const Tracks& tracks);
 
 } // namespace takt::lab

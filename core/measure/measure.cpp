@@ -14,11 +14,16 @@
 #include "core/measure/streams/warm_up.h"
 #include "core/measure/verdict/clock_check.h"
 #include "core/model/error.h"
+#include "core/model/tracks/track_view.h"
 
 #include <algorithm>
+#include <future>
 
 namespace takt {
 namespace {
+
+/// They are worth a second thread.
+constexpr std::int64_t manySamples = 1'000'000;
 
 /// A counter sees only the holes between frames, and a hole in a sender's own track is a missing
 /// timestamp. So where the sender's records are at hand, loss comes from them.
@@ -125,11 +130,14 @@ Measured measure(const Tracks& recorded, Metric metric, const Recipe& recipe,
     Recipe adjusted = recipe;
     Tracks tracks;
     if (recipe.stream || (recipe.difference() != nullptr && needed.size() > 1)) {
-        tracks = recipe.stream ? withoutWarmUp(recorded) : recorded;
+        tracks = stoppable(recorded, progress);
+        tracks = recipe.stream ? withoutWarmUp(tracks) : tracks;
     } else {
-        const auto own =
-            needed.size() == 1 ? recorded[recipe.track] : pooledTrack(recorded, recipe);
-        tracks = {chosen.until ? withoutEnd(own, recipe.timeColumn, *chosen.until) : own};
+        const auto own = needed.size() == 1 ? recorded[recipe.track]
+                                            : pooledTrack(stoppable(recorded, progress), recipe);
+        tracks = {chosen.until
+                      ? withoutEnd(stoppable({own}, progress)[0], recipe.timeColumn, *chosen.until)
+                      : own};
         adjusted.track = 0;
     }
     if (auto* cycles = adjusted.as<CycleRecipe>(); cycles != nullptr && chosen.periodNs) {
@@ -147,16 +155,19 @@ Samples summarise(const Tracks& tracks, Measurement& measurement, const Progress
     Measured measured =
         measure(tracks, measurement.metric, measurement.recipe.value(), progress.part(0, 0.8));
     measurement.summary = std::move(measured.summary);
-    std::ranges::move(clockNotices(measurement, measured.samples),
+    std::ranges::move(clockNotices(measurement, measured.samples, progress.silent()),
                       std::back_inserter(measurement.summary.notices));
     measurement.analysisVersion = analysisVersion;
     // Most streams of a capture are neither periodic nor kept.
     if (const std::optional<CycleSummary>& cycles = measurement.summary.cycles;
         measurement.backing() == Backing::times &&
         (!cycles || cycles->periodic || cycles->periodSource == PeriodSource::given)) {
+        auto outline = std::async(measured.samples.count() > manySamples ? std::launch::async
+                                                                         : std::launch::deferred,
+                                  outlineOf, std::cref(measured.samples), progress.silent());
         measurement.summary.patterns =
             findPatterns(measured.samples, measurement.metric, progress.part(0.8, 1));
-        measurement.outline = outlineOf(measured.samples);
+        measurement.outline = outline.get();
     }
     return std::move(measured.samples);
 }

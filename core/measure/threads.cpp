@@ -65,7 +65,7 @@ Recipe pooledRecipe(const Threads& threads) {
 
 } // namespace
 
-void poolThreads(RunData& data) {
+void poolThreads(RunData& data, const Progress& progress) {
     std::vector<Measurement>& all = data.run.measurements;
     if (all.empty() || all[0].metric != Metric::wakeupLatency) {
         return;
@@ -89,7 +89,7 @@ void poolThreads(RunData& data) {
             return each->backing() == backing;
         })) {
         pooled.recipe = pooledRecipe(threads);
-        summarise(data.tracks, pooled);
+        summarise(data.tracks, pooled, progress);
     } else {
         pooled.summary.statistics = pooledStatistics(threads);
         pooled.summary.frames = pooled.summary.statistics.count;

@@ -1,5 +1,6 @@
 taktlab_library(takt_model
     json.cpp
+    json_reading.cpp
     limit.cpp
     measurement.cpp
     metric.cpp
@@ -8,13 +9,17 @@ taktlab_library(takt_model
     recipe.cpp
     run.cpp
     setup.cpp
+    spill/spill_buffer.cpp
+    spill/spill_page.cpp
     stops.cpp
     text.cpp
     tracks/growing_track.cpp
-    tracks/memory_track.cpp
     tracks/packed_column.cpp
+    tracks/packed_track.cpp
     tracks/track.cpp
+    tracks/track_view.cpp
     tracks/track_writer.cpp
     units.cpp
     utf8.cpp)
-target_link_libraries(takt_model PUBLIC fmt::fmt nlohmann_json::nlohmann_json)
+target_link_libraries(takt_model PUBLIC fmt::fmt nlohmann_json::nlohmann_json
+    PRIVATE simdjson::simdjson)

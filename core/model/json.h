@@ -30,14 +30,5 @@ Json toJson(const Unmeasured& unmeasured);
 
 /// A run's settings, provenance and place in its campaign, as a workspace holds them.
 std::string setupText(const Run& run);
-void readSetup(const std::string& text, Run& run);
-
-Summary summaryFromJson(const Json& json);
-Recipe recipeFromJson(const Json& json);
-TrackInfo trackInfoFromJson(const Json& json);
-std::vector<Limit> limitsFromJson(const Json& json);
-Spike spikeFromJson(const Json& json);
-Notices noticesFromJson(const Json& json);
-Unmeasured unmeasuredFromJson(const Json& json);
 
 } // namespace takt

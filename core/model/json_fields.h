@@ -1,5 +1,5 @@
-// The key of each member of the model in JSON. Only json.cpp, which writes and reads by these,
-// includes it.
+// The key of each member of the model in JSON. Only json.cpp and json_reading.cpp, which write and
+// read by these, include it.
 #pragma once
 
 #include "core/model/run.h"
@@ -12,6 +12,15 @@ namespace takt::json_fields {
 
 template <typename Type, typename Wanted>
 concept Is = std::same_as<std::remove_const_t<Type>, Wanted>;
+
+template <typename Value>
+concept Optional = Is<Value, std::optional<typename Value::value_type>>;
+
+template <typename Value>
+concept List = Is<Value, std::vector<typename Value::value_type>>;
+
+template <typename Value>
+concept Pair = Is<Value, std::pair<typename Value::first_type, typename Value::second_type>>;
 
 inline Vocabulary<Notice::Effect> keysOf(Notice::Effect /*type*/) {
     return {{"note", Notice::Effect::note}, {"doubt", Notice::Effect::doubt}};
@@ -219,6 +228,7 @@ void fields(Is<Provenance> auto& provenance, auto&& field) {
     field("counters_every_ns", provenance.countersEvery);
     field("samples_dropped", provenance.samplesDropped);
     field("is_example", provenance.isExample);
+    field("unanalysed", provenance.unanalysed);
 }
 
 void fields(Is<Round> auto& round, auto&& field) {

@@ -57,4 +57,17 @@ private:
     double width_ = 1;
 };
 
+/// Shares a progress among steps whose number is only roughly known.
+class Steps {
+public:
+    Steps(Progress whole, std::size_t most) : whole_(std::move(whole)), most_(most) {}
+
+    Progress next() { return done_ < most_ ? whole_.step(done_++, most_) : whole_.part(1, 1); }
+
+private:
+    Progress whole_;
+    std::size_t most_;
+    std::size_t done_ = 0;
+};
+
 } // namespace takt

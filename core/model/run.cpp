@@ -39,6 +39,9 @@ std::string notesOf(const Run& run, bool withState) {
     if (withState && run.state != RunState::complete) {
         notes.emplace_back(stateKey(run.state));
     }
+    if (withState && run.awaitsAnalysis) {
+        notes.emplace_back("not analysed yet");
+    }
     if (const auto warmUp =
             run.measurements.empty() ? std::nullopt : run.measurements[0].summary.warmUp) {
         notes.push_back("first " + formatDuration(static_cast<double>(*warmUp)) + " left out");
@@ -199,6 +202,15 @@ std::string originCaveat(const Run& run) {
         break;
     }
     return {};
+}
+
+void showAsAwaitingAnalysis(Run& run) {
+    run.awaitsAnalysis = run.readInPart = true;
+    run.measurements.clear();
+    run.unmeasured = {};
+    run.notices.push_back(doubt("not_analysed",
+                                "Its samples are stored, and its statistics are still to be worked "
+                                "out. That is done when it is first shown, or by `takt refresh`."));
 }
 
 void worsen(Run& run, RunState state, std::string_view code, std::string reason) {

@@ -63,6 +63,9 @@ struct Run {
     Unmeasured unmeasured;
     /// Some of what is stored could not be read, so this must never be written over it.
     bool readInPart = false;
+    /// It is listed without its measurements, which are still to be made, or made again. It is read
+    /// in part, too.
+    bool awaitsAnalysis = false;
     /// How often the stored run had been changed when this was read.
     std::int64_t revision = 0;
 };
@@ -79,7 +82,8 @@ class RunStore {
 public:
     virtual ~RunStore() = default;
     /// Stores the run as it is now, and gives it its id the first time. Tracks may only have been
-    /// added, or have grown at their ends.
+    /// added, or have grown at their ends. A run that is saved as unanalysed is saved once more, if
+    /// its analysis ends.
     virtual void save(RunData& data) = 0;
 };
 
@@ -141,6 +145,9 @@ std::string dataNotes(const Run& run);
 
 /// What statistics of such an origin can be taken for; empty for measured ones.
 std::string originCaveat(const Run& run);
+
+/// Leaves out whatever measurements it has, and says that they are still to be made.
+void showAsAwaitingAnalysis(Run& run);
 
 /// A state only ever gets worse, and the first notice is the reason for it.
 void worsen(Run& run, RunState state, std::string_view code, std::string reason);

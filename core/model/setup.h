@@ -4,6 +4,7 @@
 #include "core/model/time.h"
 
 #include <map>
+#include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -41,6 +42,8 @@ class Settings {
 public:
     Settings() = default;
     Settings(std::initializer_list<Setting> settings);
+    /// They are read when they are first looked at, which for most runs of a list is never.
+    Settings(std::string stored, std::vector<Setting> (*read)(std::string_view));
 
     /// It is added if it is not there.
     Setting& operator()(std::string_view scope, std::string_view key);
@@ -53,12 +56,18 @@ public:
     /// In any scope, each once.
     std::vector<std::string> valuesOf(std::string_view key) const;
 
-    auto begin() const { return all_.begin(); }
-    auto end() const { return all_.end(); }
-    bool operator==(const Settings&) const = default;
+    auto begin() const { return all().begin(); }
+    auto end() const { return all().end(); }
+    bool operator==(const Settings& other) const;
 
 private:
-    std::vector<Setting> all_;
+    struct Stored;
+
+    const std::vector<Setting>& all() const;
+
+    /// Shared by its copies, until one is changed and has its own.
+    std::shared_ptr<Stored> stored_;
+    std::vector<Setting> own_;
 };
 
 /// Of a run of delays between paired frames.
@@ -95,6 +104,8 @@ struct Provenance {
     std::optional<std::string> samplesDropped;
     /// It came with the program.
     bool isExample = false;
+    /// It has ended and all its samples are stored, but its measurements are still to be made.
+    bool unanalysed = false;
 
     bool operator==(const Provenance&) const = default;
 };

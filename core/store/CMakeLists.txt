@@ -9,6 +9,7 @@ taktlab_library(takt_store
     format_1/warnings.cpp
     migration.cpp
     network_disk.cpp
+    row_copier.cpp
     run_lock.cpp
     run_rows.cpp
     schema.cpp

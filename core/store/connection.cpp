@@ -67,7 +67,16 @@ std::string obstacleToWriting(const fs::path& file) {
     return {};
 }
 
-Connection connect(const std::string& path, bool create, int patienceMs) {
+bool creates(Purpose purpose) {
+    return purpose == Purpose::create || purpose == Purpose::createPortable;
+}
+
+Connection connect(const std::string& path, Purpose purpose, int patienceMs) {
+    const auto formatOf = [&](Database& database) {
+        // Without this, SQLite reads nothing of a file that is shorter than its header says.
+        database.configure(SQLITE_DBCONFIG_WRITABLE_SCHEMA, purpose == Purpose::read);
+        return formatVersion(database);
+    };
     std::error_code absent;
     const fs::path file = fs::canonical(path, absent);
     const auto has = [&](const char* suffix) {
@@ -78,18 +87,19 @@ Connection connect(const std::string& path, bool create, int patienceMs) {
     // Its lock also keeps a log from going before the connection below has opened it.
     const auto lying = obstacle.empty() ? nullptr : openAsItLies(path, patienceMs);
     if (lying && !has("-wal") && !has("-journal")) {
-        return {lying, formatVersion(*lying), obstacle};
+        return {lying, formatOf(*lying), obstacle};
     }
     // Opening would roll back what another program left unfinished.
     if (has("-journal")) {
         refuseForeignHeader(*openHeader(path));
     }
     const auto database = std::make_shared<Database>(
-        path, path, SQLite::OPEN_READWRITE | (create ? SQLite::OPEN_CREATE : 0), patienceMs);
+        path, path, SQLite::OPEN_READWRITE | (creates(purpose) ? SQLite::OPEN_CREATE : 0),
+        patienceMs);
     // And closing would move its log into the file.
     database->configure(SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, has("-wal"));
     try {
-        const int format = formatVersion(*database);
+        const int format = formatOf(*database);
         database->configure(SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, false);
         return {database, format, obstacle};
     } catch (const SQLite::Exception& error) {
@@ -97,7 +107,7 @@ Connection connect(const std::string& path, bool create, int patienceMs) {
             throw;
         }
         const auto full = openAsItLies(path, patienceMs);
-        return {full, formatVersion(*full), diskIsFull};
+        return {full, formatOf(*full), diskIsFull};
     }
 }
 
@@ -140,13 +150,13 @@ std::string tryToConvert(const Connection& connection, int attempt) {
 }
 
 Connection connectInTodaysFormat(const std::string& path, Purpose purpose, int patienceMs) {
-    const bool create = purpose == Purpose::create || purpose == Purpose::createPortable;
+
     std::string obstacle = purpose == Purpose::read ? "it was opened only to be read" : "";
     for (int attempt = 0;; ++attempt) {
-        Connection connection = connect(path, create, patienceMs);
+        Connection connection = connect(path, purpose, patienceMs);
         Database& database = *connection.database;
         const bool older = connection.format > 0 && connection.format < currentFormat;
-        if (connection.format == 0 && create && connection.obstacle.empty()) {
+        if (connection.format == 0 && creates(purpose) && connection.obstacle.empty()) {
             const bool logged = purpose == Purpose::create && !isOnNetworkDisk(path);
             createTables(database, logged ? Journal::writeAhead : Journal::rollback);
             connection.format = currentFormat;

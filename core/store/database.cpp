@@ -49,7 +49,7 @@ void rethrowForUser(const std::string& path) {
         case SQLITE_NOTADB:
             throw InputError(fmt::format("{} is not a Taktlab workspace.", path));
         case SQLITE_CORRUPT:
-            throw InputError(fmt::format("The workspace {} is damaged: {}.", path, error.what()));
+            throw DamagedWorkspace(path, error.what());
         case SQLITE_CANTOPEN:
             throw InputError(fmt::format("Cannot open the workspace {}. It must be a file, in a "
                                          "folder that exists and that you may write to.",
@@ -64,7 +64,7 @@ void rethrowForUser(const std::string& path) {
             throw SystemError(fmt::format("Cannot use the workspace {}: {}.", path, error.what()));
         }
     } catch (const nlohmann::json::exception& error) {
-        throw InputError(fmt::format("The workspace {} is damaged: {}.", path, error.what()));
+        throw DamagedWorkspace(path, error.what());
     }
 }
 

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "core/store/errors.h"
+
 #include <SQLiteCpp/SQLiteCpp.h>
 
 #include <array>
@@ -47,6 +49,16 @@ public:
             // A change would pass for damage.
             refuseIfChanged();
             rethrowForUser(path_);
+        }
+    }
+
+    /// `parse(text)`, whose refusal shows the workspace to be damaged.
+    template <typename Parse>
+    auto readJson(Parse parse, const SQLite::Column& column) const {
+        try {
+            return parse(column.getString());
+        } catch (const InputError& error) {
+            throw DamagedWorkspace(path_, error.what());
         }
     }
 

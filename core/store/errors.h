@@ -2,6 +2,8 @@
 
 #include "core/model/error.h"
 
+#include <string>
+
 namespace takt {
 
 /// Another connection is writing, and did not finish in time.
@@ -26,6 +28,14 @@ public:
 class RunChanged : public SystemError {
 public:
     using SystemError::SystemError;
+};
+
+class DamagedWorkspace : public InputError {
+public:
+    DamagedWorkspace(const std::string& path, const std::string& fault)
+        : InputError("The workspace " + path + " is damaged: " + fault +
+                     (fault.ends_with('.') ? "" : ".") +
+                     " Importing it into a new workspace takes the runs that can still be read.") {}
 };
 
 /// One chunk cannot be read. The others may well be sound.

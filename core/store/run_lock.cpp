@@ -1,6 +1,6 @@
 #include "core/store/run_lock.h"
 
-#include "core/model/error.h"
+#include "core/store/errors.h"
 
 #include <fcntl.h>
 #include <fmt/format.h>
@@ -16,8 +16,12 @@ std::string lockPath(const std::string& workspace) {
     return std::filesystem::weakly_canonical(workspace).string() + "-lock";
 }
 
-struct flock byteOf(RunId id) {
-    return {.l_type = F_WRLCK, .l_whence = SEEK_SET, .l_start = number(id), .l_len = 1};
+struct flock byteOf(RunId id, RunLock::Work work = RunLock::Work::making) {
+    constexpr std::int64_t analysingFrom = std::int64_t{1} << 39;
+    return {.l_type = F_WRLCK,
+            .l_whence = SEEK_SET,
+            .l_start = number(id) + (work == RunLock::Work::analysing ? analysingFrom : 0),
+            .l_len = 1};
 }
 
 bool isLocked(const std::string& workspace, struct flock bytes) {
@@ -32,13 +36,18 @@ bool isLocked(const std::string& workspace, struct flock bytes) {
 
 } // namespace
 
-RunLock::RunLock(const std::string& workspace, RunId id)
+RunLock::RunLock(const std::string& workspace, RunId id, Work work)
     : fd_(open(lockPath(workspace).c_str(), O_RDWR | O_CREAT | O_CLOEXEC, 0666)) {
-    const struct flock byte = byteOf(id);
+    const struct flock byte = byteOf(id, work);
     if (fd_ < 0 || fcntl(fd_, F_OFD_SETLK, &byte) != 0) {
-        const std::string reason = std::strerror(errno);
+        const int error = errno;
         close(fd_);
-        throw SystemError(fmt::format("Cannot lock {}: {}.", lockPath(workspace), reason));
+        const std::string words =
+            fmt::format("Cannot lock {}: {}.", lockPath(workspace), std::strerror(error));
+        if (error == EAGAIN) {
+            throw WorkspaceBusy(words);
+        }
+        throw SystemError(words);
     }
 }
 

@@ -1,6 +1,7 @@
 #include "core/store/run_rows.h"
 
 #include "core/model/json.h"
+#include "core/model/json_reading.h"
 #include "core/store/errors.h"
 
 #include <fmt/core.h>
@@ -8,21 +9,10 @@
 namespace takt {
 namespace {
 
-/// The model's readers would take any other kind of value for an empty one.
-Json jsonIn(const SQLite::Column& column, Json::value_t kind) {
-    Json json = Json::parse(column.getString());
-    if (json.type() != kind) {
-        throw InputError(fmt::format("it is not a JSON {}.", Json(kind).type_name()));
-    }
-    return json;
-}
-
-Json listIn(const SQLite::Column& column) {
-    return jsonIn(column, Json::value_t::array);
-}
-
-Json objectIn(const SQLite::Column& column) {
-    return jsonIn(column, Json::value_t::object);
+/// Valid until the next row.
+std::string_view textIn(const SQLite::Column& column) {
+    const char* text = column.getText();
+    return {text, static_cast<std::size_t>(column.getBytes())};
 }
 
 /// One damaged record must not hide the others.
@@ -41,8 +31,6 @@ void readOrDoubt(Run& run, std::string_view what, Read read) {
         read();
     } catch (const InputError& error) {
         warn(error.what());
-    } catch (const Json::exception& error) {
-        warn(error.what());
     }
 }
 
@@ -58,17 +46,16 @@ Run readRun(SQLite::Statement& row) {
             .notes = row.getColumn("notes").getString(),
             .revision = row.getColumn("revision").getInt64()};
     readOrDoubt(run, "the notices",
-                [&] { run.notices = noticesFromJson(listIn(row.getColumn("notices"))); });
+                [&] { run.notices = noticesFromJson(textIn(row.getColumn("notices"))); });
     readOrDoubt(run, "the state",
                 [&] { run.state = parseState(row.getColumn("state").getString()); });
     readOrDoubt(run, "the origin",
                 [&] { run.origin = parseOrigin(row.getColumn("origin").getString()); });
-    readOrDoubt(run, "the set-up", [&] { readSetup(row.getColumn("setup").getString(), run); });
+    readOrDoubt(run, "the set-up", [&] { readSetup(textIn(row.getColumn("setup")), run); });
     readOrDoubt(run, "the limits",
-                [&] { run.limits = limitsFromJson(listIn(row.getColumn("limits"))); });
-    readOrDoubt(run, "the list of other streams", [&] {
-        run.unmeasured = unmeasuredFromJson(objectIn(row.getColumn("unmeasured")));
-    });
+                [&] { run.limits = limitsFromJson(textIn(row.getColumn("limits"))); });
+    readOrDoubt(run, "the list of other streams",
+                [&] { run.unmeasured = unmeasuredFromJson(textIn(row.getColumn("unmeasured"))); });
     return run;
 }
 
@@ -81,11 +68,11 @@ Measurement readMeasurement(SQLite::Statement& row) {
             .interface = interface.isNull() ? std::nullopt : std::optional(interface.getInt()),
             .protocol = protocol.isNull() ? std::nullopt : std::optional(protocol.getString()),
             .recipe =
-                recipe.isNull() ? std::nullopt : std::optional(recipeFromJson(objectIn(recipe))),
-            .summary = summaryFromJson(objectIn(row.getColumn("summary"))),
+                recipe.isNull() ? std::nullopt : std::optional(recipeFromJson(textIn(recipe))),
+            .summary = summaryFromJson(textIn(row.getColumn("summary"))),
             .analysisVersion = row.getColumn("analysis_version").getInt(),
             .role = parseRole(row.getColumn("role").getString()),
-            .notices = noticesFromJson(listIn(row.getColumn("notices")))};
+            .notices = noticesFromJson(textIn(row.getColumn("notices")))};
 }
 
 void insertMeasurements(Database& database, RunId id, const Run& run) {
@@ -104,32 +91,38 @@ void insertMeasurements(Database& database, RunId id, const Run& run) {
 } // namespace
 
 std::vector<Run> readRuns(Database& database, RunId first, RunId last) {
-    const auto forEachRow = [&](const std::string& select, const char* order, auto visit) {
-        SQLite::Statement row(database,
-                              select + " WHERE id BETWEEN ? AND ? AND deletion IS NULL" + order);
+    const auto forEachRow = [&](const char* select, auto visit) {
+        SQLite::Statement row(database, select);
         bindAll(row, number(first), number(last));
         while (row.executeStep()) {
             visit(row.getColumn(0).getInt64(), row);
         }
     };
-    std::map<std::int64_t, Run> byId;
-    forEachRow("SELECT * FROM runs", "",
-               [&](std::int64_t id, SQLite::Statement& row) { byId[id] = readRun(row); });
-    forEachRow("SELECT tags.* FROM tags JOIN runs ON id = run_id", "",
-               [&](std::int64_t id, SQLite::Statement& row) {
-                   byId[id].tags[row.getColumn(1).getString()] = row.getColumn(2).getString();
-               });
-    forEachRow("SELECT measurements.* FROM measurements JOIN runs ON id = run_id",
-               " ORDER BY run_id, position", [&](std::int64_t id, SQLite::Statement& row) {
-                   Run& run = byId[id];
-                   readOrDoubt(run, "the measurement '" + row.getColumn("name").getString() + "'",
-                               [&] { run.measurements.push_back(readMeasurement(row)); });
-               });
     std::vector<Run> runs;
-    runs.reserve(byId.size());
-    for (auto& [id, run] : byId) {
-        runs.push_back(std::move(run));
-    }
+    // The rows of each table come in the order of their runs.
+    auto run = runs.begin();
+    const auto isOfARun = [&](std::int64_t id) {
+        run = std::find_if(run, runs.end(), [&](const Run& each) { return each.id >= RunId{id}; });
+        return run != runs.end() && run->id == RunId{id};
+    };
+    forEachRow("SELECT * FROM runs WHERE id BETWEEN ? AND ? AND deletion IS NULL ORDER BY id",
+               [&](std::int64_t, SQLite::Statement& row) { runs.push_back(readRun(row)); });
+    run = runs.begin();
+    forEachRow("SELECT * FROM tags WHERE run_id BETWEEN ? AND ? ORDER BY run_id",
+               [&](std::int64_t id, SQLite::Statement& row) {
+                   if (isOfARun(id)) {
+                       run->tags.emplace(textIn(row.getColumn(1)), textIn(row.getColumn(2)));
+                   }
+               });
+    run = runs.begin();
+    forEachRow("SELECT * FROM measurements WHERE run_id BETWEEN ? AND ? ORDER BY run_id, position",
+               [&](std::int64_t id, SQLite::Statement& row) {
+                   if (isOfARun(id)) {
+                       readOrDoubt(*run,
+                                   "the measurement '" + row.getColumn("name").getString() + "'",
+                                   [&] { run->measurements.push_back(readMeasurement(row)); });
+                   }
+               });
     return runs;
 }
 

@@ -1,7 +1,7 @@
 #include "core/store/stored_track.h"
 
 #include "core/model/json.h"
-#include "core/model/tracks/memory_track.h"
+#include "core/model/json_reading.h"
 #include "core/store/errors.h"
 
 #include <fmt/core.h>
@@ -40,7 +40,7 @@ class StoredTrack final : public TrackReader {
 public:
     StoredTrack(std::shared_ptr<ChunkSource> source, SQLite::Statement& row)
         : source_(std::move(source)), id_(row.getColumn("id").getInt64()),
-          info_(trackInfoFromJson(Json::parse(row.getColumn("info").getString()))),
+          info_(source_->database->readJson(trackInfoFromJson, row.getColumn("info"))),
           rows_(row.getColumn("row_count").getInt64()),
           chunks_(static_cast<std::size_t>(row.getColumn("chunk_count").getInt64())),
           lastRows_(static_cast<std::size_t>(row.getColumn("last_rows").getInt64())) {}
@@ -187,17 +187,11 @@ void TrackStorer::store(RunId run, std::size_t position, const TrackReader& trac
     execute(writeTrack_, number(run), sqlInteger(position), jsonText(toJson(track.info())),
             track.rowCount(), sqlInteger(track.chunkCount()));
     const std::int64_t id = known.value_or(database_.getLastInsertRowid());
-    const auto* packed = dynamic_cast<const MemoryTrack*>(&track);
-    std::vector<std::int64_t> values;
+
     for (std::size_t chunk = firstNew; chunk < track.chunkCount(); ++chunk) {
         progress.report(chunk, track.chunkCount());
         for (std::size_t column = 0; column < track.info().columns.size(); ++column) {
-            if (packed != nullptr) {
-                storeColumn(id, chunk, column, packed->chunks()[chunk][column]);
-                continue;
-            }
-            track.read(chunk, column, values);
-            storeColumn(id, chunk, column, pack(values));
+            storeColumn(id, chunk, column, track.packed(chunk, column));
         }
     }
 }

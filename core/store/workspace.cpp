@@ -12,6 +12,7 @@
 #include <cerrno>
 #include <cstring>
 #include <random>
+#include <thread>
 
 namespace takt {
 namespace {
@@ -172,7 +173,7 @@ void Workspace::saveOwn(RunData& data, RunClaim& claim, bool newTracks) {
         } else {
             id = insertRun(*database_, run, claim.uid);
         }
-        if (running) {
+        if (running || run.provenance.unanalysed) {
             lock = claim.lock ? claim.lock : std::make_shared<RunLock>(path_, id);
         }
         storeSamples(id, data, newTracks, {});
@@ -257,15 +258,18 @@ bool Workspace::isLive(RunId id) const {
     return RunLock::isHeld(path_, id);
 }
 
-bool Workspace::takeOver(RunId id) {
-    bool taken = false;
-    // Locks are taken only within a transaction, so none can come between these two steps.
-    write([&] {
-        if (taken = !isLive(id); taken) {
-            live_[id] = std::make_shared<RunLock>(path_, id);
+std::shared_ptr<RunLock> Workspace::claimAnalysis(RunId id, const Progress& progress) const {
+    while (obstacle_.empty()) {
+        try {
+            return std::make_shared<RunLock>(path_, id, RunLock::Work::analysing);
+        } catch (const WorkspaceBusy&) {
+            progress.throwIfCancelled();
+            std::this_thread::sleep_for(std::chrono::milliseconds(50));
+        } catch (const SystemError&) {
+            break;
         }
-    });
-    return taken;
+    }
+    return nullptr;
 }
 
 } // namespace takt

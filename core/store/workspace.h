@@ -36,6 +36,13 @@ struct Arrival {
     Kind kind;
 };
 
+/// What a copy of runs from one workspace to another came to.
+struct Transfer {
+    std::vector<Arrival> arrivals;
+    /// What could not be read, in words.
+    std::vector<std::string> damage;
+};
+
 /// It is a file of SQLite's, be it a workspace or not, sound or not.
 bool isDatabaseFile(const std::string& path);
 
@@ -52,7 +59,9 @@ public:
     /// Empty if the file does not exist or has nothing in it; it is then left as it is.
     static std::optional<Workspace> openExisting(const std::string& path,
                                                  Patience patience = usualPatience);
-    /// The same, but it cannot be written, and a file of an older format stays in it.
+    /// The same, but it cannot be written, a file of an older format stays in it, and one that is
+    /// cut
+    /// off is read as far as it goes.
     static std::optional<Workspace> openToRead(const std::string& path);
     /// A new one that is whole in its one file after each write. There must be no such file yet.
     static Workspace createPortable(const std::string& path);
@@ -75,10 +84,13 @@ public:
     /// is not the claimed run's here.
     void saveOwn(RunData& data, RunClaim& claim, bool newTracks);
 
-    /// Copies those runs as they are stored, all or none, unless they are here already. One that is
-    /// in the trash here comes out of it.
-    std::vector<Arrival> takeRuns(const Workspace& source, std::span<const RunId> ids,
-                                  const Progress& progress = {});
+    /// Copies those runs as they are stored, unless they are here already, and the saved figures
+    /// that show no others. One that is in the trash here comes out of it. What is damaged is left
+    /// out; after any other fault, nothing is taken. With `keepIds`, this must have no runs yet.
+    Transfer takeRuns(const Workspace& source, std::span<const RunId> ids, bool keepIds,
+                      const Progress& progress = {});
+    /// Those outside the trash, and those that may be runs but cannot be read.
+    std::vector<RunId> runIds() const;
 
     /// Saves a stored run with these tracks, which must be in memory, in place of all its own.
     void replaceTracks(RunData& data);
@@ -114,9 +126,9 @@ public:
 
     /// Some process is still making the run. If it is running and not live, that process died.
     bool isLive(RunId id) const;
-    /// Makes a run live in this connection's hands, as if it had begun it. False if it is live
-    /// already.
-    bool takeOver(RunId id);
+    /// Waits until no one else is analysing the run, and keeps them from it until the result goes.
+    /// That is null where no lock can be had, as beside a read-only workspace.
+    std::shared_ptr<RunLock> claimAnalysis(RunId id, const Progress& progress) const;
 
 private:
     explicit Workspace(Connection connection);
@@ -128,6 +140,12 @@ private:
     void storeSamples(RunId id, const RunData& data, bool newTracks, const Progress& progress);
     /// Its spikes and outlines, within the caller's transaction.
     void storeBeside(RunId id, const RunData& data);
+    /// These three are within it too.
+    void takeRun(Database& from, RunId id, bool keepId, const Progress& progress,
+                 Transfer& transfer);
+    /// `ours` has each run's id here, by its id there.
+    void takeFigures(const Workspace& source, const std::map<RunId, RunId>& ours);
+    void storeFigure(const SavedFigure& figure);
     /// In one transaction.
     void write(const std::function<void()>& work);
 

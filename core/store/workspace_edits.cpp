@@ -79,11 +79,13 @@ void Workspace::emptyTrash() {
     });
 }
 
+void Workspace::storeFigure(const SavedFigure& figure) {
+    execute(*database_, "INSERT OR REPLACE INTO figures VALUES (?, ?, ?)", figure.name,
+            jsonText(figure.runs), jsonText(figure.options));
+}
+
 void Workspace::saveFigure(const SavedFigure& figure) {
-    write([&] {
-        SQLite::Statement insert(*database_, "INSERT OR REPLACE INTO figures VALUES (?, ?, ?)");
-        execute(insert, figure.name, jsonText(figure.runs), jsonText(figure.options));
-    });
+    write([&] { storeFigure(figure); });
 }
 
 std::vector<SavedFigure> Workspace::figures() const {

@@ -1,5 +1,6 @@
 // What a run has besides its tracks and summaries, and is read only when it is looked at.
 #include "core/model/json.h"
+#include "core/model/json_reading.h"
 #include "core/store/database.h"
 #include "core/store/workspace.h"
 
@@ -53,7 +54,7 @@ std::vector<Spike> Workspace::spikes(RunId id) const {
         row.bind(1, number(id));
         std::vector<Spike> all;
         while (row.executeStep()) {
-            all.push_back(spikeFromJson(Json::parse(row.getColumn(0).getString())));
+            all.push_back(database_->readJson(spikeFromJson, row.getColumn(0)));
         }
         return all;
     });

@@ -1,6 +1,7 @@
-// Whole runs from one workspace to another. Rows are copied as they are stored, so that nothing is
-// lost that this version could not read.
-#include "core/store/database.h"
+// Whole runs, and their figures, from one workspace to another.
+#include "core/model/text.h"
+#include "core/model/tracks/track.h"
+#include "core/store/row_copier.h"
 #include "core/store/workspace.h"
 
 #include <fmt/format.h>
@@ -9,166 +10,296 @@
 namespace takt {
 namespace {
 
-void bindColumn(SQLite::Statement& statement, int index, const SQLite::Column& column) {
-    if (column.isNull()) {
-        statement.bind(index);
-    } else if (column.isInteger()) {
-        statement.bind(index, column.getInt64());
-    } else if (column.isFloat()) {
-        statement.bind(index, column.getDouble());
-    } else if (column.isText()) {
-        statement.bind(index, column.getString());
-    } else {
-        const std::string bytes = column.getString();
-        statement.bind(index, bytes.data(), static_cast<int>(bytes.size()));
+/// False, with its changes taken back, if `work` met damage.
+bool unlessDamaged(Database& to, const std::function<void()>& work) {
+    to.exec("SAVEPOINT part");
+    try {
+        work();
+    } catch (const DamagedWorkspace&) {
+        to.exec("ROLLBACK TO part; RELEASE part");
+        return false;
     }
-}
-
-/// All but the ids, which are each workspace's own.
-std::vector<std::string> columnsOf(Database& database, const std::string& table) {
-    SQLite::Statement row(database, "SELECT name FROM pragma_table_info(?) "
-                                    "WHERE name NOT IN ('id', 'run_id', 'track_id')");
-    row.bind(1, table);
-    std::vector<std::string> names;
-    while (row.executeStep()) {
-        names.push_back('"' + row.getColumn(0).getString() + '"');
-    }
-    return names;
-}
-
-/// Copies the rows of one table that belong to one run or track.
-class RowCopier {
-public:
-    RowCopier(Database& from, Database& to, const std::string& table, const std::string& key)
-        : from_(from), to_(to), columns_(columnsOf(to, table)),
-          select_(from, fmt::format("SELECT {}{} FROM {} WHERE {} = ?", fmt::join(columns_, ", "),
-                                    table == "tracks" ? ", id" : "", table, key)),
-          insert_(to, fmt::format("INSERT INTO {} ({}, {}) VALUES (?, {})", table, key,
-                                  fmt::join(columns_, ", "),
-                                  fmt::join(std::vector(columns_.size(), '?'), ", "))) {}
-
-    /// `then` is called with each row, once its copy is in. An empty key takes a new id.
-    void copy(std::int64_t fromKey, std::optional<std::int64_t> toKey,
-              const std::function<void(SQLite::Statement&)>& then = {}) {
-        bindAll(select_, fromKey);
-        while (from_.read([&] { return select_.executeStep(); })) {
-            bindAll(insert_, toKey);
-            for (int index = 0; index < std::ssize(columns_); ++index) {
-                bindColumn(insert_, index + 2, select_.getColumn(index));
-            }
-            insert_.exec();
-            if (then) {
-                then(select_);
-            }
-        }
-    }
-
-    std::int64_t lastId() const { return to_.getLastInsertRowid(); }
-
-private:
-    Database& from_;
-    Database& to_;
-    std::vector<std::string> columns_;
-    SQLite::Statement select_;
-    SQLite::Statement insert_;
-};
-
-/// The tables with a run's results, as against its labels.
-constexpr std::array results{"measurements", "outlines", "spikes", "sources"};
-
-void copyResults(Database& from, Database& to, RunId theirs, RunId ours, const Progress& progress) {
-    for (const char* table : results) {
-        RowCopier(from, to, table, "run_id").copy(number(theirs), number(ours));
-    }
-    RowCopier tracks(from, to, "tracks", "run_id");
-    RowCopier chunks(from, to, "chunks", "track_id");
-    tracks.copy(number(theirs), number(ours), [&](SQLite::Statement& track) {
-        chunks.copy(track.getColumn("id").getInt64(), tracks.lastId(),
-                    [&](SQLite::Statement&) { progress.throwIfCancelled(); });
-    });
-}
-
-RunId add(Database& from, Database& to, RunId theirs, const Progress& progress) {
-    RowCopier runs(from, to, "runs", "id");
-    runs.copy(number(theirs), std::nullopt);
-    const RunId ours{runs.lastId()};
-    RowCopier(from, to, "tags", "run_id").copy(number(theirs), number(ours));
-    copyResults(from, to, theirs, ours, progress);
-    return ours;
-}
-
-/// The part keeps its id, for saved figures, and the labels that the user may have given it.
-void complete(Database& from, Database& to, RunId theirs, RunId ours, const Progress& progress) {
-    SQLite::Statement whole(
-        from, "SELECT state, frames, setup, notices, unmeasured FROM runs WHERE id = ?");
-    whole.bind(1, number(theirs));
-    from.read([&] { return whole.executeStep(); });
-    SQLite::Statement update(to, "UPDATE runs SET state = ?, frames = ?, setup = ?, notices = ?, "
-                                 "unmeasured = ?, ended = 1, revision = revision + 1 WHERE id = ?");
-    for (int index = 0; index < whole.getColumnCount(); ++index) {
-        bindColumn(update, index + 1, whole.getColumn(index));
-    }
-    update.bind(whole.getColumnCount() + 1, number(ours));
-    update.exec();
-    execute(to, "DELETE FROM tracks WHERE run_id = ?", number(ours));
-    for (const char* table : results) {
-        execute(to, fmt::format("DELETE FROM {} WHERE run_id = ?", table), number(ours));
-    }
-    copyResults(from, to, theirs, ours, progress);
+    to.exec("RELEASE part");
+    return true;
 }
 
 struct Identity {
     RunId id;
     std::string uid;
+    std::string name;
     bool ended = false;
 };
 
 template <typename Value>
 std::optional<Identity> identityWhere(Database& database, const char* column, const Value& value) {
     return database.read([&]() -> std::optional<Identity> {
-        SQLite::Statement row(database,
-                              fmt::format("SELECT id, uid, ended FROM runs WHERE {} = ?", column));
+        SQLite::Statement row(
+            database, fmt::format("SELECT id, uid, name, ended FROM runs WHERE {} = ?", column));
         row.bind(1, value);
         if (!row.executeStep()) {
             return std::nullopt;
         }
         return Identity{RunId{row.getColumn(0).getInt64()}, row.getColumn(1).getString(),
-                        row.getColumn(2).getInt() != 0};
+                        row.getColumn(2).getString(), row.getColumn(3).getInt() != 0};
     });
+}
+
+/// Copies one run. Throws DamagedWorkspace if its own row, its measurements or its list of tracks
+/// cannot be read.
+class RunCopier {
+public:
+    RunCopier(Database& from, Database& to, RunId theirs, const Progress& progress)
+        : from_(from), to_(to), theirs_(number(theirs)), progress_(progress) {}
+
+    /// What else of it could not be read.
+    const std::vector<std::string>& losses() const { return losses_; }
+
+    RunId add(bool keepId) {
+        RowCopier(from_, to_, "runs", "id")
+            .copy(theirs_, keepId ? std::optional(theirs_) : std::nullopt);
+        ours_ = to_.getLastInsertRowid();
+        copyIfSound("tags", "its tags");
+        copyResults();
+        if (!losses_.empty()) {
+            // So that a sound copy can take its place.
+            execute(to_, "UPDATE runs SET ended = 0 WHERE id = ?", ours_);
+        }
+        return RunId{ours_};
+    }
+
+    /// The part keeps its id, for saved figures, and the labels that the user may have given it.
+    void complete(RunId part) {
+        ours_ = number(part);
+        SQLite::Statement whole(
+            from_, "SELECT state, frames, setup, notices, unmeasured FROM runs WHERE id = ?");
+        whole.bind(1, theirs_);
+        from_.read([&] { return whole.executeStep(); });
+        SQLite::Statement update(to_,
+                                 "UPDATE runs SET state = ?, frames = ?, setup = ?, notices = ?, "
+                                 "unmeasured = ?, ended = 1, revision = revision + 1 WHERE id = ?");
+        for (int index = 0; index < whole.getColumnCount(); ++index) {
+            bindColumn(update, index + 1, whole.getColumn(index));
+        }
+        update.bind(whole.getColumnCount() + 1, ours_);
+        update.exec();
+        for (const char* table : {"tracks", "measurements", "outlines", "spikes", "sources"}) {
+            execute(to_, fmt::format("DELETE FROM {} WHERE run_id = ?", table), ours_);
+        }
+        copyResults();
+        if (!losses_.empty()) {
+            throw DamagedWorkspace(from_.path(), "a sound part does not give way to it");
+        }
+    }
+
+private:
+    /// `what` is null for a table that no one would miss.
+    void copyIfSound(const char* table, const char* what) {
+        if (!unlessDamaged(to_,
+                           [&] { RowCopier(from_, to_, table, "run_id").copy(theirs_, ours_); }) &&
+            what != nullptr) {
+            losses_.emplace_back(what);
+        }
+    }
+
+    void copyResults() {
+        RowCopier(from_, to_, "measurements", "run_id").copy(theirs_, ours_);
+        copyIfSound("spikes", "its traced spikes");
+        copyIfSound("outlines", nullptr);
+        copyIfSound("sources", nullptr);
+        const double all = from_.read([&] {
+            SQLite::Statement sum(from_, "SELECT sum(row_count) FROM tracks WHERE run_id = ?");
+            sum.bind(1, theirs_);
+            sum.executeStep();
+            return sum.getColumn(0).getDouble();
+        });
+        RowCopier whole(from_, to_, "chunks", "track_id");
+        std::int64_t lost = 0;
+        double done = 0;
+        RowCopier(from_, to_, "tracks", "run_id")
+            .copy(theirs_, ours_, [&](SQLite::Statement& track) {
+                const std::int64_t theirs = track.getColumn("id").getInt64();
+                const std::int64_t ours = to_.getLastInsertRowid();
+                const auto report = [&](SQLite::Statement& chunk) {
+                    done += chunk.getColumn("column_index").getInt() == 0
+                                ? chunk.getColumn("row_count").getDouble()
+                                : 0;
+                    progress_.report(std::min(done, all), all);
+                };
+                try {
+                    whole.copy(theirs, ours, report);
+                } catch (const DamagedWorkspace&) {
+                    lost += copyOneByOne(theirs, ours);
+                }
+            });
+        if (lost > 0) {
+            losses_.push_back(formatCount(lost, "chunk") + " of its samples");
+        }
+    }
+
+    /// Returns how many chunks of the track could not be read.
+    std::int64_t copyOneByOne(std::int64_t theirs, std::int64_t ours) {
+        execute(to_, "DELETE FROM chunks WHERE track_id = ?", ours);
+        SQLite::Statement shape(
+            to_, "SELECT min(chunk_count, ?), CASE WHEN json_valid(info) THEN "
+                 "json_array_length(info, '$.columns') END FROM tracks WHERE id = ?");
+        // The count may be damaged too.
+        constexpr std::int64_t mostChunks = 1 << 20;
+        bindAll(shape, mostChunks, ours);
+        shape.executeStep();
+        RowCopier one(from_, to_, "chunks", "track_id", "chunk_index = ?2 AND column_index = ?3");
+        std::int64_t lost = 0;
+        for (std::int64_t chunk = 0; chunk < shape.getColumn(0).getInt64(); ++chunk) {
+            progress_.throwIfCancelled();
+            const auto copyColumns = [&] {
+                for (std::int64_t column = 0; column < shape.getColumn(1).getInt64(); ++column) {
+                    one.narrowTo(chunk, column);
+                    one.copy(theirs, ours);
+                }
+            };
+            lost += unlessDamaged(to_, copyColumns) ? 0 : 1;
+        }
+        return lost;
+    }
+
+    Database& from_;
+    Database& to_;
+    std::int64_t theirs_;
+    std::int64_t ours_ = 0;
+    const Progress& progress_;
+    std::vector<std::string> losses_;
+};
+
+/// Under a name of its own, unless it is there already. Empty if it is.
+std::optional<SavedFigure> placed(SavedFigure figure, const std::vector<SavedFigure>& others) {
+    const std::string name = figure.name;
+    for (int copy = 2;; ++copy) {
+        const auto namesake = std::ranges::find(others, figure.name, &SavedFigure::name);
+        if (namesake == others.end()) {
+            return figure;
+        }
+        if (namesake->runs == figure.runs && namesake->options == figure.options) {
+            return std::nullopt;
+        }
+        figure.name = fmt::format("{} ({})", name, copy);
+    }
 }
 
 } // namespace
 
-std::vector<Arrival> Workspace::takeRuns(const Workspace& source, std::span<const RunId> ids,
-                                         const Progress& progress) {
+Transfer Workspace::takeRuns(const Workspace& source, std::span<const RunId> ids, bool keepIds,
+                             const Progress& progress) {
     Database& from = *source.database_;
-    Database& to = *database_;
-    std::vector<Arrival> arrivals;
+    Transfer transfer;
+    std::map<RunId, RunId> ours;
+    std::vector<std::int64_t> unread;
     write([&] {
         const Snapshot snapshot(from);
-        for (const RunId id : ids) {
-            progress.report(arrivals.size(), ids.size());
-            const std::optional<Identity> theirs = identityWhere(from, "id", number(id));
-            if (!theirs) {
-                throw InputError(
-                    fmt::format("Run {} of {} has been deleted.", number(id), source.path_));
-            }
-            const std::optional<Identity> ours = identityWhere(to, "uid", theirs->uid);
-            if (!ours) {
-                arrivals.push_back({add(from, to, id, progress), Arrival::Kind::added});
-            } else if (ours->ended || !theirs->ended) {
-                arrivals.push_back({ours->id, Arrival::Kind::present});
-            } else if (isLive(ours->id)) {
-                throw InputError(fmt::format("Run {} is still being made. Wait until it has ended.",
-                                             number(ours->id)));
+        for (std::size_t index = 0; index < ids.size(); ++index) {
+            const auto take = [&] {
+                takeRun(from, ids[index], keepIds, progress.step(index, ids.size()), transfer);
+            };
+            if (unlessDamaged(*database_, take)) {
+                ours[ids[index]] = transfer.arrivals.back().id;
             } else {
-                complete(from, to, id, ours->id, progress);
-                arrivals.push_back({ours->id, Arrival::Kind::completed});
+                unread.push_back(number(ids[index]));
             }
-            execute(to, "UPDATE runs SET deletion = NULL WHERE id = ?", number(arrivals.back().id));
+        }
+        if (!unlessDamaged(*database_, [&] { takeFigures(source, ours); })) {
+            transfer.damage.push_back(fmt::format(
+                "The saved figures of {} are damaged, and were left out.", from.path()));
         }
     });
-    return arrivals;
+    if (!unread.empty()) {
+        constexpr std::size_t mostNamed = 10;
+        transfer.damage.push_back(fmt::format(
+            "{} is damaged. Left out what could not be read: run {}{}.", from.path(),
+            fmt::join(std::span(unread).first(std::min(unread.size(), mostNamed)), ", "),
+            unread.size() > mostNamed ? fmt::format(" and {} more", unread.size() - mostNamed)
+                                      : ""));
+    }
+    return transfer;
+}
+
+void Workspace::takeRun(Database& from, RunId id, bool keepId, const Progress& progress,
+                        Transfer& transfer) {
+    progress.report(0, 1);
+    const std::optional<Identity> theirs = identityWhere(from, "id", number(id));
+    if (!theirs) {
+        throw DamagedWorkspace(from.path(), "it lacks a run");
+    }
+    const std::optional<Identity> ours = identityWhere(*database_, "uid", theirs->uid);
+    RunCopier copier(from, *database_, id, progress);
+    Arrival arrival{ours ? ours->id : copier.add(keepId),
+                    ours ? Arrival::Kind::present : Arrival::Kind::added};
+    if (ours && !ours->ended && theirs->ended) {
+        if (isLive(ours->id)) {
+            throw InputError(fmt::format("Run {} is still being made. Wait until it has ended.",
+                                         number(ours->id)));
+        }
+        copier.complete(ours->id);
+        arrival.kind = Arrival::Kind::completed;
+    }
+    execute(*database_, "UPDATE runs SET deletion = NULL WHERE id = ?", number(arrival.id));
+    transfer.arrivals.push_back(arrival);
+    if (!copier.losses().empty()) {
+        transfer.damage.push_back(
+            fmt::format("Run {} of {}, '{}', is damaged, and was taken without {}.", number(id),
+                        from.path(), theirs->name, fmt::join(copier.losses(), " and ")));
+    }
+}
+
+void Workspace::takeFigures(const Workspace& source, const std::map<RunId, RunId>& ours) {
+    for (SavedFigure figure : source.figures()) {
+        if (!std::ranges::all_of(figure.runs,
+                                 [&](const auto& each) { return ours.contains(each.first); })) {
+            continue;
+        }
+        for (auto& each : figure.runs) {
+            each.first = ours.at(each.first);
+        }
+        if (const std::optional<SavedFigure> own = placed(std::move(figure), figures())) {
+            storeFigure(*own);
+        }
+    }
+}
+
+std::vector<RunId> Workspace::runIds() const {
+    // Where the highest id is unknown, so many in a row that cannot be read end the search.
+    constexpr std::int64_t mostUnknown = 10'000;
+    std::optional<std::int64_t> highest;
+    try {
+        highest = database_->read([&] {
+            return database_
+                ->execAndGet("SELECT (SELECT seq FROM main.sqlite_sequence WHERE name = 'runs')")
+                .getInt64();
+        });
+    } catch (const DamagedWorkspace&) {
+        highest.reset();
+    }
+    std::vector<RunId> ids;
+    std::int64_t last = 0;
+    const auto readOn = [&] {
+        SQLite::Statement row(*database_,
+                              "SELECT id, deletion IS NULL FROM runs WHERE id > ? ORDER BY id");
+        for (row.bind(1, last); row.executeStep();) {
+            last = std::max(last, row.getColumn(0).getInt64());
+            if (row.getColumn(1).getInt() != 0) {
+                ids.push_back(RunId{row.getColumn(0).getInt64()});
+            }
+        }
+        return ids;
+    };
+    for (std::int64_t faults = 0; faults < mostUnknown && (!highest || last < *highest); ++faults) {
+        try {
+            return database_->read(readOn);
+        } catch (const DamagedWorkspace&) {
+            ++last;
+            if (highest) {
+                ids.push_back(RunId{last});
+            }
+        }
+    }
+    return ids;
 }
 
 } // namespace takt

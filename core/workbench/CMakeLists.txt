@@ -7,13 +7,16 @@ taktlab_library(takt_workbench
     keeping/editing.cpp
     keeping/recovery.cpp
     keeping/rescue.cpp
+    keeping/room.cpp
     keeping/run_keeper.cpp
     keeping/workspace_import.cpp
     locations.cpp
     output/extract.cpp
     output/output_file.cpp
     output/output_guard.cpp
+    output/run_export.cpp
     output/sample_export.cpp
+    output/stream_export.cpp
     pick.cpp
     responders.cpp
     run_search.cpp

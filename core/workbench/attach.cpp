@@ -4,7 +4,7 @@
 #include "core/measure/streams/frame_account.h"
 #include "core/measure/streams/probe_measurements.h"
 #include "core/model/text.h"
-#include "core/model/tracks/growing_track.h"
+#include "core/model/tracks/track_view.h"
 #include "core/store/workspace.h"
 #include "core/workbench/keeping/editing.h"
 #include "core/workbench/keeping/recovery.h"
@@ -61,9 +61,7 @@ PiecesByStream readPieces(std::span<const std::string> files, std::vector<std::s
 }
 
 bool followsOn(const Piece& first, const Piece& second) {
-    const TrackInfo& one = first.track->info();
-    const TrackInfo& other = second.track->info();
-    return one.stream->interface == other.stream->interface && one.columns == other.columns &&
+    return first.track->info().stream->interface == second.track->info().stream->interface &&
            second.sequences.min > first.sequences.max;
 }
 
@@ -135,7 +133,7 @@ void addOrReplace(RunData& data, const std::shared_ptr<const TrackReader>& added
         return each->info().observer &&
                each->info().stream->identity == added->info().stream->identity &&
                each->info().stream->interface == added->info().stream->interface &&
-               each->info().columns == added->info().columns &&
+
                each->rowCount() == added->rowCount() && each->chunkCount() == added->chunkCount() &&
                valuesIn(*each, 0, columns::time) == valuesIn(*added, 0, columns::time);
     });
@@ -159,7 +157,7 @@ Attachment share(Workspace& workspace, const PiecesByStream& pieces,
                  std::span<const std::string> files, const AttachOptions& options,
                  const Progress& progress) {
     Attachment result;
-    std::vector<Run> stored = upToDateRuns(workspace);
+    std::vector<Run> stored = upToDate(workspace, listedRuns(workspace), progress.silent());
     std::vector<RunData> changed;
     std::set<std::uint64_t> placed;
     std::set<std::string> campaigns;

@@ -2,6 +2,7 @@
 
 #include "core/import/import_file.h"
 #include "core/model/json.h"
+#include "core/model/json_reading.h"
 #include "core/workbench/locations.h"
 
 #include <fmt/core.h>
@@ -43,13 +44,13 @@ std::vector<RunData> exampleRuns(const Progress& progress) {
         data.run.provenance = {};
     }
     for (const Json& result : study.at("published")) {
-        runs.push_back(
-            {.run = {.name = result.at("name"),
-                     .origin = Origin::published,
-                     .source = study.at("publication"),
-                     .settings = settingsIn(result),
-                     .measurements = {{.name = "Frames on the wire",
-                                       .summary = summaryFromJson(result.at("summary"))}}}});
+        runs.push_back({.run = {.name = result.at("name"),
+                                .origin = Origin::published,
+                                .source = study.at("publication"),
+                                .settings = settingsIn(result),
+                                .measurements = {{.name = "Frames on the wire",
+                                                  .summary = summaryFromJson(
+                                                      jsonText(result.at("summary")))}}}});
     }
     for (RunData& data : runs) {
         data.run.tags.insert(exampleTag);

@@ -9,6 +9,7 @@
 #include "core/workbench/keeping/workspace_import.h"
 #include "core/workbench/locations.h"
 #include "core/workbench/output/output_guard.h"
+#include "core/workbench/output/run_export.h"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -22,6 +23,7 @@ namespace takt {
 namespace {
 
 constexpr double measuringShare = 0.85;
+constexpr std::string_view takenAsId = "taken_as_id";
 
 ImportOptions fingerprinted(ImportOptions options) {
     options.fingerprinted = true;
@@ -93,9 +95,10 @@ std::vector<Run> Workbench::import(std::span<const std::string> files, const Imp
     }
     for (const auto& [file, ids] : offers) {
         Workspace workspace = create(Workspace::usualPatience);
-        std::ranges::move(
-            importRuns(workspace, file, ids, labels, made.empty() ? progress : progress.part(1, 1)),
-            std::back_inserter(made));
+        Imported imported =
+            importRuns(workspace, file, ids, labels, made.empty() ? progress : progress.part(1, 1));
+        std::ranges::for_each(imported.damage, std::bind_front(&Workbench::tellOfDamage, this));
+        std::ranges::move(imported.runs, std::back_inserter(made));
     }
     return made;
 }
@@ -118,7 +121,7 @@ std::vector<Run> Workbench::example(const Progress& progress) const {
     std::vector<Run> present = runs();
     std::erase_if(present, [](const Run& run) { return !run.provenance.isExample; });
     if (!present.empty()) {
-        return present;
+        return analysed(std::move(present), progress);
     }
     std::vector<RunData> made = exampleRuns(progress.part(0, measuringShare));
     std::vector<std::vector<std::string>> files;
@@ -187,12 +190,38 @@ std::vector<Run> Workbench::store(std::vector<RunData> runs,
 }
 
 std::vector<Run> Workbench::runs() const {
-    std::optional<Workspace> workspace = Workspace::openExisting(path_);
-    return workspace ? upToDateRuns(*workspace) : std::vector<Run>();
+    const std::optional<Workspace> workspace = Workspace::openExisting(path_);
+    return workspace ? listedRuns(*workspace) : std::vector<Run>();
 }
 
-Run Workbench::find(const std::string& idOrName) const {
+std::vector<Run> Workbench::analysed(std::vector<Run> listed, const Progress& progress) const {
+    if (std::ranges::none_of(listed, &Run::awaitsAnalysis)) {
+        return listed;
+    }
     Workspace workspace = existing();
+    return upToDate(workspace, std::move(listed), progress);
+}
+
+Run Workbench::find(const std::string& idOrName, const Progress& progress) const {
+    Run listed = lookUp(idOrName);
+    if (!listed.awaitsAnalysis) {
+        return listed;
+    }
+    Workspace workspace = existing();
+    Run run = upToDate(workspace, *listed.id, progress);
+    std::ranges::copy_if(listed.notices, std::back_inserter(run.notices),
+                         [](const Notice& each) { return each.code == takenAsId; });
+    return run;
+}
+
+void Workbench::exportRuns(std::span<const RunId> ids, const std::string& file,
+                           const Progress& progress) const {
+    std::ranges::for_each(takt::exportRuns(existing(), ids, file, progress),
+                          std::bind_front(&Workbench::tellOfDamage, this));
+}
+
+Run Workbench::lookUp(const std::string& idOrName) const {
+    const Workspace workspace = existing();
     const std::optional<std::int64_t> id = wholeNumber(idOrName);
     std::optional<Run> run = id ? workspace.run(RunId{*id}) : std::nullopt;
     std::vector<RunId> named = workspace.runsNamed(idOrName);
@@ -205,9 +234,9 @@ Run Workbench::find(const std::string& idOrName) const {
     if (run) {
         if (!named.empty() && run->name != idOrName) {
             run->notices.push_back(
-                note("taken_as_id", fmt::format("'{}' was taken as an id. The run of that name has "
-                                                "the id {}.",
-                                                idOrName, fmt::join(ids, ", "))));
+                note(takenAsId, fmt::format("'{}' was taken as an id. The run of that name has "
+                                            "the id {}.",
+                                            idOrName, fmt::join(ids, ", "))));
         }
     } else if (named.size() == 1) {
         run = workspace.run(named.front());
@@ -220,11 +249,13 @@ Run Workbench::find(const std::string& idOrName) const {
         throw InputError(fmt::format(
             "No run in {} has the id or name '{}'. 'takt list' shows them.", path_, idOrName));
     }
-    bringUpToDate(workspace, *run);
-    return std::move(*run);
+    return asListed(workspace, std::move(*run));
 }
 
 std::vector<OtherStream> Workbench::otherStreams(const Run& run) const {
+    if (run.awaitsAnalysis) {
+        return {};
+    }
     return takt::otherStreams({run, existing().tracks(run.id.value())});
 }
 

@@ -72,6 +72,7 @@ public:
 
     /// See lab::runPlan. Each run is in the workspace from its start, and is saved each second.
     /// One that cannot be saved at its end goes to a rescue file, and ends the campaign.
+    /// A plan that the disks cannot hold is refused with SystemError.
     /// With `resume`, only what the plan's latest campaign here lacks.
     lab::Outcome runPlan(const lab::Plan& plan, bool resume, const lab::Listener& listener,
                          const Progress& progress) const;
@@ -108,10 +109,18 @@ public:
     Attachment attach(std::span<const std::string> files, const AttachOptions& options,
                       const Progress& progress = {}) const;
 
-    /// Oldest first. One whose process died while making it becomes partial.
+    /// Oldest first. It analyses none: see Run::awaitsAnalysis.
     std::vector<Run> runs() const;
-    /// Throws InputError unless exactly one run has that id or name.
-    Run find(const std::string& idOrName) const;
+    /// As `runs` has it. Throws InputError unless exactly one run has that id or name.
+    Run lookUp(const std::string& idOrName) const;
+    /// Analyses those that await it, and stores the results. See upToDate.
+    std::vector<Run> analysed(std::vector<Run> listed, const Progress& progress = {}) const;
+    /// Looks it up, and analyses it if it awaits that.
+    Run find(const std::string& idOrName, const Progress& progress = {}) const;
+    /// Writes these runs, and the saved figures that show no others, as a new workspace. It appears
+    /// whole or not at all. Throws InputError if there is such a file already.
+    void exportRuns(std::span<const RunId> ids, const std::string& file,
+                    const Progress& progress = {}) const;
     /// The run's streams that were not measured.
     std::vector<OtherStream> otherStreams(const Run& run) const;
     Series load(Picked picked, const Progress& progress = {}) const;
@@ -122,6 +131,8 @@ public:
     Series loadOutline(Picked picked) const;
     /// With the devices' counters.
     Series loadCounters(Picked picked, const Progress& progress = {}) const;
+    /// Without the chunks that are damaged, which `run` then tells of. They belong to this thread.
+    Tracks soundTracks(Run& run, const Progress& progress = {}) const;
     /// The traced cycles of the measurement's stream, the worst first.
     std::vector<Spike> spikes(const Picked& picked) const;
     /// The stages of that frame, or else of the worst.
@@ -151,13 +162,13 @@ public:
     std::vector<SavedFigure> figures() const;
     /// These throw InputError if there is no such figure, or one of its runs is gone.
     SavedFigure figure(const std::string& name) const;
-    std::vector<Picked> runsOf(const SavedFigure& figure) const;
+    std::vector<Picked> runsOf(const SavedFigure& figure, const Progress& progress = {}) const;
     void deleteFigure(const std::string& name) const;
 
 private:
     /// Throws InputError if there is none.
     Workspace existing() const;
-    WorkspaceAccess access() const;
+    WorkspaceAccess access(const Progress& progress) const;
     void tellOfDamage(const std::string& warning) const;
     Series withSamples(Series series, const Progress& progress) const;
     /// Now, and not after a long read or a run that cannot be had again.

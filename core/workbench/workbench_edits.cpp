@@ -16,10 +16,10 @@ namespace {
 
 constexpr double mostBins = 5000;
 
-std::vector<Run> stored(Workspace& workspace, std::span<const RunId> ids) {
+std::vector<Run> stored(const Workspace& workspace, std::span<const RunId> ids) {
     std::vector<Run> runs;
     for (const RunId id : ids) {
-        runs.push_back(upToDate(workspace, id));
+        runs.push_back(listedRun(workspace, id));
     }
     return runs;
 }
@@ -223,7 +223,7 @@ SavedFigure Workbench::figure(const std::string& name) const {
     return *found;
 }
 
-std::vector<Picked> Workbench::runsOf(const SavedFigure& figure) const {
+std::vector<Picked> Workbench::runsOf(const SavedFigure& figure, const Progress& progress) const {
     std::vector<Picked> runs;
     const Workspace workspace = existing();
     for (const auto& [id, measurement] : figure.runs) {
@@ -231,7 +231,7 @@ std::vector<Picked> Workbench::runsOf(const SavedFigure& figure) const {
             throw InputError(fmt::format("The figure '{}' shows run {}, which has been deleted.",
                                          figure.name, number(id)));
         }
-        Run run = find(std::to_string(number(id)));
+        Run run = find(std::to_string(number(id)), progress.step(runs.size(), figure.runs.size()));
         const auto found = std::ranges::find(run.measurements, measurement, &Measurement::name);
         if (found == run.measurements.end() && !measurement.empty()) {
             throw InputError(fmt::format("The figure '{}' shows '{}', which run {} no longer has.",

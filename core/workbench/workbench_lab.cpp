@@ -1,9 +1,11 @@
 // What Workbench offers at the bench.
 #include "capture/live/live_interface.h"
+#include "core/lab/campaign/agenda.h"
 #include "core/model/text.h"
 #include "core/monitor/read_histories.h"
 #include "core/workbench/check.h"
 #include "core/workbench/keeping/rescue.h"
+#include "core/workbench/keeping/room.h"
 #include "core/workbench/keeping/run_keeper.h"
 #include "core/workbench/locations.h"
 #include "core/workbench/workbench.h"
@@ -20,12 +22,13 @@ lab::Outcome Workbench::runPlan(const lab::Plan& plan, bool resume, const lab::L
     for (lab::Cell& cell : judged.cells) {
         for (Limit& limit : cell.limits) {
             if (!limit.baselineRun.empty()) {
-                takeBaseline(limit, find(limit.baselineRun));
+                takeBaseline(limit, find(limit.baselineRun, progress.silent()));
             }
         }
     }
-    lab::Outcome outcome = lab::runPlan(judged, resume ? runs() : std::vector<Run>(), keeper,
-                                        programDir(), listener, progress);
+    const std::vector<Run> earlier = resume ? analysed(runs(), progress) : std::vector<Run>();
+    refuseWithoutRoom(lab::makeAgenda(judged, earlier, 0).cells, path_);
+    lab::Outcome outcome = lab::runPlan(judged, earlier, keeper, programDir(), listener, progress);
     outcome.rescueFiles = keeper.rescueFiles();
     return outcome;
 }
@@ -37,13 +40,15 @@ Run Workbench::watch(const lab::WatchOptions& options, const Labels& labels,
     Run labelled;
     labels.applyTo(labelled);
     RunData data = lab::watch(options, labelled, keeper, listener, progress);
-    keeper.finishWithNewTracks(data);
+    if (!data.run.awaitsAnalysis) {
+        keeper.finishWithNewTracks(data);
+    }
     return std::move(data.run);
 }
 
-WorkspaceAccess Workbench::access() const {
+WorkspaceAccess Workbench::access(const Progress& progress) const {
     return {path_, std::bind_front(&Workbench::existing, this),
-            std::bind_front(&Workbench::runs, this),
+            [this, progress = progress.silent()] { return analysed(runs(), progress); },
             std::bind_front(&Workbench::tellOfDamage, this)};
 }
 
@@ -59,7 +64,7 @@ void Workbench::monitor(const lab::Plan& plan, const MonitorClock& clock,
         std::ranges::copy(outcome.rescueFiles, std::back_inserter(rescued));
         return outcome;
     };
-    keepSchedule(access(), plan, clock, run, listener, onChange, progress);
+    keepSchedule(access({}), plan, clock, run, listener, onChange, progress);
     // The warnings of the time may be days back in a log.
     if (!rescued.empty()) {
         throw SystemError(fmt::format("{} had to go to a rescue file. {}",
@@ -71,12 +76,14 @@ void Workbench::monitor(const lab::Plan& plan, const MonitorClock& clock,
 std::vector<History> Workbench::histories(std::span<const Nanos> spans, Nanos now,
                                           const std::optional<std::string>& onlyName,
                                           const Progress& progress) const {
-    return readHistories(access(), spans, now, onlyName, progress);
+    return readHistories(access(progress), spans, now, onlyName, progress);
 }
 
 std::vector<lab::Rehearsal> Workbench::dryRun(const lab::Plan& plan, bool resume,
                                               const Progress& progress) const {
-    return lab::dryRun(plan, resume ? runs() : std::vector<Run>(), programDir(), progress);
+    const std::vector<Run> earlier = resume ? analysed(runs(), progress) : std::vector<Run>();
+    refuseWithoutRoom(lab::makeAgenda(plan, earlier, 0).cells, path_);
+    return lab::dryRun(plan, earlier, programDir(), progress);
 }
 
 std::vector<lab::Finding> Workbench::examine(const lab::Plan& plan, const lab::Listener& listener,

@@ -17,15 +17,22 @@ void Workbench::tellOfDamage(const std::string& warning) const {
 
 void Workbench::readTracks(Run& run, const Progress& progress,
                            const std::function<void(const Tracks&)>& read) const {
-    const Tracks tracks = existing().tracks(run.id.value());
     try {
-        read(tracks);
+        read(existing().tracks(run.id.value()));
     } catch (const DamagedChunk&) {
-        const Salvage sound = salvage(run, tracks, progress);
-        worsen(run, RunState::partial, "damaged", sound.warning);
-        tellOfDamage(sound.warning);
-        read(sound.tracks);
+        read(soundTracks(run, progress));
     }
+}
+
+Tracks Workbench::soundTracks(Run& run, const Progress& progress) const {
+    Tracks tracks = existing().tracks(run.id.value());
+    Salvage sound = salvage(run, tracks, progress);
+    if (sound.warning.empty()) {
+        return tracks;
+    }
+    worsen(run, RunState::partial, "damaged", sound.warning);
+    tellOfDamage(sound.warning);
+    return std::move(sound.tracks);
 }
 
 Series Workbench::load(Picked picked, const Progress& progress) const {

@@ -2,8 +2,12 @@
 // on what else the machine does.
 #include "tests/support/captures.h"
 #include "tests/support/catch.h"
+#include "tests/support/generated_trips.h"
 #include "tests/support/gzip.h"
 #include "tests/support/takt.h"
+
+#include <cstring>
+#include <fstream>
 
 using namespace takt::test;
 using Json = nlohmann::json;
@@ -138,13 +142,84 @@ TEST_CASE_METHOD(Limits, "capacity: a gzip that unpacks to 20 GiB is refused") {
     };
     CHECK_THAT(refusal(bomb(pcapFile({}), std::string(16, '\0'))), contains("unpack it first"));
     CHECK_THAT(refusal(bomb("rtt_us\n", "1\n")), contains("unpack it first"));
+    for (const std::string& packed :
+         {bomb(pcapFile({}), std::string(16, '\0')),
+          runProgram("sh", {"-c", R"(head -c 1G /dev/zero | cat "$0" - | zstd -c)",
+                            file("head", pcapFile({}))})
+              .out}) {
+        const Finished piped =
+            runProgram("sh", {"-c", R"(cat "$1" | prlimit --cpu=20 "$0" analyze -)",
+                              programPath("takt"), file("data", packed)});
+        CHECK(piped.status == 2);
+        CHECK_THAT(piped.err, contains("standard input unpacks to over 300 times"));
+    }
     CHECK(result(gzipped(pcapFile({}) + std::string(32 * mebibyte, '\0')))["frames"] ==
           2 * mebibyte);
 }
 
+TEST_CASE_METHOD(Limits,
+                 "capacity: long inputs are measured exactly, in a fraction of their size") {
+    constexpr std::int64_t count = 3 * million;
+    const auto measured = [&](std::vector<std::string> words) {
+        words.emplace_back("--json");
+        const Finished finished = capped(words, 110);
+        INFO(finished.err);
+        REQUIRE(finished.status == 0);
+        return Json::parse(finished.out)["measurements"].at(0);
+    };
+    SECTION("a round trip's recording, which loses one reply in ten") {
+        GeneratedTrips trips(count, 10);
+        std::ofstream recording(path("trips"));
+        recording << trips.opening();
+        while (!trips.done()) {
+            recording << trips.next(10'000);
+        }
+        recording << trips.ending() << std::flush;
+        const Json trip = measured({"analyze", path("trips")});
+        CHECK(trip["lost"] == count / 10);
+        CHECK(trip["stats_ns"]["count"] == count - count / 10);
+        CHECK(trip["stats_ns"]["max"] == GeneratedTrips::worstNs);
+    }
+    SECTION("a delay by content, and a capture whose clock went back") {
+        const auto write = [&](const char* name,
+                               const std::function<std::int64_t(std::int64_t)>& timeOf) {
+            std::string record = pcapFile({{today, udpFrame(9, "12345678")}}).substr(24);
+            std::ofstream capture(path(name));
+            capture << pcapFile({});
+            for (std::int64_t n = 0; n < count; ++n) {
+                const auto time = std::uint64_t(today + timeOf(n));
+                const std::array<std::uint32_t, 2> parts{std::uint32_t(time / 1'000'000'000),
+                                                         std::uint32_t(time % 1'000'000'000)};
+                const std::uint64_t content = std::uint64_t(n) * 0x9E3779B97F4A7C15;
+                std::memcpy(record.data(), parts.data(), 8);
+                std::memcpy(&record[16 + 42], &content, 8);
+                capture << record;
+            }
+            return path(name);
+        };
+        const Json delay = measured(
+            {"delay", write("a", [](auto n) { return n * 10'000; }),
+             write("b", [](auto n) { return n * 10'000 + (n == 2 * million ? 7000 : 500); })});
+        CHECK(delay["lost"] == 0);
+        CHECK(delay["stats_ns"]["count"] == count);
+        CHECK(delay["stats_ns"]["p99.9"] == 500);
+        CHECK(delay["stats_ns"]["max"] == 7000);
+        const Json sorted = measured(
+            {"analyze", write("a", [](auto n) { return (n + million) % count * 10'000; })});
+        CHECK(sorted["stats_ns"]["count"] == count - 1);
+        CHECK(sorted["stats_ns"]["range"] == 0);
+    }
+    SECTION("a table") {
+        const std::string half = repeated("12.345,a remark of some length\r\n", count / 2);
+        const Json table = measured(
+            {"analyze", file("table.csv", "rtt_us,remark\r\n" + half + "99,x\r\n" + half)});
+        CHECK(table["stats_ns"]["count"] == count + 1);
+        CHECK(table["stats_ns"]["max"] == 99'000);
+    }
+}
+
 TEST_CASE_METHOD(Limits, "capacity: results") {
-    std::filesystem::resize_file(file("long", "rtt_us\n" + repeated("1\n", 5000)), 2048 * mebibyte);
-    CHECK_THAT(refusalOf(path("long")), contains("over 1 GiB"));
+
     CHECK_THAT(refusal("rtt_us\n1\n" + repeated("1,", 10 * mebibyte)), contains("1 MiB"));
     CHECK_THAT(refusal("# Histogram\n" + repeated("1 ", 10 * mebibyte)), contains("1 MiB"));
     CHECK_THAT(refusal("rtt_us\n\"1\n" + repeated("2\n", 2 * mebibyte)), contains("1 MiB"));

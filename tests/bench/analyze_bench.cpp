@@ -1,4 +1,4 @@
-// The command line on generated captures. Each time is a whole command's, with the file cached.
+// The command line on generated captures.
 
 #include "tests/bench/inputs.h"
 #include "tests/support/catch.h"
@@ -10,83 +10,87 @@ using namespace takt::test;
 
 namespace {
 
-struct Best {
-    double seconds = INFINITY;
-    double userSeconds = INFINITY;
-    double megabytes = 0;
-    std::string out;
-
-    void run(const std::vector<std::string>& command) {
-        std::vector<std::string> words{"-f", "peak %M user %U"};
-        words.insert(words.end(), command.begin(), command.end());
-        Finished finished;
-        seconds = std::min(seconds, secondsFor([&] { finished = runProgram("time", words); }));
-        INFO(finished.err);
-        REQUIRE(finished.status == 0);
-        megabytes =
-            std::max(megabytes,
-                     std::stod(finished.err.substr(finished.err.rfind("peak ") + 5)) * 1024 / 1e6);
-        userSeconds =
-            std::min(userSeconds, std::stod(finished.err.substr(finished.err.rfind("user ") + 5)));
-        out = finished.out;
-    }
-
-    void analyze(const std::string& file, const Generated& form) {
-        run({programPath("takt"), "analyze", file, "--json"});
-        const nlohmann::json all = nlohmann::json::parse(out)["measurements"];
-        REQUIRE(std::ssize(all) == form.streams);
-        REQUIRE(all[0]["frames"] == form.frames / form.streams);
-        REQUIRE(all[0]["lost"] == 0);
-        if (form.streams == 1) {
-            REQUIRE(all[0]["stats_ns"]["max"] > 19'600);
-            REQUIRE_THAT(all[0]["patterns"].at(0)["every_ns"].get<double>(), near(5e9, 1e6));
-        }
-    }
-};
-
 constexpr int repeats = 9;
+
+void analyze(Timed& timed, const std::string& file, const Generated& form) {
+    timed.run({programPath("takt"), "analyze", file, "--json"});
+    const nlohmann::json all = nlohmann::json::parse(timed.out)["measurements"];
+    REQUIRE(std::ssize(all) == form.streams);
+    REQUIRE(all[0]["frames"] == form.frames / form.streams);
+    REQUIRE(all[0]["lost"] == (form.unknown ? nlohmann::json() : nlohmann::json(0)));
+    if (form.streams == 1) {
+        REQUIRE(all[0]["stats_ns"]["max"] > 19'600);
+        REQUIRE_THAT(all[0]["patterns"].at(0)["every_ns"].get<double>(), near(5e9, 1e6));
+    }
+}
 
 } // namespace
 
 TEST_CASE("analyze and import", "[files]") {
-    const Generated form{.pcapng = GENERATE(false, true)};
+    const Generated form{.pcapng = GENERATE(false, true), .unknown = GENERATE(false, true)};
     const Takt takt;
     const std::string file = takt.path("capture");
     generate(file, form);
-    Best ours;
-    Best peer;
-    Best import;
+    Timed ours;
+    Timed peer;
+    Timed import;
     for (int repeat = 0; repeat < repeats; ++repeat) {
-        ours.analyze(file, form);
+        analyze(ours, file, form);
         peer.run({"tcpdump", "-r", file, "--count"});
         REQUIRE_THAT(peer.out, contains(fmt::format("{} packets", form.frames)));
         std::filesystem::remove(takt.workspace());
         import.run({programPath("takt"), "import", file, "--workspace", takt.workspace()});
     }
-    const std::string name = form.pcapng ? "pcapng" : "pcap";
-    reportRatio("analyze " + name, ours.seconds, "tcpdump --count", peer.seconds);
-    fmt::print("its peak memory: {:.0f} MB\n", ours.megabytes);
-    reportRatio("import " + name, import.seconds, "analyze", ours.seconds);
-    fmt::print("workspace: {:.2f} bytes a frame\n",
+    const std::string name = fmt::format("{}, {} payload", form.pcapng ? "pcapng" : "pcap",
+                                         form.unknown ? "unknown" : "known");
+    reportRatio("analyze " + name, ours.median(), "tcpdump --count", peer.median());
+    reportRatio("import " + name, import.median(), "analyze", ours.median());
+    fmt::print("its peak memory: {:.0f} MB; workspace: {:.2f} bytes a frame\n", import.megabytes,
                static_cast<double>(std::filesystem::file_size(takt.workspace())) /
                    static_cast<double>(form.frames));
 }
 
-TEST_CASE("many streams, and ten times the size", "[files]") {
-    const Generated form =
-        GENERATE(Generated{.streams = 1000}, Generated{.frames = 10 * usualFrames()});
+TEST_CASE("many streams", "[files]") {
+    const std::int64_t each = usualFrames() / 20'000;
+    const auto [few, many] =
+        GENERATE_COPY(std::pair(Generated{}, Generated{.streams = 1000}),
+                      std::pair(Generated{.frames = 2000 * each, .streams = 2000},
+                                Generated{.frames = 20'000 * each, .streams = 20'000}));
     const TempDir folder;
-    generate(folder / "usual", {});
-    generate(folder / "other", form);
-    Best usual;
-    Best other;
-    for (int repeat = 0; repeat < (form.streams > 1 ? repeats : 3); ++repeat) {
-        usual.analyze(folder / "usual", {});
-        other.analyze(folder / "other", form);
+    generate(folder / "few", few);
+    generate(folder / "many", many);
+    Timed ofFew;
+    Timed ofMany;
+    for (int repeat = 0; repeat < 3; ++repeat) {
+        analyze(ofFew, folder / "few", few);
+        analyze(ofMany, folder / "many", many);
     }
-    reportRatio(form.streams > 1 ? "1,000 streams" : "ten times the frames", other.seconds,
-                "the usual", usual.seconds);
-    // Which holds even where so large a file does not stay cached.
-    reportRatio("its user time", other.userSeconds, "the usual", usual.userSeconds);
-    fmt::print("its peak memory: {:.0f} MB\n", other.megabytes);
+    reportRatio(fmt::format("{} frames in {} streams", many.frames, many.streams), ofMany.median(),
+                fmt::format("{} in {}", few.frames, few.streams), ofFew.median());
+    fmt::print("its peak memory: {:.0f} MB\n", ofMany.megabytes);
+}
+
+TEST_CASE("ten times the length", "[files]") {
+    const Takt takt;
+    const std::string program = programPath("takt");
+    std::array<Timed, 2> imports;
+    std::array<Timed, 2> delays;
+    for (std::size_t longer = 0; longer < 2; ++longer) {
+        const std::int64_t frames = usualFrames() * (longer == 0 ? 1 : 10);
+        generate(takt.path("capture"), {.frames = frames});
+        imports.at(longer).run(
+            {program, "import", takt.path("capture"), "--workspace", takt.workspace()});
+        generate(takt.path("capture"), {.frames = frames / 2});
+        generate(takt.path("later"), {.frames = frames / 2, .delayNs = 5000});
+        delays.at(longer).run(
+            {program, "delay", takt.path("capture"), takt.path("later"), "--json"});
+        const nlohmann::json statistics =
+            nlohmann::json::parse(delays.at(longer).out)["measurements"].at(0)["stats_ns"];
+        REQUIRE((statistics["count"] == frames / 2 && statistics["max"] == 5000));
+    }
+    for (const auto& [name, both] : {std::pair("import", imports), {"delay", delays}}) {
+        reportRatio(fmt::format("{} of ten times the frames", name), both[1].median(), "the usual",
+                    both[0].median());
+        reportRatio("its peak memory", both[1].megabytes, "the usual", both[0].megabytes, "MB");
+    }
 }

@@ -1,6 +1,8 @@
 #include "tests/bench/inputs.h"
 
 #include "tests/support/captures.h"
+#include "tests/support/catch.h"
+#include "tests/support/process.h"
 
 #include <fmt/core.h>
 
@@ -39,19 +41,23 @@ void generate(const std::string& path, const Generated& form) {
     std::ofstream file(path, std::ios::binary);
     file.exceptions(std::ios::failbit | std::ios::badbit);
     std::string batch = head;
-    std::mt19937 random(1);
+    std::mt19937_64 random(1);
     for (std::int64_t index = 0; index < form.frames; ++index) {
         const std::int64_t cycle = index / form.streams;
         const std::int64_t stream = index % form.streams;
-        const std::int64_t intended = today + cycle * millisecond + stream * 1000;
-        const std::int64_t time =
-            intended + (cycle % 5000 == 2500 ? 20'000 : std::int64_t(random() % 400));
+        const std::int64_t intended =
+            today + (cycle * std::max(form.streams, 1000) + stream) * 1000;
+        const std::int64_t time = intended + form.delayNs +
+                                  (cycle % 5000 == 2500 ? 20'000 : std::int64_t(random() % 400));
         put(form.pcapng ? 12 : 0,
             static_cast<std::uint32_t>(form.pcapng ? time >> 32 : time / second));
         put(form.pcapng ? 16 : 4, static_cast<std::uint32_t>(form.pcapng ? time : time % second));
         putBig(streamAt, stream + 1);
         putBig(streamAt + TAKT_FRAME_AT_SEQUENCE - TAKT_FRAME_AT_STREAM, cycle);
         putBig(streamAt + TAKT_FRAME_AT_INTENDED - TAKT_FRAME_AT_STREAM, intended);
+        for (std::size_t at = 0; form.unknown && at < 48; at += 8) {
+            put(streamAt - TAKT_FRAME_AT_STREAM + at, random());
+        }
         batch += record;
         if (batch.size() > 1'000'000 || index + 1 == form.frames) {
             file << batch;
@@ -61,6 +67,25 @@ void generate(const std::string& path, const Generated& form) {
     file.close();
     // Or the kernel would be writing it out during the measurement.
     sync();
+}
+
+void Timed::run(const std::vector<std::string>& command) {
+    std::vector<std::string> words{"-f", "peak %M"};
+    words.insert(words.end(), command.begin(), command.end());
+    Finished finished;
+    seconds.push_back(
+        secondsFor([&] { finished = runProgram("time", words, std::chrono::hours(1)); }));
+    INFO(finished.err);
+    REQUIRE(finished.status == 0);
+    megabytes = std::max(
+        megabytes, std::stod(finished.err.substr(finished.err.rfind("peak ") + 5)) * 1024 / 1e6);
+    out = finished.out;
+}
+
+double Timed::median() const {
+    std::vector<double> sorted = seconds;
+    std::ranges::sort(sorted);
+    return sorted[sorted.size() / 2];
 }
 
 void reportRatio(const std::string& work, double ours, const std::string& peer, double theirs,

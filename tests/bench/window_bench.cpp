@@ -94,7 +94,7 @@ TEST_CASE_METHOD(Bench, "redraws", "[window]") {
     plain.resize(plotSize);
     plain.show();
     QVector<QCPGraphData> data;
-    forEachSample(*series.samples, {}, [&](Nanos time, std::int64_t, std::int64_t value) {
+    forEachSample(*series.samples, Progress(), [&](Nanos time, std::int64_t, std::int64_t value) {
         data.append(
             {static_cast<double>(time - series.samples->start), series.samples->sample(value)});
     });

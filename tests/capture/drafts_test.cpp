@@ -100,7 +100,8 @@ TEST_CASE("a live capture ends when the watching does, and its drafts say so as 
     LiveReader reader(source, {}, &source.drafts);
     source.reader = &reader;
     const Nanos end = source.records.back().time + 5 * second;
-    CHECK(infoOf(reader.read()).stream.value().captureEnd == end);
+    reader.read();
+    CHECK(infoOf(reader.finish({})).stream.value().captureEnd == end);
     CHECK(source.saved == end);
     CHECK(streamsOfDrafts(source.drafts).at(0)->info().stream.value().captureEnd == end);
 }

@@ -68,7 +68,7 @@ TEST_CASE("our reader of ordinary pcap gives what libpcap gives, of damaged file
     CHECK(whole < 560);
 }
 
-TEST_CASE("a file read in batches, on two threads, gives the streams that single frames give") {
+TEST_CASE("a file read in batches gives the streams that single frames give") {
     std::mt19937 random(2);
     Records records;
     for (std::int64_t n = 0; n < 120'000; ++n) {

@@ -21,9 +21,10 @@ taktlab_tests(core_tests LABEL core
         round_trip_test.cpp
         samples_test.cpp
         shortcuts_test.cpp
+        spill_test.cpp
         tables_test.cpp
         verdict_test.cpp
         workbench_test.cpp
     LINK takt_workbench SQLiteCpp)
-# It generates 90 million samples.
-set_source_files_properties(patterns_test.cpp PROPERTIES COMPILE_OPTIONS -O2)
+# They generate many millions of samples.
+set_source_files_properties(patterns_test.cpp spill_test.cpp PROPERTIES COMPILE_OPTIONS -O2)

@@ -3,6 +3,7 @@
 #include "core/import/measure_again.h"
 #include "core/measure/measure.h"
 #include "core/model/json.h"
+#include "core/model/json_reading.h"
 #include "tests/support/captures.h"
 #include "tests/support/catch.h"
 #include "tests/support/files.h"
@@ -43,9 +44,9 @@ std::vector<RunData> everyKindOfRun(std::mt19937_64& random) {
 /// As a workspace gives it back after the analysis has changed.
 RunData storedAndStale(RunData data) {
     for (Measurement& each : data.run.measurements) {
-        each.summary = summaryFromJson(Json::parse(storedText(toJson(each.summary))));
+        each.summary = summaryFromJson(storedText(toJson(each.summary)));
         if (each.recipe) {
-            each.recipe = recipeFromJson(Json::parse(storedText(toJson(*each.recipe))));
+            each.recipe = recipeFromJson(storedText(toJson(*each.recipe)));
             each.summary.statistics = {};
         }
     }

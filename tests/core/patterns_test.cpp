@@ -191,3 +191,22 @@ TEST_CASE("folding puts the occurrences in the middle, and keeps the worst sampl
     CHECK(std::ranges::max(columns, {}, &FoldColumn::maxNs).maxNs ==
           std::round(std::ranges::max(trips.values)));
 }
+
+TEST_CASE(
+    "in a run with more excursions than are held, a frequent pattern is still counted whole") {
+    Trips trips(3'000'000, 1);
+    const std::int64_t ticks = trips.recur(0.1, {15'000});
+    const std::int64_t rare = trips.recur(2000.05, {300'000});
+    const std::vector<Pattern> found = trips.patterns();
+    REQUIRE(found.size() == 2);
+    CHECK(found[0].occurrences == rare);
+    CHECK_THAT(found[1].everyNs, near(1e8, 1e4));
+    CHECK_THAT(static_cast<double>(found[1].occurrences), near(static_cast<double>(ticks), 300));
+    CHECK(found[1].last > 29'999 * nanosPerSecond);
+}
+
+TEST_CASE("searching a long, noisy run stretch by stretch finds no pattern by chance") {
+    Trips trips(4'000'000, GENERATE(1U, 2U));
+    trips.scatter(300'000, 50'000);
+    CHECK(trips.patterns().empty());
+}

@@ -1,5 +1,6 @@
 #include "core/analysis/cycles/round_period.h"
 #include "core/measure/measure.h"
+#include "core/model/tracks/track_writer.h"
 #include "tests/support/captures.h"
 #include "tests/support/catch.h"
 
@@ -34,9 +35,9 @@ Frames joined(Frames first, const Frames& second) {
 
 Summary summarise(const Frames& frames, std::optional<Counter> counter,
                   std::optional<double> periodNs = {}) {
-    const auto track = std::make_shared<MemoryTrack>(
+    const auto track = std::make_shared<PackedTrack>(
         TrackInfo{.columns = {"time", "sequence"}, .counter = counter});
-    TrackWriter writer(*track, 2);
+    TrackWriter writer(*track);
     const std::int64_t modulus = counter.value_or(Counter{}).modulus.value_or(INT64_MAX);
     for (const Seen& frame : frames) {
         writer.append({frame.time, frame.sequence % modulus});

@@ -112,7 +112,7 @@ TEST_CASE("property: a tool's histogram has the statistics of the samples that i
             ++result.bins[value];
         }
         RunData data;
-        addResult(data, result, {});
+        addResult(data, std::move(result), {});
         checkStatistics(data.run.measurements.at(0).summary.statistics, values);
     });
 }
@@ -217,12 +217,14 @@ TEST_CASE("property: ranges of sequence numbers act as sets of them do") {
                     plain.at(which).insert(number);
                 }
             }
-            sets.at(which) = SequenceSet(ranges);
+            SpillList<SequenceSet::Range> list;
+            list.add(ranges);
+            sets.at(which) = SequenceSet(std::move(list));
         }
         const SequenceSet rest = sets[0] - sets[1];
         REQUIRE(sets[0].size() == std::ssize(plain[0]));
         for (std::int64_t number = 0; number < 140; ++number) {
-            REQUIRE((rest & SequenceSet({{number, number + 1}})).size() ==
+            REQUIRE((rest & SequenceSet(SequenceSet::Range{number, number + 1})).size() ==
                     (plain[0].contains(number) && !plain[1].contains(number) ? 1 : 0));
         }
     });

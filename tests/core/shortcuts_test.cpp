@@ -5,6 +5,7 @@
 #include "core/analysis/reduce/outline.h"
 #include "core/analysis/samples/order_statistics.h"
 #include "core/analysis/samples/statistics.h"
+#include "core/model/tracks/track_writer.h"
 #include "tests/support/catch.h"
 
 #include <numeric>
@@ -76,9 +77,9 @@ TEST_CASE("values too various to count are not counted in part") {
 TEST_CASE("steady chunks are walked as their frames would be, one by one") {
     const bool counted = GENERATE(true, false);
     std::mt19937_64 random(5);
-    MemoryTrack track({.columns = {"time", "sequence"},
+    PackedTrack track({.columns = {"time", "sequence"},
                        .counter = counted ? std::optional(Counter{65536}) : std::nullopt});
-    TrackWriter writer(track, 2);
+    TrackWriter writer(track);
     for (std::int64_t cycle = 0; cycle < 400'000; ++cycle) {
         const std::uint64_t fate = random() % 40'000;
         cycle += fate == 0 ? 1 : 0;
@@ -111,8 +112,8 @@ TEST_CASE("an even stream has the shape that the search for bursts gives it") {
     const Nanos spread = GENERATE(1, 1000, 100'000);
     const auto shapeOf = [&](bool endsInPause) {
         std::mt19937_64 random(6);
-        MemoryTrack track({.columns = {"time"}});
-        TrackWriter writer(track, 1);
+        PackedTrack track({.columns = {"time"}});
+        TrackWriter writer(track);
         for (std::int64_t cycle = 0; cycle < 5000; ++cycle) {
             writer.append({cycle * 1'000'000 + Nanos(random() >> 1) % spread});
         }

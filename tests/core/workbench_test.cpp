@@ -1,6 +1,7 @@
 #include "core/analysis/samples/statistics.h"
 #include "core/model/error.h"
 #include "core/model/tracks/growing_track.h"
+#include "core/model/tracks/track_view.h"
 #include "core/store/workspace.h"
 #include "core/workbench/pick.h"
 #include "core/workbench/workbench.h"
@@ -55,6 +56,8 @@ TEST_CASE_METHOD(Bench, "a run opens whole after its capture has been deleted") 
 TEST_CASE_METHOD(Bench, "a summary from an older analysis is made again from the samples") {
     const Run stored = import();
     sql("UPDATE measurements SET analysis_version = 0, summary = '{}'");
+    CHECK(workbench.runs().at(0).awaitsAnalysis);
+    CHECK(workbench.find("1").measurements.at(0).summary == stored.measurements.at(0).summary);
     CHECK(workbench.runs().at(0).measurements.at(0).summary == stored.measurements.at(0).summary);
 }
 

@@ -18,5 +18,6 @@ taktlab_tests(fault_tests LABEL faults
         outputs_test.cpp
         rescue_test.cpp
         safety_test.cpp
+        sending_test.cpp
     LINK takt_probe_support SQLiteCpp)
 add_dependencies(fault_tests takt takt-probe kill-at-write network-disk)

@@ -50,6 +50,50 @@ TEST_CASE_METHOD(FaultLab, "a disk that fills ends the campaign, and its run is 
     checkWorkspace();
 }
 
+TEST_CASE_METHOD(FaultLab, "a plan that a disk cannot hold is refused before anything starts") {
+    SKIP_UNLESS(isPrivate, noPrivateNetwork);
+    const std::string toml = tunedPlan("kind = 'periodic'\ncount = 10_000_000");
+    const TempDir small;
+    mountMemory(small.path(), "size=8m");
+    const Finished spill =
+        runProgram("env", Words{"TMPDIR=" + small.path().string()} + taktWith({"run", toml}));
+    umount(small.path().c_str());
+    CHECK(spill.status == 3);
+    CHECK_THAT(spill.err, contains("MB for the spill file") && contains("has 8 MB free") &&
+                              contains("TMPDIR") && !contains("connecting"));
+
+    mountSmallDisk();
+    const Finished own = run({"run", tunedPlan("kind = 'periodic'\ncount = 10_000_000")});
+    CHECK(own.status == 3);
+    CHECK_THAT(own.err, contains("MB for the workspace,") && !contains("connecting"));
+    CHECK(json({"list"})["runs"].size() == 1);
+    checkDevice();
+}
+
+TEST_CASE_METHOD(FaultLab, "a full disk under the spill file ends a run, which keeps what it had") {
+    SKIP_UNLESS(isPrivate, noPrivateNetwork);
+    const TempDir small;
+    mountMemory(small.path(), "size=128m");
+    const std::string toml = file(
+        "plan.toml",
+        "name = 'long'\ndevices.here.local = true\n[test]\nkind = 'round-trip'\nclient = "
+        "'here'\nserver = 'here'\naddress = '127.0.0.1:7788'\nperiod = '25us'\ncount = 2_000_000");
+    Background takt(Words{"env", "TMPDIR=" + small.path().string()} + taktWith({"run", toml}));
+    awaitWords(takt, "Running");
+    fill(small / "filler");
+    const Finished finished = takt.finish();
+    umount(small.path().c_str());
+    CHECK(finished.status == 3);
+    CHECK_THAT(finished.err,
+               contains("Cannot write the spill file") && contains("its disk is full"));
+    checkDevice();
+    const Json kept = json({"show", "2"});
+    CHECK(kept["state"] == "partial");
+    CHECK(kept["frames"] > 100'000);
+    CHECK(kept["measurements"].at(0)["frames"] == kept["frames"]);
+    checkWorkspace();
+}
+
 TEST_CASE_METHOD(FaultLab, "a disk that fills ends a watch, and its run is partial") {
     SKIP_UNLESS(isPrivate, noPrivateNetwork);
     mountSmallDisk();

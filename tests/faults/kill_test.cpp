@@ -41,7 +41,8 @@ TEST_CASE_METHOD(Stocked, "an import that is killed in any write is there whole 
         if (count == 3) {
             whole += killed ? 1 : 0;
             CHECK(json({"show", "3"})["measurements"] == figures);
-            CHECK(query(workspace(), "SELECT count(DISTINCT data) * 3 = count(*) FROM chunks") ==
+            CHECK(query(workspace(), "SELECT count(DISTINCT format('%d %d %s', chunk_index, "
+                                     "column_index, hex(data))) * 3 = count(*) FROM chunks") ==
                   "1|");
         }
         checkWorkspace();
@@ -109,7 +110,7 @@ TEST_CASE_METHOD(FaultLab, "a run that is killed in any write is partial or comp
         const Json runs = json({"list"})["runs"];
         const std::string state = runs.size() > 1 ? runs[1]["state"] : "none";
         states.insert(state);
-        CHECK((state != "complete" || runs[1]["measurement"]["frames"] == 20));
+        CHECK((state != "complete" || json({"show", "2"})["measurements"][0]["frames"] == 20));
         checkWorkspace();
         return killed;
     });

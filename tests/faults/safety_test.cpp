@@ -130,7 +130,7 @@ TEST_CASE_METHOD(Stocked, "a trigger in a workspace is never run") {
         .exec("UPDATE measurements SET analysis_version = 0; "
               "CREATE TRIGGER planted AFTER UPDATE ON runs BEGIN DELETE FROM chunks; END");
     const std::string chunks = query(workspace(), "SELECT count(*) FROM chunks");
-    json({"list"});
+    json({"refresh"});
     CHECK(query(workspace(), "SELECT analysis_version > 0 FROM measurements") == "1|");
     CHECK(query(workspace(), "SELECT count(*) FROM chunks") == chunks);
 }

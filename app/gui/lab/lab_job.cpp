@@ -24,9 +24,14 @@ LabJob::LabJob(Workbench workbench) : workbench_(std::move(workbench)) {
     });
 }
 
+LabJob::~LabJob() {
+    analysisStop_.request_stop();
+}
+
 template <typename Work, typename Done>
 void LabJob::begin(const QString& words, Work work, Done done) {
-    stopping_ = false;
+    stopping_ = analysing_ = false;
+    analysisStop_ = {};
     job_.start(std::move(work), std::move(done));
     emit started();
     emit changed();
@@ -50,7 +55,29 @@ lab::Listener LabJob::listener(const Progress& progress) {
                     }
                 },
             .onLive = [this](const lab::Live& now) { post([=, this] { tell(now); }); },
-            .onRun = [this](const Run& run) { post([=, this] { emit stored({run}); }); }};
+            .onAnalysis = [this] { return analysis(); },
+            .onRun =
+                [this](const Run& run) {
+                    post([=, this] {
+                        analysing_ = false;
+                        emit stored({run});
+                    });
+                }};
+}
+
+Progress LabJob::analysis() {
+    post([this] {
+        analysing_ = true;
+        stopping_ = analysisStop_.stop_requested();
+        emit changed();
+    });
+    return Progress(analysisStop_.get_token(),
+                    [this, shown = std::make_shared<int>(0)](double done) {
+                        if (const auto percent = static_cast<int>(done * 100); percent > *shown) {
+                            *shown = percent;
+                            post([=, this] { emit progressed(percent, tr("analysing")); });
+                        }
+                    });
 }
 
 void LabJob::tell(const lab::Live& now) {
@@ -147,9 +174,17 @@ void LabJob::attach(const std::vector<std::string>& files, const AttachOptions& 
 void LabJob::stop() {
     if (busy() && !std::exchange(stopping_, true)) {
         job_.cancel();
+        if (analysing_) {
+            analysisStop_.request_stop();
+        }
         emit changed();
         emit stepped(tr("Stopping"));
     }
+}
+
+void LabJob::leave() {
+    analysisStop_.request_stop();
+    stop();
 }
 
 void LabJob::answer() {

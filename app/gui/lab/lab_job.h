@@ -14,6 +14,7 @@ class LabJob : public QObject {
 
 public:
     explicit LabJob(Workbench workbench);
+    ~LabJob() override;
 
     void check(const lab::Plan& plan);
     void check(const lab::DevicePlan& device);
@@ -23,8 +24,11 @@ public:
     void watch(const lab::WatchOptions& options);
     void attach(const std::vector<std::string>& files, const AttachOptions& options);
 
-    /// It stays busy until the devices are put back.
+    /// It stays busy until the devices are put back, and the run is analysed. During the analysis,
+    /// it stops that.
     void stop();
+    /// The same, but it leaves any analysis for later.
+    void leave();
     /// The user has done what was requested.
     void answer();
 
@@ -58,11 +62,14 @@ private:
     lab::Listener listener(const Progress& progress);
     void post(std::function<void()> delivery);
     void tell(const lab::Live& now);
+    Progress analysis();
 
     Workbench workbench_;
     std::optional<RunId> announced_;
     bool stopping_ = false;
     std::atomic<bool> answered_ = false;
+    std::stop_source analysisStop_;
+    bool analysing_ = false;
     /// Last, as its end waits for the worker, which uses the others.
     LatestJob job_;
 };

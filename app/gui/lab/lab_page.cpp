@@ -319,7 +319,7 @@ void LabPage::windUp(const std::function<void()>& then) {
     const auto stop = [this, then] {
         if (job_.busy()) {
             afterStop_ = then;
-            job_.stop();
+            job_.leave();
         } else {
             editor_->askBeforeLosingEdits(then);
         }

@@ -17,6 +17,7 @@
 #include "core/model/text.h"
 #include "core/workbench/output/extract.h"
 #include "core/workbench/output/sample_export.h"
+#include "core/workbench/output/stream_export.h"
 
 #include <QBoxLayout>
 #include <QComboBox>
@@ -32,6 +33,11 @@ QString whyNoPlots(const Picked& picked) {
                    ? QString()
                    : RunPage::tr(
                          "This run is a summary without samples, so there is nothing to plot.");
+    }
+    if (picked.run.awaitsAnalysis) {
+        return RunPage::tr(
+            "This run is not analysed yet. Its statistics appear when that is done.\nIf you "
+            "cancelled it, View > Look for new runs takes it up again.");
     }
     if (lacksPeriodicStream(picked.run)) {
         return RunPage::tr("No periodic stream was found in this file.\nChoose a stream below to "
@@ -95,7 +101,10 @@ QLayout* RunPage::makeHeading() {
                                [this] { plots_->exportFigure(false); });
     export_->menu()->addAction(tr("The &distribution…"), this,
                                [this] { plots_->exportFigure(true); });
-    export_->menu()->addAction(tr("Every &sample…"), this, &RunPage::exportSamples);
+    export_->menu()->addAction(tr("Every &sample…"), this,
+                               [this] { exportSamples(Streams::picked); });
+    export_->menu()->addAction(tr("Every sample of &every stream…"), this,
+                               [this] { exportSamples(Streams::every); });
 
     QAction* frames = export_->menu()->addAction(tr("The &frames around the spike…"), this,
                                                  &RunPage::exportFrames);
@@ -312,7 +321,7 @@ void RunPage::exportFrames() {
                    });
 }
 
-void RunPage::exportSamples() {
+void RunPage::exportSamples(Streams streams) {
     WindowContext& context = WindowContext::of(*this);
     if (!isMeasured(picked_)) {
         context.say(tr("Choose a run that has samples."));
@@ -320,12 +329,15 @@ void RunPage::exportSamples() {
     }
     askWhereToSave(
         this, tr("Export every sample"), text(picked_.run.name), {"CSV (*.csv)"},
-        [&context, picked = picked_](const QString& path) {
-            context.perform(tr("Writing samples"), [&context, picked, path,
+        [&context, streams, picked = picked_](const QString& path) {
+            context.perform(tr("Writing samples"), [&context, streams, picked, path,
                                                     workbench = context.workbench()](
                                                        const Progress& progress) {
                 const std::int64_t count =
-                    takt::exportSamples(workbench, picked, path.toStdString(), progress);
+                    streams == Streams::every
+                        ? exportStreams(workbench, {&picked, 1}, streams, path.toStdString(),
+                                        progress)
+                        : takt::exportSamples(workbench, picked, path.toStdString(), progress);
                 return [&context, path, count] {
                     context.say(tr("Wrote %1 to %2").arg(text(formatCount(count, "sample")), path));
                 };

@@ -2,6 +2,7 @@
 
 #include "app/gui/shared/latest_job.h"
 #include "core/model/run.h"
+#include "core/workbench/output/stream_export.h"
 
 #include <QSplitter>
 
@@ -31,7 +32,7 @@ public:
     void offerExport();
     void offerAdjusting();
     void offerLimits();
-    void exportSamples();
+    void exportSamples(Streams streams = Streams::picked);
 
 signals:
     void measurementChosen(takt::RunId run, std::size_t measurement);

@@ -12,6 +12,14 @@ namespace {
 bool takeUp(Picked& known, const Run& run) {
     // A run never starts again, so that is news which was overtaken.
     const bool overtaken = run.state == RunState::running && known.run.state != RunState::running;
+    // Its analysis is known here, and could not be stored, or was stored just after the listing.
+    if (run.awaitsAnalysis && !known.run.awaitsAnalysis && known.run.state != RunState::running &&
+        known.run.revision >= run.revision) {
+        Run labelled = known.run;
+        std::tie(labelled.name, labelled.tags, labelled.notes, labelled.limits) =
+            std::tie(run.name, run.tags, run.notes, run.limits);
+        return takeUp(known, labelled);
+    }
     if (overtaken || isUnchanged(known.run, run)) {
         return false;
     }
@@ -27,14 +35,15 @@ bool RunCatalog::isComparable(const Run& run) {
     return !run.measurements.empty() || run.campaign;
 }
 
-void RunCatalog::merge(const std::vector<Run>& runs) {
+void RunCatalog::merge(std::vector<Run> runs) {
     const std::size_t before = runs_.size();
     std::vector<RunId> altered;
-    for (const Run& run : runs) {
-        if (const auto known = runs_.find(run.id.value()); known == runs_.end()) {
-            runs_.emplace(*run.id, Picked{run});
+    for (Run& run : runs) {
+        const RunId id = run.id.value();
+        if (const auto known = runs_.find(id); known == runs_.end()) {
+            runs_[id].run = std::move(run);
         } else if (takeUp(known->second, run)) {
-            altered.push_back(*run.id);
+            altered.push_back(id);
         }
     }
     if (runs_.size() != before || !altered.empty()) {
@@ -48,7 +57,7 @@ void RunCatalog::merge(const std::vector<Run>& runs) {
     }
 }
 
-void RunCatalog::replace(const std::vector<Run>& runs) {
+void RunCatalog::replace(std::vector<Run> runs) {
     std::vector<RunId> gone;
     for (const auto& known : runs_) {
         if (!std::ranges::binary_search(runs, std::optional(known.first), {}, &Run::id)) {
@@ -56,7 +65,7 @@ void RunCatalog::replace(const std::vector<Run>& runs) {
         }
     }
     remove(gone);
-    merge(runs);
+    merge(std::move(runs));
 }
 
 void RunCatalog::remove(const std::vector<RunId>& ids) {

@@ -16,9 +16,9 @@ public:
     const std::map<RunId, Picked>& all() const { return runs_; }
 
     /// Adds those that it does not have yet, and takes up those that have changed.
-    void merge(const std::vector<Run>& runs);
+    void merge(std::vector<Run> runs);
     /// And forgets the others.
-    void replace(const std::vector<Run>& runs);
+    void replace(std::vector<Run> runs);
     void remove(const std::vector<RunId>& ids);
     void pick(RunId id, std::size_t measurement);
 

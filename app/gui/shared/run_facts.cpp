@@ -20,7 +20,7 @@ bool isUnchanged(const Run& before, const Run& now) {
 }
 
 bool lacksPeriodicStream(const Run& run) {
-    return run.measurements.empty() && run.state != RunState::running &&
+    return run.measurements.empty() && !run.awaitsAnalysis && run.state != RunState::running &&
            run.state != RunState::failed && !run.campaign && !run.provenance.pairing;
 }
 

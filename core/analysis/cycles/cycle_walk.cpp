@@ -5,7 +5,6 @@
 #include "core/analysis/samples/resolution_finder.h"
 
 #include <cmath>
-#include <numeric>
 #include <utility>
 
 namespace takt {
@@ -26,6 +25,26 @@ Pace paceOf(const StreamFrames& frames, const CycleShape& shape) {
             steady ? std::optional(frames.hasIntendedTimes() ? 0 : shape.slipNs) : std::nullopt};
 }
 
+/// What changes over successive cycles with nothing amiss.
+struct SteadyCycles {
+    PeriodFit fit;
+    ResolutionFinder resolution;
+    Nanos last;
+    Nanos longest = missing;
+    Nanos beforeLongest = missing;
+
+    void add(Nanos time) {
+        const Nanos interval = time - last;
+        fit.add(time, 1);
+        resolution.add(interval);
+        if (interval > longest) [[unlikely]] {
+            longest = interval;
+            beforeLongest = last;
+        }
+        last = time;
+    }
+};
+
 class Walker {
 public:
     Walker(CycleWalk& walk, const StreamFrames& frames, const CycleShape& shape,
@@ -33,7 +52,7 @@ public:
         : walk_(walk), shape_(shape), periods_(periods), pauseAfter_(periods.pauseAfter()),
           counted_(frames.counter().has_value()),
           tracker_(frames.counter().value_or(Counter{}), paceOf(frames, shape)), fit_(shape, grid),
-          samples_(walk.samples) {}
+          samples_(walk.samples), steady_(steadyIntervals()) {}
 
     void add(const StreamChunk& chunk, std::size_t row) {
         const Nanos time = chunk.times[row];
@@ -56,54 +75,30 @@ public:
         }
     }
 
-    /// What `add` would make of each frame, if every one is a cycle that follows the last. False,
-    /// with nothing changed, if not.
-    bool addSteady(const StreamChunk& chunk) {
-        if (shape_.burstGap || cycle_.time == missing || cycle_.time != walk_.last || absent_ > 0 ||
-            (counted_ && cycle_.index != tracker_.highest())) {
-            return false;
+    /// What `add` would make of the frames from this row on, as far as each is a cycle that simply
+    /// follows the last. Returns the first row that is not.
+    [[gnu::noinline]] std::size_t addSteady(const StreamChunk& chunk, std::size_t first) {
+        if (steady_.empty() || cycle_.time == missing || cycle_.time != walk_.last || absent_ > 0 ||
+            !fit_.isOnGrid() || (counted_ && cycle_.index != tracker_.highest())) {
+            return first;
         }
-        const std::span<const Nanos> times = chunk.times;
-        column_.resize(times.size());
-        column_[0] = wrappingDifference(times[0], cycle_.time);
-        for (std::size_t row = 1; row < times.size(); ++row) {
-            column_[row] = wrappingDifference(times[row], times[row - 1]);
+        // One loop over copies, which stay in registers.
+        SteadyCycles cycles{fit_.sums(), resolution_, cycle_.time};
+        const auto isSteady = [&cycles, times = chunk.times, steady = steady_](std::size_t row) {
+            return row < times.size() && times[row] != missing &&
+                   times[row] - cycles.last >= steady.min && times[row] - cycles.last <= steady.max;
+        };
+        const auto take = [&cycles, times = chunk.times](std::size_t row) {
+            cycles.add(times[row]);
+        };
+        std::size_t end = counted_ ? tracker_.placeUsual(chunk, first, isSteady, take) : first;
+        while (!counted_ && isSteady(end)) {
+            take(end++);
         }
-        PackedColumn intervals = pack(column_);
-        const auto [shortest, longest] = intervals.extent;
-        if (std::ranges::find(times, missing) != times.end() || shortest < 0 ||
-            longest > pauseAfter_ || !fit_.isSteady(intervals.extent) ||
-            (counted_ ? !tracker_.placeIfUsual(chunk)
-                      : cyclesByTime(shortest) != 1 || isGap(longest))) {
-            return false;
+        if (end > first) {
+            takeSteady(cycles, chunk.times.subspan(first, end - first));
         }
-
-        fit_.addSteady(times);
-        // A copy stays in registers.
-        ResolutionFinder resolution = resolution_;
-        for (const Nanos interval : column_) {
-            resolution.add(interval);
-        }
-        resolution_ = resolution;
-        if (longest > longest_) {
-            longest_ = longest;
-            walk_.beforeLongest = times[static_cast<std::size_t>(
-                                      std::ranges::find(column_, longest) - column_.begin())] -
-                                  longest;
-        }
-        walk_.longestUnpaused = std::max(walk_.longestUnpaused, longest);
-        lastKept_ = walk_.last = times.back();
-        cycle_ = {times.back(), tracker_.highest()};
-        firstCycle_ = false;
-        std::iota(column_.begin(), column_.end(), frames_ + 1);
-        frames_ = column_.back();
-        samples_.finish();
-        Chunk packed(3);
-        packed[Samples::time] = pack(times);
-        packed[Samples::frame] = pack(column_);
-        packed[Samples::value] = std::move(intervals);
-        walk_.samples.track.append(std::move(packed));
-        return true;
+        return end;
     }
 
     void finish() {
@@ -144,6 +139,41 @@ private:
         std::int64_t index = 0;
     };
 
+    /// Those that are plainly one cycle: no gap, pause or slip.
+    Extent steadyIntervals() const {
+        const auto isPlain = [&](Nanos interval) {
+            return interval >= 0 && interval <= pauseAfter_ && fit_.keepsToGrid(interval) &&
+                   (counted_ || (cyclesByTime(interval) == 1 && !isGap(interval)));
+        };
+        const Nanos usual = wholeNanos(shape_.cycleNs);
+        if (shape_.burstGap || !isPlain(usual)) {
+            return {};
+        }
+        const auto furthest = [&](Nanos direction) {
+            Nanos found = usual;
+            for (Nanos stride = Nanos{1} << 60; stride > 0; stride /= 2) {
+                found += isPlain(found + direction * stride) ? direction * stride : 0;
+            }
+            return found;
+        };
+        return {furthest(-1), furthest(1)};
+    }
+
+    void takeSteady(const SteadyCycles cycles, std::span<const Nanos> times) {
+        fit_.addSteady(cycles.fit, times);
+        resolution_ = cycles.resolution;
+        samples_.addIntervals(cycle_.time, times, frames_ + 1);
+        if (cycles.longest > longest_) {
+            longest_ = cycles.longest;
+            walk_.beforeLongest = cycles.beforeLongest;
+        }
+        walk_.longestUnpaused = std::max(walk_.longestUnpaused, cycles.longest);
+        lastKept_ = walk_.last = cycles.last;
+        cycle_ = {cycles.last, tracker_.highest()};
+        firstCycle_ = false;
+        frames_ += std::ssize(times);
+    }
+
     /// The statistics that take every frame, whatever its counter says.
     void noteInterval(Nanos time) {
         if (time == missing) {
@@ -178,6 +208,9 @@ private:
             absent_ += std::max<std::int64_t>(index - highest - 1, 0);
             if (index > highest + 1 && cycle_.time != missing) {
                 beforeHoles_.push_back(cycle_);
+                if (beforeHoles_.size() > Holes::mostRemembered) {
+                    beforeHoles_.pop_front();
+                }
             }
             if (walk_.firstStuck == missing && tracker_.stuck() > 0) {
                 walk_.firstStuck = time;
@@ -299,7 +332,6 @@ private:
     GridFit fit_;
     ResolutionFinder resolution_;
     SampleWriter samples_;
-    std::vector<std::int64_t> column_;
 
     std::int64_t frames_ = 0;
     std::int64_t pauses_ = 0;
@@ -310,7 +342,7 @@ private:
     Nanos lastKept_ = missing;
 
     Start cycle_;
-    std::vector<Start> beforeHoles_;
+    std::deque<Start> beforeHoles_;
     /// The index of some burst's first frame.
     std::int64_t phase_ = 0;
     bool firstCycle_ = false;
@@ -319,6 +351,9 @@ private:
     std::int64_t framesInCycle_ = 0;
     std::int64_t absent_ = 0;
     bool restarted_ = false;
+
+    /// Last, as it follows from the others.
+    const Extent steady_;
 };
 
 } // namespace
@@ -328,9 +363,11 @@ CycleWalk walkCycles(const StreamFrames& frames, const CycleShape& shape, const 
     CycleWalk walk;
     Walker walker(walk, frames, shape, periods, grid);
     frames.forEachChunk(0, frames.track().chunkCount(), progress, [&](const StreamChunk& chunk) {
-        if (!walker.addSteady(chunk)) {
-            for (std::size_t row = 0; row < chunk.times.size(); ++row) {
-                walker.add(chunk, row);
+        for (std::size_t row = 0; row < chunk.times.size();) {
+            if (const std::size_t end = walker.addSteady(chunk, row); end > row) {
+                row = end;
+            } else {
+                walker.add(chunk, row++);
             }
         }
     });

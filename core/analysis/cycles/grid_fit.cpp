@@ -29,19 +29,8 @@ void GridFit::add(Nanos time, std::int64_t frame, double cycles) {
     }
 }
 
-bool GridFit::isSteady(Extent intervals) const {
-    return kept_ && strays_.empty() && points_ == nullptr &&
-           agree({}, {.time = intervals.min, .cycle = 1}) &&
-           agree({}, {.time = intervals.max, .cycle = 1});
-}
-
-void GridFit::addSteady(std::span<const Nanos> times) {
-    // A copy stays in registers.
-    PeriodFit fit = fit_;
-    for (const Nanos time : times) {
-        fit.add(time, 1);
-    }
-    fit_ = fit;
+void GridFit::addSteady(const PeriodFit& sums, std::span<const Nanos> times) {
+    fit_ = sums;
     kept_ = Point{.time = times.back(), .cycle = cycle_ += static_cast<double>(times.size())};
 }
 

@@ -10,9 +10,13 @@ void Holes::open(std::int64_t first, std::int64_t end) {
         ranges_.insert(lowest ? ranges_.begin() : ranges_.end(), {first, end});
         size_ += end - first;
     }
+    while (ranges_.size() > mostRemembered) {
+        forgottenBelow_ = std::max(forgottenBelow_, ranges_.front().end);
+        ranges_.pop_front();
+    }
 }
 
-std::vector<Holes::Range>::const_iterator Holes::find(std::int64_t number) const {
+std::deque<Holes::Range>::const_iterator Holes::find(std::int64_t number) const {
     const auto range = std::ranges::partition_point(
         ranges_, [&](const Range& each) { return each.end <= number; });
     return range != ranges_.end() && range->first <= number ? range : ranges_.end();

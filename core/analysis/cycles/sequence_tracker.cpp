@@ -34,19 +34,6 @@ SequenceTracker::SequenceTracker(const Counter& counter, const Pace& pace)
     }
 }
 
-bool SequenceTracker::placeIfUsual(const StreamChunk& chunk) {
-    // Copies stay in registers.
-    Head head = head_;
-    const Usual usual = usual_;
-    for (std::size_t row = 0; row < chunk.times.size(); ++row) {
-        if (!started_ || !head.takeNext(chunk[row], usual)) {
-            return false;
-        }
-    }
-    head_ = head;
-    return true;
-}
-
 SequenceTracker::Placement SequenceTracker::placeUnusual(const StreamChunk& chunk,
                                                          std::size_t row) {
     const StreamFrame frame = chunk[row];
@@ -123,7 +110,7 @@ SequenceTracker::Placement SequenceTracker::placeBehind(const StreamChunk& chunk
     if (index < lowest_) {
         holes_.open(index + 1, lowest_);
         lowest_ = index;
-    } else if (!holes_.fill(index)) {
+    } else if (!holes_.fill(index) && !holes_.isForgotten(index)) {
         ++duplicates_;
         return {Kind::duplicate, index};
     }
@@ -135,8 +122,7 @@ SequenceTracker::Placement SequenceTracker::advance(const StreamFrame& frame, st
     holes_.open(head_.index + 1, head_.index + frames);
     const auto steps = static_cast<double>(frames);
     const double later = (elapsedUntil(frame).value_or(steps) - steps) * usual_.frameNs;
-    head_ = {frame.sequence, frame.counterTime, head_.index + frames,
-             std::max(0.0, head_.lagNs + later)};
+    head_ = head_.followedBy(frame, frames, later);
     return {Kind::next, head_.index};
 }
 
@@ -195,7 +181,7 @@ bool SequenceTracker::timeExplains(const StreamFrame& frame, std::int64_t frames
     // Nothing shows how late a first frame was.
     const double jitter = pace_.jitterNs && head_.index > 0 ? *pace_.jitterNs / *pace_.frameNs
                                                             : static_cast<double>(nearby_);
-    const double madeUp = head_.lagNs / *pace_.frameNs;
+    const double madeUp = head_.lagNs() / *pace_.frameNs;
     const bool tooSoon =
         *elapsed + madeUp + jitter + cycle / 2 + (cycle - 1) + wrapShare * jump < jump;
     const bool tooLate =

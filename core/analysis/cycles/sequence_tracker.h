@@ -35,8 +35,19 @@ public:
         return {Kind::next, head_.index};
     }
 
-    /// Places them all if each is simply the next, and otherwise none.
-    bool placeIfUsual(const StreamChunk& chunk);
+    /// Places the rows from this one on, as far as each is simply the next and is `wanted(row)`,
+    /// and gives each to `visit(row)`. Returns the first that is not.
+    template <typename Wanted, typename Visit>
+    std::size_t placeUsual(const StreamChunk chunk, std::size_t row, Wanted wanted, Visit visit) {
+        // Copies stay in registers.
+        Head head = head_;
+        const Usual usual = usual_;
+        for (; started_ && wanted(row) && head.takeNext(chunk[row], usual); ++row) {
+            visit(row);
+        }
+        head_ = head;
+        return row;
+    }
 
     std::int64_t highest() const { return head_.index; }
     std::int64_t lost() const { return holes_.size(); }
@@ -60,8 +71,17 @@ private:
         std::int64_t sequence = 0;
         Nanos time = missing;
         std::int64_t index = 0;
+        /// How far it is behind the counter's pace, and the least that any has been.
+        double behindNs = 0;
+        double leastBehindNs = 0;
+
         /// How late it is against the earliest that frames have been. Later ones may make that up.
-        double lagNs = 0;
+        double lagNs() const { return behindNs - leastBehindNs; }
+        Head followedBy(const StreamFrame& frame, std::int64_t frames, double laterNs) const {
+            const double behind = behindNs + laterNs;
+            return {frame.sequence, frame.counterTime, index + frames, behind,
+                    std::min(leastBehindNs, behind)};
+        }
 
         /// If it is one step on, and too soon for a whole wrap to lie between.
         bool takeNext(const StreamFrame& frame, const Usual& usual) {
@@ -71,8 +91,7 @@ private:
                 elapsed >= usual.tooSoonToWrap) {
                 return false;
             }
-            *this = {frame.sequence, frame.counterTime, index + 1,
-                     std::max(0.0, lagNs + (static_cast<double>(elapsed) - usual.frameNs))};
+            *this = followedBy(frame, 1, static_cast<double>(elapsed) - usual.frameNs);
             return true;
         }
     };

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 namespace takt {
 namespace {
@@ -48,17 +49,27 @@ Level::Level(const Grain& grain, std::span<const Excursion> excursions, double l
     }
 }
 
-std::vector<Event>::const_iterator Level::firstFrom(double at) const {
-    return std::ranges::lower_bound(events_, at, {}, &Event::at);
+const Event* Level::firstFrom(double at, const Event& known) const {
+    const Event* const first = events_.data();
+    const Event* const end = first + events_.size();
+    const Event* low = &known;
+    const Event* high = &known;
+    for (std::ptrdiff_t stride = 1; low != first && low->at >= at; stride *= 4) {
+        high = std::exchange(low, low - std::min(stride, low - first));
+    }
+    for (std::ptrdiff_t stride = 1; high != end && high->at < at; stride *= 4) {
+        low = std::exchange(high, high + std::min(stride, end - high));
+    }
+    return std::ranges::lower_bound(low, high, at, {}, &Event::at);
 }
 
-const Event* Level::near(double at, double reach) const {
-    auto found = firstFrom(at);
-    if (found != events_.begin() &&
-        (found == events_.end() || at - std::prev(found)->at < found->at - at)) {
+const Event* Level::near(double at, double reach, const Event& known) const {
+    const Event* const end = events_.data() + events_.size();
+    const Event* found = firstFrom(at, known);
+    if (found != events_.data() && (found == end || at - found[-1].at < found->at - at)) {
         --found;
     }
-    return found != events_.end() && std::abs(found->at - at) <= reach ? &*found : nullptr;
+    return std::abs(found->at - at) <= reach ? found : nullptr;
 }
 
 std::vector<double> Level::tolerances(double everyNs) const {
@@ -73,9 +84,9 @@ std::vector<double> Level::tolerances(double everyNs) const {
 }
 
 /// By the densest of the surroundings, because real disturbances come in bursts.
-double Level::chanceOfHit(double at, double everyNs, double tolerance) const {
+double Level::chanceOfHit(double at, double everyNs, double tolerance, const Event& known) const {
     const auto within = [&](double reach) {
-        return static_cast<double>(firstFrom(at + reach) - firstFrom(at - reach));
+        return static_cast<double>(firstFrom(at + reach, known) - firstFrom(at - reach, known));
     };
     const double inWindow = within(tolerance);
     double density = static_cast<double>(events_.size()) / lengthNs_;
@@ -93,19 +104,21 @@ void Level::extend(Chain& chain, const Event& start, const Walk& walk) const {
     double cycles = std::max(1.0, static_cast<double>(kept) - 1);
     double place = start.at;
     double since = 0;
+    const Event* known = &start;
     for (std::size_t step = 0; step < walk.mostSteps && evidence > chain.evidence - walk.patience;
          ++step) {
         const double expected = place + walk.direction * everyNs * ++since;
         if (expected < -chain.tolerance || expected > lengthNs_ + chain.tolerance) {
             break;
         }
-        const Event* hit = near(expected, chain.tolerance);
+        const Event* hit = near(expected, chain.tolerance, *known);
         // Years from the start, a double may be too coarse for a step to leave the last hit.
         if (hit == nullptr || walk.direction * (hit->at - chain.hits.back().at) <= 0) {
             evidence += std::log(1 - hitRate);
             continue;
         }
-        evidence += std::log(hitRate / chanceOfHit(expected, everyNs, chain.tolerance));
+        known = hit;
+        evidence += std::log(hitRate / chanceOfHit(expected, everyNs, chain.tolerance, *hit));
         cycles += std::exchange(since, 0);
         everyNs += walk.direction * (hit->at - expected) / (cycles + 1);
         place = (expected + 3 * hit->at) / 4;
@@ -147,7 +160,8 @@ std::optional<Chain> Level::findChain() const {
 
 Chain Level::follow(double at, double everyNs, double tolerance) const {
     Chain chain{.everyNs = everyNs, .tolerance = tolerance};
-    const Event* start = near(at, std::max(tolerance, 2 * stepNs_));
+    const Event* start =
+        events_.empty() ? nullptr : near(at, std::max(tolerance, 2 * stepNs_), events_[0]);
     if (start == nullptr) {
         return chain;
     }

@@ -43,15 +43,17 @@ public:
     Chain follow(double at, double everyNs, double tolerance) const;
     /// From the tightest to the loosest that suit the interval.
     std::vector<double> tolerances(double everyNs) const;
-    /// The nearest within reach, or null.
-    const Event* near(double at, double reach) const;
 
 private:
     struct Walk;
 
     void extend(Chain& chain, const Event& start, const Walk& walk) const;
-    double chanceOfHit(double at, double everyNs, double tolerance) const;
-    std::vector<Event>::const_iterator firstFrom(double at) const;
+    // `known` is any of the events, and the nearer to `at` the quicker.
+
+    /// The nearest within reach, or null.
+    const Event* near(double at, double reach, const Event& known) const;
+    double chanceOfHit(double at, double everyNs, double tolerance, const Event& known) const;
+    const Event* firstFrom(double at, const Event& known) const;
 
     double stepNs_;
     double lengthNs_;

@@ -5,6 +5,9 @@
 
 namespace takt {
 
+/// In one grain. It bounds the memory of a search.
+inline constexpr std::size_t mostExcursions = std::size_t{1} << 17;
+
 struct Excursion {
     /// Since the first frame.
     Nanos time = 0;
@@ -20,6 +23,8 @@ struct Grain {
     bool ofBlocks = false;
     /// In time order.
     std::vector<Excursion> excursions;
+    /// There were too many to hold, so only the highest are there.
+    bool thinned = false;
 };
 
 /// Coarsest first. With `bothSigns`, a block's height is how far its samples stray either way.

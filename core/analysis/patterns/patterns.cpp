@@ -1,6 +1,7 @@
 #include "core/analysis/patterns/patterns.h"
 
 #include "core/analysis/patterns/chain.h"
+#include "core/analysis/patterns/stretches.h"
 
 #include <algorithm>
 #include <cmath>
@@ -9,7 +10,6 @@
 namespace takt {
 namespace {
 
-constexpr std::size_t mostPatterns = 8;
 constexpr int mostRounds = 24;
 /// A rise that fills fewer blocks is better seen in a finer grain.
 constexpr double leastBlocks = 3;
@@ -113,9 +113,11 @@ Chain completed(const Chain& seed, const std::vector<Level>& levels, const Level
         if (const double gap = usualGap(level, seed.hits[1].at); gap < best.everyNs / 19) {
             improve(level, gap, 4);
         }
-        for (const double parts : {2, 3, 5, 7, 11, 13, 17, 19}) {
-            while (improve(level, best.everyNs / parts, 1.5)) {
-            }
+        // From the smallest again after each success, as a better chain may divide where a poor one
+        // did not.
+        constexpr std::array primes{2, 3, 5, 7, 11, 13, 17, 19};
+        while (std::ranges::any_of(
+            primes, [&](int parts) { return improve(level, best.everyNs / parts, 1.5); })) {
         }
     };
     for (const Level& level : std::span(&own, levels.data() + levels.size())) {
@@ -280,21 +282,35 @@ private:
     std::vector<Found> found_;
 };
 
-} // namespace
-
-std::vector<Pattern> findPatterns(const Samples& samples, Metric metric, const Progress& progress) {
-    if (samples.count() == 0) {
-        return {};
-    }
+/// With whether some of its excursions had to be passed over.
+std::pair<std::vector<Pattern>, bool> searchAtOnce(const Samples& samples, Metric metric,
+                                                   const Progress& progress) {
     Finder finder(static_cast<double>(samples.track.extent(Samples::time).max - samples.start) + 1);
+    bool thinned = false;
     for (Grain& grain : grainsOf(samples, !isLatency(metric), progress)) {
+        thinned = thinned || grain.thinned;
         finder.search(grain, progress);
         if (!grain.ofBlocks) {
             Grain lasting = lastingOf(grain);
             finder.search(lasting, progress);
         }
     }
-    return finder.patterns();
+    return {finder.patterns(), thinned};
+}
+
+} // namespace
+
+std::vector<Pattern> findPatterns(const Samples& samples, Metric metric, const Progress& progress) {
+    if (samples.count() == 0) {
+        return {};
+    }
+    auto [patterns, thinned] = searchAtOnce(samples, metric, progress.part(0, 0.3));
+    const auto search = [metric](const Samples& stretch, const Progress& own) {
+        return searchAtOnce(stretch, metric, own).first;
+    };
+    return thinned ? withPatternsOfStretches(std::move(patterns), samples, search,
+                                             progress.part(0.3, 1))
+                   : patterns;
 }
 
 } // namespace takt

@@ -18,19 +18,20 @@ void forEachInSpan(const Samples& samples, Along along, Span span, const Progres
     };
     std::vector<std::int64_t> places;
     std::vector<std::int64_t> values;
-    for (const Chunk& chunk : samples.track.chunks()) {
-        if (at(chunk[column].extent.max) < span.from || at(chunk[column].extent.min) > span.to) {
-            continue;
-        }
+    const auto touches = [&](ChunkHead chunks) {
+        return at(chunks[column].extent.max) >= span.from &&
+               at(chunks[column].extent.min) <= span.to;
+    };
+    samples.track.forEachChunk(touches, [&](ChunkHead chunk) {
         progress.throwIfCancelled();
-        unpack(chunk[column], places);
-        unpack(chunk[Samples::value], values);
+        samples.track.read(chunk[column], places);
+        samples.track.read(chunk[Samples::value], values);
         for (std::size_t row = 0; row < values.size(); ++row) {
             if (const double place = at(places[row]); place >= span.from && place <= span.to) {
                 visit(place, samples.sample(values[row]));
             }
         }
-    }
+    });
 }
 
 void merge(Streak& streak, const Streak& other) {

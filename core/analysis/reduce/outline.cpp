@@ -10,7 +10,8 @@ constexpr std::size_t leastChunks = 1000;
 constexpr std::size_t mostStretches = 700;
 
 /// Empty if there are over about 200,000 values.
-std::vector<std::pair<std::int64_t, std::int64_t>> countsOf(const Samples& samples) {
+std::vector<std::pair<std::int64_t, std::int64_t>> countsOf(const Samples& samples,
+                                                            const Progress& progress) {
     constexpr std::uint64_t nearValues = 1U << 17;
     constexpr std::size_t mostFarValues = 1U << 16;
     std::vector<std::int64_t> values;
@@ -19,7 +20,7 @@ std::vector<std::pair<std::int64_t, std::int64_t>> countsOf(const Samples& sampl
     const std::int64_t least = wrappingDifference(values[values.size() / 2], nearValues / 2);
     std::vector<std::int64_t> near(nearValues);
     std::map<std::int64_t, std::int64_t> far;
-    forEachValue(samples, {}, [&](std::int64_t value, std::int64_t times) {
+    forEachValue(samples, progress, [&](std::int64_t value, std::int64_t times) {
         if (const auto offset = static_cast<std::uint64_t>(wrappingDifference(value, least));
             offset < nearValues) {
             near[offset] += times;
@@ -43,36 +44,47 @@ std::vector<std::pair<std::int64_t, std::int64_t>> countsOf(const Samples& sampl
 
 } // namespace
 
-std::shared_ptr<const Outline> outlineOf(const Samples& samples) {
-    const std::vector<Chunk>& chunks = samples.track.chunks();
-    if (chunks.size() < leastChunks) {
+std::shared_ptr<const Outline> outlineOf(const Samples& samples, const Progress& progress) {
+    const PackedTrack& track = samples.track;
+    if (track.chunkCount() < leastChunks) {
         return nullptr;
     }
-    Outline outline{samples.zero, samples.start, samples.step, {}, countsOf(samples)};
+    Outline outline{samples.zero, samples.start, samples.step, {}, countsOf(samples, progress)};
     std::vector<std::array<std::int64_t, 3>> kept;
     std::vector<std::int64_t> values;
-    const auto keep = [&](const Chunk& chunk, std::size_t row) {
+    const auto keep = [&](ChunkHead chunk, std::size_t row) {
         for (std::size_t column = 0; auto& value : kept.emplace_back()) {
-            unpack(chunk[column++], values);
+            track.read(chunk[column++], values);
             value = values[row];
         }
     };
-    const auto keepExtreme = [&](const Chunk& chunk, std::int64_t Extent::*end) {
-        unpack(chunk[Samples::value], values);
+    const auto keepExtreme = [&](ChunkHead chunk, std::int64_t Extent::*end) {
+        track.read(chunk[Samples::value], values);
         keep(chunk,
              static_cast<std::size_t>(std::ranges::find(values, chunk[Samples::value].extent.*end) -
                                       values.begin()));
     };
-    const std::size_t stride = chunks.size() / mostStretches + 1;
-    for (std::size_t first = 0; first < chunks.size(); first += stride) {
-        const auto stretch =
-            std::span(chunks).subspan(first, std::min(stride, chunks.size() - first));
-        const auto lowest = [](const Chunk& each) { return each[Samples::value].extent.min; };
-        const auto highest = [](const Chunk& each) { return each[Samples::value].extent.max; };
-        keepExtreme(*std::ranges::min_element(stretch, {}, lowest), &Extent::min);
-        keepExtreme(*std::ranges::max_element(stretch, {}, highest), &Extent::max);
-    }
-    keep(chunks.back(), chunks.back()[0].rows - 1);
+    const std::size_t stride = track.chunkCount() / mostStretches + 1;
+    std::array<ColumnHead, 3> lowest;
+    std::array<ColumnHead, 3> highest;
+    std::size_t index = 0;
+    track.forEachChunk([&](ChunkHead chunk) {
+        const Extent own = chunk[Samples::value].extent;
+        const bool first = index++ % stride == 0;
+        if (first || own.min < lowest[Samples::value].extent.min) {
+            std::ranges::copy(chunk, lowest.begin());
+        }
+        if (first || own.max > highest[Samples::value].extent.max) {
+            std::ranges::copy(chunk, highest.begin());
+        }
+        if (index % stride == 0 || index == track.chunkCount()) {
+            keepExtreme(lowest, &Extent::min);
+            keepExtreme(highest, &Extent::max);
+        }
+        if (index == track.chunkCount()) {
+            keep(chunk, chunk[0].rows - 1);
+        }
+    });
     std::ranges::sort(kept);
     for (const auto& row : kept) {
         outline.rows.insert(outline.rows.end(), row.begin(), row.end());

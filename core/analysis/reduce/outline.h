@@ -6,7 +6,7 @@
 namespace takt {
 
 /// Null for samples so few that they are soon measured again.
-std::shared_ptr<const Outline> outlineOf(const Samples& samples);
+std::shared_ptr<const Outline> outlineOf(const Samples& samples, const Progress& progress = {});
 
 /// Fit only for a plot of the whole against time or frames, and with `counts` for a histogram or
 /// percentiles.

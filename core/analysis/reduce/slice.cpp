@@ -5,7 +5,7 @@
 namespace takt {
 namespace {
 
-Span placesOf(const Samples& samples, const Chunk& chunk, Along along) {
+Span placesOf(const Samples& samples, ChunkHead chunk, Along along) {
     const Extent extent = chunk[along == Along::time ? Samples::time : Samples::frame].extent;
     const std::int64_t origin = along == Along::time ? samples.start : 0;
     return {static_cast<double>(extent.min - origin), static_cast<double>(extent.max - origin)};
@@ -16,21 +16,25 @@ Span placesOf(const Samples& samples, const Chunk& chunk, Along along) {
 Samples slice(const Samples& samples, Along along, Span span, const Progress& progress) {
     Samples part = samples.withoutRows();
     SampleWriter writer(part);
-    for (const Chunk& chunk : samples.track.chunks()) {
+    const auto touches = [&](ChunkHead chunks) {
+        const Span places = placesOf(samples, chunks, along);
+        return places.to >= span.from && places.from <= span.to;
+    };
+    samples.track.forEachChunk(touches, [&](ChunkHead chunk) {
         progress.throwIfCancelled();
-        const Span places = placesOf(samples, chunk, along);
-        if (places.from >= span.from && places.to <= span.to) {
+        if (const Span places = placesOf(samples, chunk, along);
+            places.from >= span.from && places.to <= span.to) {
             writer.finish();
-            part.track.append(chunk);
-        } else if (places.to >= span.from && places.from <= span.to) {
-            forEachSample(chunk, [&](Nanos time, std::int64_t frame, std::int64_t value) {
-                const double at = Sample{time - samples.start, frame}.at(along);
-                if (at >= span.from && at <= span.to) {
-                    writer.add(time, frame, value);
-                }
-            });
+            part.track.append(samples.track, chunk);
+            return;
         }
-    }
+        forEachSample(samples, chunk, [&](Nanos time, std::int64_t frame, std::int64_t value) {
+            const double at = Sample{time - samples.start, frame}.at(along);
+            if (at >= span.from && at <= span.to) {
+                writer.add(time, frame, value);
+            }
+        });
+    });
     writer.finish();
     return part;
 }
@@ -42,13 +46,13 @@ std::vector<Sample> worstSamples(const Samples& samples, std::size_t most, bool 
     const auto belongs = [&](std::int64_t value) {
         return worst.size() < most || badness(samples.sample(value)) > badness(worst.back().ns);
     };
-    for (const Chunk& chunk : samples.track.chunks()) {
+    const auto anyBelongs = [&](ChunkHead chunks) {
+        const Extent values = chunks[Samples::value].extent;
+        return belongs(values.min) || belongs(values.max);
+    };
+    samples.track.forEachChunk(anyBelongs, [&](ChunkHead chunk) {
         progress.throwIfCancelled();
-        const Extent values = chunk[Samples::value].extent;
-        if (!belongs(values.min) && !belongs(values.max)) {
-            continue;
-        }
-        forEachSample(chunk, [&](Nanos time, std::int64_t frame, std::int64_t value) {
+        forEachSample(samples, chunk, [&](Nanos time, std::int64_t frame, std::int64_t value) {
             if (belongs(value)) {
                 const Sample sample{time - samples.start, frame, samples.sample(value)};
                 worst.insert(
@@ -58,12 +62,12 @@ std::vector<Sample> worstSamples(const Samples& samples, std::size_t most, bool 
                 worst.resize(std::min(worst.size(), most));
             }
         });
-    }
+    });
     return worst;
 }
 
 std::optional<Sample> sampleNear(const Samples& samples, Along along, double at, double ns) {
-    const auto distanceTo = [&](const Chunk& chunk) {
+    const auto distanceTo = [&](ChunkHead chunk) {
         const Span places = placesOf(samples, chunk, along);
         return std::max({0.0, places.from - at, at - places.to});
     };
@@ -71,19 +75,15 @@ std::optional<Sample> sampleNear(const Samples& samples, Along along, double at,
         return std::pair(std::round(std::abs(each.at(along) - at)), std::abs(each.ns - ns));
     };
     double least = std::numeric_limits<double>::infinity();
-    for (const Chunk& chunk : samples.track.chunks()) {
-        least = std::min(least, distanceTo(chunk));
-    }
+    const auto isNearest = [&](ChunkHead chunks) { return distanceTo(chunks) <= least; };
+    samples.track.forEachChunk(isNearest, [&](ChunkHead chunk) { least = distanceTo(chunk); });
     std::optional<Sample> nearest;
-    for (const Chunk& chunk : samples.track.chunks()) {
-        if (distanceTo(chunk) > least) {
-            continue;
-        }
-        forEachSample(chunk, [&](Nanos time, std::int64_t frame, std::int64_t value) {
+    samples.track.forEachChunk(isNearest, [&](ChunkHead chunk) {
+        forEachSample(samples, chunk, [&](Nanos time, std::int64_t frame, std::int64_t value) {
             const Sample sample{time - samples.start, frame, samples.sample(value)};
             nearest = !nearest || distance(sample) < distance(*nearest) ? sample : nearest;
         });
-    }
+    });
     return nearest;
 }
 

@@ -15,6 +15,9 @@ public:
 
     std::size_t column() const { return column_; }
     double at(std::int64_t value) const { return static_cast<double>(value - origin_); }
+    Span spanOf(ChunkHead chunks) const {
+        return {at(chunks[column_].extent.min), at(chunks[column_].extent.max)};
+    }
 
 private:
     std::size_t column_;
@@ -105,12 +108,13 @@ std::pair<std::size_t, std::size_t> extremeRows(const std::vector<std::int64_t>&
 /// In the chunks that lie wholly within the span.
 std::size_t rowsWithin(const Samples& samples, const Axis& axis, Span span) {
     std::size_t rows = 0;
-    for (const Chunk& chunk : samples.track.chunks()) {
-        const PackedColumn& place = chunk[axis.column()];
-        rows += axis.at(place.extent.min) >= span.from && axis.at(place.extent.max) <= span.to
-                    ? place.rows
-                    : 0;
-    }
+    const auto isCut = [&](ChunkHead chunks) {
+        const Span own = axis.spanOf(chunks);
+        const bool within = own.from >= span.from && own.to <= span.to;
+        rows += within ? chunks[0].rows : 0;
+        return !within && own.to >= span.from && own.from <= span.to;
+    };
+    samples.track.forEachChunk(isCut, [](ChunkHead) {});
     return rows;
 }
 
@@ -122,10 +126,10 @@ void makeZoomable(Samples& samples, const Progress& progress) {
         SampleWriter writer(*coarser);
         std::array<std::vector<std::int64_t>, 3> columns;
         const auto& [times, frames, values] = columns;
-        for (const Chunk& chunk : level->track.chunks()) {
+        level->track.forEachChunk([&](ChunkHead chunk) {
             progress.throwIfCancelled();
             for (std::size_t column = 0; column < columns.size(); ++column) {
-                unpack(chunk[column], columns[column]);
+                level->track.read(chunk[column], columns[column]);
             }
             for (std::size_t first = 0; first < values.size(); first += blockRows) {
                 const auto [low, high] = extremeRows(values, first);
@@ -133,7 +137,7 @@ void makeZoomable(Samples& samples, const Progress& progress) {
                     writer.add(times[row], frames[row], values[row]);
                 }
             }
-        }
+        });
         writer.finish();
         level->coarser = coarser;
         level = coarser.get();
@@ -155,22 +159,20 @@ Trace trace(const Samples& samples, Along along, Span span, int columnCount,
     std::vector<std::int64_t> places;
     std::vector<std::int64_t> values;
     const auto take = [&](const Samples& level, bool onlyAtEnds) {
-        for (const Chunk& chunk : level.track.chunks()) {
-            const PackedColumn& place = chunk[axis.column()];
-            const PackedColumn& value = chunk[Samples::value];
-            const Span own{axis.at(place.extent.min), axis.at(place.extent.max)};
-            if ((onlyAtEnds && own.from >= span.from && own.to <= span.to) ||
-                !reducer.needs(
-                    own, {samples.sample(value.extent.min), samples.sample(value.extent.max)})) {
-                continue;
-            }
+        const auto isNeeded = [&](ChunkHead chunks) {
+            const Span own = axis.spanOf(chunks);
+            const Extent extent = chunks[Samples::value].extent;
+            return !(onlyAtEnds && own.from >= span.from && own.to <= span.to) &&
+                   reducer.needs(own, {samples.sample(extent.min), samples.sample(extent.max)});
+        };
+        level.track.forEachChunk(isNeeded, [&](ChunkHead chunk) {
             progress.throwIfCancelled();
-            unpack(place, places);
-            unpack(value, values);
+            level.track.read(chunk[axis.column()], places);
+            level.track.read(chunk[Samples::value], values);
             for (std::size_t row = 0; row < values.size(); ++row) {
                 reducer.add({axis.at(places[row]), samples.sample(values[row])});
             }
-        }
+        });
     };
     const Samples* level = &samples;
     while (level->coarser && rowsWithin(*level->coarser, axis, span) >=

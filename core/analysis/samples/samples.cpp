@@ -1,5 +1,7 @@
 #include "core/analysis/samples/samples.h"
 
+#include <numeric>
+
 namespace takt {
 
 Samples::Samples() : track(TrackInfo{.name = "samples", .columns = {"time", "frame", "value"}}) {}
@@ -18,6 +20,52 @@ Samples Samples::withoutRows() const {
     empty.start = start;
     empty.step = step;
     return empty;
+}
+
+void SampleWriter::makeRoom() {
+    if (rows_ == chunkRows) {
+        finish();
+        return;
+    }
+    for (std::vector<std::int64_t>& column : columns_) {
+        // Most streams of a capture are short.
+        column.resize(std::clamp<std::size_t>(4 * rows_, 256, chunkRows));
+    }
+}
+
+void SampleWriter::addIntervals(Nanos before, std::span<const Nanos> times,
+                                std::int64_t firstFrame) {
+    while (!times.empty()) {
+        if (rows_ == columns_[0].size()) {
+            makeRoom();
+        }
+        const std::size_t count = std::min(times.size(), columns_[0].size() - rows_);
+        const auto place = [&](Samples::Column column) {
+            return std::span(columns_[column]).subspan(rows_, count);
+        };
+        std::ranges::copy(times.first(count), place(Samples::time).begin());
+        std::iota(place(Samples::frame).begin(), place(Samples::frame).end(), firstFrame);
+        const std::span<Nanos> values = place(Samples::value);
+        values[0] = times[0] - before;
+        std::ranges::transform(times.subspan(1, count - 1), times, values.begin() + 1,
+                               std::minus());
+        before = times[count - 1];
+        firstFrame += std::ssize(values);
+        times = times.subspan(count);
+        rows_ += count;
+    }
+}
+
+void SampleWriter::finish() {
+    if (rows_ == 0) {
+        return;
+    }
+    Chunk chunk;
+    for (const std::vector<std::int64_t>& column : columns_) {
+        chunk.push_back(pack(std::span(column).first(rows_)));
+    }
+    track_->append(chunk);
+    rows_ = 0;
 }
 
 } // namespace takt

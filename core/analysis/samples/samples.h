@@ -1,8 +1,7 @@
 #pragma once
 
 #include "core/model/progress.h"
-#include "core/model/tracks/memory_track.h"
-#include "core/model/tracks/track_writer.h"
+#include "core/model/tracks/packed_track.h"
 
 #include <array>
 
@@ -16,7 +15,7 @@ struct Samples {
     Samples();
 
     /// When each was taken, the number of its frame (from 1), and its value.
-    MemoryTrack track;
+    PackedTrack track;
     double zero = 0;
     /// The time of the first frame, from which plots count.
     Nanos start = 0;
@@ -37,10 +36,10 @@ struct Samples {
 
 /// `visit(time, frame, rawValue)`
 template <typename Visit>
-void forEachSample(const Chunk& chunk, Visit visit) {
+void forEachSample(const Samples& samples, ChunkHead chunk, Visit visit) {
     std::array<std::vector<std::int64_t>, 3> values;
     for (std::size_t column = 0; column < values.size(); ++column) {
-        unpack(chunk[column], values[column]);
+        samples.track.read(chunk[column], values[column]);
     }
     for (std::size_t row = 0; row < values[0].size(); ++row) {
         visit(values[Samples::time][row], values[Samples::frame][row], values[Samples::value][row]);
@@ -49,11 +48,11 @@ void forEachSample(const Chunk& chunk, Visit visit) {
 
 template <typename Visit>
 void forEachSample(const Samples& samples, const Progress& progress, Visit visit) {
-    const std::vector<Chunk>& chunks = samples.track.chunks();
-    for (std::size_t index = 0; index < chunks.size(); ++index) {
-        progress.report(index, chunks.size());
-        forEachSample(chunks[index], visit);
-    }
+    std::size_t index = 0;
+    samples.track.forEachChunk([&](ChunkHead chunk) {
+        progress.report(index++, samples.track.chunkCount());
+        forEachSample(samples, chunk, visit);
+    });
 }
 
 /// `visit(rawValue, times)`, in no order. It serves a stand-in too.
@@ -66,31 +65,44 @@ void forEachValue(const Samples& samples, const Progress& progress, Visit visit)
         return;
     }
     std::vector<std::int64_t> values;
-    for (const Chunk& chunk : samples.track.chunks()) {
+    samples.track.forEachChunk([&](ChunkHead chunk) {
         progress.throwIfCancelled();
-        const PackedColumn& column = chunk[Samples::value];
+        const ColumnHead& column = chunk[Samples::value];
         if (column.extent.min == column.extent.max) {
-            visit(column.extent.min, static_cast<std::int64_t>(column.rows));
-            continue;
+            visit(column.extent.min, std::int64_t{column.rows});
+            return;
         }
-        unpack(column, values);
+        samples.track.read(column, values);
         for (const std::int64_t value : values) {
             visit(value, std::int64_t{1});
         }
-    }
+    });
 }
 
 class SampleWriter {
 public:
-    explicit SampleWriter(Samples& samples) : writer_(samples.track, 3) {}
+    explicit SampleWriter(Samples& samples) : track_(&samples.track) {}
 
     void add(Nanos time, std::int64_t frame, std::int64_t value) {
-        writer_.append({time, frame, value});
+        if (rows_ == columns_[0].size()) [[unlikely]] {
+            makeRoom();
+        }
+        const std::size_t row = rows_++;
+        columns_[Samples::time][row] = time;
+        columns_[Samples::frame][row] = frame;
+        columns_[Samples::value][row] = value;
     }
-    void finish() { writer_.flush(); }
+    /// Of successive frames: each one's time since the one before.
+    void addIntervals(Nanos before, std::span<const Nanos> times, std::int64_t firstFrame);
+    /// Hands over the rows that have not yet filled a chunk.
+    void finish();
 
 private:
-    TrackWriter writer_;
+    void makeRoom();
+
+    PackedTrack* track_;
+    std::array<std::vector<std::int64_t>, 3> columns_;
+    std::size_t rows_ = 0;
 };
 
 } // namespace takt

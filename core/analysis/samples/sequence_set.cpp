@@ -1,53 +1,52 @@
 #include "core/analysis/samples/sequence_set.h"
 
-#include <algorithm>
+#include "core/model/spill/spill_sort.h"
+
+#include <utility>
 
 namespace takt {
 
-SequenceSet::SequenceSet(std::vector<Range> ranges) {
-    std::ranges::sort(ranges, {}, &Range::first);
-    for (const Range& range : ranges) {
-        if (!ranges_.empty() && range.first <= ranges_.back().end) {
-            ranges_.back().end = std::max(ranges_.back().end, range.end);
-        } else {
-            ranges_.push_back(range);
+void SequenceSet::add(Range range) {
+    if (range.first < range.end) {
+        ranges_->add(range);
+        size_ += range.end - range.first;
+    }
+}
+
+SequenceSet::SequenceSet(Range only) {
+    add(only);
+}
+
+SequenceSet::SequenceSet(SpillList<Range> ranges) {
+    sortBy(ranges, &Range::first);
+    Range open = ranges.empty() ? Range{} : ranges.front();
+    for (const Range range : ranges) {
+        if (range.first > open.end) {
+            add(std::exchange(open, range));
         }
+        open.end = std::max(open.end, range.end);
     }
-}
-
-std::int64_t SequenceSet::size() const {
-    std::int64_t count = 0;
-    for (const Range& range : ranges_) {
-        count += range.end - range.first;
-    }
-    return count;
-}
-
-bool SequenceSet::contains(std::int64_t number) const {
-    const auto after = std::ranges::upper_bound(ranges_, number, {}, &Range::end);
-    return after != ranges_.end() && after->first <= number;
+    add(open);
 }
 
 SequenceSet SequenceSet::hull() const {
-    return ranges_.empty() ? *this : SequenceSet({{ranges_.front().first, ranges_.back().end}});
+    return ranges_->empty() ? *this : SequenceSet(Range{ranges_->front().first, end()});
 }
 
 SequenceSet SequenceSet::operator-(const SequenceSet& other) const {
     SequenceSet rest;
-    auto cut = other.ranges_.begin();
-    for (Range range : ranges_) {
-        for (; cut != other.ranges_.end() && cut->first < range.end; ++cut) {
-            if (cut->first > range.first) {
-                rest.ranges_.push_back({range.first, cut->first});
-            }
-            range.first = std::max(range.first, cut->end);
-            if (cut->end > range.end) {
+    SpillList<Range>::Reader cuts(*other.ranges_);
+    std::size_t next = 0;
+    for (Range range : *ranges_) {
+        for (; next < other.ranges_->size() && cuts[next].first < range.end; ++next) {
+            const Range cut = cuts[next];
+            rest.add({range.first, cut.first});
+            range.first = std::max(range.first, cut.end);
+            if (cut.end > range.end) {
                 break;
             }
         }
-        if (range.first < range.end) {
-            rest.ranges_.push_back(range);
-        }
+        rest.add(range);
     }
     return rest;
 }

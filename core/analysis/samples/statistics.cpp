@@ -1,5 +1,7 @@
 #include "core/analysis/samples/statistics.h"
 
+#include "core/model/vectorised.h"
+
 #include <array>
 #include <bit>
 #include <cmath>
@@ -18,7 +20,7 @@ void forEachChunk(const Samples& samples, const Progress& progress, Visit visit)
 }
 
 /// Closes in on the value of one rank: each pass counts the range that holds it into bins, and
-/// keeps the trash that holds it. A range of 65 µs takes one pass, and one of 4 s takes two.
+/// keeps the bin that holds it. A range of 65 µs takes one pass, and one of 4 s takes two.
 class RankSearch {
 public:
     RankSearch(std::int64_t rank, Extent range, int binBits)
@@ -37,10 +39,12 @@ public:
     void count(const std::vector<std::int64_t>& values) {
         const std::int64_t low = low_;
         const std::uint64_t span = span_;
+        const int shift = shift_;
+        std::int64_t* const bins = bins_.data();
         for (const std::int64_t value : values) {
             const auto offset = static_cast<std::uint64_t>(wrappingDifference(value, low));
             if (offset <= span) {
-                ++bins_[offset >> shift_];
+                ++bins[offset >> shift];
             }
         }
     }
@@ -72,43 +76,9 @@ private:
     std::vector<std::int64_t> bins_;
 };
 
-std::vector<std::int64_t> percentiles(const Samples& samples, Extent range,
-                                      std::initializer_list<std::int64_t> perMille,
-                                      const Progress& progress) {
-    const std::int64_t count = samples.count();
-    // No more bins than samples, or a capture of many short streams spends its time clearing them.
-    const int binBits =
-        std::clamp(static_cast<int>(std::bit_width(static_cast<std::uint64_t>(count))), 6, 16);
-    std::vector<RankSearch> searches;
-    for (const std::int64_t share : perMille) {
-        searches.emplace_back((share * count + 999) / 1000, range, binBits);
-    }
-    const auto repeatsPrevious = [&](std::size_t at) {
-        return at > 0 && searches[at].sameRange(searches[at - 1]);
-    };
-    while (!std::all_of(searches.begin(), searches.end(), std::mem_fn(&RankSearch::done))) {
-        forEachChunk(samples, progress, [&](const std::vector<std::int64_t>& values) {
-            for (std::size_t at = 0; at < searches.size(); ++at) {
-                if (!repeatsPrevious(at)) {
-                    searches[at].count(values);
-                }
-            }
-        });
-        for (std::size_t at = 0; at < searches.size(); ++at) {
-            if (repeatsPrevious(at)) {
-                searches[at].takeCountsFrom(searches[at - 1]);
-            }
-        }
-        std::for_each(searches.begin(), searches.end(), std::mem_fn(&RankSearch::narrow));
-    }
-    std::vector<std::int64_t> values(searches.size());
-    std::transform(searches.begin(), searches.end(), values.begin(),
-                   std::mem_fn(&RankSearch::value));
-    return values;
-}
-
 /// The sum about the pivot, and the sum of squares about the mean.
-std::pair<Int128, double> momentsOf(const std::vector<std::int64_t>& values, std::int64_t pivot) {
+TAKT_VECTORISED std::pair<Int128, double> momentsOf(const std::vector<std::int64_t>& values,
+                                                    std::int64_t pivot) {
     const auto rows = static_cast<std::int64_t>(values.size());
     // Values within 16 ms of the first, as most are, can be summed in 64 bits.
     constexpr std::uint64_t reach = 1U << 24;
@@ -142,14 +112,15 @@ std::pair<Int128, double> momentsOf(const std::vector<std::int64_t>& values, std
     return {sum, squares};
 }
 
-/// Sets the mean from an exact sum, and the deviation from each chunk's spread about its own
-/// mean: squares of raw intervals would lose 12 ns of jitter in a period of 1 s.
-void addMoments(const Samples& samples, Statistics& result, const Progress& progress) {
-    const auto pivot = static_cast<std::int64_t>(std::min(samples.zero, 0x1p62));
+/// The mean from an exact sum, and the deviation from each chunk's spread about its own mean:
+/// squares of raw intervals would lose 12 ns of jitter in a period of 1 s.
+struct Moments {
+    std::int64_t pivot = 0;
     Int128 sum = 0;
     double seen = 0;
     double squares = 0;
-    forEachChunk(samples, progress, [&](const std::vector<std::int64_t>& values) {
+
+    void add(const std::vector<std::int64_t>& values) {
         const auto rows = static_cast<double>(values.size());
         const auto [chunkSum, chunkSquares] = momentsOf(values, pivot);
         const double chunkMean = static_cast<double>(chunkSum) / rows;
@@ -160,9 +131,47 @@ void addMoments(const Samples& samples, Statistics& result, const Progress& prog
         }
         sum += chunkSum;
         seen += rows;
-    });
-    result.mean = static_cast<double>(sum) / seen + samples.sample(pivot);
-    result.stddev = std::sqrt(squares / seen);
+    }
+};
+
+/// Its first pass serves the moments too.
+std::vector<std::int64_t> percentiles(const Samples& samples, Extent range,
+                                      std::initializer_list<std::int64_t> perMille,
+                                      const Progress& progress, Moments& moments) {
+    const std::int64_t count = samples.count();
+    // No more bins than samples, or a capture of many short streams spends its time clearing them.
+    const int binBits =
+        std::clamp(static_cast<int>(std::bit_width(static_cast<std::uint64_t>(count))), 6, 16);
+    std::vector<RankSearch> searches;
+    for (const std::int64_t share : perMille) {
+        searches.emplace_back((share * count + 999) / 1000, range, binBits);
+    }
+    const auto repeatsPrevious = [&](std::size_t at) {
+        return at > 0 && searches[at].sameRange(searches[at - 1]);
+    };
+    for (bool first = true; first || !std::ranges::all_of(searches, &RankSearch::done);
+         first = false) {
+        forEachChunk(samples, progress, [&](const std::vector<std::int64_t>& values) {
+            if (first) {
+                moments.add(values);
+            }
+            for (std::size_t at = 0; at < searches.size(); ++at) {
+                if (!repeatsPrevious(at)) {
+                    searches[at].count(values);
+                }
+            }
+        });
+        for (std::size_t at = 0; at < searches.size(); ++at) {
+            if (repeatsPrevious(at)) {
+                searches[at].takeCountsFrom(searches[at - 1]);
+            }
+        }
+        std::for_each(searches.begin(), searches.end(), std::mem_fn(&RankSearch::narrow));
+    }
+    std::vector<std::int64_t> values(searches.size());
+    std::transform(searches.begin(), searches.end(), values.begin(),
+                   std::mem_fn(&RankSearch::value));
+    return values;
 }
 
 } // namespace
@@ -176,8 +185,10 @@ Statistics statistics(const Samples& samples, const Progress& progress) {
     result.min = samples.sample(range.min);
     result.max = samples.sample(range.max);
     result.range = static_cast<double>(Int128{range.max} - range.min);
-    addMoments(samples, result, progress);
-    const auto values = percentiles(samples, range, {500, 990, 999}, progress);
+    Moments moments{static_cast<std::int64_t>(std::min(samples.zero, 0x1p62))};
+    const auto values = percentiles(samples, range, {500, 990, 999}, progress, moments);
+    result.mean = static_cast<double>(moments.sum) / moments.seen + samples.sample(moments.pivot);
+    result.stddev = std::sqrt(moments.squares / moments.seen);
     result.p50 = samples.sample(values[0]);
     result.p99 = samples.sample(values[1]);
     result.p999 = samples.sample(values[2]);
@@ -190,15 +201,16 @@ std::int64_t countBetween(const Samples& samples, double low, double high) {
     };
     std::int64_t count = 0;
     std::vector<std::int64_t> values;
-    for (const Chunk& chunk : samples.track.chunks()) {
-        const PackedColumn& column = chunk[Samples::value];
-        if (inside(column.extent.min) && inside(column.extent.max)) {
-            count += static_cast<std::int64_t>(column.rows);
-        } else if (column.extent.min != column.extent.max) {
-            unpack(column, values);
-            count += std::count_if(values.begin(), values.end(), inside);
-        }
-    }
+    const auto isMixed = [&](ChunkHead chunks) {
+        const ColumnHead& column = chunks[Samples::value];
+        const bool allInside = inside(column.extent.min) && inside(column.extent.max);
+        count += allInside ? column.rows : 0;
+        return !allInside && column.extent.min != column.extent.max;
+    };
+    samples.track.forEachChunk(isMixed, [&](ChunkHead chunk) {
+        samples.track.read(chunk[Samples::value], values);
+        count += std::count_if(values.begin(), values.end(), inside);
+    });
     return count;
 }
 

@@ -221,8 +221,8 @@ bool isMarredValue(const Row& row, const Row& above) {
 CsvTable::CsvTable(const TextFile& file) : file_(file) {
     std::vector<Row> rows;
     try {
-        delimiter_ = findDelimiter(file.text());
-        rows = opening(file.text(), delimiter_);
+        delimiter_ = findDelimiter(file.head());
+        rows = opening(file.head(), delimiter_);
     } catch (const InputError& error) {
         throw InputError(fmt::format("{}: {}", file.path(), error.what()));
     }
@@ -322,13 +322,13 @@ bool CsvTable::isPassedOver(const Row& row) const {
 }
 
 void CsvTable::forEachRow(const std::function<void(const Row&)>& visit, Notices& notices) const {
-    const std::string_view unended = file_.unendedLine();
+
     Splitter splitter(delimiter_);
     ShortestRow shortest(headings_.size(), !valued_.empty() && valued_.back());
     std::size_t count = 0;
     bool cut = false;
     const auto takeLine = [&](std::string_view line) {
-        const bool mayBeCut = line.data() == unended.data() && !splitter.isOpen();
+        const bool mayBeCut = line.data() == file_.unendedLine().data() && !splitter.isOpen();
         Row* row = splitter.take(line);
         cut = mayBeCut && splitter.isOpen();
         if (row == nullptr || ++count <= rowsAbove_ || isPassedOver(*row)) {

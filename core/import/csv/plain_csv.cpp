@@ -30,7 +30,7 @@ void doubtPlaceholders(ToolResult& result) {
     std::int64_t zeros = 0;
     Nanos least = largestNumber;
     Nanos step = 0;
-    for (const ToolResult::Row& row : result.rows) {
+    for (const ToolResult::Row row : result.rows) {
         negatives += row.value < 0 ? 1 : 0;
         zeros += row.value == 0 ? 1 : 0;
         least = row.value > 0 ? std::min(least, row.value) : least;
@@ -105,8 +105,8 @@ public:
         }
         if (results_.empty()) {
             doubtOrder(data.run);
-            std::ranges::for_each(
-                frames_, [&](ToolResult::Row& row) { row.frame = counted ? row.frame : missing; });
+            frames_.rewrite(
+                [&](ToolResult::Row& row) { row.frame = counted ? row.frame : missing; });
             addFrames(data, columns_.time->name, std::move(frames_), options);
         }
     }
@@ -143,10 +143,10 @@ private:
         for (CellReader& reader : readers_) {
             values_.push_back(reader.read(row));
         }
-        frames_.push_back({*time, sequenceIn(row).value_or(-1)});
+        frames_.add({*time, sequenceIn(row).value_or(-1)});
         for (std::size_t index = 0; index < readers_.size(); ++index) {
             if (const std::optional<Nanos> value = values_[index]) {
-                results_[index].rows.push_back({*time, std::ssize(frames_), *value});
+                results_[index].rows.add({*time, std::ssize(frames_), *value});
             }
         }
     }
@@ -162,11 +162,12 @@ private:
     /// The sequence column shows loss only if it always rises, and usually by one.
     bool isCounted() const {
         std::size_t byOne = 0;
+        SpillList<ToolResult::Row>::Reader frames(frames_);
         for (std::size_t at = 1; at < frames_.size(); ++at) {
-            if (frames_[at - 1].frame < 0 || frames_[at].frame <= frames_[at - 1].frame) {
+            if (frames[at - 1].frame < 0 || frames[at].frame <= frames[at - 1].frame) {
                 return false;
             }
-            byOne += frames_[at].frame - frames_[at - 1].frame == 1 ? 1U : 0U;
+            byOne += frames[at].frame - frames[at - 1].frame == 1 ? 1U : 0U;
         }
         return byOne > 0 && 2 * byOne + 1 >= frames_.size() &&
                frames_.back().frame < std::int64_t{1} << 62;
@@ -177,12 +178,13 @@ private:
         std::size_t byOne = 0;
         std::int64_t skips = 0;
         std::int64_t restarts = 0;
+        SpillList<ToolResult::Row>::Reader frames(frames_);
         for (std::size_t at = 1; at < frames_.size(); ++at) {
-            const std::int64_t before = frames_[at - 1].frame;
-            byOne += before >= 0 && frames_[at].frame - before == 1 ? 1U : 0U;
-            skips += before >= 0 && frames_[at].frame - before > 1 ? 1 : 0;
+            const std::int64_t before = frames[at - 1].frame;
+            byOne += before >= 0 && frames[at].frame - before == 1 ? 1U : 0U;
+            skips += before >= 0 && frames[at].frame - before > 1 ? 1 : 0;
             // A counter that wraps does so after a power of two.
-            restarts += frames_[at].frame >= 0 && frames_[at].frame < before &&
+            restarts += frames[at].frame >= 0 && frames[at].frame < before &&
                                 !std::has_single_bit(static_cast<std::uint64_t>(before) + 1)
                             ? 1
                             : 0;
@@ -208,9 +210,10 @@ private:
     void doubtOrder(Run& run) const {
         std::int64_t ups = 0;
         std::int64_t downs = 0;
+        SpillList<ToolResult::Row>::Reader frames(frames_);
         for (std::size_t at = 1; at < frames_.size(); ++at) {
-            ups += frames_[at].time > frames_[at - 1].time ? 1 : 0;
-            downs += frames_[at].time < frames_[at - 1].time ? 1 : 0;
+            ups += frames[at].time > frames[at - 1].time ? 1 : 0;
+            downs += frames[at].time < frames[at - 1].time ? 1 : 0;
         }
         if (const std::int64_t turns = std::min(ups, downs); turns > 0) {
             run.notices.push_back(timesGoBack(turns));
@@ -223,16 +226,19 @@ private:
             time_ && !frames_.empty()
                 ? std::min<Nanos>(0, std::ranges::min(frames_, {}, &ToolResult::Row::time).time)
                 : 0;
+        if (shift == 0) {
+            return;
+        }
         const auto move = [&](ToolResult::Row& row) {
-            row.time = shift < 0 ? usableTime(Int128{row.time} - shift) : row.time;
-            if (shift < 0 && row.time == missing) {
+            row.time = usableTime(Int128{row.time} - shift);
+            if (row.time == missing) {
                 throw InputError(fmt::format(
                     "The times in {} span over 292 years. Is their unit right?", path_));
             }
         };
-        std::ranges::for_each(frames_, move);
+        frames_.rewrite(move);
         for (ToolResult& result : results_) {
-            std::ranges::for_each(result.rows, move);
+            result.rows.rewrite(move);
         }
     }
 
@@ -242,7 +248,7 @@ private:
     std::vector<CellReader> readers_;
     std::vector<ToolResult> results_;
     /// Every row's time and sequence number.
-    std::vector<ToolResult::Row> frames_;
+    SpillList<ToolResult::Row> frames_;
     std::vector<std::optional<Nanos>> values_;
     Notices notices_;
     std::int64_t timeless_ = 0;

@@ -2,6 +2,7 @@
 #include "core/import/csv/cells.h"
 #include "core/import/csv/decimal_mark.h"
 #include "core/import/results/formats.h"
+#include "core/model/spill/spill_sort.h"
 #include "core/model/text.h"
 #include "core/model/units.h"
 
@@ -65,22 +66,22 @@ public:
         if (!streams_.contains(stream)) {
             roles_[stream] = roleOf(protocol);
         }
-        all_.push_back({number.value_or(0), *time, &streams_[stream], isReference});
+        all_.add({number.value_or(0), *time, &streams_[stream], isReference});
     }
 
     void addTo(RunData& data, const std::string& path, const ImportOptions& options) {
         if (numbered_) {
-            std::ranges::stable_sort(all_, {}, &Frame::number);
+            sortBy(all_, &Frame::number);
         }
         refuseReferences(path);
         std::int64_t back = 0;
         std::int64_t backInStream = 0;
         Nanos last = 0;
-        for (const Frame& frame : all_) {
+        for (const Frame frame : all_) {
             back += frame.time < std::exchange(last, frame.time) ? 1 : 0;
             Stream& stream = *frame.stream;
             backInStream += !stream.empty() && frame.time < stream.back().time ? 1 : 0;
-            stream.push_back({frame.time, missing});
+            stream.add({frame.time, missing});
         }
         if (10 * back > count_ && 10 * backInStream > count_) {
             throw InputError(fmt::format(
@@ -107,7 +108,7 @@ public:
     }
 
 private:
-    using Stream = std::vector<ToolResult::Row>;
+    using Stream = SpillList<ToolResult::Row>;
     struct Frame {
         std::int64_t number;
         Nanos time;
@@ -119,8 +120,9 @@ private:
     /// only be the first frame, among times that are not of the calendar.
     void refuseReferences(const std::string& path) const {
         constexpr Nanos hour = 3600 * nanosPerSecond;
+        SpillList<Frame>::Reader all(all_);
         for (std::size_t at = 0; at < all_.size(); ++at) {
-            if (all_[at].isReference && (at > 0 || (all_.size() > 1 && all_[1].time > hour))) {
+            if (all[at].isReference && (at > 0 || (all_.size() > 1 && all[1].time > hour))) {
                 throw InputError(fmt::format(
                     "{} has a time reference, {}, so the interval at that frame is not in the "
                     "file. In Wireshark, choose Edit > Unset All Time References and export again, "
@@ -133,7 +135,7 @@ private:
     std::map<std::string, Stream> streams_;
     std::map<std::string, std::optional<Role>> roles_;
     Extent span_;
-    std::vector<Frame> all_;
+    SpillList<Frame> all_;
     std::int64_t count_ = 0;
     bool numbered_ = true;
 };
@@ -141,7 +143,7 @@ private:
 } // namespace
 
 std::optional<RunData> readWiresharkCsv(const TextFile& file, const ImportOptions& options) {
-    const std::string opening = lowerCase(file.text().substr(0, 4096));
+    const std::string opening = lowerCase(file.head().substr(0, 4096));
     if (opening.find("no.") == std::string::npos ||
         opening.find("destination") == std::string::npos ||
         opening.find("protocol") == std::string::npos) {

@@ -16,12 +16,17 @@ std::string workbook(std::string_view kind) {
                        kind);
 }
 
+std::string openingOf(InputFile& file, const Progress& progress) {
+    const SpillList<char> bytes = wholeOf(file, progress, std::size_t{64} << 20);
+    return {bytes.begin(), bytes.end()};
+}
+
 } // namespace
 
 std::string faultOfBinary(InputFile& file, const Progress& progress) {
     // Both containers have their parts' names in the clear, but anywhere in the file.
     if (file.head().starts_with("PK\x03\x04")) {
-        const std::string bytes = wholeOf(file, progress);
+        const std::string bytes = openingOf(file, progress);
         if (has(bytes, "xl/workbook.")) {
             return workbook(has(bytes, "xl/workbook.bin") ? "xlsb" : "xlsx");
         }
@@ -30,7 +35,7 @@ std::string faultOfBinary(InputFile& file, const Progress& progress) {
                    : "is a zip archive. Unpack it, and give the capture or the results in it.";
     }
     if (file.head().starts_with("\xD0\xCF\x11\xE0")) {
-        const std::string bytes = wholeOf(file, progress);
+        const std::string bytes = openingOf(file, progress);
         if (has(bytes, "W\0o\0r\0k\0b\0o\0o\0k"sv) || has(bytes, "B\0o\0o\0k\0\0"sv)) {
             return workbook("xls");
         }

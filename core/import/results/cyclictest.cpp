@@ -130,11 +130,11 @@ private:
         if (!thread || cycle < 0 || cycle >= largestNumber || !latency) {
             return true;
         }
-        std::vector<ToolResult::Row>& rows = threads_.at(*thread).rows;
+        SpillList<ToolResult::Row>& rows = threads_.at(*thread).rows;
         if (!rows.empty() && *cycle + 1 < rows.back().frame) {
             return false;
         }
-        rows.push_back({missing, *cycle + 1, *latency});
+        rows.add({missing, *cycle + 1, *latency});
         return true;
     }
 
@@ -188,7 +188,8 @@ std::optional<RunData> readCyclictest(const TextFile& file, const ImportOptions&
     }
     const Nanos unit = options.unit.value_or(nanosPerMicrosecond);
     const std::string_view unended = withoutBlankEnds(file.unendedLine());
-    std::vector<Output> runs{Output(unit)};
+    std::vector<Output> runs;
+    runs.emplace_back(unit);
     file.forEachLine([&](std::string_view line) {
         // A summary that is cut inside its maximum would pass for another run's.
         const bool isCut = line.data() == unended.data() && looksCut(file.unendedLine(), 1);

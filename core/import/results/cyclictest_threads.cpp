@@ -15,11 +15,11 @@ namespace takt {
 namespace {
 
 /// With -o N, each row is the worst of N cycles, under that cycle's number.
-bool areMaxima(const std::vector<ToolResult::Row>& rows) {
+bool areMaxima(const SpillList<ToolResult::Row>& rows) {
     std::int64_t least = 2;
     std::int64_t most = largestNumber;
     std::int64_t before = 0;
-    for (const ToolResult::Row& row : rows) {
+    for (const ToolResult::Row row : rows) {
         // Where all N were 0, the number before is printed again.
         if (row.value != 0) {
             least = std::max(least, (row.frame - 1) / (before + 1) + 1);
@@ -33,7 +33,7 @@ bool areMaxima(const std::vector<ToolResult::Row>& rows) {
 /// -v may print fewer cycles than were run. The summary or the histogram then tells more.
 void weighRows(ToolResult& thread) {
     Readings& readings = thread.readings;
-    std::vector<ToolResult::Row>& rows = thread.rows;
+    SpillList<ToolResult::Row>& rows = thread.rows;
     const auto worst =
         static_cast<double>(std::ranges::max(rows, {}, &ToolResult::Row::value).value);
     const std::int64_t skipped = rows.back().frame - rows.front().frame + 1 - std::ssize(rows);
@@ -41,13 +41,13 @@ void weighRows(ToolResult& thread) {
     if (ownWorst > worst || (ownWorst >= worst && skipped > 0)) {
         thread.notices.push_back(
             note("summary_used", "cyclictest did not print every cycle, so its summary is used."));
-        rows.clear();
+        rows = {};
     } else if (skipped > 0 && areMaxima(rows)) {
         thread.notices.push_back(
             note("only_maxima", "With -o, cyclictest prints only the worst of each group of "
                                 "cycles, so the maximum is the only statistic that is known."));
         readings = {.statistics = {.max = worst}};
-        rows.clear();
+        rows = {};
     } else {
         readings.binned = false;
         if (skipped > 0) {

@@ -23,7 +23,7 @@ public:
             const std::optional<Nanos> start = timestampOf(trip, from);
             const std::optional<Nanos> end = timestampOf(trip, to);
             if (time && start && end) {
-                result.rows.push_back({*time, count_, *end - *start});
+                result.rows.add({*time, count_, *end - *start});
             }
         };
         add(whole_, "/timestamps/client/send/monotonic", "/timestamps/client/receive/monotonic");
@@ -63,7 +63,7 @@ private:
 } // namespace
 
 std::optional<RunData> readIrtt(const TextFile& file, const ImportOptions& options) {
-    if (file.text().starts_with("[Connecting] connecting to ")) {
+    if (file.head().starts_with("[Connecting] connecting to ")) {
         throw InputError(file.path() + " is irtt's text, whose times are rounded. Give the JSON "
                                        "that `irtt client -o FILE` writes.");
     }

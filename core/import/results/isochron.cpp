@@ -1,9 +1,12 @@
 #include "capture/bytes.h"
 #include "core/import/recording_import.h"
 #include "core/import/results/formats.h"
+#include "core/model/spill/spill_sort.h"
 #include "core/model/text.h"
 
 #include <fmt/core.h>
+
+#include <utility>
 
 namespace takt {
 namespace {
@@ -28,6 +31,7 @@ Nanos timestampAt(Bytes record, std::size_t offset) {
 }
 
 struct Cycle {
+    std::int64_t id = 0;
     Nanos scheduled = missing;
     Nanos woke = missing;
     /// Hardware, then software.
@@ -36,52 +40,72 @@ struct Cycle {
     bool received = false;
 };
 
-/// The whole records of the log whose offset and size the header has at these places.
-std::vector<Bytes> recordsOf(Bytes all, std::size_t offsetAt, std::size_t sizeAt,
-                             std::size_t recordBytes, Run& run) {
-    const Bytes rest =
-        all.subspan(std::min<std::uint64_t>(field<std::uint64_t>(all, offsetAt), all.size()));
-    const std::size_t size = field<std::uint32_t>(all, sizeAt);
-    if (rest.size() < size && run.state == RunState::complete) {
+/// `visit(record)` for the whole records of the log whose offset and size the header has at these
+/// places.
+template <typename Visit>
+void forEachRecord(const SpillList<char>& all, Bytes header, std::size_t offsetAt,
+                   std::size_t sizeAt, std::size_t recordBytes, Run& run, Visit visit) {
+    const std::size_t start =
+        std::min<std::uint64_t>(field<std::uint64_t>(header, offsetAt), all.size());
+    const std::size_t size = field<std::uint32_t>(header, sizeAt);
+    if (all.size() - start < size && run.state == RunState::complete) {
         worsen(run, RunState::partial, "cut_file",
                "The file is cut off. Read its whole records. Import a whole copy.");
     }
-    std::vector<Bytes> records;
-    for (std::size_t at = 0; at + recordBytes <= std::min(size, rest.size()); at += recordBytes) {
-        records.push_back(rest.subspan(at, recordBytes));
+    SpillList<char>::Reader bytes(all);
+    std::vector<std::uint8_t> record(recordBytes);
+    for (std::size_t at = start; at + recordBytes <= std::min(start + size, all.size());) {
+        std::ranges::generate(record, [&] { return static_cast<std::uint8_t>(bytes[at++]); });
+        visit(Bytes(record));
     }
-    return records;
 }
 
-std::map<std::int64_t, Cycle> cyclesOf(Bytes all, Run& run) {
-    std::map<std::int64_t, Cycle> cycles;
-    for (const Bytes send : recordsOf(all, 64, 80, sendBytes, run)) {
+/// In the order of their ids. Of two records with one id, the later counts.
+SpillList<Cycle> cyclesOf(const SpillList<char>& all, Bytes header, Run& run) {
+    SpillList<Cycle> records;
+    forEachRecord(all, header, 64, 80, sendBytes, run, [&](Bytes send) {
         if (const auto id = field<std::uint32_t>(send, 0);
             id != 0 && timestampAt(send, 8) != missing) {
-            cycles[id] = {timestampAt(send, 8),
-                          timestampAt(send, 16),
-                          {timestampAt(send, 24), timestampAt(send, 32)}};
+            records.add({id,
+                         timestampAt(send, 8),
+                         timestampAt(send, 16),
+                         {timestampAt(send, 24), timestampAt(send, 32)}});
+        }
+    });
+    forEachRecord(all, header, 72, 84, receiveBytes, run, [&](Bytes receive) {
+        records.add({.id = field<std::uint32_t>(receive, 0),
+                     .arrived = {timestampAt(receive, 16), timestampAt(receive, 24)},
+                     .received = true});
+    });
+    sortBy(records, &Cycle::id);
+    SpillList<Cycle> cycles;
+    std::optional<Cycle> open;
+    for (const Cycle record : records) {
+        if (open && open->id != record.id) {
+            cycles.add(*std::exchange(open, {}));
+        }
+        if (!record.received) {
+            open = record;
+        } else if (open) {
+            open->arrived = record.arrived;
+            open->received = true;
         }
     }
-    for (const Bytes receive : recordsOf(all, 72, 84, receiveBytes, run)) {
-        if (const auto found = cycles.find(field<std::uint32_t>(receive, 0));
-            found != cycles.end()) {
-            found->second.arrived = {timestampAt(receive, 16), timestampAt(receive, 24)};
-            found->second.received = true;
-        }
+    if (open) {
+        cycles.add(*open);
     }
     return cycles;
 }
 
 /// Hardware timestamps if there are any, at the sender or at `bothEnds`. The two kinds are on
 /// different clocks, and are never mixed.
-std::size_t bestKind(const std::map<std::int64_t, Cycle>& cycles, bool bothEnds) {
+std::size_t bestKind(const SpillList<Cycle>& cycles, bool bothEnds) {
     const auto anyHas = [&](auto member) {
         return std::ranges::any_of(
-            cycles, [&](const auto& each) { return (each.second.*member)[hardware] != missing; });
+            cycles, [&](const auto& each) { return (each.*member)[hardware] != missing; });
     };
     const bool anyCame =
-        std::ranges::any_of(cycles, [](const auto& each) { return each.second.received; });
+        std::ranges::any_of(cycles, [](const auto& each) { return each.received; });
     return anyHas(&Cycle::left) && (!bothEnds || !anyCame || anyHas(&Cycle::arrived)) ? hardware
                                                                                       : software;
 }
@@ -103,19 +127,20 @@ bool isIsochron(const InputFile& file) {
 }
 
 RunData readIsochron(InputFile& file, const ImportOptions& options, const Progress& progress) {
-    const std::string content = wholeOf(file, progress);
-    const Bytes all(reinterpret_cast<const std::uint8_t*>(content.data()), content.size());
-    if (all.size() < headerBytes) {
+    const SpillList<char> content = wholeOf(file, progress);
+    const Bytes header(reinterpret_cast<const std::uint8_t*>(file.head().data()),
+                       file.head().size());
+    if (header.size() < headerBytes) {
         throw InputError(fmt::format("{} has no whole header: the file is cut off.", file.path()));
     }
-    if (const auto version = field<std::uint32_t>(all, 8); version != knownVersion) {
+    if (const auto version = field<std::uint32_t>(header, 8); version != knownVersion) {
         throw InputError(fmt::format("{} is isochron's format {}, and only {} is read.",
                                      file.path(), version, knownVersion));
     }
     RunData data = resultsRun("isochron", "");
-    const std::map<std::int64_t, Cycle> cycles = cyclesOf(all, data.run);
+    const SpillList<Cycle> cycles = cyclesOf(content, header, data.run);
     const bool cut = data.run.state != RunState::complete;
-    if (const std::int64_t planned = field<std::uint32_t>(all, 12);
+    if (const std::int64_t planned = field<std::uint32_t>(header, 12);
         std::ssize(cycles) < planned && !cut) {
         worsen(data.run, RunState::partial, "sender_stopped",
                fmt::format("isochron stopped after {} of its {}. Run it again, to its end.",
@@ -132,30 +157,29 @@ RunData readIsochron(InputFile& file, const ImportOptions& options, const Progre
     ToolResult path{.name = "Path delay", .metric = Metric::oneWayDelay};
     ToolResult launch{.name = "Sent minus scheduled", .metric = Metric::launchError};
     ToolResult wakeup{.name = "Sender", .metric = Metric::wakeupLatency};
-    std::vector<ToolResult::Row> sendings;
-    const auto advance = static_cast<Nanos>(field<std::uint64_t>(all, 32));
-    for (const auto& [id, cycle] : cycles) {
-        const auto add = [&, frame = id, time = cycle.scheduled](ToolResult& result, Nanos from,
-                                                                 Nanos to) {
+    SpillList<ToolResult::Row> sendings;
+    const auto advance = static_cast<Nanos>(field<std::uint64_t>(header, 32));
+    for (const Cycle cycle : cycles) {
+        const auto add = [&](ToolResult& result, Nanos from, Nanos to) {
             if (from != missing && to != missing) {
-                result.rows.push_back({time, frame, to - from});
+                result.rows.add({cycle.scheduled, cycle.id, to - from});
             }
         };
         add(path, cycle.left.at(both), cycle.arrived.at(both));
         add(launch, cycle.scheduled, cycle.left.at(sent));
         add(wakeup, usableTime(Int128{cycle.scheduled} - advance), cycle.woke);
         if (cycle.left.at(sent) != missing) {
-            sendings.push_back({cycle.left.at(sent), id});
+            sendings.add({cycle.left.at(sent), cycle.id});
         }
     }
     // With a receiver's log, the path has its loss even if it has no sample.
-    if (field<std::uint32_t>(all, 84) > 0) {
+    if (field<std::uint32_t>(header, 84) > 0) {
         const std::int64_t received =
-            std::ranges::count_if(cycles, [](const auto& each) { return each.second.received; });
+            std::ranges::count_if(cycles, [](const auto& each) { return each.received; });
         path.readings.frames = std::ssize(cycles);
         path.readings.lost = cut ? std::nullopt : std::optional(std::ssize(cycles) - received);
         doubtUntimed(path, received);
-        if ((field<std::uint16_t>(all, 18) & withoutSync) != 0) {
+        if ((field<std::uint16_t>(header, 18) & withoutSync) != 0) {
             path.notices.push_back(note(
                 "sync_unchecked", "isochron did not check that the two clocks were synchronised."));
         }
@@ -167,7 +191,7 @@ RunData readIsochron(InputFile& file, const ImportOptions& options, const Progre
             addResult(data, std::move(*result), options);
         }
     }
-    const auto period = static_cast<double>(field<std::uint64_t>(all, 48));
+    const auto period = static_cast<double>(field<std::uint64_t>(header, 48));
     addFrames(data, "Sent frames", std::move(sendings),
               {.periodNs = options.periodNs || period < 1 ? options.periodNs : period});
     return data;

@@ -27,14 +27,19 @@ inline std::int64_t wholeIn(const nlohmann::json& value) {
 template <typename Read>
 auto readJson(const TextFile& file, const nlohmann::json::parser_callback_t& keep, Read read) {
     constexpr int deepest = 64;
+    if (file.size() > std::size_t{1} << 30) {
+        throw InputError(file.path() + " is over 1 GiB, the limit for JSON. Split the test.");
+    }
     try {
-        return read(nlohmann::json::parse(file.text(), [&](int depth, auto event,
-                                                           nlohmann::json& value) {
-            if (depth > deepest) {
-                throw InputError(fmt::format("{} is nested over {} deep.", file.path(), deepest));
-            }
-            return !keep || keep(depth, event, value);
-        }));
+        return read(nlohmann::json::parse(file.text().begin(), file.text().end(),
+                                          [&](int depth, auto event, nlohmann::json& value) {
+                                              if (depth > deepest) {
+                                                  throw InputError(
+                                                      fmt::format("{} is nested over {} deep.",
+                                                                  file.path(), deepest));
+                                              }
+                                              return !keep || keep(depth, event, value);
+                                          }));
     } catch (const nlohmann::json::exception& error) {
         const std::string_view reason = error.what();
         throw InputError(fmt::format("{} is cut off or damaged:{}.", file.path(),

@@ -1,11 +1,10 @@
+#include "core/analysis/samples/recent_numbers.h"
 #include "core/import/recording_import.h"
 #include "core/import/results/formats.h"
 #include "core/import/results/ping_lines.h"
 #include "core/model/text.h"
 
 #include <fmt/core.h>
-
-#include <set>
 
 namespace takt {
 namespace {
@@ -39,7 +38,7 @@ public:
     }
 
     void addTo(RunData& data, const std::string& suffix, const ImportOptions& options) {
-        const std::int64_t answered = std::ssize(answered_);
+        const std::int64_t answered = answeredCount_;
         const std::int64_t shown = highest_ ? *highest_ - *lowest_ + 1 : unnumbered_;
         const std::int64_t sent = counts_ && counts_->sent >= answered ? counts_->sent : shown;
         // All of them with -q or -f.
@@ -62,9 +61,9 @@ public:
             }
             const bool timed =
                 std::ranges::count(result.rows, missing, &ToolResult::Row::time) == 0;
-            for (ToolResult::Row& row : result.rows) {
+            result.rows.rewrite([&](ToolResult::Row& row) {
                 row = {timed ? row.time : missing, row.frame - lowest_.value_or(1) + 1, row.value};
-            }
+            });
             if (unprinted > 0 && !summarised) {
                 result.notices.push_back(
                     doubt("samples_missing",
@@ -85,7 +84,7 @@ public:
 private:
     struct Responder {
         ToolResult result;
-        std::set<std::int64_t> seen;
+        RecentNumbers seen;
         std::int64_t duplicates = 0;
         std::int64_t reordered = 0;
         std::int64_t bounds = 0;
@@ -125,20 +124,23 @@ private:
         if (responders_.size() > mostResponders) {
             throw InputError(fmt::format("At most {} responders are read.", mostResponders));
         }
-        if (!responder.seen.insert(number).second) {
+        using enum RecentNumbers::Arrival;
+        const RecentNumbers::Arrival arrival = responder.seen.add(number);
+        if (arrival == duplicate) {
             ++responder.duplicates;
             return;
         }
-        answered_.insert(number);
-        responder.reordered += number < *responder.seen.rbegin() ? 1 : 0;
+        answeredCount_ += answered_.add(number) != duplicate ? 1 : 0;
+        responder.reordered += arrival == reordered ? 1 : 0;
         responder.bounds += reply.isBound ? 1 : 0;
-        responder.result.rows.push_back({reply.sent, number, reply.roundTrip});
+        responder.result.rows.add({reply.sent, number, reply.roundTrip});
     }
 
     /// Empty if it has no heading.
     std::optional<std::string> target_;
     std::map<std::string, Responder> responders_;
-    std::set<std::int64_t> answered_;
+    RecentNumbers answered_;
+    std::int64_t answeredCount_ = 0;
     std::optional<std::int64_t> lowest_;
     std::optional<std::int64_t> highest_;
     std::int64_t shift_ = 0;

@@ -4,6 +4,7 @@
 #include "core/import/scanning.h"
 #include "core/measure/measure.h"
 #include "core/measure/verdict/clock_check.h"
+#include "core/model/spill/spill_sort.h"
 #include "core/model/text.h"
 
 #include <fmt/core.h>
@@ -44,16 +45,15 @@ std::shared_ptr<GrowingTrack> binTrack(const ToolResult& result, const Run& run)
 }
 
 std::shared_ptr<GrowingTrack> rowTrack(ToolResult& result, bool timed) {
-    std::ranges::stable_sort(
-        result.rows, {}, [](const ToolResult::Row& row) { return std::pair(row.time, row.frame); });
+    sortBy(result.rows, [](const ToolResult::Row& row) { return std::pair(row.time, row.frame); });
     if (timed && !std::ranges::is_sorted(result.rows, {}, &ToolResult::Row::frame)) {
         // Both are axes, and must rise together.
-        std::ranges::for_each(result.rows,
-                              [frame = 0](ToolResult::Row& row) mutable { row.frame = ++frame; });
+        result.rows.rewrite(
+            [frame = std::int64_t{0}](ToolResult::Row& row) mutable { row.frame = ++frame; });
     }
     const auto track = timed ? trackOf(result.name, {columns::frame, columns::value, columns::time})
                              : trackOf(result.name, {columns::frame, columns::value});
-    for (const ToolResult::Row& row : result.rows) {
+    for (const ToolResult::Row row : result.rows) {
         track->append(std::span<const std::int64_t>(std::array{row.frame, row.value, row.time})
                           .first(timed ? 3 : 2));
     }
@@ -80,7 +80,7 @@ void refuseTheImpossible(const ToolResult& result) {
         require(std::abs(statistic.value_or(0)) < static_cast<double>(largestNumber), result,
                 tooLarge);
     }
-    for (const ToolResult::Row& row : result.rows) {
+    for (const ToolResult::Row row : result.rows) {
         require(std::abs(row.value) <= largestNumber, result, tooLarge);
     }
 }
@@ -97,7 +97,8 @@ Summary summaryOf(const Readings& readings) {
 
 } // namespace
 
-void addResult(RunData& data, ToolResult result, const ImportOptions& options) {
+void addResult(RunData& data, ToolResult result, const ImportOptions& options,
+               const Progress& progress) {
     refuseTheImpossible(result);
     Measurement measurement{.name = result.name,
                             .metric = result.metric,
@@ -110,7 +111,7 @@ void addResult(RunData& data, ToolResult result, const ImportOptions& options) {
         measurement.summary = summaryOf(readings);
         measurement.summary.notices = clockNotices(measurement, {});
     } else {
-        const bool timed = !result.rows.empty() && result.rows[0].time != missing;
+        const bool timed = !result.rows.empty() && result.rows.front().time != missing;
         measurement.recipe = {.track = data.tracks.size(),
                               .timeColumn = std::string(timed ? columns::time : ""),
                               .kind = readings};
@@ -119,7 +120,7 @@ void addResult(RunData& data, ToolResult result, const ImportOptions& options) {
         }
         data.tracks.push_back(readings.binned ? binTrack(result, data.run)
                                               : rowTrack(result, timed));
-        summarise(data.tracks, measurement);
+        summarise(data.tracks, measurement, progress);
     }
     require(measurement.summary.statistics.range.value_or(0) >= 0, result,
             "its maximum is below its minimum");
@@ -127,16 +128,16 @@ void addResult(RunData& data, ToolResult result, const ImportOptions& options) {
     data.run.measurements.push_back(std::move(measurement));
 }
 
-void addFrames(RunData& data, const std::string& name, std::vector<ToolResult::Row> frames,
+void addFrames(RunData& data, const std::string& name, SpillList<ToolResult::Row> frames,
                const ImportOptions& options, StreamInfo stream) {
-    std::ranges::stable_sort(frames, {}, &ToolResult::Row::time);
-    const bool counted = !frames.empty() && frames[0].frame != missing;
+    sortBy(frames, &ToolResult::Row::time);
+    const bool counted = !frames.empty() && frames.front().frame != missing;
     const auto track = counted ? trackOf(name, {columns::time, columns::sequence})
                                : trackOf(name, {columns::time});
     stream.protocol = counted ? "the file's own" : "";
     track->describe().stream = std::move(stream);
     track->describe().counter = counted ? std::optional(Counter()) : std::nullopt;
-    for (const ToolResult::Row& row : frames) {
+    for (const ToolResult::Row row : frames) {
         track->append(
             std::span<const std::int64_t>(std::array{row.time, row.frame}).first(counted ? 2 : 1));
     }

@@ -18,7 +18,7 @@ struct ToolResult {
 
     std::string name;
     Metric metric = Metric::roundTrip;
-    std::vector<Row> rows;
+    SpillList<Row> rows;
     /// The samples at each value.
     std::map<Nanos, std::int64_t> bins;
     Readings readings;
@@ -28,10 +28,11 @@ struct ToolResult {
 };
 
 /// Adds its track and its measurement.
-void addResult(RunData& data, ToolResult result, const ImportOptions& options);
+void addResult(RunData& data, ToolResult result, const ImportOptions& options,
+               const Progress& progress = {});
 /// Adds a track of frames' times, with a counter if their `frame` is not `missing`, and their
 /// period deviation if they have one.
-void addFrames(RunData& data, const std::string& name, std::vector<ToolResult::Row> frames,
+void addFrames(RunData& data, const std::string& name, SpillList<ToolResult::Row> frames,
                const ImportOptions& options, StreamInfo stream = {});
 
 /// `stamps` follows "Timestamp source".

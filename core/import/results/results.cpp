@@ -20,7 +20,7 @@ std::optional<RunData> readToolText(const TextFile& file, const ImportOptions& o
         }
     }
     refuseUnreadText(file);
-    if (withoutBlankEnds(file.text()).starts_with('{')) {
+    if (withoutBlankEnds(file.head()).starts_with('{')) {
         throw InputError(
             fmt::format("{} is JSON, but neither cyclictest's nor irtt's.", file.path()));
     }

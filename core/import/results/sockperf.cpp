@@ -223,7 +223,7 @@ private:
         block.tableCut = block.tableCut || badRow_;
         if (!badRow_) {
             width_ = cells.size();
-            block.result.rows.push_back({sent, std::ssize(block.result.rows) + 1, received - sent});
+            block.result.rows.add({sent, std::ssize(block.result.rows) + 1, received - sent});
         }
     }
 

@@ -41,6 +41,9 @@ struct Listener {
     /// nobody is there.
     std::function<void(const std::string&)> onRequest;
     std::function<void(const Live&)> onLive;
+    /// A run has ended and is stored, and its analysis starts. The result follows that, and may
+    /// stop it: the run then awaits its analysis. A stop that ended the run should not.
+    std::function<Progress()> onAnalysis;
     /// A run has been stored for the last time.
     std::function<void(const Run&)> onRun;
 
@@ -49,6 +52,7 @@ struct Listener {
             onStep(words);
         }
     }
+    Progress analysis() const { return onAnalysis ? onAnalysis() : Progress(); }
     void ask(const std::string& words) const {
         if (onRequest) {
             onRequest(words);

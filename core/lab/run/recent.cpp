@@ -2,7 +2,7 @@
 
 #include "core/measure/measure.h"
 #include "core/measure/streams/probe_measurements.h"
-#include "core/model/tracks/growing_track.h"
+#include "core/model/tracks/track_view.h"
 
 namespace takt::lab {
 namespace {

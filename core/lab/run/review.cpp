@@ -4,12 +4,17 @@
 #include "core/lab/run/holding.h"
 #include "core/lab/run/probe_arguments.h"
 #include "core/measure/streams/frame_account.h"
+#include "core/measure/streams/probe_measurements.h"
 #include "core/model/units.h"
 
 #include <fmt/format.h>
 
 namespace takt::lab {
 namespace {
+
+std::string ofStream(const std::string& name, const std::string& words) {
+    return name.empty() ? words : name + ": " + words;
+}
 
 void reviewOffload(const Holding& holding, const std::string& prefix, Run& run) {
     using Kind = Holding::Kind;
@@ -36,13 +41,11 @@ void reviewOffload(const Holding& holding, const std::string& prefix, Run& run) 
     }
 }
 
-void reviewStream(const Cell& cell, const StreamPlan& plan, const FrameAccount& account, Run& run) {
+void reviewStream(const ProbeStream& stream, const FrameAccount& account, Run& run) {
     const auto setting = [&](const char* key) {
-        return run.settings.value(plan.name, key).value_or("");
+        return run.settings.value(stream.name, key).value_or("");
     };
-    const auto of = [&](const std::string& words) {
-        return plan.name.empty() ? words : plan.name + ": " + words;
-    };
+    const auto of = [&](const std::string& words) { return ofStream(stream.name, words); };
     const Fates& fates = account.fates;
     if (account.timestampSource != timestamp_sources::sender && fates.onWire == 0 &&
         fates.notSeen > 0) {
@@ -53,8 +56,8 @@ void reviewStream(const Cell& cell, const StreamPlan& plan, const FrameAccount& 
                                         "which interface is captured."));
     }
     const bool driverTimestamps =
-        plan.timestamps != "none" &&
-        run.settings.value(plan.sender, "tx_stamps").value_or("").starts_with("software");
+        setting("stamps") != "none" &&
+        run.settings.value(stream.device, "tx_stamps").value_or("").starts_with("software");
     if (driverTimestamps && account.timestampSource == timestamp_sources::sender &&
         fates.dropped() == 0 && run.state == RunState::complete &&
         std::ranges::count(account.stages, Stage::qdisc, &FrameAccount::Part::stage) == 0) {
@@ -75,7 +78,12 @@ void reviewStream(const Cell& cell, const StreamPlan& plan, const FrameAccount& 
     } else if (setting("etf_offload") == "on" && fates.dropped() < fates.attempted()) {
         reviewOffload(Holding::of(account, delta), of(""), run);
     }
-    if (plan.vlan && !plan.pcp && plan.priority != 0 && setting("pcp") == "0") {
+}
+
+void reviewSetUpOf(const Cell& cell, const StreamPlan& plan, Run& run) {
+    const auto of = [&](const std::string& words) { return ofStream(plan.name, words); };
+    if (plan.vlan && !plan.pcp && plan.priority != 0 &&
+        run.settings.value(plan.name, "pcp") == "0") {
         run.notices.push_back(note(
             "no_pcp",
             of(fmt::format(
@@ -96,15 +104,22 @@ void reviewStream(const Cell& cell, const StreamPlan& plan, const FrameAccount& 
 
 } // namespace
 
-void review(const Cell& cell, Run& run) {
-    for (const FrameAccount& account : frameAccounts(run)) {
-        const auto plan = cell.streams.size() == 1
-                              ? cell.streams.begin()
-                              : std::ranges::find(cell.streams, account.name, &StreamPlan::name);
-        if (plan != cell.streams.end()) {
-            reviewStream(cell, *plan, account, run);
+void reviewSetUp(const Cell& cell, Run& run) {
+    for (const StreamPlan& stream : cell.streams) {
+        if (cell.kind.isOneWay()) {
+            reviewSetUpOf(cell, stream, run);
         }
     }
+}
+
+void analyse(RunData& data, const Progress& progress) {
+    RunData done{data.run, data.tracks};
+    measureProbeStreams(done, progress);
+    for (const FrameAccount& account : frameAccounts(done.run)) {
+        reviewStream(probeStream(done.tracks, account.stream).stream, account, done.run);
+    }
+    done.run.provenance.unanalysed = false;
+    data.run = std::move(done.run);
 }
 
 } // namespace takt::lab

@@ -1,14 +1,18 @@
 #pragma once
 
 #include "core/lab/plan/plan.h"
+#include "core/model/progress.h"
 
 namespace takt::lab {
 
 /// The code of the notice that fails a run whose offload holds nothing.
 inline constexpr std::string_view launchTimeIgnored = "launch_time_ignored";
 
-/// Warns of what a measured run's statistics would otherwise hide, and fails it if its capture
-/// cannot have been where the frames were.
-void review(const Cell& cell, Run& run);
+/// Notes what in a run's set-up will not do what its plan seems to mean.
+void reviewSetUp(const Cell& cell, Run& run);
+
+/// Measures a run of probes that has ended, and says what its results show to have gone wrong. It
+/// needs only what is stored, so it can be done later. If it throws, the run is as it was.
+void analyse(RunData& data, const Progress& progress);
 
 } // namespace takt::lab

@@ -8,7 +8,6 @@
 #include "core/lab/run/review.h"
 #include "core/lab/run/traffic.h"
 #include "core/measure/counters.h"
-#include "core/measure/streams/probe_measurements.h"
 
 #include <fmt/format.h>
 
@@ -25,6 +24,7 @@ constexpr auto liveInterval = 500ms;
 constexpr auto saveInterval = 1s;
 // For frames that are still on their way, or in the capture's buffers.
 constexpr auto linger = 1500ms;
+constexpr std::int64_t framesSoonAnalysed = 1'000'000;
 
 class CellRun {
 public:
@@ -52,29 +52,41 @@ public:
             outcome.stopped = true;
         } catch (const std::runtime_error& error) {
             fault = error.what();
-            faulted = dynamic_cast<const RunCut*>(&error) != nullptr ? RunState::partial : faulted;
-            last_ = last_ || dynamic_cast<const LinkLost*>(&error) != nullptr;
+            const bool noRoom = dynamic_cast<const SpillFailed*>(&error) != nullptr;
+            faulted = noRoom || dynamic_cast<const RunCut*>(&error) != nullptr ? RunState::partial
+                                                                               : faulted;
+            last_ = last_ || noRoom || dynamic_cast<const LinkLost*>(&error) != nullptr;
         }
         outcome.stopped = outcome.stopped || progress_.stopRequested();
 
         if (fault) {
             outcome.problems.push_back(cell_.name + ": " + *fault);
         }
+        const auto unlessUnsaved = [&](const auto& work) {
+            try {
+                work();
+            } catch (const RunCut& unsaved) {
+                if (unsaved.what() != fault) {
+                    outcome.problems.emplace_back(unsaved.what());
+                }
+            }
+        };
         // First, because the guards undo by themselves if this process ends, and nothing saves.
-        try {
+        bool concluded = false;
+        unlessUnsaved([&] {
             if (begun_) {
-                finish(fault, faulted, outcome);
+                conclude(fault, faulted);
+                concluded = true;
             } else if (fault && (loading_ || place_.total > 1) && !outcome.stopped) {
                 keepAsFailed(*fault, outcome);
             }
-        } catch (const RunCut& unsaved) {
-            if (unsaved.what() != fault) {
-                outcome.problems.emplace_back(unsaved.what());
-            }
-        }
+        });
         listener_.step("Putting the devices back");
         std::vector<std::string> notUndone = bench_.undo();
         std::erase(notUndone, fault);
+        if (concluded) {
+            unlessUnsaved([&] { finish(fault.has_value(), outcome); });
+        }
         outcome.problems.insert(outcome.problems.end(), notUndone.begin(), notUndone.end());
         return !last_ && notUndone.empty() && !outcome.stopped;
     }
@@ -160,7 +172,7 @@ private:
             keepUp();
             return traffic_->sending();
         });
-        // Now, and again below, as what follows may take long: measuring a day's run does.
+        // Now, and again below, as what follows may take long.
         save(data_);
         for (const auto& each : std::exchange(loads_, {})) {
             each->end(data_.run);
@@ -175,15 +187,19 @@ private:
         setup_.readAfter(data_.run, traffic_->shareSent());
     }
 
+    void countFrames() {
+        data_.run.frames = 0;
+        const std::vector<LiveStream> counts = traffic_->counts();
+        for (const LiveStream& stream : std::span(counts).first(cell_.streams.size())) {
+            *data_.run.frames += stream.sent.value_or(0);
+        }
+    }
+
     void keepUp() {
         const Clock::time_point now = Clock::now();
         if (now >= nextSave_) {
             nextSave_ = now + saveInterval;
-            data_.run.frames = 0;
-            const std::vector<LiveStream> counts = traffic_->counts();
-            for (const LiveStream& stream : std::span(counts).first(cell_.streams.size())) {
-                *data_.run.frames += stream.sent.value_or(0);
-            }
+            countFrames();
             save(data_);
         }
         if (now >= nextLive_) {
@@ -224,18 +240,47 @@ private:
         }
     }
 
-    void finish(const std::optional<std::string>& fault, RunState faulted, Outcome& outcome) {
+    /// Stores all that the analysis needs, so that the devices need not wait for that.
+    void conclude(const std::optional<std::string>& fault, RunState faulted) {
         Run& run = data_.run;
         run.state = std::max(run.state, RunState::complete);
         if (fault) {
             worsen(run, faulted, "device_failed", *fault);
         }
         traffic_->conclude();
-        measureProbeStreams(data_);
-        review(cell_, run);
+        reviewSetUp(cell_, run);
+        countFrames();
+        run.provenance.unanalysed = true;
         save(data_);
-        if (!fault && (run.state == RunState::failed ||
-                       (run.state == RunState::partial && !outcome.stopped))) {
+    }
+
+    /// False if it was stopped, or has no room to work in.
+    bool analysed(Outcome& outcome) {
+        try {
+            analyse(data_, listener_.analysis());
+            return true;
+        } catch (const Cancelled&) {
+            outcome.stopped = true;
+        } catch (const SpillFailed& failure) {
+            if (!std::exchange(last_, true)) {
+                outcome.problems.push_back(cell_.name + ": " + failure.what());
+            }
+        }
+        return false;
+    }
+
+    void finish(bool faulted, Outcome& outcome) {
+        Run& run = data_.run;
+        if (run.frames > framesSoonAnalysed) {
+            listener_.step("Analysing " + run.name);
+        }
+        if (analysed(outcome)) {
+            save(data_);
+        } else {
+            showAsAwaitingAnalysis(run);
+        }
+        if (!faulted && (run.state == RunState::failed ||
+                         (run.state == RunState::partial && !outcome.stopped))) {
             outcome.problems.push_back(fmt::format("{}: {}", run.name, run.notices.front().text));
         }
         announce(run, outcome);

@@ -41,8 +41,8 @@ struct Place {
 
 class Bench;
 
-/// Tunes and loads the devices, makes the cell's run, and puts the devices back. Adds the run, or
-/// why there is none, to the outcome. False if no later cell can be run.
+/// Tunes and loads the devices, makes the cell's run, puts the devices back, and analyses it. Adds
+/// the run, or why there is none, to the outcome. False if no later cell can be run.
 bool runCell(Bench& bench, const Cell& cell, const Place& place, RunStore& store,
              const Listener& listener, const Progress& progress, Outcome& outcome);
 

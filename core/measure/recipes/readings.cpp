@@ -40,7 +40,7 @@ void appendEqual(Samples& samples, Nanos value, std::int64_t count) {
             chunk.emplace_back(pack({&each, 1})).rows =
                 static_cast<std::size_t>(std::min(count, mostRowsOfBinInChunk));
         }
-        samples.track.append(std::move(chunk));
+        samples.track.append(chunk);
     }
 }
 

@@ -1,49 +1,16 @@
 #include "core/measure/recipes/round_trip.h"
 
 #include "core/analysis/samples/lookup.h"
+#include "core/analysis/samples/recent_numbers.h"
 #include "core/analysis/samples/resolution_finder.h"
 #include "core/analysis/samples/statistics.h"
 #include "core/measure/streams/fates.h"
 
 #include <algorithm>
 #include <cmath>
-#include <map>
 
 namespace takt {
 namespace {
-
-/// Which requests one responder has answered, in memory that grows only with the gaps.
-class Answered {
-public:
-    enum class Arrival { inOrder, reordered, duplicate };
-
-    Arrival add(std::int64_t sequence) {
-        const auto next = ranges_.upper_bound(sequence);
-        const Arrival arrival = next == ranges_.end() ? Arrival::inOrder : Arrival::reordered;
-        std::int64_t* const end = next == ranges_.begin() ? nullptr : &std::prev(next)->second;
-        if (end != nullptr && sequence < *end) {
-            return Arrival::duplicate;
-        }
-        if (end != nullptr && sequence == *end) {
-            ++*end;
-        } else {
-            ranges_.emplace_hint(next, sequence, sequence + 1);
-        }
-        return arrival;
-    }
-
-    SequenceSet all() const {
-        std::vector<SequenceSet::Range> ranges;
-        for (const auto& [first, end] : ranges_) {
-            ranges.push_back({first, end});
-        }
-        return SequenceSet(std::move(ranges));
-    }
-
-private:
-    /// From the first of each unbroken range to its end.
-    std::map<std::int64_t, std::int64_t> ranges_;
-};
 
 /// One chunk of replies at a time, by column name.
 class Rows {
@@ -74,8 +41,8 @@ public:
         }
     }
 
-    SequenceSet walk(const TrackReader& replies, const Progress& progress) {
-        Answered answered;
+    void walk(const TrackReader& replies, const Progress& progress) {
+        RecentNumbers answered;
         for (std::size_t chunk = 0; chunk < replies.chunkCount(); ++chunk) {
             progress.report(chunk, replies.chunkCount());
             const Rows rows(replies, chunk);
@@ -86,15 +53,14 @@ public:
                 if (sequences[row] < 0 || sequences[row] >= count_) {
                     continue;
                 }
-                const Answered::Arrival arrival = answered.add(sequences[row]);
-                duplicates += arrival == Answered::Arrival::duplicate ? 1 : 0;
-                reordered += arrival == Answered::Arrival::reordered ? 1 : 0;
-                if (arrival != Answered::Arrival::duplicate) {
+                const RecentNumbers::Arrival arrival = answered.add(sequences[row]);
+                duplicates += arrival == RecentNumbers::Arrival::duplicate ? 1 : 0;
+                reordered += arrival == RecentNumbers::Arrival::reordered ? 1 : 0;
+                if (arrival != RecentNumbers::Arrival::duplicate) {
                     take(sequences[row], times[row], references[row]);
                 }
             }
         }
-        return answered.all();
     }
 
     void finish() {
@@ -166,7 +132,7 @@ SequenceSet awaitedRequests(const Tracks& tracks, const StreamTracks& own) {
         return sent;
     }
     const auto lastSecond = static_cast<std::int64_t>(std::ceil(nanosPerSecond / stream.periodNs));
-    return sent & SequenceSet({{0, std::max<std::int64_t>(0, sent.end() - lastSecond)}});
+    return sent & SequenceSet(SequenceSet::Range{0, sent.end() - lastSecond});
 }
 
 } // namespace
@@ -189,7 +155,8 @@ Measured measureReplies(const Tracks& tracks, Metric metric, const Recipe& recip
     std::int64_t lost = unheard * awaited.size();
     for (std::size_t index = 0; index < responders.size(); ++index) {
         const TrackReader& replies = *tracks.at(responders[index]);
-        lost += (awaited - walk.walk(replies, progress.step(index, responders.size()))).size();
+        walk.walk(replies, progress.step(index, responders.size()));
+        lost += (awaited - cyclesIn(tracks, responders[index], own.stream.count)).size();
     }
     walk.finish();
     if (sends.rowCount() > 0) {

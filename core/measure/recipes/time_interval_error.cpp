@@ -4,6 +4,7 @@
 #include "core/measure/recipes/period_deviation.h"
 
 #include <cmath>
+#include <utility>
 
 namespace takt {
 namespace {
@@ -39,17 +40,21 @@ Measured measureTimeIntervalError(const TrackReader& track, const Recipe& recipe
             double ns = 0;
             double count = 0;
         };
-        std::vector<Mean> intercepts;
+        SpillList<double> means;
+        Mean mean;
         forEachResidual(grid, *period, progress.part(0.6, 0.8),
                         [&](Nanos, std::int64_t, std::size_t segment, double ns) {
-                            intercepts.resize(segment + 1);
-                            Mean& mean = intercepts[segment];
+                            if (segment > means.size()) {
+                                means.add(std::exchange(mean, {}).ns);
+                            }
                             mean.ns += (ns - mean.ns) / ++mean.count;
                         });
+        means.add(mean.ns);
+        SpillList<double>::Reader intercepts(means);
         SampleWriter writer(measured.samples);
         forEachResidual(grid, *period, progress.part(0.8, 1),
                         [&](Nanos time, std::int64_t frame, std::size_t segment, double ns) {
-                            writer.add(time, frame, std::llround(ns - intercepts[segment].ns));
+                            writer.add(time, frame, std::llround(ns - intercepts[segment]));
                         });
         writer.finish();
     }

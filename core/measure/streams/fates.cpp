@@ -1,11 +1,11 @@
 #include "core/measure/streams/fates.h"
 
+#include "core/analysis/samples/lookup.h"
 #include "core/model/text.h"
 
 #include <fmt/format.h>
 
 #include <cmath>
-#include <map>
 
 namespace takt {
 namespace {
@@ -21,7 +21,11 @@ void forEachPair(const TrackReader& track, std::string_view first, std::string_v
     std::vector<std::int64_t> seconds;
     for (std::size_t chunk = 0; chunk < track.chunkCount(); ++chunk) {
         track.read(chunk, track.info().columnIndex(first), firsts);
-        track.read(chunk, track.info().columnIndex(second), seconds);
+        if (second == first) {
+            seconds = firsts;
+        } else {
+            track.read(chunk, track.info().columnIndex(second), seconds);
+        }
         for (std::size_t row = 0; row < firsts.size(); ++row) {
             visit(firsts[row], seconds[row]);
         }
@@ -65,22 +69,24 @@ SequenceSet heldForNeighbour(const Tracks& tracks, const StreamTracks& own,
     if (late.size() == 0) {
         return late;
     }
-    std::map<std::int64_t, Nanos> queuedAt;
-    forEachPair(*tracks[own.queued.value()], columns::sequence, "software",
-                [&](std::int64_t sequence, Nanos time) {
-                    if (time != missing && late.contains(sequence)) {
-                        queuedAt[sequence] = wrappingDifference(time, -own.stream.taiOffset);
-                    }
-                });
-    std::vector<SequenceSet::Range> held;
+    Lookup queuedAt(*tracks[own.queued.value()], "software");
+    SpillList<SequenceSet::Range> overtaken;
     forEachPair(*tracks[own.sends.value()], columns::sequence, "sent",
                 [&](std::int64_t sequence, Nanos sent) {
-                    const auto before = sequence > 0 ? queuedAt.find(sequence - 1) : queuedAt.end();
-                    if (before != queuedAt.end() && sent != missing && before->second > sent) {
-                        held.push_back({sequence - 1, sequence + 1});
+                    const Nanos before = sequence > 0 && sequence < own.stream.count
+                                             ? queuedAt.find(sequence - 1)
+                                             : missing;
+                    if (before != missing && sent != missing &&
+                        wrappingDifference(before, -own.stream.taiOffset) > sent) {
+                        overtaken.add({sequence - 1, sequence});
                     }
                 });
-    return SequenceSet(std::move(held)) & late;
+    const SequenceSet lateAndOvertaken = SequenceSet(std::move(overtaken)) & late;
+    SpillList<SequenceSet::Range> withNext;
+    for (const SequenceSet::Range range : lateAndOvertaken.ranges()) {
+        withNext.add({range.first, range.end + 1});
+    }
+    return SequenceSet(std::move(withNext)) & late;
 }
 
 /// With nothing at the far end: the frames that the driver, which timestamps every frame, never
@@ -92,7 +98,7 @@ SequenceSet neverAtDriver(const Tracks& tracks, const StreamTracks& own,
     const SequenceSet timestamped = cyclesIn(tracks, own.timestamps, count);
     const bool wholeRecord = own.stream.attempted == sent.size() + own.stream.warmUp;
     if (!wholeRecord || timestamped.size() == 0) {
-        return SequenceSet();
+        return {};
     }
     const SequenceSet stillQueued = cyclesIn(tracks, own.queued, count) - timestamped.hull();
     return sent - dropped - timestamped - cyclesIn(tracks, own.hardware, count) - stillQueued;
@@ -102,19 +108,22 @@ SequenceSet neverAtDriver(const Tracks& tracks, const StreamTracks& own,
 
 SequenceSet cyclesIn(const Tracks& tracks, std::optional<std::size_t> position, std::int64_t count,
                      std::optional<std::int64_t> reason) {
-    std::vector<SequenceSet::Range> ranges;
+    SpillList<SequenceSet::Range> ranges;
+    SequenceSet::Range open{};
     if (position) {
         forEachPair(*tracks[*position], columns::sequence, reason ? "reason" : columns::sequence,
                     [&](std::int64_t sequence, std::int64_t found) {
                         if (sequence < 0 || sequence >= count || reason.value_or(found) != found) {
                             return;
                         }
-                        if (ranges.empty() || ranges.back().end != sequence) {
-                            ranges.push_back({sequence, sequence});
+                        if (open.end != sequence) {
+                            ranges.add(open);
+                            open = {sequence, sequence};
                         }
-                        ++ranges.back().end;
+                        ++open.end;
                     });
     }
+    ranges.add(open);
     return SequenceSet(std::move(ranges));
 }
 

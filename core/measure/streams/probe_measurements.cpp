@@ -45,7 +45,10 @@ class StreamMeasurer {
 public:
     StreamMeasurer(const Tracks& tracks, const StreamTracks& own, bool nicLaunches,
                    const Progress& progress)
-        : tracks_(tracks), own_(own), nicLaunches_(nicLaunches), progress_(progress) {}
+        : tracks_(tracks), own_(own), nicLaunches_(nicLaunches),
+          steps_(progress, own.sends
+                               ? 3 + 3 * own.observations.size() + (own.stream.launchTime ? 3 : 1)
+                               : 1) {}
 
     /// The main one first.
     std::vector<Measurement> all() {
@@ -73,7 +76,7 @@ public:
 
 private:
     void add(Measurement measurement) {
-        summarise(tracks_, measurement, progress_);
+        summarise(tracks_, measurement, steps_.next());
         made_.push_back(std::move(measurement));
     }
 
@@ -117,7 +120,7 @@ private:
                 .stage = stage}};
         if (!known) {
             const std::optional<double> usual =
-                measure(tracks_, metric, recipe, progress_).summary.statistics.p50;
+                measure(tracks_, metric, recipe, steps_.next()).summary.statistics.p50;
             const std::optional<Nanos> lead = timescaleLead(usual.value_or(0), own_.stream);
             if (!lead) {
                 warn(note(
@@ -192,7 +195,7 @@ private:
     const Tracks& tracks_;
     const StreamTracks& own_;
     bool nicLaunches_;
-    const Progress& progress_;
+    Steps steps_;
     std::vector<Measurement> made_;
     bool clocksAgree_ = true;
 };

@@ -23,10 +23,17 @@ Recipe fromReplies(const StreamTracks& own, const char* column, const char* refe
             .kind = ReplyRecipe{{reference, lead, referenceTrack, stage}}};
 }
 
+std::size_t stepsOf(const StreamTracks& own) {
+    const Exchange& exchange = own.stream.exchange.value();
+    return 4U + (exchange.synchronised ? 3 : 0) + (own.timestamps ? 1 : 0) +
+           (own.hardware ? 1 : 0) + (exchange.group ? own.replies.size() : 0);
+}
+
 class RoundTripMeasurer {
 public:
     RoundTripMeasurer(const Tracks& tracks, const StreamTracks& own, const Progress& progress)
-        : tracks_(tracks), own_(own), exchange_(own.stream.exchange.value()), progress_(progress) {}
+        : tracks_(tracks), own_(own), exchange_(own.stream.exchange.value()),
+          steps_(progress, stepsOf(own)) {}
 
     std::vector<Measurement> all() {
         made_.push_back(measured(wholeRoundTrip(own_)));
@@ -61,8 +68,8 @@ public:
     }
 
 private:
-    Measurement measured(Measurement measurement) const {
-        summarise(tracks_, measurement, progress_);
+    Measurement measured(Measurement measurement) {
+        summarise(tracks_, measurement, steps_.next());
         return measurement;
     }
 
@@ -85,7 +92,7 @@ private:
         const auto forward = [&](Nanos lead) {
             return fromReplies(own_, "echo_received", "sent", own_.sends, Stage::forward, lead);
         };
-        const double usual = measure(tracks_, Metric::oneWayDelay, forward(0), progress_)
+        const double usual = measure(tracks_, Metric::oneWayDelay, forward(0), steps_.next())
                                  .summary.statistics.p50.value_or(0);
         const std::optional<Nanos> lead = timescaleLead(usual, own_.stream);
         if (!lead) {
@@ -149,7 +156,7 @@ private:
     const Tracks& tracks_;
     const StreamTracks& own_;
     const Exchange& exchange_;
-    const Progress& progress_;
+    Steps steps_;
     std::vector<Measurement> made_;
 };
 

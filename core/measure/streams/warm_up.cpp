@@ -1,6 +1,7 @@
 #include "core/measure/streams/warm_up.h"
 
 #include "core/model/tracks/growing_track.h"
+#include "core/model/tracks/track_view.h"
 
 #include <algorithm>
 #include <cmath>

@@ -14,7 +14,7 @@ namespace {
 
 /// How far the median moved from the first fifth to the last, if it moved the same way throughout,
 /// and by more than the delays scatter within a fifth.
-std::optional<double> driftOf(const Samples& delays) {
+std::optional<double> driftOf(const Samples& delays, const Progress& progress) {
     constexpr std::int64_t parts = 5;
     constexpr std::int64_t leastInPart = 4;
     const std::int64_t each = delays.count() / parts;
@@ -24,7 +24,7 @@ std::optional<double> driftOf(const Samples& delays) {
     std::vector<Samples> fifths(parts);
     std::vector<SampleWriter> writers(fifths.begin(), fifths.end());
     std::int64_t seen = 0;
-    forEachSample(delays, {}, [&](Nanos time, std::int64_t frame, std::int64_t value) {
+    forEachSample(delays, progress, [&](Nanos time, std::int64_t frame, std::int64_t value) {
         writers[static_cast<std::size_t>(std::min(seen++ / each, parts - 1))].add(time, frame,
                                                                                   value);
     });
@@ -34,7 +34,7 @@ std::optional<double> driftOf(const Samples& delays) {
     for (const Samples& fifth : fifths) {
         const std::array sets{&fifth};
         const std::vector<double> quartiles =
-            orderStatistics(sets, std::array{each / 4, each / 2, 3 * each / 4});
+            orderStatistics(sets, std::array{each / 4, each / 2, 3 * each / 4}, progress);
         medians.push_back(quartiles[1]);
         scatter = std::max(scatter, quartiles[2] - quartiles[0]);
     }
@@ -47,7 +47,8 @@ std::optional<double> driftOf(const Samples& delays) {
 
 } // namespace
 
-Notices clockNotices(const Measurement& measurement, const Samples& delays) {
+Notices clockNotices(const Measurement& measurement, const Samples& delays,
+                     const Progress& progress) {
     constexpr double taiMinusUtcNs = 37e9;
     constexpr double longestLikelyNs = 2e9;
     const Statistics& statistics = measurement.summary.statistics;
@@ -75,8 +76,9 @@ Notices clockNotices(const Measurement& measurement, const Samples& delays) {
         differ(fmt::format("The two clocks probably differ: no delay is under {}.",
                            formatDuration(*statistics.min)));
     }
-    if (const std::optional<double> drift =
-            oneWay && measurement.backing() == Backing::times ? driftOf(delays) : std::nullopt) {
+    if (const std::optional<double> drift = oneWay && measurement.backing() == Backing::times
+                                                ? driftOf(delays, progress)
+                                                : std::nullopt) {
         const Extent times = delays.track.extent(Samples::time);
         // The middles of the first and last fifths.
         const double elapsed = 0.8 * static_cast<double>(std::max<Nanos>(times.max - times.min, 1));

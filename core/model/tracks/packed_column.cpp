@@ -1,10 +1,13 @@
 #include "core/model/tracks/packed_column.h"
 
+#include "core/model/vectorised.h"
+
 #include <endian.h>
 
 #include <array>
 #include <bit>
 #include <cstring>
+#include <optional>
 #include <stdexcept>
 
 namespace takt {
@@ -23,14 +26,6 @@ std::uint64_t getWord(const std::uint8_t* at) {
     std::memcpy(&word, at, wordBytes);
     return le64toh(word);
 }
-
-// Before AVX2, x86 cannot compare 64-bit numbers in vectors.
-// clang leaves out the constructors that only such clones call, and cannot link.
-#if defined(__x86_64__) && !defined(__clang__)
-#define TAKT_VECTORISED [[gnu::target_clones("arch=x86-64-v4", "avx2", "default")]]
-#else
-#define TAKT_VECTORISED
-#endif
 
 /// Of the values that are there, and of the deltas.
 TAKT_VECTORISED std::pair<Extent, Extent> extentsOf(std::span<const std::int64_t> values) {
@@ -59,18 +54,71 @@ TAKT_VECTORISED void writePlane(std::span<const std::int64_t> values, std::int64
     }
 }
 
-/// In one pass. Unsigned, because deltas wrap.
+/// For each column, bits that are all zero if it moves by the same step from each row to the next.
+TAKT_VECTORISED std::vector<std::int64_t> unevenness(std::span<const std::int64_t> rows,
+                                                     std::size_t width) {
+    // Several rows side by side, so that the loop is long enough for vectors.
+    std::vector<std::int64_t> bits(16 * width);
+    for (std::size_t first = 0; first + 2 * width < rows.size(); first += bits.size()) {
+        const std::int64_t* const from = &rows[first];
+        std::int64_t* __restrict const out = bits.data();
+        const std::size_t count = std::min(bits.size(), rows.size() - 2 * width - first);
+        for (std::size_t at = 0; at < count; ++at) {
+            out[at] |= wrappingDifference(from[at + 2 * width], from[at + width]) ^
+                       wrappingDifference(from[at + width], from[at]);
+        }
+    }
+    for (std::size_t at = width; at < bits.size(); ++at) {
+        bits[at % width] |= bits[at];
+    }
+    return bits;
+}
+
+/// Of a column with one step throughout. Empty if it wraps, or passes through `missing`.
+std::optional<PackedColumn> packEven(std::int64_t first, std::int64_t second, std::size_t rows) {
+    const Int128 last = first + (Int128{second} - first) * (rows - 1);
+    if (first != second &&
+        (first == missing || last <= missing || last > std::numeric_limits<std::int64_t>::max())) {
+        return std::nullopt;
+    }
+    PackedColumn column = pack(std::array{first, second});
+    column.rows = rows;
+    column.extent.add(pack(std::array{static_cast<std::int64_t>(last)}).extent);
+    return column;
+}
+
 template <std::size_t Planes>
-void addUp(const std::uint8_t* bytes, std::size_t deltas, std::uint64_t* __restrict out) {
+[[gnu::always_inline]] inline void gather(const std::uint8_t* planes, std::size_t deltas,
+                                          std::uint64_t base, std::uint64_t* __restrict out) {
+    // The narrowest that holds them, so that most fit in a vector.
+    using Excess =
+        std::conditional_t<Planes <= 2, std::uint16_t,
+                           std::conditional_t<Planes <= 4, std::uint32_t, std::uint64_t>>;
+    for (std::size_t at = 0; at < deltas; ++at) {
+        Excess excess = 0;
+        for (std::size_t plane = 0; plane != Planes; ++plane) {
+            excess |= static_cast<Excess>(Excess{planes[plane * deltas + at]} << (8 * plane));
+        }
+        out[at] = base + excess;
+    }
+}
+
+/// Unsigned, because deltas wrap.
+template <std::size_t Planes>
+TAKT_VECTORISED void addUp(const std::uint8_t* bytes, std::size_t deltas,
+                           std::uint64_t* __restrict out) {
     const std::uint64_t base = getWord(bytes + wordBytes);
     std::uint64_t value = out[0] = getWord(bytes);
-#pragma GCC unroll 4
-    for (std::size_t at = 0; at < deltas; ++at) {
-        std::uint64_t delta = base;
-        for (std::size_t plane = 0; plane != Planes; ++plane) {
-            delta += std::uint64_t{bytes[headBytes + plane * deltas + at]} << (8 * plane);
+    if constexpr (Planes == 0) {
+        for (std::size_t at = 1; at <= deltas; ++at) {
+            out[at] = value += base;
         }
-        out[at + 1] = value += delta;
+        return;
+    }
+    gather<Planes>(bytes + headBytes, deltas, base, out + 1);
+#pragma GCC unroll 8
+    for (std::size_t at = 1; at <= deltas; ++at) {
+        out[at] = value += out[at];
     }
 }
 
@@ -94,23 +142,43 @@ PackedColumn pack(std::span<const std::int64_t> values) {
     return column;
 }
 
+std::vector<PackedColumn> packRows(std::span<const std::int64_t> rows, std::size_t width) {
+    const std::vector<std::int64_t> uneven = unevenness(rows, width);
+    const std::size_t count = rows.size() / width;
+    std::vector<std::int64_t> values;
+    std::vector<PackedColumn> columns;
+    for (std::size_t column = 0; column < width; ++column) {
+        // Most are counters or constants, which need not be gathered.
+        std::optional<PackedColumn> even = uneven[column] == 0 && count > 1
+                                               ? packEven(rows[column], rows[width + column], count)
+                                               : std::nullopt;
+        values.resize(count);
+        for (std::size_t row = 0; !even && row < count; ++row) {
+            values[row] = rows[row * width + column];
+        }
+        columns.push_back(even ? std::move(*even) : pack(values));
+    }
+    return columns;
+}
+
 std::size_t packedSizeLimit(std::size_t rows) {
     return headBytes + wordBytes * rows;
 }
 
-void unpack(const PackedColumn& column, std::vector<std::int64_t>& values) {
-    const std::size_t deltas = column.rows - 1;
-    const std::size_t planeBytes = column.bytes.size() - headBytes;
+void unpack(std::span<const std::uint8_t> bytes, std::size_t rows,
+            std::vector<std::int64_t>& values) {
+    const std::size_t deltas = rows - 1;
+    const std::size_t planeBytes = bytes.size() - headBytes;
     const std::size_t planes = deltas > 0 ? planeBytes / deltas : 0;
-    if (column.rows == 0 || column.bytes.size() < headBytes || planes > wordBytes ||
+    if (rows == 0 || bytes.size() < headBytes || planes > wordBytes ||
         planes * deltas != planeBytes) {
         throw std::invalid_argument("its size does not fit its number of rows");
     }
 
     static constexpr std::array byPlanes{addUp<0>, addUp<1>, addUp<2>, addUp<3>, addUp<4>,
                                          addUp<5>, addUp<6>, addUp<7>, addUp<8>};
-    values.resize(column.rows);
-    byPlanes[planes](column.bytes.data(), deltas, reinterpret_cast<std::uint64_t*>(values.data()));
+    values.resize(rows);
+    byPlanes[planes](bytes.data(), deltas, reinterpret_cast<std::uint64_t*>(values.data()));
 }
 
 } // namespace takt

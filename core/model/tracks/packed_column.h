@@ -34,9 +34,15 @@ struct PackedColumn {
 
 /// `values` must not be empty.
 PackedColumn pack(std::span<const std::int64_t> values);
+/// Each column of a table that is given row after row.
+std::vector<PackedColumn> packRows(std::span<const std::int64_t> rows, std::size_t width);
 /// The most bytes that a column of so many rows can take.
 std::size_t packedSizeLimit(std::size_t rows);
 /// Throws std::invalid_argument if the bytes do not fit the number of rows.
-void unpack(const PackedColumn& column, std::vector<std::int64_t>& values);
+void unpack(std::span<const std::uint8_t> bytes, std::size_t rows,
+            std::vector<std::int64_t>& values);
+inline void unpack(const PackedColumn& column, std::vector<std::int64_t>& values) {
+    unpack(column.bytes, column.rows, values);
+}
 
 } // namespace takt

@@ -30,6 +30,12 @@ std::size_t TrackInfo::columnIndex(std::string_view column) const {
     throw InputError(fmt::format("The track '{}' has no column '{}'.", name, column));
 }
 
+PackedColumn TrackReader::packed(std::size_t chunk, std::size_t column) const {
+    std::vector<std::int64_t> values;
+    read(chunk, column, values);
+    return pack(values);
+}
+
 std::vector<std::int64_t> wholeColumn(const TrackReader& track, std::string_view column) {
     std::vector<std::int64_t> all;
     std::vector<std::int64_t> values;

@@ -22,6 +22,11 @@ inline constexpr std::string_view time = "time";
 inline constexpr std::string_view sequence = "sequence";
 /// When the sender meant the frame to leave, on the sender's CLOCK_TAI.
 inline constexpr std::string_view intended = "intended";
+/// Of a captured frame: its record's number in the capture, from 1; its bytes on the wire without
+/// the FCS; and the PCP of its outer VLAN tag.
+inline constexpr std::string_view packet = "packet";
+inline constexpr std::string_view length = "length";
+inline constexpr std::string_view priority = "priority";
 /// Of readings: the frame's number from 1, the sample in ns, and how many samples a bin holds.
 inline constexpr std::string_view frame = "frame";
 inline constexpr std::string_view value = "value";
@@ -201,17 +206,17 @@ public:
     /// Replaces `values` with one column of one chunk.
     virtual void read(std::size_t chunk, std::size_t column,
                       std::vector<std::int64_t>& values) const = 0;
+    /// The same as it is stored.
+    virtual PackedColumn packed(std::size_t chunk, std::size_t column) const;
+
+protected:
+    TrackReader() = default;
+    TrackReader(TrackReader&&) = default;
+    TrackReader& operator=(TrackReader&&) = default;
 };
 
 /// For a short track.
 std::vector<std::int64_t> wholeColumn(const TrackReader& track, std::string_view column);
-
-class ChunkSink {
-public:
-    virtual ~ChunkSink() = default;
-
-    virtual void append(Chunk chunk) = 0;
-};
 
 /// A run's tracks. Their positions never change, so recipes refer to them by position.
 using Tracks = std::vector<std::shared_ptr<const TrackReader>>;

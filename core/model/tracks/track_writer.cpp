@@ -2,31 +2,31 @@
 
 namespace takt {
 
-void TrackWriter::flush() {
-    if (used_ > 0) {
-        writeChunk();
-    }
-    pending_ = std::vector<std::int64_t>();
+std::span<const std::int64_t> TrackWriter::pendingValues() const {
+    thread_local std::vector<std::int64_t> scratch;
+    return pending_.view(0, pending_.size() / sizeof(std::int64_t), scratch);
 }
 
-void TrackWriter::grow() {
-    // Most flows of a capture have only a few frames.
-    pending_.resize(std::clamp(4 * pending_.size(), 4 * columnCount_, chunkRows * columnCount_));
+void TrackWriter::readPending(std::size_t column, std::vector<std::int64_t>& values) const {
+    const std::span<const std::int64_t> all = pendingValues();
+    const std::size_t width = track_->info().columns.size();
+    values.resize(rows_);
+    for (std::size_t row = 0; row < values.size(); ++row) {
+        values[row] = all[row * width + column];
+    }
+}
+
+void TrackWriter::flush() {
+    if (rows_ > 0) {
+        writeChunk();
+    }
+    pending_ = {};
 }
 
 void TrackWriter::writeChunk() {
-    const std::size_t stride = columnCount_;
-    std::vector<std::int64_t> values(used_ / stride);
-    Chunk chunk;
-    chunk.reserve(stride);
-    for (std::size_t column = 0; column < stride; ++column) {
-        for (std::size_t row = 0; row < values.size(); ++row) {
-            values[row] = pending_[row * stride + column];
-        }
-        chunk.push_back(pack(values));
-    }
-    used_ = 0;
-    sink_->append(std::move(chunk));
+    track_->append(packRows(pendingValues(), track_->info().columns.size()));
+    pending_.rewind();
+    rows_ = 0;
 }
 
 } // namespace takt

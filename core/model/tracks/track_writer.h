@@ -1,48 +1,50 @@
 #pragma once
 
-#include "core/model/tracks/track.h"
+#include "core/model/tracks/packed_track.h"
 
 #include <initializer_list>
-#include <span>
 
 namespace takt {
 
-/// Gathers rows into chunks for a sink, which must outlive it.
+/// Gathers rows into chunks for a track, which must outlive it.
 class TrackWriter {
 public:
-    TrackWriter(ChunkSink& sink, std::size_t columnCount)
-        : sink_(&sink), columnCount_(columnCount) {}
+    explicit TrackWriter(PackedTrack& track) : track_(&track) {}
 
-    /// One value for each column.
+    /// One value for each column. If it throws SpillFailed, the earlier rows are still there.
     void append(std::span<const std::int64_t> row) {
-        if (used_ + row.size() > pending_.size()) {
-            grow();
-        }
-        std::int64_t* out = pending_.data() + used_;
-        for (const std::int64_t value : row) {
-            *out++ = value;
-        }
-        used_ += row.size();
-        if (used_ >= chunkRows * columnCount_) {
+        if (rows_ == chunkRows) [[unlikely]] {
             writeChunk();
         }
+        pending_.append(row.data(), row.size_bytes());
+        ++rows_;
+    }
+    /// The same, and quicker.
+    void appendEach(std::same_as<std::int64_t> auto... row) {
+        if (rows_ == chunkRows) [[unlikely]] {
+            writeChunk();
+        }
+        pending_.appendEach(row...);
+        ++rows_;
     }
     void append(std::initializer_list<std::int64_t> row) {
         append(std::span(row.begin(), row.size()));
     }
 
-    /// Hands over the rows that have not yet filled a chunk.
+    /// The rows that the track does not have yet.
+    std::size_t pendingRows() const { return rows_; }
+    void readPending(std::size_t column, std::vector<std::int64_t>& values) const;
+    /// Hands them over.
     void flush();
 
 private:
-    void grow();
+    std::span<const std::int64_t> pendingValues() const;
     void writeChunk();
 
-    ChunkSink* sink_;
-    std::size_t columnCount_;
     // Row after row, so that each of a thousand interleaved writers touches one cache line.
-    std::vector<std::int64_t> pending_;
-    std::size_t used_ = 0;
+    SpillBuffer pending_;
+    std::size_t rows_ = 0;
+    PackedTrack* track_;
 };
 
 } // namespace takt

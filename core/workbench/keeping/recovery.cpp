@@ -1,9 +1,9 @@
 #include "core/workbench/keeping/recovery.h"
 
 #include "core/import/measure_again.h"
-#include "core/import/recording_import.h"
+#include "core/lab/run/review.h"
 #include "core/lab/watch.h"
-#include "core/measure/streams/probe_measurements.h"
+#include "core/store/until_stored.h"
 #include "core/store/workspace.h"
 #include "core/workbench/keeping/damage.h"
 
@@ -14,7 +14,31 @@
 namespace takt {
 namespace {
 
+Run storedRun(const Workspace& workspace, RunId id) {
+    std::optional<Run> run = workspace.run(id);
+    if (!run) {
+        throw InputError(fmt::format("Run {} has been deleted.", number(id)));
+    }
+    return std::move(*run);
+}
+
+bool isUnfinished(const Run& run) {
+    return run.state == RunState::running || run.provenance.unanalysed;
+}
+
+void noteDeath(Run& run) {
+    run.provenance.unanalysed = true;
+    worsen(run, RunState::partial, "unfinished",
+           "The workbench ended, or could no longer save, before this run was over. It has what "
+           "was saved until then.");
+}
+
+bool needsAnalysis(const Run& run) {
+    return run.provenance.unanalysed || isStale(run);
+}
+
 void keepIfPossible(Workspace& workspace, RunData& data) {
+    data.tracks.clear();
     try {
         workspace.saveIfFree(data);
     } catch (const SystemError&) {
@@ -23,41 +47,16 @@ void keepIfPossible(Workspace& workspace, RunData& data) {
     }
 }
 
-RunData remainsOf(const Run& run, const Tracks& stored) {
-    const Salvage sound = salvage(run, stored);
-    RunData data{run, sound.tracks};
-    worsen(data.run, RunState::partial, "unfinished",
-           "The workbench ended, or could no longer save, before this run was over. It has what "
-           "was saved until then.");
-    if (!sound.warning.empty()) {
-        data.run.notices.push_back(doubt("damaged", sound.warning));
-    }
-    return data;
-}
-
-/// Its tracks are replaced, so no one else may be reading them for the same purpose.
-void finishDeadWatch(Workspace& workspace, Run& run) {
-    std::optional<RunData> data;
-    const auto finish = [&] {
-        data = remainsOf(run, workspace.tracks(*run.id));
-        // Or the chunks that could not be read would go with the drafts.
-        data->run.readInPart |= std::ranges::count(data->run.notices, "damaged", &Notice::code) > 0;
-        lab::finishWatch(*data);
-    };
+void finishStoredWatch(Workspace& workspace, RunData& data, const Progress& progress) {
+    Run& run = data.run;
+    // Or the chunks that could not be read would go with the drafts.
+    run.readInPart |= std::ranges::count(run.notices, "damaged", &Notice::code) > 0;
+    lab::finishWatch(data, progress);
     try {
-        if (!workspace.takeOver(*run.id)) {
-            return;
-        }
-        if (run = workspace.run(*run.id).value_or(run); run.state == RunState::running) {
-            finish();
-            workspace.replaceTracks(*data);
-            run = data->run;
-        }
+        workspace.replaceTracks(data);
+    } catch (const RunChanged&) {
+        throw;
     } catch (const SystemError& error) {
-        if (!data) {
-            finish();
-        }
-        run = data->run;
         run.readInPart = true;
         run.notices.push_back(
             note("workspace_unwritable",
@@ -69,67 +68,100 @@ void finishDeadWatch(Workspace& workspace, Run& run) {
     }
 }
 
-void finishDead(Workspace& workspace, Run& run) {
-    const Tracks stored = workspace.tracks(*run.id);
-    // After the tracks: it may have ended properly since it was read, or been finished by another.
-    if (run = workspace.run(*run.id).value_or(run); run.state != RunState::running) {
-        return;
+Run analysed(Workspace& workspace, const Run& run, const Progress& progress) {
+    RunData data{run, workspace.tracks(*run.id)};
+    if (!run.provenance.unanalysed) {
+        measureAgain(data, progress);
+        keepIfPossible(workspace, data);
+        return std::move(data.run);
     }
-    if (lab::hasDrafts(stored)) {
-        finishDeadWatch(workspace, run);
-        return;
+    Salvage sound = salvage(run, data.tracks, progress.part(0, 0.2));
+    if (!sound.warning.empty()) {
+        data.tracks = std::move(sound.tracks);
+        worsen(data.run, RunState::partial, "damaged", sound.warning);
     }
-    RunData data = remainsOf(run, stored);
-    measureProbeStreams(data);
-    data.tracks.clear();
-    keepIfPossible(workspace, data);
-    run = std::move(data.run);
+    if (lab::hasDrafts(data.tracks)) {
+        finishStoredWatch(workspace, data, progress.part(0.2, 1));
+    } else {
+        lab::analyse(data, progress.part(0.2, 1));
+        keepIfPossible(workspace, data);
+    }
+    return std::move(data.run);
 }
 
-void summariseAgain(Workspace& workspace, Run& run) {
-    RunData data{run, workspace.tracks(*run.id)};
-    measureAgain(data);
-    keepIfPossible(workspace, data);
-    run = std::move(data.run);
+/// It is running while its maker is at it, be it only with the analysis; and partial if that died.
+Run asItStands(const Workspace& workspace, Run run) {
+    if (!isUnfinished(run)) {
+        return run;
+    }
+    if (workspace.isLive(*run.id)) {
+        run.state = RunState::running;
+        run.provenance.unanalysed = false;
+        return run;
+    }
+    // It may have ended properly since it was read.
+    run = workspace.run(*run.id).value_or(run);
+    if (run.state == RunState::running) {
+        noteDeath(run);
+    }
+    return run;
 }
 
 } // namespace
 
-void bringUpToDate(Workspace& workspace, Run& run) {
-    const bool died = run.state == RunState::running && !workspace.isLive(*run.id);
-    try {
-        if (died) {
-            finishDead(workspace, run);
-        } else if (isStale(run)) {
-            summariseAgain(workspace, run);
-        }
-    } catch (const RunChanged&) {
-        // Whoever replaced its tracks has brought it up to date.
-        run = workspace.run(*run.id).value_or(run);
-    } catch (const InputError& error) {
-        run.readInPart = true;
-        run.state = died ? RunState::partial : run.state;
-        run.notices.push_back(
-            doubt("not_measured_again",
-                  std::string("Its statistics could not be worked out again. ") + error.what()));
+Run asListed(const Workspace& workspace, Run run) {
+    run = asItStands(workspace, std::move(run));
+    if (needsAnalysis(run)) {
+        showAsAwaitingAnalysis(run);
     }
+    return run;
 }
 
-Run upToDate(Workspace& workspace, RunId id) {
-    std::optional<Run> run = workspace.run(id);
-    if (!run) {
-        throw InputError(fmt::format("Run {} has been deleted.", number(id)));
-    }
-    bringUpToDate(workspace, *run);
-    return std::move(*run);
-}
-
-std::vector<Run> upToDateRuns(Workspace& workspace) {
+std::vector<Run> listedRuns(const Workspace& workspace) {
     std::vector<Run> all = workspace.runs();
     for (Run& run : all) {
-        bringUpToDate(workspace, run);
+        if (isUnfinished(run) || isStale(run)) {
+            run = asListed(workspace, std::move(run));
+        }
     }
     return all;
+}
+
+Run listedRun(const Workspace& workspace, RunId id) {
+    return asListed(workspace, storedRun(workspace, id));
+}
+
+Run upToDate(Workspace& workspace, RunId id, const Progress& progress) {
+    Run run = asItStands(workspace, storedRun(workspace, id));
+    if (!needsAnalysis(run)) {
+        return run;
+    }
+    const std::shared_ptr<RunLock> claim = workspace.claimAnalysis(id, progress);
+    return untilStored([&] {
+        run = asItStands(workspace, storedRun(workspace, id));
+        try {
+            return needsAnalysis(run) ? analysed(workspace, run, progress) : run;
+        } catch (const InputError& error) {
+            run.readInPart = true;
+            run.notices.push_back(doubt(
+                "not_measured_again",
+                std::string("Its statistics could not be worked out again. ") + error.what()));
+            return run;
+        }
+    });
+}
+
+std::vector<Run> upToDate(Workspace& workspace, std::vector<Run> listed, const Progress& progress) {
+    Steps steps(progress,
+                static_cast<std::size_t>(std::ranges::count(listed, true, &Run::awaitsAnalysis)));
+    std::erase_if(listed,
+                  [&](const Run& run) { return run.awaitsAnalysis && !workspace.run(*run.id); });
+    for (Run& run : listed) {
+        if (run.awaitsAnalysis) {
+            run = upToDate(workspace, *run.id, steps.next());
+        }
+    }
+    return listed;
 }
 
 } // namespace takt

@@ -28,10 +28,12 @@ void write(const RunData& data, const RunClaim& claim, const std::string& file) 
     copy.run.id.reset();
     RunClaim same;
     same.uid = claim.uid;
+    std::error_code ignored;
     try {
         Workspace::createPortable(file).saveOwn(copy, same, false);
+        fs::remove(file + "-lock", ignored);
     } catch (...) {
-        std::error_code ignored;
+        fs::remove(file + "-lock", ignored);
         fs::remove(file, ignored);
         fs::remove(file + "-journal", ignored);
         throw;

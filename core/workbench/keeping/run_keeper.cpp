@@ -119,7 +119,9 @@ void RunKeeper::finish(RunData& data, bool newTracks) {
         forgetRun();
         throw;
     }
-    forgetRun();
+    if (!data.run.provenance.unanalysed) {
+        forgetRun();
+    }
 }
 
 void RunKeeper::saveOrRescue(RunData& data, bool newTracks) {

@@ -10,7 +10,13 @@ namespace takt {
 namespace {
 
 Workspace openSource(const std::string& file) {
-    std::optional<Workspace> source = Workspace::openToRead(file);
+    std::optional<Workspace> source;
+    try {
+        source = Workspace::openToRead(file);
+    } catch (const DamagedWorkspace&) {
+        throw InputError(fmt::format(
+            "The workspace {} is damaged at its start, so none of its runs can be read.", file));
+    }
     if (!source) {
         throw InputError(fmt::format("There is no workspace at {}.", file));
     }
@@ -45,26 +51,28 @@ std::vector<RunId> runsOffered(const std::string& file, const Labels& labels) {
         throw InputError(fmt::format(
             "{} is a workspace, and its runs keep their origin. Leave out --origin.", file));
     }
-    std::vector<RunId> ids;
-    for (const Run& run : openSource(file).runs()) {
-        ids.push_back(run.id.value());
-    }
+    std::vector<RunId> ids = openSource(file).runIds();
     if (ids.empty()) {
-        throw InputError(fmt::format("The workspace {} has no runs to import.", file));
+        throw InputError(
+            fmt::format("The workspace {} has no runs to import, or none that can be read.", file));
     }
     return ids;
 }
 
-std::vector<Run> importRuns(Workspace& workspace, const std::string& file,
-                            std::span<const RunId> offered, const Labels& labels,
-                            const Progress& progress) {
-    const std::vector<Arrival> arrivals = workspace.takeRuns(openSource(file), offered, progress);
+Imported importRuns(Workspace& workspace, const std::string& file, std::span<const RunId> offered,
+                    const Labels& labels, const Progress& progress) {
+    const auto [arrivals, damage] =
+        workspace.takeRuns(openSource(file), offered, false, progress.part(0, 0.8));
+    if (arrivals.empty()) {
+        throw InputError(damage.back());
+    }
     if (labels.name || !labels.tags.empty()) {
         labelArrivals(workspace, arrivals, labels);
     }
     std::vector<Run> runs;
+    Steps steps(progress.part(0.8, 1), arrivals.size());
     for (const auto& [id, kind] : arrivals) {
-        Run& run = runs.emplace_back(upToDate(workspace, id));
+        Run& run = runs.emplace_back(upToDate(workspace, id, steps.next()));
         if (kind == Arrival::Kind::present) {
             run.notices.push_back(
                 note("already_here",
@@ -72,7 +80,7 @@ std::vector<Run> importRuns(Workspace& workspace, const std::string& file,
                                  number(id))));
         }
     }
-    return runs;
+    return {runs, damage};
 }
 
 } // namespace takt

@@ -15,9 +15,9 @@ namespace {
 
 Sample sampleOf(const Series& series, std::optional<std::int64_t> frame) {
     const auto at = static_cast<double>(frame.value_or(0));
-    const std::vector<Sample> found =
-        worstSamples(frame ? slice(*series.samples, Along::frame, {at, at}) : *series.samples, 1,
-                     !isLatency(series.picked.measurement().metric));
+    const Samples one = frame ? slice(*series.samples, Along::frame, {at, at}) : Samples();
+    const std::vector<Sample> found = worstSamples(frame ? one : *series.samples, 1,
+                                                   !isLatency(series.picked.measurement().metric));
     if (found.empty()) {
         throw InputError(fmt::format("'{}' has no sample{}.", series.picked.run.name,
                                      frame ? " at frame " + formatCount(*frame) : "s"));

@@ -36,12 +36,6 @@ std::map<pid_t, std::string> processes() {
     return all;
 }
 
-void mountMemory(const std::string& folder, const char* options) {
-    if (mount("none", folder.c_str(), "tmpfs", 0, options) != 0) {
-        throw std::system_error(errno, std::generic_category(), "cannot mount " + folder);
-    }
-}
-
 } // namespace
 
 Stocked::Stocked() : capture(file("earlier.pcap", pcapFile(narrowRecords(10'001)))) {
@@ -90,6 +84,12 @@ FaultLab::~FaultLab() {
     unsetenv("XDG_DATA_HOME");
     if (mounted_) {
         umount2(path("").c_str(), MNT_DETACH);
+    }
+}
+
+void FaultLab::mountMemory(const std::string& folder, const char* options) {
+    if (mount("none", folder.c_str(), "tmpfs", 0, options) != 0) {
+        throw std::system_error(errno, std::generic_category(), "cannot mount " + folder);
     }
 }
 

@@ -46,6 +46,7 @@ public:
 
     /// Puts a script first on the PATH.
     void standIn(const std::string& program, const std::string& script) const;
+    static void mountMemory(const std::string& folder, const char* options);
     /// Moves the workspace's folder to a small disk of its own.
     void mountSmallDisk();
 
