@@ -220,6 +220,7 @@ void StreamCollector::explainLeftOut(Notices& notices) const {
 Tracks StreamCollector::finish(const std::vector<Port>& ports, const CaptureSpan& span,
                                Notices& notices, const Progress& progress) {
     std::vector<Stream> streams;
+    streams.reserve(flows_.size());
     std::int64_t outOfOrder = 0;
     for (Known& known : flows_) {
         Flow& flow = known.flow;

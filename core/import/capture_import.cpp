@@ -90,12 +90,14 @@ std::optional<Measurement> measureStream(const Tracks& tracks, std::size_t posit
 RunData measureCapture(Capture capture, const ImportOptions& options, const Progress& progress) {
     RunData data{runOf(capture, options), std::move(capture.streams)};
     const std::size_t count = data.tracks.size();
-    std::vector<std::optional<Measurement>> measured(count);
+    std::vector<std::unique_ptr<Measurement>> measured(count);
     std::atomic<std::size_t> next = 0;
     const auto work = [&](const Progress& own) {
         for (std::size_t position = next++; position < count; position = next++) {
-            measured[position] =
-                measureStream(data.tracks, position, options.periodNs, own.step(position, count));
+            if (std::optional<Measurement> made = measureStream(
+                    data.tracks, position, options.periodNs, own.step(position, count))) {
+                measured[position] = std::make_unique<Measurement>(std::move(*made));
+            }
         }
     };
     const bool worthAThread = count > 1 && capture.frames > std::int64_t{chunkRows};
@@ -103,9 +105,12 @@ RunData measureCapture(Capture capture, const ImportOptions& options, const Prog
                              progress.silent());
     work(progress);
     second.get();
-    for (std::optional<Measurement>& each : measured) {
+    data.run.measurements.reserve(
+        count - static_cast<std::size_t>(std::count(measured.begin(), measured.end(), nullptr)));
+    for (std::unique_ptr<Measurement>& each : measured) {
         if (each) {
             data.run.measurements.push_back(std::move(*each));
+            each.reset();
         }
     }
     keepDeclaredPeriods(data);

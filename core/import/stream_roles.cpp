@@ -131,6 +131,7 @@ void rankStreams(RunData& data) {
         }
     }
     std::vector<Measurement> ordered;
+    ordered.reserve(all.size());
     for (const auto& [index, role] : rank(standings)) {
         ordered.emplace_back(std::move(all[index])).role = role;
     }

@@ -99,6 +99,9 @@ std::vector<Run> readRuns(Database& database, RunId first, RunId last) {
         }
     };
     std::vector<Run> runs;
+    if (first != last) {
+        runs.reserve(database.execAndGet("SELECT count(*) FROM runs").getUInt());
+    }
     // The rows of each table come in the order of their runs.
     auto run = runs.begin();
     const auto isOfARun = [&](std::int64_t id) {

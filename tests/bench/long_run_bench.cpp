@@ -18,8 +18,10 @@ using namespace takt::test;
 
 namespace {
 
+/// Since this was last asked.
 double peakMegabytes() {
     const std::string status = readFile("/proc/self/status");
+    writeFile("/proc/self/clear_refs", "5");
     return std::stod(status.substr(status.find("VmHWM:") + 6)) * 1024 / 1e6;
 }
 
@@ -64,6 +66,7 @@ void runFor(std::int64_t cycles) {
         [&](auto patience) { return Workspace::openOrCreate(takt.workspace(), patience); }, silent);
     RunData data{{.name = "long", .state = RunState::running, .origin = Origin::generated}};
     GeneratedTrips trips(cycles);
+    peakMegabytes();
     const double recording = secondsFor([&] { record(trips, data, keeper); });
     const double whileRecording = peakMegabytes();
     const double analysing = secondsFor([&] {

@@ -171,11 +171,16 @@ TEST_CASE_METHOD(Bench, "ten thousand runs", "[window]") {
         const auto& count = part<QLabel>("Number of runs");
         spinUntil([&] { return count.text().contains(words); });
     };
+    Timed opening;
+    for (int repeat = 0; repeat < 7; ++repeat) {
+        window.reset();
+        opening.seconds.push_back(secondsFor([&] {
+            reopen();
+            await("10,000");
+        }));
+    }
     fmt::print("open the window and list 10,000 runs with {} settings each: {:.3f} s\n", settings,
-               secondsFor([&] {
-                   reopen();
-                   await("10,000");
-               }));
+               opening.median());
     auto& search = part<QLineEdit>("Search");
     fmt::print("filter them: {:.3f} s\n", secondsFor([&] {
                    search.setText("\"night 77\"");

@@ -59,6 +59,15 @@ std::string nameInCampaign(const Run& run) {
     return run.name.starts_with(plan) ? run.name.substr(plan.size()) : run.name;
 }
 
+bool haveOneGroup(const Run& one, const Run& other) {
+    const auto groupOf = [](const CampaignPlace& place) {
+        return std::tuple(std::string_view(place.plan), std::string_view(place.started),
+                          place.round.has_value());
+    };
+    return one.campaign && other.campaign ? groupOf(*one.campaign) == groupOf(*other.campaign)
+                                          : !one.campaign && !other.campaign;
+}
+
 QString statisticOf(const Picked& picked, SortKey sort) {
     const SortKey key = sort == SortKey::date || sort == SortKey::name ? SortKey::worst : sort;
     const std::optional<double> value = sortStatistic(picked, key);
@@ -96,7 +105,14 @@ void RunTree::regroup() {
     // A group stands where its first run would.
     std::vector<Group> groups;
     std::map<std::pair<QString, QString>, std::size_t> places;
+    const Picked* before = nullptr;
+    std::size_t place = 0;
     for (const Picked* each : shown) {
+        if (const Picked* last = std::exchange(before, each);
+            last != nullptr && haveOneGroup(last->run, each->run)) {
+            groups[place].runs.push_back(*each->run.id);
+            continue;
+        }
         QString title = arrangement_.byCampaign ? tr("Imported") : tr("All runs");
         QString detail;
         if (const auto& campaign = each->run.campaign; campaign && arrangement_.byCampaign) {
@@ -104,11 +120,11 @@ void RunTree::regroup() {
             // Each of a monitor's rounds is a campaign, and a year has hundreds.
             detail = campaign->round ? tr("monitor") : text(singleLine(campaign->started));
         }
-        const auto [place, isNew] = places.try_emplace({title, detail}, groups.size());
-        if (isNew) {
+        place = places.try_emplace({title, detail}, groups.size()).first->second;
+        if (place == groups.size()) {
             groups.push_back({title, detail});
         }
-        groups[place->second].runs.push_back(*each->run.id);
+        groups[place].runs.push_back(*each->run.id);
     }
     if (groups == groups_) {
         announceChange();

@@ -10,7 +10,7 @@ namespace {
 /// Until the buffers hold this much, the file is not needed.
 constexpr std::size_t freeAllowance = std::size_t{8} << 20;
 /// Until they hold this much, each may gather a page before it writes.
-constexpr std::size_t pageAllowance = std::size_t{48} << 20;
+constexpr std::size_t pageAllowance = std::size_t{40} << 20;
 /// Whatever they hold, as tens of thousands of streams cannot each write every row.
 constexpr std::size_t leastCapacity = 1024;
 
