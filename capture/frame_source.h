@@ -54,7 +54,9 @@ struct Frame {
     bool declaresFcs = false;
     /// The tap says that its timestamp is less exact than usual.
     bool degraded = false;
-    /// Which record of the capture it is, from 1. FrameReader sets it.
+    /// Records since the last frame that are no frames, but to which Wireshark gives a number.
+    std::uint32_t othersBefore = 0;
+    /// Wireshark's number for it, from 1. FrameReader sets it.
     std::int64_t packet = 0;
 
     bool sliced() const { return bytes.size() < wireLength; }

@@ -147,11 +147,12 @@ void FrameReader::takeOffTrailers(Frame& frame, Learnt& port) {
 
 bool FrameReader::accept(Frame& frame) {
     ++records_;
+    otherRecords_ += frame.othersBefore;
     if (!unwrap(frame)) {
         span_.add(frame);
         return false;
     }
-    frame.packet = records_;
+    frame.packet = records_ + otherRecords_;
     takeOffTrailers(frame, portOf(frame));
     span_.add(frame);
     tunnels_.takeOff(frame);
@@ -183,11 +184,11 @@ std::size_t FrameReader::acceptPlain(std::span<Frame> records) {
     const auto isPlain = [&](const Frame& record) {
         return (record.port == plainPort || isOfPlainPort(record)) &&
                record.linkType == ethernetLink && record.timestamp == Timestamp::record &&
-               !record.damaged && !record.declaresFcs && record.time != missing &&
-               !mayHaveEt2000(record.bytes) && !mayHaveLivePrefix(record.bytes) &&
-               !mayBeGre(record.bytes);
+               record.othersBefore == 0 && !record.damaged && !record.declaresFcs &&
+               record.time != missing && !mayHaveEt2000(record.bytes) &&
+               !mayHaveLivePrefix(record.bytes) && !mayBeGre(record.bytes);
     };
-    const std::int64_t before = records_;
+    const std::int64_t before = records_ + otherRecords_;
     std::int64_t count = 0;
     Extent times;
     for (Frame& record : records) {

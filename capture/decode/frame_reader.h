@@ -91,6 +91,7 @@ private:
     std::vector<Frame> firstFrames_;
 
     std::int64_t records_ = 0;
+    std::int64_t otherRecords_ = 0;
     std::int64_t accepted_ = 0;
     std::int64_t untimed_ = 0;
     std::int64_t damaged_ = 0;

@@ -38,9 +38,12 @@ public:
     explicit ErfReader(InputFile& file) : file_(file) {}
 
     bool next(Frame& frame) override {
-        while (readRecord()) {
-            if (const std::uint8_t type = typeOf(head_); type != metadata && type != padding) {
+        for (std::uint32_t others = 0; readRecord();) {
+            if (typeOf(head_) == metadata) {
+                ++others;
+            } else if (typeOf(head_) != padding) {
                 frame = frameOfRecord();
+                frame.othersBefore = others;
                 return true;
             }
         }

@@ -6,6 +6,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <map>
 
@@ -18,6 +19,8 @@ constexpr std::uint32_t obsoletePacketBlock = 2;
 constexpr std::uint32_t simplePacketBlock = 3;
 constexpr std::uint32_t statisticsBlock = 5;
 constexpr std::uint32_t packetBlock = 6;
+/// Wireshark lists these among the packets: the journal's entries, sysdig's events, custom blocks.
+constexpr std::array<std::uint32_t, 6> numberedBlocks{9, 0x204, 0x216, 0x221, 0xBAD, 0x40000BAD};
 constexpr std::uint32_t byteOrderMagic = 0x1A2B3C4D;
 
 constexpr std::uint16_t endOfOptions = 0;
@@ -101,14 +104,16 @@ public:
     }
 
     bool next(Frame& frame) override {
-        while (nextBlock()) {
+        for (std::uint32_t others = 0; nextBlock();) {
             switch (type_) {
             case packetBlock:
             case obsoletePacketBlock:
                 readPacket(frame);
+                frame.othersBefore = others;
                 return true;
             case simplePacketBlock:
                 readSimplePacket(frame);
+                frame.othersBefore = others;
                 return true;
             case interfaceBlock:
                 readInterface();
@@ -120,6 +125,7 @@ public:
                 readSection();
                 break;
             default:
+                others += std::ranges::count(numberedBlocks, type_) > 0 ? 1U : 0U;
                 break;
             }
         }

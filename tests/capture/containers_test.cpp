@@ -187,6 +187,36 @@ TEST_CASE("ERF gives times, ports, losses and errors") {
           column(capture, 1, "time"));
 }
 
+TEST_CASE("packet numbers are Wireshark's, which counts some records that are no frames") {
+    const Records records = narrowRecords(3000);
+    const bool erf = GENERATE(false, true);
+    const std::string event = zeros(2) + little(1, 8) + little(1, 8) + little(26, 4) + little(1, 6);
+    const std::string numbered =
+        erf ? erfRecord({today, zeros(16)}, {.type = 27})
+            : pcapngBlock(0xBAD, little(32473, 8)) + pcapngBlock(0x40000BAD, little(32473, 8)) +
+                  pcapngBlock(9, "__REALTIME_TIMESTAMP=1000000000000000\nMESSAGE=a\n") +
+                  pcapngBlock(0x204, event) + pcapngBlock(0x216, event) + pcapngBlock(0x221, event);
+    const std::string passedOver = erf ? erfRecord(records[0], {.type = 48})
+                                       : pcapngBlock(4, zeros(4)) + pcapngBlock(0x77, "");
+    std::string file = erf ? "" : pcapngSection({});
+    Values expected;
+    std::int64_t number = 0;
+    for (std::size_t at = 0; at < records.size(); ++at) {
+        if (at % 1000 == 1) {
+            file += numbered + passedOver;
+            number += erf ? 1 : 6;
+        }
+        file += erf ? erfRecord(records[at]) : packetBlock(records[at]);
+        expected.push_back(++number);
+    }
+    const Capture capture = readBytes(file);
+    CHECK(capture.frames == 3000);
+    CHECK(column(capture, 0, "packet") == expected);
+
+    SKIP_UNLESS(hasTshark(), "no tshark");
+    CHECK(numbersOf(tsharkField(file, "frame.number", {"-Y", "udp"})) == expected);
+}
+
 TEST_CASE("ERF's ports 4 to 7 are not 0 to 3") {
     std::string file;
     for (const int flags : {0x00, 0x40, 0x03, 0x43}) {
