@@ -1,11 +1,12 @@
 #include "app/cli/json/output.h"
 #include "app/cli/shared_options.h"
 #include "app/cli/text_output.h"
-#include "core/tables/comparison.h"
 #include "core/workbench/keeping/workspace_import.h"
 #include "core/workbench/output/output_file.h"
 #include "core/workbench/output/sample_export.h"
 #include "core/workbench/output/stream_export.h"
+
+#include <fmt/core.h>
 
 #include <set>
 
@@ -47,10 +48,13 @@ public:
 private:
     void writeRuns(const Common& common) const {
         const Workbench workbench = common.workbench();
-        const std::vector<Run> runs = all_ ? workbench.runs() : runs_.listed(workbench);
+        std::vector<Run> runs = all_ ? workbench.runs() : runs_.listed(workbench);
         std::set<RunId> ids;
+        std::erase_if(runs, [&](const Run& run) { return !ids.insert(run.id.value()).second; });
         for (const Run& run : runs) {
-            ids.insert(run.id.value());
+            for (const Notice& each : run.notices) {
+                printWarnings({run.name + ": " + each.text});
+            }
             if (run.state == RunState::running) {
                 printWarnings({"'" + run.name +
                                "' is still being made. The file has it as far as it is saved."});
@@ -59,6 +63,8 @@ private:
         workbench.exportRuns(std::vector(ids.begin(), ids.end()), output_,
                              ProgressLine().progress());
         printRunList(common, runs);
+        fmt::print(stderr, "Wrote {} to {}.\n", formatCount(std::ssize(runs), "run"),
+                   singleLine(output_));
     }
 
     void writeSamples(const Common& common) const {
@@ -70,7 +76,7 @@ private:
             exportStreams(workbench, runs, everyStream_ ? Streams::every : Streams::picked, output_,
                           ProgressLine().progress());
         }
-        printWarnings(warningsAbout(runs));
+
         if (common.json) {
             printComparisonJson(runs, output_);
         }

@@ -35,6 +35,11 @@ struct ImportOptions {
     Joining joining = Joining::rings;
     /// Records the file's CRC, by which it is known again.
     bool fingerprinted = false;
+
+    bool saysHowToRead() const {
+        return filter || periodNs || deadlineNs || trailer || counter || unit || timeUnit ||
+               timeColumn || columns || metric || decimalMark;
+    }
 };
 
 /// One option as people type it, on the command line and in the window alike.

@@ -61,6 +61,10 @@ void rethrowForUser(const std::string& path) {
             throw WorkspaceBusy(fmt::format(
                 "Cannot write to the workspace {}: another program keeps it locked.", path));
         default:
+            // A file that is cut off in its list of tables. SQLite has no code for this.
+            if (std::string_view(error.what()).starts_with("no such table")) {
+                throw DamagedWorkspace(path, error.what());
+            }
             throw SystemError(fmt::format("Cannot use the workspace {}: {}.", path, error.what()));
         }
     } catch (const nlohmann::json::exception& error) {

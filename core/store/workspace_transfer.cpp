@@ -1,4 +1,5 @@
 // Whole runs, and their figures, from one workspace to another.
+#include "core/model/json.h"
 #include "core/model/text.h"
 #include "core/model/tracks/track.h"
 #include "core/store/row_copier.h"
@@ -44,6 +45,16 @@ std::optional<Identity> identityWhere(Database& database, const char* column, co
     });
 }
 
+std::int64_t storedRowsOf(Database& database, RunId run) {
+    return database.read([&] {
+        SQLite::Statement sum(database, "SELECT sum(chunks.row_count) FROM tracks JOIN chunks ON "
+                                        "track_id = id WHERE run_id = ? AND column_index = 0");
+        sum.bind(1, number(run));
+        sum.executeStep();
+        return sum.getColumn(0).getInt64();
+    });
+}
+
 /// Copies one run. Throws DamagedWorkspace if its own row, its measurements or its list of tracks
 /// cannot be read.
 class RunCopier {
@@ -63,6 +74,15 @@ public:
         if (!losses_.empty()) {
             // So that a sound copy can take its place.
             execute(to_, "UPDATE runs SET ended = 0 WHERE id = ?", ours_);
+            const Notice lacking = note(
+                "salvaged",
+                fmt::format("It was saved from a damaged workspace, without {}. Its statistics are "
+                            "those of the whole run. Import a sound copy to get the rest.",
+                            fmt::join(losses_, " and ")));
+            execute(to_,
+                    "UPDATE runs SET notices = json_insert(notices, '$[#]', json(?)) WHERE id = ? "
+                    "AND json_valid(notices)",
+                    jsonText(toJson(Notices{lacking})[0]), ours_);
         }
         return RunId{ours_};
     }
@@ -71,12 +91,13 @@ public:
     void complete(RunId part) {
         ours_ = number(part);
         SQLite::Statement whole(
-            from_, "SELECT state, frames, setup, notices, unmeasured FROM runs WHERE id = ?");
+            from_,
+            "SELECT state, frames, setup, notices, unmeasured, ended FROM runs WHERE id = ?");
         whole.bind(1, theirs_);
         from_.read([&] { return whole.executeStep(); });
         SQLite::Statement update(to_,
                                  "UPDATE runs SET state = ?, frames = ?, setup = ?, notices = ?, "
-                                 "unmeasured = ?, ended = 1, revision = revision + 1 WHERE id = ?");
+                                 "unmeasured = ?, ended = ?, revision = revision + 1 WHERE id = ?");
         for (int index = 0; index < whole.getColumnCount(); ++index) {
             bindColumn(update, index + 1, whole.getColumn(index));
         }
@@ -212,7 +233,9 @@ Transfer Workspace::takeRuns(const Workspace& source, std::span<const RunId> ids
     if (!unread.empty()) {
         constexpr std::size_t mostNamed = 10;
         transfer.damage.push_back(fmt::format(
-            "{} is damaged. Left out what could not be read: run {}{}.", from.path(),
+            "{} is damaged. Left out {} that could not be read, with any saved figures. The ids "
+            "there were: {}{}.",
+            from.path(), formatCount(std::ssize(unread), "run"),
             fmt::join(std::span(unread).first(std::min(unread.size(), mostNamed)), ", "),
             unread.size() > mostNamed ? fmt::format(" and {} more", unread.size() - mostNamed)
                                       : ""));
@@ -231,7 +254,8 @@ void Workspace::takeRun(Database& from, RunId id, bool keepId, const Progress& p
     RunCopier copier(from, *database_, id, progress);
     Arrival arrival{ours ? ours->id : copier.add(keepId),
                     ours ? Arrival::Kind::present : Arrival::Kind::added};
-    if (ours && !ours->ended && theirs->ended) {
+    if (ours && !ours->ended &&
+        (theirs->ended || storedRowsOf(from, id) > storedRowsOf(*database_, ours->id))) {
         if (isLive(ours->id)) {
             throw InputError(fmt::format("Run {} is still being made. Wait until it has ended.",
                                          number(ours->id)));

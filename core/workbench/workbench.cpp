@@ -79,6 +79,11 @@ std::vector<Run> Workbench::import(std::span<const std::string> files, const Imp
             recordings.push_back(file);
         }
     }
+    if (recordings.empty() && !offers.empty() && options.saysHowToRead()) {
+        throw InputError(fmt::format("{} is a workspace, and its runs are taken as they are. Leave "
+                                     "out the options for reading a file.",
+                                     offers[0].first));
+    }
     std::vector<RunData> runs;
     const std::vector<std::vector<std::string>> groups = filesByRun(recordings, options.joining);
     for (const std::vector<std::string>& group : groups) {

@@ -55,6 +55,24 @@ TEST_CASE_METHOD(Sender, "exported runs arrive whole and once, with their limits
     checkWorkspace();
 }
 
+TEST_CASE_METHOD(Sender, "of two parts of a run that was cut off, the longer one is kept") {
+    json({"import", file("long.pcap", pcapFile(narrowRecords(10'000))), "--name", "long"});
+    query(workspace(), "UPDATE runs SET ended = 0");
+    const std::string shorter = path("shorter.taktlab");
+    for (const std::string& target : {sent, shorter}) {
+        json({"export", "long", "-o", target});
+    }
+    query(shorter, "DELETE FROM chunks WHERE chunk_index = 2");
+    query(shorter, "UPDATE tracks SET row_count = 8192, chunk_count = 2");
+    for (const auto& [source, rows] :
+         {std::pair(shorter, "8192|"), {sent, "10000|"}, {shorter, "10000|"}}) {
+        colleague.json({"import", source});
+        CHECK(query(colleague.workspace(), "SELECT row_count FROM tracks") == rows);
+    }
+    CHECK_THAT(colleague.run({"import", sent, "--period", "2ms"}).err,
+               contains("taken as they are"));
+}
+
 TEST_CASE_METHOD(Sender, "an export replaces no file, and a later format is refused untouched") {
     json({"export", "1", "-o", sent});
     for (const std::string& target : {sent, workspace()}) {
@@ -103,8 +121,8 @@ TEST_CASE_METHOD(Sender, "whichever page of a workspace is lost, an import takes
     constexpr std::size_t pageBytes = 4096;
     const bool cut = GENERATE(false, true);
     int partly = 0;
-    for (std::size_t at = pageBytes; at < whole.size(); at += pageBytes) {
-        CAPTURE(cut, at / pageBytes);
+    for (std::size_t at = pageBytes; at < whole.size(); at += cut ? pageBytes / 2 + 1 : pageBytes) {
+        CAPTURE(cut, at);
         const std::string damaged =
             cut ? whole.substr(0, at) : std::string(whole).replace(at, pageBytes, pageBytes, '\0');
         writeFile(sent, damaged);
@@ -123,8 +141,15 @@ TEST_CASE_METHOD(Sender, "whichever page of a workspace is lost, an import takes
         REQUIRE(fresh.json({"show", "1"})["measurements"] == statistics);
         if (lacks) {
             ++partly;
+            const auto noted = [&] {
+                return query(fresh.workspace(),
+                             "SELECT count(*) FROM runs WHERE notices LIKE '%salvaged%'");
+            };
+            REQUIRE(
+                (noted() != "0|" || finished.err.find("could not be read") != std::string::npos));
             // A sound copy makes it whole.
             fresh.json({"import", workspace()});
+            REQUIRE(noted() == "0|");
             REQUIRE(query(fresh.workspace(), "SELECT count(*), sum(length(data)) FROM chunks") ==
                     query(workspace(), "SELECT count(*), sum(length(data)) FROM chunks"));
         }

@@ -24,6 +24,10 @@ std::string openingOf(InputFile& file, const Progress& progress) {
 } // namespace
 
 std::string faultOfBinary(InputFile& file, const Progress& progress) {
+    if (file.head().starts_with("SQLite format 3")) {
+        return "is a database. If it is a workspace, import it by its name, unpacked and not from "
+               "a pipe.";
+    }
     // Both containers have their parts' names in the clear, but anywhere in the file.
     if (file.head().starts_with("PK\x03\x04")) {
         const std::string bytes = openingOf(file, progress);

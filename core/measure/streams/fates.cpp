@@ -235,8 +235,8 @@ Notices noticesOf(const Fates& fates, bool withSendersSide) {
     if (fates.onWire > 0) {
         warn(fates.unknown, "fate_unknown",
              "may or may not have arrived: the records do not cover the whole run, "
-             "and its worst sample may be missing. Capture from before its start until after its "
-             "end.",
+             "and its worst sample may be missing. Let it run to its end, and capture from before "
+             "its start until after that.",
              Notice::Effect::doubt);
     }
     return notices;

@@ -19,10 +19,11 @@ namespace {
 constexpr std::size_t sparePages = 256;
 
 [[noreturn]] void failToSpill(const char* verb, int error) {
-    throw SpillFailed(fmt::format(
-        "Cannot {} the spill file in {}, which holds what is too long for memory: {}. Make room "
-        "there, or set TMPDIR to another folder.",
-        verb, spillFolder(), error == ENOSPC ? "its disk is full" : std::strerror(error)));
+    throw SpillFailed(fmt::format("Cannot {} the spill file in {}, which holds what is too long "
+                                  "for memory: {}. {} TMPDIR to another folder.",
+                                  verb, spillFolder(),
+                                  error == ENOSPC ? "its disk is full" : std::strerror(error),
+                                  error == ENOSPC ? "Make room there, or set" : "Set"));
 }
 
 /// It is open while any of its pages is in use.

@@ -18,7 +18,8 @@ Workspace openSource(const std::string& file) {
             "The workspace {} is damaged at its start, so none of its runs can be read.", file));
     }
     if (!source) {
-        throw InputError(fmt::format("There is no workspace at {}.", file));
+        throw InputError(
+            fmt::format("There is no workspace at {}: the file is missing or empty.", file));
     }
     return std::move(*source);
 }
