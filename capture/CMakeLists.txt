@@ -4,6 +4,7 @@ taktlab_library(takt_capture
     decode/frame_reader.cpp
     decode/link_layer.cpp
     decode/packet.cpp
+    decode/switch_tags.cpp
     decode/tunnels.cpp
     files/capture_files.cpp
     files/erf_reader.cpp
@@ -28,10 +29,12 @@ taktlab_library(takt_capture
     protocols/icmp_echo.cpp
     protocols/iperf.cpp
     protocols/isochron.cpp
+    protocols/opc_ua.cpp
     protocols/powerlink.cpp
     protocols/probe.cpp
     protocols/profinet.cpp
     protocols/ptp.cpp
+    protocols/rtc_testbench.cpp
     protocols/rtcp.cpp
     protocols/rtp.cpp
     protocols/rtps.cpp
@@ -52,6 +55,7 @@ taktlab_library(takt_capture
     streams/guess_watch.cpp
     streams/guesses.cpp
     streams/header_pattern.cpp
+    streams/polling.cpp
     streams/stream_collector.cpp
     streams/stream_counter.cpp
     streams/stream_names.cpp

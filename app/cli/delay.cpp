@@ -11,8 +11,12 @@ public:
         arguments.positional(
             "EARLIER", earlier_,
             "The capture at the first point, or one with both ports, or with requests and replies");
-        arguments.optionalPositional("LATER", later_, "The capture at the second point");
-        declareImportOptions(arguments, options_, {"filter", "deadline", "trailer", "counter"});
+        arguments.optionalPositional(
+            "LATER", later_,
+            "The capture at the second point; or each is a log of the same frames' times");
+        declareImportOptions(
+            arguments, options_,
+            {"filter", "deadline", "trailer", "counter", "unit", "time-column", "decimal"});
         arguments.flag("--store", store_, "Keep it as a run, as do --name, --tag and --origin");
         declareLabels(arguments, labels_);
     }
@@ -27,11 +31,11 @@ public:
         if (store_ || labels_.name || !labels_.tags.empty() || labels_.origin != Origin::measured) {
             const Run run = common.workbench().importDelay(earlier_, later, options_, labels_,
                                                            ProgressLine().progress());
-            printRun(common, run, {});
+            printRun(common, run);
         } else {
             const Delays delays =
                 measureDelay(earlier_, later, options_, ProgressLine().progress());
-            printRun(common, delays.data.run, delays.unpaired);
+            printRun(common, delays.data.run, {delays.unpaired});
         }
     }
 

@@ -3,6 +3,7 @@
 #include "app/cli/shared_options.h"
 #include "app/cli/text_output.h"
 #include "app/figures/drawing/export.h"
+#include "app/figures/plot_kinds.h"
 #include "core/measure/campaigns.h"
 #include "core/workbench/output/output_guard.h"
 
@@ -49,7 +50,10 @@ public:
         }
         const FigureRequest request = requestOf(options_);
         if (runs.empty()) {
-            runs = request.panelsBy ? runs_.resolveForGrid(workbench) : runs_.resolve(workbench);
+            // These take a run that has no measurement.
+            const bool any =
+                request.panelsBy || plotKind(request.kind).needs == PlotKind::Needs::network;
+            runs = any ? runs_.resolveForGrid(workbench) : runs_.resolve(workbench);
         }
         const Figure figure = makeFigure(workbench, runs, request, ProgressLine().progress());
         offScreen([&] { FigureFile(figure, output_).write(); });

@@ -12,8 +12,9 @@ public:
     void run(const Common& common) override {
         const Workbench workbench = common.workbench();
         const Run found = workbench.find(run_, ProgressLine().progress());
-        printRun(common, found, workbench.otherStreams(found),
-                 workbench.spikes({found, found.measurements.size()}));
+        printRun(common, found,
+                 {workbench.otherStreams(found),
+                  workbench.spikes({found, found.measurements.size()}), workbench.network(found)});
     }
 
 private:

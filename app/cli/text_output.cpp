@@ -11,6 +11,7 @@
 #include "core/tables/round_trip_tables.h"
 #include "core/tables/setup.h"
 #include "core/tables/verdict_text.h"
+#include "core/workbench/network_views.h"
 
 #include <fmt/core.h>
 
@@ -80,12 +81,81 @@ void printOtherStreams(const Run& run, std::span<const OtherStream> streams) {
     }
 }
 
-void printHead(const Run& run) {
+void printTitle(const Run& run) {
     fmt::print("{}{}{}\n", run.id ? fmt::format("Run {}: ", number(*run.id)) : "", runLabel(run),
                run.frames ? ", " + formatCount(*run.frames, mainTraitsOf(run).itemNoun()) : "");
     if (const std::string caveat = originCaveat(run); !caveat.empty()) {
         fmt::print("{}\n", caveat);
     }
+}
+
+void printOverview(const Run& run, const Network& network) {
+    constexpr std::size_t mostCycles = 6;
+    for (const std::string& sentence : overviewSentences(run, network)) {
+        fmt::print("{}\n", singleLine(sentence));
+    }
+    if (Table cycles = cycleTable(run, network); cycles.rows.size() > 1) {
+        if (cycles.rows.size() > mostCycles) {
+            cycles.notes = {fmt::format("And {} more.", cycles.rows.size() - mostCycles)};
+            cycles.rows.resize(mostCycles);
+        }
+        fmt::print("\n{}", tableText(cycles, TableFormat::text));
+    }
+    std::vector<Moment> moments = momentsOf(network);
+    const std::size_t others =
+        std::erase_if(moments, [](const Moment& each) { return !each.mark; });
+    if (!moments.empty()) {
+        Table table = momentTable(moments, network);
+        table.header.erase(table.header.begin());
+        for (std::vector<TableCell>& row : table.rows) {
+            row.erase(row.begin());
+        }
+        table.notes = {
+            others > 0
+                ? fmt::format(
+                      "The worst come first. There are {} more, and --json lists every event.",
+                      formatCount(static_cast<std::int64_t>(others)))
+                : "The worst come first."};
+        table.notes.resize(moments.size() > 1 ? 1 : 0);
+        fmt::print("\n{}", tableText(table, TableFormat::text));
+    }
+}
+
+std::vector<std::string> warningsButOfServices(const Run& run) {
+    std::vector<std::string> warnings = textsOf(wholeRunNotices(run));
+    for (const Measurement& each : run.measurements) {
+        for (const Notice& notice : each.allNotices()) {
+            if (notice.code != notice_codes::stoppedEarly &&
+                (each.role != Role::service || &each == run.measurements.data())) {
+                warnings.push_back(each.name + ": " + notice.text);
+            }
+        }
+    }
+    return warnings;
+}
+
+/// Its headline statistics, and whatever casts doubt on them.
+void printMainInBrief(const Run& run, std::span<const OtherStream> otherStreams) {
+    if (run.measurements.empty()) {
+        printOtherStreams(run, otherStreams);
+        return;
+    }
+    fmt::print("\n[0] {}\n", singleLine(measurementTitle(run.measurements[0])));
+    for (const Fact& fact : headlineFacts(run.measurements[0])) {
+        printPair(fact.label, fact.exact);
+    }
+    for (const Fact& fact : trustFacts({run})) {
+        if (fact.alarming) {
+            printPair(fact.label, fact.value + " (!)");
+        }
+    }
+    if (const Table patterns = patternTable(run, run.measurements[0]); !patterns.rows.empty()) {
+        fmt::print("\n{}", tableText(patterns, TableFormat::text));
+    }
+    fmt::print("\nAdd --detail for every statistic of every stream.\n");
+}
+
+void printHead(const Run& run) {
     for (const auto& [key, value] : run.tags) {
         printPair(key, value);
     }
@@ -113,7 +183,7 @@ std::vector<TableCell> listRow(const Run& run, const std::string& name, const Su
     const std::int64_t id = number(run.id.value());
     return {TableCell::number(static_cast<double>(id), std::to_string(id)),
             {name},
-            {std::string(stateKey(run.state))},
+            {std::string(stateKey(run.state)) + (run.awaitsAnalysis ? ", not analysed yet" : "")},
             {std::string(originKey(run.origin)) +
              (hasComputerTimestamps(run) ? ", " + timestampLabel(run) : "") +
              (main.warmUp ? ", warm-up left out" : "") + (main.until ? ", end left out" : "")},
@@ -146,14 +216,18 @@ void dropIdleColumns(Table& table, std::span<const Run> runs) {
         any([](const Measurement& main) { return main.summary.deadline.has_value(); });
     const bool judged =
         std::ranges::any_of(runs, [](const Run& run) { return !run.limits.empty(); });
-    for (const auto& [title, wanted] : {std::pair("Min", latency),
-                                        {"Mean", latency},
-                                        {"Max", latency},
-                                        {"Missed", deadline},
-                                        {"Late", deadline},
-                                        {"Peak-to-peak", spread},
-                                        {"Std. dev.", spread},
-                                        {"Verdict", judged}}) {
+    for (const auto& [title, wanted] :
+         {std::pair("Min", latency),
+          {"Mean", latency},
+          {"Max", latency},
+          {"Lost",
+           runs.empty() || std::ranges::any_of(
+                               runs, [](const Run& run) { return mainTraitsOf(run).isOfFrames; })},
+          {"Missed", deadline},
+          {"Late", deadline},
+          {"Peak-to-peak", spread},
+          {"Std. dev.", spread},
+          {"Verdict", judged}}) {
         if (wanted) {
             continue;
         }
@@ -200,9 +274,9 @@ void throwIfAny(const std::vector<std::string>& problems) {
     }
 }
 
-void printRun(const Common& common, const Run& run, std::span<const OtherStream> otherStreams,
-              std::span<const Spike> spikes) {
-    printWarnings(allWarnings(run));
+void printRun(const Common& common, const Run& run, const RunExtras& extras) {
+    const auto& [otherStreams, spikes, network, brief] = extras;
+    printWarnings(network && brief && !common.json ? warningsButOfServices(run) : allWarnings(run));
     if (run.measurements.empty() && run.state != RunState::running &&
         run.state != RunState::failed && !run.provenance.pairing) {
         fmt::print(common.json ? stderr : stdout, "No periodic stream was found{}.\n",
@@ -210,7 +284,15 @@ void printRun(const Common& common, const Run& run, std::span<const OtherStream>
                                         : "; give --period to measure the streams all the same");
     }
     if (common.json) {
-        printRunJson(run, otherStreams, spikes);
+        printRunJson(run, otherStreams, spikes, network);
+        return;
+    }
+    printTitle(run);
+    if (network) {
+        printOverview(run, *network);
+    }
+    if (network && brief) {
+        printMainInBrief(run, otherStreams);
         return;
     }
     printHead(run);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "app/cli/command.h"
+#include "core/network/network.h"
 #include "core/tables/grid_table.h"
 
 namespace takt::cli {
@@ -13,9 +14,17 @@ void printWarningsOf(std::span<const Run> runs);
 /// Prints all but the last, and throws that as a SystemError.
 void throwIfAny(const std::vector<std::string>& problems);
 
+/// What is printed of a run besides its own measurements.
+struct RunExtras {
+    std::vector<OtherStream> otherStreams;
+    std::vector<Spike> spikes;
+    std::optional<Network> network;
+    /// Of a capture, the text is then only its overview.
+    bool brief = false;
+};
+
 /// These print JSON or text, as was asked.
-void printRun(const Common& common, const Run& run, std::span<const OtherStream> otherStreams,
-              std::span<const Spike> spikes = {});
+void printRun(const Common& common, const Run& run, const RunExtras& extras = {});
 void printRunList(const Common& common, std::span<const Run> runs);
 void printComparison(const Common& common, std::span<const Picked> runs, TableFormat format,
                      std::optional<std::size_t> baseline = {});

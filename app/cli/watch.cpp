@@ -43,7 +43,9 @@ public:
             LabSession session;
             return workbench.watch(options_, labels_, session.listener(), session.progress());
         }();
-        printRun(common, made, workbench.otherStreams(made));
+        printRun(
+            common, made,
+            {.otherStreams = workbench.otherStreams(made), .network = workbench.network(made)});
     }
 
 private:

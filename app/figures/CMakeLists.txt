@@ -12,6 +12,9 @@ taktlab_library(takt_figures
     layouts/grid_figure.cpp
     layouts/history_figure.cpp
     layouts/runs_figure.cpp
+    network/cycle_figure.cpp
+    network/lanes.cpp
+    network/timeline_figure.cpp
     palette.cpp
     panels/counter_panels.cpp
     panels/heat_panel.cpp

@@ -32,6 +32,8 @@ struct FigureAxis {
     std::vector<Tick> ticks;
     /// Each is named, and is a line across the panel unless it lies beyond the range.
     std::vector<Deadline> deadlines;
+    /// Its ticks have no labels, as the panel below has them.
+    bool bare = false;
     /// Along a run: what its points are called.
     std::string item = "frame";
 

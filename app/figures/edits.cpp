@@ -32,7 +32,8 @@ bool clip(Curve& curve, const Panel& panel) {
     const std::vector<Point> all = std::exchange(curve.points, {});
     const bool cells = curve.shape == Curve::Shape::cells;
     const bool marks = curve.shape == Curve::Shape::dots || curve.shape == Curve::Shape::markers ||
-                       curve.shape == Curve::Shape::streaks || curve.shape == Curve::Shape::flags;
+                       curve.shape == Curve::Shape::streaks || curve.shape == Curve::Shape::flags ||
+                       curve.shape == Curve::Shape::crosses;
     for (std::size_t at = 0; at < all.size(); ++at) {
         const Point point = all[at];
         const Point before = all[cells ? at & ~std::size_t{1} : at - (at > 0 ? 1 : 0)];
@@ -46,11 +47,11 @@ bool clip(Curve& curve, const Panel& panel) {
             curve.shape == Curve::Shape::line || curve.shape == Curve::Shape::heavyLine;
         if (line && at > 0 &&
             (std::min(before.y, point.y) > y.to || std::max(before.y, point.y) < y.from)) {
-            curve.points.push_back({std::clamp(point.x, x.from, x.to), gap});
+            curve.points.push_back({std::clamp(point.x, x.from, x.to), lineBreak});
         }
         const bool hidden = std::isnan(point.y) || (marks && !inside(point));
-        curve.points.push_back(
-            {std::clamp(point.x, x.from, x.to), hidden ? gap : std::clamp(point.y, y.from, y.to)});
+        curve.points.push_back({std::clamp(point.x, x.from, x.to),
+                                hidden ? lineBreak : std::clamp(point.y, y.from, y.to)});
     }
     return true;
 }
@@ -67,12 +68,14 @@ bool applyEdits(Figure& figure, const FigureRequest& request) {
     }
     bool cut = false;
     for (Panel& panel : figure.panels) {
-        relabel(panel.x, style.xLabel);
-        relabel(panel.y, style.yLabel);
+        relabel(panel.x, panel.x.bare ? std::nullopt : style.xLabel);
+        relabel(panel.y, panel.height ? std::nullopt : style.yLabel);
         if (request.xRange) {
             panel.x.setRange(*request.xRange);
         }
-        if (request.yRange) {
+        // Of stacked panels, only the one of samples takes it.
+        if (request.yRange &&
+            (!panel.height || panel.y.quantity == FigureAxis::Quantity::duration)) {
             panel.y.setRange(*request.yRange);
         }
         for (Curve& curve : panel.curves) {

@@ -80,8 +80,26 @@ Figure arrangedFigure(std::vector<Series> series, const FigureRequest& request,
 
 } // namespace
 
+std::optional<int> Figure::wantedHeight() const {
+    int sum = 0;
+    for (const Panel& each : panels) {
+        sum += each.height.value_or(0);
+    }
+    return sum > 0 ? std::optional(sum) : std::nullopt;
+}
+
 Figure makeFigure(std::span<const Series> series, const FigureRequest& wanted,
                   const Progress& progress) {
+    if (const auto ofNetwork = plotKind(wanted.kind).ofNetwork) {
+        if (series.size() != 1) {
+            throw InputError("That kind of figure shows one run. Choose one.");
+        }
+        Figure figure = ofNetwork(series[0], wanted, progress);
+        if (applyEdits(figure, wanted)) {
+            figure.notes.emplace_back("Some of it lies beyond the axes.");
+        }
+        return figure;
+    }
     const FigureRequest request = alongWhatIsKnown(series, wanted);
     Figure figure = arrangedFigure({series.begin(), series.end()}, request, progress);
     const bool cut = applyEdits(figure, request);

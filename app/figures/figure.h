@@ -16,9 +16,10 @@ struct Point {
 };
 
 struct Curve {
-    /// Of `cells`, each two points are a rectangle's opposite corners. `flags` mark places
+    /// Of `cells`, each two points are a rectangle's opposite corners. `flags` and `crosses` mark
+    /// places
     /// along the run, and are no samples.
-    enum class Shape { filled, line, heavyLine, dots, markers, streaks, cells, flags };
+    enum class Shape { filled, line, heavyLine, dots, markers, streaks, cells, flags, crosses };
 
     std::string label;
     /// Gives its colour. In a figure by tags it is not a run, but the number of its row.
@@ -31,6 +32,10 @@ struct Curve {
     std::optional<float> heat;
     /// It is there to be compared with, and is drawn in grey.
     bool muted = false;
+
+    bool isOfSamples() const {
+        return shape != Shape::cells && shape != Shape::flags && shape != Shape::crosses;
+    }
 };
 
 struct Panel {
@@ -43,6 +48,17 @@ struct Panel {
     std::optional<Span> leftOut;
     /// Of a histogram whose bins differ: the width that their counts are scaled to.
     std::optional<double> countsPerNs;
+
+    /// The rest is for panels that stand one above the other, on one axis. Their heights are in
+    /// pixels.
+    std::optional<int> height;
+    /// It stands in the left margin, in place of the axis's label.
+    std::string sideLabel;
+    bool keyed = true;
+    /// Lines across it, along x, each with its label above the panel.
+    std::vector<Tick> callouts;
+    /// Of a network's lanes: for each, its place on the y axis.
+    std::vector<int> laneRows;
 };
 
 struct Figure {
@@ -56,6 +72,8 @@ struct Figure {
     std::string title;
     FigureStyle style;
 
+    /// In pixels, if its panels have heights of their own.
+    std::optional<int> wantedHeight() const;
     int panelRows() const { return (static_cast<int>(panels.size()) + across - 1) / across; }
 };
 

@@ -1,6 +1,7 @@
 #include "app/figures/plot_kinds.h"
 
 #include "app/figures/layouts/drops_figure.h"
+#include "app/figures/network/network_figures.h"
 
 #include <algorithm>
 
@@ -139,6 +140,19 @@ std::span<const PlotKind> plotKinds() {
                             ? nullptr
                             : "It needs a plan with [counters].";
              }},
+        {.kind = FigureKind::timeline,
+         .word = "timeline",
+         .title = "Timeline",
+         .needs = Needs::network,
+         .axis = Axis::alongRun,
+         .runs = Runs::onlyOne,
+         .ofNetwork = timelineFigure},
+        {.kind = FigureKind::cycle,
+         .word = "cycle",
+         .title = "Places in the cycle",
+         .needs = Needs::network,
+         .runs = Runs::onlyOne,
+         .ofNetwork = cycleFigure},
     };
     return kinds;
 }

@@ -83,6 +83,15 @@ void takeSpan(FigureRequest& request, const std::string& text) {
     request.span = range.span;
 }
 
+void takeLanes(FigureRequest& request, const std::string& text) {
+    const TypedRange range = parseRange(text);
+    if (range.durations || range.span.from < 1 || range.span.to > 1e6) {
+        throw InputError("Give the lanes' numbers, from 1: 61..120.");
+    }
+    request.firstLane = static_cast<std::size_t>(range.span.from) - 1;
+    request.laneCount = static_cast<std::size_t>(range.span.to) - request.firstLane;
+}
+
 void takeSize(FigureRequest& request, const std::string& text) {
     FigureStyle& style = request.style;
     std::string size = lowerCase(withoutBlankEnds(text));
@@ -152,6 +161,14 @@ const std::vector<Reader> readers{
      [](R r, T t) { r.frame = std::llround(numberWithin(t, 1, 1e15, "")); }},
     {{"fold", "DURATION", "For folded: the interval, if not that of the largest pattern"},
      [](R r, T t) { r.foldNs = parseDuration(t); }},
+    {{"streams", "TEXT,...",
+      "For timeline or cycle: a lane for each stream with one of these in its name"},
+     [](R r, T t) { r.streams = t; }},
+    {{"lanes", "FROM..TO", "For timeline or cycle: only these of the lanes. Default: 1..60"},
+     takeLanes},
+    {{"rate", "RATE",
+      "For timeline: the link's, such as 100Mbit, by which frames get their length in time"},
+     [](R r, T t) { r.linkRate = parseBitRate(t); }},
     {{"layout", "WORD",
       "Of several runs: overlaid; a panel each on linked axes; or separate scales"},
      [](R r, T t) { r.layout = oneOf(t, layouts); }},
@@ -234,6 +251,14 @@ FigureRequest requestOf(const KeyValues& options) {
     if (request.foldNs && request.kind != FigureKind::folded) {
         throw InputError("--fold is for --kind folded.");
     }
+    const bool ofNetwork = plotKind(request.kind).needs == PlotKind::Needs::network;
+    if (ofNetwork && request.along != Along::time) {
+        throw InputError("A network is drawn against time.");
+    }
+    if (!ofNetwork &&
+        (options.contains("streams") || options.contains("lanes") || request.linkRate)) {
+        throw InputError("--streams, --lanes and --rate are for --kind timeline or cycle.");
+    }
     if (request.kind == FigureKind::counters && request.along != Along::time) {
         throw InputError("Counters are drawn against time.");
     }
@@ -258,6 +283,12 @@ KeyValues optionsOf(const FigureRequest& request) {
     add("frame", request.frame.has_value(), [&] { return std::to_string(*request.frame); });
     add("fold", request.foldNs.has_value(),
         [&] { return fmt::format("{:.3f}ns", *request.foldNs); });
+    add("streams", !request.streams.empty(), [&] { return request.streams; });
+    add("lanes", request.firstLane > 0, [&] {
+        return fmt::format("{}..{}", request.firstLane + 1, request.firstLane + request.laneCount);
+    });
+    add("rate", request.linkRate.has_value(),
+        [&] { return fmt::format("{}Mbit", static_cast<double>(*request.linkRate) / 1e6); });
     add("layout", request.layout != Layout::usual,
         [&] { return wordFor(request.layout, layouts); });
     add("scale", request.scale != Scale::automatic, [&] { return wordFor(request.scale, scales); });

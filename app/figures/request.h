@@ -18,7 +18,9 @@ enum class FigureKind {
     stages,
     folded,
     spike,
-    counters
+    counters,
+    timeline,
+    cycle
 };
 
 /// How several runs share a figure. Panels against time always show the same stretch.
@@ -72,6 +74,13 @@ struct FigureRequest {
     std::optional<std::int64_t> frame;
     /// Folded: at this interval, and not at that of the largest pattern.
     std::optional<double> foldNs;
+    /// Of a network: the streams that get a lane, as `streamsMatching` takes them; which of those
+    /// lanes
+    /// are drawn, from 0; and the link's rate in bit/s.
+    std::string streams;
+    std::size_t firstLane = 0;
+    std::size_t laneCount = 60;
+    std::optional<std::int64_t> linkRate;
     std::optional<Nanos> binWidth;
     std::optional<TypedRange> xRange;
     std::optional<TypedRange> yRange;

@@ -8,7 +8,15 @@ namespace takt {
 Series seriesFor(const Workbench& workbench, const Picked& picked, const FigureRequest& request,
                  const Progress& progress) {
     using enum PlotKind::Needs;
-    switch (isMeasured(picked) ? plotKind(request.kind).needs : summaries) {
+    const PlotKind::Needs needs = plotKind(request.kind).needs;
+    switch (isMeasured(picked) || needs == network ? needs : summaries) {
+    case network: {
+        std::shared_ptr<const Wire> wire = workbench.wire(picked.run, progress.part(0, 0.8));
+        Series series =
+            isMeasured(picked) ? workbench.load(picked, progress.part(0.8, 1)) : Series{picked};
+        series.wire = std::move(wire);
+        return series;
+    }
     case summaries:
         return {picked};
     case counters:

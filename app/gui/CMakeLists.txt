@@ -29,12 +29,14 @@ taktlab_library(takt_gui
     main_window_menus.cpp
     manual.cpp
     monitor/monitor_page.cpp
+    network/network_page.cpp
+    network/network_tables.cpp
     preferences.cpp
-    run/limits_dialog.cpp
     report/report_page.cpp
     report/saved_figures.cpp
     run/adjust_dialog.cpp
     run/fact_view.cpp
+    run/limits_dialog.cpp
     run/run_card.cpp
     run/run_details.cpp
     run/run_page.cpp

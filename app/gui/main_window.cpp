@@ -5,6 +5,7 @@
 #include "app/gui/lab/lab_page.h"
 #include "app/gui/lab/lab_status.h"
 #include "app/gui/monitor/monitor_page.h"
+#include "app/gui/network/network_page.h"
 #include "app/gui/preferences.h"
 #include "app/gui/report/report_page.h"
 #include "app/gui/run/run_page.h"
@@ -39,10 +40,11 @@ enum Centre { nothingYet, welcome, bench };
 MainWindow::MainWindow(Workbench workbench)
     : workbench_(std::move(workbench)), runList_(new RunList(catalog_)),
       actions_(new RunActions(catalog_, runList_->view())), runPage_(new RunPage),
-      comparePage_(new ComparePage), labPage_(new LabPage(workbench_)),
-      monitorPage_(new MonitorPage), reportPage_(new ReportPage), pages_(new QTabWidget),
-      centre_(new QStackedWidget), problems_(new Banner(Banner::Tone::error)), tasks_(new TaskBar),
-      edits_(new TaskBar), analysis_(new AnalysisQueue(catalog_, workbench_)) {
+      networkPage_(new NetworkPage), comparePage_(new ComparePage),
+      labPage_(new LabPage(workbench_)), monitorPage_(new MonitorPage), reportPage_(new ReportPage),
+      pages_(new QTabWidget), centre_(new QStackedWidget),
+      problems_(new Banner(Banner::Tone::error)), tasks_(new TaskBar), edits_(new TaskBar),
+      analysis_(new AnalysisQueue(catalog_, workbench_)) {
     // Now, as it takes about as long as the rest of this.
     readRunList();
     const QFileInfo file(text(workbench_.path()));
@@ -103,6 +105,7 @@ QWidget* MainWindow::makeBench() {
     pages_->setAccessibleName(tr("Pages"));
     pages_->setDocumentMode(true);
     pages_->addTab(runPage_, tr("Run"));
+    pages_->addTab(networkPage_, tr("Network"));
     pages_->addTab(comparePage_, tr("Compare"));
     pages_->addTab(labPage_, tr("Lab"));
     pages_->addTab(monitorPage_, tr("Monitor"));
@@ -134,6 +137,7 @@ void MainWindow::connectRuns() {
         reportPage_->setRuns(catalog_.ticked());
     });
     connect(runPage_, &RunPage::measurementChosen, &catalog_, &RunCatalog::pick);
+    connect(networkPage_, &NetworkPage::measurementChosen, &catalog_, &RunCatalog::pick);
     connect(runPage_, &RunPage::campaignWanted, actions_, &RunActions::compareCampaign);
     const auto lookInto = [this](RunId run) {
         runList_->reveal(run);
@@ -210,9 +214,11 @@ void MainWindow::showCurrentRun() {
     const auto found = catalog_.all().find(runList_->view().current().value_or(RunId{}));
     if (found == catalog_.all().end()) {
         runPage_->showNoRun();
+        networkPage_->showRun(std::nullopt);
         return;
     }
     runPage_->showRun(found->second);
+    networkPage_->showRun(found->second);
     analysis_->prefer(found->first);
 }
 

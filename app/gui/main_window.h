@@ -16,6 +16,7 @@ class Banner;
 class ComparePage;
 class LabPage;
 class MonitorPage;
+class NetworkPage;
 class ReportPage;
 class RunActions;
 class RunList;
@@ -81,6 +82,7 @@ private:
     RunList* runList_;
     RunActions* actions_;
     RunPage* runPage_;
+    NetworkPage* networkPage_;
     ComparePage* comparePage_;
     LabPage* labPage_;
     MonitorPage* monitorPage_;

@@ -1,6 +1,7 @@
 #include "app/gui/import_dialog.h"
 #include "app/gui/lab/lab_page.h"
 #include "app/gui/main_window.h"
+#include "app/gui/network/network_page.h"
 #include "app/gui/preferences.h"
 #include "app/gui/run/run_page.h"
 #include "app/gui/runs/run_list.h"
@@ -95,7 +96,9 @@ void MainWindow::showImported(const Run& run) {
     takeRuns({run});
     catalog_.setTicked({*run.id}, true);
     runList_->reveal(*run.id);
-    showPage(runPage_);
+    // Of one stream alone, its statistics are the overview.
+    const bool whole = isOfCapture(run) && run.measurements.size() > 1;
+    showPage(whole ? static_cast<QWidget*>(networkPage_) : runPage_);
 }
 
 void MainWindow::askHowToRead(const QStringList& files) {

@@ -4,6 +4,7 @@
 #include "app/gui/main_window.h"
 #include "app/gui/manual.h"
 #include "app/gui/monitor/monitor_page.h"
+#include "app/gui/network/network_page.h"
 #include "app/gui/preferences.h"
 #include "app/gui/report/report_page.h"
 #include "app/gui/run/run_page.h"
@@ -76,6 +77,8 @@ void MainWindow::fillFileMenu(QMenu& menu) {
 void MainWindow::exportFromPage() {
     if (runPage_->isVisible()) {
         runPage_->offerExport();
+    } else if (networkPage_->isVisible()) {
+        networkPage_->offerExport();
     } else if (comparePage_->isVisible()) {
         comparePage_->figure().offerExport();
     } else if (monitorPage_->isVisible()) {
@@ -83,7 +86,7 @@ void MainWindow::exportFromPage() {
     } else if (reportPage_->isVisible()) {
         reportPage_->offerExport();
     } else {
-        say(tr("The Run, Compare, Monitor and Report pages have something to export."));
+        say(tr("The Run, Network, Compare, Monitor and Report pages have something to export."));
     }
 }
 
@@ -112,10 +115,11 @@ void MainWindow::makeMenus() {
 
     QMenu& view = *menuBar()->addMenu(tr("&View"));
     add(view, tr("&Run"), {"Ctrl+1"}, [this] { showPage(runPage_); });
-    add(view, tr("&Compare"), {"Ctrl+2"}, [this] { showPage(comparePage_); });
-    add(view, tr("&Lab"), {"Ctrl+3"}, [this] { showPage(labPage_); });
-    add(view, tr("&Monitor"), {"Ctrl+4"}, [this] { showPage(monitorPage_); });
-    add(view, tr("Re&port"), {"Ctrl+5"}, [this] { showPage(reportPage_); });
+    add(view, tr("Net&work"), {"Ctrl+2"}, [this] { showPage(networkPage_); });
+    add(view, tr("&Compare"), {"Ctrl+3"}, [this] { showPage(comparePage_); });
+    add(view, tr("&Lab"), {"Ctrl+4"}, [this] { showPage(labPage_); });
+    add(view, tr("&Monitor"), {"Ctrl+5"}, [this] { showPage(monitorPage_); });
+    add(view, tr("Re&port"), {"Ctrl+6"}, [this] { showPage(reportPage_); });
     add(view, tr("&Go to the run list"), {"Ctrl+L"}, [this] { runList_->view().setFocus(); });
     view.addSeparator();
     fillAppearanceMenu(*view.addMenu(tr("&Appearance")));

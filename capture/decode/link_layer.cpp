@@ -1,6 +1,7 @@
 #include "capture/decode/link_layer.h"
 
 #include "capture/decode/packet.h"
+#include "capture/decode/switch_tags.h"
 
 #include <fmt/core.h>
 #include <pcap/pcap.h>
@@ -125,6 +126,12 @@ Unwrap unwrapperOf(std::uint16_t linkType) {
     case DLT_LINUX_SLL:
     case DLT_LINUX_SLL2:
         return unwrapCooked;
+    case DLT_DSA_TAG_DSA:
+    case DLT_DSA_TAG_EDSA:
+        return takeOffMarvellTag;
+    case DLT_DSA_TAG_BRCM:
+    case DLT_DSA_TAG_BRCM_PREPEND:
+        return takeOffBroadcomTag;
     case DLT_NULL:
     case DLT_LOOP:
         return unwrapIp<4>;

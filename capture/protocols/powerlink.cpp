@@ -10,6 +10,11 @@ constexpr std::uint8_t pollRequest = 3;
 constexpr std::uint8_t pollResponse = 4;
 constexpr std::uint8_t startOfAsynchronous = 5;
 constexpr std::uint8_t asynchronousSend = 6;
+constexpr std::uint8_t manager = 240;
+
+std::uint64_t identityOf(std::uint8_t type, std::uint8_t to, std::uint8_t from) {
+    return std::uint64_t{type} << 16 | std::uint64_t{to} << 8 | from;
+}
 
 bool read(const Packet& packet, Reading& reading) {
     const Bytes data = packet.payload;
@@ -17,7 +22,7 @@ bool read(const Packet& packet, Reading& reading) {
         return false;
     }
     const std::uint8_t type = data[0] & 0x7F;
-    reading.identity = std::uint64_t{type} << 16 | loadBig<std::uint16_t>(data, 1);
+    reading.identity = identityOf(type, data[1], data[2]);
     // Where the manager keeps it, RelativeTime grows by one cycle in each.
     if (type == startOfCycle && data.size() >= 22) {
         reading.sequence = usableTime(loadLittle<std::uint64_t>(data, 14));
@@ -52,7 +57,10 @@ Description describe(const Packet& packet, const Reading& reading) {
             .identity = words,
             .role = cyclic ? Role::cyclic : Role::service,
             .marksCycle = type == startOfCycle,
-            .framePerCycle = cyclic};
+            .framePerCycle = cyclic,
+            .answers = type == pollResponse
+                           ? std::optional(identityOf(pollRequest, packet.payload[2], manager))
+                           : std::nullopt};
 }
 
 } // namespace

@@ -6,12 +6,14 @@ namespace takt {
 
 namespace {
 
+// RTC-Testbench's frames look like those of several protocols, so it comes before them.
 constexpr std::array inOrder{
-    &probeProtocol,         &profinetProtocol, &ethercatProtocol,   &powerlinkProtocol,
-    &sampledValuesProtocol, &gooseProtocol,    &ptpProtocol,        &avtpProtocol,
-    &rtpsProtocol,          &someIpProtocol,   &ethernetIpProtocol, &icmpEchoProtocol,
-    &udpTaiProtocol,        &isochronProtocol, &frerProtocol,       &rtcpProtocol,
-    &rtpProtocol,           &iperf3Protocol,   &avtpInUdpProtocol,  &iperf2Protocol};
+    &probeProtocol,     &rtcTestbenchProtocol,  &profinetProtocol, &ethercatProtocol,
+    &powerlinkProtocol, &sampledValuesProtocol, &gooseProtocol,    &ptpProtocol,
+    &avtpProtocol,      &rtpsProtocol,          &someIpProtocol,   &ethernetIpProtocol,
+    &opcUaProtocol,     &icmpEchoProtocol,      &udpTaiProtocol,   &isochronProtocol,
+    &frerProtocol,      &rtcpProtocol,          &rtpProtocol,      &iperf3Protocol,
+    &avtpInUdpProtocol, &iperf2Protocol};
 
 template <const Protocol* protocol>
 const Protocol* ifItReads(const Packet& packet, Reading& reading, bool withGuesses) {

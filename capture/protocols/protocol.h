@@ -50,6 +50,8 @@ struct Description {
     bool framePerCycle = false;
     /// How far a sample count advances in each frame.
     std::optional<std::int64_t> samplesPerFrame;
+    /// It has no counter, and each of its frames answers one of the stream with this identity.
+    std::optional<std::uint64_t> answers;
 };
 
 struct Protocol {
@@ -79,7 +81,9 @@ struct Protocol {
         /// The base 2 logarithm of the period in seconds.
         logPeriod,
         /// From `fragmentAt`, in a message that is a part of the one that `sequence` counts.
-        fragment
+        fragment,
+        /// The frame's place in its burst, from 0, where `sequence` counts the cycles.
+        placeInCycle
     };
 
     /// Spares asking a protocol about packets that cannot be its own.
@@ -111,6 +115,8 @@ struct Protocol {
 };
 
 extern const Protocol probeProtocol;
+extern const Protocol rtcTestbenchProtocol;
+extern const Protocol opcUaProtocol;
 extern const Protocol profinetProtocol;
 extern const Protocol ethercatProtocol;
 extern const Protocol powerlinkProtocol;

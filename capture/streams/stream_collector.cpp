@@ -3,6 +3,7 @@
 #include "capture/decode/frame_reader.h"
 #include "capture/protocols/services.h"
 #include "capture/streams/drafts.h"
+#include "capture/streams/polling.h"
 #include "capture/streams/stream_counter.h"
 #include "capture/streams/stream_names.h"
 #include "core/model/text.h"
@@ -107,7 +108,7 @@ bool StreamCollector::SameKey::operator()(const FlowKey& a, const FlowKey& b) co
     key.protocol = ifCertain(protocol);
     // One number stands for the whole frame, so its first message speaks for the others.
     std::optional<bool> isSecond;
-    for (;; protocol->readNext(packet, reading)) {
+    for (Frame counted = ethernetFrame;; protocol->readNext(packet, reading)) {
         key.identity = key.protocol != nullptr ? reading.identity : 0;
         if (Known* known = follow(key, ethernetFrame, packet, reading)) {
             Flow& flow = known->flow;
@@ -117,7 +118,8 @@ bool StreamCollector::SameKey::operator()(const FlowKey& a, const FlowKey& b) co
                 flow.countCopy(protocol, reading, *isSecond);
             }
             if (isSecond != true) {
-                flow.add(ethernetFrame, protocol, reading);
+                flow.add(counted, protocol, reading);
+                counted.wireLength = 0;
             }
         }
         if (protocol == nullptr || reading.nextAt == 0) {
@@ -243,6 +245,7 @@ Tracks StreamCollector::finish(const std::vector<Port>& ports, const CaptureSpan
     explainLeftOut(notices);
 
     dropSharedCounters(streams);
+    countByRequests(streams);
     explainCounters(streams, counter_.has_value(), notices);
 
     std::vector<std::string> names = nameStreams(streams, ports);

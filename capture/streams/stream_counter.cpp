@@ -110,6 +110,18 @@ void settleMessages(Stream& stream, std::optional<std::int64_t> modulus) {
     }
 }
 
+Counter countFramesOfCycles(Stream& stream, std::int64_t cyclesToWrap) {
+    const std::int64_t perCycle =
+        std::clamp<std::int64_t>(stream.track->extent(extraColumn).max, 0, 0xFFFF) + 1;
+    stream.track = renumbered(*stream.track, [&](const Row& row) {
+        return static_cast<std::int64_t>(static_cast<std::uint32_t>(row[sequenceColumn])) *
+                   perCycle +
+               std::clamp<std::int64_t>(row[extraColumn], 0, perCycle - 1);
+    });
+    stream.framePerCycle = perCycle == 1;
+    return {cyclesToWrap * perCycle};
+}
+
 /// The commonest, as a port may begin with another.
 std::optional<double> periodFromLogarithms(const PackedTrack& track) {
     constexpr std::int64_t farthest = 32;
@@ -131,7 +143,9 @@ void settleCounter(Stream& stream, std::optional<std::int64_t> modulus) {
     const Protocol& protocol = *stream.key.protocol;
     switch (protocol.counting) {
     case Counting::trusted:
-        stream.counter = Counter{modulus};
+        stream.counter = protocol.extra == Extra::placeInCycle
+                             ? countFramesOfCycles(stream, modulus.value())
+                             : Counter{modulus};
         break;
     case Counting::learnt:
         settleLearnt(stream, modulus);

@@ -19,6 +19,7 @@ taktlab_library(takt_analysis
     reduce/outline.cpp
     reduce/slice.cpp
     reduce/trace.cpp
+    samples/breaks.cpp
     samples/lookup.cpp
     samples/order_statistics.cpp
     samples/recent_numbers.cpp

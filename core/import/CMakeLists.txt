@@ -6,6 +6,7 @@ taktlab_library(takt_import
     csv/csv_columns.cpp
     csv/csv_table.cpp
     csv/decimal_mark.cpp
+    csv/logic_edges.cpp
     csv/plain_csv.cpp
     csv/unread_tables.cpp
     csv/wireshark_csv.cpp
@@ -14,6 +15,7 @@ taktlab_library(takt_import
     import_file.cpp
     import_options.cpp
     kernel_trace.cpp
+    logged_delay.cpp
     measure_again.cpp
     preview.cpp
     received_frames.cpp
@@ -31,10 +33,12 @@ taktlab_library(takt_import
     results/ping_lines.cpp
     results/result.cpp
     results/results.cpp
+    results/rtc_testbench.cpp
+    results/rtla.cpp
     results/sockperf.cpp
     results/text_file.cpp
     results/unread_text.cpp
     scanning.cpp
     stream_roles.cpp)
 # Qt only to turn bytes into text.
-target_link_libraries(takt_import PUBLIC takt_capture takt_measure PRIVATE takt_wire Qt6::Core)
+target_link_libraries(takt_import PUBLIC takt_capture takt_network PRIVATE takt_wire Qt6::Core)

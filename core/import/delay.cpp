@@ -3,6 +3,7 @@
 #include "capture/pairing/pairing.h"
 #include "core/analysis/cycles/cycle_shape.h"
 #include "core/import/capture_import.h"
+#include "core/import/logged_delay.h"
 #include "core/import/results/result.h"
 #include "core/import/stream_roles.h"
 #include "core/model/text.h"
@@ -108,6 +109,13 @@ void addStreams(RunData& data, const Paired& paired, const ImportOptions& option
     }
 }
 
+void describeDelay(Run& run, const std::string& earlier, const std::optional<std::string>& later) {
+    run.name = later ? fmt::format("{} to {}", runNameOf(earlier), runNameOf(*later))
+                     : runNameOf(earlier) + " delay";
+    run.source = sourceOf(earlier);
+    run.provenance.pairing = {later ? std::optional(runNameOf(*later)) : std::nullopt};
+}
+
 } // namespace
 
 Delays measureDelay(const std::string& earlier, const std::optional<std::string>& later,
@@ -115,20 +123,28 @@ Delays measureDelay(const std::string& earlier, const std::optional<std::string>
     if (earlier == "-" && later == "-") {
         throw InputError("Only one of the two captures can be standard input.");
     }
-    CaptureFiles first(std::make_unique<InputFile>(earlier, options.fingerprinted));
+    auto earlierFile = std::make_unique<InputFile>(earlier, options.fingerprinted);
+    auto laterFile = later ? std::make_unique<InputFile>(*later, options.fingerprinted) : nullptr;
+    if (laterFile && !isCapture(*earlierFile) && !isCapture(*laterFile)) {
+        Delays delays{delayBetweenLogs(*earlierFile, *laterFile, options, progress)};
+        describeDelay(delays.data.run, earlier, later);
+        if (options.fingerprinted) {
+            delays.data.run.provenance.content =
+                earlierFile->fingerprint() + " to " + laterFile->fingerprint();
+        }
+        return delays;
+    }
+    CaptureFiles first(std::move(earlierFile));
     std::optional<CaptureFiles> second;
-    if (later) {
-        second.emplace(std::make_unique<InputFile>(*later, options.fingerprinted));
+    if (laterFile) {
+        second.emplace(std::move(laterFile));
     }
     const Paired paired = pairFrames(first, second ? &*second : nullptr, captureOptionsOf(options),
                                      progress.part(0, 0.85));
 
     Delays delays{{runOf(paired, options)}};
     Run& run = delays.data.run;
-    run.name = later ? fmt::format("{} to {}", runNameOf(earlier), runNameOf(*later))
-                     : runNameOf(earlier) + " delay";
-    run.source = sourceOf(earlier);
-    run.provenance.pairing = {later ? std::optional(runNameOf(*later)) : std::nullopt};
+    describeDelay(run, earlier, later);
     if (options.fingerprinted) {
         run.provenance.content =
             fmt::format("{} to {}", first.fingerprint(), second ? second->fingerprint() : "itself");

@@ -42,5 +42,7 @@ inline constexpr const char* duplicateReplies =
 inline constexpr const char* reorderedReplies =
     "Replies that came after the same responder's reply to a later request.";
 inline constexpr const char* silentResponders = "Those that were expected, and never answered.";
+inline constexpr const char* missedInARow = "The most cycles in a row that brought no new frame, "
+                                            "lost or late. This is what trips a watchdog.";
 
 } // namespace takt::definitions

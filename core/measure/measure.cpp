@@ -74,6 +74,10 @@ Measured measureAll(const Tracks& tracks, Metric metric, const Recipe& recipe,
     if (recipe.stream && traitsOf(metric).isOfFrames) {
         accountForCycles(tracks, recipe, measured.summary);
     }
+    if (recipe.stream && !tracks[recipe.track]->info().observer) {
+        // A hole in a sender's own track may be only a missing timestamp.
+        measured.samples.breaks.reset();
+    }
     if (recipe.deadline) {
         measured.summary.deadline = recipe.deadline;
         measured.summary.missedDeadlines = countAbove(measured.samples, *recipe.deadline);

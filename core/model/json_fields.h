@@ -132,6 +132,7 @@ void fields(Is<CycleSummary> auto& cycles, auto&& field) {
     field("fitted_period_ns", cycles.fittedPeriodNs);
     field("clock_offset_ppm", cycles.frequencyOffsetPpm);
     field("longest_interval_ns", cycles.longestInterval);
+    field("missed_in_a_row", cycles.missedInARow);
 }
 
 void fields(Is<ReplySummary> auto& replies, auto&& field) {

@@ -26,7 +26,7 @@ Value lateness(S s, std::optional<std::int64_t> count) {
     return s.statistics.count == 0 ? std::nullopt : count;
 }
 
-constexpr std::array<Bounded, 20> boundable{{
+constexpr std::array<Bounded, 21> boundable{{
     {"max", true, [](S s) { return s.statistics.max; }},
     {"abs_max", true, absMax},
     {"min", true, [](S s) { return s.statistics.min; }},
@@ -40,6 +40,7 @@ constexpr std::array<Bounded, 20> boundable{{
     {"longest_burst", true,
      [](S s) { return s.cycles ? Value(s.cycles->longestBurst.value_or(0)) : std::nullopt; }},
     {"lost", false, [](S s) { return Value(s.lost); }},
+    {"missed_in_a_row", false, [](S s) { return Value(s.of(&CycleSummary::missedInARow)); }},
     {"missed_deadlines", false, [](S s) { return lateness(s, s.missedDeadlines); }},
     {"late_cycles", false, [](S s) { return lateness(s, s.of(&ReplySummary::lateCycles)); }},
     {"duplicates", false, [](S s) { return Value(s.duplicates); }},

@@ -95,6 +95,8 @@ struct CycleSummary {
     std::optional<double> fittedPeriodNs;
     std::optional<double> frequencyOffsetPpm;
     std::optional<Nanos> longestInterval;
+    /// The most cycles in a row that brought no new frame, by time alone.
+    std::optional<std::int64_t> missedInARow;
 
     bool operator==(const CycleSummary&) const = default;
 };

@@ -182,6 +182,14 @@ std::string formatWait(Nanos time) {
                         : fmt::format("{} h {} min", minutes / 60, minutes % 60);
 }
 
+std::optional<std::string> formatTimeOfDay(Nanos time) {
+    constexpr Nanos year2000 = 946'684'800 * nanosPerSecond;
+    if (time < year2000) {
+        return std::nullopt;
+    }
+    return fmt::format("{}.{:09}", formatDate(time).substr(11, 8), time % nanosPerSecond);
+}
+
 std::string formatDate(Nanos time) {
     const std::time_t seconds = time / nanosPerSecond;
     std::tm fields{};

@@ -43,5 +43,7 @@ std::string formatInterval(double ns);
 std::string formatWait(Nanos time);
 /// "2026-12-25T17:20:53Z"
 std::string formatDate(Nanos time);
+/// "17:20:53.000120000", in UTC. Empty before the year 2000, as such a clock was never set.
+std::optional<std::string> formatTimeOfDay(Nanos time);
 
 } // namespace takt

@@ -64,6 +64,8 @@ std::vector<Fact> periodFacts(const Summary& summary) {
                   "The median number of frames in a burst."),
         duration("Longest interval", summary.of(&CycleSummary::longestInterval),
                  definitions::longestInterval),
+        trouble("Missed in a row", summary.of(&CycleSummary::missedInARow),
+                definitions::missedInARow),
         trouble("Pauses", summary.of(&CycleSummary::pauses), "Intervals of over 10 periods."),
         trouble("Duplicates", summary.duplicates, definitions::duplicates),
         trouble("Reordered", summary.reordered, definitions::reordered),
@@ -178,6 +180,10 @@ std::vector<Fact> detailFacts(const Measurement& measurement) {
                       ? "The values that the statistics are of."
                       : "One for each interval between cycles, and for each overtaken frame."),
     };
+    if (!traitsOf(measurement.metric).isOfFrames && summary.frames == statistics.count) {
+        // The headline has them.
+        facts.pop_back();
+    }
     if (summary.binned) {
         facts.push_back(countFact("Overflows", summary.overflows,
                                   "Samples past the histogram's last bin. They are in the count."));

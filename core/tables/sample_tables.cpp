@@ -9,6 +9,16 @@
 
 namespace takt {
 
+TableCell packetCell(std::optional<std::int64_t> packet) {
+    return packet ? TableCell::number(static_cast<double>(*packet), std::to_string(*packet))
+                  : TableCell::unknown();
+}
+
+TableCell timeOfDayCell(Nanos time) {
+    const std::optional<std::string> words = formatTimeOfDay(time);
+    return words ? TableCell{*words} : TableCell::unknown();
+}
+
 Table worstTable(const WorstFrames& worst, const Measurement& measurement) {
     const Metric metric = measurement.metric;
     const std::string item = traitsOf(metric).itemNoun();
@@ -24,6 +34,14 @@ Table worstTable(const WorstFrames& worst, const Measurement& measurement) {
                                   ? TableCell::number(seconds, formatFixed(seconds, 9))
                                   : TableCell::unknown(),
                               TableCell::number(sample.ns, formatNumber(sample.ns, 1))});
+    }
+    if (!worst.packets.empty()) {
+        table.header.insert(table.header.end(), {"Packet", "Time of day (UTC)"});
+        for (std::size_t row = 0; row < table.rows.size(); ++row) {
+            table.rows[row].insert(table.rows[row].end(),
+                                   {packetCell(worst.packets.at(row)),
+                                    timeOfDayCell(worst.start + worst.samples[row].time)});
+        }
     }
     if (!worst.responders.empty()) {
         table.header.emplace_back("Responder");

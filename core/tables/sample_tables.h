@@ -12,7 +12,15 @@ struct WorstFrames {
     std::vector<Sample> samples;
     /// One for each, if they are a group's replies.
     std::vector<std::string> responders;
+    /// If they are captured frames: Wireshark's number for each, and the time that theirs count
+    /// from.
+    std::vector<std::optional<std::int64_t>> packets;
+    Nanos start = 0;
 };
+
+/// Without separators, so that it can be typed into Wireshark.
+TableCell packetCell(std::optional<std::int64_t> packet);
+TableCell timeOfDayCell(Nanos time);
 
 Table worstTable(const WorstFrames& worst, const Measurement& measurement);
 

@@ -11,6 +11,7 @@ taktlab_library(takt_workbench
     keeping/run_keeper.cpp
     keeping/workspace_import.cpp
     locations.cpp
+    network_views.cpp
     output/extract.cpp
     output/output_file.cpp
     output/output_guard.cpp
@@ -24,5 +25,6 @@ taktlab_library(takt_workbench
     workbench.cpp
     workbench_edits.cpp
     workbench_lab.cpp
+    workbench_network.cpp
     workbench_series.cpp)
 target_link_libraries(takt_workbench PUBLIC takt_monitor takt_tables PRIVATE Qt6::Core)

@@ -6,6 +6,8 @@
 
 namespace takt {
 
+class Wire;
+
 /// A measurement with its samples at hand, as a plain value that any thread may read.
 struct Series {
     Picked picked;
@@ -21,6 +23,8 @@ struct Series {
     std::vector<Sample> worstKept;
     /// Set if the samples are not simply the picked measurement's: a span, or another view.
     std::optional<Measurement> derived;
+    /// The whole capture, if it was asked for.
+    std::shared_ptr<const Wire> wire;
 
     /// What the samples are of.
     const Measurement& measurement() const { return derived ? *derived : picked.measurement(); }

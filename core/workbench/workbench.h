@@ -7,6 +7,7 @@
 #include "core/lab/watch.h"
 #include "core/monitor/history.h"
 #include "core/monitor/monitor.h"
+#include "core/network/network.h"
 #include "core/workbench/attach.h"
 #include "core/workbench/series.h"
 
@@ -123,6 +124,13 @@ public:
                     const Progress& progress = {}) const;
     /// The run's streams that were not measured.
     std::vector<OtherStream> otherStreams(const Run& run) const;
+    /// See networkOf.
+    std::optional<Network> network(Run run, const Progress& progress = {}) const;
+    /// Throws InputError unless the run has a network.
+    std::shared_ptr<const Wire> wire(Run run, const Progress& progress = {}) const;
+    /// Wireshark's number for each of these samples of a series. None unless the run is a capture.
+    std::vector<std::optional<std::int64_t>> packetsOf(const Series& series,
+                                                       std::span<const Sample> samples) const;
     Series load(Picked picked, const Progress& progress = {}) const;
     /// The samples of another recipe or metric over the same run, such as timeIntervalErrorOf
     /// gives.

@@ -1,6 +1,7 @@
 // The real window, off screen, on generated runs.
 
 #include "core/import/import_file.h"
+#include "core/network/wire.h"
 #include "tests/app/window.h"
 #include "tests/bench/inputs.h"
 #include "tests/support/catch.h"
@@ -84,6 +85,37 @@ std::vector<double> ourRedraws(const Series& series) {
 }
 
 } // namespace
+
+TEST_CASE_METHOD(Bench, "the network's redraws", "[window]") {
+    generate(capture, {.streams = 200});
+    const takt::Run run = workbench.import({&capture, 1}, {}, {.origin = Origin::generated}).at(0);
+    FigureRequest request{.kind = FigureKind::timeline};
+    Series series;
+    fmt::print("a network of 200 streams is read in {:.2f} s\n",
+               secondsFor([&] { series = seriesFor(workbench, {run}, request); }));
+    gui::FigureView view("Plot");
+    view.showCaptions(false);
+    view.show();
+    bool drawn = false;
+    QObject::connect(&view, &gui::FigureView::changed, [&] { drawn = true; });
+    // As many lanes as a tall window has room for, and then all of them at once.
+    for (const int lanes : {40, 200}) {
+        view.resize(plotSize.width(), 180 + 13 * lanes);
+        request.laneCount = static_cast<std::size_t>(lanes);
+        double slowest = 0;
+        for (const double share : shares) {
+            slowest = std::max(slowest,
+                               panning({0, static_cast<double>(series.wire->network().length)},
+                                       share, [&](Span span) {
+                                           request.span = span;
+                                           view.showSeries({series}, request);
+                                           spinUntil([&] { return std::exchange(drawn, false); });
+                                           REQUIRE(view.figure() != nullptr);
+                                       }));
+        }
+        fmt::print("its slowest redraw with {} lanes in view: {:.1f} ms\n", lanes, slowest);
+    }
+}
 
 TEST_CASE_METHOD(Bench, "redraws", "[window]") {
     stock(1);

@@ -6,7 +6,8 @@ taktlab_tests(capture_tests LABEL capture
         drafts_test.cpp
         frames.cpp
         links_test.cpp
-        long_files_test.cpp
+        lab_frames_test.cpp
+    long_files_test.cpp
         messages_test.cpp
         pairing_test.cpp
         protocol_frames.cpp

@@ -38,8 +38,8 @@ TEST_CASE("a histogram is named as one, and no option is offered for it") {
          {"latency_us,count\n" + bins(), "Bin;Frequency\n" + bins(";"), "time_us,n\n" + bins(),
           "rtt_us,count\n7,900\n5,80\n9,3\n8,1\n"s, "range,count\n0-10,900\n10-20,80\n20-30,3\n"s,
           "percentile,latency_us\n50,7\n90,9\n99,30\n100,80\n"s,
-          "# RTLA timerlat histogram\nIndex IRQ-000\n" + bins(" "),
-          "Testbench RTT Histogram: TsnHigh\n" + bins(": ")}) {
+          "# RTLA osnoise histogram\nIndex CPU-000\n" + bins(" "),
+          "Testbench RTT Histogram: TsnHigh TsnLow\n" + bins(": ")}) {
         CAPTURE(text);
         CHECK_THROWS_WITH(imported(text), contains("histogram") && !contains("--"));
         CHECK_THROWS_WITH(imported(text, {.unit = 1000, .columns = "1"}),
@@ -68,9 +68,13 @@ TEST_CASE("an instrument's levels are not taken for frames") {
     };
     const std::string edges =
         signal("Time [s],Pin\n", [](auto n) { return std::to_string(n % 2); });
-    CHECK_THROWS_WITH(imported(edges), contains("logic analyser") && !contains("--"));
-    CHECK_THROWS_WITH(imported(edges, {.columns = "none"}),
-                      contains("logic analyser") && !contains("--"));
+    for (const ImportOptions& options : {ImportOptions(), {.columns = "none"}}) {
+        const Summary rising = named(imported(edges, options), "Pin, rising edges").summary;
+        CHECK(std::tuple(rising.frames, rising.periodNs) == std::tuple(19, 2e6));
+    }
+    CHECK_THROWS_WITH(
+        imported("D0\n" + linesFor(1, 40, [](auto n) { return std::to_string(n % 2); })),
+        contains("logic analyser") && !contains("--"));
     CHECK_THROWS_WITH(imported(signal("Time (s),CH1 (V)\n", latencyOf)), contains("oscilloscope"));
     const Run flagged =
         imported(signal("time_s,late\n", [](auto n) { return n == 9 ? "1" : "0"; }));

@@ -46,6 +46,8 @@ lay_out_files() {
     editcap "$examples/etf.pcap" capture.pcapng
     cp "$examples/etf.pcap" before-switch.pcap
     editcap -F nsecpcap -t 0.000003 before-switch.pcap after-switch.pcap
+    seq 1000000 1000000 20000000 >sent.txt
+    seq 1000900 1000000 20000900 >received.txt
     { echo rtt_us && seq 180 200; } >rtos.csv
 }
 
@@ -72,6 +74,7 @@ prepare() {
     "takt run study-a.toml"*) start_tap ;;
     "takt attach "*) await tap_has_both_runs && stop_helpers ;;
     "takt run study-d.toml"* | "takt-probe round-trip "*) stop_helpers && start_responder ;;
+    "takt import damaged.taktlab"*) takt import "$examples/etf.pcap" --workspace damaged.taktlab &>/dev/null ;;
     "dumpcap "*)
         takt-probe send --ethernet 02:00:00:00:00:02 -i eth0 --count 60000 2>/dev/null &
         helpers+=($!)

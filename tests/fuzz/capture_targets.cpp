@@ -3,6 +3,8 @@
 #include "core/import/delay.h"
 #include "core/import/preview.h"
 #include "core/import/received_frames.h"
+#include "core/network/moments.h"
+#include "core/network/places_in_cycle.h"
 #include "tests/fuzz/targets.h"
 
 #include <cmath>
@@ -60,11 +62,31 @@ ImportOptions optionsFor(std::string_view input) {
     }
 }
 
+void expectSoundNetwork(const RunData& data) {
+    const std::optional<Network> network = networkOf(data.run, data.tracks);
+    if (!network) {
+        return;
+    }
+    for (const Moment& each : momentsOf(*network)) {
+        expect(each.lead.time >= 0 && each.lead.time <= network->length,
+               "an event is within its capture");
+        expect(!momentWords(each, *network).empty(), "an event can be told");
+    }
+    const Wire wire(*network, data.tracks);
+    const Span whole{0, static_cast<double>(network->length) + 1};
+    expect(wire.lanesIn(whole, 7).size() == wire.bytesIn(whole, 7).size(), "each column is there");
+    if (network->cycleNs()) {
+        placesInCycle(wire, 0, whole, 7);
+    }
+}
+
 } // namespace
 
 void capture(std::string_view input) {
     const MemoryFile saved(input);
-    expectSound(importFile(saved.path(), optionsFor(input)));
+    const RunData data = importFile(saved.path(), optionsFor(input));
+    expectSound(data);
+    expectSoundNetwork(data);
     if (input.size() % 4 == 3) {
         previewFile(saved.path(), optionsFor(input));
     }

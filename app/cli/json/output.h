@@ -12,7 +12,7 @@
 namespace takt::cli {
 
 void printRunJson(const Run& run, std::span<const OtherStream> otherStreams,
-                  std::span<const Spike> spikes);
+                  std::span<const Spike> spikes, const std::optional<Network>& network);
 void printRunListJson(std::span<const Run> runs);
 void printOutcomeJson(const lab::Outcome& outcome, const MarginAdvice* advice);
 void printRehearsalsJson(std::span<const lab::Rehearsal> rehearsals);

@@ -83,6 +83,26 @@ Json spikesJson(std::span<const Spike> spikes) {
     return list;
 }
 
+Json eventsJson(const Network& network) {
+    Json list = Json::array();
+    for (const Event& event : network.events) {
+        using enum Event::Kind;
+        const auto only = [&](std::initializer_list<Event::Kind> kinds, auto value) {
+            return std::ranges::count(kinds, event.kind) > 0 ? Json(value) : Json();
+        };
+        list.push_back(
+            {{"kind", eventKey(event.kind)},
+             {"stream", event.stream ? Json(network.streams[*event.stream].name) : Json()},
+             {"time_ns", event.time},
+             {"packet", orNull(event.packet)},
+             {"count", only({loss, gap}, event.count)},
+             {"interval_ns", only({loss, gap, pause, restart}, event.interval)},
+             {"bits_per_second_before", only({load}, event.before)},
+             {"bits_per_second_after", only({load}, event.after)}});
+    }
+    return list;
+}
+
 Json streamsJson(const Run& run) {
     const auto statistics = [](const Statistics& each) {
         return toJson(Summary{.statistics = each})["stats_ns"];
@@ -156,7 +176,7 @@ Json runListJson(std::span<const Run> runs) {
 }
 
 void printRunJson(const Run& run, std::span<const OtherStream> otherStreams,
-                  std::span<const Spike> spikes) {
+                  std::span<const Spike> spikes, const std::optional<Network>& network) {
     Json json = runHeadJson(run);
     json["setup"] = setupJson(run);
     json["notices"] = toJson(allNotices(run));
@@ -168,6 +188,9 @@ void printRunJson(const Run& run, std::span<const OtherStream> otherStreams,
     json["measurements"] = std::move(measurements);
     json["streams"] = streamsJson(run);
     json["spikes"] = run.provenance.traceThreshold.has_value() ? spikesJson(spikes) : Json();
+    json["events"] = network ? eventsJson(*network) : Json();
+    json["events_left_out"] = network ? Json(network->eventsLeftOut) : Json();
+    json["first_frame_ns"] = network ? Json(network->start) : Json();
     json["trust"] = Json::array();
     for (const Fact& fact : run.measurements.empty() ? std::vector<Fact>() : trustFacts({run})) {
         json["trust"].push_back(

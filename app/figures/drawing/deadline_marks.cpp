@@ -19,6 +19,26 @@ void addLine(QCPAxisRect& area, double at, Qt::Orientation along, const QColor& 
 
 } // namespace
 
+void markCallouts(QCPAxisRect& area, std::span<const Tick> callouts, const Theme& theme,
+                  const QFont& font) {
+    for (const Tick& each : callouts) {
+        addLine(area, each.at, Qt::Horizontal, theme.shade(0.45F));
+        if (each.label.empty()) {
+            continue;
+        }
+        auto* text = new QCPItemText(area.parentPlot());
+        text->setClipToAxisRect(false);
+        text->position->setAxisRect(&area);
+        text->position->setAxes(area.axis(QCPAxis::atBottom), area.axis(QCPAxis::atLeft));
+        text->position->setTypeY(QCPItemPosition::ptAxisRectRatio);
+        text->position->setCoords(each.at, 0);
+        text->setPositionAlignment(Qt::AlignHCenter | Qt::AlignBottom);
+        text->setText(QString::fromStdString(each.label));
+        text->setFont(font);
+        text->setColor(theme.ink);
+    }
+}
+
 void markDeadlines(QCPAxisRect& area, const FigureAxis& axis, Qt::Orientation along,
                    const Theme& theme, const QFont& font) {
     if (axis.deadlines.empty()) {

@@ -12,5 +12,7 @@ namespace takt {
 /// the plot. `along` is the axis's direction.
 void markDeadlines(QCPAxisRect& area, const FigureAxis& axis, Qt::Orientation along,
                    const Theme& theme, const QFont& font);
+void markCallouts(QCPAxisRect& area, std::span<const Tick> callouts, const Theme& theme,
+                  const QFont& font);
 
 } // namespace takt

@@ -80,12 +80,12 @@ private:
     void addPanel(const Panel& panel, QCPMarginGroup& leftEdges) {
         addWrapped(panel.title, titleFont(), theme_.ink);
         QCPAxisRect& area = makeArea();
-        const bool keyed =
-            panel.curves.size() > 1 || (!panel.curves.empty() && panel.curves[0].heat);
+        const bool keyed = panel.keyed && (panel.curves.size() > 1 ||
+                                           (!panel.curves.empty() && panel.curves[0].heat));
         if (keyed) {
             addLegend(area, panel.curves, LegendPlace::above);
         }
-        addRow(&area, 1);
+        addRow(&area, panel.height.value_or(1));
         area.setMarginGroup(QCP::msLeft, &leftEdges);
         fill(area, panel);
         if (keyed) {
@@ -152,12 +152,40 @@ private:
                       QFont::DemiBold);
     }
 
+    /// Returns the margin that it needs, with the ticks' labels.
+    int addSideLabel(QCPAxisRect& area, const std::string& words) {
+        if (words.empty()) {
+            return 0;
+        }
+        auto* text = new QCPItemText(&plot_);
+        text->setClipToAxisRect(false);
+        text->position->setAxisRect(&area);
+        text->position->setTypeX(QCPItemPosition::ptAbsolute);
+        text->position->setTypeY(QCPItemPosition::ptAxisRectRatio);
+        text->position->setCoords(8, 0.5);
+        text->setPositionAlignment(Qt::AlignLeft | Qt::AlignVCenter);
+        text->setTextAlignment(Qt::AlignLeft);
+        text->setText(QString::fromStdString(words));
+        text->setFont(fontOf(11));
+        text->setColor(theme_.ink);
+        return QFontMetrics(text->font()).size(0, text->text()).width() + 56;
+    }
+
     void fill(QCPAxisRect& area, const Panel& panel) {
         // Deadlines are named above the plot, where they cannot cover a sample.
-        const bool named = !panel.x.deadlines.empty() || !panel.y.deadlines.empty();
-        area.setMinimumMargins({0, named ? 17 : 8, 18, 0});
+        const bool named = !panel.x.deadlines.empty() || !panel.y.deadlines.empty() ||
+                           std::ranges::any_of(panel.callouts, [](const Tick& each) {
+                               return !each.label.empty();
+                           });
+        area.setMinimumMargins({addSideLabel(area, panel.sideLabel),
+                                named          ? 17
+                                : panel.height ? 4
+                                               : 8,
+                                18, 0});
         setUpAxis(*area.axis(QCPAxis::atBottom), panel.x, theme_, panelSize_.width() - 70);
-        setUpAxis(*area.axis(QCPAxis::atLeft), panel.y, theme_, panelSize_.height() - 90);
+        setUpAxis(*area.axis(QCPAxis::atLeft), panel.y, theme_,
+                  panel.height ? *panel.height - 15 : panelSize_.height() - 90);
+        markCallouts(area, panel.callouts, theme_, fontOf(11, QFont::DemiBold));
         if (panel.leftOut) {
             curves_.markLeftOut(area, *panel.leftOut);
         }

@@ -87,6 +87,7 @@ void setUpAxis(QCPAxis& axis, const FigureAxis& description, const Theme& theme,
     axis.setLayer("axes");
     axis.grid()->setLayer("grid");
     axis.setLabel(fitted(description.label, horizontal ? length + 60 : length + 30));
+    axis.setTickLabels(!description.bare);
     axis.setLabelFont(fontOf(12));
     axis.setTickLabelFont(fontOf(11));
     axis.setLabelColor(theme.ink);

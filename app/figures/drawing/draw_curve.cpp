@@ -11,7 +11,7 @@ constexpr std::array markers{QCPScatterStyle::ssSquare,   QCPScatterStyle::ssCro
                              QCPScatterStyle::ssTriangle, QCPScatterStyle::ssTriangleInverted};
 constexpr std::array greys{1.0F, 0.55F, 0.8F, 0.4F};
 
-/// Rectangles, as one path. None is too thin to see.
+/// Rectangles, in a file as one path. None is too thin to see.
 class Cells final : public QCPGraph {
 public:
     Cells(QCPAxisRect& area, std::vector<Point> corners)
@@ -20,16 +20,18 @@ public:
 
 protected:
     void draw(QCPPainter* painter) override {
+        painter->setAntialiasing(false);
+        // On screen, a path of thousands takes many times as long.
+        const bool asPath = painter->modes().testFlag(QCPPainter::pmVectorized);
         QPainterPath path;
         path.setFillRule(Qt::WindingFill);
         for (std::size_t at = 0; at + 1 < corners_.size(); at += 2) {
             QRectF cell = QRectF(coordsToPixels(corners_[at].x, corners_[at].y),
                                  coordsToPixels(corners_[at + 1].x, corners_[at + 1].y))
                               .normalized();
-            cell.setSize(cell.size().expandedTo({1.5, 1.5}));
-            path.addRect(cell);
+            cell.setSize(cell.size().expandedTo({asPath ? 1.5 : 2, 1.5}));
+            asPath ? path.addRect(cell) : painter->fillRect(cell, brush());
         }
-        painter->setAntialiasing(false);
         painter->fillPath(path, brush());
     }
     void drawLegendIcon(QCPPainter* painter, const QRectF& rect) const override {
@@ -121,6 +123,10 @@ QCPGraph* CurvePainter::add(QCPAxisRect& area, const Curve& curve) const {
     case Curve::Shape::flags:
         graph->setLineStyle(QCPGraph::lsNone);
         graph->setScatterStyle({QCPScatterStyle::ssTriangleInverted, colour, colour, 6});
+        break;
+    case Curve::Shape::crosses:
+        graph->setLineStyle(QCPGraph::lsNone);
+        graph->setScatterStyle({QCPScatterStyle::ssCross, QPen(colour, 1.8), Qt::NoBrush, 8});
         break;
     case Curve::Shape::dots:
         graph->setPen(QPen(faint, 1));

@@ -26,17 +26,20 @@ public:
         const int width = qRound(style.widthMm / mmPerPixel_);
         const int rows = figure.panelRows();
         const double shape = figure.panels.size() == 1 ? 0.52 : figure.across > 1 ? 0.62 : 0.28;
-        const int usual =
-            rows * std::max(rows > 1 ? 150 : 190, qRound(shape * width / figure.across));
+        const int usual = figure.wantedHeight().value_or(
+            rows * std::max(rows > 1 ? 150 : 190, qRound(shape * width / figure.across)));
+        const int least = figure.wantedHeight() ? usual * 3 / 4 : leastPanelHeight * rows;
+        // The lanes' names take over half of that.
+        const int leastWidth = figure.wantedHeight() ? 520 : 170 * figure.across;
         const Theme theme = style.grey ? Theme{Qt::white, Qt::black} : Theme();
         const int text = drawFigure(plot_, figure, theme, {width, usual}).textHeight;
         pixels_ = {width, style.heightMm ? qRound(*style.heightMm / mmPerPixel_) : usual + text};
         mm_ = {style.widthMm, style.heightMm.value_or(pixels_.height() * mmPerPixel_)};
-        if (width < 170 * figure.across || pixels_.height() - text < leastPanelHeight * rows) {
+        if (width < leastWidth || pixels_.height() - text < least) {
             throw InputError(fmt::format(
                 "The figure does not fit. With text of this size it needs {:.0f} × {:.0f} mm.",
-                std::ceil(std::max(170 * figure.across, width - 1) * mmPerPixel_),
-                std::ceil((text + leastPanelHeight * rows + 1) * mmPerPixel_)));
+                std::ceil(std::max(leastWidth, width - 1) * mmPerPixel_),
+                std::ceil((text + least + 1) * mmPerPixel_)));
         }
         drawFigure(plot_, figure, theme, {width, pixels_.height() - text + 30 * rows});
     }

@@ -94,7 +94,7 @@ Curve rateCurve(std::span<const std::span<const TimeWindow>> stretches,
             continue;
         }
         if (!curve.points.empty() && curve.points.back().x < from) {
-            curve.points.push_back({from, gap});
+            curve.points.push_back({from, lineBreak});
         }
         curve.points.insert(
             curve.points.end(),

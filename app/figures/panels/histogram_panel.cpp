@@ -46,7 +46,7 @@ std::vector<Point> outline(const Bins& bins, double from, const Panel& panel) {
         }
         points.insert(points.end(), {{left, count}, {right, count}});
         if (bin + 1 == bins.counts.size() || bins.counts[bin + 1] == 0) {
-            points.insert(points.end(), {{right, panel.y.range.from}, {right, gap}});
+            points.insert(points.end(), {{right, panel.y.range.from}, {right, lineBreak}});
         }
     }
     return points;

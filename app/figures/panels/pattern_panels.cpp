@@ -39,6 +39,23 @@ Curve marksOf(const Pattern& pattern, Span shown, int columns) {
     return curve;
 }
 
+/// One for each stretch of a few pixels that has any.
+Curve lossMarksOf(const Samples& samples, Span shown, int columns) {
+    Curve curve{.label = "lost", .shape = Curve::Shape::crosses};
+    const SpillList<Nanos>& times = samples.breaks->lossTimes;
+    for (double from = shown.from; from <= shown.to;) {
+        const std::size_t next = times.firstWhere(
+            [&](Nanos each) { return static_cast<double>(each - samples.start) >= from; });
+        const double at = next < times.size() ? static_cast<double>(times.at(next) - samples.start)
+                                              : shown.to + 1;
+        if (at <= shown.to) {
+            curve.points.push_back({at});
+        }
+        from = std::max(from, at) + std::max(1.0, 3 * shown.width() / columns);
+    }
+    return curve;
+}
+
 } // namespace
 
 void addMarks(Panel& panel, const Plotted& plotted, const FigureRequest& request) {
@@ -59,6 +76,10 @@ void addMarks(Panel& panel, const Plotted& plotted, const FigureRequest& request
             }
         }
         std::ranges::sort(curve.points, {}, &Point::x);
+    }
+    if (const Samples& samples = *plotted.sets().front();
+        samples.breaks && !samples.breaks->lossTimes.empty()) {
+        marks.push_back(lossMarksOf(samples, shown, request.columns));
     }
     const double row = panel.y.range.width() * rowShare;
     for (std::size_t place = 0; place < marks.size(); ++place) {

@@ -7,7 +7,7 @@ namespace takt {
 
 /// Past this ratio of the worst to the best, a linear axis of percentiles shows only the worst.
 inline constexpr double mostLinearRatio = 20;
-inline constexpr double gap = std::numeric_limits<double>::quiet_NaN();
+inline constexpr double lineBreak = std::numeric_limits<double>::quiet_NaN();
 inline constexpr Span noSpan{std::numeric_limits<double>::infinity(),
                              -std::numeric_limits<double>::infinity()};
 
@@ -42,7 +42,8 @@ Panel percentilePanel(std::span<const Plotted> plotted, const FigureRequest& req
 /// Of a group's run, each cycle is a column of its replies.
 Panel timePanel(std::span<const Plotted> plotted, const FigureRequest& request,
                 const Progress& progress);
-/// Above a run's time plot: where its patterns recur, and which cycles were traced.
+/// Above a run's time plot: where its patterns recur, which cycles were traced, and where frames
+/// were lost.
 void addMarks(Panel& panel, const Plotted& plotted, const FigureRequest& request);
 /// These throw InputError if the run has nothing of the kind.
 std::vector<Panel> foldedPanels(const Plotted& plotted, const FigureRequest& request,

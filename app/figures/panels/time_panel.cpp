@@ -26,7 +26,7 @@ Curve traceCurve(const Series& series, const FigureRequest& request, Span span,
     const double join = longestJoin(series.measurement().summary, request, span);
     for (const TracePoint& point : shown.points) {
         if (!curve.points.empty() && point.at - curve.points.back().x > join) {
-            curve.points.push_back({curve.points.back().x, gap});
+            curve.points.push_back({curve.points.back().x, lineBreak});
         }
         curve.points.push_back({point.at, point.ns});
     }
@@ -42,7 +42,8 @@ Curve cloudCurve(const Series& series, const FigureRequest& request, Span span,
         if (streak.lowNs < streak.highNs) {
             curve.points.push_back({streak.at, streak.lowNs});
         }
-        curve.points.insert(curve.points.end(), {{streak.at, streak.highNs}, {streak.at, gap}});
+        curve.points.insert(curve.points.end(),
+                            {{streak.at, streak.highNs}, {streak.at, lineBreak}});
     }
     return curve;
 }

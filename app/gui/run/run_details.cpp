@@ -179,8 +179,11 @@ void RunDetails::showStreams(const Picked& picked, std::vector<OtherStream> othe
     others_.resize(std::min(others_.size(), mostUnmeasuredListed));
     streams_->setTable(all > 0 ? streamTable(run, others_) : Table());
     streams_->selectRow(measured_ > 0 ? static_cast<int>(picked.index) : -1);
-    setTabText(streamsTab,
-               tr("%1s (%2)").arg(text(capitalised(mainTraitsOf(run).groupNoun()))).arg(all));
+    const Readings* first = measured_ > 0 ? run.measurements[0].recipeAs<Readings>() : nullptr;
+    const bool isPooled = first != nullptr && !first->pooled.empty();
+    setTabText(streamsTab, tr("%1s (%2)")
+                               .arg(text(capitalised(mainTraitsOf(run).groupNoun())))
+                               .arg(all - (isPooled ? 1 : 0)));
     showTab(*this, streamsTab, all > 1 || (all == 1 && measured_ == 0));
     if (all > 0 && measured_ == 0) {
         setCurrentIndex(streamsTab);

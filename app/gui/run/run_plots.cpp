@@ -61,6 +61,7 @@ RunPlots::RunPlots()
         }
     }
     along_->setAccessibleName(tr("Horizontal axis"));
+    along_->setSizeAdjustPolicy(QComboBox::AdjustToContents);
     along_->addItems({tr("by time"), tr("by frame")});
     distribution_->setAccessibleName(tr("Distribution"));
     distribution_->addItems({tr("Histogram"), tr("Percentiles")});
@@ -255,6 +256,8 @@ void RunPlots::summarise() {
             const bool bothSigns = !isLatency(part.measurement().metric);
             WorstFrames worst{worstSamples(*part.samples, worstListed, bothSigns, progress)};
             worst.responders = respondersOf(workbench, series.picked, worst.samples, progress);
+            worst.packets = workbench.packetsOf(part, worst.samples);
+            worst.start = part.samples->start;
             return std::pair(part, std::move(worst));
         },
         [this, words = span ? text(spanText(along(), *span, picked_.measurement().metric))

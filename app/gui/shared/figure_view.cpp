@@ -99,7 +99,8 @@ void FigureView::remake() {
 
 void FigureView::draw(Figure figure) {
     if (!captions_) {
-        figure.notes.clear();
+        notes_ = std::exchange(figure.notes, {});
+        figure.title.clear();
         figure.panels.at(0).title.clear();
     }
     // Its areas are about to be deleted, and a replot paints it at once.
@@ -108,8 +109,9 @@ void FigureView::draw(Figure figure) {
     const Theme theme{palette().color(QPalette::Base), palette().color(QPalette::Text)};
     Drawn drawn = drawFigure(*plot_, *figure_, theme, size());
     const int rows = figure_->panelRows();
-    setMinimumHeight(rows > 1 || captions_ ? (leastPanelHeight - 25) * rows + drawn.textHeight
-                                           : leastPanelHeight);
+    setMinimumHeight((rows > 1 || captions_) && !figure_->wantedHeight()
+                         ? (leastPanelHeight - 25) * rows + drawn.textHeight
+                         : leastPanelHeight);
     stack_->setCurrentWidget(plot_);
     plot_->setBufferDevicePixelRatio(devicePixelRatioF());
     pointer_->setDrawn(&*figure_, std::move(drawn.areas));

@@ -28,6 +28,8 @@ public:
     /// What is on screen; null while a message is.
     const Figure* figure() const { return figure_ ? &*figure_ : nullptr; }
     QString message() const;
+    /// Those of the figure, if captions are not shown.
+    const std::vector<std::string>& hiddenNotes() const { return notes_; }
     /// As it is zoomed.
     const FigureRequest& request() const { return request_; }
     PlotPointer& pointer() { return *pointer_; }
@@ -50,6 +52,7 @@ private:
     std::vector<Series> series_;
     FigureRequest request_;
     std::optional<Figure> figure_;
+    std::vector<std::string> notes_;
     bool captions_ = true;
     bool stale_ = false;
     LatestJob making_;

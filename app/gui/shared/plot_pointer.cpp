@@ -1,5 +1,7 @@
 #include "app/gui/shared/plot_pointer.h"
 
+#include "core/network/wire.h"
+
 #include <QVBoxLayout>
 #include <qcustomplot.h>
 
@@ -51,7 +53,12 @@ void PlotPointer::setSeries(const std::vector<Series>& series, const FigureReque
     whole_ = {};
     perCycle_ = std::numeric_limits<double>::infinity();
     for (const Series& each : series) {
-        if (request.isAgainstTime() && each.samples && each.samples->count() > 0) {
+        if (request.isAgainstTime() && each.wire) {
+            // Close enough to see the shortest frame of a fast link.
+            constexpr double leastNsShown = 400;
+            whole_ = {0, static_cast<double>(each.wire->network().length)};
+            perCycle_ = leastNsShown / fewestCyclesShown;
+        } else if (request.isAgainstTime() && each.samples && each.samples->count() > 0) {
             const Span own = wholeSpan(*each.samples, along_);
             whole_ = {std::min(whole_.from, own.from), std::max(whole_.to, own.to)};
             // A group's replies are many to a cycle.

@@ -3,6 +3,7 @@
 #include "app/gui/shared/labels.h"
 #include "core/model/text.h"
 #include "core/model/units.h"
+#include "core/workbench/network_views.h"
 
 #include <qcustomplot.h>
 
@@ -15,10 +16,7 @@ QPointF pixelOf(Point point, const QCPAxisRect& area) {
 }
 
 std::string prefixOf(const Curve& curve, const Panel& panel) {
-    const auto isData = [](const Curve& each) {
-        return each.shape != Curve::Shape::flags && each.shape != Curve::Shape::cells;
-    };
-    return std::ranges::count_if(panel.curves, isData) > 1 ? curve.label + ": " : "";
+    return std::ranges::count_if(panel.curves, &Curve::isOfSamples) > 1 ? curve.label + ": " : "";
 }
 
 std::string binsAt(const Panel& panel, double x) {
@@ -56,6 +54,29 @@ std::string cellAt(const Panel& panel, Point at) {
     return panel.x.describe(at.x) + (heat ? ", " + panel.y.describe(at.y) : "");
 }
 
+/// In a network's lanes: the frame at the mouse if single ones show, and else the lane.
+std::string laneAt(const Panel& panel, Point at, double nsPerPixel, const Wire* timeline) {
+    constexpr std::size_t mostToTellApart = 500;
+    const double ns = panel.x.valueAt(at.x);
+    const auto row =
+        static_cast<int>(std::clamp<long>(std::lround(at.y), 0, std::ssize(panel.y.ticks) - 1));
+    std::string words =
+        panel.y.ticks[static_cast<std::size_t>(row)].label + " at " + panel.x.describe(at.x);
+    if (timeline == nullptr) {
+        return words;
+    }
+    // A frame is drawn from its timestamp on, so the mouse may be well past that.
+    const auto [first, end] = timeline->placesOf({ns - 200 * nsPerPixel, ns + 4 * nsPerPixel});
+    for (const WireFrame& frame :
+         timeline->framesAt(first, end - first <= mostToTellApart ? end : first)) {
+        if (panel.laneRows[Wire::laneOf(frame.stream)] == row) {
+            words = formatExactDuration(static_cast<double>(frame.time)) + ": " +
+                    frameWords(frame, timeline->network());
+        }
+    }
+    return words;
+}
+
 } // namespace
 
 PlotReadout readingOf(const Sample& sample, const Panel& panel, const QCPAxisRect& area,
@@ -71,6 +92,11 @@ PlotReadout readAt(const Panel& panel, const QCPAxisRect& area, QPointF mouse,
                    std::span<const Series> series, std::optional<Along> along) {
     const Point at{area.axis(QCPAxis::atBottom)->pixelToCoord(mouse.x()),
                    area.axis(QCPAxis::atLeft)->pixelToCoord(mouse.y())};
+    const Wire* wire = series.empty() ? nullptr : series[0].wire.get();
+    if (!panel.laneRows.empty()) {
+        const double nsPerPixel = panel.x.range.width() * panel.x.unit / area.width();
+        return {mouse, area.rect(), text(laneAt(panel, at, nsPerPixel, along ? wire : nullptr))};
+    }
     if (!panel.curves.empty() && panel.curves[0].shape == Curve::Shape::filled) {
         return {mouse, area.rect(), text(binsAt(panel, at.x))};
     }
@@ -81,8 +107,7 @@ PlotReadout readAt(const Panel& panel, const QCPAxisRect& area, QPointF mouse,
         for (const Point& point : curve.points) {
             const QPointF apart = pixelOf(point, area) - mouse;
             if (const double distance = QPointF::dotProduct(apart, apart);
-                curve.shape != Curve::Shape::cells && curve.shape != Curve::Shape::flags &&
-                distance < least) {
+                curve.isOfSamples() && distance < least) {
                 least = distance;
                 own = &curve;
                 nearest = point;
@@ -96,7 +121,8 @@ PlotReadout readAt(const Panel& panel, const QCPAxisRect& area, QPointF mouse,
                         text(panel.x.describe(nearest.x) + ": " + panel.y.describe(nearest.y))};
     const auto source = std::ranges::find(
         series, own->run, [](const Series& each) { return each.picked.run.id.value_or(RunId{1}); });
-    if (along && panel.y.quantity == FigureAxis::Quantity::duration &&
+    // A network's axis does not start where its samples do.
+    if (along && wire == nullptr && panel.y.quantity == FigureAxis::Quantity::duration &&
         own->shape != Curve::Shape::heavyLine && source != series.end() && source->samples) {
         const auto sample = sampleNear(*source->samples, *along, panel.x.valueAt(nearest.x),
                                        panel.y.valueAt(nearest.y));

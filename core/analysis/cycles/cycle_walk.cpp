@@ -103,6 +103,7 @@ public:
 
     void finish() {
         samples_.finish();
+        walk_.samples.breaks = breaks_.finish();
         Summary& summary = walk_.summary;
         CycleSummary& cycles = summary.cycles.emplace();
         summary.frames = frames_;
@@ -168,6 +169,7 @@ private:
             walk_.beforeLongest = cycles.beforeLongest;
         }
         walk_.longestUnpaused = std::max(walk_.longestUnpaused, cycles.longest);
+        walk_.longestCycle = std::max(walk_.longestCycle, cycles.longest);
         lastKept_ = walk_.last = cycles.last;
         cycle_ = {cycles.last, tracker_.highest()};
         firstCycle_ = false;
@@ -193,6 +195,7 @@ private:
         walk_.stepsBack += interval < 0 ? 1 : 0;
         if (interval > pauseAfter_) {
             ++pauses_;
+            breaks_.add({Break::Kind::pause, time, frames_, interval}, tracker_.highest());
             walk_.shortestPause = std::min(walk_.shortestPause, interval);
         } else {
             walk_.longestUnpaused = std::max(walk_.longestUnpaused, interval);
@@ -204,6 +207,7 @@ private:
         const std::int64_t highest = tracker_.highest();
         const auto [kind, index] = tracker_.place(chunk, row);
         const Nanos time = chunk.times[row];
+        noteBreak(kind, index, highest, time);
         if (kind == Kind::next) {
             absent_ += std::max<std::int64_t>(index - highest - 1, 0);
             if (index > highest + 1 && cycle_.time != missing) {
@@ -223,6 +227,24 @@ private:
             addLateness(time, index);
         }
         return kind == Kind::next || kind == Kind::restart;
+    }
+
+    void noteBreak(Kind kind, std::int64_t index, std::int64_t highestBefore, Nanos time) {
+        // A frame without a time stands where the last one did.
+        const Nanos at = time != missing ? time : walk_.last;
+        if (at == missing) {
+            return;
+        }
+        const Nanos interval = lastKept_ != missing ? at - lastKept_ : 0;
+        if (kind == Kind::next && index > highestBefore + 1) {
+            breaks_.add({Break::Kind::loss, at, frames_, interval, index - highestBefore - 1},
+                        index);
+        } else if (kind == Kind::overtaken) {
+            breaks_.takeBack(index);
+        } else if (kind == Kind::restart) {
+            breaks_.settle();
+            breaks_.add({Break::Kind::restart, at, frames_, interval}, index);
+        }
     }
 
     /// Against the last cycle before it, which whatever held it back has not touched.
@@ -275,17 +297,23 @@ private:
         if (!afterPartial || !lostStartExplains(interval)) {
             addSample(next.time, interval, lostCycles(cycles) * periods_.fittedNs + shiftNs);
         }
+        walk_.longestCycle = std::max(walk_.longestCycle, interval);
         if (isGap(interval)) {
-            gaps_ +=
-                std::max<std::int64_t>(
-                    std::llround(std::min(
-                        std::round(static_cast<double>(interval) / shape_.cycleNs) - 1, 0x1p30)) -
-                        absent_,
-                    1) *
-                shape_.framesPerCycle;
+            noteGap(next, interval);
         }
         gaps_ += small && !firstCycle_ ? shape_.framesPerCycle - framesInCycle_ - absent_ : 0;
         fit_.add(next.time, frames_, afterPartial ? 0 : cycles);
+    }
+
+    void noteGap(const Start& next, Nanos interval) {
+        const double spanned = std::round(static_cast<double>(interval) / shape_.cycleNs);
+        const std::int64_t cycles =
+            std::max<std::int64_t>(std::llround(std::min(spanned - 1, 0x1p30)) - absent_, 1);
+        gaps_ += cycles * shape_.framesPerCycle;
+        // A pause has a break of its own, and what is within the usual jitter needs none.
+        if (interval <= pauseAfter_ && interval > steady_.max) {
+            breaks_.add({Break::Kind::gap, next.time, frames_, interval, cycles}, next.index);
+        }
     }
 
     /// It can only shorten the interval, and by no more than the longest of bursts lasts.
@@ -332,6 +360,7 @@ private:
     GridFit fit_;
     ResolutionFinder resolution_;
     SampleWriter samples_;
+    BreakLog breaks_;
 
     std::int64_t frames_ = 0;
     std::int64_t pauses_ = 0;

@@ -28,6 +28,8 @@ struct CycleWalk {
     /// Any pause threshold from the first up to the second would have given the same result.
     Nanos longestUnpaused = 0;
     Nanos shortestPause = std::numeric_limits<Nanos>::max();
+    /// From the start of one cycle to that of the next.
+    Nanos longestCycle = 0;
     /// Frames whose time was before the one ahead of them in the track.
     std::int64_t stepsBack = 0;
     std::int64_t stuckFrames = 0;

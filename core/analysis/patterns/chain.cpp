@@ -1,4 +1,4 @@
-// Each step looks where the chain so far predicts the next event. As that place is fixed before
+// Each step looks where the chain so far predicts the next episode. As that place is fixed before
 // looking, the ratio of likelihoods passes x by chance at most once in x trials (Ville's
 // inequality).
 #include "core/analysis/patterns/chain.h"
@@ -36,37 +36,37 @@ Level::Level(const Grain& grain, std::span<const Excursion> excursions, double l
     const double reach = grain.stepNs * (grain.ofBlocks ? 3.5 : 1.5);
     for (const Excursion& each : excursions) {
         const auto at = static_cast<double>(each.time);
-        if (events_.empty() || at - events_.back().to > reach) {
-            events_.push_back({at, at, at, each.height});
+        if (episodes_.empty() || at - episodes_.back().to > reach) {
+            episodes_.push_back({at, at, at, each.height});
             continue;
         }
-        Event& event = events_.back();
-        event.to = at;
-        event.at = grain.ofBlocks               ? (event.from + at) / 2
-                   : each.height > event.height ? at
-                                                : event.at;
-        event.height = std::max(event.height, each.height);
+        Episode& episode = episodes_.back();
+        episode.to = at;
+        episode.at = grain.ofBlocks                 ? (episode.from + at) / 2
+                     : each.height > episode.height ? at
+                                                    : episode.at;
+        episode.height = std::max(episode.height, each.height);
     }
 }
 
-const Event* Level::firstFrom(double at, const Event& known) const {
-    const Event* const first = events_.data();
-    const Event* const end = first + events_.size();
-    const Event* low = &known;
-    const Event* high = &known;
+const Episode* Level::firstFrom(double at, const Episode& known) const {
+    const Episode* const first = episodes_.data();
+    const Episode* const end = first + episodes_.size();
+    const Episode* low = &known;
+    const Episode* high = &known;
     for (std::ptrdiff_t stride = 1; low != first && low->at >= at; stride *= 4) {
         high = std::exchange(low, low - std::min(stride, low - first));
     }
     for (std::ptrdiff_t stride = 1; high != end && high->at < at; stride *= 4) {
         low = std::exchange(high, high + std::min(stride, end - high));
     }
-    return std::ranges::lower_bound(low, high, at, {}, &Event::at);
+    return std::ranges::lower_bound(low, high, at, {}, &Episode::at);
 }
 
-const Event* Level::near(double at, double reach, const Event& known) const {
-    const Event* const end = events_.data() + events_.size();
-    const Event* found = firstFrom(at, known);
-    if (found != events_.data() && (found == end || at - found[-1].at < found->at - at)) {
+const Episode* Level::near(double at, double reach, const Episode& known) const {
+    const Episode* const end = episodes_.data() + episodes_.size();
+    const Episode* found = firstFrom(at, known);
+    if (found != episodes_.data() && (found == end || at - found[-1].at < found->at - at)) {
         --found;
     }
     return std::abs(found->at - at) <= reach ? found : nullptr;
@@ -84,19 +84,19 @@ std::vector<double> Level::tolerances(double everyNs) const {
 }
 
 /// By the densest of the surroundings, because real disturbances come in bursts.
-double Level::chanceOfHit(double at, double everyNs, double tolerance, const Event& known) const {
+double Level::chanceOfHit(double at, double everyNs, double tolerance, const Episode& known) const {
     const auto within = [&](double reach) {
         return static_cast<double>(firstFrom(at + reach, known) - firstFrom(at - reach, known));
     };
     const double inWindow = within(tolerance);
-    double density = static_cast<double>(events_.size()) / lengthNs_;
+    double density = static_cast<double>(episodes_.size()) / lengthNs_;
     for (const double reach : {9 * tolerance, 65 * tolerance, 2.5 * everyNs}) {
         density = std::max(density, (within(reach) - inWindow) / (2 * (reach - tolerance)));
     }
     return std::min(density * (2 * tolerance + stepNs_ / 2), 1.0);
 }
 
-void Level::extend(Chain& chain, const Event& start, const Walk& walk) const {
+void Level::extend(Chain& chain, const Episode& start, const Walk& walk) const {
     std::size_t kept = chain.hits.size();
     double evidence = chain.evidence;
     double everyNs = chain.everyNs;
@@ -104,14 +104,14 @@ void Level::extend(Chain& chain, const Event& start, const Walk& walk) const {
     double cycles = std::max(1.0, static_cast<double>(kept) - 1);
     double place = start.at;
     double since = 0;
-    const Event* known = &start;
+    const Episode* known = &start;
     for (std::size_t step = 0; step < walk.mostSteps && evidence > chain.evidence - walk.patience;
          ++step) {
         const double expected = place + walk.direction * everyNs * ++since;
         if (expected < -chain.tolerance || expected > lengthNs_ + chain.tolerance) {
             break;
         }
-        const Event* hit = near(expected, chain.tolerance, *known);
+        const Episode* hit = near(expected, chain.tolerance, *known);
         // Years from the start, a double may be too coarse for a step to leave the last hit.
         if (hit == nullptr || walk.direction * (hit->at - chain.hits.back().at) <= 0) {
             evidence += std::log(1 - hitRate);
@@ -135,17 +135,17 @@ void Level::extend(Chain& chain, const Event& start, const Walk& walk) const {
 }
 
 std::optional<Chain> Level::findChain() const {
-    const std::size_t stride = events_.size() / mostStarts + 1;
-    const auto pairs = static_cast<double>(std::min(events_.size(), mostStarts) *
-                                           std::min(events_.size(), mostPartners));
+    const std::size_t stride = episodes_.size() / mostStarts + 1;
+    const auto pairs = static_cast<double>(std::min(episodes_.size(), mostStarts) *
+                                           std::min(episodes_.size(), mostPartners));
     const Walk walk{.patience = 4, .enough = std::log(pairs * trialsPerPair), .mostSteps = 200};
     Chain chain;
     for (std::size_t apart = 1; apart <= mostPartners; ++apart) {
-        for (std::size_t first = 0; first + apart < events_.size(); first += stride) {
-            const Event& second = events_[first + apart];
-            const double everyNs = second.at - events_[first].at;
+        for (std::size_t first = 0; first + apart < episodes_.size(); first += stride) {
+            const Episode& second = episodes_[first + apart];
+            const double everyNs = second.at - episodes_[first].at;
             for (const double tolerance : tolerances(everyNs)) {
-                chain.hits.assign({events_[first], second});
+                chain.hits.assign({episodes_[first], second});
                 std::tie(chain.everyNs, chain.tolerance, chain.evidence) =
                     std::tuple(everyNs, tolerance, 0);
                 extend(chain, second, walk);
@@ -160,8 +160,8 @@ std::optional<Chain> Level::findChain() const {
 
 Chain Level::follow(double at, double everyNs, double tolerance) const {
     Chain chain{.everyNs = everyNs, .tolerance = tolerance};
-    const Event* start =
-        events_.empty() ? nullptr : near(at, std::max(tolerance, 2 * stepNs_), events_[0]);
+    const Episode* start =
+        episodes_.empty() ? nullptr : near(at, std::max(tolerance, 2 * stepNs_), episodes_[0]);
     if (start == nullptr) {
         return chain;
     }
@@ -175,7 +175,7 @@ Chain Level::follow(double at, double everyNs, double tolerance) const {
 
     const auto hits = static_cast<double>(chain.hits.size());
     const double slots = (chain.hits.back().at - chain.hits.front().at) / chain.everyNs + 1;
-    const double others = (static_cast<double>(events_.size()) - hits) / lengthNs_;
+    const double others = (static_cast<double>(episodes_.size()) - hits) / lengthNs_;
     chain.net = hits - slots * others * 2 * tolerance;
     return chain;
 }

@@ -15,9 +15,9 @@ constexpr int mostRounds = 24;
 constexpr double leastBlocks = 3;
 
 template <typename Statistic>
-double medianOfEvents(const std::vector<Event>& events, Statistic statistic) {
+double medianOfEpisodes(const std::vector<Episode>& episodes, Statistic statistic) {
     std::vector<double> values;
-    std::ranges::transform(events, std::back_inserter(values), statistic);
+    std::ranges::transform(episodes, std::back_inserter(values), statistic);
     const auto middle = values.begin() + std::ssize(values) / 2;
     std::ranges::nth_element(values, middle);
     return *middle;
@@ -46,7 +46,7 @@ std::vector<Level> levelsOf(const Grain& grain, double lengthNs) {
 
 /// A hit in the middle that is in step with its neighbours, and so no stray one.
 double anchorOf(const Chain& chain) {
-    const std::vector<Event>& hits = chain.hits;
+    const std::vector<Episode>& hits = chain.hits;
     const auto slip = [&](std::size_t at) {
         return std::abs(std::remainder(hits[at].at - hits[at - 1].at, chain.everyNs)) +
                std::abs(std::remainder(hits[at + 1].at - hits[at].at, chain.everyNs));
@@ -76,21 +76,21 @@ bool isAlike(const Chain& chain, const Chain& seed) {
     if (chain.everyNs > 0.9 * seed.everyNs) {
         return true;
     }
-    const double least = medianOfEvents(seed.hits, &Event::height) / 2.5;
+    const double least = medianOfEpisodes(seed.hits, &Episode::height) / 2.5;
     return 4 * std::ranges::count_if(chain.hits,
-                                     [&](const Event& hit) { return hit.height > least; }) >
+                                     [&](const Episode& hit) { return hit.height > least; }) >
            3 * std::ssize(chain.hits);
 }
 
-/// The median of some gaps between the events from a time on.
+/// The median of some gaps between the episodes from a time on.
 double usualGap(const Level& level, double at) {
-    const std::vector<Event>& all = level.events();
-    std::vector<Event> gaps;
-    for (auto each = std::ranges::lower_bound(all, at, {}, &Event::at);
+    const std::vector<Episode>& all = level.episodes();
+    std::vector<Episode> gaps;
+    for (auto each = std::ranges::lower_bound(all, at, {}, &Episode::at);
          all.end() - each > 1 && gaps.size() < 15; ++each) {
         gaps.push_back({.at = each[1].at - each->at});
     }
-    return gaps.empty() ? 0 : medianOfEvents(gaps, &Event::at);
+    return gaps.empty() ? 0 : medianOfEpisodes(gaps, &Episode::at);
 }
 
 /// The whole of a chain that was found in part, and perhaps at a multiple of its interval.
@@ -130,8 +130,8 @@ Chain completed(const Chain& seed, const std::vector<Level>& levels, const Level
     return best.hits.size() >= seed.hits.size() ? best : seed;
 }
 
-bool isAmong(double at, const std::vector<Event>& occurrences, double reach) {
-    const auto found = std::ranges::lower_bound(occurrences, at - reach, {}, &Event::to);
+bool isAmong(double at, const std::vector<Episode>& occurrences, double reach) {
+    const auto found = std::ranges::lower_bound(occurrences, at - reach, {}, &Episode::to);
     return found != occurrences.end() && found->from <= at + reach;
 }
 
@@ -186,7 +186,7 @@ public:
 private:
     struct Found {
         Pattern pattern;
-        std::vector<Event> hits;
+        std::vector<Episode> hits;
         double stepNs;
     };
 
@@ -204,9 +204,9 @@ private:
 
     /// Each hit down to the noise, unless that runs into the next.
     static void widen(Chain& chain, const Level& lowest) {
-        const std::vector<Event>& all = lowest.events();
-        for (Event& hit : chain.hits) {
-            const Event& whole = *std::ranges::lower_bound(all, hit.at, {}, &Event::to);
+        const std::vector<Episode>& all = lowest.episodes();
+        for (Episode& hit : chain.hits) {
+            const Episode& whole = *std::ranges::lower_bound(all, hit.at, {}, &Episode::to);
             if (whole.to - whole.from < chain.everyNs / 2) {
                 std::tie(hit.from, hit.to) = std::tie(whole.from, whole.to);
             }
@@ -216,7 +216,7 @@ private:
     /// The listed pattern that most of its hits are part of.
     const Found* ownerOf(const Chain& chain) const {
         const auto owner = std::ranges::find_if(found_, [&](const Found& other) {
-            const auto shared = std::ranges::count_if(chain.hits, [&](const Event& hit) {
+            const auto shared = std::ranges::count_if(chain.hits, [&](const Episode& hit) {
                 return isAmong(hit.at, other.hits, other.stepNs);
             });
             return 4 * shared > 3 * std::ssize(chain.hits);
@@ -226,9 +226,9 @@ private:
 
     /// Every so manyth occurrence may have been listed first, as a pattern of its own.
     void absorbMultiples(Pattern& pattern, Chain& chain, double stepNs) {
-        const auto fillsHole = [&](const Event& hit) {
+        const auto fillsHole = [&](const Episode& hit) {
             const auto next = std::ranges::lower_bound(chain.hits.begin(), chain.hits.end() - 1,
-                                                       hit.at, {}, &Event::at);
+                                                       hit.at, {}, &Episode::at);
             return std::abs(std::remainder(hit.at - next->at, chain.everyNs)) <= 2 * stepNs &&
                    std::abs(hit.at - next->at) > chain.everyNs / 2;
         };
@@ -239,7 +239,7 @@ private:
                 10 * std::ranges::count_if(other.hits, fillsHole) > 9 * std::ssize(other.hits);
             if (isPart) {
                 std::ranges::copy(other.hits, std::back_inserter(chain.hits));
-                std::ranges::sort(chain.hits, {}, &Event::at);
+                std::ranges::sort(chain.hits, {}, &Episode::at);
             }
             return isPart;
         });
@@ -249,8 +249,8 @@ private:
     }
 
     void list(const Grain& grain, Chain chain) {
-        const double duration = medianOfEvents(
-            chain.hits, [&](const Event& hit) { return hit.to - hit.from + grain.stepNs; });
+        const double duration = medianOfEpisodes(
+            chain.hits, [&](const Episode& hit) { return hit.to - hit.from + grain.stepNs; });
         if (grain.ofBlocks && duration < (leastBlocks - 0.5) * grain.stepNs) {
             return;
         }
@@ -259,7 +259,7 @@ private:
                         std::llround(chain.hits.front().at),
                         std::llround(chain.hits.back().at),
                         std::llround(duration),
-                        std::round(medianOfEvents(chain.hits, &Event::height))};
+                        std::round(medianOfEpisodes(chain.hits, &Episode::height))};
         absorbMultiples(pattern, chain, grain.stepNs);
         // A pattern that paused, or whose phase jumped, is still one.
         const auto earlier = std::ranges::find_if(found_, [&](const Found& other) {
@@ -275,7 +275,7 @@ private:
         earlier->pattern.first = std::min(earlier->pattern.first, pattern.first);
         earlier->pattern.last = std::max(earlier->pattern.last, pattern.last);
         std::ranges::copy(chain.hits, std::back_inserter(earlier->hits));
-        std::ranges::sort(earlier->hits, {}, &Event::to);
+        std::ranges::sort(earlier->hits, {}, &Episode::to);
     }
 
     double lengthNs_;

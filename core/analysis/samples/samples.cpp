@@ -19,6 +19,7 @@ Samples Samples::withoutRows() const {
     empty.zero = zero;
     empty.start = start;
     empty.step = step;
+    empty.breaks = breaks;
     return empty;
 }
 

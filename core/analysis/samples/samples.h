@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/analysis/samples/breaks.h"
 #include "core/model/progress.h"
 #include "core/model/tracks/packed_track.h"
 
@@ -27,10 +28,12 @@ struct Samples {
     std::vector<std::pair<std::int64_t, std::int64_t>> counts;
     /// The lowest and the highest of each few of them, if `makeZoomable` found them many.
     std::shared_ptr<const Samples> coarser;
+    /// Of a stream's cycles, if it has any.
+    std::shared_ptr<const Breaks> breaks;
 
     std::int64_t count() const;
     double sample(std::int64_t rawValue) const { return static_cast<double>(rawValue) - zero; }
-    /// With the same zero, start and step.
+    /// With the same zero, start, step and breaks.
     Samples withoutRows() const;
 };
 

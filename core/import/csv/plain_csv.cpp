@@ -1,5 +1,6 @@
 #include "core/import/csv/cell_reader.h"
 #include "core/import/csv/cells.h"
+#include "core/import/csv/logic_edges.h"
 #include "core/import/results/formats.h"
 #include "core/model/text.h"
 #include "core/model/units.h"
@@ -267,6 +268,9 @@ Notice timesGoBack(std::int64_t places) {
 
 RunData readCsv(const TextFile& file, const ImportOptions& options) {
     const CsvTable table(file);
+    if (std::optional<RunData> edges = readLogicEdges(table, options)) {
+        return std::move(*edges);
+    }
     const CsvColumns columns = chooseColumns(table, options);
     RunData data = resultsRun("CSV", "unknown: the file does not say");
     data.run.notices = columns.notices;

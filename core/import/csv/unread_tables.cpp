@@ -91,6 +91,17 @@ bool isNamedChannel(const Column& column) {
     });
 }
 
+bool isOfVoltages(const Columns& columns) {
+    return columns.size() > 1 && columns[0].monotonic && !columns[0].isNamedLatency() &&
+           std::all_of(columns.begin() + 1, columns.end(), [](const Column& each) {
+               return !each.hasUnit() && !each.isNamedLatency() &&
+                      (each.has({"v", "mv", "volt", "volts", "voltage", "ampl"}) ||
+                       (isNamedChannel(each) && !each.couldBeCounts()));
+           });
+}
+
+} // namespace
+
 /// A logic analyser writes a row at each change of a channel, or at each tick of its own clock.
 bool isOfLevels(const Columns& columns) {
     const Column* time = columns.empty() || columns[0].holdsLevels() ? nullptr : columns.data();
@@ -116,17 +127,6 @@ bool isOfLevels(const Columns& columns) {
             (changes + 2 >= rows || time->stepsEvenly(nearlyAlways)));
 }
 
-bool isOfVoltages(const Columns& columns) {
-    return columns.size() > 1 && columns[0].monotonic && !columns[0].isNamedLatency() &&
-           std::all_of(columns.begin() + 1, columns.end(), [](const Column& each) {
-               return !each.hasUnit() && !each.isNamedLatency() &&
-                      (each.has({"v", "mv", "volt", "volts", "voltage", "ampl"}) ||
-                       (isNamedChannel(each) && !each.couldBeCounts()));
-           });
-}
-
-} // namespace
-
 void refuseUnreadTable(const CsvTable& table, const Columns& columns,
                        const ImportOptions& options) {
     const std::string& path = table.file().path();
@@ -140,7 +140,8 @@ void refuseUnreadTable(const CsvTable& table, const Columns& columns,
     if (const bool levels = isOfLevels(columns); levels || isOfVoltages(columns)) {
         throw InputError(fmt::format(
             "{} is {} export, whose rows are a signal's levels and not frames. That is not read. "
-            "Give a CSV with only the times of one channel's rising edges.",
+            "Give a logic analyser's export with a column of times, or a CSV with only the times "
+            "of one kind of edge.",
             path, levels ? "a logic analyser's" : "an oscilloscope's"));
     }
     if (!options.columns && !options.timeColumn && hasShapeOfHistogram(columns)) {

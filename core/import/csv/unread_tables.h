@@ -5,6 +5,9 @@
 
 namespace takt {
 
+/// It is a logic analyser's export, with or without a column of times.
+bool isOfLevels(const std::vector<ColumnTraits>& columns);
+
 /// Throws InputError for a histogram or an instrument's waveform, and Ambiguous for what may be a
 /// histogram. Neither names an option, as none would read it rightly.
 void refuseUnreadTable(const CsvTable& table, const std::vector<ColumnTraits>& columns,

@@ -52,11 +52,25 @@ std::optional<Role> roleOf(std::string_view protocol) {
                                                               : std::nullopt;
 }
 
+/// A tap's port or a capture's interface, and not a port of UDP or TCP.
+bool isPortHeading(const std::string& heading) {
+    const std::string lower = lowerCase(heading);
+    const auto hasAny = [&](std::initializer_list<std::string_view> texts) {
+        return std::ranges::any_of(texts, [&](std::string_view text) { return has(lower, text); });
+    };
+    return hasAny({"interface"}) ||
+           (hasAny({"port"}) && !hasAny({"src", "source", "dst", "dest", "udp", "tcp", "sport",
+                                         "dport", "report", "export"}));
+}
+
 /// The rows, which may have been sorted by any column.
 class Frames {
 public:
-    void add(const std::string& stream, std::string_view protocol,
-             std::optional<std::int64_t> number, std::optional<Nanos> time, bool isReference) {
+    /// A stream's name, and its port if the table has one.
+    using Key = std::pair<std::string, std::string>;
+
+    void add(const Key& stream, std::string_view protocol, std::optional<std::int64_t> number,
+             std::optional<Nanos> time, bool isReference) {
         ++count_;
         if (!time || *time < 0 || (streams_.size() == mostStreams && !streams_.contains(stream))) {
             return;
@@ -100,10 +114,15 @@ public:
                             "past the first {}. Give the capture itself, or export fewer frames.",
                             formatCount(leftOut, "frame"), formatCount(mostStreams))));
         }
-        for (auto& [name, frames] : streams_) {
-            addFrames(
-                data, name, std::move(frames), options,
-                {.role = roles_.at(name), .captureStart = span_.min, .captureEnd = span_.max});
+        std::map<std::string, int> ports;
+        for (const auto& [key, frames] : streams_) {
+            ++ports[key.first];
+        }
+        for (auto& [key, frames] : streams_) {
+            const auto& [name, port] = key;
+            addFrames(data, ports[name] > 1 ? fmt::format("{} on port {}", name, port) : name,
+                      std::move(frames), options,
+                      {.role = roles_.at(key), .captureStart = span_.min, .captureEnd = span_.max});
         }
     }
 
@@ -132,8 +151,8 @@ private:
         }
     }
 
-    std::map<std::string, Stream> streams_;
-    std::map<std::string, std::optional<Role>> roles_;
+    std::map<Key, Stream> streams_;
+    std::map<Key, std::optional<Role>> roles_;
     Extent span_;
     SpillList<Frame> all_;
     std::int64_t count_ = 0;
@@ -161,6 +180,8 @@ std::optional<RunData> readWiresharkCsv(const TextFile& file, const ImportOption
     }
     const std::size_t numberPlace = place("no.");
     const std::size_t infoPlace = place("info");
+    const auto portPlace = static_cast<std::size_t>(
+        std::ranges::find_if(table.headings(), isPortHeading) - table.headings().begin());
     CellReader times(
         {places[0], table.headings()[places[0]], options.timeUnit.value_or(nanosPerSecond)},
         options.decimalMark ? *options.decimalMark
@@ -180,7 +201,8 @@ std::optional<RunData> readWiresharkCsv(const TextFile& file, const ImportOption
             fmt::format("{} {}{} > {}{}{}", row[places[3]], row[places[1]], from, row[places[2]],
                         to, kindIn(row[places[3]], info));
         const bool isReference = row[places[0]] == referenceMark;
-        frames.add(name, row[places[3]], numbered ? wholeNumber(row[numberPlace]) : std::nullopt,
+        frames.add({name, portPlace < table.headings().size() ? row[portPlace] : ""},
+                   row[places[3]], numbered ? wholeNumber(row[numberPlace]) : std::nullopt,
                    isReference ? 0 : times.read(row), isReference);
     };
     RunData data = resultsRun("Wireshark CSV", "unknown: the file does not say");

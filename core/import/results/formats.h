@@ -15,6 +15,8 @@ TextFormat readCyclictestJson;
 TextFormat readHdrHistogram;
 TextFormat readIrtt;
 TextFormat readPing;
+TextFormat readRtcTestbench;
+TextFormat readRtla;
 TextFormat readSockperf;
 TextFormat readWiresharkCsv;
 

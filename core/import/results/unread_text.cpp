@@ -16,18 +16,19 @@ struct UnreadText {
     const char* instead;
 };
 
-constexpr const char* giveWakeups = "For wake-up latency, give cyclictest's output";
+constexpr const char* giveWakeups =
+    "For wake-up latency, give the histogram of cyclictest or of rtla timerlat";
 constexpr const char* giveCapture = "Give a capture of the frames";
 
-constexpr std::array<UnreadText, 13> unreadTexts{{
-    {"# RTLA ", "histogram", "a histogram of rtla's", giveWakeups},
-    {"Index ", " IRQ-0", "a histogram of rtla's", giveWakeups},
-    {"Index ", " Thr-0", "a histogram of rtla's", giveWakeups},
-    {"Index ", " CPU-0", "a histogram of rtla's", giveWakeups},
+constexpr std::array<UnreadText, 11> unreadTexts{{
+    {"# RTLA timerlat", "histogram", "a histogram of rtla's without its Index",
+     "Leave out its --no-header and --no-index"},
+    {"# RTLA ", "histogram", "a histogram of rtla's noise", giveWakeups},
+    {"Index ", " CPU-0", "a histogram of rtla's noise", giveWakeups},
     {"IRQ Timer Latency", "", "a summary of rtla's", giveWakeups},
     {"Operating System Noise", "CPU", "a summary of rtla's", giveWakeups},
     {"oslat V", "Core:", "a histogram of oslat's", giveWakeups},
-    {"Testbench ", "Histogram:", "a histogram of RTC-Testbench's", giveCapture},
+
     {"ptp4l[", " freq ", "a log of linuxptp's", giveCapture},
     {"phc2sys[", " freq ", "a log of linuxptp's", giveCapture},
     {"master offset ", " path delay ", "a log of linuxptp's", giveCapture},

@@ -87,6 +87,19 @@ public:
     }
     Value front() const { return at(0); }
     Value back() const { return at(size() - 1); }
+    /// The index of the first that passes the test, or the size. All after it must pass too.
+    template <typename Test>
+    std::size_t firstWhere(Test test) const {
+        std::size_t low = 0;
+        for (std::size_t high = size(); low < high;) {
+            if (const std::size_t middle = low + (high - low) / 2; test(at(middle))) {
+                high = middle;
+            } else {
+                low = middle + 1;
+            }
+        }
+        return low;
+    }
     /// See SpillBuffer::view.
     std::span<const Value> view(std::size_t first, std::size_t count,
                                 std::vector<Value>& scratch) const {

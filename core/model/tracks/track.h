@@ -22,8 +22,8 @@ inline constexpr std::string_view time = "time";
 inline constexpr std::string_view sequence = "sequence";
 /// When the sender meant the frame to leave, on the sender's CLOCK_TAI.
 inline constexpr std::string_view intended = "intended";
-/// Of a captured frame: its record's number in the capture, from 1; its bytes on the wire without
-/// the FCS; and the PCP of its outer VLAN tag.
+/// Of a captured frame: Wireshark's number for it; its bytes on the wire without the FCS, or 0 if
+/// an earlier message in the same frame has counted them; and the PCP of its outer VLAN tag.
 inline constexpr std::string_view packet = "packet";
 inline constexpr std::string_view length = "length";
 inline constexpr std::string_view priority = "priority";

@@ -1,0 +1,276 @@
+#include "app/figures/network/lanes.h"
+#include "app/figures/panels/plotted.h"
+#include "core/model/text.h"
+#include "core/model/units.h"
+#include "core/network/moments.h"
+
+#include <fmt/core.h>
+
+#include <cmath>
+#include <set>
+
+namespace takt {
+namespace {
+
+constexpr std::size_t mostSingleFrames = 2000;
+constexpr double boxHeight = 0.62;
+
+/// What every panel of one timeline needs.
+struct Timeline {
+    const Wire& wire;
+    const FigureRequest& request;
+    Span span;
+    FigureAxis axis = axisAlong(Along::time, span);
+
+    Span placed(double from, double to) const {
+        return {axis.place(std::max(from, span.from)), axis.place(std::min(to, span.to))};
+    }
+    bool holds(Nanos time) const {
+        return static_cast<double>(time) >= span.from && static_cast<double>(time) <= span.to;
+    }
+    Panel upperPanel(int height, std::string sideLabel) const {
+        Panel panel{.x = axis, .height = height, .sideLabel = std::move(sideLabel)};
+        panel.x.label.clear();
+        panel.x.bare = true;
+        return panel;
+    }
+};
+
+/// Two at least, which an axis that is left to itself may not find in so low a panel.
+void giveRoundTicks(FigureAxis& axis) {
+    const double most = axis.range.width() / 2;
+    const double decade = std::pow(10, std::floor(std::log10(most)));
+    const double step = decade * (most >= 5 * decade ? 5 : most >= 2 * decade ? 2 : 1);
+    constexpr int mostTicks = 6;
+    for (int count = 0; count < mostTicks; ++count) {
+        const double at = (std::ceil(axis.range.from / step) + count) * step;
+        axis.ticks.push_back({at, formatNumber(at, 9)});
+    }
+}
+
+Panel loadPanel(const Timeline& timeline) {
+    const Network& network = timeline.wire.network();
+    const Span span = timeline.span;
+    // Whole cycles, or steady traffic would seem to come and go.
+    const double cycle = std::max(
+        std::min(network.cycleNs().value_or(1e6), static_cast<double>(network.length) / 4), 1.0);
+    const double width = std::ceil(span.width() * 5 / timeline.request.columns / cycle) * cycle;
+    // Their edges keep clear of the main stream's frames, which jitter would toss to either side.
+    const std::optional<CapturedFrame>& lead = network.streams.front().first;
+    const double origin =
+        lead ? std::fmod(static_cast<double>(lead->time - network.start) + cycle / 2, cycle) : 0;
+    // The partial stretches at the capture's ends have no mean of their own.
+    const double start = origin + std::floor(std::max(span.from - origin, 0.0) / width) * width;
+    const double count =
+        std::min(std::ceil((span.to - start) / width),
+                 std::floor((static_cast<double>(network.length) - start) / width));
+    const std::vector<Wire::PortBytes> bytes =
+        count > 0 ? timeline.wire.bytesIn({start, start + count * width - 0.5},
+                                          static_cast<std::size_t>(count))
+                  : std::vector<Wire::PortBytes>();
+
+    float most = 1;
+    for (const Wire::PortBytes& each : bytes) {
+        most = std::max(most, std::ranges::max(each));
+    }
+    const double perByte = 8e9 / width;
+    const auto [unit, symbol] =
+        most * perByte >= 1e6 ? std::pair(1e6, "Mbit/s") : std::pair(1e3, "kbit/s");
+    Panel panel = timeline.upperPanel(
+        loadHeight, fmt::format("Load ({}),\nmean of {}", symbol, formatDuration(width)));
+    panel.y.range = {0, 1.1 * most * perByte / unit};
+    giveRoundTicks(panel.y);
+    const std::vector<int>& ports = timeline.wire.ports();
+    for (std::size_t port = 0; port < std::min(ports.size(), Wire::mostPorts); ++port) {
+        const bool rest = port + 1 == Wire::mostPorts && ports.size() > Wire::mostPorts;
+        Curve curve{rest ? "other ports" : fmt::format("port {}", ports[port]),
+                    RunId{std::array{3, 4, 6, 7}.at(port)}, Curve::Shape::line};
+        for (std::size_t bin = 0; bin < bytes.size(); ++bin) {
+            const double from = start + static_cast<double>(bin) * width;
+            const Span x = timeline.placed(from, from + width);
+            const double rate = bytes[bin].at(port) * perByte / unit;
+            curve.points.insert(curve.points.end(), {{x.from, rate}, {x.to, rate}});
+        }
+        panel.curves.push_back(std::move(curve));
+    }
+    return panel;
+}
+
+/// The Run page's time plot, moved to the capture's clock.
+Panel deviationPanel(const Timeline& timeline, const Series& series, const Progress& progress) {
+    const auto shift = static_cast<double>(series.samples->start - timeline.wire.network().start);
+    FigureRequest request = timeline.request;
+    request.span = {timeline.span.from - shift, timeline.span.to - shift};
+    request.layout = Layout::linked;
+    const std::array plotted{Plotted{{&series}, series.measurement().name}};
+    const Panel own = timePanel(plotted, request, progress);
+
+    Panel panel = timeline.upperPanel(
+        deviationHeight, own.y.label + "\n" + shortenedName(series.measurement().name));
+    panel.y = own.y;
+    panel.y.label.clear();
+    if (panel.y.ticks.empty()) {
+        giveRoundTicks(panel.y);
+    }
+    panel.curves = own.curves;
+    for (auto* points : {&panel.curves[0].points, &panel.curves[0].extremes}) {
+        for (Point& point : *points) {
+            point.x = timeline.axis.place(own.x.valueAt(point.x) + shift);
+        }
+    }
+    return panel;
+}
+
+void addSingleFrames(Panel& panel, const Timeline& timeline, const LaneRows& rows,
+                     std::span<const WireFrame> frames) {
+    constexpr std::int64_t gapBytes = 12;
+    const double perByte =
+        timeline.request.linkRate ? 8e9 / static_cast<double>(*timeline.request.linkRate) : 0;
+    double wireNs = 0;
+    for (const WireFrame& frame : frames) {
+        // A further message is as long as the frame that it is in.
+        wireNs = frame.length > 0
+                     ? static_cast<double>(bytesOnWire(frame.length) - gapBytes) * perByte
+                     : wireNs;
+        if (const auto time = static_cast<double>(frame.time);
+            time + wireNs >= timeline.span.from) {
+            rows.addBox(panel, rows.rowOf(frame.stream), timeline.placed(time, time + wireNs),
+                        boxHeight);
+        }
+    }
+}
+
+void addStretches(Panel& panel, const Timeline& timeline, const LaneRows& rows) {
+    const auto count = static_cast<std::size_t>(std::max(timeline.request.columns / 3, 1));
+    const std::vector<Wire::Lanes> columns = timeline.wire.lanesIn(timeline.span, count);
+    const auto timeAt = [&](auto column) {
+        return timeline.span.from + timeline.span.width() *
+                                        static_cast<double>(column - columns.begin()) /
+                                        static_cast<double>(count);
+    };
+    for (int row = 0; row < rows.count(); ++row) {
+        const auto isUsed = [&](const Wire::Lanes& lanes) {
+            return (lanes & rows.lanesOf(row)).any();
+        };
+        for (auto from = columns.begin();
+             (from = std::find_if(from, columns.end(), isUsed)) != columns.end();) {
+            const auto to = std::find_if_not(from, columns.end(), isUsed);
+            rows.addBox(panel, row, timeline.placed(timeAt(from), timeAt(to)), boxHeight);
+            from = to;
+        }
+    }
+}
+
+/// In the middle of each hole, and one for each few pixels of a row.
+Curve troubleMarks(const Timeline& timeline, const LaneRows& rows) {
+    Curve curve{"trouble", RunId{2}, Curve::Shape::crosses};
+    std::set<std::pair<int, int>> taken;
+    for (const Event& event : timeline.wire.network().events) {
+        const bool ofBreak =
+            event.stream && event.kind != Event::Kind::start && event.kind != Event::Kind::stop;
+        const Nanos time =
+            event.time - (event.kind == Event::Kind::restart ? 0 : event.interval / 2);
+        if (!ofBreak || !timeline.holds(time) ||
+            (timeline.wire.network().streams[*event.stream].folded &&
+             !rows.hasOwn(*event.stream))) {
+            continue;
+        }
+        const double share =
+            (static_cast<double>(time) - timeline.span.from) / timeline.span.width();
+        if (const int row = rows.rowOf(*event.stream);
+            taken.emplace(row, share * timeline.request.columns / 6).second) {
+            curve.points.push_back(
+                {timeline.axis.place(static_cast<double>(time)), static_cast<double>(row)});
+        }
+    }
+    std::ranges::sort(curve.points, {}, &Point::x);
+    return curve;
+}
+
+Panel lanesPanel(const Timeline& timeline, Figure& figure) {
+    const LaneRows rows(timeline.wire, timeline.request);
+    Panel panel = rows.emptyPanel();
+    panel.x = timeline.axis;
+    constexpr double jumboBits = 8 * 9240;
+    const std::optional<std::int64_t> rate = timeline.request.linkRate;
+    const double longestNs = rate ? jumboBits * 1e9 / static_cast<double>(*rate) : 0;
+    if (const auto [first, end] =
+            timeline.wire.placesOf({timeline.span.from - longestNs, timeline.span.to});
+        end - first <= mostSingleFrames) {
+        addSingleFrames(panel, timeline, rows, timeline.wire.framesAt(first, end));
+        figure.notes.push_back(
+            rate && timeline.wire.network().hasLengths
+                ? fmt::format(
+                      "Each frame is drawn from its timestamp, for its time on a link of {}.",
+                      formatBitRate(static_cast<double>(*rate)))
+                : "Each frame is a mark at its timestamp, as its time on the wire is not known.");
+    } else {
+        addStretches(panel, timeline, rows);
+    }
+    if (!panel.curves.emplace_back(troubleMarks(timeline, rows)).points.empty()) {
+        figure.notes.emplace_back("A cross marks lost frames, missed cycles or a restart.");
+    }
+    return panel;
+}
+
+/// A line through every panel, with its number above the first and its words below the last.
+void addMarkedMoments(Figure& figure, const Timeline& timeline) {
+    const Network& network = timeline.wire.network();
+    std::vector<Moment> moments = momentsOf(network);
+    std::erase_if(
+        moments, [&](const Moment& each) { return !each.mark || !timeline.holds(each.lead.time); });
+    std::ranges::sort(moments, {}, &Moment::mark);
+    std::vector<Tick> callouts;
+    std::vector<std::string> notes;
+    std::size_t labelled = 0;
+    for (const Moment& each : moments) {
+        const auto time = static_cast<double>(each.lead.time);
+        callouts.push_back({timeline.axis.place(time)});
+        const double room = timeline.axis.range.width() / 130 *
+                            static_cast<double>(callouts[labelled].label.size() + 2);
+        labelled =
+            callouts.back().at - callouts[labelled].at < room ? labelled : callouts.size() - 1;
+        callouts[labelled].label +=
+            fmt::format("{}{}", callouts[labelled].label.empty() ? "" : ",", *each.mark);
+        notes.push_back(
+            fmt::format("{}. At {}{}: {}.", *each.mark, formatDuration(time),
+                        each.lead.packet ? fmt::format(" (packet {})", *each.lead.packet) : "",
+                        singleLine(momentWords(each, network))));
+    }
+    figure.notes.insert(figure.notes.begin(), notes.begin(), notes.end());
+    for (Panel& panel : figure.panels) {
+        panel.callouts = callouts;
+        std::ranges::for_each(callouts, [](Tick& each) { each.label.clear(); });
+    }
+}
+
+} // namespace
+
+Figure timelineFigure(const Series& series, const FigureRequest& request,
+                      const Progress& progress) {
+    const Network& network = series.wire->network();
+    const Timeline timeline{
+        *series.wire, request,
+        request.span.value_or(Span{0, std::max(static_cast<double>(network.length), 1.0)})};
+    Figure figure = networkFigureOf(series.picked.run, request);
+    if (network.hasLengths) {
+        figure.panels.push_back(loadPanel(timeline));
+    }
+    if (series.samples && series.samples->count() > 0) {
+        figure.panels.push_back(deviationPanel(timeline, series, progress));
+    }
+    figure.panels.push_back(lanesPanel(timeline, figure));
+    addMarkedMoments(figure, timeline);
+    if (network.eventsLeftOut > 0) {
+        figure.notes.push_back(fmt::format("The {} smallest losses and gaps are not marked.",
+                                           formatCount(network.eventsLeftOut)));
+    }
+    if (request.span) {
+        figure.notes.push_back(fmt::format(
+            "Shown: only {} of {}.", spanText(Along::time, *request.span, Metric::periodDeviation),
+            formatDuration(static_cast<double>(network.length))));
+    }
+    return figure;
+}
+
+} // namespace takt

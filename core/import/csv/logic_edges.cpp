@@ -1,0 +1,99 @@
+#include "core/import/csv/logic_edges.h"
+
+#include "core/import/csv/cell_reader.h"
+#include "core/import/csv/decimal_mark.h"
+#include "core/import/csv/unread_tables.h"
+#include "core/import/results/formats.h"
+#include "core/model/text.h"
+
+#include <fmt/core.h>
+
+namespace takt {
+namespace {
+
+struct LogicChannel {
+    CsvColumn column;
+    std::optional<bool> high;
+    /// The edges that lead to each level, and the time that is spent there.
+    std::array<SpillList<ToolResult::Row>, 2> edges;
+    std::array<Nanos, 2> timeAt{};
+
+    void take(const CsvTable::Row& row, Nanos time, Nanos sinceLastRow) {
+        const std::string& cell = row[column.index];
+        const std::size_t mark = std::min(cell.find_first_of(".,"), cell.size());
+        const std::string_view whole = std::string_view(cell).substr(0, mark);
+        if ((whole != "0" && whole != "1") ||
+            cell.find_first_not_of('0', mark + 1) != std::string::npos) {
+            throw InputError(fmt::format("'{}' under '{}' is not a level, 0 or 1.",
+                                         cell.substr(0, 40), column.name));
+        }
+        const bool now = whole == "1";
+        if (high) {
+            timeAt.at(*high ? 1 : 0) += sinceLastRow;
+        }
+        if (std::exchange(high, now) == !now) {
+            edges.at(now ? 1 : 0).add({time, missing});
+        }
+    }
+};
+
+} // namespace
+
+std::optional<RunData> readLogicEdges(const CsvTable& table, const ImportOptions& options) {
+    std::vector<ColumnTraits> columns;
+    for (std::size_t index = 0; index < table.headings().size(); ++index) {
+        if (table.holdsValues(index)) {
+            columns.push_back(traitsOf(table, index));
+        }
+    }
+    if (!isOfLevels(columns) || columns[0].holdsLevels()) {
+        return std::nullopt;
+    }
+    ColumnTraits& clock = columns[0];
+    clock.unit = options.timeUnit ? options.timeUnit : clock.unit ? clock.unit : options.unit;
+    if (!clock.hasUnit()) {
+        throw Ambiguous(fmt::format("{} does not say the unit of its time, '{}'. Give --time-unit "
+                                    "or --unit: ns, us, ms or s.",
+                                    table.file().path(), clock.name));
+    }
+    CellReader times(clock, options.decimalMark ? *options.decimalMark
+                                                : decimalMarkOf(table, {&clock.index, 1}));
+    std::vector<LogicChannel> channels;
+    for (const ColumnTraits& each : std::span(columns).subspan(1)) {
+        channels.emplace_back().column = each;
+    }
+    RunData data = resultsRun("Logic analyser", "the logic analyser");
+    // It counts from its trigger, and a time is never negative.
+    std::optional<Nanos> origin;
+    Extent span;
+    table.forEachRow(
+        [&](const CsvTable::Row& row) {
+            const std::optional<Nanos> own = times.read(row);
+            origin = origin ? origin : std::min<Nanos>(own.value_or(0), 0);
+            const Nanos time = own ? usableTime(Int128{*own} - *origin) : missing;
+            if (time == missing || (!span.empty() && time < span.max)) {
+                throw InputError("Its time is missing, or goes back. Keep one export to a file, in "
+                                 "its own order.");
+            }
+            for (LogicChannel& each : channels) {
+                each.take(row, time, span.empty() ? 0 : time - span.max);
+            }
+            span.add({time, time});
+        },
+        data.run.notices);
+    for (LogicChannel& each : channels) {
+        // First the edge that starts a pulse, which is the shorter level.
+        const std::size_t leading = each.timeAt[1] <= each.timeAt[0] ? 1 : 0;
+        for (const std::size_t level : {leading, 1 - leading}) {
+            if (!each.edges.at(level).empty()) {
+                addFrames(data,
+                          each.column.name + (level == 1 ? ", rising edges" : ", falling edges"),
+                          std::move(each.edges.at(level)), options,
+                          {.captureStart = span.min, .captureEnd = span.max});
+            }
+        }
+    }
+    return data;
+}
+
+} // namespace takt

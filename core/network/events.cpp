@@ -1,0 +1,116 @@
+#include "core/network/events.h"
+
+#include "core/analysis/cycles/cycle_shape.h"
+#include "core/measure/measure.h"
+
+namespace takt {
+namespace {
+
+/// Without a period, a stream needs so many frames for its silence to mean anything.
+constexpr std::int64_t fewestOfTraffic = 100;
+
+void addStartAndStop(Network& network, std::size_t index, const Run& run, const Tracks& tracks) {
+    const NetworkStream& stream = network.streams[index];
+    if (!stream.first || !stream.last || stream.intervalNs() <= 0) {
+        return;
+    }
+    double quiet = pausePeriods * stream.intervalNs();
+    const CycleSummary* cycles =
+        stream.measurement ? &*run.measurements[*stream.measurement].summary.cycles : nullptr;
+    if (cycles != nullptr && cycles->periodic) {
+        quiet = std::max(quiet, pausePeriods * cycles->fittedPeriodNs.value_or(0));
+    } else if (stream.frames < fewestOfTraffic ||
+               tracks[stream.track]->info().stream->neverPeriodic) {
+        return;
+    } else {
+        quiet = std::max(quiet, static_cast<double>(network.length) / 50);
+    }
+    if (const Nanos time = stream.first->time - network.start; static_cast<double>(time) > quiet) {
+        network.events.push_back({Event::Kind::start, time, stream.first->packet, index});
+    }
+    if (const Nanos time = stream.last->time - network.start;
+        static_cast<double>(network.length - time) > quiet) {
+        network.events.push_back({Event::Kind::stop, time, stream.last->packet, index});
+    }
+}
+
+bool mayHaveBreaks(const Summary& summary) {
+    const CycleSummary& cycles = *summary.cycles;
+    // What the user left out is not in the summary.
+    return cycles.periodic && (summary.lost > 0 || cycles.missedInARow != 0 || cycles.pauses > 0 ||
+                               cycles.restarts > 0 || summary.warmUp || summary.until);
+}
+
+/// Keeps the largest breaks of all streams. Their packets are looked up only at the end.
+class LargestBreaks {
+public:
+    void add(const Break& found, std::size_t stream) {
+        kept_.push_back({found, stream, ++seen_});
+        if (kept_.size() == 2 * mostEvents) {
+            prune();
+        }
+    }
+
+    void addTo(Network& network, const Tracks& tracks) {
+        prune();
+        network.eventsLeftOut = seen_ - std::ssize(kept_);
+        std::ranges::sort(kept_, {}, &Kept::order);
+        for (const auto& [found, stream, order] : kept_) {
+            constexpr std::array kinds{Event::Kind::loss, Event::Kind::gap, Event::Kind::pause,
+                                       Event::Kind::restart};
+            const TrackReader& track = *tracks[network.streams[stream].track];
+            network.events.push_back(
+                {kinds.at(static_cast<std::size_t>(found.kind)), found.time - network.start,
+                 packetOf(track, found.frame, found.time), stream, found.count, found.interval});
+        }
+    }
+
+private:
+    struct Kept {
+        Break found;
+        std::size_t stream = 0;
+        std::int64_t order = 0;
+    };
+
+    void prune() {
+        std::ranges::sort(kept_, {}, [](const Kept& each) {
+            const Break::Kind kind = each.found.kind;
+            return std::tuple(kind == Break::Kind::gap, kind == Break::Kind::loss,
+                              -each.found.count, -each.found.interval, each.order);
+        });
+        kept_.resize(std::min(kept_.size(), mostEvents));
+    }
+
+    std::vector<Kept> kept_;
+    std::int64_t seen_ = 0;
+};
+
+} // namespace
+
+void findEvents(Network& network, const Run& run, const Tracks& tracks, const Progress& progress) {
+    LargestBreaks largest;
+    for (std::size_t index = 0; index < network.streams.size(); ++index) {
+        addStartAndStop(network, index, run, tracks);
+        const std::optional<std::size_t> place = network.streams[index].measurement;
+        if (!place || !mayHaveBreaks(run.measurements[*place].summary)) {
+            continue;
+        }
+        Recipe whole = *run.measurements[*place].recipe;
+        whole.adjustment = {.periodNs = whole.adjustment.periodNs};
+        const Progress step = progress.part(0, 0.8).step(index, network.streams.size());
+        if (const auto breaks =
+                measure(tracks, Metric::periodDeviation, whole, step).samples.breaks) {
+            for (const Break found : breaks->all) {
+                largest.add(found, index);
+            }
+        }
+    }
+    if (network.hasLengths) {
+        std::ranges::copy(loadJumpsOf(network, tracks, progress.part(0.8, 1)),
+                          std::back_inserter(network.events));
+    }
+    largest.addTo(network, tracks);
+    std::ranges::stable_sort(network.events, {}, &Event::time);
+}
+
+} // namespace takt

@@ -1,0 +1,273 @@
+#include "core/workbench/network_views.h"
+
+#include "core/measure/definitions.h"
+#include "core/tables/sample_tables.h"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <cmath>
+#include <set>
+
+namespace takt {
+namespace {
+
+constexpr std::size_t mostCyclesInWords = 2;
+
+std::string timeWords(Nanos time) {
+    return formatDuration(static_cast<double>(time));
+}
+
+/// The streams of one protocol that share a cycle time.
+struct SharedCycle {
+    const Measurement* lead = nullptr;
+    std::int64_t streams = 0;
+    std::optional<double> worstNs;
+    std::optional<std::int64_t> lost;
+    std::optional<std::int64_t> missedInARow;
+    std::int64_t restarts = 0;
+    std::optional<Nanos> stop;
+    std::int64_t stopped = 0;
+    bool periodic = true;
+
+    void add(const Summary& summary) {
+        ++streams;
+        if (const Statistics& all = summary.statistics; all.min && all.max) {
+            worstNs = std::max({worstNs.value_or(0), *all.max, -*all.min});
+        }
+        lost = summary.lost ? lost.value_or(0) + *summary.lost : lost;
+        missedInARow = std::max(missedInARow, summary.cycles->missedInARow);
+        restarts += summary.cycles->restarts.value_or(0);
+        stop = stop || !summary.earlyStop ? stop : summary.earlyStop->at;
+        stopped += summary.earlyStop ? 1 : 0;
+        periodic = periodic && summary.cycles->periodic;
+    }
+
+    /// Empty if it held.
+    std::vector<std::string> faults() const {
+        std::vector<std::string> all;
+        const auto add = [&](bool wanted, const std::string& words) {
+            if (wanted) {
+                all.push_back(words);
+            }
+        };
+        add(!periodic, "is not periodic");
+        add(lost > 0, "lost " + formatCount(lost.value_or(0), "frame"));
+        add(missedInARow > 0, missedInARow == 1
+                                  ? "missed single cycles"
+                                  : fmt::format("missed up to {} cycles in a row",
+                                                formatCount(missedInARow.value_or(0))));
+        add(restarts > 0, "restarted");
+        add(stop.has_value(),
+            fmt::format("{} at {}", stopped < streams ? "stopped in part" : "stopped",
+                        timeWords(stop.value_or(0))));
+        return all;
+    }
+
+    std::string name() const {
+        return lead->name + (streams > 1 ? " and " + formatCount(streams - 1, "more stream") : "");
+    }
+};
+
+std::vector<SharedCycle> sharedCycles(const Run& run, const Network& network) {
+    const bool anyCyclic = std::ranges::any_of(
+        run.measurements, [](const Measurement& each) { return each.role == Role::cyclic; });
+    std::vector<SharedCycle> cycles;
+    std::map<std::pair<std::string, std::int64_t>, std::size_t> places;
+    for (const NetworkStream& stream : network.streams) {
+        if (!stream.measurement || (anyCyclic ? stream.role != Role::cyclic : stream.folded)) {
+            continue;
+        }
+        const Measurement& each = run.measurements[*stream.measurement];
+        // Periods that differ by under 2 % count as one.
+        const auto [place, isNew] = places.try_emplace(
+            {stream.protocol, std::llround(50 * std::log(*stream.periodNs))}, cycles.size());
+        (isNew ? cycles.emplace_back(SharedCycle{&each}) : cycles[place->second]).add(each.summary);
+    }
+    return cycles;
+}
+
+std::string cycleSentence(const SharedCycle& cycle) {
+    const std::vector<std::string> faults = cycle.faults();
+    const std::string head = fmt::format(
+        "The {} cycle of {}", formatDuration(*cycle.lead->summary.periodNs), cycle.name());
+    if (faults.empty()) {
+        return head + " held" +
+               (cycle.worstNs ? ", to within " + formatDuration(*cycle.worstNs) : "") + ".";
+    }
+    const auto first = std::span(faults).first(faults.size() - 1);
+    return fmt::format("{} did not hold: it {}{}{}.", head, fmt::join(first, ", "),
+                       first.empty() ? "" : " and ", faults.back());
+}
+
+std::string furtherCyclesSentence(std::span<const SharedCycle> further) {
+    const auto broken = std::ranges::count_if(
+        further, [](const SharedCycle& each) { return !each.faults().empty(); });
+    const std::string count = formatCount(std::ssize(further), "more cycle");
+    return broken == 0 ? count + " held." : fmt::format("Of {}, {} did not hold.", count, broken);
+}
+
+} // namespace
+
+std::vector<std::string> overviewSentences(const Run& run, const Network& network) {
+    const auto folded = std::ranges::count(network.streams, true, &NetworkStream::folded);
+    const std::string date = formatDate(network.start).substr(0, 19).replace(10, 1, " ");
+    std::vector<std::string> sentences{fmt::format(
+        "It lasts {}{}, and has {}{}.", timeWords(network.length),
+        formatTimeOfDay(network.start) ? " from " + date + " UTC" : "",
+        formatCount(std::ssize(network.streams), "stream"),
+        folded > 0 ? fmt::format(", {} of them minor or services", formatCount(folded)) : "")};
+    const std::vector<SharedCycle> cycles = sharedCycles(run, network);
+    const std::size_t told = std::min(cycles.size(), mostCyclesInWords);
+    std::ranges::transform(std::span(cycles).first(told), std::back_inserter(sentences),
+                           cycleSentence);
+    if (cycles.size() > told) {
+        sentences.push_back(furtherCyclesSentence(std::span(cycles).subspan(told)));
+    }
+    if (network.eventsLeftOut > 0) {
+        sentences.push_back(
+            fmt::format("Its {} smallest losses and gaps are counted, but not listed or marked.",
+                        formatCount(network.eventsLeftOut)));
+    }
+    if (!network.hasLengths) {
+        sentences.emplace_back("It was stored without lengths and packet numbers, so its load is "
+                               "not known. Import the capture again to get them.");
+    }
+    return sentences;
+}
+
+Table cycleTable(const Run& run, const Network& network) {
+    Table table{
+        .header = {"Streams", "Cycle time", "Worst deviation", "Lost", "Missed in a row", "Held"},
+        .definitions = {
+            {"Cycle time", definitions::period},
+            {"Worst deviation",
+             "The largest period deviation of any of these streams, early or late."},
+            {"Lost", "In those of these streams that have a counter."},
+            {"Missed in a row", definitions::missedInARow},
+            {"Held",
+             "No frame was lost, no cycle missed, and no stream restarted or stopped early."}}};
+    for (const SharedCycle& each : sharedCycles(run, network)) {
+        const bool held = each.faults().empty();
+        table.rows.push_back({{each.name()},
+                              TableCell::duration(each.lead->summary.periodNs),
+                              TableCell::duration(each.worstNs),
+                              TableCell::trouble(each.lost),
+                              TableCell::trouble(each.missedInARow),
+                              {.text = held ? "yes" : "no", .alarming = !held}});
+    }
+    return table;
+}
+
+Table momentTable(std::span<const Moment> moments, const Network& network) {
+    Table table{
+        .header = {"Mark", "Time (s)", "Time of day (UTC)", "Packet", "Event"},
+        .definitions = {{"Mark", "Its number in the timeline."},
+                        {"Time (s)", "Since the capture's first frame."},
+                        {"Packet", "Wireshark's number of a stream's last frame for a stop, and "
+                                   "else of the first frame at or after the event."}}};
+    for (const Moment& each : moments) {
+        const double seconds = static_cast<double>(each.lead.time) / nanosPerSecond;
+        table.rows.push_back(
+            {each.mark ? TableCell::count(*each.mark) : TableCell{"", TableCell::Kind::unknown},
+             TableCell::number(seconds, formatFixed(seconds, 6)),
+             timeOfDayCell(network.start + each.lead.time),
+             packetCell(each.lead.packet),
+             {momentWords(each, network)}});
+    }
+    return table;
+}
+
+Table laneTable(const Run& run, const Network& network, std::span<const std::size_t> streams) {
+    Table table{.header = {"Stream", "Port", "PCP", "Frames", "Cycle time", "Peak-to-peak", "Lost",
+                           "Missed in a row"},
+                .definitions = {{"PCP", "The priority in the VLAN tag of its first frame."},
+                                {"Cycle time", definitions::period},
+                                {"Peak-to-peak", definitions::range},
+                                {"Lost", definitions::lost},
+                                {"Missed in a row", definitions::missedInARow}}};
+    const Summary none;
+    for (const std::size_t index : streams) {
+        const NetworkStream& stream = network.streams[index];
+        const Summary& summary =
+            stream.measurement ? run.measurements[*stream.measurement].summary : none;
+        table.rows.push_back(
+            {{stream.name},
+             TableCell::count(stream.interface),
+             TableCell::count(stream.first ? stream.first->priority : std::nullopt),
+             TableCell::count(stream.frames),
+             TableCell::duration(stream.periodNs),
+             TableCell::duration(summary.statistics.range),
+             TableCell::trouble(summary.lost),
+             TableCell::trouble(summary.of(&CycleSummary::missedInARow))});
+    }
+    return table;
+}
+
+std::vector<std::size_t> streamsMatching(const Network& network, std::string_view wanted) {
+    const std::string lower = lowerCase(wanted);
+    std::vector<std::string_view> texts = partsOf(lower, ',');
+    std::erase(texts, "");
+    std::vector<std::size_t> found;
+    for (std::size_t index = 0; index < network.streams.size(); ++index) {
+        const NetworkStream& stream = network.streams[index];
+        const auto isInName = [&](std::string_view text) {
+            return lowerCase(stream.name).find(text) != std::string::npos;
+        };
+        if (texts.empty() ? !stream.folded : std::ranges::any_of(texts, isInName)) {
+            found.push_back(index);
+        }
+    }
+    return found;
+}
+
+std::string frameWords(const WireFrame& frame, const Network& network) {
+    return (frame.packet != missing ? fmt::format("packet {}, ", frame.packet) : "") +
+           network.streams[frame.stream].name +
+           (frame.length > 0 ? ", " + formatCount(frame.length, "byte") : "");
+}
+
+std::string surroundingsWords(const Wire& wire, Nanos time, std::optional<std::size_t> stream,
+                              Nanos reach) {
+    const Network& network = wire.network();
+    const std::optional<double> period =
+        stream ? network.streams[*stream].periodNs : network.cycleNs();
+    const double back = std::max(static_cast<double>(reach), period.value_or(1e6));
+    const auto [first, end] =
+        wire.placesOf({static_cast<double>(time) - back, static_cast<double>(time)});
+    std::int64_t count = 0;
+    std::set<std::uint32_t> streams;
+    std::optional<WireFrame> ahead;
+    std::optional<WireFrame> longest;
+    bool reached = false;
+    wire.forEachFrame(first, end, [&](const WireFrame& frame) {
+        reached = reached || (frame.time == time && frame.stream == stream);
+        if (reached || frame.stream == stream || (frame.length == 0 && network.hasLengths)) {
+            return;
+        }
+        ++count;
+        streams.insert(frame.stream);
+        const bool samePort = !stream || network.streams[frame.stream].interface ==
+                                             network.streams[*stream].interface;
+        ahead = samePort ? frame : ahead;
+        longest = !longest || frame.length >= longest->length ? frame : longest;
+    });
+    std::string words = fmt::format("In the {} before {}: ", formatDuration(back),
+                                    formatExactDuration(static_cast<double>(time)));
+    if (!longest) {
+        return words + "no other traffic.";
+    }
+    words += fmt::format("{} of {}.", formatCount(count, "frame"),
+                         formatCount(std::ssize(streams), stream ? "other stream" : "stream"));
+    if (ahead) {
+        words += fmt::format(" Just ahead, by {}: {}.", timeWords(time - ahead->time),
+                             frameWords(*ahead, network));
+    }
+    if (network.hasLengths && (!ahead || longest->length > ahead->length)) {
+        words += fmt::format(" The longest, {} ahead: {}.", timeWords(time - longest->time),
+                             frameWords(*longest, network));
+    }
+    return words;
+}
+
+} // namespace takt
