@@ -14,9 +14,9 @@ public:
         arguments.optionalPositional(
             "LATER", later_,
             "The capture at the second point; or each is a log of the same frames' times");
-        declareImportOptions(
-            arguments, options_,
-            {"filter", "deadline", "trailer", "counter", "unit", "time-column", "decimal"});
+        declareImportOptions(arguments, options_,
+                             {"filter", "deadline", "trailer", "counter", "unit", "time-unit",
+                              "time-column", "decimal"});
         arguments.flag("--store", store_, "Keep it as a run, as do --name, --tag and --origin");
         declareLabels(arguments, labels_);
     }

@@ -295,6 +295,7 @@ void printRun(const Common& common, const Run& run, const RunExtras& extras) {
         printMainInBrief(run, otherStreams);
         return;
     }
+    fmt::print("{}", network ? "\n" : "");
     printHead(run);
     const std::optional<RoundTripAccount> trips = roundTripAccount(run);
     if (trips) {

@@ -3,6 +3,8 @@
 #include "core/analysis/cycles/cycle_shape.h"
 #include "core/measure/measure.h"
 
+#include <cmath>
+
 namespace takt {
 namespace {
 
@@ -36,9 +38,13 @@ void addStartAndStop(Network& network, std::size_t index, const Run& run, const 
 
 bool mayHaveBreaks(const Summary& summary) {
     const CycleSummary& cycles = *summary.cycles;
+    // Its missed cycles are then counted by a period that is not its own.
+    const bool hasOtherPeriod = std::abs(cycles.frequencyOffsetPpm.value_or(0)) > 10'000;
     // What the user left out is not in the summary.
-    return cycles.periodic && (summary.lost > 0 || cycles.missedInARow != 0 || cycles.pauses > 0 ||
-                               cycles.restarts > 0 || summary.warmUp || summary.until);
+    return summary.warmUp || summary.until ||
+           (cycles.periodic &&
+            (summary.lost > 0 || summary.reordered > 0 || cycles.missedInARow != 0 ||
+             cycles.pauses > 0 || cycles.restarts > 0 || hasOtherPeriod));
 }
 
 /// Keeps the largest breaks of all streams. Their packets are looked up only at the end.
@@ -57,7 +63,7 @@ public:
         std::ranges::sort(kept_, {}, &Kept::order);
         for (const auto& [found, stream, order] : kept_) {
             constexpr std::array kinds{Event::Kind::loss, Event::Kind::gap, Event::Kind::pause,
-                                       Event::Kind::restart};
+                                       Event::Kind::restart, Event::Kind::reordered};
             const TrackReader& track = *tracks[network.streams[stream].track];
             network.events.push_back(
                 {kinds.at(static_cast<std::size_t>(found.kind)), found.time - network.start,
@@ -75,8 +81,9 @@ private:
     void prune() {
         std::ranges::sort(kept_, {}, [](const Kept& each) {
             const Break::Kind kind = each.found.kind;
-            return std::tuple(kind == Break::Kind::gap, kind == Break::Kind::loss,
-                              -each.found.count, -each.found.interval, each.order);
+            return std::tuple(kind == Break::Kind::gap || kind == Break::Kind::overtaking,
+                              kind == Break::Kind::loss, -each.found.count, -each.found.interval,
+                              each.order);
         });
         kept_.resize(std::min(kept_.size(), mostEvents));
     }
@@ -98,9 +105,9 @@ void findEvents(Network& network, const Run& run, const Tracks& tracks, const Pr
         Recipe whole = *run.measurements[*place].recipe;
         whole.adjustment = {.periodNs = whole.adjustment.periodNs};
         const Progress step = progress.part(0, 0.8).step(index, network.streams.size());
-        if (const auto breaks =
-                measure(tracks, Metric::periodDeviation, whole, step).samples.breaks) {
-            for (const Break found : breaks->all) {
+        const Measured measured = measure(tracks, Metric::periodDeviation, whole, step);
+        if (measured.samples.breaks && measured.summary.cycles->periodic) {
+            for (const Break found : measured.samples.breaks->all) {
                 largest.add(found, index);
             }
         }

@@ -33,8 +33,8 @@ Family familyOf(const Event& event) {
 /// The lowest is the worst.
 int severityOf(const Event& event, const Network& network) {
     using enum Event::Kind;
-    constexpr std::array ofCyclic{stop, pause, restart, loss, load, gap, start};
-    constexpr std::array ofOthers{start, stop, pause, restart, loss, gap};
+    constexpr std::array ofCyclic{stop, pause, restart, loss, load, reordered, gap, start};
+    constexpr std::array ofOthers{start, stop, pause, restart, loss, reordered, gap};
     const auto placeIn = [](const auto& order, Event::Kind kind) {
         return static_cast<int>(std::ranges::find(order, kind) - order.begin());
     };
@@ -59,7 +59,7 @@ bool areTogether(const Event& first, const Event& later, const Network& network)
 
 Moment momentOf(std::span<const Event* const> events, const Network& network) {
     Moment moment{**std::ranges::min_element(events, {}, [&](const Event* each) {
-        return std::tuple(!each->stream, severityOf(*each, network), each->stream);
+        return std::tuple(!each->stream, severityOf(*each, network), each->stream, -each->count);
     })};
     std::set<std::size_t> others;
     for (const Event* each : events) {
@@ -67,6 +67,10 @@ Moment momentOf(std::span<const Event* const> events, const Network& network) {
             moment.load = *each;
         } else if (each->stream != moment.lead.stream) {
             others.insert(*each->stream);
+        } else if (each->kind != moment.lead.kind) {
+            const auto same = std::ranges::find(moment.besides, each->kind, &Event::kind);
+            Event& kept = same != moment.besides.end() ? *same : moment.besides.emplace_back(*each);
+            kept = each->interval > kept.interval ? *each : kept;
         }
     }
     moment.moreStreams = std::ssize(others);
@@ -99,8 +103,10 @@ std::string troubleWords(const Event& event) {
     case Event::Kind::loss:
         return "loses " + formatCount(event.count, "frame");
     case Event::Kind::gap:
-        return fmt::format("misses {}, with no frame for {}", formatCount(event.count, "cycle"),
+        return fmt::format("misses {}, with no new frame for {}", formatCount(event.count, "cycle"),
                            interval);
+    case Event::Kind::reordered:
+        return "has " + formatCount(event.count, "frame") + " overtaken";
     case Event::Kind::pause:
         return "goes on after a pause of " + interval;
     default:
@@ -160,7 +166,11 @@ std::string momentWords(const Moment& moment, const Network& network) {
     const bool alone = moment.moreStreams == 0;
     const std::string more = formatCount(moment.moreStreams, "more stream");
     if (familyOf(moment.lead) == Family::trouble) {
-        words += " " + troubleWords(moment.lead) + (alone ? "" : "; trouble in " + more);
+        words += " " + troubleWords(moment.lead);
+        for (const Event& each : moment.besides) {
+            words += " and " + troubleWords(each);
+        }
+        words += alone ? "" : "; trouble in " + more;
     } else {
         words += fmt::format("{} {}{}", alone ? "" : " and " + more, eventKey(moment.lead.kind),
                              alone ? "s" : "");

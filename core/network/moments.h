@@ -8,6 +8,8 @@ namespace takt {
 struct Moment {
     /// The one that matters most.
     Event lead;
+    /// The largest of each other kind that its stream had.
+    std::vector<Event> besides;
     /// How many other streams had one.
     std::int64_t moreStreams = 0;
     /// A jump of the load that came with it.

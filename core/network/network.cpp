@@ -88,7 +88,8 @@ double NetworkStream::intervalNs() const {
 }
 
 std::string_view eventKey(Event::Kind kind) {
-    constexpr std::array keys{"start", "stop", "loss", "gap", "pause", "restart", "load"};
+    constexpr std::array keys{"start", "stop",    "loss",      "gap",
+                              "pause", "restart", "reordered", "load"};
     return keys.at(static_cast<std::size_t>(kind));
 }
 

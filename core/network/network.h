@@ -28,7 +28,7 @@ struct NetworkStream {
 };
 
 struct Event {
-    enum class Kind { start, stop, loss, gap, pause, restart, load };
+    enum class Kind { start, stop, loss, gap, pause, restart, reordered, load };
 
     Kind kind = Kind::start;
     /// Since the capture's first frame: that of a stream's last frame for a stop, and else of the
@@ -37,7 +37,7 @@ struct Event {
     std::optional<std::int64_t> packet;
     /// An index into the network's streams. Empty for the load.
     std::optional<std::size_t> stream;
-    /// The frames that were lost, or the cycles of a gap.
+    /// The frames that were lost or overtaken, or the cycles of a gap.
     std::int64_t count = 0;
     /// Since the stream's frame before.
     Nanos interval = 0;

@@ -29,9 +29,15 @@ struct SharedCycle {
     std::optional<Nanos> stop;
     std::int64_t stopped = 0;
     bool periodic = true;
+    std::int64_t overtaken = 0;
+    /// Something may hide a fault, such as a clock that stepped or a file that is cut off.
+    bool doubted = false;
 
-    void add(const Summary& summary) {
+    void add(const Measurement& measurement) {
+        const Summary& summary = measurement.summary;
         ++streams;
+        overtaken += summary.reordered.value_or(0);
+        doubted = doubted || std::ranges::any_of(measurement.allNotices(), &Notice::isDoubt);
         if (const Statistics& all = summary.statistics; all.min && all.max) {
             worstNs = std::max({worstNs.value_or(0), *all.max, -*all.min});
         }
@@ -57,6 +63,7 @@ struct SharedCycle {
                                   ? "missed single cycles"
                                   : fmt::format("missed up to {} cycles in a row",
                                                 formatCount(missedInARow.value_or(0))));
+        add(overtaken > 0, "had " + formatCount(overtaken, "frame") + " overtaken");
         add(restarts > 0, "restarted");
         add(stop.has_value(),
             fmt::format("{} at {}", stopped < streams ? "stopped in part" : "stopped",
@@ -72,6 +79,7 @@ struct SharedCycle {
 std::vector<SharedCycle> sharedCycles(const Run& run, const Network& network) {
     const bool anyCyclic = std::ranges::any_of(
         run.measurements, [](const Measurement& each) { return each.role == Role::cyclic; });
+    const bool runIsDoubted = std::ranges::any_of(run.notices, &Notice::isDoubt);
     std::vector<SharedCycle> cycles;
     std::map<std::pair<std::string, std::int64_t>, std::size_t> places;
     for (const NetworkStream& stream : network.streams) {
@@ -82,7 +90,9 @@ std::vector<SharedCycle> sharedCycles(const Run& run, const Network& network) {
         // Periods that differ by under 2 % count as one.
         const auto [place, isNew] = places.try_emplace(
             {stream.protocol, std::llround(50 * std::log(*stream.periodNs))}, cycles.size());
-        (isNew ? cycles.emplace_back(SharedCycle{&each}) : cycles[place->second]).add(each.summary);
+        (isNew ? cycles.emplace_back(SharedCycle{.lead = &each, .doubted = runIsDoubted})
+               : cycles[place->second])
+            .add(each);
     }
     return cycles;
 }
@@ -91,6 +101,9 @@ std::string cycleSentence(const SharedCycle& cycle) {
     const std::vector<std::string> faults = cycle.faults();
     const std::string head = fmt::format(
         "The {} cycle of {}", formatDuration(*cycle.lead->summary.periodNs), cycle.name());
+    if (faults.empty() && cycle.doubted) {
+        return head + " may not have held: see the warnings.";
+    }
     if (faults.empty()) {
         return head + " held" +
                (cycle.worstNs ? ", to within " + formatDuration(*cycle.worstNs) : "") + ".";
@@ -102,9 +115,10 @@ std::string cycleSentence(const SharedCycle& cycle) {
 
 std::string furtherCyclesSentence(std::span<const SharedCycle> further) {
     const auto broken = std::ranges::count_if(
-        further, [](const SharedCycle& each) { return !each.faults().empty(); });
+        further, [](const SharedCycle& each) { return each.doubted || !each.faults().empty(); });
     const std::string count = formatCount(std::ssize(further), "more cycle");
-    return broken == 0 ? count + " held." : fmt::format("Of {}, {} did not hold.", count, broken);
+    return broken == 0 ? count + " held."
+                       : fmt::format("Of {}, {} did not hold, or may not have.", count, broken);
 }
 
 } // namespace
@@ -117,6 +131,11 @@ std::vector<std::string> overviewSentences(const Run& run, const Network& networ
         formatTimeOfDay(network.start) ? " from " + date + " UTC" : "",
         formatCount(std::ssize(network.streams), "stream"),
         folded > 0 ? fmt::format(", {} of them minor or services", formatCount(folded)) : "")};
+    if (!run.measurements.empty() &&
+        (run.measurements[0].summary.warmUp || run.measurements[0].summary.until)) {
+        sentences.emplace_back("The cycles are told without the warm-up or the end that you left "
+                               "out, and the events with them.");
+    }
     const std::vector<SharedCycle> cycles = sharedCycles(run, network);
     const std::size_t told = std::min(cycles.size(), mostCyclesInWords);
     std::ranges::transform(std::span(cycles).first(told), std::back_inserter(sentences),
@@ -139,14 +158,13 @@ std::vector<std::string> overviewSentences(const Run& run, const Network& networ
 Table cycleTable(const Run& run, const Network& network) {
     Table table{
         .header = {"Streams", "Cycle time", "Worst deviation", "Lost", "Missed in a row", "Held"},
-        .definitions = {
-            {"Cycle time", definitions::period},
-            {"Worst deviation",
-             "The largest period deviation of any of these streams, early or late."},
-            {"Lost", "In those of these streams that have a counter."},
-            {"Missed in a row", definitions::missedInARow},
-            {"Held",
-             "No frame was lost, no cycle missed, and no stream restarted or stopped early."}}};
+        .definitions = {{"Cycle time", definitions::period},
+                        {"Worst deviation",
+                         "The largest period deviation of any of these streams, early or late."},
+                        {"Lost", "In those of these streams that have a counter."},
+                        {"Missed in a row", definitions::missedInARow},
+                        {"Held", "No frame was lost or overtaken, no cycle missed, and no stream "
+                                 "restarted or stopped early."}}};
     for (const SharedCycle& each : sharedCycles(run, network)) {
         const bool held = each.faults().empty();
         table.rows.push_back({{each.name()},
@@ -154,7 +172,10 @@ Table cycleTable(const Run& run, const Network& network) {
                               TableCell::duration(each.worstNs),
                               TableCell::trouble(each.lost),
                               TableCell::trouble(each.missedInARow),
-                              {.text = held ? "yes" : "no", .alarming = !held}});
+                              {.text = !held          ? "no"
+                                       : each.doubted ? "in doubt"
+                                                      : "yes",
+                               .alarming = !held || each.doubted}});
     }
     return table;
 }
@@ -202,6 +223,19 @@ Table laneTable(const Run& run, const Network& network, std::span<const std::siz
              TableCell::trouble(summary.of(&CycleSummary::missedInARow))});
     }
     return table;
+}
+
+std::vector<std::string> overviewWarnings(const Run& run) {
+    std::vector<std::string> warnings = textsOf(run.notices);
+    for (const Measurement& each : run.measurements) {
+        for (const Notice& notice : each.allNotices()) {
+            if (notice.isDoubt() && notice.code != notice_codes::stoppedEarly &&
+                (each.role == Role::cyclic || each.role == run.measurements[0].role)) {
+                warnings.push_back(each.name + ": " + notice.text);
+            }
+        }
+    }
+    return warnings;
 }
 
 std::vector<std::size_t> streamsMatching(const Network& network, std::string_view wanted) {

@@ -9,6 +9,8 @@ namespace takt {
 
 /// When it was taken, which cycles it has, and whether each held.
 std::vector<std::string> overviewSentences(const Run& run, const Network& network);
+/// The run's notices, and the doubts about its cycles that those sentences do not tell.
+std::vector<std::string> overviewWarnings(const Run& run);
 /// A row for each cycle time of each protocol.
 Table cycleTable(const Run& run, const Network& network);
 Table momentTable(std::span<const Moment> moments, const Network& network);

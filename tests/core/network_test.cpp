@@ -57,7 +57,7 @@ using Words = std::vector<std::string>;
 
 } // namespace
 
-TEST_CASE("each planted fault is one event, and a frame that was only overtaken is none") {
+TEST_CASE("each planted fault is one event, and a frame that was only overtaken is no loss") {
     Records records;
     for (std::int64_t n = 0; n < 12'000; ++n) {
         const bool lost = (n >= 5000 && n < 5003) || n == 6001;
@@ -69,7 +69,8 @@ TEST_CASE("each planted fault is one event, and a frame that was only overtaken 
     records.push_back(rtpAt(6003, 6001));
     records.back().time += 300'000;
     const Captured capture(records);
-    CHECK(capture.events() == Words{"loss 3 at 5003 ms", "gap 2 at 7002 ms", "pause 0 at 9052 ms",
+    CHECK(capture.events() == Words{"loss 3 at 5003 ms", "reordered 1 at 6002 ms",
+                                    "gap 2 at 7002 ms", "pause 0 at 9052 ms",
                                     "restart 0 at 11052 ms"});
     const Summary& summary = capture.data.run.measurements.at(0).summary;
     CHECK(std::tuple(summary.lost, summary.cycles->missedInARow) == std::tuple(3, 50));
@@ -77,10 +78,29 @@ TEST_CASE("each planted fault is one event, and a frame that was only overtaken 
     const std::vector<Moment> moments = momentsOf(capture.network);
     CHECK_THAT(momentWords(moments.at(0), capture.network),
                contains("goes on after a pause of 51 ms"));
-    CHECK(moments[0].mark == 3);
-    CHECK_THAT(
-        overviewSentences(capture.data.run, capture.network).at(1),
-        contains("did not hold: it lost 3 frames, missed up to 50 cycles in a row and restarted."));
+    CHECK(moments[0].mark == 4);
+    CHECK_THAT(overviewSentences(capture.data.run, capture.network).at(1),
+               contains("did not hold: it lost 3 frames, missed up to 50 cycles in a row, had 1 "
+                        "frame overtaken and restarted."));
+}
+
+TEST_CASE("an outage tells its loss too, and a clock that stepped back is no cycle that held") {
+    Records records;
+    for (std::int64_t n = 0; n < 1000; ++n) {
+        records.push_back(rtpAt(n < 500 ? n : n + 200, n < 500 ? n : n + 200));
+    }
+    const Captured outage(records);
+    CHECK_THAT(momentWords(momentsOf(outage.network).at(0), outage.network),
+               contains("pause of 201 ms and loses 200 frames"));
+
+    for (std::int64_t n = 500; n < 1000; ++n) {
+        records[std::size_t(n)] = rtpAt(n - 1000, n);
+    }
+    const TempDir folder;
+    writeFile(folder / "capture", pcapFile(records));
+    const RunData stepped = importFile(folder / "capture", {});
+    CHECK_THAT(overviewSentences(stepped.run, networkOf(stepped.run, stepped.tracks).value()).at(1),
+               contains(" not ") && !contains("held, to"));
 }
 
 TEST_CASE("a sound capture has no events, and its cycle held") {

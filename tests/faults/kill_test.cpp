@@ -41,9 +41,9 @@ TEST_CASE_METHOD(Stocked, "an import that is killed in any write is there whole 
         if (count == 3) {
             whole += killed ? 1 : 0;
             CHECK(json({"show", "3"})["measurements"] == figures);
-            CHECK(query(workspace(), "SELECT count(DISTINCT format('%d %d %s', chunk_index, "
-                                     "column_index, hex(data))) * 3 = count(*) FROM chunks") ==
-                  "1|");
+            CHECK(query(workspace(),
+                        "SELECT count(DISTINCT format('%d %d %s', chunk_index, "
+                        "column_index, hex(data))) * 3 = count(*) FROM chunks") == "1|");
         }
         checkWorkspace();
         return killed;

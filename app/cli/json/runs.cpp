@@ -95,8 +95,8 @@ Json eventsJson(const Network& network) {
              {"stream", event.stream ? Json(network.streams[*event.stream].name) : Json()},
              {"time_ns", event.time},
              {"packet", orNull(event.packet)},
-             {"count", only({loss, gap}, event.count)},
-             {"interval_ns", only({loss, gap, pause, restart}, event.interval)},
+             {"count", only({loss, gap, reordered}, event.count)},
+             {"interval_ns", only({loss, gap, pause, restart, reordered}, event.interval)},
              {"bits_per_second_before", only({load}, event.before)},
              {"bits_per_second_after", only({load}, event.after)}});
     }

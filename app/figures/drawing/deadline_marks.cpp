@@ -32,7 +32,7 @@ void markCallouts(QCPAxisRect& area, std::span<const Tick> callouts, const Theme
         text->position->setAxes(area.axis(QCPAxis::atBottom), area.axis(QCPAxis::atLeft));
         text->position->setTypeY(QCPItemPosition::ptAxisRectRatio);
         text->position->setCoords(each.at, 0);
-        text->setPositionAlignment(Qt::AlignHCenter | Qt::AlignBottom);
+        text->setPositionAlignment(Qt::AlignLeft | Qt::AlignBottom);
         text->setText(QString::fromStdString(each.label));
         text->setFont(font);
         text->setColor(theme.ink);

@@ -22,6 +22,11 @@ std::size_t laneCountOf(const Wire& wire, const FigureRequest& request) {
 }
 
 LaneRows::LaneRows(const Wire& wire, const FigureRequest& request) {
+    if (const auto length = static_cast<double>(wire.network().length);
+        request.span && (request.span->from > length || request.span->to < 0)) {
+        throw InputError(fmt::format("That span is outside the capture, which lasts {}.",
+                                     formatDuration(length)));
+    }
     const std::vector<NetworkStream>& streams = wire.network().streams;
     const std::vector<std::size_t> wanted = streamsWithLanes(wire, request);
     if (wanted.empty()) {

@@ -208,7 +208,8 @@ Panel lanesPanel(const Timeline& timeline, Figure& figure) {
         addStretches(panel, timeline, rows);
     }
     if (!panel.curves.emplace_back(troubleMarks(timeline, rows)).points.empty()) {
-        figure.notes.emplace_back("A cross marks lost frames, missed cycles or a restart.");
+        figure.notes.emplace_back(
+            "A cross marks lost or overtaken frames, missed cycles or a restart.");
     }
     return panel;
 }
@@ -226,8 +227,8 @@ void addMarkedMoments(Figure& figure, const Timeline& timeline) {
     for (const Moment& each : moments) {
         const auto time = static_cast<double>(each.lead.time);
         callouts.push_back({timeline.axis.place(time)});
-        const double room = timeline.axis.range.width() / 130 *
-                            static_cast<double>(callouts[labelled].label.size() + 2);
+        const double room = timeline.axis.range.width() / 55 *
+                            (static_cast<double>(callouts[labelled].label.size()) + 0.7);
         labelled =
             callouts.back().at - callouts[labelled].at < room ? labelled : callouts.size() - 1;
         callouts[labelled].label +=

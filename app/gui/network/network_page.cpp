@@ -177,7 +177,7 @@ void NetworkPage::catchUp() {
                            const Run& run = loaded_->run;
                            overview_->setText(
                                joinedSentences(overviewSentences(run, wire->network())));
-                           warnings_->setMessages(textsOf(run.notices));
+                           warnings_->setMessages(overviewWarnings(run));
                            tables_->showNetwork(run, wire);
                            tables_->show();
                            loadSamples(wire);

@@ -144,7 +144,7 @@ private:
     Extent steadyIntervals() const {
         const auto isPlain = [&](Nanos interval) {
             return interval >= 0 && interval <= pauseAfter_ && fit_.keepsToGrid(interval) &&
-                   (counted_ || (cyclesByTime(interval) == 1 && !isGap(interval)));
+                   !isGap(interval) && (counted_ || cyclesByTime(interval) == 1);
         };
         const Nanos usual = wholeNanos(shape_.cycleNs);
         if (shape_.burstGap || !isPlain(usual)) {
@@ -310,8 +310,8 @@ private:
         const std::int64_t cycles =
             std::max<std::int64_t>(std::llround(std::min(spanned - 1, 0x1p30)) - absent_, 1);
         gaps_ += cycles * shape_.framesPerCycle;
-        // A pause has a break of its own, and what is within the usual jitter needs none.
-        if (interval <= pauseAfter_ && interval > steady_.max) {
+        // A pause has a break of its own.
+        if (interval <= pauseAfter_) {
             breaks_.add({Break::Kind::gap, next.time, frames_, interval, cycles}, next.index);
         }
     }

@@ -35,15 +35,15 @@ std::shared_ptr<const Breaks> BreakLog::finish() {
 }
 
 void BreakLog::releaseOldest() {
-    const Break oldest = held_.front().found;
+    auto [oldest, firstLost, index] = held_.front();
     held_.pop_front();
-    const bool isLoss = oldest.kind == Break::Kind::loss;
-    if (isLoss && oldest.count <= 0) {
-        return;
+    if (oldest.kind == Break::Kind::loss && oldest.count <= 0) {
+        oldest.kind = Break::Kind::overtaking;
+        oldest.count = index - firstLost;
     }
     breaks_ = breaks_ ? breaks_ : std::make_shared<Breaks>();
     breaks_->all.add(oldest);
-    if (isLoss) {
+    if (oldest.kind == Break::Kind::loss) {
         breaks_->lossTimes.add(oldest.time - oldest.interval / 2);
     }
 }

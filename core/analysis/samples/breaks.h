@@ -10,7 +10,7 @@ namespace takt {
 /// A place where a stream's frames do not simply follow one another.
 struct Break {
     /// A gap is cycles without a frame that no counter explains.
-    enum class Kind { loss, gap, pause, restart };
+    enum class Kind { loss, gap, pause, restart, overtaking };
 
     Kind kind = Kind::loss;
     /// The first frame after it, and that frame's number from 1.
@@ -18,7 +18,7 @@ struct Break {
     std::int64_t frame = 0;
     /// Since the frame before.
     Nanos interval = 0;
-    /// The frames that were lost, or the cycles of a gap.
+    /// The frames that were lost or overtaken, or the cycles of a gap.
     std::int64_t count = 0;
 };
 

@@ -46,6 +46,8 @@ std::optional<RunData> readLogicEdges(const CsvTable& table, const ImportOptions
             columns.push_back(traitsOf(table, index));
         }
     }
+    // Its times may stand in any column.
+    std::ranges::stable_partition(columns, std::not_fn(&ColumnTraits::holdsLevels));
     if (!isOfLevels(columns) || columns[0].holdsLevels()) {
         return std::nullopt;
     }

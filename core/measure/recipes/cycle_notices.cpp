@@ -21,7 +21,7 @@ std::string duration(Nanos time) {
 void addPeriodNotice(const Summary& summary, bool sentByProbe, Notices& notices) {
     if (!summary.cycles->periodic) {
         // A probe's period is known, however its frames fared.
-        if (!sentByProbe) {
+        if (!sentByProbe && summary.frames > 0) {
             notices.push_back(note(
                 "not_periodic", "It is not periodic, and is measured against the period given."));
         }

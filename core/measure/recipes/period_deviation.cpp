@@ -119,9 +119,8 @@ Measured measureBy(StreamFrames::Use use, const TrackReader& track, const Recipe
     summary.statistics = statistics(walk.samples, progress);
     summary.cycles->periodic = !stream.neverPeriodic && survey.isPeriodic(walk);
     if (walk.samples.count() > 0) {
-        // By its own period, as one that was given may be another stream's.
-        const double period = summary.cycles->fittedPeriodNs.value_or(*summary.periodNs);
-        const double cycles = std::min(static_cast<double>(walk.longestCycle) / period, 0x1p60);
+        const double cycles =
+            std::min(static_cast<double>(walk.longestCycle) / *summary.periodNs, 0x1p60);
         summary.cycles->missedInARow = std::max<std::int64_t>(std::llround(cycles) - 1, 0);
     }
     if (stream.copies) {
