@@ -134,6 +134,18 @@ std::vector<std::string> warningsButOfServices(const Run& run) {
     return warnings;
 }
 
+void printCaveats(const Common& common, const Run& run, const RunExtras& extras) {
+    printWarnings(extras.network && extras.brief && !common.json ? warningsButOfServices(run)
+                                                                 : allWarnings(run));
+    if (run.measurements.empty() && run.state != RunState::running &&
+        run.state != RunState::failed && !run.provenance.pairing) {
+        fmt::print(common.json ? stderr : stdout, "No periodic stream was found{}.\n",
+                   extras.otherStreams.empty()
+                       ? ""
+                       : "; give --period to measure the streams all the same");
+    }
+}
+
 /// Its headline statistics, and whatever casts doubt on them.
 void printMainInBrief(const Run& run, std::span<const OtherStream> otherStreams) {
     if (run.measurements.empty()) {
@@ -276,13 +288,7 @@ void throwIfAny(const std::vector<std::string>& problems) {
 
 void printRun(const Common& common, const Run& run, const RunExtras& extras) {
     const auto& [otherStreams, spikes, network, brief] = extras;
-    printWarnings(network && brief && !common.json ? warningsButOfServices(run) : allWarnings(run));
-    if (run.measurements.empty() && run.state != RunState::running &&
-        run.state != RunState::failed && !run.provenance.pairing) {
-        fmt::print(common.json ? stderr : stdout, "No periodic stream was found{}.\n",
-                   otherStreams.empty() ? ""
-                                        : "; give --period to measure the streams all the same");
-    }
+    printCaveats(common, run, extras);
     if (common.json) {
         printRunJson(run, otherStreams, spikes, network);
         return;

@@ -4,6 +4,7 @@
 #include "capture/streams/guess_watch.h"
 #include "capture/streams/guesses.h"
 #include "capture/streams/stream.h"
+#include "core/model/progress.h"
 #include "core/model/tracks/growing_track.h"
 
 #include <map>

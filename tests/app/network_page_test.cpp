@@ -20,9 +20,9 @@ std::string sickCapture(int streams) {
     for (std::int64_t n = 0; n < 1000; ++n) {
         for (int stream = 0; stream < streams && n <= 600; ++stream) {
             if (n != 300 || stream + 1 < streams) {
-                records.push_back(
-                    {today + n * millisecond + stream * 5000 + n % 3 * 5 + (n == 100 ? 900 : 0),
-                     udpFrame(std::uint16_t(5000 + stream), rtpPayload(7, n))});
+                records.push_back({today + n * millisecond + stream * std::int64_t{5000} +
+                                       n % 3 * 5 + (n == 100 ? 900 : 0),
+                                   udpFrame(std::uint16_t(5000 + stream), rtpPayload(7, n))});
             }
         }
         if (n % 111 == 0) {

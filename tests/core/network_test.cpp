@@ -42,7 +42,7 @@ struct Captured {
 };
 
 Record rtpAt(std::int64_t cycle, std::int64_t sequence, int port = 5004) {
-    return {today + cycle * millisecond + (port - 5004) * 10'000 + cycle % 3 * 5,
+    return {today + cycle * millisecond + (port - 5004) * std::int64_t{10'000} + cycle % 3 * 5,
             udpFrame(std::uint16_t(port), rtpPayload(7, sequence))};
 }
 

@@ -48,11 +48,12 @@ LaneRows::LaneRows(const Wire& wire, const FigureRequest& request) {
     for (const std::size_t each : shown) {
         names.push_back(streams[each].name);
     }
-    for (auto stream = shown.rbegin(); stream != shown.rend(); ++stream) {
-        laneRows_[*stream] = count();
-        rows_.push_back({shortenedName(streams[*stream].name, names), streams[*stream].role});
-        rows_.front().lanes.reset(*stream);
-        rows_.back().lanes.set(*stream);
+    for (std::size_t left = shown.size(); left > 0; --left) {
+        const std::size_t stream = shown[left - 1];
+        laneRows_[stream] = count();
+        rows_.push_back({shortenedName(streams[stream].name, names), streams[stream].role});
+        rows_.front().lanes.reset(stream);
+        rows_.back().lanes.set(stream);
     }
 }
 

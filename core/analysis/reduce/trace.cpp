@@ -162,7 +162,7 @@ Trace trace(const Samples& samples, Along along, Span span, int columnCount,
         const auto isNeeded = [&](ChunkHead chunks) {
             const Span own = axis.spanOf(chunks);
             const Extent extent = chunks[Samples::value].extent;
-            return !(onlyAtEnds && own.from >= span.from && own.to <= span.to) &&
+            return (!onlyAtEnds || own.from < span.from || own.to > span.to) &&
                    reducer.needs(own, {samples.sample(extent.min), samples.sample(extent.max)});
         };
         level.track.forEachChunk(isNeeded, [&](ChunkHead chunk) {

@@ -37,6 +37,43 @@ struct LogicChannel {
     }
 };
 
+/// Returns the times of the first row and the last.
+Extent readLevels(const CsvTable& table, CellReader& times, std::span<LogicChannel> channels,
+                  Notices& notices) {
+    // It counts from its trigger, and a time is never negative.
+    std::optional<Nanos> origin;
+    Extent span;
+    table.forEachRow(
+        [&](const CsvTable::Row& row) {
+            const std::optional<Nanos> own = times.read(row);
+            origin = origin ? origin : std::min<Nanos>(own.value_or(0), 0);
+            const Nanos time = own ? usableTime(Int128{*own} - *origin) : missing;
+            if (time == missing || (!span.empty() && time < span.max)) {
+                throw InputError("Its time is missing, or goes back. Keep one export to a file, in "
+                                 "its own order.");
+            }
+            for (LogicChannel& each : channels) {
+                each.take(row, time, span.empty() ? 0 : time - span.max);
+            }
+            span.add({time, time});
+        },
+        notices);
+    return span;
+}
+
+void addEdges(RunData& data, LogicChannel& channel, Extent span, const ImportOptions& options) {
+    // First the edge that starts a pulse, which is the shorter level.
+    const std::size_t leading = channel.timeAt[1] <= channel.timeAt[0] ? 1 : 0;
+    for (const std::size_t level : {leading, 1 - leading}) {
+        if (!channel.edges.at(level).empty()) {
+            addFrames(data,
+                      channel.column.name + (level == 1 ? ", rising edges" : ", falling edges"),
+                      std::move(channel.edges.at(level)), options,
+                      {.captureStart = span.min, .captureEnd = span.max});
+        }
+    }
+}
+
 } // namespace
 
 std::optional<RunData> readLogicEdges(const CsvTable& table, const ImportOptions& options) {
@@ -65,35 +102,9 @@ std::optional<RunData> readLogicEdges(const CsvTable& table, const ImportOptions
         channels.emplace_back().column = each;
     }
     RunData data = resultsRun("Logic analyser", "the logic analyser");
-    // It counts from its trigger, and a time is never negative.
-    std::optional<Nanos> origin;
-    Extent span;
-    table.forEachRow(
-        [&](const CsvTable::Row& row) {
-            const std::optional<Nanos> own = times.read(row);
-            origin = origin ? origin : std::min<Nanos>(own.value_or(0), 0);
-            const Nanos time = own ? usableTime(Int128{*own} - *origin) : missing;
-            if (time == missing || (!span.empty() && time < span.max)) {
-                throw InputError("Its time is missing, or goes back. Keep one export to a file, in "
-                                 "its own order.");
-            }
-            for (LogicChannel& each : channels) {
-                each.take(row, time, span.empty() ? 0 : time - span.max);
-            }
-            span.add({time, time});
-        },
-        data.run.notices);
+    const Extent span = readLevels(table, times, channels, data.run.notices);
     for (LogicChannel& each : channels) {
-        // First the edge that starts a pulse, which is the shorter level.
-        const std::size_t leading = each.timeAt[1] <= each.timeAt[0] ? 1 : 0;
-        for (const std::size_t level : {leading, 1 - leading}) {
-            if (!each.edges.at(level).empty()) {
-                addFrames(data,
-                          each.column.name + (level == 1 ? ", rising edges" : ", falling edges"),
-                          std::move(each.edges.at(level)), options,
-                          {.captureStart = span.min, .captureEnd = span.max});
-            }
-        }
+        addEdges(data, each, span, options);
     }
     return data;
 }

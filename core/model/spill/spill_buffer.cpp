@@ -36,12 +36,12 @@ void SpillBuffer::swap(SpillBuffer& other) noexcept {
 }
 
 void SpillBuffer::setCapacity(std::size_t capacity) {
-    auto* const moved = static_cast<std::uint8_t*>(std::realloc(tail_.get(), capacity));
+    std::uint8_t* const held = tail_.release();
+    auto* const moved = static_cast<std::uint8_t*>(std::realloc(held, capacity));
+    tail_.reset(moved != nullptr ? moved : held);
     if (moved == nullptr) {
         throw std::bad_alloc();
     }
-    static_cast<void>(tail_.release());
-    tail_.reset(moved);
     heldInAll += capacity - capacity_;
     capacity_ = capacity;
 }

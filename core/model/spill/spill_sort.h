@@ -36,12 +36,12 @@ void sortBy(SpillList<Value>& list, Key key, const Progress& progress = {}) {
         lowest.emplace(std::invoke(key, readers.emplace_back(stretches)[first]), first);
     }
     while (!lowest.empty()) {
-        std::size_t index = lowest.top().second;
+        const std::size_t index = lowest.top().second;
         lowest.pop();
         auto& reader = readers[index / stretchValues];
         list.add(reader[index]);
-        if (++index % stretchValues != 0 && index < count) {
-            lowest.emplace(std::invoke(key, reader[index]), index);
+        if (const std::size_t next = index + 1; next % stretchValues != 0 && next < count) {
+            lowest.emplace(std::invoke(key, reader[next]), next);
         }
         if (list.size() % stretchValues == 0) {
             progress.throwIfCancelled();
