@@ -36,7 +36,9 @@ std::vector<NetworkStream> streamsOf(const Run& run, const Tracks& tracks) {
                            .frames = track->rowCount()});
     }
     for (std::size_t index = 0; index < run.measurements.size(); ++index) {
-        if (const Measurement& each = run.measurements[index]; each.hasCycles()) {
+        // A damaged run may name a track that it lacks.
+        if (const Measurement& each = run.measurements[index];
+            each.recipe->track < streams.size()) {
             NetworkStream& stream = streams.at(each.recipe->track);
             stream.measurement = index;
             stream.role = each.role;
@@ -98,7 +100,8 @@ bool isOfCapture(const Run& run) {
            !run.campaign && run.origin != Origin::published && run.state != RunState::running &&
            !run.awaitsAnalysis &&
            std::ranges::all_of(run.measurements, [](const Measurement& each) {
-               return each.hasCycles() && !each.recipe->stream;
+               return each.hasCycles() && !each.recipe->stream && each.summary.cycles &&
+                      each.summary.periodNs > 0;
            });
 }
 
