@@ -98,8 +98,10 @@ void runFor(std::int64_t cycles) {
 } // namespace
 
 TEST_CASE("a live run, and one of ten times the length", "[long]") {
-    runFor(usualFrames() / 5);
-    runFor(2 * usualFrames());
+    // A pattern needs five spikes, and one comes in each 50,000 cycles.
+    const std::int64_t cycles = std::max<std::int64_t>(usualFrames() / 5, 400'000);
+    runFor(cycles);
+    runFor(10 * cycles);
 }
 
 TEST_CASE("a day at 10 kHz, and a tenth of one", "[day]") {
