@@ -143,6 +143,9 @@ void FrameReader::takeOffTrailers(Frame& frame, Learnt& port) {
         }
     }
     port.fcs.takeOff(frame);
+    if (frame.port < plainPorts_.size()) {
+        plainPorts_[frame.port] = port.trialsLeft == 0 && !port.metamako && port.fcs.isAbsent();
+    }
 }
 
 bool FrameReader::accept(Frame& frame) {
@@ -175,30 +178,25 @@ std::size_t FrameReader::acceptPlain(std::span<Frame> records) {
     if (filter_ || trailer_ || trailerBytes_ || prefixClock_) {
         return 0;
     }
-    std::optional<std::uint32_t> plainPort;
-    const auto isOfPlainPort = [&](const Frame& record) {
-        const Learnt* port = record.port < ports_.size() ? &ports_[record.port] : nullptr;
-        plainPort = record.port;
-        return port != nullptr && port->trialsLeft == 0 && !port->metamako && port->fcs.isAbsent();
-    };
-    const auto isPlain = [&](const Frame& record) {
-        return (record.port == plainPort || isOfPlainPort(record)) &&
+    const auto isPlain = [ports = plainPorts_](const Frame& record) {
+        return record.port < ports.size() && ports[record.port] &&
                record.linkType == ethernetLink && record.timestamp == Timestamp::record &&
                record.othersBefore == 0 && !record.damaged && !record.declaresFcs &&
                record.time != missing && !mayHaveEt2000(record.bytes) &&
                !mayHaveLivePrefix(record.bytes) && !mayBeGre(record.bytes);
     };
     const std::int64_t before = records_ + otherRecords_;
-    std::int64_t count = 0;
-    Extent times;
+    std::int64_t packet = before;
+    Extent times = span_.ofRecords;
     for (Frame& record : records) {
         if (!isPlain(record)) {
             break;
         }
-        times.add({record.time, record.time});
-        record.packet = before + ++count;
+        times = {std::min(times.min, record.time), std::max(times.max, record.time)};
+        record.packet = ++packet;
     }
-    span_.ofRecords.add(times);
+    const std::int64_t count = packet - before;
+    span_.ofRecords = times;
     records_ += count;
     accepted_ += count;
     timestamps_[static_cast<std::size_t>(Timestamp::record)] += count;

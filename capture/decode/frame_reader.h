@@ -9,6 +9,7 @@
 #include "core/model/notice.h"
 
 #include <array>
+#include <bitset>
 #include <deque>
 #include <functional>
 #include <map>
@@ -84,6 +85,8 @@ private:
     Preemption preemption_;
     Tunnels tunnels_;
     std::vector<Learnt> ports_;
+    /// Those whose frames have shown that nothing follows them.
+    std::bitset<64> plainPorts_;
 
     std::deque<std::vector<std::uint8_t>> copies_;
     std::vector<Frame> ahead_;

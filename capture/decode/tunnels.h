@@ -15,6 +15,9 @@ inline bool mayBeGre(Bytes frame) {
     if (frame.size() < shortestBytes) {
         return false;
     }
+    if (loadBig<std::uint16_t>(frame, 12) == ether_type::ipv4) {
+        return frame[23] == ip_protocol::gre;
+    }
     const std::size_t typeAt = isVlanTag(loadBig<std::uint16_t>(frame, 12)) ? 16 : 12;
     const auto type = loadBig<std::uint16_t>(frame, typeAt);
     return type == ether_type::ipv4   ? frame[typeAt + 11] == ip_protocol::gre

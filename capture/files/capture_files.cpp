@@ -82,10 +82,10 @@ std::size_t CaptureFiles::nextSome(std::span<Frame> frames) {
         open(std::make_unique<InputFile>(ring_[opened_++], fingerprinted_));
     }
     records_ += static_cast<std::int64_t>(count);
-    for (Frame& frame : frames.first(count)) {
-        if (frame.port >= places_.size()) {
-            learnPorts();
-        }
+    if (source_->ports().size() > places_.size()) {
+        learnPorts();
+    }
+    for (Frame& frame : frames.first(renumbered_ ? count : 0)) {
         frame.port = places_[frame.port];
     }
     return count;
@@ -116,6 +116,7 @@ void CaptureFiles::learnPorts() {
             }
             ports_.resize(std::max<std::size_t>(ports_.size(), place + 1));
             places_.push_back(place);
+            renumbered_ = renumbered_ || place != index;
         }
         ports_[places_[index]] = own[index];
     }

@@ -41,6 +41,8 @@ private:
     std::int64_t records_ = 0;
     /// For each port of the file that is open, its place in `ports_`.
     std::vector<std::uint32_t> places_;
+    /// Some file's ports have other places than their own.
+    bool renumbered_ = false;
     std::vector<Port> ports_;
     std::optional<std::int64_t> drops_;
     std::vector<std::string> faults_;

@@ -102,7 +102,7 @@ void SeenFrameLog::noteGuess(const FlowKey& key, const Packet& packet, const Fra
         if (!point->guesses) {
             point->guesses = std::make_unique<Flow>(key, Description(), std::nullopt);
         }
-        point->guesses->add(frame, &protocol, reading);
+        point->guesses->add(frame, missing, &protocol, reading);
     }
 }
 

@@ -18,10 +18,11 @@ constexpr std::array inOrder{
 template <const Protocol* protocol>
 const Protocol* ifItReads(const Packet& packet, Reading& reading, bool withGuesses) {
     const auto unfit = packet.isUdp() ? Protocol::Carrier::other : Protocol::Carrier::udp;
-    return protocol->carrier != unfit && (withGuesses || !protocol->isGuess) &&
-                   protocol->read(packet, reading)
-               ? protocol
-               : nullptr;
+    if (protocol->carrier != unfit && (withGuesses || !protocol->isGuess) &&
+        protocol->read(packet, reading)) [[unlikely]] {
+        return protocol;
+    }
+    return nullptr;
 }
 
 /// Written out, and not a loop. Where the folder is compiled as one file, most protocols then turn
@@ -35,6 +36,11 @@ const Protocol* firstToRead(const Packet& packet, Reading& reading, bool withGue
     return found;
 }
 
+[[gnu::flatten, gnu::noinline]] const Protocol*
+firstToReadOther(const Packet& packet, Reading& reading, bool withGuesses) {
+    return firstToRead(packet, reading, withGuesses, std::make_index_sequence<inOrder.size()>());
+}
+
 } // namespace
 
 std::span<const Protocol* const> protocols() {
@@ -43,7 +49,12 @@ std::span<const Protocol* const> protocols() {
 
 [[gnu::flatten]] const Protocol* readProtocol(const Packet& packet, Reading& reading,
                                               bool withGuesses) {
-    return firstToRead(packet, reading, withGuesses, std::make_index_sequence<inOrder.size()>());
+    constexpr auto places = std::make_index_sequence<inOrder.size()>();
+    // Twice, so that each copy is compiled without the protocols that cannot be in its packets.
+    if (packet.isUdp() && packet.is(ether_type::ipv4)) {
+        return firstToRead(packet, reading, withGuesses, places);
+    }
+    return firstToReadOther(packet, reading, withGuesses);
 }
 
 const Protocol* protocolWithId(std::int64_t id) {

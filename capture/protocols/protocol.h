@@ -19,7 +19,7 @@ struct Reading {
     /// Tells apart streams that share their addresses. At most 32 bits if the protocol `isGuess`.
     std::uint64_t identity = 0;
     std::int64_t sequence = missing;
-    /// Where either of two 32-bit fields may be the counter: used if it follows on better.
+    /// Of a guess in which either of two 32-bit fields may count: used if it follows on better.
     std::int64_t otherSequence = missing;
     /// One more value, whose meaning is the protocol's `Extra`.
     std::int64_t extra = missing;

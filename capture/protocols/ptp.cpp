@@ -57,14 +57,14 @@ bool hasPortOrLooks(const Packet& packet) {
 
 bool read(const Packet& packet, Reading& reading) {
     const Bytes message = packet.payload;
-    if (message.size() < headerBytes || (message[1] & 0xF) != 2 ||
-        types.at(message[0] & 0xFU).empty()) {
+    if (message.size() < headerBytes || (packet.isUdp() && !hasPortOrLooks(packet)) ||
+        (message[1] & 0xF) != 2 || types.at(message[0] & 0xFU).empty()) {
         return false;
     }
     // Over IPv6, two more bytes follow the message.
     const std::size_t length = loadBig<std::uint16_t>(message, 2);
     // RTP's first byte, with a sequence number that happens to be the length, must not pass.
-    const bool inUdp = packet.isUdp() && message[0] >> 4 <= 2 && hasPortOrLooks(packet) &&
+    const bool inUdp = packet.isUdp() && message[0] >> 4 <= 2 &&
                        (packet.payloadLength == length || packet.payloadLength == length + 2);
     if (!inUdp && !packet.is(0x88F7)) {
         return false;

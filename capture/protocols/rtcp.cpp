@@ -9,8 +9,8 @@ constexpr std::uint8_t receiverReport = 201;
 /// A datagram starts with a report, whose length follows from its count of blocks.
 bool read(const Packet& packet, Reading&) {
     const Bytes data = packet.payload;
-    if (!packet.isUdp() || data.size() < 8 || (data[0] & 0xE0) != 0x80 ||
-        (data[1] != senderReport && data[1] != receiverReport)) {
+    if (!packet.isUdp() || data.size() < 8 ||
+        (data[1] != senderReport && data[1] != receiverReport) || (data[0] & 0xE0) != 0x80) {
         return false;
     }
     const int blocks = data[0] & 0x1F;

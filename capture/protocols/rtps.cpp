@@ -43,7 +43,7 @@ bool repeats(Bytes sample, Bytes before) {
 
 /// Sets `nextAt` to the first sample from there on, and `context` to where its participant's GUID
 /// prefix is.
-void seekSample(Bytes message, std::size_t from, Bytes before, Reading& reading) {
+[[gnu::noinline]] void seekSample(Bytes message, std::size_t from, Bytes before, Reading& reading) {
     reading.nextAt = 0;
     for (std::size_t at = from; at + 24 <= message.size(); at = submessageAfter(message, at)) {
         const std::size_t headBytes = headBytesOf(message[at]);
@@ -66,7 +66,7 @@ std::int64_t fragmentOf(Bytes submessage) {
     return fragmentAt(before, end >= load<std::uint32_t>(submessage, 32, order));
 }
 
-void readNext(const Packet& packet, Reading& reading) {
+[[gnu::noinline]] void readNext(const Packet& packet, Reading& reading) {
     const Bytes message = packet.payload;
     reading.at = reading.nextAt;
     const Bytes sample = message.subspan(reading.at);

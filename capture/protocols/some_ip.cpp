@@ -9,6 +9,7 @@ namespace {
 constexpr std::size_t headerBytes = 16;
 /// A length counts from the end of its own field.
 constexpr std::size_t uncountedBytes = 8;
+constexpr std::uint8_t version = 1;
 constexpr std::uint8_t segmentFlag = 0x20;
 constexpr std::uint8_t notification = 0x02;
 constexpr std::uint8_t response = 0x80;
@@ -24,7 +25,6 @@ std::uint64_t bytesOf(Bytes message) {
 }
 
 bool isHeader(Bytes message) {
-    constexpr std::uint8_t version = 1;
     constexpr std::uint8_t lastReturnCode = 0x5E;
     if (message[12] != version || bytesOf(message) < headerBytes) {
         return false;
@@ -35,7 +35,7 @@ bool isHeader(Bytes message) {
                : (type == response || type == error) && message[15] <= lastReturnCode;
 }
 
-bool isFilledWithMessages(const Packet& packet) {
+[[gnu::noinline]] bool isFilledWithMessages(const Packet& packet) {
     std::uint64_t end = 0;
     while (end + headerBytes <= packet.payload.size()) {
         const Bytes message = packet.payload.subspan(static_cast<std::size_t>(end));
@@ -66,7 +66,8 @@ void readNext(const Packet& packet, Reading& reading) {
 }
 
 bool read(const Packet& packet, Reading& reading) {
-    if (!packet.isUdp() || !isFilledWithMessages(packet)) {
+    if (!packet.isUdp() || packet.payload.size() < headerBytes || packet.payload[12] != version ||
+        !isFilledWithMessages(packet)) {
         return false;
     }
     readNext(packet, reading);

@@ -29,18 +29,27 @@ public:
     std::int64_t outOfOrder() const { return outOfOrder_; }
 
     /// `protocol` made the reading, if any did.
-    void add(const Frame& frame, const Protocol* protocol, const Reading& reading) {
+    void add(const Frame& frame, std::int64_t priority, const Protocol* protocol,
+             const Reading& reading) {
         noteOrder(frame.time);
-        const std::int64_t guess = guessIn(protocol, reading);
-        if (guess != missing && watch_.isAsking()) {
-            watch_.noteGuess(guess);
+        std::int64_t sequence = reading.sequence;
+        std::int64_t extra = reading.extra;
+        std::int64_t guess = guessIn(protocol, reading);
+        if (guess != missing) {
+            if (watch_.isAsking()) {
+                watch_.noteGuess(guess);
+            }
+            if (!watch_.isKeeping()) {
+                sequence = extra = guess = missing;
+            } else if (reading.otherSequence != missing) {
+                sequence = likelierSequence(reading);
+            }
         }
-        if (guess != missing && !watch_.isKeeping()) {
-            write(frame, missing, missing, missing);
+        const std::int64_t length = frame.wireLength;
+        if (draft_) [[unlikely]] {
+            draft_->append({frame.time, sequence, extra, guess, frame.packet, length, priority});
         } else {
-            write(frame,
-                  reading.otherSequence == missing ? reading.sequence : likelierSequence(reading),
-                  reading.extra, guess);
+            writer_.appendEach(frame.time, sequence, extra, guess, frame.packet, length, priority);
         }
         watch_.noteFrame();
     }
@@ -65,15 +74,6 @@ private:
             latest_ = time;
         } else if (time != missing) {
             ++outOfOrder_;
-        }
-    }
-    void write(const Frame& frame, std::int64_t sequence, std::int64_t extra, std::int64_t guess) {
-        const std::int64_t length = frame.wireLength;
-        const std::int64_t priority = priorityOf(frame.bytes);
-        if (draft_) [[unlikely]] {
-            draft_->append({frame.time, sequence, extra, guess, frame.packet, length, priority});
-        } else {
-            writer_.appendEach(frame.time, sequence, extra, guess, frame.packet, length, priority);
         }
     }
     static std::int64_t guessIn(const Protocol* protocol, const Reading& reading) {

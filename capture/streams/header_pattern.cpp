@@ -9,14 +9,14 @@ std::optional<HeaderPattern> HeaderPattern::of(const Frame& frame, const Packet&
     const bool udp = packet.isUdp() && packet.is(ether_type::ipv4);
     const std::size_t linkBytes = addresses.vlans[0] != 0 ? 18 : 14;
     const std::size_t headerBytes = linkBytes + (udp ? 28 : 0);
-    if (frame.bytes.size() < 8 * words || frame.bytes.size() != frame.wireLength ||
+    if (frame.bytes.size() < blocks * sizeof(Block) || frame.bytes.size() != frame.wireLength ||
         packet.redundancy != Redundancy::none ||
         packet.payload.data() != &frame.bytes[headerBytes] ||
         (!udp && addresses.depth != Addresses::Depth::ethernet)) {
         return std::nullopt;
     }
 
-    std::array<std::uint8_t, 8 * words> mask{};
+    std::array<std::uint8_t, blocks * sizeof(Block)> mask{};
     std::fill_n(mask.begin(), headerBytes, 0xFF);
     if (udp) {
         // The datagram's id and the two checksums.
@@ -25,13 +25,14 @@ std::optional<HeaderPattern> HeaderPattern::of(const Frame& frame, const Packet&
         }
     }
     HeaderPattern pattern;
-    for (std::size_t at = 0; at < words; ++at) {
-        pattern.values_[at] = loadLittle<std::uint64_t>(frame.bytes, 8 * at);
-        pattern.masks_[at] = loadLittle<std::uint64_t>(mask, 8 * at);
+    for (std::size_t at = 0; at < blocks; ++at) {
+        pattern.values_[at] = blockAt(frame.bytes, at);
+        pattern.masks_[at] = blockAt(mask, at);
     }
+    pattern.first_ = frame;
     pattern.size_ = frame.bytes.size();
     pattern.payloadAt_ = headerBytes;
-    pattern.ipIdAt_ = udp ? linkBytes + 4 : 0;
+    pattern.priority_ = priorityOf(frame.bytes);
     pattern.packet_ = packet;
     return pattern;
 }

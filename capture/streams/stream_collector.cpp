@@ -118,7 +118,7 @@ bool StreamCollector::SameKey::operator()(const FlowKey& a, const FlowKey& b) co
                 flow.countCopy(protocol, reading, *isSecond);
             }
             if (isSecond != true) {
-                flow.add(counted, protocol, reading);
+                flow.add(counted, priorityOf(counted.bytes), protocol, reading);
                 counted.wireLength = 0;
             }
         }
@@ -163,12 +163,10 @@ inline bool StreamCollector::addAsForeseen(const Frame& frame) {
     const Protocol* certain = ifCertain(protocol);
     const FlowKey& key = known->flow.key();
     if (key.protocol != certain || reading.nextAt != 0 ||
-        (certain != nullptr && key.identity != reading.identity) || key.port != frame.port ||
-        key.tapPort != frame.tapPort || key.direction != frame.direction ||
-        key.tapTimestamped != isHardware(frame.timestamp)) {
+        (certain != nullptr && key.identity != reading.identity)) {
         return false;
     }
-    known->flow.add(frame, protocol, reading);
+    known->flow.add(frame, known->pattern->priority(), protocol, reading);
     last_ = known;
     return true;
 }

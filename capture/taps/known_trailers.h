@@ -17,7 +17,7 @@ bool takeOffMetamako(Frame& frame, std::optional<Nanos> known);
 /// A quick first test, by the address that starts its timestamp. True of a very short frame too.
 inline bool mayHaveEt2000(Bytes frame) {
     const auto startsAt = [&](std::size_t at) {
-        return loadBig<std::uint32_t>(frame, at) >> 8 == 0x010105;
+        return (loadLittle<std::uint32_t>(frame, at) & 0xFF'FFFF) == 0x05'0101;
     };
     return frame.size() < 20 || startsAt(0) || startsAt(frame.size() - 16) ||
            startsAt(frame.size() - 20);

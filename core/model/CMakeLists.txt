@@ -16,6 +16,7 @@ taktlab_library(takt_model
     tracks/growing_track.cpp
     tracks/packed_column.cpp
     tracks/packed_track.cpp
+    tracks/squeezed_rows.cpp
     tracks/track.cpp
     tracks/track_view.cpp
     tracks/track_writer.cpp

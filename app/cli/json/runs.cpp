@@ -181,11 +181,7 @@ void printRunJson(const Run& run, std::span<const OtherStream> otherStreams,
     json["setup"] = setupJson(run);
     json["notices"] = toJson(allNotices(run));
     json["warnings"] = allWarnings(run);
-    Json measurements = Json::array();
-    for (const Measurement& measurement : run.measurements) {
-        measurements.push_back(measurementJson(run, measurement));
-    }
-    json["measurements"] = std::move(measurements);
+    json["measurements"] = Json::array();
     json["streams"] = streamsJson(run);
     json["spikes"] = run.provenance.traceThreshold.has_value() ? spikesJson(spikes) : Json();
     json["events"] = network ? eventsJson(*network) : Json();
@@ -202,6 +198,10 @@ void printRunJson(const Run& run, std::span<const OtherStream> otherStreams,
             {{"name", stream.name}, {"interface", stream.interface}, {"frames", stream.frames}});
     }
     json["other_streams"] = std::move(others);
+    // Last, as an object copies all that it holds whenever it grows.
+    for (const Measurement& measurement : run.measurements) {
+        json["measurements"].push_back(measurementJson(run, measurement));
+    }
     print(json);
 }
 

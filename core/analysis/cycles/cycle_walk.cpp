@@ -3,6 +3,7 @@
 #include "core/analysis/cycles/grid_fit.h"
 #include "core/analysis/cycles/sequence_tracker.h"
 #include "core/analysis/samples/resolution_finder.h"
+#include "core/model/vectorised.h"
 
 #include <cmath>
 #include <utility>
@@ -25,25 +26,16 @@ Pace paceOf(const StreamFrames& frames, const CycleShape& shape) {
             steady ? std::optional(frames.hasIntendedTimes() ? 0 : shape.slipNs) : std::nullopt};
 }
 
-/// What changes over successive cycles with nothing amiss.
-struct SteadyCycles {
-    PeriodFit fit;
-    ResolutionFinder resolution;
-    Nanos last;
-    Nanos longest = missing;
-    Nanos beforeLongest = missing;
-
-    void add(Nanos time) {
-        const Nanos interval = time - last;
-        fit.add(time, 1);
-        resolution.add(interval);
-        if (interval > longest) [[unlikely]] {
-            longest = interval;
-            beforeLongest = last;
-        }
-        last = time;
+/// Between successive times.
+TAKT_VECTORISED Extent intervalsOf(Nanos before, std::span<const Nanos> times) {
+    Extent intervals{times[0] - before, times[0] - before};
+    for (std::size_t row = 1; row < times.size(); ++row) {
+        const Nanos interval = times[row] - times[row - 1];
+        intervals.min = interval < intervals.min ? interval : intervals.min;
+        intervals.max = interval > intervals.max ? interval : intervals.max;
     }
-};
+    return intervals;
+}
 
 class Walker {
 public:
@@ -82,21 +74,20 @@ public:
             !fit_.isOnGrid() || (counted_ && cycle_.index != tracker_.highest())) {
             return first;
         }
-        // One loop over copies, which stay in registers.
-        SteadyCycles cycles{fit_.sums(), resolution_, cycle_.time};
-        const auto isSteady = [&cycles, times = chunk.times, steady = steady_](std::size_t row) {
-            return row < times.size() && times[row] != missing &&
-                   times[row] - cycles.last >= steady.min && times[row] - cycles.last <= steady.max;
+        auto isSteady = [last = cycle_.time, times = chunk.times,
+                         steady = steady_](std::size_t row) mutable {
+            if (row == times.size()) {
+                return false;
+            }
+            const Nanos interval = wrappingDifference(times[row], std::exchange(last, times[row]));
+            return last != missing && interval >= steady.min && interval <= steady.max;
         };
-        const auto take = [&cycles, times = chunk.times](std::size_t row) {
-            cycles.add(times[row]);
-        };
-        std::size_t end = counted_ ? tracker_.placeUsual(chunk, first, isSteady, take) : first;
+        std::size_t end = counted_ ? tracker_.placeUsual(chunk, first, isSteady) : first;
         while (!counted_ && isSteady(end)) {
-            take(end++);
+            ++end;
         }
         if (end > first) {
-            takeSteady(cycles, chunk.times.subspan(first, end - first));
+            takeSteady(chunk.times.subspan(first, end - first));
         }
         return end;
     }
@@ -160,18 +151,29 @@ private:
         return {furthest(-1), furthest(1)};
     }
 
-    void takeSteady(const SteadyCycles cycles, std::span<const Nanos> times) {
-        fit_.addSteady(cycles.fit, times);
-        resolution_ = cycles.resolution;
-        samples_.addIntervals(cycle_.time, times, frames_ + 1);
-        if (cycles.longest > longest_) {
-            longest_ = cycles.longest;
-            walk_.beforeLongest = cycles.beforeLongest;
+    void takeSteady(std::span<const Nanos> times) {
+        const Extent intervals = intervalsOf(cycle_.time, times);
+        const auto timeBefore = [&](std::size_t row) {
+            return row > 0 ? times[row - 1] : cycle_.time;
+        };
+        for (std::size_t row = 0; row < times.size() && !resolution_.isFinest(); ++row) {
+            resolution_.add(times[row] - timeBefore(row));
         }
-        walk_.longestUnpaused = std::max(walk_.longestUnpaused, cycles.longest);
-        walk_.longestCycle = std::max(walk_.longestCycle, cycles.longest);
-        lastKept_ = walk_.last = cycles.last;
-        cycle_ = {cycles.last, tracker_.highest()};
+        if (resolution_.isFinest()) {
+            resolution_.add(intervals.min);
+        }
+        for (std::size_t row = 0; intervals.max > longest_; ++row) {
+            if (times[row] - timeBefore(row) == intervals.max) {
+                longest_ = intervals.max;
+                walk_.beforeLongest = timeBefore(row);
+            }
+        }
+        fit_.addSteady(times);
+        samples_.addIntervals(cycle_.time, times, frames_ + 1);
+        walk_.longestUnpaused = std::max(walk_.longestUnpaused, intervals.max);
+        walk_.longestCycle = std::max(walk_.longestCycle, intervals.max);
+        lastKept_ = walk_.last = times.back();
+        cycle_ = {times.back(), tracker_.highest()};
         firstCycle_ = false;
         frames_ += std::ssize(times);
     }

@@ -29,8 +29,8 @@ void GridFit::add(Nanos time, std::int64_t frame, double cycles) {
     }
 }
 
-void GridFit::addSteady(const PeriodFit& sums, std::span<const Nanos> times) {
-    fit_ = sums;
+void GridFit::addSteady(std::span<const Nanos> times) {
+    fit_.addSuccessive(times);
     kept_ = Point{.time = times.back(), .cycle = cycle_ += static_cast<double>(times.size())};
 }
 

@@ -17,12 +17,11 @@ public:
     /// `cycles` is the distance from the cycle before.
     void add(Nanos time, std::int64_t frame, double cycles);
 
-    /// While it is on the grid, successive cycles whose intervals keep it there may be added to a
-    /// copy of its `sums`, which `addSteady` then takes back.
+    /// While it is on the grid, successive cycles whose intervals keep it there may be given to
+    /// `addSteady`.
     bool isOnGrid() const { return kept_ && strays_.empty() && points_ == nullptr; }
     bool keepsToGrid(Nanos interval) const { return agree({}, {.time = interval, .cycle = 1}); }
-    const PeriodFit& sums() const { return fit_; }
-    void addSteady(const PeriodFit& sums, std::span<const Nanos> times);
+    void addSteady(std::span<const Nanos> times);
 
     /// Call once, after the last cycle. Empty if there is no forward slope.
     std::optional<double> finish();

@@ -3,6 +3,7 @@
 #include "core/model/time.h"
 
 #include <optional>
+#include <span>
 
 namespace takt {
 
@@ -26,6 +27,29 @@ public:
         open_.y += y;
         open_.xx += x * x;
         open_.xy += x * y;
+    }
+
+    /// The same for points that are each one cycle after the last, in a segment that has begun.
+    void addSuccessive(std::span<const Nanos> times) {
+        // The sum of y, and the sum of those sums, which weighs each y by its distance from the
+        // end.
+        double sum = 0;
+        double sums = 0;
+        double grid = open_.cycle * roughPeriod_;
+        for (const Nanos time : times) {
+            grid += roughPeriod_;
+            sum += static_cast<double>(time - open_.start) - grid;
+            sums += sum;
+        }
+        const auto count = static_cast<double>(times.size());
+        const double before = open_.cycle;
+        const double steps = count * (count + 1) / 2;
+        open_.cycle += count;
+        open_.count += count;
+        open_.x += before * count + steps;
+        open_.y += sum;
+        open_.xx += before * before * count + 2 * before * steps + steps * (2 * count + 1) / 3;
+        open_.xy += (open_.cycle + 1) * sum - sums;
     }
 
     void endSegment() {

@@ -35,15 +35,15 @@ public:
         return {Kind::next, head_.index};
     }
 
-    /// Places the rows from this one on, as far as each is simply the next and is `wanted(row)`,
-    /// and gives each to `visit(row)`. Returns the first that is not.
-    template <typename Wanted, typename Visit>
-    std::size_t placeUsual(const StreamChunk chunk, std::size_t row, Wanted wanted, Visit visit) {
+    /// Places the rows from this one on, as far as each is simply the next and is `wanted(row)`.
+    /// Returns the first that is not.
+    template <typename Wanted>
+    std::size_t placeUsual(const StreamChunk chunk, std::size_t row, Wanted wanted) {
         // Copies stay in registers.
         Head head = head_;
         const Usual usual = usual_;
-        for (; started_ && wanted(row) && head.takeNext(chunk[row], usual); ++row) {
-            visit(row);
+        while (started_ && wanted(row) && head.takeNext(chunk[row], usual)) {
+            ++row;
         }
         head_ = head;
         return row;

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 #include <utility>
 
 namespace takt {
@@ -18,6 +19,7 @@ constexpr std::size_t mostPartners = 32;
 /// run.
 constexpr double trialsPerPair = 4 * 12 / 0.001;
 constexpr double leastSteps = 3.5;
+constexpr std::size_t slicesPerEpisode = 4;
 
 } // namespace
 
@@ -47,25 +49,30 @@ Level::Level(const Grain& grain, std::span<const Excursion> excursions, double l
                                                     : episode.at;
         episode.height = std::max(episode.height, each.height);
     }
+    firstInSlice_.resize(slicesPerEpisode * episodes_.size() + 2);
+    slicesPerNs_ = static_cast<double>(firstInSlice_.size()) / lengthNs;
+    for (const Episode& each : episodes_) {
+        ++firstInSlice_[sliceOf(each.at) + 1];
+    }
+    std::partial_sum(firstInSlice_.begin(), firstInSlice_.end(), firstInSlice_.begin());
 }
 
-const Episode* Level::firstFrom(double at, const Episode& known) const {
-    const Episode* const first = episodes_.data();
-    const Episode* const end = first + episodes_.size();
-    const Episode* low = &known;
-    const Episode* high = &known;
-    for (std::ptrdiff_t stride = 1; low != first && low->at >= at; stride *= 4) {
-        high = std::exchange(low, low - std::min(stride, low - first));
-    }
-    for (std::ptrdiff_t stride = 1; high != end && high->at < at; stride *= 4) {
-        low = std::exchange(high, high + std::min(stride, end - high));
-    }
-    return std::ranges::lower_bound(low, high, at, {}, &Episode::at);
+std::size_t Level::sliceOf(double at) const {
+    const auto last = static_cast<double>(firstInSlice_.size() - 2);
+    return static_cast<std::size_t>(
+        static_cast<std::int64_t>(std::clamp(at * slicesPerNs_, 0.0, last)));
 }
 
-const Episode* Level::near(double at, double reach, const Episode& known) const {
+const Episode* Level::firstFrom(double at) const {
+    const std::size_t slice = sliceOf(at);
+    return std::ranges::lower_bound(episodes_.data() + firstInSlice_[slice],
+                                    episodes_.data() + firstInSlice_[slice + 1], at, {},
+                                    &Episode::at);
+}
+
+const Episode* Level::near(double at, double reach) const {
     const Episode* const end = episodes_.data() + episodes_.size();
-    const Episode* found = firstFrom(at, known);
+    const Episode* found = firstFrom(at);
     if (found != episodes_.data() && (found == end || at - found[-1].at < found->at - at)) {
         --found;
     }
@@ -84,9 +91,9 @@ std::vector<double> Level::tolerances(double everyNs) const {
 }
 
 /// By the densest of the surroundings, because real disturbances come in bursts.
-double Level::chanceOfHit(double at, double everyNs, double tolerance, const Episode& known) const {
+double Level::chanceOfHit(double at, double everyNs, double tolerance) const {
     const auto within = [&](double reach) {
-        return static_cast<double>(firstFrom(at + reach, known) - firstFrom(at - reach, known));
+        return static_cast<double>(firstFrom(at + reach) - firstFrom(at - reach));
     };
     const double inWindow = within(tolerance);
     double density = static_cast<double>(episodes_.size()) / lengthNs_;
@@ -104,21 +111,19 @@ void Level::extend(Chain& chain, const Episode& start, const Walk& walk) const {
     double cycles = std::max(1.0, static_cast<double>(kept) - 1);
     double place = start.at;
     double since = 0;
-    const Episode* known = &start;
     for (std::size_t step = 0; step < walk.mostSteps && evidence > chain.evidence - walk.patience;
          ++step) {
         const double expected = place + walk.direction * everyNs * ++since;
         if (expected < -chain.tolerance || expected > lengthNs_ + chain.tolerance) {
             break;
         }
-        const Episode* hit = near(expected, chain.tolerance, *known);
+        const Episode* hit = near(expected, chain.tolerance);
         // Years from the start, a double may be too coarse for a step to leave the last hit.
         if (hit == nullptr || walk.direction * (hit->at - chain.hits.back().at) <= 0) {
             evidence += std::log(1 - hitRate);
             continue;
         }
-        known = hit;
-        evidence += std::log(hitRate / chanceOfHit(expected, everyNs, chain.tolerance, *hit));
+        evidence += std::log(hitRate / chanceOfHit(expected, everyNs, chain.tolerance));
         cycles += std::exchange(since, 0);
         everyNs += walk.direction * (hit->at - expected) / (cycles + 1);
         place = (expected + 3 * hit->at) / 4;
@@ -160,8 +165,7 @@ std::optional<Chain> Level::findChain() const {
 
 Chain Level::follow(double at, double everyNs, double tolerance) const {
     Chain chain{.everyNs = everyNs, .tolerance = tolerance};
-    const Episode* start =
-        episodes_.empty() ? nullptr : near(at, std::max(tolerance, 2 * stepNs_), episodes_[0]);
+    const Episode* start = episodes_.empty() ? nullptr : near(at, std::max(tolerance, 2 * stepNs_));
     if (start == nullptr) {
         return chain;
     }

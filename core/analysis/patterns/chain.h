@@ -48,16 +48,18 @@ private:
     struct Walk;
 
     void extend(Chain& chain, const Episode& start, const Walk& walk) const;
-    // `known` is any of the episodes, and the nearer to `at` the quicker.
-
     /// The nearest within reach, or null.
-    const Episode* near(double at, double reach, const Episode& known) const;
-    double chanceOfHit(double at, double everyNs, double tolerance, const Episode& known) const;
-    const Episode* firstFrom(double at, const Episode& known) const;
+    const Episode* near(double at, double reach) const;
+    double chanceOfHit(double at, double everyNs, double tolerance) const;
+    const Episode* firstFrom(double at) const;
+    std::size_t sliceOf(double at) const;
 
     double stepNs_;
     double lengthNs_;
     std::vector<Episode> episodes_;
+    /// An index by time: for each equal slice of the run, how many episodes come before it.
+    std::vector<std::uint32_t> firstInSlice_;
+    double slicesPerNs_ = 0;
 };
 
 } // namespace takt

@@ -48,11 +48,15 @@ std::vector<float> someOf(Values&& values, std::size_t count, std::size_t about)
 /// Replaces `medians` with that of each five in a row. It has no branches, so it is vectorised.
 TAKT_VECTORISED void medianOfFives(std::span<const float> values, std::vector<float>& medians) {
     medians.resize(values.size() / 5);
-    for (std::size_t at = 0; at < medians.size(); ++at) {
+    // By value: through std::min's references, the compiler makes branches.
+    const auto least = [](float a, float b) { return a < b ? a : b; };
+    const auto most = [](float a, float b) { return a > b ? a : b; };
+    float* __restrict const out = medians.data();
+    for (std::size_t at = 0; at < values.size() / 5; ++at) {
         const float* five = &values[5 * at];
-        const float low = std::max(std::min(five[0], five[1]), std::min(five[2], five[3]));
-        const float high = std::min(std::max(five[0], five[1]), std::max(five[2], five[3]));
-        medians[at] = std::max(std::min(low, high), std::min(std::max(low, high), five[4]));
+        const float low = most(least(five[0], five[1]), least(five[2], five[3]));
+        const float high = least(most(five[0], five[1]), most(five[2], five[3]));
+        out[at] = most(least(low, high), least(most(low, high), five[4]));
     }
 }
 

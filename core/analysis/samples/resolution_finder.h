@@ -24,6 +24,9 @@ public:
         }
     }
 
+    /// From here on, only the shortest interval can change the result.
+    bool isFinest() const { return divisor_ == 1 && changes_ >= enoughChanges; }
+
     /// Empty if the timestamps hardly vary: a perfect grid shows only its period, not the clock's
     /// step.
     std::optional<Nanos> step() const {

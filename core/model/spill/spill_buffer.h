@@ -2,8 +2,6 @@
 
 #include "core/model/spill/spill_page.h"
 
-#include <array>
-#include <concepts>
 #include <cstdlib>
 #include <cstring>
 #include <memory>
@@ -33,19 +31,6 @@ public:
         }
         std::memcpy(tail_.get() + used_, bytes, count);
         used_ += count;
-    }
-
-    /// The same, but each goes straight to its place: the CPU stalls at a copy of what it has just
-    /// stored piece by piece.
-    void appendEach(std::same_as<std::int64_t> auto... values) {
-        constexpr std::size_t count = sizeof...(values) * sizeof(std::int64_t);
-        if (count > capacity_ - used_) [[unlikely]] {
-            append(std::array{values...}.data(), count);
-            return;
-        }
-        std::uint8_t* place = tail_.get() + used_;
-        used_ += count;
-        ((std::memcpy(place, &values, sizeof values), place += sizeof values), ...);
     }
 
     void read(std::size_t at, void* into, std::size_t count) const;
