@@ -23,6 +23,8 @@ taktlab_library(takt_capture
     pairing/seen_frame_log.cpp
     protocols/avtp.cpp
     protocols/ethercat.cpp
+    protocols/ethercat_clock.cpp
+    protocols/ethercat_follower.cpp
     protocols/ethernet_ip.cpp
     protocols/frer.cpp
     protocols/goose.cpp
@@ -38,6 +40,7 @@ taktlab_library(takt_capture
     protocols/rtcp.cpp
     protocols/rtp.cpp
     protocols/rtps.cpp
+    protocols/rtps_topics.cpp
     protocols/sampled_values.cpp
     protocols/services.cpp
     protocols/some_ip.cpp

@@ -18,6 +18,8 @@ struct Port {
     std::string name;
     /// The finest step that its timestamps can hold, where the file says.
     std::optional<Nanos> tick;
+    /// In bit/s, where the file says.
+    std::optional<std::int64_t> rate;
 };
 
 enum class Direction : std::uint8_t { unknown, in, out };
@@ -50,6 +52,8 @@ struct Frame {
     /// The capture says that it arrived damaged.
     bool damaged = false;
     Timestamp timestamp = Timestamp::record;
+    /// It was put together from pieces.
+    bool preempted = false;
     /// The file says that the record ends in an FCS.
     bool declaresFcs = false;
     /// The tap says that its timestamp is less exact than usual.

@@ -31,6 +31,7 @@ Capture readCapture(CaptureFiles& files, const CaptureOptions& options, const Pr
     Capture capture{readBatches(reader, files, progress,
                                 [&](std::span<const Frame> frames) { collector.add(frames); })};
     capture.streams = collector.finish(files.ports(), capture.span, capture.notices, progress);
+    capture.findings = collector.takeFindings();
     return capture;
 }
 
@@ -59,6 +60,7 @@ CaptureNotes LiveReader::notes() const {
 Capture LiveReader::finish(const Progress& progress) {
     Capture capture{reader_.notes()};
     capture.streams = collector_.finish(source_.ports(), reader_.span(), capture.notices, progress);
+    capture.findings = collector_.takeFindings();
     return capture;
 }
 

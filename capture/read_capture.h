@@ -15,6 +15,7 @@ struct CaptureOptions {
 
 struct Capture : CaptureNotes {
     Tracks streams;
+    Findings findings;
 };
 
 /// Gives each frame to `visit`.

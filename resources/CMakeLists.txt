@@ -2,7 +2,7 @@
 foreach(file examples/etf.pcap examples/normal.pcap studies/study-a.json
         plans/etf-two-queues.toml plans/loopback.toml plans/loopback-campaign.toml
         plans/margin-finder.toml plans/study-a.toml plans/study-a-receive-load.toml
-        plans/study-b.toml plans/study-c.toml plans/study-d.toml)
+        plans/study-b.toml plans/study-c.toml plans/study-d.toml plans/three-classes.toml)
     configure_file(${file} ${PROJECT_BINARY_DIR}/share/taktlab/${file} COPYONLY)
     cmake_path(GET file PARENT_PATH folder)
     install(FILES ${file} DESTINATION share/taktlab/${folder})

@@ -12,10 +12,12 @@ taktlab_program(takt
     export.cpp
     extract.cpp
     figures.cpp
+    gates.cpp
     history.cpp
     history_files.cpp
     import.cpp
     json/comparisons.cpp
+    json/gates.cpp
     json/lab.cpp
     json/runs.cpp
     lab_session.cpp
@@ -33,6 +35,7 @@ taktlab_program(takt
     run.cpp
     shared_options.cpp
     show.cpp
+    stability.cpp
     switch_cost.cpp
     tag.cpp
     text_output.cpp

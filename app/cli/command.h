@@ -83,6 +83,8 @@ CommandEntry figuresCommand();
 CommandEntry switchCostCommand();
 CommandEntry exampleCommand();
 CommandEntry checkCommand();
+CommandEntry gatesCommand();
+CommandEntry stabilityCommand();
 CommandEntry extractCommand();
 CommandEntry monitorCommand();
 CommandEntry historyCommand();

@@ -16,7 +16,7 @@ public:
             "The capture at the second point; or each is a log of the same frames' times");
         declareImportOptions(arguments, options_,
                              {"filter", "deadline", "trailer", "counter", "unit", "time-unit",
-                              "time-column", "decimal"});
+                              "tick", "time-column", "decimal"});
         arguments.flag("--store", store_, "Keep it as a run, as do --name, --tag and --origin");
         declareLabels(arguments, labels_);
     }

@@ -23,13 +23,14 @@ int main(int argc, char** argv) {
     int status = 0;
     try {
         std::array commands{
-            analyzeCommand(), delayCommand(),   previewCommand(),    importCommand(),
-            runCommand(),     attachCommand(),  watchCommand(),      doctorCommand(),
-            restoreCommand(), listCommand(),    refreshCommand(),    showCommand(),
-            tagCommand(),     renameCommand(),  deleteCommand(),     adjustCommand(),
-            compareCommand(), plotCommand(),    figuresCommand(),    exportCommand(),
-            reportCommand(),  marginCommand(),  switchCostCommand(), checkCommand(),
-            extractCommand(), monitorCommand(), historyCommand(),    exampleCommand()};
+            analyzeCommand(), delayCommand(),     previewCommand(),    importCommand(),
+            runCommand(),     attachCommand(),    watchCommand(),      doctorCommand(),
+            restoreCommand(), listCommand(),      refreshCommand(),    showCommand(),
+            tagCommand(),     renameCommand(),    deleteCommand(),     adjustCommand(),
+            compareCommand(), plotCommand(),      figuresCommand(),    exportCommand(),
+            reportCommand(),  marginCommand(),    switchCostCommand(), checkCommand(),
+            gatesCommand(),   stabilityCommand(), extractCommand(),    monitorCommand(),
+            historyCommand(), exampleCommand()};
         status = dispatch(commands, argc, argv);
     } catch (const takt::InputError& error) {
         return fail(badInput, error.what());

@@ -51,8 +51,7 @@ public:
         const FigureRequest request = requestOf(options_);
         if (runs.empty()) {
             // These take a run that has no measurement.
-            const bool any =
-                request.panelsBy || plotKind(request.kind).needs == PlotKind::Needs::network;
+            const bool any = request.panelsBy || plotKind(request.kind).ofNetwork != nullptr;
             runs = any ? runs_.resolveForGrid(workbench) : runs_.resolve(workbench);
         }
         const Figure figure = makeFigure(workbench, runs, request, ProgressLine().progress());

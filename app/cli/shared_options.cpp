@@ -83,7 +83,20 @@ void RunChoice::declareWholeRuns(Arguments& arguments, const char* help) {
 
 void RunChoice::declare(Arguments& arguments) {
     declareWholeRuns(arguments);
-    declareMeasurement(arguments, measurement_);
+    arguments.option(
+        "--measurement", "NAME|INDEX",
+        [this](const std::string& wanted) { measurements_.push_back(wanted); },
+        "Another than the main one: its number, a part of its name, or its metric. Give it again "
+        "to have several of one run",
+        Arguments::Times::any);
+}
+
+std::vector<Picked> RunChoice::picksOf(const Run& run) const {
+    std::vector<Picked> picks;
+    for (const std::string& wanted : measurements_) {
+        picks.push_back(pick(run, wanted));
+    }
+    return picks.empty() ? std::vector{pick(run, {})} : picks;
 }
 
 std::vector<Run> RunChoice::named(const Workbench& workbench) const {
@@ -132,21 +145,25 @@ std::vector<Picked> RunChoice::resolveForGrid(const Workbench& workbench) const 
         all.push_back({std::move(run)});
     }
     std::vector<Picked> counted;
-    for (Picked& each : all) {
+    std::vector<Picked> resolved;
+    for (const Picked& each : all) {
         if (isMeasured(each) && supersederOf(each.run, all) == nullptr) {
-            each = pick(each.run, measurement_);
-            counted.push_back(each);
+            for (const Picked& own : picksOf(each.run)) {
+                resolved.push_back(counted.emplace_back(own));
+            }
+        } else {
+            resolved.push_back(each);
         }
     }
     printWarnings(warningsAbout(counted));
-    return all;
+    return resolved;
 }
 
 std::vector<Picked> RunChoice::resolve(const Workbench& workbench) const {
     std::vector<Picked> picked;
     if (!runs_.empty()) {
-        for (Run& run : runs(workbench)) {
-            picked.push_back(pick(std::move(run), measurement_));
+        for (const Run& run : runs(workbench)) {
+            std::ranges::move(picksOf(run), std::back_inserter(picked));
         }
         printWarnings(warningsAbout(picked));
         return picked;

@@ -21,7 +21,7 @@ void declareFormat(Arguments& arguments, TableFormat& format);
 /// Whether PLAN|HOST is the first.
 bool namesPlan(const std::string& word);
 
-/// [RUN...] [--where KEY=VALUE]... [--measurement NAME|INDEX]
+/// [RUN...] [--where KEY=VALUE]... [--measurement NAME|INDEX]...
 class RunChoice {
 public:
     void declare(Arguments& arguments);
@@ -30,7 +30,7 @@ public:
                           const char* help = "Ids or names, or FIRST..LAST for every id between");
     /// Takes out the words that are KEY=VALUE. Without --where, the first is a run whatever it is.
     std::vector<std::string> takeTags();
-    bool namesMeasurement() const { return measurement_.has_value(); }
+    bool namesMeasurement() const { return !measurements_.empty(); }
     bool isEmpty() const { return runs_.empty() && where_.empty(); }
     std::vector<Run> runs(const Workbench& workbench) const;
     /// The same, but none is analysed for it.
@@ -44,9 +44,12 @@ public:
 private:
     std::vector<Run> named(const Workbench& workbench) const;
 
+    /// Each that is asked for, or else the main one.
+    std::vector<Picked> picksOf(const Run& run) const;
+
     KeyValues where_;
     std::vector<std::string> runs_;
-    std::optional<std::string> measurement_;
+    std::vector<std::string> measurements_;
 };
 
 /// --baseline RUN

@@ -89,6 +89,51 @@ void printTitle(const Run& run) {
     }
 }
 
+/// Of many, only the worst of each metric.
+void printDerived(const Run& run) {
+    constexpr std::size_t mostRows = 8;
+    std::vector<std::size_t> shown = derivedMeasurements(run);
+    const std::size_t all = shown.size();
+    const auto isOutdone = [&](std::size_t index) {
+        const Measurement& own = run.measurements[index];
+        const auto badness = [](const Measurement& each) {
+            const Statistics& statistics = each.summary.statistics;
+            const Worst end = traitsOf(each.metric).worst;
+            return std::pair(end == Worst::highest    ? statistics.max
+                             : end == Worst::farthest ? statistics.range
+                                                      : -statistics.min.value_or(0),
+                             &each);
+        };
+        return std::ranges::any_of(run.measurements, [&](const Measurement& each) {
+            return each.isDerived() && each.metric == own.metric && badness(each) > badness(own);
+        });
+    };
+    if (all > mostRows) {
+        std::erase_if(shown, isOutdone);
+    }
+    Table table = derivedTable(run, shown);
+    if (shown.size() < all) {
+        table.notes.insert(table.notes.begin(),
+                           fmt::format("These are the worst of their kinds. --detail has {} more.",
+                                       all - shown.size()));
+    }
+    if (all > 0) {
+        fmt::print("\n{}", tableText(table, TableFormat::text));
+    }
+}
+
+void printLogEvents(const Network& log) {
+    Table table = logEventTable(log);
+    if (table.rows.size() > screenful) {
+        table.notes = {
+            fmt::format("And {} more; --json lists them all.", table.rows.size() - screenful)};
+        table.rows.resize(screenful);
+    }
+    if (!table.rows.empty()) {
+        fmt::print("\n{}", tableText(table, TableFormat::text));
+    }
+}
+
 void printOverview(const Run& run, const Network& network) {
     constexpr std::size_t mostCycles = 6;
     for (const std::string& sentence : overviewSentences(run, network)) {
@@ -101,6 +146,7 @@ void printOverview(const Run& run, const Network& network) {
         }
         fmt::print("\n{}", tableText(cycles, TableFormat::text));
     }
+    printDerived(run);
     std::vector<Moment> moments = momentsOf(network);
     const std::size_t others =
         std::erase_if(moments, [](const Moment& each) { return !each.mark; });
@@ -123,21 +169,21 @@ void printOverview(const Run& run, const Network& network) {
 
 std::vector<std::string> warningsButOfServices(const Run& run) {
     std::vector<std::string> warnings = textsOf(wholeRunNotices(run));
-    for (const Measurement& each : run.measurements) {
-        for (const Notice& notice : each.allNotices()) {
-            if (notice.code != notice_codes::stoppedEarly &&
-                (each.role != Role::service || &each == run.measurements.data())) {
-                warnings.push_back(each.name + ": " + notice.text);
-            }
-        }
-    }
+    // The overview's table has the notes on what is derived.
+    const auto matters = [&](const Measurement& each, const Notice& notice) {
+        return each.isDerived() ? notice.isDoubt()
+                                : each.role != Role::service || &each == run.measurements.data();
+    };
+    std::ranges::move(textsOf(measurementNotices(run, matters)), std::back_inserter(warnings));
     return warnings;
 }
 
 void printCaveats(const Common& common, const Run& run, const RunExtras& extras) {
-    printWarnings(extras.network && extras.brief && !common.json ? warningsButOfServices(run)
-                                                                 : allWarnings(run));
-    if (run.measurements.empty() && run.state != RunState::running &&
+    const bool ofLog = extras.network && extras.network->isLog;
+    printWarnings(extras.network && !ofLog && extras.brief && !common.json
+                      ? warningsButOfServices(run)
+                      : allWarnings(run));
+    if (run.measurements.empty() && !ofLog && run.state != RunState::running &&
         run.state != RunState::failed && !run.provenance.pairing) {
         fmt::print(common.json ? stderr : stdout, "No periodic stream was found{}.\n",
                    extras.otherStreams.empty()
@@ -215,7 +261,7 @@ std::vector<TableCell> listRow(const Run& run, const std::string& name, const Su
 }
 
 /// A latency is judged by its max and a deviation by its spread, so each list has only its own.
-void dropIdleColumns(Table& table, std::span<const Run> runs) {
+void dropIdleColumns(Table& table, std::span<const Run> runs, bool anyFrames) {
     const auto any = [&](auto test) {
         return std::ranges::any_of(runs, [&](const Run& run) {
             return !run.measurements.empty() && test(run.measurements[0]);
@@ -228,18 +274,15 @@ void dropIdleColumns(Table& table, std::span<const Run> runs) {
         any([](const Measurement& main) { return main.summary.deadline.has_value(); });
     const bool judged =
         std::ranges::any_of(runs, [](const Run& run) { return !run.limits.empty(); });
-    for (const auto& [title, wanted] :
-         {std::pair("Min", latency),
-          {"Mean", latency},
-          {"Max", latency},
-          {"Lost",
-           runs.empty() || std::ranges::any_of(
-                               runs, [](const Run& run) { return mainTraitsOf(run).isOfFrames; })},
-          {"Missed", deadline},
-          {"Late", deadline},
-          {"Peak-to-peak", spread},
-          {"Std. dev.", spread},
-          {"Verdict", judged}}) {
+    for (const auto& [title, wanted] : {std::pair("Min", latency),
+                                        {"Mean", latency},
+                                        {"Max", latency},
+                                        {"Lost", anyFrames},
+                                        {"Missed", deadline},
+                                        {"Late", deadline},
+                                        {"Peak-to-peak", spread},
+                                        {"Std. dev.", spread},
+                                        {"Verdict", judged}}) {
         if (wanted) {
             continue;
         }
@@ -294,14 +337,15 @@ void printRun(const Common& common, const Run& run, const RunExtras& extras) {
         return;
     }
     printTitle(run);
-    if (network) {
+    const bool ofCapture = network && !network->isLog;
+    if (ofCapture) {
         printOverview(run, *network);
     }
-    if (network && brief) {
+    if (ofCapture && brief) {
         printMainInBrief(run, otherStreams);
         return;
     }
-    fmt::print("{}", network ? "\n" : "");
+    fmt::print("{}", ofCapture ? "\n" : "");
     printHead(run);
     const std::optional<RoundTripAccount> trips = roundTripAccount(run);
     if (trips) {
@@ -323,6 +367,9 @@ void printRun(const Common& common, const Run& run, const RunExtras& extras) {
     if (!spikes.empty()) {
         fmt::print("\n{}{}\n", tableText(spikeTable(spikes), TableFormat::text),
                    singleLine(spikeWords(spikes[0])));
+    }
+    if (network && network->isLog) {
+        printLogEvents(*network);
     }
     printOtherStreams(run, otherStreams);
 }
@@ -349,7 +396,7 @@ void printRunList(const Common& common, std::span<const Run> runs) {
                 run, run.name, run.measurements.empty() ? Summary() : run.measurements[0].summary));
         }
     }
-    dropIdleColumns(table, runs);
+    dropIdleColumns(table, runs, anyFrames);
     if (!runs.empty()) {
         fmt::print("{}", tableText(table, TableFormat::text));
     }

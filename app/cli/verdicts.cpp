@@ -6,6 +6,10 @@
 
 namespace takt::cli {
 
+int statusOf(Verdict::Result result) {
+    return result == Verdict::Result::fail ? 1 : result == Verdict::Result::inconclusive ? 4 : 0;
+}
+
 void Verdicts::declare(Arguments& arguments) {
     arguments.option(
         "--junit", "FILE",
@@ -37,7 +41,7 @@ void Verdicts::conclude(std::span<const Run> runs, std::span<const std::string> 
         printWarnings(verdict.warnings);
         worst = std::max(worst, verdict.result);
     }
-    status_ = worst == Result::fail ? 1 : worst == Result::inconclusive ? 4 : 0;
+    status_ = statusOf(worst);
     if (junit_) {
         writeWhole(*junit_, junitXml(runs, problems));
     }

@@ -4,6 +4,9 @@
 
 namespace takt::cli {
 
+/// The program's exit status.
+int statusOf(Verdict::Result result);
+
 /// [--junit FILE], and the exit status of some runs' verdicts.
 class Verdicts {
 public:

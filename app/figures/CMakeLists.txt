@@ -13,6 +13,7 @@ taktlab_library(takt_figures
     layouts/history_figure.cpp
     layouts/runs_figure.cpp
     network/cycle_figure.cpp
+    network/gates_figure.cpp
     network/lanes.cpp
     network/timeline_figure.cpp
     palette.cpp
@@ -23,6 +24,7 @@ taktlab_library(takt_figures
     panels/percentile_panel.cpp
     panels/plotted.cpp
     panels/spike_panel.cpp
+    panels/stability_panel.cpp
     panels/stages_panel.cpp
     panels/time_panel.cpp
     plot_kinds.cpp

@@ -91,10 +91,12 @@ std::optional<int> Figure::wantedHeight() const {
 Figure makeFigure(std::span<const Series> series, const FigureRequest& wanted,
                   const Progress& progress) {
     if (const auto ofNetwork = plotKind(wanted.kind).ofNetwork) {
-        if (series.size() != 1) {
+        if (series.empty() || std::ranges::any_of(series, [&](const Series& each) {
+                return each.picked.run.id != series[0].picked.run.id;
+            })) {
             throw InputError("That kind of figure shows one run. Choose one.");
         }
-        Figure figure = ofNetwork(series[0], wanted, progress);
+        Figure figure = ofNetwork(series, wanted, progress);
         if (applyEdits(figure, wanted)) {
             figure.notes.emplace_back("Some of it lies beyond the axes.");
         }

@@ -17,8 +17,7 @@ struct Point {
 
 struct Curve {
     /// Of `cells`, each two points are a rectangle's opposite corners. `flags` and `crosses` mark
-    /// places
-    /// along the run, and are no samples.
+    /// places along the run, and are no samples.
     enum class Shape { filled, line, heavyLine, dots, markers, streaks, cells, flags, crosses };
 
     std::string label;
@@ -32,6 +31,8 @@ struct Curve {
     std::optional<float> heat;
     /// It is there to be compared with, and is drawn in grey.
     bool muted = false;
+    /// It is what the others stand on, and is drawn faintly.
+    bool backdrop = false;
 
     bool isOfSamples() const {
         return shape != Shape::cells && shape != Shape::flags && shape != Shape::crosses;
@@ -59,6 +60,10 @@ struct Panel {
     std::vector<Tick> callouts;
     /// Of a network's lanes: for each, its place on the y axis.
     std::vector<int> laneRows;
+    /// There, how long a byte is drawn; 0 if frames are marks.
+    double nsPerByte = 0;
+    /// They go under the figure.
+    std::vector<std::string> notes;
 };
 
 struct Figure {
@@ -71,6 +76,8 @@ struct Figure {
     std::vector<Curve> legend;
     std::string title;
     FigureStyle style;
+    /// What its numbered marks stand for. They go before the notes.
+    std::vector<std::string> markNotes;
 
     /// In pixels, if its panels have heights of their own.
     std::optional<int> wantedHeight() const;
@@ -80,6 +87,8 @@ struct Figure {
 /// Reads what that kind of figure needs of a run, which need not be measured.
 Series seriesFor(const Workbench& workbench, const Picked& picked, const FigureRequest& request,
                  const Progress& progress = {});
+std::vector<Series> seriesFor(const Workbench& workbench, std::span<const Picked> runs,
+                              const FigureRequest& request, const Progress& progress = {});
 
 /// Series that have no samples are left out, with a note. Throws InputError if that is all of them.
 Figure makeFigure(std::span<const Series> series, const FigureRequest& wanted,

@@ -2,6 +2,7 @@
 
 #include "app/figures/layouts/drops_figure.h"
 #include "app/figures/network/network_figures.h"
+#include "core/workbench/stability_views.h"
 
 #include <algorithm>
 
@@ -153,6 +154,20 @@ std::span<const PlotKind> plotKinds() {
          .needs = Needs::network,
          .runs = Runs::onlyOne,
          .ofNetwork = cycleFigure},
+        {.kind = FigureKind::gates,
+         .word = "gates",
+         .title = "Gates",
+         .needs = Needs::gates,
+         .runs = Runs::onlyOne,
+         .ofNetwork = gatesFigure},
+        {.kind = FigureKind::stability,
+         .word = "stability",
+         .title = "MTIE and TDEV",
+         .needs = Needs::timeErrors,
+         .panels = panelsBy<stabilityPanel>,
+         .titleInComparison = "MTIE and TDEV",
+         .meaning = "How far a clock wanders within each length of time: at worst, and usually.",
+         .obstacle = [](const Picked& picked) { return whyNoStability(picked.measurement()); }},
     };
     return kinds;
 }

@@ -6,7 +6,17 @@ namespace takt {
 
 struct PlotKind {
     /// What is read of each run.
-    enum class Needs { samples, timeIntervalError, counters, spikes, stages, summaries, network };
+    enum class Needs {
+        samples,
+        timeIntervalError,
+        counters,
+        spikes,
+        stages,
+        summaries,
+        network,
+        gates,
+        timeErrors
+    };
     enum class Axis { distribution, alongRun, other };
     /// How it shows several runs.
     enum class Runs { together, apart, onlyOne };
@@ -18,11 +28,12 @@ struct PlotKind {
     Needs needs = Needs::samples;
     Axis axis = Axis::other;
     Runs runs = Runs::together;
-    /// One panel, unless it shows only one run. Null if it needs summaries or a network.
+    /// One panel, unless it shows only one run. Null if it has one of the next two.
     std::vector<Panel> (*panels)(std::span<const Plotted>, const FigureRequest&,
                                  const Progress&) = nullptr;
     Figure (*ofSummaries)(std::span<const Run>) = nullptr;
-    Figure (*ofNetwork)(const Series&, const FigureRequest&, const Progress&) = nullptr;
+    /// Of one run: a series for each of its measurements that is chosen.
+    Figure (*ofNetwork)(std::span<const Series>, const FigureRequest&, const Progress&) = nullptr;
     /// Set if the Compare page offers it.
     const char* titleInComparison = nullptr;
     /// Set if it is one of the Run page's views: what it shows.

@@ -20,7 +20,9 @@ enum class FigureKind {
     spike,
     counters,
     timeline,
-    cycle
+    cycle,
+    gates,
+    stability
 };
 
 /// How several runs share a figure. Panels against time always show the same stretch.
@@ -75,8 +77,7 @@ struct FigureRequest {
     /// Folded: at this interval, and not at that of the largest pattern.
     std::optional<double> foldNs;
     /// Of a network: the streams that get a lane, as `streamsMatching` takes them; which of those
-    /// lanes
-    /// are drawn, from 0; and the link's rate in bit/s.
+    /// lanes are drawn, from 0; and the link's rate in bit/s.
     std::string streams;
     std::size_t firstLane = 0;
     std::size_t laneCount = 60;

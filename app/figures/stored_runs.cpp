@@ -9,14 +9,25 @@ Series seriesFor(const Workbench& workbench, const Picked& picked, const FigureR
                  const Progress& progress) {
     using enum PlotKind::Needs;
     const PlotKind::Needs needs = plotKind(request.kind).needs;
-    switch (isMeasured(picked) || needs == network ? needs : summaries) {
+    switch (isMeasured(picked) || needs == network || needs == gates ? needs : summaries) {
     case network: {
-        std::shared_ptr<const Wire> wire = workbench.wire(picked.run, progress.part(0, 0.8));
-        Series series =
-            isMeasured(picked) ? workbench.load(picked, progress.part(0.8, 1)) : Series{picked};
+        std::shared_ptr<const Wire> wire = workbench.wire(picked.run, progress.part(0, 0.7));
+        Series series = isMeasured(picked) && request.isAgainstTime()
+                            ? workbench.load(picked, progress.part(0.7, 0.9))
+                            : Series{picked};
         series.wire = std::move(wire);
+        if (picked.run.gates && request.isAgainstTime()) {
+            series.gates =
+                workbench.gates(picked.run, picked.run.gates->options, progress.part(0.9, 1));
+        }
         return series;
     }
+    case gates:
+        return {.picked = picked,
+                .gates = workbench.gates(
+                    picked.run, picked.run.gates.value_or(CheckedGates()).options, progress)};
+    case timeErrors:
+        return workbench.loadTimeErrors(picked, progress);
     case summaries:
         return {picked};
     case counters:
@@ -39,14 +50,24 @@ Series seriesFor(const Workbench& workbench, const Picked& picked, const FigureR
     return workbench.loadDerived(picked, timeIntervalErrorOf(picked), progress);
 }
 
-Figure makeFigure(const Workbench& workbench, std::span<const Picked> runs,
-                  const FigureRequest& request, const Progress& progress) {
+std::vector<Series> seriesFor(const Workbench& workbench, std::span<const Picked> runs,
+                              const FigureRequest& request, const Progress& progress) {
     std::vector<Series> series;
     for (const Picked& picked : runs) {
-        series.push_back(seriesFor(workbench, picked, request,
-                                   progress.part(0, 0.9).step(series.size(), runs.size())));
+        const Progress step = progress.step(series.size(), runs.size());
+        // The first has the capture as a whole.
+        const bool further =
+            !series.empty() && plotKind(request.kind).ofNetwork != nullptr && isMeasured(picked);
+        series.push_back(further ? workbench.load(picked, step)
+                                 : seriesFor(workbench, picked, request, step));
     }
-    return makeFigure(series, request, progress.part(0.9, 1));
+    return series;
+}
+
+Figure makeFigure(const Workbench& workbench, std::span<const Picked> runs,
+                  const FigureRequest& request, const Progress& progress) {
+    return makeFigure(seriesFor(workbench, runs, request, progress.part(0, 0.9)), request,
+                      progress.part(0.9, 1));
 }
 
 SavedFigure savedFigure(const std::string& name, std::span<const Picked> runs,

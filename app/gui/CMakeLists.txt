@@ -31,6 +31,7 @@ taktlab_library(takt_gui
     monitor/monitor_page.cpp
     network/network_page.cpp
     network/network_tables.cpp
+    network/schedule_dialog.cpp
     preferences.cpp
     report/report_page.cpp
     report/saved_figures.cpp

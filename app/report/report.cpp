@@ -2,6 +2,7 @@
 
 #include "core/measure/campaigns.h"
 #include "core/measure/definitions.h"
+#include "core/measure/verdict/gate_limits.h"
 #include "core/measure/verdict/trust.h"
 #include "core/tables/causes.h"
 #include "core/tables/comparison.h"
@@ -10,7 +11,10 @@
 #include "core/tables/round_trip_tables.h"
 #include "core/tables/setup.h"
 #include "core/tables/verdict_text.h"
+#include "core/workbench/gate_views.h"
+#include "core/workbench/network_views.h"
 #include "core/workbench/run_search.h"
+#include "core/workbench/stability_views.h"
 #include "core/workbench/workbench.h"
 
 #include <fmt/format.h>
@@ -145,6 +149,27 @@ private:
         }
     }
 
+    void addGates(const Progress& progress) {
+        constexpr std::size_t mostListed = 20;
+        std::set<RunId> done;
+        for (const Picked& picked : all_) {
+            if (!gatesOf(picked.run) || picked.run.provenance.samplesDropped ||
+                done.size() == mostCurves || !done.insert(*picked.run.id).second) {
+                continue;
+            }
+            const FigureRequest request{.kind = FigureKind::gates};
+            const Series series = seriesFor(workbench_, picked, request, progress);
+            const GateCheck& check = *series.gates;
+            add(Report::Heading{"Gates: " + picked.run.name, 3});
+            if (check.hasGates) {
+                addFigure(makeFigure({&series, 1}, request, progress));
+            }
+            add(gateClassTable(check));
+            add(gateFindingTable(
+                std::span(check.worst).first(std::min(check.worst.size(), mostListed)), check));
+        }
+    }
+
     /// All that have samples, or if they are too many, the baseline and the worst.
     std::vector<Picked> runsToDraw() {
         std::vector<Picked> drawn;
@@ -199,9 +224,23 @@ private:
         }
     }
 
+    void addStability(std::span<const Series> series, const Progress& progress) {
+        std::vector<Series> ofClocks;
+        std::ranges::copy_if(series, std::back_inserter(ofClocks), [](const Series& each) {
+            const Measurement& own = each.measurement();
+            return !own.hasCycles() && whyNoStability(own) == nullptr &&
+                   own.summary.statistics.count >= 10;
+        });
+        if (!ofClocks.empty()) {
+            add(Report::Heading{"MTIE and TDEV", 3});
+            addFigure(makeFigure(ofClocks, {.kind = FigureKind::stability}, progress));
+        }
+    }
+
     void addFigures(const Progress& progress) {
         add(Report::Heading{"Figures"});
         addSavedFigures(progress.part(0, 0.3));
+        addGates(progress.part(0.3, 0.3));
         add(Report::Heading{"Distribution", 3});
         const bool asGrid = addGridFigures(progress.part(0.3, 0.6));
         if (asGrid) {
@@ -221,6 +260,7 @@ private:
         if (!asGrid) {
             addDistributions(series, rest);
         }
+        addStability(series, rest);
         std::erase_if(series, [](const Series& each) { return each.measurement().summary.binned; });
         if (!series.empty() && !asGrid) {
             add(Report::Heading{"Over time", 3});
@@ -250,6 +290,7 @@ private:
             table.rows.push_back({{fact.label}, {.text = fact.value, .alarming = fact.alarming}});
         }
         add(std::move(table));
+        add(derivedTable(run, derivedMeasurements(run)));
         add(patternTable(run, picked.measurement()));
         add(spikeTable(workbench_.spikes(picked)));
         if (const std::vector<FrameAccount> accounts = frameAccounts(run); !accounts.empty()) {

@@ -25,6 +25,7 @@ constexpr std::uint32_t byteOrderMagic = 0x1A2B3C4D;
 
 constexpr std::uint16_t endOfOptions = 0;
 constexpr std::uint16_t nameOption = 2;
+constexpr std::uint16_t speedOption = 8;
 constexpr std::uint16_t resolutionOption = 9;
 constexpr std::uint16_t fcsLengthOption = 13;
 constexpr std::uint16_t offsetOption = 14;
@@ -263,10 +264,13 @@ private:
         std::uint8_t resolution = 6;
         std::int64_t offsetSeconds = 0;
         bool declaresFcs = false;
+        std::uint64_t speed = 0;
         forEachOption(8, [&](std::uint16_t code, std::size_t at, std::size_t length) {
             const Bytes value = body_.subspan(at, std::min(length, maxNameBytes));
             if (code == nameOption) {
                 name.assign(value.begin(), std::find(value.begin(), value.end(), 0));
+            } else if (code == speedOption && length == 8) {
+                speed = field<std::uint64_t>(at);
             } else if (code == resolutionOption && length >= 1) {
                 resolution = value[0];
             } else if (code == fcsLengthOption && length >= 1) {
@@ -278,6 +282,9 @@ private:
         });
         const TickClock clock(resolution, offsetSeconds);
         const std::uint32_t port = portFor(name, clock.tick());
+        if (speed >= 1'000'000 && speed <= 1'000'000'000'000) {
+            ports_[port].rate = speed;
+        }
         interfaces_.push_back(
             {port, field<std::uint16_t>(0), field<std::uint32_t>(4), clock, declaresFcs});
     }

@@ -1,32 +1,15 @@
 // A master fills a frame with whatever datagrams are queued, so a stream is not a form of frame but
 // one logical datagram: the process data. There is no counter, as an index is the master's tag.
-#include "capture/protocols/protocol.h"
+#include "capture/protocols/ethercat_datagrams.h"
+#include "capture/protocols/follower.h"
 
 #include <fmt/core.h>
 
 namespace takt::ethercat {
 namespace {
 
-constexpr std::uint32_t firstDatagramAt = 2;
-constexpr std::size_t datagramHeadBytes = 10;
-constexpr std::size_t workingCounterBytes = 2;
 constexpr std::array commands{"NOP", "APRD", "APWR", "APRW", "FPRD", "FPWR", "FPRW", "BRD",
                               "BWR", "BRW",  "LRD",  "LWR",  "LRW",  "ARMW", "FRMW"};
-
-bool isLogical(std::uint8_t command) {
-    return command >= 10 && command <= 12;
-}
-
-std::size_t workingCounterAt(Bytes data, std::uint32_t datagram) {
-    return datagram + datagramHeadBytes + (loadLittle<std::uint16_t>(data, datagram + 6) & 0x7FFU);
-}
-
-/// 0 after the last whose head was captured.
-std::uint32_t datagramAfter(Bytes data, std::uint32_t datagram) {
-    const bool more = (data[datagram + 7] & 0x80) != 0;
-    const std::size_t next = workingCounterAt(data, datagram) + workingCounterBytes;
-    return more && next + datagramHeadBytes <= data.size() ? static_cast<std::uint32_t>(next) : 0;
-}
 
 std::uint32_t logicalFrom(Bytes data, std::uint32_t datagram) {
     while (datagram != 0 && !isLogical(data[datagram])) {
@@ -35,12 +18,10 @@ std::uint32_t logicalFrom(Bytes data, std::uint32_t datagram) {
     return datagram;
 }
 
-/// Without the position, which each slave counts up in these commands.
+/// Without the position, if slaves count that up.
 std::uint32_t steadyAddress(Bytes data, std::uint32_t datagram) {
-    const std::uint8_t command = data[datagram];
-    const bool counted =
-        (command >= 1 && command <= 3) || (command >= 7 && command <= 9) || command == 13;
-    return loadLittle<std::uint32_t>(data, datagram + 2) & (counted ? 0xFFFF0000 : 0xFFFFFFFF);
+    return loadLittle<std::uint32_t>(data, datagram + 2) &
+           (countsPositions(data[datagram]) ? 0xFFFF0000 : 0xFFFFFFFF);
 }
 
 /// The first slave sets a bit of the source address, but some masters' have it already.
@@ -50,9 +31,7 @@ bool hasReturned(const Packet& packet) {
     }
     const Bytes data = packet.payload;
     for (std::uint32_t at = firstDatagramAt; at != 0; at = datagramAfter(data, at)) {
-        const std::size_t counter = workingCounterAt(data, at);
-        if (data.size() < counter + workingCounterBytes ||
-            loadLittle<std::uint16_t>(data, counter) != 0) {
+        if (workingCounterOf(data, at) != 0) {
             return true;
         }
     }
@@ -62,7 +41,7 @@ bool hasReturned(const Packet& packet) {
 void readDatagram(Bytes data, std::uint32_t at, Reading& reading) {
     reading.conversation = std::uint64_t{data[at]} << 32 | steadyAddress(data, at);
     reading.identity = reading.conversation << 1 | (reading.role == Reading::Role::reply ? 1U : 0U);
-    reading.tag = data[at + 1];
+    reading.extra = reading.tag = data[at + 1];
     reading.at = at;
     reading.nextAt = logicalFrom(data, datagramAfter(data, at));
 }
@@ -99,7 +78,9 @@ Description describe(const Packet& packet, const Reading& reading) {
             .identity = words,
             .role = logical ? Role::cyclic : Role::service,
             .marksCycle = logical && !returning,
-            .framePerCycle = logical};
+            .framePerCycle = logical,
+            .answers =
+                logical && returning ? std::optional(reading.conversation << 1) : std::nullopt};
 }
 
 } // namespace
@@ -110,8 +91,10 @@ namespace takt {
 const Protocol ethercatProtocol{.id = 2,
                                 .name = "EtherCAT",
                                 .carrier = Protocol::Carrier::other,
+                                .extra = Protocol::Extra::tag,
                                 .read = ethercat::read,
                                 .readNext = ethercat::readNext,
-                                .describe = ethercat::describe};
+                                .describe = ethercat::describe,
+                                .follow = followEthercat};
 
 } // namespace takt

@@ -1,4 +1,4 @@
-#include "capture/protocols/protocol.h"
+#include "capture/protocols/follower.h"
 
 #include <fmt/core.h>
 
@@ -46,6 +46,22 @@ bool read(const Packet& packet, Reading& reading) {
     return true;
 }
 
+/// A secured frame has it elsewhere, and cannot be told for certain.
+std::int64_t dataStatusOf(const Packet& packet) {
+    const Bytes data = packet.payload;
+    return isCyclic(loadBig<std::uint16_t>(data, 0)) && packet.isWhole() &&
+                   data.size() >= 2 + statusBytes && !maybeSecured(data)
+               ? data[data.size() - 2]
+               : missing;
+}
+
+std::unique_ptr<Follower> follow() {
+    // Valid data, a provider that runs, and no problem at the station.
+    return std::make_unique<StatusFollower>(
+        EventKind::dataStatus, dataStatusOf,
+        [](std::int64_t status) { return (status & 0x34) == 0x34; });
+}
+
 std::string_view kindOf(std::uint64_t id) {
     if (isCyclic(id)) {
         return "RT";
@@ -81,6 +97,7 @@ const Protocol profinetProtocol{.id = 1,
                                 .extra = Protocol::Extra::otherCounter,
                                 .tickNs = 31'250,
                                 .read = profinet::read,
-                                .describe = profinet::describe};
+                                .describe = profinet::describe,
+                                .follow = profinet::follow};
 
 } // namespace takt

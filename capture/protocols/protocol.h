@@ -5,12 +5,15 @@
 #include "core/model/role.h"
 #include "core/model/time.h"
 
+#include <memory>
 #include <optional>
 #include <span>
 #include <string>
 #include <string_view>
 
 namespace takt {
+
+class Follower;
 
 /// What a protocol finds in one message. Most frames hold one.
 struct Reading {
@@ -83,7 +86,9 @@ struct Protocol {
         /// From `fragmentAt`, in a message that is a part of the one that `sequence` counts.
         fragment,
         /// The frame's place in its burst, from 0, where `sequence` counts the cycles.
-        placeInCycle
+        placeInCycle,
+        /// `Reading::tag`, by which each answer names its request.
+        tag
     };
 
     /// Spares asking a protocol about packets that cannot be its own.
@@ -112,6 +117,8 @@ struct Protocol {
     void (*readNext)(const Packet& packet, Reading& reading) = nullptr;
     /// If it `isGuess`, only the reading's identity is given.
     Description (*describe)(const Packet& packet, const Reading& reading) = nullptr;
+    /// Not for a guess.
+    std::unique_ptr<Follower> (*follow)() = nullptr;
 };
 
 extern const Protocol probeProtocol;

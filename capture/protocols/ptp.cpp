@@ -1,5 +1,5 @@
 // PTP version 2, and gPTP.
-#include "capture/protocols/protocol.h"
+#include "capture/protocols/follower.h"
 
 #include <fmt/core.h>
 
@@ -77,17 +77,55 @@ bool read(const Packet& packet, Reading& reading) {
     return true;
 }
 
-std::string portText(Bytes identity) {
-    return fmt::format("{:016x}-{}", loadBig<std::uint64_t>(identity, 0),
-                       loadBig<std::uint16_t>(identity, 8));
+PtpPort portAt(Bytes message, std::size_t at) {
+    return {loadBig<std::uint64_t>(message, at), loadBig<std::uint16_t>(message, at + 8)};
+}
+
+/// Only keeps the messages. What they mean is known once they are in time order.
+class MessageKeeper final : public Follower {
+public:
+    void add(const SeenMessage& found, Findings& findings) override {
+        using enum PtpMessage::Type;
+        constexpr std::size_t grandmasterAt = 53;
+        const Bytes bytes = found.packet.payload;
+        const auto type = static_cast<PtpMessage::Type>(bytes[0] & 0xF);
+        const bool answers = type == peerResponse || type == peerFollowUp || type == delayResponse;
+        const std::size_t otherAt = type == announce ? grandmasterAt : answers ? requesterAt : 0;
+        if (type > announce || found.frame.time == missing ||
+            bytes.size() < std::max(requesterAt, otherAt + portIdentityBytes)) {
+            return;
+        }
+        const Int128 seconds = loadBig<std::uint64_t>(bytes, 32) & 0xFFFF'FFFF'FFFF;
+        const Nanos timestamp =
+            usableTime(seconds * nanosPerSecond + loadBig<std::uint32_t>(bytes, 40));
+        const Addresses& addresses = found.packet.addresses;
+        findings.ptp.add(
+            {.time = found.frame.time,
+             .packet = found.frame.packet,
+             .track = found.flow,
+             .source = portAt(bytes, 20),
+             .other = otherAt != 0 ? portAt(bytes, otherAt) : PtpPort(),
+             .timestamp = timestamp != 0 ? timestamp : missing,
+             .correction = static_cast<std::int64_t>(loadBig<std::uint64_t>(bytes, 8)),
+             .destination = hashOf(addresses.destinationIp, hashOf(addresses.destinationMac)),
+             .sequence = loadBig<std::uint16_t>(bytes, 30),
+             .domain = bytes[4],
+             .type = type,
+             .gptp = bytes[0] >> 4 == 1,
+             .twoStep = (bytes[6] & 2) != 0});
+    }
+};
+
+std::unique_ptr<Follower> follow() {
+    return std::make_unique<MessageKeeper>();
 }
 
 Description describe(const Packet& packet, const Reading&) {
     const Bytes message = packet.payload;
     const Bytes requester = requesterOf(message);
     const std::string words =
-        fmt::format("{} from {}{}{}", types.at(message[0] & 0xFU), portText(message.subspan(20)),
-                    requester.empty() ? "" : " to " + portText(requester),
+        fmt::format("{} from {}{}{}", types.at(message[0] & 0xFU), portAt(message, 20).text(),
+                    requester.empty() ? "" : " to " + portAt(requester, 0).text(),
                     message[4] == 0 ? "" : fmt::format(", domain {}", message[4]));
     // Over UDP, a port may send to each of its peers by itself.
     return {.title = "PTP " + words,
@@ -106,6 +144,7 @@ const Protocol ptpProtocol{.id = 6,
                            .modulus = 65536,
                            .extra = Protocol::Extra::logPeriod,
                            .read = ptp::read,
-                           .describe = ptp::describe};
+                           .describe = ptp::describe,
+                           .follow = ptp::follow};
 
 } // namespace takt

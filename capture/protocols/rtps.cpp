@@ -1,6 +1,6 @@
 // DDS's wire protocol. A message is a list of submessages. Each writer's samples are a stream, and
 // the messages without a sample are one more.
-#include "capture/protocols/protocol.h"
+#include "capture/protocols/follower.h"
 
 #include <fmt/ranges.h>
 
@@ -123,6 +123,7 @@ const Protocol rtpsProtocol{.id = 8,
                             .mayBeEventDriven = true,
                             .read = rtps::read,
                             .readNext = rtps::readNext,
-                            .describe = rtps::describe};
+                            .describe = rtps::describe,
+                            .follow = followRtps};
 
 } // namespace takt

@@ -1,5 +1,5 @@
 // IEC 61850-9-2. The first ASDU counts for its frame, and the count wraps at the sample rate.
-#include "capture/protocols/protocol.h"
+#include "capture/protocols/follower.h"
 #include "core/model/text.h"
 
 #include <fmt/core.h>
@@ -46,6 +46,16 @@ bool read(const Packet& packet, Reading& reading) {
     return true;
 }
 
+std::int64_t sampleSyncOf(const Packet& packet) {
+    const Bytes synchronised = element(firstAsdu(packet), 0x85);
+    return synchronised.size() == 1 ? synchronised[0] : missing;
+}
+
+std::unique_ptr<Follower> follow() {
+    return std::make_unique<StatusFollower>(EventKind::sampleSync, sampleSyncOf,
+                                            [](std::int64_t source) { return source != 0; });
+}
+
 Description describe(const Packet& packet, const Reading&) {
     const Bytes id = element(firstAsdu(packet), 0x80);
     const std::string words =
@@ -73,6 +83,7 @@ const Protocol sampledValuesProtocol{.id = 4,
                                      .modulus = 65536,
                                      .counting = Protocol::Counting::samples,
                                      .read = sampled_values::read,
-                                     .describe = sampled_values::describe};
+                                     .describe = sampled_values::describe,
+                                     .follow = sampled_values::follow};
 
 } // namespace takt

@@ -141,6 +141,9 @@ std::vector<Stream> Flow::finish(const Progress& progress) {
     const std::shared_ptr<PackedTrack> track = std::move(track_);
     std::vector<Stream> streams =
         streamsOf(outOfOrder_ > 0 ? sortedByTime(*track, progress) : track);
+    for (Stream& stream : streams) {
+        stream.preempted = preempted_;
+    }
     const StreamsByGuess byGuess(streams);
     if (outOfOrder_ > 0) {
         countSorted(*track, byGuess);

@@ -53,6 +53,7 @@ public:
         }
         watch_.noteFrame();
     }
+    void notePreemption() { preempted_ = true; }
     /// If not, a protocol that is only a guess need not be tried on its next frame.
     bool wantsGuess() const { return watch_.isAsking(); }
     /// For a frame of a redundant network, whether or not it is a second copy.
@@ -93,6 +94,7 @@ private:
     Nanos latest_ = 0;
     std::int64_t lastChosen_ = missing;
     std::int64_t outOfOrder_ = 0;
+    bool preempted_ = false;
     Description description_;
     std::optional<std::int64_t> modulus_;
     /// By guess.

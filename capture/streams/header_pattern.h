@@ -17,7 +17,7 @@ public:
     const Packet* dissect(const Frame& frame) {
         if (frame.bytes.size() != size_ || frame.wireLength != size_ || frame.port != first_.port ||
             frame.tapPort != first_.tapPort || frame.direction != first_.direction ||
-            frame.timestamp != first_.timestamp) {
+            frame.timestamp != first_.timestamp || frame.preempted != first_.preempted) {
             return nullptr;
         }
         Block differences{};

@@ -1,11 +1,13 @@
 #pragma once
 
 #include "capture/streams/stream.h"
+#include "core/model/findings.h"
 
 namespace takt {
 
-/// Gives each stream that `answers` another a counter, which moves on by the requests since its
-/// last frame. A request without an answer is then a lost frame.
-void countByRequests(std::span<Stream> streams);
+/// Numbers each stream that `answers` another by those requests, so that a missing answer is a
+/// loss. Returns their response times.
+std::vector<DerivedSamples> pairWithRequests(std::span<Stream> streams,
+                                             std::span<const std::string> names);
 
 } // namespace takt

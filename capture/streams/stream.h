@@ -32,6 +32,7 @@ struct Stream : Description {
     std::int64_t sorted = 0;
     /// Its counter leaves out values although no time is left for their frames.
     bool skipsOnTime = false;
+    bool preempted = false;
 };
 
 } // namespace takt

@@ -19,6 +19,13 @@ const Protocol* ifCertain(const Protocol* protocol) {
     return protocol != nullptr && !protocol->isGuess ? protocol : nullptr;
 }
 
+/// Empty where the capture has no such address.
+std::optional<std::uint64_t> numberOf(const Addresses::Mac& mac) {
+    const std::uint64_t number =
+        std::uint64_t{loadBig<std::uint16_t>(mac, 0)} << 32 | loadBig<std::uint32_t>(mac, 2);
+    return number != 0 ? std::optional(number) : std::nullopt;
+}
+
 void explainCounters(std::span<const Stream> streams, bool counterGiven, Notices& notices) {
     if (counterGiven && std::ranges::none_of(streams, [](const Stream& each) {
             return each.key.protocol == &userProtocol && each.counter;
@@ -48,17 +55,25 @@ TrackInfo describeStream(const Stream& stream, const Port& port, const CaptureSp
                    .clock = "capture",
                    .columns = {std::string(columns::time)},
                    .counter = stream.counter,
-                   .stream = StreamInfo{.interface = stream.key.interface(port.number),
-                                        .tick = port.tick,
-                                        .tapTimestamped = stream.key.tapTimestamped,
-                                        .neverPeriodic = stream.key.addresses.depth ==
-                                                         Addresses::Depth::laterFragment,
-                                        .copies = stream.copies,
-                                        .role = stream.role,
-                                        .marksCycle = stream.marksCycle,
-                                        .framePerCycle = stream.framePerCycle,
-                                        .declaredPeriodNs = stream.declaredPeriodNs,
-                                        .sorted = stream.sorted}};
+                   .stream =
+                       StreamInfo{.interface = stream.key.interface(port.number),
+                                  .tick = port.tick,
+                                  .tapTimestamped = stream.key.tapTimestamped,
+                                  .neverPeriodic =
+                                      stream.key.addresses.depth == Addresses::Depth::laterFragment,
+                                  .copies = stream.copies,
+                                  .role = stream.role,
+                                  .marksCycle = stream.marksCycle,
+                                  .framePerCycle = stream.framePerCycle,
+                                  .declaredPeriodNs = stream.declaredPeriodNs,
+                                  .sorted = stream.sorted,
+                                  .source = numberOf(stream.key.addresses.sourceMac),
+                                  .destination = numberOf(stream.key.addresses.destinationMac),
+                                  .linkRate = port.rate,
+                                  .preempted = stream.preempted}};
+    if (stream.key.direction != Direction::unknown) {
+        info.stream->outbound = stream.key.direction == Direction::out;
+    }
     span.describe(*info.stream);
     if (stream.key.protocol != nullptr) {
         info.stream->protocol = stream.key.protocol->name;
@@ -106,6 +121,10 @@ bool StreamCollector::SameKey::operator()(const FlowKey& a, const FlowKey& b) co
         protocol = readProtocol(packet, reading);
     }
     key.protocol = ifCertain(protocol);
+    Follower* const follower = followerOf(key.protocol);
+    if (follower != nullptr) {
+        follower->correct(packet, reading);
+    }
     // One number stands for the whole frame, so its first message speaks for the others.
     std::optional<bool> isSecond;
     for (Frame counted = ethernetFrame;; protocol->readNext(packet, reading)) {
@@ -117,8 +136,14 @@ bool StreamCollector::SameKey::operator()(const FlowKey& a, const FlowKey& b) co
                     isSecond ? isSecond : copies_.isSecond(packet, ethernetFrame.time, &flow);
                 flow.countCopy(protocol, reading, *isSecond);
             }
+            if (ethernetFrame.preempted) {
+                flow.notePreemption();
+            }
             if (isSecond != true) {
                 flow.add(counted, priorityOf(counted.bytes), protocol, reading);
+                if (follower != nullptr) {
+                    follower->add({counted, packet, reading, known->number}, findings_);
+                }
                 counted.wireLength = 0;
             }
         }
@@ -167,6 +192,9 @@ inline bool StreamCollector::addAsForeseen(const Frame& frame) {
         return false;
     }
     known->flow.add(frame, known->pattern->priority(), protocol, reading);
+    if (known->follower != nullptr) [[unlikely]] {
+        known->follower->add({frame, *packet, reading, known->number}, findings_);
+    }
     last_ = known;
     return true;
 }
@@ -190,6 +218,8 @@ StreamCollector::Known* StreamCollector::flowFor(const FlowKey& key, const Packe
     const Description description = protocol != nullptr ? protocol->describe(packet, reading)
                                                         : describeByAddresses(key.addresses);
     Known* known = &flows_.emplace_back(key, description, modulus);
+    known->follower = followerOf(protocol);
+    known->number = flows_.size() - 1;
     if (drafts_ != nullptr) {
         const auto draft = std::make_shared<GrowingTrack>(draftInfo(key, description, modulus));
         known->flow.draftInto(draft);
@@ -197,6 +227,31 @@ StreamCollector::Known* StreamCollector::flowFor(const FlowKey& key, const Packe
     }
     index_.emplace(key, known);
     return known;
+}
+
+Follower* StreamCollector::followerOf(const Protocol* protocol) {
+    if (protocol == nullptr || protocol->follow == nullptr) {
+        return nullptr;
+    }
+    std::unique_ptr<Follower>& follower = followers_[protocol->id];
+    if (!follower) {
+        follower = protocol->follow();
+    }
+    return follower.get();
+}
+
+void StreamCollector::finishFollowers(std::span<const std::size_t> tracksOfFlows) {
+    for (const auto& [id, follower] : followers_) {
+        follower->finish(findings_);
+    }
+    findings_.reports.rewrite([&](Reported& each) {
+        each.track = static_cast<std::int64_t>(tracksOfFlows[static_cast<std::size_t>(each.track)]);
+    });
+    findings_.ptp.rewrite([&](PtpMessage& each) { each.track = tracksOfFlows[each.track]; });
+    for (DerivedSamples& each : findings_.samples) {
+        std::optional<std::size_t>& stream = each.track->describe().derived->stream;
+        stream = tracksOfFlows[*stream];
+    }
 }
 
 void StreamCollector::updateDrafts(const CaptureSpan& span) {
@@ -222,10 +277,13 @@ Tracks StreamCollector::finish(const std::vector<Port>& ports, const CaptureSpan
     std::vector<Stream> streams;
     streams.reserve(flows_.size());
     std::int64_t outOfOrder = 0;
+    // Past the last stream for a flow that is left out.
+    std::vector<std::size_t> tracksOfFlows;
     for (Known& known : flows_) {
         Flow& flow = known.flow;
         progress.throwIfCancelled();
         outOfOrder += flow.outOfOrder();
+        tracksOfFlows.push_back(streams.size());
         for (Stream& stream : flow.finish(progress)) {
             if (streams.size() < maxFlows) {
                 streams.push_back(std::move(stream));
@@ -243,10 +301,17 @@ Tracks StreamCollector::finish(const std::vector<Port>& ports, const CaptureSpan
     explainLeftOut(notices);
 
     dropSharedCounters(streams);
-    countByRequests(streams);
     explainCounters(streams, counter_.has_value(), notices);
+    finishFollowers(tracksOfFlows);
 
     std::vector<std::string> names = nameStreams(streams, ports);
+    for (std::size_t index = 0; index < streams.size(); ++index) {
+        const FlowKey& key = streams[index].key;
+        const Follower* const follower = followerOf(key.protocol);
+        const std::string own = follower != nullptr ? follower->nameOf(key.identity) : "";
+        names[index].insert(0, own.empty() ? "" : own + ": ");
+    }
+    std::ranges::move(pairWithRequests(streams, names), std::back_inserter(findings_.samples));
     Tracks tracks;
     for (std::size_t index = 0; index < streams.size(); ++index) {
         const Stream& stream = streams[index];

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "capture/decode/capture_span.h"
+#include "capture/protocols/follower.h"
 #include "capture/protocols/user_counter.h"
 #include "capture/streams/copy_filter.h"
 #include "capture/streams/flow.h"
@@ -37,6 +38,8 @@ public:
     /// Adds to `notices` what was left out or put right. Call once, after the last frame.
     Tracks finish(const std::vector<Port>& ports, const CaptureSpan& span, Notices& notices,
                   const Progress& progress);
+    /// After `finish`, whose tracks they refer to.
+    Findings takeFindings() { return std::move(findings_); }
 
 private:
     struct HashKey {
@@ -53,6 +56,8 @@ private:
 
         /// Whose frame came after its last one. Periodic traffic keeps its order.
         Known* successor = nullptr;
+        Follower* follower = nullptr;
+        std::size_t number = 0;
         std::optional<HeaderPattern> pattern;
         Flow flow;
     };
@@ -62,7 +67,14 @@ private:
                   const Reading& reading);
     Known* flowFor(const FlowKey& key, const Packet& packet, const Reading& reading);
 
+    /// Null unless the protocol has one.
+    Follower* followerOf(const Protocol* protocol);
+    void finishFollowers(std::span<const std::size_t> tracksOfFlows);
+
     std::optional<UserCounter> counter_;
+    /// By the protocol's id.
+    std::map<std::uint16_t, std::unique_ptr<Follower>> followers_;
+    Findings findings_;
     CopyFilter copies_;
     std::deque<Known> flows_;
     std::unordered_map<FlowKey, Known*, HashKey, SameKey> index_;

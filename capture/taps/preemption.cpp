@@ -50,6 +50,7 @@ Preemption::Piece Preemption::take(Frame& record) {
     }
     begun.open = false;
     record = begun.first;
+    record.preempted = !starting;
     record.damaged = record.damaged || wrongBits != 0;
     record.bytes = begun.bytes;
     record.wireLength = static_cast<std::uint32_t>(begun.bytes.size());

@@ -1,8 +1,11 @@
 taktlab_library(takt_analysis
     cycles/bursts.cpp
+    cycles/clock_map.cpp
     cycles/cycle_shape.cpp
     cycles/cycle_walk.cpp
     cycles/disturbed.cpp
+    cycles/gate_windows.cpp
+    cycles/gated_frames.cpp
     cycles/grid_fit.cpp
     cycles/holes.cpp
     cycles/moves.cpp
@@ -18,6 +21,7 @@ taktlab_library(takt_analysis
     reduce/histogram.cpp
     reduce/outline.cpp
     reduce/slice.cpp
+    reduce/stability.cpp
     reduce/trace.cpp
     samples/breaks.cpp
     samples/lookup.cpp

@@ -11,6 +11,7 @@ taktlab_library(takt_import
     csv/unread_tables.cpp
     csv/wireshark_csv.cpp
     delay.cpp
+    derived_measurements.cpp
     excerpt.cpp
     import_file.cpp
     import_options.cpp
@@ -29,6 +30,7 @@ taktlab_library(takt_import
     results/hdr_histogram.cpp
     results/irtt.cpp
     results/isochron.cpp
+    results/linuxptp.cpp
     results/ping.cpp
     results/ping_lines.cpp
     results/result.cpp

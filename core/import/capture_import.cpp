@@ -2,6 +2,7 @@
 
 #include "capture/read_capture.h"
 #include "core/analysis/cycles/moves.h"
+#include "core/import/derived_measurements.h"
 #include "core/import/stream_roles.h"
 #include "core/measure/measure.h"
 #include "core/model/text.h"
@@ -116,6 +117,7 @@ RunData measureCapture(Capture capture, const ImportOptions& options, const Prog
     keepDeclaredPeriods(data);
     rankStreams(data);
     noteFrozenTimes(data);
+    addFindings(data, std::move(capture.findings), options, progress.part(1, 1));
     return data;
 }
 

@@ -31,7 +31,7 @@ void warnOfUnused(Run& run, const ImportOptions& options, bool isOfResults) {
     unless(!options.periodNs || !isOfResults ||
                std::ranges::any_of(run.measurements, &Measurement::hasCycles),
            "The period was not used: this file has no frames' times to measure against it.");
-    unless(isOfResults || !(options.unit || options.timeUnit || options.columns ||
+    unless(isOfResults || !(options.unit || options.timeUnit || options.tickNs || options.columns ||
                             options.timeColumn || options.metric || options.decimalMark),
            "The options for columns and units were not used: this file is not a table of results.");
 }

@@ -64,6 +64,9 @@ const std::vector<ImportOption>& importOptions() {
          [](ImportOptions& all, Text text) { all.timeColumn = text; }},
         {"time-unit", "UNIT", "That column's unit, if it is not the same", For::results,
          [](ImportOptions& all, Text text) { all.timeUnit = parseUnit(text); }},
+        {"tick", "PERIOD",
+         "For a CSV that counts a timer's ticks: one tick, such as 12.5ns or 80MHz", For::results,
+         [](ImportOptions& all, Text text) { all.tickNs = parsePeriod(text, 0.01); }},
         {"decimal", "WORD", "point or comma, where 1,234 could be either", For::results,
          [](ImportOptions& all, Text text) {
              all.decimalMark = oneOf<char>(text, {{"point", '.'}, {"comma", ','}});

@@ -26,6 +26,8 @@ struct ImportOptions {
     /// In ns.
     std::optional<Nanos> unit;
     std::optional<Nanos> timeUnit;
+    /// Numbers that have no unit then count ticks of this length.
+    std::optional<double> tickNs;
     /// Each a heading, a position from 1, or "none".
     std::optional<std::string> timeColumn;
     std::optional<std::string> columns;
@@ -38,7 +40,7 @@ struct ImportOptions {
 
     bool saysHowToRead() const {
         return filter || periodNs || deadlineNs || trailer || counter || unit || timeUnit ||
-               timeColumn || columns || metric || decimalMark;
+               tickNs || timeColumn || columns || metric || decimalMark;
     }
 };
 

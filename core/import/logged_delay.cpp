@@ -1,7 +1,6 @@
 #include "core/import/logged_delay.h"
 
 #include "core/import/csv/cell_reader.h"
-#include "core/import/csv/cells.h"
 #include "core/import/results/result.h"
 #include "core/model/spill/spill_sort.h"
 #include "core/model/text.h"
@@ -31,11 +30,7 @@ TimeLog timeLogOf(InputFile& file, ImportOptions options, Notices& notices,
     TimeLog log{.numbered = columns.sequence.has_value()};
     table.forEachRow(
         [&](const CsvTable::Row& row) {
-            const std::optional<Quantity> cell =
-                log.numbered ? quantityIn(row[*columns.sequence], columns.decimalMark)
-                             : std::nullopt;
-            const std::optional<std::int64_t> number =
-                cell ? scaledNumber(cell->number, 1) : std::nullopt;
+            const std::optional<std::int64_t> number = sequenceIn(row, columns);
             if (log.numbered && !number) {
                 throw InputError("It has no sequence number.");
             }

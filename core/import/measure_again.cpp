@@ -56,7 +56,9 @@ void measureAgain(RunData& data, const Progress& progress) {
         }
         each.analysisVersion = analysisVersion;
     }
-    if (whole && std::ranges::all_of(all, &Measurement::hasCycles)) {
+    if (whole && std::ranges::all_of(all, [](const Measurement& each) {
+            return each.hasCycles() || each.isDerived();
+        })) {
         measureOtherStreams(data, progress.silent());
     } else if (whole && !threadsPooled) {
         poolThreads(data, progress.silent());

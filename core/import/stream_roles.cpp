@@ -118,7 +118,11 @@ std::vector<Ranked> rank(std::span<const StreamStanding> streams) {
 }
 
 void rankStreams(RunData& data) {
-    std::vector<Measurement>& all = data.run.measurements;
+    std::vector<Measurement>& whole = data.run.measurements;
+    // What is derived from the streams follows them.
+    const std::span all(
+        whole.begin(),
+        std::ranges::stable_partition(whole, std::not_fn(&Measurement::isDerived)).begin());
     const bool anyPeriodic = std::ranges::any_of(all, [](const Measurement& each) {
         return each.summary.of(&CycleSummary::periodic) == true;
     });
@@ -135,7 +139,7 @@ void rankStreams(RunData& data) {
     for (const auto& [index, role] : rank(standings)) {
         ordered.emplace_back(std::move(all[index])).role = role;
     }
-    all = std::move(ordered);
+    std::ranges::move(ordered, all.begin());
     noteUnmeasured(data);
 }
 

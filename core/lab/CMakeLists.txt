@@ -48,6 +48,7 @@ taktlab_library(takt_lab
     run/runner.cpp
     run/running_probe.cpp
     run/setup.cpp
+    run/shaper_obstacles.cpp
     run/spike_trap.cpp
     run/time_keeping.cpp
     run/traffic.cpp
@@ -55,6 +56,7 @@ taktlab_library(takt_lab
     tuning/clock_keeper.cpp
     tuning/clock_sync.cpp
     tuning/cpus.cpp
+    tuning/credit.cpp
     tuning/drivers.cpp
     tuning/ethtool.cpp
     tuning/irq_watch.cpp

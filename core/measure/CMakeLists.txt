@@ -13,6 +13,7 @@ taktlab_library(takt_measure
     streams/fates.cpp
     streams/frame_account.cpp
     streams/frame_stages.cpp
+    streams/planned_gate.cpp
     streams/probe_measurements.cpp
     streams/round_trip_measurements.cpp
     streams/stream_tracks.cpp
@@ -20,6 +21,7 @@ taktlab_library(takt_measure
     threads.cpp
     verdict/clock_check.cpp
     verdict/clocks.cpp
+    verdict/gate_limits.cpp
     verdict/limit_check.cpp
     verdict/trust.cpp
     verdict/verdict.cpp

@@ -7,7 +7,7 @@
 namespace takt {
 
 /// Raise this with any change that could alter a result: stored summaries are then made again.
-inline constexpr int analysisVersion = 2;
+inline constexpr int analysisVersion = 3;
 
 struct Measured {
     Summary summary;

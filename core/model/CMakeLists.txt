@@ -1,4 +1,6 @@
 taktlab_library(takt_model
+    event.cpp
+    findings.cpp
     json.cpp
     json_reading.cpp
     limit.cpp

@@ -122,7 +122,8 @@ std::string setupText(const Run& run) {
     }
     return storedText({{"settings", scopes},
                        {"provenance", write(run.provenance)},
-                       {"campaign", write(run.campaign)}});
+                       {"campaign", write(run.campaign)},
+                       {"gates", write(run.gates)}});
 }
 
 } // namespace takt

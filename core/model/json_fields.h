@@ -37,6 +37,11 @@ inline Vocabulary<Provenance::Source> keysOf(Provenance::Source /*type*/) {
     return {{"frames", frames}, {"recording", recording}, {"results", results}};
 }
 
+inline Vocabulary<Derived::Kind> keysOf(Derived::Kind /*type*/) {
+    using enum Derived::Kind;
+    return {{"samples", samples}, {"reports", reports}, {"network_time", networkTime}};
+}
+
 // One list of fields for each type serves both writing and reading.
 
 void fields(Is<Notice> auto& notice, auto&& field) {
@@ -83,6 +88,21 @@ void fields(Is<Fates> auto& fates, auto&& field) {
     field("capture_drops", fates.captureDrops);
     field("lost_on_wire", fates.lostOnWire);
     field("outside_gate", fates.outsideGate);
+    field("near_gate_edge", fates.nearGateEdge);
+    field("missed_windows", fates.missedWindows);
+}
+
+void fields(Is<GateCounts> auto& counts, auto&& field) {
+    field("frames", counts.frames);
+    field("violations", counts.violations);
+    field("uncertain", counts.uncertain);
+    field("missed_windows", counts.missedWindows);
+}
+
+void fields(Is<CheckedGates> auto& gates, auto&& field) {
+    field("options", gates.options);
+    field("counts", gates.counts);
+    field("doubts", gates.doubts);
 }
 
 void fields(Is<Pattern> auto& pattern, auto&& field) {
@@ -152,6 +172,7 @@ void fields(Is<Summary> auto& summary, auto&& field) {
     field("period_ns", summary.periodNs);
     field("early_stop", summary.earlyStop);
     field("resolution_ns", summary.resolution);
+    field("slope_ppm", summary.slopePpm);
     field("stats_ns", summary.statistics);
     field("binned", summary.binned);
     field("overflows", summary.overflows);
@@ -183,6 +204,8 @@ void fields(Is<Readings> auto& readings, auto&& field) {
     field("stats_ns", readings.statistics);
     field("early_stop", readings.earlyStop);
     field("pooled", readings.pooled);
+    field("of_magnitudes", readings.ofMagnitudes);
+    field("slope_ppm", readings.slopePpm);
 }
 
 void fields(Is<CycleRecipe> auto& cycles, auto&& field) {
@@ -210,6 +233,7 @@ void fields(Is<Recipe> auto& recipe, auto&& field) {
     field("stream", recipe.stream);
     field("deadline_ns", recipe.deadline);
     field("adjustment", recipe.adjustment);
+    field("derived_from", recipe.derivedFrom);
 }
 
 void fields(Is<Pairing> auto& pairing, auto&& field) {
@@ -268,6 +292,11 @@ void fields(Is<StreamInfo> auto& stream, auto&& field) {
     field("sorted", stream.sorted);
     field("capture_start_ns", stream.captureStart);
     field("capture_end_ns", stream.captureEnd);
+    field("source", stream.source);
+    field("destination", stream.destination);
+    field("outbound", stream.outbound);
+    field("link_rate", stream.linkRate);
+    field("preempted", stream.preempted);
 }
 
 void fields(Is<Gate> auto& gate, auto&& field) {
@@ -275,6 +304,17 @@ void fields(Is<Gate> auto& gate, auto&& field) {
     field("cycle_ns", gate.cycle);
     field("windows_ns", gate.windows);
     field("offloaded", gate.offloaded);
+    field("class", gate.trafficClass);
+    field("link_rate", gate.linkRate);
+    field("frame_bytes", gate.frameBytes);
+}
+
+void fields(Is<Derived> auto& derived, auto&& field) {
+    field("kind", derived.kind);
+    field("stream", derived.stream);
+    field("uncertainty_ns", derived.uncertainty);
+    field("master_delay_ns", derived.masterDelay);
+    field("far_delay_ns", derived.farDelay);
 }
 
 void fields(Is<Exchange> auto& exchange, auto&& field) {
@@ -329,6 +369,7 @@ void fields(Is<TrackInfo> auto& info, auto&& field) {
     field("observer", info.observer);
     field("responder", info.responder);
     field("log", info.log);
+    field("derived", info.derived);
 }
 
 } // namespace takt::json_fields

@@ -152,6 +152,9 @@ void readSetup(std::string_view text, Run& run) {
         if (const std::optional<Element> campaign = memberOf(setup, "campaign")) {
             run.campaign = valueOf<CampaignPlace>(*campaign);
         }
+        if (const std::optional<Element> gates = memberOf(setup, "gates")) {
+            run.gates = valueOf<CheckedGates>(*gates);
+        }
         forEachSetting(setup, [](std::string_view, std::string_view, Element value) {
             if (!value.is_string()) {
                 settingOf({}, {}, value);

@@ -26,7 +26,11 @@ Value lateness(S s, std::optional<std::int64_t> count) {
     return s.statistics.count == 0 ? std::nullopt : count;
 }
 
-constexpr std::array<Bounded, 21> boundable{{
+Value none(S /*summary*/) {
+    return std::nullopt;
+}
+
+constexpr std::array<Bounded, 23> boundable{{
     {"max", true, [](S s) { return s.statistics.max; }},
     {"abs_max", true, absMax},
     {"min", true, [](S s) { return s.statistics.min; }},
@@ -49,6 +53,8 @@ constexpr std::array<Bounded, 21> boundable{{
     {"pauses", false, [](S s) { return Value(s.of(&CycleSummary::pauses)); }},
     {"frames", false, [](S s) { return Value(s.frames); }},
     {"count", false, [](S s) { return Value(s.statistics.count); }},
+    {.key = "violations", .of = none, .ofGates = &GateCounts::violations},
+    {.key = "missed_windows", .of = none, .ofGates = &GateCounts::missedWindows},
 }};
 
 [[noreturn]] void refuse(std::string_view text, const std::string& why) {
@@ -122,6 +128,9 @@ Bound parseLimit(std::string_view text) {
     std::string_view rest = std::string_view(plain).substr(sign + 1);
     Bound bound{.statistic = statistic, .upper = plain[sign] == '<', .strict = !take(rest, "=")};
     bound.relative = take(rest, "baseline");
+    if (bound.relative && statistic->ofGates != nullptr) {
+        refuse(text, fmt::format("{} takes no baseline", key));
+    }
     if (bound.relative && rest.empty()) {
         return bound;
     }

@@ -23,9 +23,11 @@ struct Limit {
 /// A statistic that can be bounded.
 struct Bounded {
     const char* key;
-    bool isDuration;
+    bool isDuration = false;
     std::optional<double> (*of)(const Summary&);
     bool isPercentile = false;
+    /// Set if it is of the run's gates, and not of a measurement.
+    std::int64_t GateCounts::*ofGates = nullptr;
 };
 
 /// What a limit's text means.

@@ -57,6 +57,8 @@ struct Measurement {
     }
     /// It is a period deviation that is measured from frames' times.
     bool hasCycles() const { return recipeAs<CycleRecipe>() != nullptr; }
+    /// It is of what a captured stream's frames say, and not of their own times.
+    bool isDerived() const { return recipe && recipe->derivedFrom; }
     std::optional<Stage> stage() const { return recipe ? recipe->stage() : std::nullopt; }
 };
 

@@ -14,8 +14,19 @@ enum class Metric {
     wakeupLatency,
     launchError,
     stageTime,
-    timeIntervalError
+    timeIntervalError,
+    responseTime,
+    sync0Margin,
+    timeError,
+    pathDelay,
+    rateRatio,
+    residenceTime,
+    clockDifference,
+    ptpOffset
 };
+
+/// Which end of a distribution is the bad one.
+enum class Worst { highest, farthest, lowest };
 
 /// All that depends on the metric alone.
 struct MetricTraits {
@@ -24,18 +35,20 @@ struct MetricTraits {
     const char* key;
     const char* title;
     const char* definition;
-    /// It is judged by its largest value, and not by its spread about an ideal.
-    bool isLatency = true;
-    /// Its samples are of frames, which can be lost. Else they are of a thread's cycles.
+    Worst worst = Worst::highest;
+    /// Its samples are of frames, which can be lost. Else they are of a thread or a clock.
     bool isOfFrames = true;
+    /// What one of a run's several such measurements is of.
+    const char* groupNoun = "stream";
     /// Its two times come from different clocks, unless the run says otherwise. See clocksOf.
     bool spansClocks = false;
     /// A column of a table can hold it.
     bool isImportable = true;
+    /// It is one clock's error against another, so it has an MTIE and a TDEV.
+    bool isTimeError = false;
 
-    /// What is counted, and what several of those belong to.
+    /// What is counted.
     std::string itemNoun() const { return isOfFrames ? "frame" : "sample"; }
-    std::string groupNoun() const { return isOfFrames ? "stream" : "thread"; }
 };
 
 std::span<const MetricTraits> allMetrics();
@@ -49,8 +62,9 @@ inline std::string_view metricKey(Metric metric) {
 inline std::string_view metricTitle(Metric metric) {
     return traitsOf(metric).title;
 }
+/// It is judged by its largest value, and not by its spread about an ideal.
 inline bool isLatency(Metric metric) {
-    return traitsOf(metric).isLatency;
+    return traitsOf(metric).worst == Worst::highest;
 }
 
 } // namespace takt

@@ -69,6 +69,10 @@ struct Readings {
     std::optional<EarlyStop> earlyStop;
     /// Further tracks that count as one with the recipe's, as a test's threads do.
     std::vector<std::size_t> pooled;
+    /// Each is only the largest magnitude of some samples.
+    bool ofMagnitudes = false;
+    /// Of a line that was taken off the samples.
+    std::optional<double> slopePpm;
 };
 
 struct Recipe {
@@ -82,6 +86,8 @@ struct Recipe {
     std::optional<Nanos> deadline;
     Kind kind;
     Adjustment adjustment;
+    /// If its track is derived: the track of the stream that it comes from.
+    std::optional<std::size_t> derivedFrom;
 
     /// Null if it is of another kind.
     template <typename Wanted>

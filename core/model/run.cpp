@@ -132,9 +132,17 @@ Notices wholeRunNotices(const Run& run) {
 
 Notices allNotices(const Run& run) {
     Notices all = wholeRunNotices(run);
+    std::ranges::move(measurementNotices(run, [](const auto&, const auto&) { return true; }),
+                      std::back_inserter(all));
+    return all;
+}
+
+Notices measurementNotices(const Run& run,
+                           const std::function<bool(const Measurement&, const Notice&)>& wanted) {
+    Notices all;
     for (const Measurement& measurement : run.measurements) {
         for (Notice& notice : measurement.allNotices()) {
-            if (notice.code != notice_codes::stoppedEarly) {
+            if (notice.code != notice_codes::stoppedEarly && wanted(measurement, notice)) {
                 notice.text.insert(0, measurement.name + ": ");
                 all.push_back(std::move(notice));
             }

@@ -6,6 +6,8 @@
 #include "core/model/spike.h"
 #include "core/model/tracks/track.h"
 
+#include <functional>
+
 namespace takt {
 
 /// Given by the workspace, and never given again.
@@ -36,6 +38,14 @@ struct Unmeasured {
     Notices doubts;
 };
 
+/// A capture's latest check against a schedule.
+struct CheckedGates {
+    /// As `takt gates` names them.
+    KeyValues options;
+    GateCounts counts;
+    Notices doubts;
+};
+
 /// Everything about a run but its samples.
 struct Run {
     /// Empty until the run is stored.
@@ -61,6 +71,7 @@ struct Run {
     std::vector<Measurement> measurements;
     std::vector<Limit> limits;
     Unmeasured unmeasured;
+    std::optional<CheckedGates> gates;
     /// Some of what is stored could not be read, so this must never be written over it.
     bool readInPart = false;
     /// It is listed without its measurements, which are still to be made, or made again. It is read
@@ -122,6 +133,9 @@ std::vector<OtherStream> otherStreams(const RunData& data);
 Notices wholeRunNotices(const Run& run);
 /// Those, and then each measurement's under its name.
 Notices allNotices(const Run& run);
+/// The latter alone, as far as they are wanted.
+Notices measurementNotices(const Run& run,
+                           const std::function<bool(const Measurement&, const Notice&)>& wanted);
 /// Their texts.
 std::vector<std::string> allWarnings(const Run& run);
 

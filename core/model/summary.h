@@ -35,6 +35,25 @@ struct EarlyStop {
     bool operator==(const EarlyStop&) const = default;
 };
 
+/// How frames kept to their gates and shapers.
+struct GateCounts {
+    std::int64_t frames = 0;
+    /// On the wire while their gate was closed, or sent without credit.
+    std::int64_t violations = 0;
+    /// Nearer to their gate's edge than the clock is certain, or with no time on that clock.
+    std::int64_t uncertain = 0;
+    /// In a later window than their own.
+    std::int64_t missedWindows = 0;
+
+    void add(const GateCounts& other) {
+        frames += other.frames;
+        violations += other.violations;
+        uncertain += other.uncertain;
+        missedWindows += other.missedWindows;
+    }
+    bool operator==(const GateCounts&) const = default;
+};
+
 /// How the cycles of a probe's stream ended. Each is in exactly one of the first seven.
 struct Fates {
     std::int64_t onWire = 0;
@@ -50,7 +69,10 @@ struct Fates {
     std::optional<std::int64_t> neverLeft;
     std::optional<std::int64_t> captureDrops;
     std::optional<std::int64_t> lostOnWire;
+    /// Under taprio. See GateCounts.
     std::optional<std::int64_t> outsideGate;
+    std::optional<std::int64_t> nearGateEdge;
+    std::optional<std::int64_t> missedWindows;
     /// Of those that never left or came late to etf: how many waited for an answer to ARP.
     std::optional<std::int64_t> noNeighbour;
     /// Of those: how many then came late to etf.
@@ -126,6 +148,8 @@ struct Summary {
     std::optional<ReplySummary> replies;
     std::optional<EarlyStop> earlyStop;
     std::optional<Nanos> resolution;
+    /// Of a line that was taken off the samples.
+    std::optional<double> slopePpm;
     Statistics statistics;
     /// Only a histogram is behind it, and so many of its samples lie past the last bin.
     bool binned = false;

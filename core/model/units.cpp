@@ -23,7 +23,7 @@ struct TypedUnit {
 };
 
 // Both the micro sign and the Greek mu turn up, depending on the keyboard.
-constexpr std::array<TypedUnit, 11> typedUnits{{{"ns", 0, false},
+constexpr std::array<TypedUnit, 12> typedUnits{{{"ns", 0, false},
                                                 {"us", 3, false},
                                                 {"\u00b5s", 3, false},
                                                 {"\u03bcs", 3, false},
@@ -33,7 +33,8 @@ constexpr std::array<TypedUnit, 11> typedUnits{{{"ns", 0, false},
                                                 {"h", 11, false, 36},
                                                 {"hz", 0, true},
                                                 {"khz", 3, true},
-                                                {"mhz", 6, true}}};
+                                                {"mhz", 6, true},
+                                                {"ghz", 9, true}}};
 
 constexpr double dayNs = 86'400e9;
 
@@ -93,8 +94,8 @@ double parseDuration(std::string_view text, double leastNs) {
     return parse(text, false, leastNs);
 }
 
-double parsePeriod(std::string_view text) {
-    return parse(text, true, 1);
+double parsePeriod(std::string_view text, double leastNs) {
+    return parse(text, true, leastNs);
 }
 
 std::optional<std::int64_t> leadingNumber(std::string_view text) {

@@ -12,7 +12,7 @@ namespace takt {
 /// "400us", "0.5 ms", "1s", in ns. Throws InputError unless it is from the least to a day.
 double parseDuration(std::string_view text, double leastNs = 1);
 /// A duration or a rate ("4800Hz", "8 kHz"), in ns.
-double parsePeriod(std::string_view text);
+double parsePeriod(std::string_view text, double leastNs = 1);
 
 /// The whole number that a text starts with, such as the 100 of "100Mb/s".
 std::optional<std::int64_t> leadingNumber(std::string_view text);

@@ -85,8 +85,9 @@ Digest digestOf(const Samples& samples, bool bothSigns, Nanos began,
                                                                  : &TimeWindow::otherRate);
         }
     }
-    Digest digest{.bins = {bins.begin(), bins.end()},
-                  .worst = worstSamples(samples, worstKept, bothSigns)};
+    Digest digest{
+        .bins = {bins.begin(), bins.end()},
+        .worst = worstSamples(samples, worstKept, bothSigns ? Worst::farthest : Worst::highest)};
     std::ranges::sort(digest.bins);
     for (const auto& each : windows) {
         digest.windows.push_back(each.second);

@@ -1,9 +1,21 @@
 taktlab_library(takt_network
     captured_frames.cpp
+    event_words.cpp
     events.cpp
+    gates/gate_check.cpp
+    gates/gate_options.cpp
+    gates/gate_tally.cpp
+    gates/gated_port.cpp
+    gates/pasted_text.cpp
+    gates/phase_fit.cpp
+    gates/proposal.cpp
+    gates/schedule.cpp
     load_jumps.cpp
     moments.cpp
     network.cpp
     places_in_cycle.cpp
+    ptp/exchanges.cpp
+    ptp/master_time.cpp
+    ptp/ptp.cpp
     wire.cpp)
 target_link_libraries(takt_network PUBLIC takt_measure)

@@ -52,15 +52,22 @@ std::optional<CapturedFrame> lastFrameOf(const TrackReader& track) {
     return std::nullopt;
 }
 
-std::optional<std::int64_t> packetOf(const TrackReader& track, std::int64_t frame, Nanos time) {
+std::optional<std::int64_t> PacketFinder::of(const TrackReader& track, std::int64_t frame,
+                                             Nanos time) {
     const std::size_t chunk = static_cast<std::size_t>(frame - 1) / chunkRows;
     const std::size_t row = static_cast<std::size_t>(frame - 1) % chunkRows;
-    if (frame < 1 || chunk >= track.chunkCount()) {
+    const std::optional<std::size_t> column = track.info().findColumn(columns::packet);
+    if (frame < 1 || chunk >= track.chunkCount() || !column) {
         return std::nullopt;
     }
-    const std::vector<Nanos> times = timesIn(track, chunk);
-    return row < times.size() && times[row] == time ? frameIn(track, chunk, row, time).packet
-                                                    : std::nullopt;
+    if (place_ != std::pair(&track, chunk)) {
+        times_ = timesIn(track, chunk);
+        track.read(chunk, *column, packets_);
+        place_ = {&track, chunk};
+    }
+    return row < times_.size() && times_[row] == time && packets_[row] != missing
+               ? std::optional(packets_[row])
+               : std::nullopt;
 }
 
 } // namespace takt

@@ -15,8 +15,17 @@ struct CapturedFrame {
 std::optional<CapturedFrame> firstFrameFrom(const TrackReader& track, Nanos time);
 std::optional<CapturedFrame> lastFrameOf(const TrackReader& track);
 
-/// Of the frame with that number, from 1. Empty unless it also has that time.
-std::optional<std::int64_t> packetOf(const TrackReader& track, std::int64_t frame, Nanos time);
+/// Keeps the chunk that it read last.
+class PacketFinder {
+public:
+    /// Of the frame with that number, from 1. Empty unless it also has that time.
+    std::optional<std::int64_t> of(const TrackReader& track, std::int64_t frame, Nanos time);
+
+private:
+    std::pair<const TrackReader*, std::size_t> place_;
+    std::vector<Nanos> times_;
+    std::vector<std::int64_t> packets_;
+};
 
 /// With its FCS, padding, preamble and the gap after it. `length` is as in `columns::length`.
 constexpr std::int64_t bytesOnWire(std::int64_t length) {

@@ -2,8 +2,10 @@
 
 #include "core/analysis/cycles/cycle_shape.h"
 #include "core/measure/measure.h"
+#include "core/network/event_words.h"
 
 #include <cmath>
+#include <map>
 
 namespace takt {
 namespace {
@@ -28,11 +30,11 @@ void addStartAndStop(Network& network, std::size_t index, const Run& run, const 
         quiet = std::max(quiet, static_cast<double>(network.length) / 50);
     }
     if (const Nanos time = stream.first->time - network.start; static_cast<double>(time) > quiet) {
-        network.events.push_back({Event::Kind::start, time, stream.first->packet, index});
+        network.events.push_back({EventKind::start, time, stream.first->packet, index});
     }
     if (const Nanos time = stream.last->time - network.start;
         static_cast<double>(network.length - time) > quiet) {
-        network.events.push_back({Event::Kind::stop, time, stream.last->packet, index});
+        network.events.push_back({EventKind::stop, time, stream.last->packet, index});
     }
 }
 
@@ -59,15 +61,14 @@ public:
 
     void addTo(Network& network, const Tracks& tracks) {
         prune();
-        network.eventsLeftOut = seen_ - std::ssize(kept_);
+        network.eventsLeftOut += seen_ - std::ssize(kept_);
         std::ranges::sort(kept_, {}, &Kept::order);
+        PacketFinder packets;
         for (const auto& [found, stream, order] : kept_) {
-            constexpr std::array kinds{Event::Kind::loss, Event::Kind::gap, Event::Kind::pause,
-                                       Event::Kind::restart, Event::Kind::reordered};
             const TrackReader& track = *tracks[network.streams[stream].track];
-            network.events.push_back(
-                {kinds.at(static_cast<std::size_t>(found.kind)), found.time - network.start,
-                 packetOf(track, found.frame, found.time), stream, found.count, found.interval});
+            network.events.push_back({found.kind, found.time - network.start,
+                                      packets.of(track, found.frame, found.time), stream,
+                                      found.count, found.interval});
         }
     }
 
@@ -80,9 +81,9 @@ private:
 
     void prune() {
         std::ranges::sort(kept_, {}, [](const Kept& each) {
-            const Break::Kind kind = each.found.kind;
-            return std::tuple(kind == Break::Kind::gap || kind == Break::Kind::overtaking,
-                              kind == Break::Kind::loss, -each.found.count, -each.found.interval,
+            const EventKind kind = each.found.kind;
+            return std::tuple(kind == EventKind::gap || kind == EventKind::reordered,
+                              kind == EventKind::loss, -each.found.count, -each.found.interval,
                               each.order);
         });
         kept_.resize(std::min(kept_.size(), mostEvents));
@@ -92,7 +93,43 @@ private:
     std::int64_t seen_ = 0;
 };
 
+/// The first so many of each kind, so that a status that flickers cannot hide another.
+void addReports(Network& network, const Tracks& tracks) {
+    constexpr std::size_t mostOfKind = mostEvents / 4;
+    std::map<std::int64_t, std::size_t> streams;
+    for (std::size_t index = 0; index < network.streams.size(); ++index) {
+        streams[static_cast<std::int64_t>(network.streams[index].track)] = index;
+    }
+    std::map<EventKind, std::size_t> counts;
+    forEachReport(tracks, [&](const Reported& each) {
+        if (!isKnownReport(each.kind) || each.time < network.start ||
+            ++counts[each.kind] > mostOfKind) {
+            ++network.eventsLeftOut;
+            return;
+        }
+        const auto stream = streams.find(each.track);
+        network.events.push_back(
+            {.kind = each.kind,
+             .time = each.time - network.start,
+             .packet = each.packet != missing ? std::optional(each.packet) : std::nullopt,
+             .stream = stream != streams.end() ? std::optional(stream->second) : std::nullopt,
+             .report = each});
+    });
+}
+
 } // namespace
+
+std::optional<Network> eventsOfLog(const Tracks& tracks) {
+    if (std::ranges::none_of(
+            tracks, [](const auto& each) { return each->info().is(Derived::Kind::reports); })) {
+        return std::nullopt;
+    }
+    // Its times stay as the log has them, since the machine started.
+    Network log{.isLog = true};
+    addReports(log, tracks);
+    std::ranges::stable_sort(log.events, {}, &Event::time);
+    return log;
+}
 
 void findEvents(Network& network, const Run& run, const Tracks& tracks, const Progress& progress) {
     LargestBreaks largest;
@@ -117,6 +154,7 @@ void findEvents(Network& network, const Run& run, const Tracks& tracks, const Pr
                           std::back_inserter(network.events));
     }
     largest.addTo(network, tracks);
+    addReports(network, tracks);
     std::ranges::stable_sort(network.events, {}, &Event::time);
 }
 

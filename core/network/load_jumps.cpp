@@ -73,7 +73,7 @@ std::optional<Event> jumpAt(const BinnedLoad& load, std::size_t bin, double leas
     const auto before = rates.subspan(bin - 1 - lastingBins, lastingBins);
     const auto after = rates.subspan(bin, lastingBins);
     Event jump{
-        .kind = Event::Kind::load, .before = meanOf(before), .after = meanOf(after.subspan(1))};
+        .kind = EventKind::load, .before = meanOf(before), .after = meanOf(after.subspan(1))};
     const bool rises = jump.after > jump.before;
     if (std::abs(jump.after - jump.before) < leastChange ||
         std::ranges::min(rises ? after : before) <
@@ -91,7 +91,7 @@ std::optional<Event> jumpAt(const BinnedLoad& load, std::size_t bin, double leas
 
 /// Moves it to the start or stop of the busiest stream that explains it, or else to the next frame.
 void pinDown(Event& jump, Nanos reach, const Network& network, const Tracks& tracks) {
-    const Event::Kind cause = jump.after > jump.before ? Event::Kind::start : Event::Kind::stop;
+    const EventKind cause = jump.after > jump.before ? EventKind::start : EventKind::stop;
     const auto intervalOf = [&](const Event& event) {
         return network.streams[*event.stream].intervalNs();
     };
@@ -107,8 +107,9 @@ void pinDown(Event& jump, Nanos reach, const Network& network, const Tracks& tra
         return;
     }
     std::optional<CapturedFrame> next;
-    for (const auto& track : tracks) {
-        const std::optional<CapturedFrame> own = firstFrameFrom(*track, network.start + jump.time);
+    for (const NetworkStream& stream : network.streams) {
+        const std::optional<CapturedFrame> own =
+            firstFrameFrom(*tracks[stream.track], network.start + jump.time);
         next = own && (!next || own->time < next->time) ? own : next;
     }
     jump.packet = next ? next->packet : std::nullopt;

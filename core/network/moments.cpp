@@ -2,6 +2,7 @@
 
 #include "core/model/text.h"
 #include "core/model/units.h"
+#include "core/network/event_words.h"
 
 #include <fmt/core.h>
 
@@ -19,25 +20,32 @@ constexpr int mostMarkedOfAKind = 2;
 constexpr int severityOfOthers = 100;
 
 /// Only events of one family are told together.
-enum class Family { beginning, end, trouble };
+enum class Family { beginning, end, trouble, report };
 
 Family familyOf(const Event& event) {
-    if (event.kind == Event::Kind::load) {
+    if (event.report) {
+        return Family::report;
+    }
+    if (event.kind == EventKind::load) {
         return event.after > event.before ? Family::beginning : Family::end;
     }
-    return event.kind == Event::Kind::start  ? Family::beginning
-           : event.kind == Event::Kind::stop ? Family::end
-                                             : Family::trouble;
+    return event.kind == EventKind::start  ? Family::beginning
+           : event.kind == EventKind::stop ? Family::end
+                                           : Family::trouble;
 }
 
 /// The lowest is the worst.
 int severityOf(const Event& event, const Network& network) {
-    using enum Event::Kind;
+    using enum EventKind;
     constexpr std::array ofCyclic{stop, pause, restart, loss, load, reordered, gap, start};
     constexpr std::array ofOthers{start, stop, pause, restart, loss, reordered, gap};
-    const auto placeIn = [](const auto& order, Event::Kind kind) {
+    const auto placeIn = [](const auto& order, EventKind kind) {
         return static_cast<int>(std::ranges::find(order, kind) - order.begin());
     };
+    if (event.report) {
+        // Trouble stands just after a stop, and good news after all that is cyclic.
+        return isTrouble(*event.report) ? 1 : severityOfOthers - 1;
+    }
     if (!event.stream || network.streams[*event.stream].role == Role::cyclic) {
         return 2 * placeIn(ofCyclic, event.kind);
     }
@@ -52,6 +60,11 @@ bool areTogether(const Event& first, const Event& later, const Network& network)
     };
     const double slower = std::max(intervalOf(first), intervalOf(later));
     const double faster = std::min(intervalOf(first), intervalOf(later));
+    if (first.report) {
+        return first.kind == later.kind && first.stream != later.stream &&
+               first.report->after == later.report->after &&
+               static_cast<double>(later.time - first.time) <= faster;
+    }
     const double reach =
         familyOf(first) == Family::trouble ? faster : std::max(2 * slower, 10 * faster);
     return static_cast<double>(later.time - first.time) <= reach;
@@ -63,7 +76,7 @@ Moment momentOf(std::span<const Event* const> events, const Network& network) {
     })};
     std::set<std::size_t> others;
     for (const Event* each : events) {
-        if (!each->stream) {
+        if (each->kind == EventKind::load) {
             moment.load = *each;
         } else if (each->stream != moment.lead.stream) {
             others.insert(*each->stream);
@@ -81,7 +94,7 @@ std::vector<Moment> inTimeOrder(const Network& network) {
     std::vector<Moment> moments;
     std::map<Family, std::vector<const Event*>> open;
     for (const Event& event : network.events) {
-        if (event.stream && network.streams[*event.stream].folded) {
+        if (!event.report && event.stream && network.streams[*event.stream].folded) {
             continue;
         }
         std::vector<const Event*>& together = open[familyOf(event)];
@@ -100,14 +113,14 @@ std::vector<Moment> inTimeOrder(const Network& network) {
 std::string troubleWords(const Event& event) {
     const std::string interval = formatDuration(static_cast<double>(event.interval));
     switch (event.kind) {
-    case Event::Kind::loss:
+    case EventKind::loss:
         return "loses " + formatCount(event.count, "frame");
-    case Event::Kind::gap:
+    case EventKind::gap:
         return fmt::format("misses {}, with no new frame for {}", formatCount(event.count, "cycle"),
                            interval);
-    case Event::Kind::reordered:
+    case EventKind::reordered:
         return "has " + formatCount(event.count, "frame") + " overtaken";
-    case Event::Kind::pause:
+    case EventKind::pause:
         return "goes on after a pause of " + interval;
     default:
         return "restarts its counter";
@@ -128,19 +141,21 @@ std::vector<Moment> momentsOf(const Network& network) {
         return std::tuple(each.load ? std::min(severity, severityOf(*each.load, network))
                                     : severity,
                           each.lead.stream != 0U, -each.lead.count, -each.moreStreams,
-                          each.lead.kind == Event::Kind::pause ? -each.lead.interval : 0);
+                          each.lead.kind == EventKind::pause ? -each.lead.interval : 0);
     };
     std::ranges::stable_sort(moments, {}, badness);
     // A few of each kind, or a hundred losses would hide the load that caused them.
-    std::map<int, int> ofKind;
-    const bool hasCycle = network.streams.front().role == Role::cyclic;
+    std::map<std::pair<int, std::optional<EventKind>>, int> ofKind;
+    const bool hasCycle = !network.isLog && network.streams.front().role == Role::cyclic;
     const auto matters = [&](const Moment& each) {
         return !hasCycle || std::get<0>(badness(each)) < severityOfOthers;
     };
     std::vector<Moment*> marked;
     for (Moment& each : moments) {
         if (marked.size() < mostMarked && matters(each) &&
-            ++ofKind[std::get<0>(badness(each))] <= mostMarkedOfAKind) {
+            ++ofKind[{std::get<0>(badness(each)),
+                      each.lead.report ? std::optional(each.lead.kind) : std::nullopt}] <=
+                mostMarkedOfAKind) {
             marked.push_back(&each);
         }
     }
@@ -160,12 +175,14 @@ std::string momentWords(const Moment& moment, const Network& network) {
                                    moment.load->after > moment.load->before ? "rises" : "falls",
                                    roughRate(moment.load->before), roughRate(moment.load->after));
     if (!moment.lead.stream) {
-        return capitalised(load);
+        return capitalised(moment.lead.report ? reportWords(*moment.lead.report) : load);
     }
     std::string words = network.streams[*moment.lead.stream].name;
     const bool alone = moment.moreStreams == 0;
     const std::string more = formatCount(moment.moreStreams, "more stream");
-    if (familyOf(moment.lead) == Family::trouble) {
+    if (moment.lead.report) {
+        words += ": " + reportWords(*moment.lead.report) + (alone ? "" : "; the same in " + more);
+    } else if (familyOf(moment.lead) == Family::trouble) {
         words += " " + troubleWords(moment.lead);
         for (const Event& each : moment.besides) {
             words += " and " + troubleWords(each);

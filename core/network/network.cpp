@@ -1,9 +1,10 @@
 #include "core/network/network.h"
 
+#include "core/model/text.h"
 #include "core/network/events.h"
 
-#include <array>
 #include <cmath>
+#include <map>
 
 namespace takt {
 namespace {
@@ -13,33 +14,40 @@ constexpr std::size_t busiestShown = 12;
 
 bool isCapturedStream(const std::shared_ptr<const TrackReader>& track) {
     const TrackInfo& info = track->info();
-    return info.stream && !info.sender && !info.observer && info.findColumn(columns::time);
+    return info.derived ||
+           (info.stream && !info.sender && !info.observer && info.findColumn(columns::time));
 }
 
 std::vector<NetworkStream> streamsOf(const Run& run, const Tracks& tracks) {
     std::int64_t allFrames = 0;
     for (const auto& track : tracks) {
-        allFrames += track->rowCount();
+        allFrames += track->info().stream ? track->rowCount() : 0;
     }
     std::vector<NetworkStream> streams;
     streams.reserve(tracks.size());
-    for (const auto& track : tracks) {
+    std::map<std::size_t, std::size_t> places;
+    for (std::size_t position = 0; position < tracks.size(); ++position) {
+        const auto& track = tracks[position];
+        if (!track->info().stream) {
+            continue;
+        }
+        places[position] = streams.size();
         const StreamInfo& info = *track->info().stream;
         const bool busy = track->rowCount() >= std::max<std::int64_t>(100, allFrames / 100);
         const Role role = info.role.value_or(busy ? Role::load : Role::service);
         streams.push_back({.name = track->info().name,
                            .protocol = info.protocol,
-                           .track = streams.size(),
+                           .track = position,
                            .role = role,
                            .folded = role == Role::service || (!busy && track->rowCount() < 10),
                            .interface = info.interface,
                            .frames = track->rowCount()});
     }
     for (std::size_t index = 0; index < run.measurements.size(); ++index) {
-        // A damaged run may name a track that it lacks.
+        // It may be derived, or in a damaged run name a track that is lost.
         if (const Measurement& each = run.measurements[index];
-            each.recipe->track < streams.size()) {
-            NetworkStream& stream = streams.at(each.recipe->track);
+            places.contains(each.recipe->track)) {
+            NetworkStream& stream = streams[places[each.recipe->track]];
             stream.measurement = index;
             stream.role = each.role;
             stream.folded = each.role == Role::service;
@@ -64,6 +72,11 @@ void unfoldIfAllAreFolded(std::span<NetworkStream> streams) {
     }
 }
 
+/// Periods that differ by under about 2 % mostly share one.
+std::int64_t periodClassOf(double periodNs) {
+    return std::llround(50 * std::log(periodNs));
+}
+
 void sortByPlaceInCycle(std::span<NetworkStream> streams) {
     const NetworkStream& main = streams.front();
     const auto end =
@@ -74,8 +87,7 @@ void sortByPlaceInCycle(std::span<NetworkStream> streams) {
         std::ranges::stable_sort(streams.begin() + 1, end, {}, [&](const NetworkStream& each) {
             const double turns =
                 static_cast<double>(each.first->time - main.first->time) / *each.periodNs;
-            // Periods that differ by under 2 % count as one.
-            return std::pair(std::round(50 * std::log(*each.periodNs)), turns - std::floor(turns));
+            return std::pair(periodClassOf(*each.periodNs), turns - std::floor(turns));
         });
     }
 }
@@ -89,10 +101,19 @@ double NetworkStream::intervalNs() const {
                                  : 0);
 }
 
-std::string_view eventKey(Event::Kind kind) {
-    constexpr std::array keys{"start", "stop",    "loss",      "gap",
-                              "pause", "restart", "reordered", "load"};
-    return keys.at(static_cast<std::size_t>(kind));
+std::optional<std::size_t> Network::streamOf(const Measurement& measurement) const {
+    const Recipe& recipe = measurement.recipe.value();
+    const auto found = std::ranges::find(streams, recipe.derivedFrom.value_or(recipe.track),
+                                         &NetworkStream::track);
+    return found != streams.end() ? std::optional<std::size_t>(found - streams.begin())
+                                  : std::nullopt;
+}
+
+bool nameHasAny(const std::string& name, std::string_view texts) {
+    const std::string lower = lowerCase(name);
+    return std::ranges::any_of(partsOf(texts, ','), [&](std::string_view text) {
+        return !text.empty() && lower.find(lowerCase(text)) != std::string::npos;
+    });
 }
 
 bool isOfCapture(const Run& run) {
@@ -100,16 +121,20 @@ bool isOfCapture(const Run& run) {
            !run.campaign && run.origin != Origin::published && run.state != RunState::running &&
            !run.awaitsAnalysis &&
            std::ranges::all_of(run.measurements, [](const Measurement& each) {
-               return each.hasCycles() && !each.recipe->stream && each.summary.cycles &&
-                      each.summary.periodNs > 0;
+               return each.isDerived() || (each.hasCycles() && !each.recipe->stream &&
+                                           each.summary.cycles && each.summary.periodNs > 0);
            });
 }
 
-std::optional<Network> networkOf(const Run& run, const Tracks& tracks, const Progress& progress) {
+std::optional<Network> streamsOfCapture(const Run& run, const Tracks& tracks,
+                                        const Progress& progress) {
     if (!isOfCapture(run) || tracks.empty() || !std::ranges::all_of(tracks, isCapturedStream)) {
         return std::nullopt;
     }
     Network network{.streams = streamsOf(run, tracks)};
+    if (network.streams.empty()) {
+        return std::nullopt;
+    }
     sortByStanding(network.streams);
     unfoldIfAllAreFolded(network.streams);
     Extent times;
@@ -135,7 +160,17 @@ std::optional<Network> networkOf(const Run& run, const Tracks& tracks, const Pro
     network.start = times.min;
     network.length = times.max - times.min;
     sortByPlaceInCycle(network.streams);
-    findEvents(network, run, tracks, progress);
+    return network;
+}
+
+std::optional<Network> networkOf(const Run& run, const Tracks& tracks, const Progress& progress) {
+    if (run.provenance.source == Provenance::Source::results) {
+        return eventsOfLog(tracks);
+    }
+    std::optional<Network> network = streamsOfCapture(run, tracks, progress);
+    if (network) {
+        findEvents(*network, run, tracks, progress);
+    }
     return network;
 }
 

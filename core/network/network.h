@@ -1,6 +1,7 @@
 // A capture as a whole. docs/network.md defines what is in it.
 #pragma once
 
+#include "core/model/event.h"
 #include "core/model/progress.h"
 #include "core/model/run.h"
 #include "core/network/captured_frames.h"
@@ -28,14 +29,12 @@ struct NetworkStream {
 };
 
 struct Event {
-    enum class Kind { start, stop, loss, gap, pause, restart, reordered, load };
-
-    Kind kind = Kind::start;
+    EventKind kind = EventKind::start;
     /// Since the capture's first frame: that of a stream's last frame for a stop, and else of the
     /// first frame at or after the event.
     Nanos time = 0;
     std::optional<std::int64_t> packet;
-    /// An index into the network's streams. Empty for the load.
+    /// An index into the network's streams. Empty for the load, and in a log.
     std::optional<std::size_t> stream;
     /// The frames that were lost or overtaken, or the cycles of a gap.
     std::int64_t count = 0;
@@ -44,9 +43,9 @@ struct Event {
     /// The load, in bit/s.
     double before = 0;
     double after = 0;
+    /// If a protocol or a daemon reported it.
+    std::optional<Reported> report;
 };
-
-std::string_view eventKey(Event::Kind kind);
 
 struct Network {
     /// The time of the capture's first frame, and from that to its last.
@@ -60,16 +59,29 @@ struct Network {
     std::int64_t eventsLeftOut = 0;
     /// The frames' lengths are known, and with them the load.
     bool hasLengths = false;
+    /// It is a time daemon's log, which has events and no streams.
+    bool isLog = false;
 
     /// The main stream's period, if it has one.
-    std::optional<double> cycleNs() const { return streams.front().periodNs; }
+    std::optional<double> cycleNs() const {
+        return streams.empty() ? std::nullopt : streams.front().periodNs;
+    }
+    /// The index of the stream that a measurement is of, or comes from.
+    std::optional<std::size_t> streamOf(const Measurement& measurement) const;
 };
 
 /// It was read from a capture, or watched, and was not made by a plan or by pairing frames.
 bool isOfCapture(const Run& run);
 
-/// Empty unless the run's tracks are the streams of one capture, with times.
+/// Whether it has any of these comma-separated texts, in any letter case.
+bool nameHasAny(const std::string& name, std::string_view texts);
+
+/// Empty unless the run's tracks are the streams of one capture, with times, or it is a daemon's
+/// log.
 std::optional<Network> networkOf(const Run& run, const Tracks& tracks,
                                  const Progress& progress = {});
+/// The same without its events, and only of a capture.
+std::optional<Network> streamsOfCapture(const Run& run, const Tracks& tracks,
+                                        const Progress& progress = {});
 
 } // namespace takt

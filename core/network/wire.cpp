@@ -29,7 +29,7 @@ private:
 } // namespace
 
 Wire::Wire(Network network, const Tracks& tracks, const Progress& progress)
-    : network_(std::move(network)) {
+    : network_(std::move(network)), moments_(momentsOf(network_)) {
     std::set<int> ports;
     for (const NetworkStream& each : network_.streams) {
         ports.insert(each.interface);

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/analysis/reduce/trace.h"
-#include "core/network/network.h"
+#include "core/network/moments.h"
 
 #include <bitset>
 
@@ -32,6 +32,7 @@ public:
     Wire(Network network, const Tracks& tracks, const Progress& progress = {});
 
     const Network& network() const { return network_; }
+    const std::vector<Moment>& moments() const { return moments_; }
     /// Their numbers, rising.
     const std::vector<int>& ports() const { return ports_; }
     static std::size_t laneOf(std::size_t stream) { return std::min(stream, mostLanes - 1); }
@@ -74,6 +75,7 @@ private:
     void scan(Span span, double grainNs, TakeGroup takeGroup, TakeFrame takeFrame) const;
 
     Network network_;
+    std::vector<Moment> moments_;
     std::vector<int> ports_;
     /// By stream.
     std::vector<std::uint8_t> portSlots_;

@@ -60,8 +60,7 @@ public:
     static std::optional<Workspace> openExisting(const std::string& path,
                                                  Patience patience = usualPatience);
     /// The same, but it cannot be written, a file of an older format stays in it, and one that is
-    /// cut
-    /// off is read as far as it goes.
+    /// cut off is read as far as it goes.
     static std::optional<Workspace> openToRead(const std::string& path);
     /// A new one that is whole in its one file after each write. There must be no such file yet.
     static Workspace createPortable(const std::string& path);

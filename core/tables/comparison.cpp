@@ -189,8 +189,17 @@ std::vector<std::string> distinctLabels(std::span<const Picked> runs,
                                         std::span<const std::string> names) {
     std::vector<std::string> plain;
     for (const Picked& picked : runs) {
+        const std::string own = names.empty() ? picked.run.name : names[plain.size()];
+        const bool repeats = std::ranges::any_of(runs, [&](const Picked& other) {
+            return other.run.id == picked.run.id && other.index != picked.index;
+        });
+        const bool alone = std::ranges::count(runs, picked.run.id, [](const Picked& each) {
+                               return each.run.id;
+                           }) == std::ssize(runs);
         plain.push_back(
-            runLabel(picked.run, names.empty() ? picked.run.name : names[plain.size()]));
+            runLabel(picked.run, !repeats || own != picked.run.name
+                                     ? own
+                                     : (alone ? "" : own + ": ") + picked.measurement().name));
     }
     std::vector<std::string> labels = plain;
     for (std::size_t index = 0; index < runs.size(); ++index) {

@@ -157,7 +157,10 @@ std::vector<Fact> headlineFacts(const Measurement& measurement) {
     }
     facts.push_back(traitsOf(measurement.metric).isOfFrames
                         ? countFact("Frames", summary.frames, definitions::frames)
-                        : countFact("Samples", summary.frames, definitions::wakeUps));
+                        : countFact("Samples", summary.frames,
+                                    measurement.metric == Metric::wakeupLatency
+                                        ? definitions::wakeUps
+                                        : "The values that the statistics are of."));
     if (traitsOf(measurement.metric).isOfFrames) {
         facts.push_back(trouble("Lost", summary.lost, definitions::lost));
     }
@@ -183,6 +186,11 @@ std::vector<Fact> detailFacts(const Measurement& measurement) {
     if (!traitsOf(measurement.metric).isOfFrames && summary.frames == statistics.count) {
         // The headline has them.
         facts.pop_back();
+    }
+    if (summary.slopePpm) {
+        facts.push_back(text("Frequency offset", formatFixed(*summary.slopePpm, 3) + " ppm",
+                             "The slope of the line that was taken off: how much faster the "
+                             "master's clock runs than the capture's."));
     }
     if (summary.binned) {
         facts.push_back(countFact("Overflows", summary.overflows,

@@ -13,7 +13,7 @@ struct FateRow {
 };
 
 using Count = std::optional<std::int64_t>;
-const std::array<FateRow, 12> fateRows{{
+const std::array<FateRow, 13> fateRows{{
     {"On the wire", [](const Fates& f) -> Count { return f.onWire; }},
     {"Dropped by etf: too late", [](const Fates& f) -> Count { return f.droppedLate; }},
     {"Dropped by etf: expired", [](const Fates& f) -> Count { return f.droppedExpired; }},
@@ -33,6 +33,7 @@ const std::array<FateRow, 12> fateRows{{
     {"Not attempted", [](const Fates& f) -> Count { return f.notAttempted; }},
     {"Unknown", [](const Fates& f) -> Count { return f.unknown; }},
     {"Of those sent, outside the gate", [](const Fates& f) { return f.outsideGate; }, false},
+    {"Of those sent, in a later window", [](const Fates& f) { return f.missedWindows; }, false},
 }};
 
 std::vector<TableCell> stageRow(const std::string& title, const Statistics& statistics) {

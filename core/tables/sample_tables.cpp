@@ -78,7 +78,9 @@ Table latencyTable(const Run& run) {
 } // namespace
 
 Table streamTable(const Run& run, std::span<const OtherStream> others) {
-    if (others.empty() && !std::ranges::all_of(run.measurements, &Measurement::hasCycles)) {
+    if (others.empty() && std::ranges::any_of(run.measurements, [](const Measurement& each) {
+            return !each.hasCycles() && !each.isDerived();
+        })) {
         return latencyTable(run);
     }
     Table table{

@@ -2,6 +2,7 @@ taktlab_library(takt_workbench
     attach.cpp
     check.cpp
     example.cpp
+    gate_views.cpp
     history_views.cpp
     keeping/damage.cpp
     keeping/editing.cpp
@@ -22,6 +23,7 @@ taktlab_library(takt_workbench
     responders.cpp
     run_search.cpp
     series.cpp
+    stability_views.cpp
     workbench.cpp
     workbench_edits.cpp
     workbench_lab.cpp

@@ -25,6 +25,17 @@ void setBaselines(Limit& limit, const Run& baseline, const Measurement& main) {
     }
 }
 
+/// A metric's key stands for all that have it.
+std::string subjectName(const Run& run, const std::optional<std::string>& wanted) {
+    if (!wanted || run.measurements.empty()) {
+        return {};
+    }
+    const auto hasKey = [&](const Measurement& each) { return metricKey(each.metric) == *wanted; };
+    return std::ranges::count_if(run.measurements, hasKey) > 1
+               ? *wanted
+               : pick(run, wanted).measurement().name;
+}
+
 } // namespace
 
 void takeBaseline(Limit& limit, const Run& baseline) {
@@ -40,8 +51,7 @@ std::vector<Limit> limitsFor(const Run& run, std::span<const std::string> texts,
     std::vector<Limit> limits;
     for (const std::string& text : texts) {
         Limit& limit = limits.emplace_back(
-            Limit{std::string(withoutBlankEnds(text)),
-                  measurement && measured ? pick(run, measurement).measurement().name : ""});
+            Limit{std::string(withoutBlankEnds(text)), subjectName(run, measurement)});
         if (!parseLimit(text).relative) {
             continue;
         }

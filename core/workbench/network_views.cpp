@@ -1,6 +1,7 @@
 #include "core/workbench/network_views.h"
 
 #include "core/measure/definitions.h"
+#include "core/network/event_words.h"
 #include "core/tables/sample_tables.h"
 
 #include <fmt/format.h>
@@ -30,6 +31,8 @@ struct SharedCycle {
     std::int64_t stopped = 0;
     bool periodic = true;
     std::int64_t overtaken = 0;
+    /// The first trouble that its protocol reported.
+    std::optional<Reported> trouble;
     /// Something may hide a fault, such as a clock that stepped or a file that is cut off.
     bool doubted = false;
 
@@ -65,6 +68,8 @@ struct SharedCycle {
                                                 formatCount(missedInARow.value_or(0))));
         add(overtaken > 0, "had " + formatCount(overtaken, "frame") + " overtaken");
         add(restarts > 0, "restarted");
+        add(trouble.has_value(),
+            fmt::format("reported trouble ({})", trouble ? reportWords(*trouble) : ""));
         add(stop.has_value(),
             fmt::format("{} at {}", stopped < streams ? "stopped in part" : "stopped",
                         timeWords(stop.value_or(0))));
@@ -81,18 +86,32 @@ std::vector<SharedCycle> sharedCycles(const Run& run, const Network& network) {
         run.measurements, [](const Measurement& each) { return each.role == Role::cyclic; });
     const bool runIsDoubted = std::ranges::any_of(run.notices, &Notice::isDoubt);
     std::vector<SharedCycle> cycles;
-    std::map<std::pair<std::string, std::int64_t>, std::size_t> places;
+    std::map<std::pair<std::string, double>, std::size_t> places;
+    std::map<std::size_t, Reported> troubles;
+    for (const Event& event : network.events) {
+        if (event.report && event.stream && isTrouble(*event.report)) {
+            troubles.try_emplace(network.streams[*event.stream].track, *event.report);
+        }
+    }
     for (const NetworkStream& stream : network.streams) {
         if (!stream.measurement || (anyCyclic ? stream.role != Role::cyclic : stream.folded)) {
             continue;
         }
         const Measurement& each = run.measurements[*stream.measurement];
-        // Periods that differ by under 2 % count as one.
-        const auto [place, isNew] = places.try_emplace(
-            {stream.protocol, std::llround(50 * std::log(*stream.periodNs))}, cycles.size());
-        (isNew ? cycles.emplace_back(SharedCycle{.lead = &each, .doubted = runIsDoubted})
-               : cycles[place->second])
-            .add(each);
+        // A period that is inferred from few or uneven frames is only near its neighbours'.
+        auto place = places.lower_bound({stream.protocol, *stream.periodNs * 0.99});
+        const bool isNew = place == places.end() ||
+                           place->first > std::pair(stream.protocol, *stream.periodNs * 1.01);
+        place = isNew ? places.try_emplace({stream.protocol, *stream.periodNs}, cycles.size()).first
+                      : place;
+        SharedCycle& cycle =
+            isNew ? cycles.emplace_back(SharedCycle{.lead = &each, .doubted = runIsDoubted})
+                  : cycles[place->second];
+        cycle.add(each);
+        if (const auto trouble = troubles.find(stream.track);
+            trouble != troubles.end() && !cycle.trouble) {
+            cycle.trouble = trouble->second;
+        }
     }
     return cycles;
 }
@@ -144,9 +163,9 @@ std::vector<std::string> overviewSentences(const Run& run, const Network& networ
         sentences.push_back(furtherCyclesSentence(std::span(cycles).subspan(told)));
     }
     if (network.eventsLeftOut > 0) {
-        sentences.push_back(
-            fmt::format("Its {} smallest losses and gaps are counted, but not listed or marked.",
-                        formatCount(network.eventsLeftOut)));
+        sentences.push_back(fmt::format("It has {} more than can be listed or marked: the smallest "
+                                        "losses and gaps, and the latest reports.",
+                                        formatCount(network.eventsLeftOut, "event")));
     }
     if (!network.hasLengths) {
         sentences.emplace_back("It was stored without lengths and packet numbers, so its load is "
@@ -164,7 +183,7 @@ Table cycleTable(const Run& run, const Network& network) {
                         {"Lost", "In those of these streams that have a counter."},
                         {"Missed in a row", definitions::missedInARow},
                         {"Held", "No frame was lost or overtaken, no cycle missed, and no stream "
-                                 "restarted or stopped early."}}};
+                                 "restarted, stopped early or reported trouble."}}};
     for (const SharedCycle& each : sharedCycles(run, network)) {
         const bool held = each.faults().empty();
         table.rows.push_back({{each.name()},
@@ -199,6 +218,51 @@ Table momentTable(std::span<const Moment> moments, const Network& network) {
     return table;
 }
 
+Table logEventTable(const Network& log) {
+    Table table{.header = {"Time (s)", "Event"},
+                .definitions = {{"Time (s)", "As the log has it."}}};
+    for (const Event& each : log.events) {
+        const double seconds = static_cast<double>(each.time) / nanosPerSecond;
+        table.rows.push_back({TableCell::number(seconds, formatFixed(seconds, 3)),
+                              {.text = capitalised(reportWords(*each.report)),
+                               .alarming = isTrouble(*each.report)}});
+    }
+    return table;
+}
+
+std::vector<std::size_t> derivedMeasurements(const Run& run) {
+    std::vector<std::size_t> found;
+    for (std::size_t index = 0; index < run.measurements.size(); ++index) {
+        if (run.measurements[index].isDerived()) {
+            found.push_back(index);
+        }
+    }
+    return found;
+}
+
+Table derivedTable(const Run& run, std::span<const std::size_t> measurements) {
+    Table table{.header = {"From the protocols", "Samples", "Min", "Mean", "Max"}};
+    for (const std::size_t index : measurements) {
+        const Measurement& each = run.measurements[index];
+        const Statistics& all = each.summary.statistics;
+        const std::optional<double> slope = each.summary.slopePpm;
+        table.rows.push_back(
+            {{.text =
+                  each.name + (slope ? fmt::format(" (less {} ppm)", formatFixed(*slope, 3)) : ""),
+              .definition = traitsOf(each.metric).definition},
+             TableCell::count(all.count),
+             TableCell::duration(all.min),
+             TableCell::duration(all.mean),
+             TableCell::duration(all.max)});
+        for (const Notice& notice : each.notices) {
+            if (!notice.isDoubt() && std::ranges::count(table.notes, notice.text) == 0) {
+                table.notes.push_back(notice.text);
+            }
+        }
+    }
+    return table;
+}
+
 Table laneTable(const Run& run, const Network& network, std::span<const std::size_t> streams) {
     Table table{.header = {"Stream", "Port", "PCP", "Frames", "Cycle time", "Peak-to-peak", "Lost",
                            "Missed in a row"},
@@ -227,28 +291,20 @@ Table laneTable(const Run& run, const Network& network, std::span<const std::siz
 
 std::vector<std::string> overviewWarnings(const Run& run) {
     std::vector<std::string> warnings = textsOf(run.notices);
-    for (const Measurement& each : run.measurements) {
-        for (const Notice& notice : each.allNotices()) {
-            if (notice.isDoubt() && notice.code != notice_codes::stoppedEarly &&
-                (each.role == Role::cyclic || each.role == run.measurements[0].role)) {
-                warnings.push_back(each.name + ": " + notice.text);
-            }
-        }
-    }
+    const auto matters = [&](const Measurement& each, const Notice& notice) {
+        return notice.isDoubt() && (each.role == Role::cyclic ||
+                                    each.role == run.measurements[0].role || each.isDerived());
+    };
+    std::ranges::move(textsOf(measurementNotices(run, matters)), std::back_inserter(warnings));
     return warnings;
 }
 
 std::vector<std::size_t> streamsMatching(const Network& network, std::string_view wanted) {
-    const std::string lower = lowerCase(wanted);
-    std::vector<std::string_view> texts = partsOf(lower, ',');
-    std::erase(texts, "");
+    const bool byName = wanted.find_first_not_of(" \t,") != std::string_view::npos;
     std::vector<std::size_t> found;
     for (std::size_t index = 0; index < network.streams.size(); ++index) {
         const NetworkStream& stream = network.streams[index];
-        const auto isInName = [&](std::string_view text) {
-            return lowerCase(stream.name).find(text) != std::string::npos;
-        };
-        if (texts.empty() ? !stream.folded : std::ranges::any_of(texts, isInName)) {
+        if (byName ? nameHasAny(stream.name, wanted) : !stream.folded) {
             found.push_back(index);
         }
     }

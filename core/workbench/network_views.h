@@ -14,6 +14,11 @@ std::vector<std::string> overviewWarnings(const Run& run);
 /// A row for each cycle time of each protocol.
 Table cycleTable(const Run& run, const Network& network);
 Table momentTable(std::span<const Moment> moments, const Network& network);
+Table logEventTable(const Network& log);
+/// Their indices.
+std::vector<std::size_t> derivedMeasurements(const Run& run);
+/// Its notes say what those measurements cannot tell.
+Table derivedTable(const Run& run, std::span<const std::size_t> measurements);
 /// Those streams, by their indices.
 Table laneTable(const Run& run, const Network& network, std::span<const std::size_t> streams);
 

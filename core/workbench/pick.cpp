@@ -32,17 +32,26 @@ std::vector<std::size_t> matches(const Run& run, const std::string& wanted) {
             return metricKey(each.metric) == wanted || each.name.find(wanted) != std::string::npos;
         });
     }
+    // A stream's name is also in those of what is derived from it.
+    const auto isDerived = [&](std::size_t index) { return run.measurements[index].isDerived(); };
+    if (!std::ranges::all_of(found, isDerived)) {
+        std::erase_if(found, isDerived);
+    }
     return found;
 }
 
-std::string choices(const Run& run) {
-    std::string list;
-    for (std::size_t index = 0; index < std::min(run.measurements.size(), mostChoicesListed);
-         ++index) {
-        list +=
-            fmt::format("{}{} '{}'", index > 0 ? ", " : "", index, run.measurements[index].name);
+/// Those that were found, or all if none was.
+std::string choices(const Run& run, std::vector<std::size_t> found) {
+    if (found.empty()) {
+        found = positionsWhere(run, [](const Measurement&) { return true; });
     }
-    return run.measurements.size() > mostChoicesListed ? list + " and more" : list;
+    std::string list;
+    for (const std::size_t index :
+         std::span(found).first(std::min(found.size(), mostChoicesListed))) {
+        list +=
+            fmt::format("{}{} '{}'", list.empty() ? "" : ", ", index, run.measurements[index].name);
+    }
+    return found.size() > mostChoicesListed ? list + " and more" : list;
 }
 
 } // namespace
@@ -60,7 +69,7 @@ Picked pick(Run run, const std::optional<std::string>& wanted) {
     if (found.size() != 1) {
         throw InputError(fmt::format("The run '{}' has {} measurement '{}'. It has {}.", run.name,
                                      found.empty() ? "no" : "more than one", *wanted,
-                                     choices(run)));
+                                     choices(run, found)));
     }
     return {std::move(run), found.front()};
 }

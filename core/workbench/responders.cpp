@@ -37,7 +37,7 @@ std::vector<std::string> respondersOf(const Workbench& workbench, const Picked& 
             }
             const auto frame = static_cast<double>(wanted.frame);
             const std::vector<Sample> reply =
-                worstSamples(slice(*own.samples, Along::frame, {frame, frame}), 1, false);
+                worstSamples(slice(*own.samples, Along::frame, {frame, frame}), 1, Worst::highest);
             if (!reply.empty() && reply[0].ns == wanted.ns) {
                 names[at] = parts[index].address;
                 claimed.push_back(wanted.frame);

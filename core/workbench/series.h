@@ -7,6 +7,7 @@
 namespace takt {
 
 class Wire;
+struct GateCheck;
 
 /// A measurement with its samples at hand, as a plain value that any thread may read.
 struct Series {
@@ -25,6 +26,7 @@ struct Series {
     std::optional<Measurement> derived;
     /// The whole capture, if it was asked for.
     std::shared_ptr<const Wire> wire;
+    std::shared_ptr<const GateCheck> gates;
 
     /// What the samples are of.
     const Measurement& measurement() const { return derived ? *derived : picked.measurement(); }

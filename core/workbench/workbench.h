@@ -7,6 +7,7 @@
 #include "core/lab/watch.h"
 #include "core/monitor/history.h"
 #include "core/monitor/monitor.h"
+#include "core/network/gates/gate_check.h"
 #include "core/network/network.h"
 #include "core/workbench/attach.h"
 #include "core/workbench/series.h"
@@ -128,6 +129,14 @@ public:
     std::optional<Network> network(Run run, const Progress& progress = {}) const;
     /// Throws InputError unless the run has a network.
     std::shared_ptr<const Wire> wire(Run run, const Progress& progress = {}) const;
+    /// See checkGates. The options are as gateOptionsOf takes them.
+    std::shared_ptr<const GateCheck> gates(Run run, const KeyValues& options,
+                                           const Progress& progress = {}) const;
+    /// For the run's limits, figures and reports. Without a check, it forgets the last one.
+    Run keepGates(RunId id, const KeyValues& options, const GateCheck* check) const;
+    /// The options that check a tap's capture of a plan's run against that plan's qdiscs. Throws
+    /// InputError if it had no taprio or cbs.
+    KeyValues gateOptionsOfPlan(const Run& run) const;
     /// Wireshark's number for each of these samples of a series. None unless the run is a capture.
     std::vector<std::optional<std::int64_t>> packetsOf(const Series& series,
                                                        std::span<const Sample> samples) const;
@@ -135,6 +144,9 @@ public:
     /// The samples of another recipe or metric over the same run, such as timeIntervalErrorOf
     /// gives.
     Series loadDerived(Picked picked, Measurement derived, const Progress& progress = {}) const;
+    /// Its own samples, or for a period deviation its time interval error. Throws InputError as
+    /// whyNoStability says.
+    Series loadTimeErrors(const Picked& picked, const Progress& progress = {}) const;
     /// Fit only for a first plot of the whole. Without samples if none is kept, as for a short run.
     Series loadOutline(Picked picked) const;
     /// With the devices' counters.

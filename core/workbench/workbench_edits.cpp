@@ -100,7 +100,7 @@ void applyAdjustment(RunData& data, std::size_t position, const Adjustment& adju
         readjust(data.tracks, all[index], own, progress.step(index, all.size()));
     }
     refuseUseless(all[position]);
-    if (chosen.hasCycles() && !chosen.recipe->stream) {
+    if ((chosen.hasCycles() || chosen.isDerived()) && !chosen.recipe->stream) {
         noteUnmeasured(data);
     }
 }
@@ -173,6 +173,17 @@ Run Workbench::measureStream(RunId id, const OtherStream& stream, double periodN
         made->role = data.tracks[stream.track]->info().stream->role.value_or(Role::cyclic);
         all.push_back(std::move(*made));
         noteUnmeasured(data);
+    });
+}
+
+Run Workbench::keepGates(RunId id, const KeyValues& options, const GateCheck* check) const {
+    return editRun(existing(), id, [&](RunData& data) {
+        data.run.gates.reset();
+        if (check != nullptr) {
+            data.run.gates = {options, check->counts};
+            std::ranges::copy_if(check->notices, std::back_inserter(data.run.gates->doubts),
+                                 &Notice::isDoubt);
+        }
     });
 }
 

@@ -3,6 +3,7 @@
 #include "core/measure/campaigns.h"
 #include "core/measure/measure.h"
 #include "core/workbench/keeping/damage.h"
+#include "core/workbench/stability_views.h"
 #include "core/workbench/workbench.h"
 
 #include <fmt/core.h>
@@ -41,6 +42,16 @@ Series Workbench::load(Picked picked, const Progress& progress) const {
 
 Series Workbench::loadDerived(Picked picked, Measurement derived, const Progress& progress) const {
     return withSamples({.picked = std::move(picked), .derived = std::move(derived)}, progress);
+}
+
+Series Workbench::loadTimeErrors(const Picked& picked, const Progress& progress) const {
+    if (const char* why = whyNoStability(picked.measurement())) {
+        throw InputError(
+            fmt::format("{} Choose another measurement of '{}'.", why, picked.run.name));
+    }
+    return picked.measurement().hasCycles()
+               ? loadDerived(picked, timeIntervalErrorOf(picked), progress)
+               : load(picked, progress);
 }
 
 Series Workbench::withSamples(Series series, const Progress& progress) const {
@@ -105,7 +116,7 @@ Series Workbench::loadStages(Picked picked, std::optional<std::int64_t> frame,
                              const Progress& progress) const {
     if (!frame && !stagesOf(picked).empty()) {
         const std::vector<Sample> worst = worstSamples(*load(picked, progress).samples, 1,
-                                                       !isLatency(picked.measurement().metric));
+                                                       traitsOf(picked.measurement().metric).worst);
         frame = worst.empty() ? 1 : worst[0].frame;
     }
     FrameStages frameStages;

@@ -4,6 +4,7 @@
 #include "tests/support/takt.h"
 
 #include <QHeaderView>
+#include <QPlainTextEdit>
 #include <QScrollBar>
 #include <QTableWidget>
 #include <QTest>
@@ -56,7 +57,7 @@ TEST_CASE_METHOD(StockedWindow,
     });
     choose("Link rate", "100 Mbit/s");
     waitUntil([&] {
-        return view.hiddenNotes().size() > 1 && view.hiddenNotes()[1].ends_with("100 Mbit/s.");
+        return !view.hiddenNotes().empty() && view.hiddenNotes()[0].ends_with("100 Mbit/s.");
     });
     const Panel& lanes = view.figure()->panels[2];
     const std::vector<Point>& boxes = lanes.curves[0].points;
@@ -136,4 +137,82 @@ TEST_CASE("analyze prints a capture's overview on one screen, and its events as 
     CHECK(takt.json({"show", "2"})["events"].is_null());
     CHECK_THAT(takt.run({"plot", "2", "--kind", "timeline", "-o", takt.path("a.svg")}).err,
                contains("is not a capture"));
+}
+
+TEST_CASE_METHOD(StockedWindow,
+                 "a pasted schedule is checked, and a violation leads to its frame") {
+    writeFile(folder / "cell.pcap", sickCapture(3));
+    drop({folder / "cell.pcap"});
+    awaitLabel("Overview", "did not hold");
+    choose("Network view", "Gates");
+    awaitLabel("Overview", "The traffic shows a cycle of 1 ms");
+
+    click("Schedule…");
+    const auto paste = [&](const QString& entries) {
+        part<QPlainTextEdit>("Schedule")
+            .setPlainText("$ tc qdisc add dev eth0 root taprio num_tc 1 \\\n map 0 base-time 0 " +
+                          entries);
+        click("Check");
+    };
+    paste("sched_entry S 1 50000");
+    CHECK_THAT(banner("Problem"), contains("'sched_entry'"));
+    paste("sched-entry S 1 50000 sched-entry S 0 950000");
+    waitUntil([&] { return banner("Problem").find("how fast its link was") != std::string::npos; });
+    type("Link rate", "1Gbit");
+    click("Check");
+    // The ten of ARP.
+    awaitLabel("Overview", "10 violations in 1,812 frames");
+    CHECK(workbench.find("1").gates.value().counts.violations == 10);
+    CHECK(cell("Violations", 0, 4) == "gate closed");
+
+    clickCell("Violations", 0);
+    auto& view = part<gui::FigureView>("Network figure");
+    waitUntil([&] {
+        return view.request().span && view.figure() != nullptr && view.figure()->panels.size() == 4;
+    });
+    CHECK(view.figure()->panels[2].y.ticks.at(0).label.starts_with("Class 0"));
+}
+
+TEST_CASE_METHOD(StockedWindow, "streams that are chosen with Ctrl share the plot and its export") {
+    writeFile(folder / "cell.pcap", sickCapture(3));
+    drop({folder / "cell.pcap"});
+    showTab("Streams (4)");
+    auto& lanes = part<QTableWidget>("Lanes");
+    const auto& view = part<gui::FigureView>("Network figure");
+    const auto plotted = [&] {
+        return view.figure() != nullptr
+                   ? std::ranges::count_if(view.figure()->panels[1].curves, &Curve::isOfSamples)
+                   : 0;
+    };
+    const auto toggle = [&] {
+        QTest::mouseClick(lanes.viewport(), Qt::LeftButton, Qt::ControlModifier,
+                          lanes.visualItemRect(lanes.item(2, 0)).center());
+    };
+    waitUntil([&] { return plotted() == 1; });
+    toggle();
+    waitUntil([&] { return plotted() == 2; });
+    toggle();
+    waitUntil([&] { return plotted() == 1; });
+    toggle();
+    waitUntil([&] { return plotted() == 2; });
+    click("Export…");
+    click("Save in workspace");
+    waitUntil([&] { return !workbench.figures().empty(); });
+    CHECK(workbench.figures()[0].runs.size() == 2);
+}
+
+TEST_CASE_METHOD(StockedWindow, "a daemon's log shows its events, and its MTIE") {
+    std::string log = "ptp4l[1.000]: port 1: UNCALIBRATED to SLAVE on MASTER_CLOCK_SELECTED\n";
+    for (int n = 2; n < 100; ++n) {
+        log += QString("ptp4l[%1.000]: master offset %2 s2 freq +0 path delay 500\n")
+                   .arg(n)
+                   .arg(n % 7)
+                   .toStdString();
+    }
+    writeFile(folder / "ptp4l.log", log);
+    drop({folder / "ptp4l.log"});
+    showTab("Events (1)");
+    CHECK(cell("Events of the log", 0, 1) == "Port 1 goes from UNCALIBRATED to SLAVE");
+    choose("View", "MTIE and TDEV");
+    waitUntil([&] { return figure("Time plot").panels[0].curves.size() == 2; });
 }

@@ -50,6 +50,27 @@ TEST_CASE("analyze and import", "[files]") {
                    static_cast<double>(form.frames));
 }
 
+TEST_CASE("a check of gates", "[files]") {
+    const std::string clock = GENERATE("capture", "fit");
+    const Takt takt;
+    const std::string file = takt.path("capture");
+    generate(file, {});
+    Timed plain;
+    Timed checked;
+    for (int repeat = 0; repeat < repeats; ++repeat) {
+        analyze(plain, file, {});
+        checked.run({programPath("takt"), "gates", file, "--json", "--rate", "1Gbit", "--clock",
+                     clock, "--schedule",
+                     "taprio num_tc 1 map 0 base-time 700000 sched-entry S 1 600000 sched-entry S "
+                     "0 400000"});
+        const nlohmann::json found = nlohmann::json::parse(checked.out);
+        REQUIRE((found["frames"] == usualFrames() && found["violations"] == 0));
+    }
+    reportRatio("gates, with the clock '" + clock + "'", checked.median(), "analyze",
+                plain.median());
+    fmt::print("its peak memory: {:.0f} MB\n", checked.megabytes);
+}
+
 TEST_CASE("many streams", "[files]") {
     const std::int64_t each = usualFrames() / 20'000;
     const auto [few, many] =

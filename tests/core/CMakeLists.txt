@@ -6,13 +6,13 @@ taktlab_tests(core_tests LABEL core
         fates_test.cpp
         grid_test.cpp
         import_labs_test.cpp
-    import_tables_test.cpp
+        import_tables_test.cpp
         import_text_test.cpp
         import_tools_test.cpp
         measure_again_test.cpp
         model_test.cpp
         network_test.cpp
-    patterns_test.cpp
+        patterns_test.cpp
         period_deviation_test.cpp
         plan_keys_test.cpp
         plan_test.cpp

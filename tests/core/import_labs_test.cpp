@@ -1,5 +1,6 @@
 // Generated output of rtla, RTC-Testbench, a logic analyser and Wireshark, and pairs of logs.
 #include "core/import/delay.h"
+#include "core/model/units.h"
 #include "tests/core/imported_text.h"
 
 using namespace takt;
@@ -117,4 +118,26 @@ TEST_CASE("two logs of times give a delay, or a refusal if their rows cannot be 
     CHECK_THROWS_WITH(delayOfLogs(head + numbered(1, 400, 0) + numbered(400, 400, 5),
                                   head + numbered(1, 400, 33)),
                       contains("400 twice"));
+}
+
+TEST_CASE("a timer's ticks are read exactly, also where it wraps") {
+    const int bits = GENERATE(24, 32, 62);
+    // 1 ms at 80 MHz, and one frame two ticks late.
+    const std::string log =
+        "ticks\n" + linesFor(0, 999, [&](std::int64_t n) {
+            return std::to_string((4'290'000'000 + n * 80'000 + (n == 500 ? 2 : 0)) %
+                                  (std::int64_t{1} << bits));
+        });
+    const Run run = imported(log, {.tickNs = parsePeriod("80MHz")});
+    CHECK(doubtsOf(run).empty());
+    CHECK(std::tuple(first(run).periodNs, first(run).statistics.min, first(run).statistics.max) ==
+          std::tuple(1e6, -25, 25));
+    CHECK_THROWS_WITH(imported(log, {.timeColumn = "ticks"}), contains("--tick"));
+}
+
+TEST_CASE("latencies may be ticks too, and a fraction of one is refused") {
+    const ImportOptions options{.tickNs = parsePeriod("2.5GHz", 0.01)};
+    CHECK(first(imported("time_s,rtt\n1,2500\n2,5000\n", options)).statistics.max == 2000);
+    CHECK_THROWS_WITH(imported("time_s,rtt\n1,2500\n2,5000.5\n", options),
+                      contains("whole number of ticks"));
 }

@@ -1,6 +1,7 @@
 // A capture as a whole, on generated frames with planted faults.
 #include "core/import/import_file.h"
 #include "core/measure/verdict/verdict.h"
+#include "core/network/event_words.h"
 #include "core/network/events.h"
 #include "core/network/places_in_cycle.h"
 #include "core/workbench/network_views.h"

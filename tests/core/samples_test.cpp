@@ -123,7 +123,8 @@ TEST_CASE("a slice and the worst samples agree with a plain search") {
     Values sorted = values;
     std::ranges::stable_sort(sorted, std::greater(),
                              [&](auto value) { return byMagnitude ? std::abs(value) : value; });
-    const std::vector<Sample> worst = worstSamples(samples, 50, byMagnitude);
+    const std::vector<Sample> worst =
+        worstSamples(samples, 50, byMagnitude ? Worst::farthest : Worst::highest);
     REQUIRE(worst.size() == 50);
     for (std::size_t rank = 0; rank < worst.size(); ++rank) {
         CHECK(worst[rank].ns == static_cast<double>(sorted[rank]));

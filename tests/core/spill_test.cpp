@@ -4,10 +4,13 @@
 #include "core/measure/measure.h"
 #include "core/model/spill/spill_sort.h"
 #include "core/model/tracks/growing_track.h"
+#include "core/model/tracks/track_writer.h"
 #include "tests/core/dice.h"
 #include "tests/support/files.h"
 
 #include <set>
+
+#include <deque>
 
 using namespace takt;
 using namespace takt::test;
@@ -166,4 +169,36 @@ TEST_CASE("after more gaps than are remembered, loss is exact and a late frame s
     CHECK(summary.lost == 100'000);
     CHECK(summary.reordered == 1);
     CHECK(summary.statistics.max == (999'000 - 15) * period + 50'000);
+}
+
+TEST_CASE("thousands of writers at once give back every row, pending or not") {
+    constexpr std::size_t writerCount = 3000;
+    const auto rowOf = [](std::size_t writer, std::int64_t n) {
+        return std::array{n * 1'000'000 + n * n % 401,
+                          n % 97 == 5 ? missing : static_cast<std::int64_t>(writer) - n,
+                          n % 2 == 0 ? INT64_MAX : 0};
+    };
+    std::deque<PackedTrack> tracks;
+    std::deque<TrackWriter> writers;
+    for (std::size_t writer = 0; writer < writerCount; ++writer) {
+        writers.emplace_back(tracks.emplace_back(TrackInfo{.columns = {"a", "b", "c"}}));
+    }
+    for (std::int64_t n = 0; n < 1500; ++n) {
+        for (std::size_t writer = 0; writer < writerCount; ++writer) {
+            writers[writer].append(rowOf(writer, n));
+        }
+    }
+    for (std::size_t writer = 0; writer < writerCount; writer += 37) {
+        const std::size_t column = writer % 3;
+        std::vector<std::int64_t> expected;
+        for (std::int64_t n = 0; n < 1500; ++n) {
+            expected.push_back(rowOf(writer, n).at(column));
+        }
+        std::vector<std::int64_t> values;
+        writers[writer].readPending(column, values);
+        CHECK(values == expected);
+        writers[writer].flush();
+        tracks[writer].read(0, column, values);
+        CHECK(values == expected);
+    }
 }

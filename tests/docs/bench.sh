@@ -48,6 +48,8 @@ lay_out_files() {
     editcap -F nsecpcap -t 0.000003 before-switch.pcap after-switch.pcap
     seq 1000000 1000000 20000000 >sent.txt
     seq 1000900 1000000 20000900 >received.txt
+    echo 'taprio num_tc 1 map 0 base-time 0 sched-entry S 1 300000 sched-entry S 0 700000' >taprio.txt
+    seq -f 'ptp4l[%g.000]: master offset 12 s2 freq +0 path delay 500' 1 20 >ptp4l.log
     { echo rtt_us && seq 180 200; } >rtos.csv
 }
 

@@ -32,7 +32,7 @@ void expectDrawable(const Samples& samples) {
     expect(std::reduce(bins.counts.begin(), bins.counts.end()) == samples.count(),
            "a histogram holds every sample");
     takt::trace(samples, Along::time, wholeSpan(samples, Along::time), 100);
-    expect(!worstSamples(samples, 3, true).empty(), "there is a worst sample");
+    expect(!worstSamples(samples, 3, Worst::farthest).empty(), "there is a worst sample");
 }
 
 } // namespace

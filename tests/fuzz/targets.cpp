@@ -9,10 +9,10 @@ namespace takt::fuzz {
 
 const std::map<std::string, Target*>& targets() {
     static const std::map<std::string, Target*> all{
-        {"capture", capture}, {"delay", delay},        {"frames", frames},   {"stream", stream},
-        {"recording", file},  {"results", file},       {"csv", file},        {"trace", trace},
-        {"plan", plan},       {"words", words},        {"replies", replies}, {"chunk", chunk},
-        {"guard", guard},     {"workspace", workspace}};
+        {"capture", capture}, {"delay", delay},         {"frames", frames},    {"stream", stream},
+        {"recording", file},  {"results", file},        {"csv", file},         {"trace", trace},
+        {"plan", plan},       {"words", words},         {"replies", replies},  {"chunk", chunk},
+        {"guard", guard},     {"workspace", workspace}, {"schedule", schedule}};
     return all;
 }
 

@@ -19,6 +19,7 @@ Target file;
 Target trace;
 Target plan;
 Target words;
+Target schedule;
 Target replies;
 Target guard;
 Target workspace;

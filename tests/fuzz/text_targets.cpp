@@ -1,6 +1,7 @@
 #include "core/import/import_options.h"
 #include "core/lab/plan/plan_edit.h"
 #include "core/model/units.h"
+#include "core/network/gates/gate_options.h"
 #include "core/workbench/run_search.h"
 #include "tests/fuzz/targets.h"
 
@@ -55,6 +56,16 @@ void plan(std::string_view input) {
     }
 }
 
+void schedule(std::string_view input) {
+    const GateSchedule read = parseSchedule(input);
+    for (int each = 0; each < read.classes; ++each) {
+        const GateWindows gate = windowsOf(read.entries, read.cycle, each);
+        expect(gate.openTime() >= 0 && gate.openTime() <= read.cycle,
+               "a gate is open for a part of its cycle");
+        gate.fit(read.cycle / 3, 1000);
+    }
+}
+
 /// What is typed as an option.
 void words(std::string_view input) {
     const std::string text(input);
@@ -65,6 +76,9 @@ void words(std::string_view input) {
     accepted([&] {
         expect(!lab::deviceForHost(text).name.starts_with('-'), "a host is no option of ssh");
     });
+    for (const GateOption& option : gateOptions()) {
+        accepted([&] { gateOptionsOf({{option.key, text}}); });
+    }
     for (const ImportOption& option : importOptions()) {
         // A filter is libpcap's to parse, and it would look names up.
         if (option.key != std::string_view("filter")) {

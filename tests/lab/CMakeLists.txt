@@ -44,7 +44,7 @@ taktlab_tests(guest_tests LABEL guest
 set(nic_results ${CMAKE_CURRENT_BINARY_DIR}/nic-results)
 add_test(NAME "nic: forget" COMMAND ${CMAKE_COMMAND} -E rm -rf ${nic_results})
 set_tests_properties("nic: forget" PROPERTIES LABELS nic FIXTURES_SETUP nic)
-foreach(name study clocks links)
+foreach(name study clocks links gates)
     add_test(NAME "nic: record ${name}" COMMAND ${guest}/run ${guest}/scenarios/nic-${name}.sh
         ${nic_results} $<TARGET_FILE:takt> $<TARGET_FILE:takt-probe> $<TARGET_FILE:set-tai-offset>
         $<TARGET_FILE:pretend-ntp>)
@@ -52,8 +52,8 @@ foreach(name study clocks links)
         LABELS nic FIXTURES_SETUP nic DEPENDS "nic: forget" TIMEOUT 1800)
 endforeach()
 taktlab_tests(nic_tests LABEL nic
-    SOURCES nic_clocks_test.cpp nic_links_test.cpp nic_study_test.cpp
-    LINK takt_guest_support
+    SOURCES nic_clocks_test.cpp nic_gates_test.cpp nic_links_test.cpp nic_study_test.cpp
+    LINK takt_guest_support takt_capture_support
     PROPERTIES FIXTURES_REQUIRED nic)
 add_dependencies(nic_tests takt takt-probe set-tai-offset pretend-ntp)
 

@@ -21,7 +21,8 @@ TEST_CASE("under a plan, 100 late frames are reported as exactly 100") {
     CHECK(PlanRun("stalled").first()["streams"][0]["fates"] == R"({
         "on_wire": 40, "dropped_late": 100, "dropped_expired": 0, "refused": 0, "not_seen": 0,
         "not_attempted": 0, "unknown": 0, "never_left": 0, "capture_drops": 0, "lost_on_wire": 0,
-        "outside_gate": null, "no_neighbour": 0, "late_for_neighbour": 0})"_json);
+        "outside_gate": null, "near_gate_edge": null, "missed_windows": null,
+        "no_neighbour": 0, "late_for_neighbour": 0})"_json);
 }
 
 TEST_CASE("streams in both directions keep their offsets from taprio's base time") {

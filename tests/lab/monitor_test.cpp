@@ -98,7 +98,8 @@ TEST_CASE_METHOD(Watched,
     watch(plan, now + 29 * (24 * hour));
     watch(plan, now);
     const Run before = workbench.find("1");
-    const std::vector<Sample> worst = worstSamples(*workbench.load({before}).samples, 50, false);
+    const std::vector<Sample> worst =
+        worstSamples(*workbench.load({before}).samples, 50, Worst::highest);
     const History first = workbench.histories(everySpan(), now).back();
     CHECK(first.cycles() == 1500);
     CHECK(first.worst()->max == before.measurements[0].summary.statistics.max);

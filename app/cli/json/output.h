@@ -1,6 +1,7 @@
 // The shapes that --json prints. Users' scripts depend on them: add keys, never change one.
 #pragma once
 
+#include "core/analysis/reduce/stability.h"
 #include "core/tables/grid.h"
 #include "core/tables/margin_advice.h"
 #include "core/tables/switch_cost.h"
@@ -25,6 +26,8 @@ void printSwitchCostJson(std::span<const Picked> runs, const SwitchCost& cost);
 /// `file` is the figure that was made of them, if any.
 void printComparisonJson(std::span<const Picked> runs, const std::optional<std::string>& file = {},
                          std::optional<std::size_t> baseline = {});
+void printGatesJson(const GateCheck& check);
+void printStabilityJson(const Measurement& measurement, const Stability& stability);
 void printChecksJson(std::span<const Run> runs);
 void printExtractedJson(const std::string& file, std::int64_t frame, std::int64_t frames);
 void printHistoriesJson(std::span<const History> histories);

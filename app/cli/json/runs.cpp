@@ -4,6 +4,7 @@
 #include "core/measure/verdict/trust.h"
 #include "core/measure/verdict/verdict.h"
 #include "core/model/units.h"
+#include "core/network/event_words.h"
 #include "core/tables/causes.h"
 #include "core/tables/round_trip_tables.h"
 
@@ -86,9 +87,14 @@ Json spikesJson(std::span<const Spike> spikes) {
 Json eventsJson(const Network& network) {
     Json list = Json::array();
     for (const Event& event : network.events) {
-        using enum Event::Kind;
-        const auto only = [&](std::initializer_list<Event::Kind> kinds, auto value) {
+        using enum EventKind;
+        const auto only = [&](std::initializer_list<EventKind> kinds, auto value) {
             return std::ranges::count(kinds, event.kind) > 0 ? Json(value) : Json();
+        };
+        const auto reported = [&](std::int64_t Reported::*member) {
+            return event.report && (*event.report).*member != missing && event.kind != grandmaster
+                       ? Json((*event.report).*member)
+                       : Json();
         };
         list.push_back(
             {{"kind", eventKey(event.kind)},
@@ -98,7 +104,10 @@ Json eventsJson(const Network& network) {
              {"count", only({loss, gap, reordered}, event.count)},
              {"interval_ns", only({loss, gap, pause, restart, reordered}, event.interval)},
              {"bits_per_second_before", only({load}, event.before)},
-             {"bits_per_second_after", only({load}, event.after)}});
+             {"bits_per_second_after", only({load}, event.after)},
+             {"before", reported(&Reported::before)},
+             {"after", reported(&Reported::after)},
+             {"text", event.report ? Json(reportWords(*event.report)) : Json()}});
     }
     return list;
 }
@@ -186,7 +195,7 @@ void printRunJson(const Run& run, std::span<const OtherStream> otherStreams,
     json["spikes"] = run.provenance.traceThreshold.has_value() ? spikesJson(spikes) : Json();
     json["events"] = network ? eventsJson(*network) : Json();
     json["events_left_out"] = network ? Json(network->eventsLeftOut) : Json();
-    json["first_frame_ns"] = network ? Json(network->start) : Json();
+    json["first_frame_ns"] = network && !network->isLog ? Json(network->start) : Json();
     json["trust"] = Json::array();
     for (const Fact& fact : run.measurements.empty() ? std::vector<Fact>() : trustFacts({run})) {
         json["trust"].push_back(

@@ -64,8 +64,10 @@ public:
         } else {
             addGrid();
         }
-        for (const std::string& note : figure_.notes) {
-            addWrapped(note, fontOf(10), theme_.shade(0.75F));
+        for (const auto* notes : {&figure_.markNotes, &figure_.notes}) {
+            for (const std::string& note : *notes) {
+                addWrapped(note, fontOf(10), theme_.shade(0.75F));
+            }
         }
         return drawn_;
     }

@@ -64,7 +64,7 @@ CurvePainter::CurvePainter(const Figure& figure, const Theme& theme)
         });
     std::map<QRgb, std::size_t> timesUsed;
     const auto take = [&](const Curve& curve) {
-        if (curve.heat || curve.muted || looks_.contains(curve.run)) {
+        if (curve.heat || curve.muted || curve.backdrop || looks_.contains(curve.run)) {
             return;
         }
         const std::size_t place = grey_ && alone ? 0 : looks_.size();
@@ -84,7 +84,10 @@ CurvePainter::Look CurvePainter::lookOf(const Curve& curve) const {
     if (curve.heat) {
         return {grey_ ? theme_.shade(0.3F + 0.7F * *curve.heat) : theme_.heat(*curve.heat)};
     }
-    return curve.muted ? Look{theme_.shade(0.35F)} : looks_.at(curve.run);
+    if (curve.muted || curve.backdrop) {
+        return {theme_.shade(curve.backdrop ? 0.16F : 0.35F)};
+    }
+    return looks_.at(curve.run);
 }
 
 QCPGraph* CurvePainter::add(QCPAxisRect& area, const Curve& curve) const {

@@ -29,8 +29,9 @@ public:
         const int usual = figure.wantedHeight().value_or(
             rows * std::max(rows > 1 ? 150 : 190, qRound(shape * width / figure.across)));
         const int least = figure.wantedHeight() ? usual * 3 / 4 : leastPanelHeight * rows;
+        const bool hasLanes = !figure.panels.empty() && !figure.panels.back().laneRows.empty();
         // The lanes' names take over half of that.
-        const int leastWidth = figure.wantedHeight() ? 520 : 170 * figure.across;
+        const int leastWidth = hasLanes ? 520 : figure.wantedHeight() ? 300 : 170 * figure.across;
         const Theme theme = style.grey ? Theme{Qt::white, Qt::black} : Theme();
         const int text = drawFigure(plot_, figure, theme, {width, usual}).textHeight;
         pixels_ = {width, style.heightMm ? qRound(*style.heightMm / mmPerPixel_) : usual + text};

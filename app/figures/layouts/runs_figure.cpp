@@ -44,6 +44,7 @@ std::vector<Panel> panelsOf(std::span<const Plotted> plotted, FigureRequest requ
             panels.push_back({curve.label, all.x, all.y, {}, all.leftOut, all.countsPerNs});
             panels.back().curves.push_back(std::move(curve));
         }
+        panels.back().notes = all.notes;
         return panels;
     }
     if (request.isAgainstTime()) {
@@ -111,7 +112,7 @@ Figure figureOfRuns(std::span<const Series> series, std::span<const Picked> runs
         }
         plotted.push_back({{&each},
                            withLoss(labels[index], each.measurement().summary.lost.value_or(0)),
-                           each.picked.run.id.value_or(RunId{1})});
+                           colourAmong(series, index)});
         drawn.push_back(each.picked);
         drawnNames.push_back(names[index]);
     }
@@ -128,6 +129,9 @@ Figure figureOfRuns(std::span<const Series> series, std::span<const Picked> runs
         shared.columns =
             std::min(request.columns, mostColumnsInAll / static_cast<int>(plotted.size()));
         figure.panels = panelsOf(plotted, shared, progress);
+    }
+    for (const Panel& panel : figure.panels) {
+        std::ranges::copy(panel.notes, std::back_inserter(figure.notes));
     }
     if (request.kind == FigureKind::spike && !plotted.empty()) {
         figure.notes.insert(figure.notes.begin(),

@@ -1,4 +1,5 @@
 #include "app/figures/network/lanes.h"
+#include "core/measure/campaigns.h"
 #include "core/model/text.h"
 #include "core/model/units.h"
 #include "core/network/places_in_cycle.h"
@@ -30,18 +31,20 @@ std::int64_t leastUsualCount(std::vector<std::int64_t> counts) {
 
 } // namespace
 
-Figure cycleFigure(const Series& series, const FigureRequest& request, const Progress& progress) {
+Figure cycleFigure(std::span<const Series> all, const FigureRequest& request,
+                   const Progress& progress) {
+    const Series& series = all.front();
     const Network& network = series.wire->network();
-    const auto marker =
-        std::ranges::find(network.streams, series.picked.index, &NetworkStream::measurement);
-    if (marker == network.streams.end()) {
+    const std::optional<std::size_t> place =
+        isMeasured(series.picked) ? network.streamOf(series.measurement()) : std::nullopt;
+    if (!place || !network.streams[*place].periodNs) {
         throw InputError(fmt::format("'{}' has no periodic stream, so it has no cycle to fold at.",
                                      series.picked.run.name));
     }
-    const PlacesInCycle places =
-        placesInCycle(*series.wire, static_cast<std::size_t>(marker - network.streams.begin()),
-                      request.span.value_or(Span{0, static_cast<double>(network.length)}),
-                      static_cast<std::size_t>(std::max(request.columns / 2, 1)), progress);
+    const NetworkStream* marker = &network.streams[*place];
+    const PlacesInCycle places = placesInCycle(
+        *series.wire, *place, request.span.value_or(Span{0, static_cast<double>(network.length)}),
+        static_cast<std::size_t>(std::max(request.columns / 2, 1)), progress);
     const LaneRows rows(*series.wire, request);
     Panel panel = rows.emptyPanel();
     *panel.height += 20;
@@ -50,18 +53,12 @@ Figure cycleFigure(const Series& series, const FigureRequest& request, const Pro
     panel.x.deadlines = {{*marker->periodNs, "cycle time " + formatDuration(*marker->periodNs)}};
     for (int row = 0; row < rows.count(); ++row) {
         const std::vector<std::int64_t> counts = countsOfRow(places, rows.lanesOf(row));
-        const auto placeOf = [&](auto bin) {
-            return panel.x.place(static_cast<double>(bin - counts.begin()) * places.binNs);
-        };
         for (const auto& [least, height] :
              {std::pair<std::int64_t, double>(1, 0.25), {leastUsualCount(counts), 0.75}}) {
-            const auto isFull = [least = least](std::int64_t count) { return count >= least; };
-            for (auto from = counts.begin();
-                 (from = std::find_if(from, counts.end(), isFull)) != counts.end();) {
-                const auto to = std::find_if_not(from, counts.end(), isFull);
-                rows.addBox(panel, row, {placeOf(from), placeOf(to)}, height);
-                from = to;
-            }
+            rows.addRuns(panel, row, counts.size(),
+                         {0, panel.x.place(places.binNs * static_cast<double>(counts.size()))},
+                         height,
+                         [&, least = least](std::size_t bin) { return counts[bin] >= least; });
         }
     }
     Figure figure = networkFigureOf(series.picked.run, request);

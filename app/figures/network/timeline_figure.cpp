@@ -2,7 +2,7 @@
 #include "app/figures/panels/plotted.h"
 #include "core/model/text.h"
 #include "core/model/units.h"
-#include "core/network/moments.h"
+#include "core/network/event_words.h"
 
 #include <fmt/core.h>
 
@@ -20,6 +20,8 @@ struct Timeline {
     const Wire& wire;
     const FigureRequest& request;
     Span span;
+    /// Null unless the run was checked against a schedule.
+    const GateCheck* gates = nullptr;
     FigureAxis axis = axisAlong(Along::time, span);
 
     Span placed(double from, double to) const {
@@ -96,28 +98,90 @@ Panel loadPanel(const Timeline& timeline) {
     return panel;
 }
 
-/// The Run page's time plot, moved to the capture's clock.
-Panel deviationPanel(const Timeline& timeline, const Series& series, const Progress& progress) {
-    const auto shift = static_cast<double>(series.samples->start - timeline.wire.network().start);
-    FigureRequest request = timeline.request;
-    request.span = {timeline.span.from - shift, timeline.span.to - shift};
-    request.layout = Layout::linked;
-    const std::array plotted{Plotted{{&series}, series.measurement().name}};
-    const Panel own = timePanel(plotted, request, progress);
+/// Cycles on a slave's own clock have no place on the capture's.
+bool fitsTimeline(const Series& series) {
+    return series.samples && series.samples->count() > 0 &&
+           !(series.measurement().isDerived() && series.measurement().hasCycles());
+}
 
-    Panel panel = timeline.upperPanel(
-        deviationHeight, own.y.label + "\n" + shortenedName(series.measurement().name));
-    panel.y = own.y;
-    panel.y.label.clear();
+/// The Run page's time plots on one scale, moved to the capture's clock.
+Panel samplesPanel(const Timeline& timeline, std::span<const Series> all,
+                   const Progress& progress) {
+    Panel panel = timeline.upperPanel(deviationHeight, {});
+    std::vector<Plotted> plotted;
+    std::vector<Span> extents;
+    for (std::size_t index = 0; index < all.size(); ++index) {
+        const Series& series = all[index];
+        const auto shift =
+            static_cast<double>(series.samples->start - timeline.wire.network().start);
+        FigureRequest request = timeline.request;
+        request.span = {timeline.span.from - shift, timeline.span.to - shift};
+        request.layout = Layout::linked;
+        plotted.push_back({{&series},
+                           shortenedName(series.measurement().name),
+                           all.size() > 1 ? colourAmong(all, index) : RunId{1}});
+        Panel own = timePanel({&plotted.back(), 1}, request, progress);
+        Curve& curve = panel.curves.emplace_back(std::move(own.curves[0]));
+        Span extent = noSpan;
+        for (auto* points : {&curve.points, &curve.extremes}) {
+            for (Point& point : *points) {
+                point = {timeline.axis.place(own.x.valueAt(point.x) + shift),
+                         own.y.valueAt(point.y)};
+                extent = std::isnan(point.y) ? extent : widened(extent, point.y);
+            }
+        }
+        if (extent.width() >= 0) {
+            extents.push_back(extent);
+        }
+    }
+    extents.resize(std::max<std::size_t>(extents.size(), 1));
+    panel.y = samplesAxis(quantityOf(plotted), extents, 0.08,
+                          timeline.request.scale == Scale::logarithmic ? Scale::logarithmic
+                                                                       : Scale::linear,
+                          timeline.request.yRange);
+    for (Curve& curve : panel.curves) {
+        for (auto* points : {&curve.points, &curve.extremes}) {
+            std::ranges::for_each(*points, [&](Point& point) { point.y = panel.y.place(point.y); });
+        }
+    }
+    panel.sideLabel =
+        std::exchange(panel.y.label, {}) + (all.size() == 1 ? "\n" + plotted[0].label : "");
     if (panel.y.ticks.empty()) {
         giveRoundTicks(panel.y);
     }
-    panel.curves = own.curves;
-    for (auto* points : {&panel.curves[0].points, &panel.curves[0].extremes}) {
-        for (Point& point : *points) {
-            point.x = timeline.axis.place(own.x.valueAt(point.x) + shift);
+    return panel;
+}
+
+/// Each class's open times, on the capture's clock.
+Panel gatesPanel(const Timeline& timeline, const GateCheck& check) {
+    const Span span = timeline.span;
+    const Nanos from =
+        check.mainClock->converted(check.start + std::llround(std::max(span.from, 0.0)));
+    Panel panel = gateRows(check, [&](const GateClass& own) {
+        std::vector<Span> spans;
+        const Nanos phase =
+            from != missing
+                ? phaseIn(check.cycle, wrappingDifference(from, check.base) + check.mainShift)
+                : 0;
+        for (Nanos start = std::llround(std::max(span.from, 0.0)) - phase - check.cycle;
+             from != missing && static_cast<double>(start) < span.to; start += check.cycle) {
+            for (const auto& [open, close] : own.gate.windows()) {
+                if (const Span x = timeline.placed(static_cast<double>(start + open),
+                                                   static_cast<double>(start + close));
+                    x.width() > 0) {
+                    spans.push_back(x);
+                }
+            }
         }
+        return spans;
+    });
+    for (Tick& tick : panel.y.ticks) {
+        tick.label += " open";
     }
+    panel.x = timeline.upperPanel(0, {}).x;
+    panel.curves[0].backdrop = false;
+    panel.curves[0].muted = true;
+    panel.height = gatesHeight(&check, span);
     return panel;
 }
 
@@ -126,6 +190,7 @@ void addSingleFrames(Panel& panel, const Timeline& timeline, const LaneRows& row
     constexpr std::int64_t gapBytes = 12;
     const double perByte =
         timeline.request.linkRate ? 8e9 / static_cast<double>(*timeline.request.linkRate) : 0;
+    panel.nsPerByte = perByte;
     double wireNs = 0;
     for (const WireFrame& frame : frames) {
         // A further message is as long as the frame that it is in.
@@ -143,44 +208,46 @@ void addSingleFrames(Panel& panel, const Timeline& timeline, const LaneRows& row
 void addStretches(Panel& panel, const Timeline& timeline, const LaneRows& rows) {
     const auto count = static_cast<std::size_t>(std::max(timeline.request.columns / 3, 1));
     const std::vector<Wire::Lanes> columns = timeline.wire.lanesIn(timeline.span, count);
-    const auto timeAt = [&](auto column) {
-        return timeline.span.from + timeline.span.width() *
-                                        static_cast<double>(column - columns.begin()) /
-                                        static_cast<double>(count);
-    };
+    const Span x = timeline.placed(timeline.span.from, timeline.span.to);
     for (int row = 0; row < rows.count(); ++row) {
-        const auto isUsed = [&](const Wire::Lanes& lanes) {
-            return (lanes & rows.lanesOf(row)).any();
-        };
-        for (auto from = columns.begin();
-             (from = std::find_if(from, columns.end(), isUsed)) != columns.end();) {
-            const auto to = std::find_if_not(from, columns.end(), isUsed);
-            rows.addBox(panel, row, timeline.placed(timeAt(from), timeAt(to)), boxHeight);
-            from = to;
-        }
+        rows.addRuns(panel, row, count, x, boxHeight,
+                     [&, lanes = rows.lanesOf(row)](std::size_t column) {
+                         return (columns[column] & lanes).any();
+                     });
     }
 }
 
 /// In the middle of each hole, and one for each few pixels of a row.
 Curve troubleMarks(const Timeline& timeline, const LaneRows& rows) {
+    const Network& network = timeline.wire.network();
     Curve curve{"trouble", RunId{2}, Curve::Shape::crosses};
     std::set<std::pair<int, int>> taken;
-    for (const Event& event : timeline.wire.network().events) {
-        const bool ofBreak =
-            event.stream && event.kind != Event::Kind::start && event.kind != Event::Kind::stop;
-        const Nanos time =
-            event.time - (event.kind == Event::Kind::restart ? 0 : event.interval / 2);
-        if (!ofBreak || !timeline.holds(time) ||
-            (timeline.wire.network().streams[*event.stream].folded &&
-             !rows.hasOwn(*event.stream))) {
-            continue;
-        }
+    const auto mark = [&](Nanos time, std::size_t stream) {
         const double share =
             (static_cast<double>(time) - timeline.span.from) / timeline.span.width();
-        if (const int row = rows.rowOf(*event.stream);
+        if (const int row = rows.rowOf(stream);
+            timeline.holds(time) &&
             taken.emplace(row, share * timeline.request.columns / 6).second) {
             curve.points.push_back(
                 {timeline.axis.place(static_cast<double>(time)), static_cast<double>(row)});
+        }
+    };
+    for (const Event& event : network.events) {
+        const bool ofBreak = event.stream && event.kind != EventKind::start &&
+                             event.kind != EventKind::stop &&
+                             (!network.streams[*event.stream].folded || rows.hasOwn(*event.stream));
+        if (event.report ? event.stream && isTrouble(*event.report) : ofBreak) {
+            mark(event.time - (event.kind == EventKind::restart ? 0 : event.interval / 2),
+                 *event.stream);
+        }
+    }
+    if (timeline.gates != nullptr) {
+        std::map<std::size_t, std::size_t> streams;
+        for (std::size_t index = 0; index < network.streams.size(); ++index) {
+            streams[network.streams[index].track] = index;
+        }
+        for (const GateFinding& each : timeline.gates->worst) {
+            mark(each.frame.time, streams[each.track]);
         }
     }
     std::ranges::sort(curve.points, {}, &Point::x);
@@ -209,7 +276,9 @@ Panel lanesPanel(const Timeline& timeline, Figure& figure) {
     }
     if (!panel.curves.emplace_back(troubleMarks(timeline, rows)).points.empty()) {
         figure.notes.emplace_back(
-            "A cross marks lost or overtaken frames, missed cycles or a restart.");
+            fmt::format("A cross marks lost or overtaken frames, missed cycles, a restart{} or "
+                        "trouble that a protocol reports.",
+                        timeline.gates != nullptr ? ", a violation of the schedule" : ""));
     }
     return panel;
 }
@@ -217,12 +286,12 @@ Panel lanesPanel(const Timeline& timeline, Figure& figure) {
 /// A line through every panel, with its number above the first and its words below the last.
 void addMarkedMoments(Figure& figure, const Timeline& timeline) {
     const Network& network = timeline.wire.network();
-    std::vector<Moment> moments = momentsOf(network);
-    std::erase_if(
-        moments, [&](const Moment& each) { return !each.mark || !timeline.holds(each.lead.time); });
+    std::vector<Moment> moments;
+    std::ranges::copy_if(
+        timeline.wire.moments(), std::back_inserter(moments),
+        [&](const Moment& each) { return each.mark && timeline.holds(each.lead.time); });
     std::ranges::sort(moments, {}, &Moment::mark);
     std::vector<Tick> callouts;
-    std::vector<std::string> notes;
     std::size_t labelled = 0;
     for (const Moment& each : moments) {
         const auto time = static_cast<double>(each.lead.time);
@@ -233,12 +302,11 @@ void addMarkedMoments(Figure& figure, const Timeline& timeline) {
             callouts.back().at - callouts[labelled].at < room ? labelled : callouts.size() - 1;
         callouts[labelled].label +=
             fmt::format("{}{}", callouts[labelled].label.empty() ? "" : ",", *each.mark);
-        notes.push_back(
+        figure.markNotes.push_back(
             fmt::format("{}. At {}{}: {}.", *each.mark, formatDuration(time),
                         each.lead.packet ? fmt::format(" (packet {})", *each.lead.packet) : "",
                         singleLine(momentWords(each, network))));
     }
-    figure.notes.insert(figure.notes.begin(), notes.begin(), notes.end());
     for (Panel& panel : figure.panels) {
         panel.callouts = callouts;
         std::ranges::for_each(callouts, [](Tick& each) { each.label.clear(); });
@@ -247,24 +315,40 @@ void addMarkedMoments(Figure& figure, const Timeline& timeline) {
 
 } // namespace
 
-Figure timelineFigure(const Series& series, const FigureRequest& request,
+int gatesHeight(const GateCheck* check, Span span) {
+    constexpr double mostCycles = 60;
+    const bool shown = check != nullptr && !check->proposed && check->hasGates &&
+                       span.width() <= mostCycles * static_cast<double>(check->cycle);
+    return shown ? 14 * static_cast<int>(check->classes.size()) + 12 : 0;
+}
+
+Figure timelineFigure(std::span<const Series> all, const FigureRequest& wanted,
                       const Progress& progress) {
+    const Series& series = all.front();
+    const GateCheck* gates = series.gates && !series.gates->proposed ? series.gates.get() : nullptr;
+    FigureRequest request = wanted;
+    request.linkRate = wanted.linkRate || gates == nullptr ? wanted.linkRate : gates->linkRate;
     const Network& network = series.wire->network();
     const Timeline timeline{
         *series.wire, request,
-        request.span.value_or(Span{0, std::max(static_cast<double>(network.length), 1.0)})};
+        request.span.value_or(Span{0, std::max(static_cast<double>(network.length), 1.0)}), gates};
     Figure figure = networkFigureOf(series.picked.run, request);
     if (network.hasLengths) {
         figure.panels.push_back(loadPanel(timeline));
     }
-    if (series.samples && series.samples->count() > 0) {
-        figure.panels.push_back(deviationPanel(timeline, series, progress));
+    std::vector<Series> drawn;
+    std::ranges::copy_if(all, std::back_inserter(drawn), fitsTimeline);
+    if (!drawn.empty()) {
+        figure.panels.push_back(samplesPanel(timeline, drawn, progress));
+    }
+    if (gatesHeight(gates, timeline.span) > 0) {
+        figure.panels.push_back(gatesPanel(timeline, *gates));
     }
     figure.panels.push_back(lanesPanel(timeline, figure));
     addMarkedMoments(figure, timeline);
     if (network.eventsLeftOut > 0) {
-        figure.notes.push_back(fmt::format("The {} smallest losses and gaps are not marked.",
-                                           formatCount(network.eventsLeftOut)));
+        figure.notes.push_back(fmt::format("Not marked: {}, the smallest or latest of their kinds.",
+                                           formatCount(network.eventsLeftOut, "event")));
     }
     if (request.span) {
         figure.notes.push_back(fmt::format(

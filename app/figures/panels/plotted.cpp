@@ -23,6 +23,15 @@ std::vector<const Samples*> Plotted::sets() const {
     return all;
 }
 
+RunId colourAmong(std::span<const Series> series, std::size_t index) {
+    std::set<std::optional<RunId>> runs;
+    const bool shared = std::ranges::any_of(series, [&](const Series& each) {
+        return each.picked.run.id && !runs.insert(each.picked.run.id).second;
+    });
+    return shared ? RunId{static_cast<long long>(index) + 1}
+                  : series[index].picked.run.id.value_or(RunId{1});
+}
+
 Span widened(Span span, double value) {
     return {std::min(span.from, value), std::max(span.to, value)};
 }

@@ -21,6 +21,9 @@ struct Plotted {
     const Measurement& measurement() const { return members.front()->measurement(); }
 };
 
+/// Its run's, unless some of the series are of one run.
+RunId colourAmong(std::span<const Series> series, std::size_t index);
+
 Span widened(Span span, double value);
 
 /// "Round trip", or more than one if their metrics differ.
@@ -53,6 +56,8 @@ const Spike& spikeOf(const Series& series, const FigureRequest& request);
 /// The time plot, and under it the devices' counters.
 std::vector<Panel> counterPanels(const Plotted& plotted, const FigureRequest& request,
                                  const Progress& progress);
+Panel stabilityPanel(std::span<const Plotted> plotted, const FigureRequest& request,
+                     const Progress& progress);
 Panel heatPanel(const Plotted& plotted, const FigureRequest& request, const Progress& progress);
 Panel stagesPanel(const Plotted& plotted, const FigureRequest& request);
 

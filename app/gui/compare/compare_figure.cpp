@@ -54,8 +54,8 @@ std::vector<Series> loadAll(const Workbench& workbench, const std::vector<Picked
     std::vector<Series> series;
     for (const Picked& picked : runs) {
         const auto found = std::ranges::find_if(known, [&](const Series& each) {
-            return request.kind != FigureKind::phase && each.samples &&
-                   each.samples->counts.empty() &&
+            return request.kind != FigureKind::phase && request.kind != FigureKind::stability &&
+                   each.samples && each.samples->counts.empty() &&
                    each.measurement().metric == picked.measurement().metric &&
                    each.picked.index == picked.index && hasSameSamples(each.picked.run, picked.run);
         });

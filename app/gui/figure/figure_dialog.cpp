@@ -86,11 +86,7 @@ FigureDialog::FigureDialog(QWidget* parent, std::vector<Picked> runs, const KeyV
     loading_.start(
         [workbench = WindowContext::of(*this).workbench(), runs = runs_,
          options](const Progress& progress) {
-            std::vector<Series> series;
-            for (const Picked& picked : runs) {
-                series.push_back(seriesFor(workbench, picked, requestOf(options), progress));
-            }
-            return series;
+            return seriesFor(workbench, runs, requestOf(options), progress);
         },
         [this](std::vector<Series> series) {
             series_ = std::move(series);

@@ -4,12 +4,15 @@
 #include "app/figures/plot_kinds.h"
 #include "app/gui/figure/figure_dialog.h"
 #include "app/gui/network/network_tables.h"
+#include "app/gui/network/schedule_dialog.h"
 #include "app/gui/shared/banner.h"
 #include "app/gui/shared/figure_view.h"
 #include "app/gui/shared/labels.h"
 #include "app/gui/shared/run_facts.h"
 #include "app/gui/shared/window_context.h"
 #include "core/measure/campaigns.h"
+#include "core/measure/verdict/gate_limits.h"
+#include "core/workbench/gate_views.h"
 #include "core/workbench/network_views.h"
 
 #include <QBoxLayout>
@@ -24,6 +27,7 @@ namespace takt::gui {
 namespace {
 
 constexpr std::size_t worstOfStream = 50;
+constexpr std::size_t mostSharing = 7;
 constexpr double cyclesAroundPlace = 2;
 
 QString joinedSentences(const std::vector<std::string>& sentences) {
@@ -32,14 +36,49 @@ QString joinedSentences(const std::vector<std::string>& sentences) {
     return all.join(' ');
 }
 
+struct ReadNetwork {
+    std::vector<Series> series;
+    WorstFrames worst;
+};
+
+/// `known` has the wire and the gates, if they have been read.
+ReadNetwork readNetwork(const Workbench& workbench, const Series& known,
+                        std::span<const std::size_t> sharing, bool needsGates,
+                        const Progress& progress) {
+    const Run& run = known.picked.run;
+    const bool ofCapture = isOfCapture(run);
+    const std::shared_ptr<const Wire> wire =
+        known.wire || !ofCapture ? known.wire : workbench.wire(run, progress.part(0, 0.7));
+    ReadNetwork read{{ofCapture && isMeasured(known.picked)
+                          ? workbench.load(known.picked, progress.part(0.7, 0.8))
+                          : Series{known.picked}}};
+    Series& main = read.series[0];
+    main.wire = wire;
+    main.gates = known.gates || !needsGates
+                     ? known.gates
+                     : workbench.gates(run, run.gates.value_or(CheckedGates()).options,
+                                       progress.part(0.8, 1));
+    if (main.samples) {
+        read.worst.samples =
+            worstSamples(*main.samples, worstOfStream, traitsOf(main.measurement().metric).worst,
+                         progress.part(1, 1));
+        read.worst.packets = workbench.packetsOf(main, read.worst.samples);
+        read.worst.start = main.samples->start;
+    }
+    for (const std::size_t index : sharing) {
+        read.series.push_back(workbench.load({run, index}, progress.part(1, 1)));
+    }
+    return read;
+}
+
 } // namespace
 
 NetworkPage::NetworkPage()
     : title_(plainLabel({}, 1.35, QFont::DemiBold)), view_(new QComboBox), filter_(new QLineEdit),
-      rate_(new QComboBox), export_(new QPushButton(tr("E&xport…"))),
-      warnings_(new Banner(Banner::Tone::warning)), overview_(plainLabel()),
-      figure_(new FigureView(tr("Network figure"))), lanes_(new QScrollBar),
-      explanation_(quietLabel({}, 0.95)), tables_(new NetworkTables) {
+      rate_(new QComboBox), schedule_(new QPushButton(tr("Sc&hedule…"))),
+      export_(new QPushButton(tr("E&xport…"))), warnings_(new Banner(Banner::Tone::warning)),
+      overview_(plainLabel()), figure_(new FigureView(tr("Network figure"))),
+      lanes_(new QScrollBar), explanation_(quietLabel({}, 0.95)), tables_(new NetworkTables) {
     warnings_->setAccessibleName(tr("Warnings about the capture"));
     overview_->setAccessibleName(tr("Overview"));
     overview_->setWordWrap(true);
@@ -61,9 +100,10 @@ NetworkPage::NetworkPage()
     connect(tables_, &NetworkTables::placeWanted, this, &NetworkPage::goTo);
     connect(tables_, &NetworkTables::measurementWanted, this,
             [this](std::size_t index) { emit measurementChosen(*loaded_->run.id, index); });
+    connect(tables_, &NetworkTables::measurementToggled, this, &NetworkPage::toggle);
     connect(&loading_, &LatestJob::failed, this, &NetworkPage::showNothing);
     connect(&loading_, &LatestJob::progressed, this, [this](int percent) {
-        if (!series_.wire) {
+        if (figure_->figure() == nullptr) {
             figure_->showMessage(tr("Reading the frames… %1 %").arg(percent));
         }
     });
@@ -75,7 +115,7 @@ QLayout* NetworkPage::makeHeading() {
     title_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
     view_->setAccessibleName(tr("Network view"));
     for (const PlotKind& each : plotKinds()) {
-        if (each.needs == PlotKind::Needs::network) {
+        if (each.ofNetwork != nullptr) {
             view_->addItem(tr(each.title), static_cast<int>(each.kind));
         }
     }
@@ -90,7 +130,9 @@ QLayout* NetworkPage::makeHeading() {
     for (const double rate : {1e7, 1e8, 1e9, 2.5e9, 5e9, 1e10, 2.5e10}) {
         rate_->addItem(text(formatBitRate(rate)), rate);
     }
-    connect(view_, &QComboBox::activated, this, &NetworkPage::redraw);
+    schedule_->setToolTip(tr("Check the frames against a taprio schedule or cbs"));
+    connect(schedule_, &QPushButton::clicked, this, &NetworkPage::offerSchedule);
+    connect(view_, &QComboBox::activated, this, &NetworkPage::chooseView);
     connect(rate_, &QComboBox::activated, this, &NetworkPage::redraw);
     connect(filter_, &QLineEdit::textChanged, this, [this](const QString& words) {
         tables_->listStreams(words.toStdString());
@@ -102,6 +144,7 @@ QLayout* NetworkPage::makeHeading() {
     heading->addWidget(view_);
     heading->addWidget(filter_, 1);
     heading->addWidget(rate_);
+    heading->addWidget(schedule_);
     heading->addWidget(export_);
     return heading;
 }
@@ -157,7 +200,12 @@ bool NetworkPage::eventFilter(QObject* /*watched*/, QEvent* event) {
 
 void NetworkPage::catchUp() {
     title_->setText(wanted_ ? text(runLabel(wanted_->run)) : QString());
-    if (!wanted_ || !isOfCapture(wanted_->run)) {
+    const bool ofCapture = wanted_ && isOfCapture(wanted_->run);
+    for (QWidget* control : std::initializer_list<QWidget*>{view_, filter_, rate_, schedule_}) {
+        control->setEnabled(ofCapture);
+    }
+    if (!ofCapture &&
+        (!wanted_ || wanted_->run.state == RunState::running || !gatesOf(wanted_->run))) {
         loaded_.reset();
         showNothing(tr("This page shows a capture as a whole. Choose one in the list, drop one on "
                        "the window, or use Lab > Watch an interface."));
@@ -165,30 +213,29 @@ void NetworkPage::catchUp() {
     }
     const std::optional<Picked> before = std::exchange(loaded_, wanted_);
     const bool sameRun = before && hasSameSamples(before->run, loaded_->run);
-    if (sameRun && before->index == loaded_->index) {
-        series_.picked = *loaded_;
-    } else if (sameRun && series_.wire) {
-        loadSamples(series_.wire);
-    } else {
-        showNothing({});
-        loading_.start([workbench = WindowContext::of(*this).workbench(), run = loaded_->run](
-                           const Progress& progress) { return workbench.wire(run, progress); },
-                       [this](const std::shared_ptr<const Wire>& wire) {
-                           const Run& run = loaded_->run;
-                           overview_->setText(
-                               joinedSentences(overviewSentences(run, wire->network())));
-                           warnings_->setMessages(overviewWarnings(run));
-                           tables_->showNetwork(run, wire);
-                           tables_->show();
-                           loadSamples(wire);
-                       });
+    const bool sameSchedule = sameRun && hasSameSchedule(before->run, loaded_->run);
+    if (sameSchedule && before->index == loaded_->index && !series_.empty()) {
+        series_[0].picked = *loaded_;
+        return;
     }
+    sharing_.clear();
+    const int gatesView = view_->findData(static_cast<int>(FigureKind::gates));
+    if (!sameRun) {
+        showNothing({});
+        view_->setCurrentIndex(!ofCapture                           ? gatesView
+                               : view_->currentIndex() == gatesView ? 0
+                                                                    : view_->currentIndex());
+    } else if (!sameSchedule && !series_.empty()) {
+        series_[0].gates.reset();
+        view_->setCurrentIndex(gatesView);
+    }
+    load();
 }
 
 void NetworkPage::showNothing(const QString& why) {
     loading_.abandon();
     looking_.abandon();
-    series_ = {};
+    series_.clear();
     span_.reset();
     surroundings_.clear();
     overview_->clear();
@@ -198,27 +245,85 @@ void NetworkPage::showNothing(const QString& why) {
     figure_->showMessage(why);
 }
 
-void NetworkPage::loadSamples(std::shared_ptr<const Wire> wire) {
+void NetworkPage::load() {
+    Series known = series_.empty() ? Series() : series_[0];
+    known.picked = loaded_.value();
     loading_.start(
-        [workbench = WindowContext::of(*this).workbench(), picked = *loaded_,
-         wire = std::move(wire)](const Progress& progress) {
-            Series series = isMeasured(picked) ? workbench.load(picked, progress) : Series{picked};
-            series.wire = wire;
-            WorstFrames worst;
-            if (series.samples) {
-                worst.samples = worstSamples(*series.samples, worstOfStream, true, progress);
-                worst.packets = workbench.packetsOf(series, worst.samples);
-                worst.start = series.samples->start;
-            }
-            return std::pair(std::move(series), std::move(worst));
+        [workbench = WindowContext::of(*this).workbench(), known, sharing = sharing_,
+         needsGates =
+             loaded_->run.gates || request().kind == FigureKind::gates](const Progress& progress) {
+            return readNetwork(workbench, known, sharing, needsGates, progress);
         },
-        [this](const std::pair<Series, WorstFrames>& result) {
-            series_ = result.first;
-            if (series_.samples) {
-                tables_->showWorst(series_.picked, result.second);
+        [this, known, isFirst = series_.empty()](const ReadNetwork& read) {
+            series_ = read.series;
+            const Series& main = series_[0];
+            if (isFirst) {
+                tables_->showNetwork(main.picked.run, main.wire);
+                tables_->show();
             }
+            if (main.samples) {
+                tables_->showWorst(main.picked, read.worst);
+            }
+            if (isFirst || main.gates != known.gates || !main.gates) {
+                tables_->showGates(main.gates.get());
+            }
+            if (main.gates != known.gates && request().kind == FigureKind::gates) {
+                tables_->raiseGates();
+            }
+            describe();
             redraw();
         });
+}
+
+void NetworkPage::describe() {
+    const Series& main = series_.at(0);
+    const Run& run = main.picked.run;
+    const bool ofGates = request().kind == FigureKind::gates;
+    std::vector<std::string> sentences =
+        ofGates ? gateSentences(*main.gates) : overviewSentences(run, main.wire->network());
+    if (!ofGates && main.gates && !main.gates->proposed) {
+        sentences.push_back("Gates: " + gateSentences(*main.gates).front());
+    }
+    overview_->setText(joinedSentences(sentences));
+    warnings_->setMessages(ofGates ? textsOf(main.gates->notices) : overviewWarnings(run));
+}
+
+void NetworkPage::chooseView() {
+    const bool ofGates = request().kind == FigureKind::gates;
+    if (series_.empty() || (ofGates && !series_[0].gates)) {
+        figure_->showMessage({});
+        load();
+        return;
+    }
+    if (ofGates) {
+        tables_->raiseGates();
+    }
+    describe();
+    redraw();
+}
+
+void NetworkPage::toggle(std::size_t measurement) {
+    if (measurement == loaded_->index) {
+        return;
+    }
+    if (std::erase(sharing_, measurement) == 0) {
+        if (sharing_.size() == mostSharing) {
+            WindowContext::of(*this).say(
+                tr("A plot has room for %1 streams.").arg(mostSharing + 1));
+            return;
+        }
+        sharing_.push_back(measurement);
+    }
+    view_->setCurrentIndex(0);
+    load();
+}
+
+void NetworkPage::offerSchedule() {
+    KeyValues options = loaded_.value().run.gates.value_or(CheckedGates()).options;
+    if (rate_->currentIndex() > 0) {
+        options.emplace("rate", rate_->currentText().toStdString());
+    }
+    askForSchedule(this, loaded_->run, options);
 }
 
 FigureRequest NetworkPage::request() const {
@@ -233,35 +338,46 @@ FigureRequest NetworkPage::request() const {
 }
 
 void NetworkPage::redraw() {
-    if (!series_.wire) {
+    const bool ofGates = request().kind == FigureKind::gates;
+    if (series_.empty() || (ofGates && !series_[0].gates)) {
         return;
     }
-    const int above = request().isAgainstTime() ? loadHeight + deviationHeight : 20;
+    const Series& main = series_[0];
+    if (ofGates) {
+        lanes_->hide();
+        figure_->showSeries({main}, {.kind = FigureKind::gates});
+        return;
+    }
+    const Span shownSpan =
+        span_.value_or(Span{0, static_cast<double>(main.wire->network().length)});
+    const int above = request().isAgainstTime()
+                          ? loadHeight + deviationHeight + gatesHeight(main.gates.get(), shownSpan)
+                          : 20;
     // Lanes may be squeezed a little, and the last is that of all other traffic.
     const int fitting = std::max((figure_->height() - above - lanesHeight(0)) / 13 - 1, 1);
     const QSignalBlocker quiet(lanes_);
-    lanes_->setRange(
-        0, std::max(static_cast<int>(laneCountOf(*series_.wire, request())) - fitting, 0));
+    lanes_->setRange(0,
+                     std::max(static_cast<int>(laneCountOf(*main.wire, request())) - fitting, 0));
     lanes_->setPageStep(fitting);
     lanes_->setVisible(lanes_->maximum() > 0);
     FigureRequest shown = request();
     shown.laneCount = static_cast<std::size_t>(fitting);
-    figure_->showSeries({series_}, shown);
+    figure_->showSeries(series_, shown);
 }
 
 void NetworkPage::goTo(const NetworkPlace& place) {
-    if (!series_.wire) {
+    if (series_.empty() || !series_[0].wire) {
         return;
     }
-    const Network& network = series_.wire->network();
-    const std::optional<double> period =
-        place.stream ? network.streams[*place.stream].periodNs : std::nullopt;
-    const double around =
-        cyclesAroundPlace * std::max(period.value_or(0), network.cycleNs().value_or(1e6));
+    const Network& network = series_[0].wire->network();
+    const double period = place.stream ? network.streams[*place.stream].periodNs.value_or(0) : 0;
+    const double around = place.aroundNs.value_or(
+        cyclesAroundPlace * std::max(period, network.cycleNs().value_or(1e6)));
     const auto time = static_cast<double>(place.time);
     span_ = {std::max(time - static_cast<double>(place.reach) - around, 0.0),
              std::min(time + around, std::max(static_cast<double>(network.length), 1.0))};
     view_->setCurrentIndex(0);
+    describe();
     const std::vector<std::size_t> shown = streamsMatching(network, request().streams);
     const auto lane = static_cast<int>(std::ranges::find(shown, place.stream) - shown.begin());
     if (lane < std::ssize(shown) &&
@@ -270,7 +386,7 @@ void NetworkPage::goTo(const NetworkPlace& place) {
     }
     redraw();
     looking_.start(
-        [wire = series_.wire, place](const Progress&) {
+        [wire = series_[0].wire, place](const Progress&) {
             return surroundingsWords(*wire, place.time, place.stream, place.reach);
         },
         [this](const std::string& words) {
@@ -283,19 +399,25 @@ void NetworkPage::explain() {
     const bool drawn = figure_->figure() != nullptr;
     export_->setEnabled(drawn);
     const bool ofPlace = !surroundings_.isEmpty() && figure_->request().isAgainstTime();
-    std::vector<std::string> notes = figure_->hiddenNotes();
-    // The table of events has those of the marks.
-    notes.erase(notes.begin(),
-                notes.begin() + (drawn ? std::ssize(figure_->figure()->panels[0].callouts)
-                                       : std::ssize(notes)));
-    explanation_->setText(ofPlace ? surroundings_ : joinedSentences(notes));
+    // The gates' notes stand above the figure.
+    const bool hasOwnNotes = drawn && figure_->request().kind != FigureKind::gates;
+    explanation_->setText(ofPlace       ? surroundings_
+                          : hasOwnNotes ? joinedSentences(figure_->hiddenNotes())
+                                        : QString());
     explanation_->setForegroundRole(ofPlace ? QPalette::WindowText : quietRole);
 }
 
 void NetworkPage::offerExport() {
     if (export_->isEnabled()) {
-        new FigureDialog(this, {series_.picked}, optionsOf(request()),
-                         text(series_.picked.run.name) + ' ' + view_->currentText().toLower());
+        std::vector<Picked> shown;
+        std::ranges::transform(series_, std::back_inserter(shown), &Series::picked);
+        FigureRequest wanted = request();
+        if (!wanted.isAgainstTime()) {
+            shown.resize(1);
+        }
+        wanted = wanted.kind == FigureKind::gates ? FigureRequest{.kind = wanted.kind} : wanted;
+        new FigureDialog(this, shown, optionsOf(wanted),
+                         text(shown[0].run.name) + ' ' + view_->currentText().toLower());
     }
 }
 

@@ -42,7 +42,12 @@ private:
     QWidget* makeFigureArea();
     void catchUp();
     void showNothing(const QString& why);
-    void loadSamples(std::shared_ptr<const Wire> wire);
+    /// Reads what `series_` lacks of the chosen run.
+    void load();
+    void chooseView();
+    void toggle(std::size_t measurement);
+    void offerSchedule();
+    void describe();
     FigureRequest request() const;
     void redraw();
     void goTo(const NetworkPlace& place);
@@ -52,6 +57,7 @@ private:
     QComboBox* view_;
     QLineEdit* filter_;
     QComboBox* rate_;
+    QPushButton* schedule_;
     QPushButton* export_;
     Banner* warnings_;
     QLabel* overview_;
@@ -63,8 +69,11 @@ private:
     std::optional<Picked> wanted_;
     /// Those of `series_`, or those that are being read.
     std::optional<Picked> loaded_;
-    Series series_;
-    /// Both views show it.
+    /// The first has the wire and the gates.
+    std::vector<Series> series_;
+    /// The measurements that share the plot with the chosen one.
+    std::vector<std::size_t> sharing_;
+    /// The timeline and the places in the cycle show it.
     std::optional<Span> span_;
     QString surroundings_;
     LatestJob loading_;

@@ -28,6 +28,7 @@ enum Tab {
     respondersTab,
     patternsTab,
     spikesTab,
+    eventsTab,
     setupTab
 };
 
@@ -39,7 +40,7 @@ RunDetails::RunDetails()
       stages_(new TableView(tr("Stages"))), notes_(quietLabel({}, 0.9)),
       parts_(new TableView(tr("Parts"))), responders_(new TableView(tr("Responders"))),
       setup_(new TableView(tr("Set-up"))), patterns_(new TableView(tr("Recurring patterns"))),
-      spikes_(new TableView(tr("Traced spikes"))) {
+      spikes_(new TableView(tr("Traced spikes"))), events_(new TableView(tr("Events of the log"))) {
     setAccessibleName(tr("Details"));
     setDocumentMode(true);
     statistics_->setContentsMargins(0, 6, 0, 0);
@@ -97,6 +98,7 @@ RunDetails::RunDetails()
 void RunDetails::addCauseTabs() {
     insertTab(patternsTab, patterns_, {});
     insertTab(spikesTab, spikes_, {});
+    insertTab(eventsTab, events_, {});
     patterns_->setStatusTip(tr("A click or Enter on a row folds the run at that interval."));
     spikes_->setStatusTip(tr("A click or Enter on a row shows what ran on its CPU."));
     for (const auto chosen : {&TableView::cellClicked, &TableView::cellActivated}) {
@@ -131,6 +133,13 @@ void RunDetails::showSpikes(const std::vector<Spike>& spikes) {
     showTab(*this, spikesTab, !spikes.empty());
 }
 
+void RunDetails::showEvents(Table events) {
+    setTabText(eventsTab, tr("Events (%1)").arg(events.rows.size()));
+    events.rows.resize(std::min(events.rows.size(), mostUnmeasuredListed));
+    events_->setTable(events);
+    showTab(*this, eventsTab, !events.rows.empty());
+}
+
 void RunDetails::showRun(const Picked& picked) {
     const Run& run = picked.run;
     const bool measured = !run.measurements.empty();
@@ -147,6 +156,9 @@ void RunDetails::showRun(const Picked& picked) {
     showRoundTrips(run);
     showPatterns(picked);
     showSpikes({});
+    if (other) {
+        showEvents({});
+    }
     Table setup = setupTable(run);
     setup.rows.emplace_back(setup.header.size(), TableCell{}).front().text = "source";
     setup.rows.back().back().text = run.source;
@@ -182,7 +194,7 @@ void RunDetails::showStreams(const Picked& picked, std::vector<OtherStream> othe
     const Readings* first = measured_ > 0 ? run.measurements[0].recipeAs<Readings>() : nullptr;
     const bool isPooled = first != nullptr && !first->pooled.empty();
     setTabText(streamsTab, tr("%1s (%2)")
-                               .arg(text(capitalised(mainTraitsOf(run).groupNoun())))
+                               .arg(text(capitalised(mainTraitsOf(run).groupNoun)))
                                .arg(all - (isPooled ? 1 : 0)));
     showTab(*this, streamsTab, all > 1 || (all == 1 && measured_ == 0));
     if (all > 0 && measured_ == 0) {

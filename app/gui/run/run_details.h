@@ -26,6 +26,8 @@ public:
     /// The statistics of the selected span, or of the whole.
     void showPart(const Measurement& part, const WorstFrames& worst);
     void showSpikes(const std::vector<Spike>& spikes);
+    /// Of a time daemon's log.
+    void showEvents(Table events);
     void showStreams(const Picked& picked, std::vector<OtherStream> others);
 
     QSize sizeHint() const override { return {500, 180}; }
@@ -61,6 +63,7 @@ private:
     TableView* setup_;
     TableView* patterns_;
     TableView* spikes_;
+    TableView* events_;
     std::vector<double> intervals_;
     std::vector<std::int64_t> tracedFrames_;
 };

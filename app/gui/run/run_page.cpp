@@ -15,6 +15,7 @@
 #include "core/measure/verdict/trust.h"
 #include "core/model/stops.h"
 #include "core/model/text.h"
+#include "core/workbench/network_views.h"
 #include "core/workbench/output/extract.h"
 #include "core/workbench/output/sample_export.h"
 #include "core/workbench/output/stream_export.h"
@@ -271,11 +272,17 @@ void RunPage::showPart(const Measurement* part, const QString& span) {
 void RunPage::listStreams() {
     listing_.abandon();
     if (!picked_.run.campaign && picked_.run.state != RunState::running) {
-        listing_.start([workbench = WindowContext::of(*this).workbench(),
-                        run = picked_.run](const Progress&) { return workbench.otherStreams(run); },
-                       [this](std::vector<OtherStream> others) {
-                           details_->showStreams(picked_, std::move(others));
-                       });
+        listing_.start(
+            [workbench = WindowContext::of(*this).workbench(), run = picked_.run](const Progress&) {
+                const std::optional<Network> log =
+                    isOfCapture(run) ? std::nullopt : workbench.network(run);
+                return std::pair(workbench.otherStreams(run),
+                                 log && log->isLog ? logEventTable(*log) : Table());
+            },
+            [this](std::pair<std::vector<OtherStream>, Table> found) {
+                details_->showStreams(picked_, std::move(found.first));
+                details_->showEvents(std::move(found.second));
+            });
     }
 }
 

@@ -253,8 +253,8 @@ void RunPlots::summarise() {
             if (part.measurement().summary.binned) {
                 return std::pair(part, WorstFrames{part.worstKept});
             }
-            const bool bothSigns = !isLatency(part.measurement().metric);
-            WorstFrames worst{worstSamples(*part.samples, worstListed, bothSigns, progress)};
+            const Worst end = traitsOf(part.measurement().metric).worst;
+            WorstFrames worst{worstSamples(*part.samples, worstListed, end, progress)};
             worst.responders = respondersOf(workbench, series.picked, worst.samples, progress);
             worst.packets = workbench.packetsOf(part, worst.samples);
             worst.start = part.samples->start;

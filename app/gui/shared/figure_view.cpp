@@ -100,6 +100,7 @@ void FigureView::remake() {
 void FigureView::draw(Figure figure) {
     if (!captions_) {
         notes_ = std::exchange(figure.notes, {});
+        figure.markNotes.clear();
         figure.title.clear();
         figure.panels.at(0).title.clear();
     }

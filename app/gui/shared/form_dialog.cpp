@@ -27,6 +27,10 @@ void FormDialog::addRow(QWidget* wide) {
     form_->addRow(wide);
 }
 
+void FormDialog::showProblem(const QString& problem) {
+    problem_->setMessages({problem.toStdString()});
+}
+
 void FormDialog::ask(const QString& verb, std::function<void()> accepted) {
     auto* buttons = new QDialogButtonBox(QDialogButtonBox::Cancel);
     QPushButton* go = buttons->addButton(verb, QDialogButtonBox::AcceptRole);
@@ -36,7 +40,7 @@ void FormDialog::ask(const QString& verb, std::function<void()> accepted) {
             accepted();
             accept();
         } catch (const InputError& error) {
-            problem_->setMessages(QStringList{QString::fromUtf8(error.what())});
+            showProblem(QString::fromUtf8(error.what()));
             adjustSize();
         }
     });

@@ -18,6 +18,7 @@ public:
     /// The label is also the field's accessible name.
     void addRow(const QString& label, QWidget* field);
     void addRow(QWidget* wide);
+    void showProblem(const QString& problem);
     /// Returns at once. If `accepted` throws InputError, the dialog shows it and stays open.
     void ask(const QString& verb, std::function<void()> accepted);
 

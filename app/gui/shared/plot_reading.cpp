@@ -57,6 +57,7 @@ std::string cellAt(const Panel& panel, Point at) {
 /// In a network's lanes: the frame at the mouse if single ones show, and else the lane.
 std::string laneAt(const Panel& panel, Point at, double nsPerPixel, const Wire* timeline) {
     constexpr std::size_t mostToTellApart = 500;
+    constexpr double longestFrame = 9240;
     const double ns = panel.x.valueAt(at.x);
     const auto row =
         static_cast<int>(std::clamp<long>(std::lround(at.y), 0, std::ssize(panel.y.ticks) - 1));
@@ -66,10 +67,15 @@ std::string laneAt(const Panel& panel, Point at, double nsPerPixel, const Wire* 
         return words;
     }
     // A frame is drawn from its timestamp on, so the mouse may be well past that.
-    const auto [first, end] = timeline->placesOf({ns - 200 * nsPerPixel, ns + 4 * nsPerPixel});
+    const double near = 4 * nsPerPixel;
+    const auto [first, end] =
+        timeline->placesOf({ns - near - longestFrame * panel.nsPerByte, ns + near});
     for (const WireFrame& frame :
          timeline->framesAt(first, end - first <= mostToTellApart ? end : first)) {
-        if (panel.laneRows[Wire::laneOf(frame.stream)] == row) {
+        if (panel.laneRows[Wire::laneOf(frame.stream)] == row &&
+            static_cast<double>(frame.time) +
+                    static_cast<double>(bytesOnWire(frame.length)) * panel.nsPerByte + near >=
+                ns) {
             words = formatExactDuration(static_cast<double>(frame.time)) + ": " +
                     frameWords(frame, timeline->network());
         }

@@ -14,9 +14,15 @@ bool hasSameSamples(const Run& before, const Run& now) {
            std::ranges::equal(before.measurements, now.measurements, same);
 }
 
+bool hasSameSchedule(const Run& before, const Run& now) {
+    return before.gates.value_or(CheckedGates()).options ==
+           now.gates.value_or(CheckedGates()).options;
+}
+
 bool isUnchanged(const Run& before, const Run& now) {
     return before.name == now.name && before.tags == now.tags && before.notes == now.notes &&
-           before.limits == now.limits && hasSameSamples(before, now);
+           before.limits == now.limits && hasSameSchedule(before, now) &&
+           hasSameSamples(before, now);
 }
 
 bool lacksPeriodicStream(const Run& run) {

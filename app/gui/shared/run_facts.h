@@ -7,7 +7,8 @@ namespace takt::gui {
 /// False once a run has ended, been adjusted or had frames attached: its samples must be read
 /// again.
 bool hasSameSamples(const Run& before, const Run& now);
-/// And the same labels.
+bool hasSameSchedule(const Run& before, const Run& now);
+/// Both of these, and the same labels.
 bool isUnchanged(const Run& before, const Run& now);
 
 /// A capture was searched to its end, and nothing in it was periodic. Other runs lack measurements

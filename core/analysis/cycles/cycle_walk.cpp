@@ -197,7 +197,7 @@ private:
         walk_.stepsBack += interval < 0 ? 1 : 0;
         if (interval > pauseAfter_) {
             ++pauses_;
-            breaks_.add({Break::Kind::pause, time, frames_, interval}, tracker_.highest());
+            breaks_.add({EventKind::pause, time, frames_, interval}, tracker_.highest());
             walk_.shortestPause = std::min(walk_.shortestPause, interval);
         } else {
             walk_.longestUnpaused = std::max(walk_.longestUnpaused, interval);
@@ -239,13 +239,12 @@ private:
         }
         const Nanos interval = lastKept_ != missing ? at - lastKept_ : 0;
         if (kind == Kind::next && index > highestBefore + 1) {
-            breaks_.add({Break::Kind::loss, at, frames_, interval, index - highestBefore - 1},
-                        index);
+            breaks_.add({EventKind::loss, at, frames_, interval, index - highestBefore - 1}, index);
         } else if (kind == Kind::overtaken) {
             breaks_.takeBack(index);
         } else if (kind == Kind::restart) {
             breaks_.settle();
-            breaks_.add({Break::Kind::restart, at, frames_, interval}, index);
+            breaks_.add({EventKind::restart, at, frames_, interval}, index);
         }
     }
 
@@ -314,7 +313,7 @@ private:
         gaps_ += cycles * shape_.framesPerCycle;
         // A pause has a break of its own.
         if (interval <= pauseAfter_) {
-            breaks_.add({Break::Kind::gap, next.time, frames_, interval, cycles}, next.index);
+            breaks_.add({EventKind::gap, next.time, frames_, interval, cycles}, next.index);
         }
     }
 

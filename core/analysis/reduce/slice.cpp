@@ -39,9 +39,11 @@ Samples slice(const Samples& samples, Along along, Span span, const Progress& pr
     return part;
 }
 
-std::vector<Sample> worstSamples(const Samples& samples, std::size_t most, bool byMagnitude,
+std::vector<Sample> worstSamples(const Samples& samples, std::size_t most, Worst end,
                                  const Progress& progress) {
-    const auto badness = [&](double ns) { return byMagnitude ? std::abs(ns) : ns; };
+    const auto badness = [&](double ns) {
+        return end == Worst::farthest ? std::abs(ns) : end == Worst::lowest ? -ns : ns;
+    };
     std::vector<Sample> worst;
     const auto belongs = [&](std::int64_t value) {
         return worst.size() < most || badness(samples.sample(value)) > badness(worst.back().ns);

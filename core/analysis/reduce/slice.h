@@ -2,6 +2,7 @@
 #pragma once
 
 #include "core/analysis/reduce/trace.h"
+#include "core/model/metric.h"
 
 namespace takt {
 
@@ -19,8 +20,8 @@ struct Sample {
 /// Those within the span, ends included.
 Samples slice(const Samples& samples, Along along, Span span, const Progress& progress = {});
 
-/// The largest first, or with `byMagnitude` the furthest from zero. Of equals, the earliest.
-std::vector<Sample> worstSamples(const Samples& samples, std::size_t most, bool byMagnitude,
+/// The worst first. Of equals, the earliest.
+std::vector<Sample> worstSamples(const Samples& samples, std::size_t most, Worst end,
                                  const Progress& progress = {});
 
 /// Of the samples nearest to that place, the one closest to `ns`. It opens a chunk or two.

@@ -1,7 +1,6 @@
 #pragma once
 
-#include "core/model/spill/spill_list.h"
-#include "core/model/time.h"
+#include "core/model/event.h"
 
 #include <deque>
 
@@ -10,9 +9,7 @@ namespace takt {
 /// A place where a stream's frames do not simply follow one another.
 struct Break {
     /// A gap is cycles without a frame that no counter explains.
-    enum class Kind { loss, gap, pause, restart, overtaking };
-
-    Kind kind = Kind::loss;
+    EventKind kind = EventKind::loss;
     /// The first frame after it, and that frame's number from 1.
     Nanos time = 0;
     std::int64_t frame = 0;

@@ -65,9 +65,21 @@ bool ColumnTraits::has(std::initializer_list<std::string_view> any) const {
     return std::ranges::find_first_of(words, any) != words.end();
 }
 
+void ColumnTraits::takeAsClock(const CsvTable& table, const ImportOptions& options) {
+    isClock = true;
+    unit = options.timeUnit ? options.timeUnit : unit;
+    tickNs = hasUnit() ? std::nullopt : options.tickNs;
+    unit = hasUnit() ? unit : options.unit;
+    if (!hasUnit()) {
+        throw Ambiguous(fmt::format("{} does not say the unit of its time, '{}'. Give --time-unit "
+                                    "or --unit: ns, us, ms or s. For a timer's ticks, give --tick.",
+                                    table.file().path(), name));
+    }
+}
+
 bool ColumnTraits::isNamedTime() const {
     return has({"time", "timestamp", "stamp", "ts", "t", "date", "datetime", "epoch", "elapsed",
-                "zeit", "temps"});
+                "zeit", "temps", "tick", "ticks", "tsc"});
 }
 
 bool ColumnTraits::isSequence() const {

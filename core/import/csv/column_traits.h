@@ -17,7 +17,9 @@ struct ColumnTraits : CsvColumn {
     bool monotonic = false;
 
     bool has(std::initializer_list<std::string_view> any) const;
-    bool hasUnit() const { return unit || selfEvident; }
+    bool hasUnit() const { return unit || tickNs || selfEvident; }
+    /// Gives it the unit that the options have for times. Throws Ambiguous if it then has none.
+    void takeAsClock(const CsvTable& table, const ImportOptions& options);
     bool isNamedTime() const;
     bool isSequence() const;
     bool isCount() const;

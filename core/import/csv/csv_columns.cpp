@@ -67,6 +67,8 @@ private:
         throw Ambiguous(fmt::format("{} {}. Give {}.", table_.file().path(), doubt, remedy));
     }
 
+    bool isUnitGiven() const { return options_.unit || options_.tickNs; }
+
     static std::string listOf(const std::vector<Candidate>& columns) {
         std::vector<std::string> names;
         for (const Candidate& column : columns | std::views::take(12)) {
@@ -113,8 +115,8 @@ private:
         std::vector<Candidate> times = those([&](const Candidate& each) {
             const bool unnamed = each.words.empty() && each.index == 0 &&
                                  table_.sample().size() >= 10 && all_.size() == 1;
-            return each.dates ||
-                   (each.monotonic && !each.isNamedLatency() && (each.isNamedTime() || unnamed));
+            return each.dates || ((each.monotonic || options_.tickNs) && !each.isNamedLatency() &&
+                                  (each.isNamedTime() || (unnamed && each.monotonic)));
         });
         if (times.empty()) {
             times = those([this](const Candidate& each) { return isUnnamedClock(each); });
@@ -142,17 +144,14 @@ private:
             return;
         }
         Candidate time = times[0];
-        if (!options_.timeUnit && !time.hasUnit() && options_.unit && all_.size() > 1) {
+        if (!options_.timeUnit && !time.hasUnit() && options_.unit && !options_.tickNs &&
+            all_.size() > 1) {
             chosen_.notices.push_back(
                 note("unit_assumed", fmt::format("'{}' is read in the same unit as the samples. "
                                                  "If it has another, give --time-unit.",
                                                  time.name)));
         }
-        time.unit = options_.timeUnit ? options_.timeUnit : time.unit ? time.unit : options_.unit;
-        if (!time.hasUnit()) {
-            ask(fmt::format("does not say the unit of its time, '{}'", time.name),
-                "--time-unit or --unit: ns, us, ms or s");
-        }
+        time.takeAsClock(table_, options_);
         chosen_.time = time;
         std::erase_if(all_, [&](const Candidate& each) { return each.index == time.index; });
     }
@@ -181,7 +180,7 @@ private:
     std::vector<Candidate> evidentMeasurements() {
         setAsideOtherTimes();
         std::vector<Candidate> sure = those([&](const Candidate& each) {
-            return !each.dates && (each.hasUnit() || (options_.unit && each.isNamedLatency()));
+            return !each.dates && (each.hasUnit() || (isUnitGiven() && each.isNamedLatency()));
         });
         if (const auto clock = std::ranges::find_if(
                 sure,
@@ -193,7 +192,7 @@ private:
         std::vector<Candidate> unsure = those([&](const Candidate& each) {
             return !each.dates && !each.hasUnit() && !each.isCount() &&
                    !(chosen_.time && (each.holdsLevels() || each.numbersRows())) &&
-                   !(options_.unit && each.isNamedLatency());
+                   !(isUnitGiven() && each.isNamedLatency());
         });
         if (!sure.empty() || unsure.empty()) {
             if (!unsure.empty()) {
@@ -208,19 +207,20 @@ private:
         }
         if (unsure.size() > 1) {
             ask("does not say which of these are times, or their unit: " + listOf(unsure),
-                options_.unit ? "--column" : "--column and --unit");
+                isUnitGiven() ? "--column" : "--column and --unit");
         }
         return unsure;
     }
 
     void addMeasured(Candidate column) {
         column.unit = column.unit ? column.unit : options_.unit;
+        column.tickNs = column.hasUnit() ? std::nullopt : options_.tickNs;
         if (!column.hasUnit()) {
             ask(fmt::format("does not say the unit of '{}'", column.name),
                 chosen_.time && !column.isNamedLatency()
                     ? "--unit ns, us, ms or s if it holds latencies; or --column none if each row "
                       "is one frame, for the period of their times"
-                    : "--unit ns, us, ms or s");
+                    : "--unit ns, us, ms or s, or --tick");
         }
         const Metric likely = column.has({"jitter"})  ? Metric::periodDeviation
                               : column.has({"delay"}) ? Metric::oneWayDelay

@@ -12,6 +12,10 @@ struct CsvColumn {
     /// Empty if each cell has its own, or is a date.
     std::optional<Nanos> unit;
     Metric metric = Metric::roundTrip;
+    /// In place of a unit.
+    std::optional<double> tickNs;
+    /// Its ticks are a timer's, which may wrap.
+    bool isClock = false;
 };
 
 /// What a table's columns are taken for.

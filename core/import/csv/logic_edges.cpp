@@ -89,12 +89,7 @@ std::optional<RunData> readLogicEdges(const CsvTable& table, const ImportOptions
         return std::nullopt;
     }
     ColumnTraits& clock = columns[0];
-    clock.unit = options.timeUnit ? options.timeUnit : clock.unit ? clock.unit : options.unit;
-    if (!clock.hasUnit()) {
-        throw Ambiguous(fmt::format("{} does not say the unit of its time, '{}'. Give --time-unit "
-                                    "or --unit: ns, us, ms or s.",
-                                    table.file().path(), clock.name));
-    }
+    clock.takeAsClock(table, options);
     CellReader times(clock, options.decimalMark ? *options.decimalMark
                                                 : decimalMarkOf(table, {&clock.index, 1}));
     std::vector<LogicChannel> channels;

@@ -144,20 +144,12 @@ private:
         for (CellReader& reader : readers_) {
             values_.push_back(reader.read(row));
         }
-        frames_.add({*time, sequenceIn(row).value_or(-1)});
+        frames_.add({*time, sequenceIn(row, columns_).value_or(-1)});
         for (std::size_t index = 0; index < readers_.size(); ++index) {
             if (const std::optional<Nanos> value = values_[index]) {
                 results_[index].rows.add({*time, std::ssize(frames_), *value});
             }
         }
-    }
-
-    /// A data frame writes 7.0 for 7, and a spreadsheet may group thousands.
-    std::optional<std::int64_t> sequenceIn(const CsvTable::Row& row) const {
-        const std::optional<Quantity> quantity =
-            columns_.sequence ? quantityIn(row[*columns_.sequence], columns_.decimalMark)
-                              : std::nullopt;
-        return quantity ? scaledNumber(quantity->number, 1) : std::nullopt;
     }
 
     /// The sequence column shows loss only if it always rises, and usually by one.

@@ -59,8 +59,9 @@ bool isPortHeading(const std::string& heading) {
         return std::ranges::any_of(texts, [&](std::string_view text) { return has(lower, text); });
     };
     return hasAny({"interface"}) ||
-           (hasAny({"port"}) && !hasAny({"src", "source", "dst", "dest", "udp", "tcp", "sport",
-                                         "dport", "report", "export"}));
+           (hasAny({"port"}) &&
+            !hasAny({"src", "source", "dst", "dest", "udp", "tcp", "sport", "dport", "report",
+                     "export", "transport", "support", "import"}));
 }
 
 /// The rows, which may have been sorted by any column.

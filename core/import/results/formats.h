@@ -14,6 +14,7 @@ TextFormat readCyclictest;
 TextFormat readCyclictestJson;
 TextFormat readHdrHistogram;
 TextFormat readIrtt;
+TextFormat readLinuxptp;
 TextFormat readPing;
 TextFormat readRtcTestbench;
 TextFormat readRtla;

@@ -14,8 +14,8 @@ std::string runSuffix(std::size_t index, std::size_t runs) {
 
 std::optional<RunData> readToolText(const TextFile& file, const ImportOptions& options) {
     for (TextFormat* read :
-         {readCyclictestJson, readIrtt, readWiresharkCsv, readRtla, readRtcTestbench, readSockperf,
-          readCyclictest, readHdrHistogram, readPing}) {
+         {readCyclictestJson, readIrtt, readWiresharkCsv, readLinuxptp, readRtla, readRtcTestbench,
+          readSockperf, readCyclictest, readHdrHistogram, readPing}) {
         if (std::optional<RunData> data = read(file, options)) {
             return data;
         }

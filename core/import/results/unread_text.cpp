@@ -20,7 +20,7 @@ constexpr const char* giveWakeups =
     "For wake-up latency, give the histogram of cyclictest or of rtla timerlat";
 constexpr const char* giveCapture = "Give a capture of the frames";
 
-constexpr std::array<UnreadText, 11> unreadTexts{{
+constexpr std::array<UnreadText, 9> unreadTexts{{
     {"# RTLA timerlat", "histogram", "a histogram of rtla's without its Index",
      "Leave out its --no-header and --no-index"},
     {"# RTLA ", "histogram", "a histogram of rtla's noise", giveWakeups},
@@ -28,10 +28,8 @@ constexpr std::array<UnreadText, 11> unreadTexts{{
     {"IRQ Timer Latency", "", "a summary of rtla's", giveWakeups},
     {"Operating System Noise", "CPU", "a summary of rtla's", giveWakeups},
     {"oslat V", "Core:", "a histogram of oslat's", giveWakeups},
-
-    {"ptp4l[", " freq ", "a log of linuxptp's", giveCapture},
-    {"phc2sys[", " freq ", "a log of linuxptp's", giveCapture},
-    {"master offset ", " path delay ", "a log of linuxptp's", giveCapture},
+    {"master offset ", " path delay ", "a log of linuxptp's without its times",
+     "Give its whole lines, which start as ptp4l[12.345] or have ptp4l[PID]: [12.345]"},
     {"[ ID] Interval", "Transfer", "a report of iperf's", giveCapture},
     {"libsigrok", "", "a logic analyser's export", "Give a CSV with the times of one kind of edge"},
 }};

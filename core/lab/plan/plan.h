@@ -80,6 +80,12 @@ struct StreamPlan {
     bool receiverHardwareTimestamps = false;
     EchoPlan echo;
 
+    /// Of its longest frame, without the FCS. A longer datagram goes in fragments.
+    std::int64_t frameBytes() const {
+        const std::int64_t headers = ethernet ? 0 : address.starts_with('[') ? 48 : 28;
+        return 14 + (vlan ? 4 : 0) +
+               (ethernet ? payloadBytes : std::min<std::int64_t>(payloadBytes + headers, 1500));
+    }
     /// Its frames, or the replies to them, are sent from there by our probe.
     bool leaves(const std::string& device) const {
         return sender == device || std::ranges::count(echo.servers, device) > 0;

@@ -160,6 +160,8 @@ std::span<const PlanKey> planKeys() {
         {"tuning.cbs"},
         {"tuning.cbs.queue"},
         {"tuning.cbs.class"},
+        {"tuning.cbs.bandwidth"},
+        {"tuning.cbs.frame"},
         {"tuning.cbs.idleslope"},
         {"tuning.cbs.sendslope"},
         {"tuning.cbs.hicredit"},

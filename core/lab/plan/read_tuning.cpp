@@ -119,6 +119,20 @@ std::variant<Etf, Cbs, Tbf> readQueueSettings(std::string_view kind, const Secti
     }
     if (kind == "cbs") {
         section.allow(keysOf("tuning.cbs"));
+        if (section.oneOf("idleslope", "bandwidth") == "bandwidth") {
+            for (const char* derived : {"sendslope", "hicredit", "locredit"}) {
+                if (section.has(derived)) {
+                    section.fail(derived, "follows from bandwidth and frame. Give either those "
+                                          "two, or all four numbers");
+                }
+            }
+            return Cbs{.idleSlopeKbit = (*section.bitRate("bandwidth") + 999) / 1000,
+                       .offload = section.flag("offload").value_or(false),
+                       .frameBytes = whole("frame", 64, 16'384)};
+        }
+        if (section.has("frame")) {
+            section.fail("frame", "needs bandwidth beside it, in place of the four numbers");
+        }
         return Cbs{whole("idleslope", 1, largest32), whole("sendslope", -largest32, 0),
                    whole("hicredit", 0, largest32), whole("locredit", -largest32, 0),
                    section.flag("offload").value_or(false)};

@@ -1,7 +1,7 @@
 // What a plan may change on a device. docs/plans.md has the keys.
 #pragma once
 
-#include "core/model/time.h"
+#include "core/network/gates/schedule.h"
 
 #include <array>
 #include <map>
@@ -17,12 +17,6 @@ struct QueueRange {
     int first = 0;
 };
 
-struct ScheduleEntry {
-    /// A bit for each traffic class whose gate is open.
-    unsigned open = 0;
-    Nanos duration = 0;
-};
-
 /// mqprio, taprio or prio. The bands of prio count as classes of one queue each.
 struct RootQdisc {
     std::string kind;
@@ -33,11 +27,22 @@ struct RootQdisc {
 
     // taprio only.
     Nanos baseTime = 0;
-    std::vector<ScheduleEntry> schedule;
+    std::vector<GateSchedule::Entry> schedule;
     bool offload = false;
 
     int classOf(std::int64_t priority) const {
         return classOfPriority.at(static_cast<std::size_t>(priority % 16));
+    }
+    Nanos cycle() const {
+        Nanos sum = 0;
+        for (const GateSchedule::Entry& each : schedule) {
+            sum += each.duration;
+        }
+        return sum;
+    }
+    /// Of taprio.
+    GateWindows gateOf(std::int64_t priority) const {
+        return windowsOf(schedule, cycle(), classOf(priority));
     }
 };
 
@@ -52,6 +57,9 @@ struct Cbs {
     std::int64_t highCreditBytes = 0;
     std::int64_t lowCreditBytes = 0;
     bool offload = false;
+    /// Its largest frame, from the destination to the FCS. If it is set, only the idle slope is
+    /// known until the link's rate is: see withCredits.
+    std::optional<std::int64_t> frameBytes;
 };
 
 struct Tbf {
@@ -102,6 +110,8 @@ struct LockRule {
 };
 
 struct Ptp4l {
+    static constexpr int sendTimestampTimeoutMs = 50;
+
     bool master = false;
     bool hardwareTimestamps = true;
     /// A configuration file on the device.

@@ -108,9 +108,13 @@ std::optional<Gate> gateOf(const Cell& cell, const StreamPlan& stream) {
     if (!root || root->schedule.empty()) {
         return std::nullopt;
     }
-    Gate gate{.base = root->baseTime, .cycle = 0, .offloaded = root->offload};
-    for (const ScheduleEntry& entry : root->schedule) {
-        if ((entry.open >> root->classOf(stream.priority) & 1U) != 0) {
+    Gate gate{.base = root->baseTime,
+              .cycle = 0,
+              .offloaded = root->offload,
+              .trafficClass = root->classOf(stream.priority),
+              .frameBytes = stream.frameBytes()};
+    for (const GateSchedule::Entry& entry : root->schedule) {
+        if ((entry.open >> gate.trafficClass & 1U) != 0) {
             gate.windows.emplace_back(gate.cycle, gate.cycle + entry.duration);
         }
         gate.cycle += entry.duration;

@@ -80,6 +80,12 @@ void reviewStream(const ProbeStream& stream, const FrameAccount& account, Run& r
     }
 }
 
+bool isClosedAt(const Gate& gate, Nanos offset) {
+    const Nanos margin =
+        GateWindows(gate.cycle, gate.windows).fit(phaseIn(gate.cycle, offset), 1).margin;
+    return margin != missing && margin < 0;
+}
+
 void reviewSetUpOf(const Cell& cell, const StreamPlan& plan, Run& run) {
     const auto of = [&](const std::string& words) { return ofStream(plan.name, words); };
     if (plan.vlan && !plan.pcp && plan.priority != 0 &&
@@ -93,7 +99,7 @@ void reviewSetUpOf(const Cell& cell, const StreamPlan& plan, Run& run) {
                               : "Add the priority to the VLAN's egress map."))));
     }
     if (const std::optional<Gate> gate = gateOf(cell, plan);
-        gate && !gate->isOpen(gate->base + plan.offset)) {
+        gate && isClosedAt(*gate, plan.offset)) {
         run.notices.push_back(
             note("gate_closed",
                  of(fmt::format(

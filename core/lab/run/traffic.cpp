@@ -128,6 +128,10 @@ void Traffic::describe(Sender& sender) const {
         stream.name = plan.name;
         stream.device = plan.sender;
         stream.gate = gateOf(cell_, plan);
+        if (const auto megabits = data_.run.settings.number(plan.sender, "speed");
+            stream.gate && megabits > 0) {
+            stream.gate->linkRate = std::min<std::int64_t>(*megabits, 1'000'000) * 1'000'000;
+        }
         stream.warmUp = plan.warmUpCycles;
         stream.nicSynchronised = bench_.plan().synchronised || setup_.keepsNicInStep(plan.sender);
         if (stream.exchange) {

@@ -1,5 +1,7 @@
 #include "core/lab/run/obstacles.h"
+#include "core/lab/run/shaper_obstacles.h"
 #include "core/lab/tuning/clock_keeper.h"
+#include "core/lab/tuning/credit.h"
 #include "core/lab/tuning/qdisc_tree.h"
 #include "core/lab/tuning/ssh_safety.h"
 #include "core/lab/tuning/steps.h"
@@ -41,7 +43,7 @@ void checkQueueOffload(const std::string& nic, const char* what,
 bool opensTwice(const RootQdisc& root) {
     unsigned opened = 0;
     unsigned before = 0;
-    for (const ScheduleEntry& entry : root.schedule) {
+    for (const GateSchedule::Entry& entry : root.schedule) {
         if ((entry.open & ~before & opened) != 0) {
             return true;
         }
@@ -132,6 +134,23 @@ void checkClockAndTimestamps(const Cell& cell, const Tuning& tuning, Device& dev
     }
 }
 
+/// Only of the plan's own ptp4l: another's priority and patience are not known.
+std::optional<PtpNeeds> ptpNeedsOf(const Tuning& tuning, Device& device) {
+    if (!tuning.ptp4l) {
+        return std::nullopt;
+    }
+    PtpNeeds needs{.patience = Ptp4l::sendTimestampTimeoutMs * nanosPerMillisecond};
+    const std::string config =
+        tuning.ptp4l->config ? device.read(*tuning.ptp4l->config).value_or("") : "";
+    for (const std::string_view line : partsOf(config, '\n')) {
+        if (const Words words = wordsOf(std::string(line));
+            words.size() > 1 && words[0] == "socket_priority") {
+            needs.priority = std::clamp<std::int64_t>(leadingNumber(words[1]).value_or(0), 0, 15);
+        }
+    }
+    return needs;
+}
+
 } // namespace
 
 Surroundings Surroundings::read(Device& device, const Cell& cell) {
@@ -179,6 +198,11 @@ Obstacles obstaclesTo(const Plan& plan, const Cell& cell, Device& device,
                      obstacles);
     }
     checkClockAndTimestamps(cell, tuning, device, found, obstacles);
+    if (tuning.changesQdiscs()) {
+        std::ranges::move(shaperObstacles(cell, device.name(), tuning, linkRateOf(device, tuning),
+                                          ptpNeedsOf(tuning, device)),
+                          std::back_inserter(obstacles));
+    }
     if (tuning.changesQdiscs() && tuning.restoreQdisc.empty()) {
         if (const QdiscTree tree(device.attempt({"tc", "qdisc", "show", "dev", interface}).out);
             !tree.isDefault()) {

@@ -49,7 +49,8 @@ ClockSync ClockSync::startPtp4l(Tuner& tuner, const Tuning& tuning) {
     Words command =
         Words{
             "ptp4l", "-m", "-q", "-i", tuner.interface(), ptp4l.hardwareTimestamps ? "-H" : "-S"} +
-        Words{"--summary_interval=-7", "--tx_timestamp_timeout=50"} +
+        Words{"--summary_interval=-7",
+              fmt::format("--tx_timestamp_timeout={}", Ptp4l::sendTimestampTimeoutMs)} +
         socketOptions(tuner, storeVersion(tuner, "ptp4l"));
     // Without a file of the user's: over Ethernet, and quick to lock.
     command =

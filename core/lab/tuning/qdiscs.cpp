@@ -1,3 +1,4 @@
+#include "core/lab/tuning/credit.h"
 #include "core/lab/tuning/qdisc_tree.h"
 #include "core/lab/tuning/steps.h"
 #include "core/model/text.h"
@@ -38,7 +39,7 @@ QdiscRecipe recipeOf(const RootQdisc& root) {
     }
     recipe.options += fmt::format(" base-time {}", root.baseTime);
     recipe.readBack.push_back(fmt::format("base-time {}", root.baseTime));
-    for (const ScheduleEntry& entry : root.schedule) {
+    for (const GateSchedule::Entry& entry : root.schedule) {
         recipe.options += fmt::format(" sched-entry S {:02x} {}", entry.open, entry.duration);
         recipe.readBack.push_back(
             fmt::format("gatemask {} interval {}",
@@ -122,6 +123,23 @@ void add(Tuner& tuner, const Driver& driver, std::optional<int> queue, const Qdi
                   recipe.kind + " " + recipe.options, holds});
 }
 
+std::vector<QueueQdisc> queuesAtLinkRate(Tuner& tuner, const Tuning& tuning) {
+    if (std::ranges::none_of(tuning.queues, [](const QueueQdisc& each) {
+            return std::holds_alternative<Cbs>(each.settings) &&
+                   std::get<Cbs>(each.settings).frameBytes;
+        })) {
+        return tuning.queues;
+    }
+    const std::optional<std::int64_t> rate = linkRateOf(tuner.device(), tuning);
+    if (!rate) {
+        tuner.device().fail(
+            fmt::format("{} does not say how fast its link is, so cbs cannot be worked out from a "
+                        "bandwidth. Check the cable, or give cbs its four numbers.",
+                        tuner.interface()));
+    }
+    return withCredits(tuning.queues, *rate);
+}
+
 } // namespace
 
 QdiscTree plannedQdiscs(const Tuning& tuning) {
@@ -176,6 +194,7 @@ void tuneQdiscs(Tuner& tuner, const Tuning& tuning, const Driver& driver) {
             tuner.device().fail(*lack);
         }
     }
+    const std::vector<QueueQdisc> queues = queuesAtLinkRate(tuner, tuning);
     // Always the whole root: an etf that is deleted alone leaves a queue that sends nothing.
     const Words remove{"tc", "qdisc", "del", "dev", interface, "root"};
     const Command removeIfThere(
@@ -193,7 +212,7 @@ void tuneQdiscs(Tuner& tuner, const Tuning& tuning, const Driver& driver) {
     if (tuning.root) {
         add(tuner, driver, std::nullopt, recipeOf(*tuning.root));
     }
-    for (const QueueQdisc& each : tuning.queues) {
+    for (const QueueQdisc& each : queues) {
         add(tuner, driver, each.queue, recipeOf(each));
     }
 }

@@ -58,7 +58,7 @@ std::optional<std::string> threatToSsh(const Tuning& tuning, const Driver& drive
             }
         }
         if (tuning.root && tuning.root->kind == "taprio" &&
-            std::ranges::none_of(tuning.root->schedule, [&](const ScheduleEntry& entry) {
+            std::ranges::none_of(tuning.root->schedule, [&](const GateSchedule::Entry& entry) {
                 return (entry.open >> trafficClass & 1U) != 0;
             })) {
             return fmt::format("taprio never opens the gate of priority {}", priority);

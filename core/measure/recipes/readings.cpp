@@ -167,6 +167,7 @@ Measured measureReadings(const TrackReader& track, const Recipe& recipe, const P
     summary.lost = readings.lost;
     summary.duplicates = readings.duplicates;
     summary.reordered = readings.reordered;
+    summary.slopePpm = readings.slopePpm;
     summary.deadline = recipe.deadline;
     if (const std::optional<EarlyStop>& stop = readings.earlyStop;
         stop && recipe.adjustment.until.value_or(std::numeric_limits<Nanos>::max()) > stop->at) {

@@ -1,6 +1,7 @@
 #include "core/measure/streams/fates.h"
 
 #include "core/analysis/samples/lookup.h"
+#include "core/measure/streams/planned_gate.h"
 #include "core/model/text.h"
 
 #include <fmt/format.h>
@@ -32,34 +33,19 @@ void forEachPair(const TrackReader& track, std::string_view first, std::string_v
     }
 }
 
-/// Judged by the timestamp that is nearest to the gate, among those that are on the schedule's
-/// clock.
-std::optional<std::int64_t> outsideGate(const Tracks& tracks, const StreamTracks& own,
-                                        std::optional<std::size_t> observation) {
-    const ProbeStream& stream = own.stream;
-    const auto hasRows = [&](std::optional<std::size_t> at) {
-        return at && tracks[*at]->rowCount() > 0;
-    };
-    std::pair<std::optional<std::size_t>, std::string_view> source;
-    if (hasRows(own.hardware) && (stream.nicSynchronised || stream.gate->offloaded)) {
-        source = {own.hardware, "hardware"};
-    } else if (hasRows(own.timestamps) && !stream.gate->offloaded) {
-        source = {own.timestamps, "software"};
-    } else if (hasRows(observation) && tracks[*observation]->info().observer->synchronised) {
-        source = {observation, columns::time};
-    } else {
-        return std::nullopt;
-    }
-    std::optional<Nanos> lead;
-    std::int64_t outside = 0;
-    forEachPair(
-        *tracks[*source.first], source.second, columns::intended, [&](Nanos time, Nanos intended) {
-            if (time != missing && intended != missing) {
-                lead = lead ? lead : timescaleLead(static_cast<double>(time - intended), stream);
-                outside += lead && !stream.gate->isOpen(wrappingDifference(time, -*lead)) ? 1 : 0;
+void countAgainstGate(const PlannedGate& gate, Fates& fates) {
+    GateCounts counts;
+    judgeFrames(gate.rule, gate.stream, {}, [&](std::span<const GatedFrame> frames) {
+        for (const GatedFrame& frame : frames) {
+            // One that lacks its timestamp has a fate of its own.
+            if (frame.time != missing) {
+                countInto(counts, frame.outcome);
             }
-        });
-    return lead ? std::optional(outside) : std::nullopt;
+        }
+    });
+    fates.outsideGate = counts.violations;
+    fates.nearGateEdge = counts.uncertain;
+    fates.missedWindows = counts.missedWindows;
 }
 
 /// Of the frames that came late to etf, those that the kernel had held back for an answer to ARP.
@@ -186,8 +172,8 @@ Fates fatesOf(const Tracks& tracks, const StreamTracks& own,
             (neverLeft - cyclesIn(tracks, own.queued, count)).size() + *fates.lateForNeighbour;
     }
     fates.unknown = count - own.stream.warmUp - fates.notAttempted - fates.attempted();
-    if (own.stream.gate) {
-        fates.outsideGate = outsideGate(tracks, own, observation);
+    if (const std::optional<PlannedGate> gate = plannedGateOf(tracks, own, observation)) {
+        countAgainstGate(*gate, fates);
     }
     return fates;
 }
@@ -221,6 +207,8 @@ Notices noticesOf(const Fates& fates, bool withSendersSide) {
                  : "never reached the sender's driver, with no drop reported: a qdisc discarded "
                    "them (`tc -s qdisc`), or the neighbour did not answer (`ip neigh`).");
         warn(fates.outsideGate, "outside_gate", "left outside the gate of the schedule.");
+        warn(fates.missedWindows, "missed_windows",
+             "missed their window, and left in a later one.");
     }
     warn(fates.captureDrops, "capture_drops",
          "dropped by the capture itself, which could not keep up.");

@@ -61,6 +61,30 @@ Verdict::Check judgedByGaps(Verdict::Check check, const Bound& bound, std::int64
     return check;
 }
 
+/// It has its value and its bound.
+Verdict::Check weighed(Verdict::Check check, const Limit& limit, const Bound& bound,
+                       std::optional<double> baseline) {
+    const double room = bound.upper ? *check.bound - *check.value : *check.value - *check.bound;
+    const bool kept = bound.strict ? room > 0 : room >= 0;
+    // Two statistics that differ must not be printed alike.
+    const bool close = formatDuration(*check.value) == formatDuration(*check.bound);
+    const auto shown = [&](double value) {
+        return !bound.statistic->isDuration ? formatNumber(value, 1)
+               : close                      ? formatExactDuration(value)
+                                            : formatDuration(value);
+    };
+    const char* beyond = bound.upper ? "above" : "below";
+    check.result = kept ? Result::pass : Result::fail;
+    check.words = fmt::format(
+        "{} is {}, {} the limit of {}{}.", bound.statistic->key, shown(*check.value),
+        kept        ? "within"
+        : room == 0 ? "at"
+                    : beyond,
+        shown(*check.bound),
+        bound.relative ? fmt::format(" ({} had {})", limit.baselineRun, shown(*baseline)) : "");
+    return check;
+}
+
 } // namespace
 
 std::vector<const Measurement*> subjectsOf(const Limit& limit, const Run& run) {
@@ -104,27 +128,22 @@ Verdict::Check checkOf(const Limit& limit, const Bound& bound, const Measurement
                                   limit.text);
         return check;
     }
-    const double room = bound.upper ? *check.bound - *check.value : *check.value - *check.bound;
-    const bool kept = bound.strict ? room > 0 : room >= 0;
-    // Two statistics that differ must not be printed alike.
-    const bool close = formatDuration(*check.value) == formatDuration(*check.bound);
-    const auto shown = [&](double value) {
-        return !bound.statistic->isDuration ? formatNumber(value, 1)
-               : close                      ? formatExactDuration(value)
-                                            : formatDuration(value);
-    };
-    const char* beyond = bound.upper ? "above" : "below";
-    check.result = kept ? Result::pass : Result::fail;
-    check.words =
-        fmt::format("{} is {}, {} the limit of {}{}.", bound.statistic->key, shown(*check.value),
-                    kept        ? "within"
-                    : room == 0 ? "at"
-                                : beyond,
-                    shown(*check.bound),
-                    bound.relative ? fmt::format(" ({} had {})", limit.baselineRun,
-                                                 shown(*baselineOf(limit, measurement)))
-                                   : "");
-    return check;
+    return weighed(std::move(check), limit, bound, baselineOf(limit, measurement));
+}
+
+Verdict::Check checkOfGates(const Limit& limit, const Bound& bound,
+                            const std::optional<CheckedGates>& gates) {
+    Verdict::Check check{.limit = limit.text, .result = Result::inconclusive};
+    if (!gates) {
+        check.words =
+            fmt::format("{} is not known, as the run has not been checked against a gate schedule.",
+                        bound.statistic->key);
+        return check;
+    }
+    check.value = gates->counts.*bound.statistic->ofGates;
+    check.bound =
+        bound.value * (bound.percent ? static_cast<double>(gates->counts.frames) / 100 : 1);
+    return weighed(std::move(check), limit, bound, {});
 }
 
 } // namespace takt

@@ -9,5 +9,7 @@ namespace takt {
 std::vector<const Measurement*> subjectsOf(const Limit& limit, const Run& run);
 
 Verdict::Check checkOf(const Limit& limit, const Bound& bound, const Measurement& measurement);
+Verdict::Check checkOfGates(const Limit& limit, const Bound& bound,
+                            const std::optional<CheckedGates>& gates);
 
 } // namespace takt

@@ -1,6 +1,7 @@
 #include "core/measure/verdict/verdict.h"
 
 #include "core/measure/verdict/clocks.h"
+#include "core/measure/verdict/gate_limits.h"
 #include "core/measure/verdict/limit_check.h"
 #include "core/model/stops.h"
 #include "core/model/text.h"
@@ -49,8 +50,30 @@ public:
 private:
     using Keys = std::set<std::string_view>;
 
+    void applyToGates(const Limit& limit, const Bound& bound) {
+        const std::optional<CheckedGates> gates = gatesOf(run_);
+        verdict_.checks.emplace_back(checkOfGates(limit, bound, gates)).worst = true;
+        for (const Notice& notice : gates ? gates->doubts : Notices()) {
+            add(notice);
+        }
+        const bool coversMissed = std::ranges::any_of(run_.limits, [](const Limit& each) {
+            return parseLimit(each.text).statistic->ofGates == &GateCounts::missedWindows;
+        });
+        if (const std::int64_t missed = gates ? gates->counts.missedWindows : 0;
+            missed > 0 && !coversMissed) {
+            add(doubt("missed_windows",
+                      fmt::format("{} left in a later window, and no limit covers that. To allow "
+                                  "it, add missed_windows<={}.",
+                                  formatCount(missed, "frame"), missed)));
+        }
+    }
+
     void apply(const Limit& limit) {
         const Bound bound = parseLimit(limit.text);
+        if (bound.statistic->ofGates != nullptr) {
+            applyToGates(limit, bound);
+            return;
+        }
         const std::string_view key = bound.statistic->key;
         std::vector<const Measurement*> subjects = subjectsOf(limit, run_);
         // Without a counter, what these count shows in the intervals, which other limits judge.
@@ -111,8 +134,9 @@ private:
         if (run_.state != RunState::complete) {
             add(doubt("incomplete", fmt::format("The run is {}.", stateKey(run_.state))));
         }
-        const bool whole = std::ranges::any_of(
-            run_.limits, [](const Limit& each) { return each.measurement.empty(); });
+        const bool whole = std::ranges::any_of(run_.limits, [](const Limit& each) {
+            return each.measurement.empty() && parseLimit(each.text).statistic->ofGates == nullptr;
+        });
         for (const Notice& notice : run_.notices) {
             if (notice.isDoubt()) {
                 add(notice);

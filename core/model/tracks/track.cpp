@@ -8,13 +8,6 @@
 
 namespace takt {
 
-bool Gate::isOpen(Nanos tai) const {
-    const Nanos phase = (wrappingDifference(tai, base) % cycle + cycle) % cycle;
-    return std::any_of(windows.begin(), windows.end(), [&](const auto& window) {
-        return phase >= window.first && phase < window.second;
-    });
-}
-
 std::optional<std::size_t> TrackInfo::findColumn(std::string_view column) const {
     const auto found = std::find(columns.begin(), columns.end(), column);
     if (found == columns.end()) {

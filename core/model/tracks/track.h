@@ -82,6 +82,13 @@ struct StreamInfo {
     /// The times of the whole capture's first and last frames, before any filter.
     std::optional<Nanos> captureStart;
     std::optional<Nanos> captureEnd;
+    /// Its MAC addresses, and its direction and its port's rate in bit/s if the file gives them.
+    std::optional<std::uint64_t> source;
+    std::optional<std::uint64_t> destination;
+    std::optional<bool> outbound;
+    std::optional<std::int64_t> linkRate;
+    /// Some of its frames came in pieces, with others between them.
+    bool preempted = false;
 };
 
 /// When a taprio schedule lets a stream's frames pass.
@@ -92,8 +99,32 @@ struct Gate {
     /// From and up to, within the cycle.
     std::vector<std::pair<Nanos, Nanos>> windows;
     bool offloaded = false;
+    int trafficClass = 0;
+    /// Of a probe's stream, if its link's rate is known: that in bit/s, and its frames' `length`.
+    std::optional<std::int64_t> linkRate;
+    std::int64_t frameBytes = 0;
+};
 
-    bool isOpen(Nanos tai) const;
+/// Of a track that holds what a capture's frames or a log say, and is no stream.
+struct Derived {
+    enum class Kind {
+        /// See DerivedSamples.
+        samples,
+        /// See Reported.
+        reports,
+        /// At each Sync: `time`, the master's time less that as `value`, and as `frame` the number
+        /// of the stretch between two steps of a clock.
+        networkTime
+    };
+
+    Kind kind = Kind::samples;
+    /// The track of the frames that it comes from.
+    std::optional<std::size_t> stream;
+    /// Of network time: how far off it may be between two Syncs, and the delays from the master and
+    /// from the link's other end to the capture.
+    Nanos uncertainty = 0;
+    std::optional<Nanos> masterDelay;
+    std::optional<Nanos> farDelay;
 };
 
 /// What a round-trip client asked of those who answer it.
@@ -187,7 +218,9 @@ struct TrackInfo {
     /// With `sender`, if the rows are replies to its requests.
     std::optional<Responder> responder;
     std::optional<DeviceLog> log;
+    std::optional<Derived> derived;
 
+    bool is(Derived::Kind kind) const { return derived && derived->kind == kind; }
     std::optional<std::size_t> findColumn(std::string_view column) const;
     /// Throws InputError if there is no such column.
     std::size_t columnIndex(std::string_view column) const;

@@ -16,8 +16,8 @@ namespace {
 Sample sampleOf(const Series& series, std::optional<std::int64_t> frame) {
     const auto at = static_cast<double>(frame.value_or(0));
     const Samples one = frame ? slice(*series.samples, Along::frame, {at, at}) : Samples();
-    const std::vector<Sample> found = worstSamples(frame ? one : *series.samples, 1,
-                                                   !isLatency(series.picked.measurement().metric));
+    const std::vector<Sample> found = worstSamples(
+        frame ? one : *series.samples, 1, traitsOf(series.picked.measurement().metric).worst);
     if (found.empty()) {
         throw InputError(fmt::format("'{}' has no sample{}.", series.picked.run.name,
                                      frame ? " at frame " + formatCount(*frame) : "s"));

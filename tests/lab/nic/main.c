@@ -27,6 +27,8 @@ module_param_named(deaf_ms, bench.deaf_ms, int, 0644);
 MODULE_PARM_DESC(deaf_ms, "how long the far end hears nothing once the link is up again");
 module_param_named(fetch_ns, bench.fetch_ns, int, 0644);
 MODULE_PARM_DESC(fetch_ns, "the least time from the driver to the wire");
+module_param_named(leak_every, bench.leak_every, int, 0644);
+MODULE_PARM_DESC(leak_every, "one in so many frames that should wait for their gate does not");
 module_param_named(receive_queue, bench.receive_queue, int, 0644);
 MODULE_PARM_DESC(receive_queue, "the queue on which all frames come in");
 

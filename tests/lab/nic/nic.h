@@ -48,6 +48,7 @@ struct bench {
     int deaf_ms;
     int fetch_ns;
     int receive_queue;
+    int leak_every;
 };
 
 struct gates {

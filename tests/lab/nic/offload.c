@@ -124,6 +124,11 @@ static s64 wait_for_gate(const struct gates* gates, int queue, s64 length_ns, s6
     return -1;
 }
 
+static bool gate_leaks(void) {
+    static int held;
+    return bench.leak_every > 0 && ++held % bench.leak_every == 0;
+}
+
 s64 offload_release_time(struct nic* nic, struct sk_buff* frame, s64 now_ns) {
     const int queue = skb_get_queue_mapping(frame);
     const bool launches = (nic->launch_on & BIT(queue)) != 0;
@@ -149,7 +154,7 @@ s64 offload_release_time(struct nic* nic, struct sk_buff* frame, s64 now_ns) {
             return -1;
         }
         /* Rounding must not make it early. */
-        due_ns += wait_ns > 0 ? clock_true_span(nic, wait_ns) + 2 : 0;
+        due_ns += wait_ns > 0 && !gate_leaks() ? clock_true_span(nic, wait_ns) + 2 : 0;
     }
     /* At 1 Gbit/s a frame has as many bits as nanoseconds. */
     const s64 slope_kbit = nic->idle_slope_kbit[queue];

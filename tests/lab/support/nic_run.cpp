@@ -20,14 +20,15 @@ std::filesystem::path NicRun::result(const std::string& suffix) const {
     return binaryDir() / "tests/lab/nic-results" / (name_ + suffix);
 }
 
-std::vector<TrueFrame> NicRun::truth(int udpPort) const {
+std::vector<TrueFrame> NicRun::truth(std::optional<int> udpPort) const {
     constexpr int talkersPort = 2;
     std::vector<TrueFrame> frames;
     std::istringstream lines(text(".truth"));
     int tapPort = 0;
     int port = 0;
     for (TrueFrame frame; lines >> tapPort >> frame.tapNs >> frame.nicNs >> frame.queue >> port;) {
-        if (tapPort == talkersPort && port == udpPort) {
+        ++frame.packet;
+        if (tapPort == talkersPort && port == udpPort.value_or(port)) {
             frames.push_back(frame);
         }
     }

@@ -12,6 +12,8 @@ struct TrueFrame {
     /// By the sender's own clock.
     std::int64_t nicNs = 0;
     int queue = 0;
+    /// In the tap's recording.
+    std::int64_t packet = 0;
 };
 
 /// What one command of a guest/scenarios/nic-*.sh left.
@@ -27,8 +29,8 @@ public:
     nlohmann::json printed() const { return nlohmann::json::parse(text(".json")); }
     nlohmann::json show(const std::string& run = "1") const { return json({"show", run}); }
 
-    /// Those that the talker sent to that UDP port.
-    std::vector<TrueFrame> truth(int udpPort = 7788) const;
+    /// Those that the talker sent to that UDP port, or all of them.
+    std::vector<TrueFrame> truth(std::optional<int> udpPort = 7788) const;
     /// The doctor's, of one check, as "level: title: evidence fix" on a line each.
     std::string findings(const std::string& check) const;
     /// At ".before", ".during" or ".after".

@@ -1,0 +1,13 @@
+#pragma once
+
+#include "core/model/run.h"
+
+class QWidget;
+
+namespace takt::gui {
+
+/// Asks for a capture's gate schedule, checks the frames against it, and keeps it with the run.
+/// It starts from `options`, and returns at once.
+void askForSchedule(QWidget* parent, const Run& run, const KeyValues& options);
+
+} // namespace takt::gui
