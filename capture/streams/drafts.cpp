@@ -59,19 +59,21 @@ CaptureSpan spanOf(const Tracks& drafts) {
 
 TrackInfo draftInfo(const FlowKey& key, const Description& description,
                     std::optional<std::int64_t> modulus) {
-    return {.name = fullName({description, key}),
-            .clock = "capture",
-            .columns = flow_rows::names(),
-            .counter = Counter{modulus, description.samplesPerFrame.value_or(1)},
-            .stream = StreamInfo{
-                .interface = key.interface(0),
-                .protocol = key.protocol != nullptr ? std::string(key.protocol->name) : "",
-                .identity = key.identity,
-                .tapTimestamped = key.tapTimestamped,
-                .neverPeriodic = key.addresses.depth == Addresses::Depth::laterFragment,
-                .role = description.role,
-                .marksCycle = description.marksCycle,
-                .framePerCycle = description.framePerCycle}};
+    TrackInfo info{.name = fullName({description, key}),
+                   .clock = "capture",
+                   .columns = flow_rows::names(),
+                   .counter = Counter{modulus, description.samplesPerFrame.value_or(1)},
+                   .stream = StreamInfo{
+                       .interface = key.interface(0),
+                       .protocol = key.protocol != nullptr ? std::string(key.protocol->name) : "",
+                       .identity = key.identity,
+                       .tapTimestamped = key.tapTimestamped,
+                       .neverPeriodic = key.addresses.depth == Addresses::Depth::laterFragment,
+                       .role = description.role,
+                       .marksCycle = description.marksCycle,
+                       .framePerCycle = description.framePerCycle}};
+    describeEnds(key, *info.stream);
+    return info;
 }
 
 bool isDraft(const TrackInfo& info) {
@@ -102,7 +104,11 @@ Tracks streamsOfDrafts(const Tracks& drafts, const Progress& progress) {
         if (const int count = ++namesakes[name]; count > 1) {
             name += fmt::format(" #{}", count);
         }
-        stream.track->narrowTo(describeStream(stream, {origin.stream->interface}, span, name));
+        TrackInfo info = describeStream(stream, {origin.stream->interface}, span, name);
+        info.stream->source = origin.stream->source;
+        info.stream->destination = origin.stream->destination;
+        info.stream->outbound = origin.stream->outbound;
+        stream.track->narrowTo(std::move(info));
         tracks.push_back(stream.track);
     }
     return tracks;

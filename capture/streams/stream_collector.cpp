@@ -49,31 +49,34 @@ void explainCounters(std::span<const Stream> streams, bool counterGiven, Notices
 static_assert(std::has_unique_object_representations_v<FlowKey>,
               "keys are hashed and compared as bytes, so they must have no padding");
 
+void describeEnds(const FlowKey& key, StreamInfo& info) {
+    info.source = numberOf(key.addresses.sourceMac);
+    info.destination = numberOf(key.addresses.destinationMac);
+    if (key.direction != Direction::unknown) {
+        info.outbound = key.direction == Direction::out;
+    }
+}
+
 TrackInfo describeStream(const Stream& stream, const Port& port, const CaptureSpan& span,
                          std::string name) {
     TrackInfo info{.name = std::move(name),
                    .clock = "capture",
                    .columns = {std::string(columns::time)},
                    .counter = stream.counter,
-                   .stream =
-                       StreamInfo{.interface = stream.key.interface(port.number),
-                                  .tick = port.tick,
-                                  .tapTimestamped = stream.key.tapTimestamped,
-                                  .neverPeriodic =
-                                      stream.key.addresses.depth == Addresses::Depth::laterFragment,
-                                  .copies = stream.copies,
-                                  .role = stream.role,
-                                  .marksCycle = stream.marksCycle,
-                                  .framePerCycle = stream.framePerCycle,
-                                  .declaredPeriodNs = stream.declaredPeriodNs,
-                                  .sorted = stream.sorted,
-                                  .source = numberOf(stream.key.addresses.sourceMac),
-                                  .destination = numberOf(stream.key.addresses.destinationMac),
-                                  .linkRate = port.rate,
-                                  .preempted = stream.preempted}};
-    if (stream.key.direction != Direction::unknown) {
-        info.stream->outbound = stream.key.direction == Direction::out;
-    }
+                   .stream = StreamInfo{.interface = stream.key.interface(port.number),
+                                        .tick = port.tick,
+                                        .tapTimestamped = stream.key.tapTimestamped,
+                                        .neverPeriodic = stream.key.addresses.depth ==
+                                                         Addresses::Depth::laterFragment,
+                                        .copies = stream.copies,
+                                        .role = stream.role,
+                                        .marksCycle = stream.marksCycle,
+                                        .framePerCycle = stream.framePerCycle,
+                                        .declaredPeriodNs = stream.declaredPeriodNs,
+                                        .sorted = stream.sorted,
+                                        .linkRate = port.rate,
+                                        .preempted = stream.preempted}};
+    describeEnds(stream.key, *info.stream);
     span.describe(*info.stream);
     if (stream.key.protocol != nullptr) {
         info.stream->protocol = stream.key.protocol->name;

@@ -14,6 +14,8 @@
 
 namespace takt {
 
+/// Its addresses and its direction.
+void describeEnds(const FlowKey& key, StreamInfo& info);
 TrackInfo describeStream(const Stream& stream, const Port& port, const CaptureSpan& span,
                          std::string name);
 

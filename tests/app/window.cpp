@@ -149,13 +149,18 @@ void Window::trigger(const QString& actionText) {
 }
 
 void Window::showTab(const QString& title) {
-    for (QTabBar* bar : window->findChildren<QTabBar*>()) {
-        for (int tab = 0; tab < bar->count(); ++tab) {
-            if (bar->isVisible() && bar->tabText(tab) == title) {
-                QTest::mouseClick(bar, Qt::LeftButton, {}, bar->tabRect(tab).center());
-            }
+    const auto placeIn = [&](const QTabBar& bar) {
+        int tab = bar.count() - 1;
+        while (tab >= 0 && (bar.tabText(tab) != title || !bar.isTabVisible(tab))) {
+            --tab;
         }
-    }
+        return tab;
+    };
+    auto& bar = dynamic_cast<QTabBar&>(visible([&](const QWidget& each) {
+        const auto* own = dynamic_cast<const QTabBar*>(&each);
+        return own != nullptr && placeIn(*own) >= 0;
+    }));
+    QTest::mouseClick(&bar, Qt::LeftButton, {}, bar.tabRect(placeIn(bar)).center());
 }
 
 void Window::choose(const QString& comboBox, const QString& entry) {

@@ -64,7 +64,12 @@ Run trial(Nanos margin, Nanos delta, std::int64_t dropped, double worstWakeUp = 
 
 TEST_CASE_METHOD(Generated, "each cycle ends as exactly one fate, as planted") {
     std::mt19937 random(GENERATE(1U, 2U));
-    Fates planted{.notAttempted = 1000, .neverLeft = 0, .captureDrops = 5, .outsideGate = 0};
+    Fates planted{.notAttempted = 1000,
+                  .neverLeft = 0,
+                  .captureDrops = 5,
+                  .outsideGate = 0,
+                  .nearGateEdge = 0,
+                  .missedWindows = 0};
     for (std::int64_t n = 0; n < 9000; ++n) {
         const auto lot = static_cast<std::int64_t>(random() % 40);
         if (lot == 0) {
@@ -83,7 +88,7 @@ TEST_CASE_METHOD(Generated, "each cycle ends as exactly one fate, as planted") {
             ++*planted.neverLeft;
             continue;
         }
-        timestamps->append({n, due(n), due(n) + (lot == 6 ? 600 : 599)});
+        timestamps->append({n, due(n), due(n) + (lot == 6 ? 601 : 599)});
         *planted.outsideGate += lot == 6 ? 1 : 0;
         for (int copy = 0; lot != 5 && copy < (lot == 7 ? 2 : 1); ++copy) {
             seen->append({due(n) + 2000, n, due(n)});

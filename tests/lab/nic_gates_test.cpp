@@ -91,12 +91,12 @@ TEST_CASE("path delays agree with tshark's analysis of PTP") {
     const std::map<std::int64_t, double> ours = study.samples("Path delay");
     const std::string field = "ptp.v2.analysis.pdelay.meanpropdelay_scaled";
     const Texts options{"-2", "-o", "ptp.analyze_ptp_messages:TRUE", "-Y", field};
-    const Values responses =
-        numbersOf(tsharkField(study.text(".pcapng"), "ptp.v2.analysis.pdelayfuptores", options));
+    const Values followUps = numbersOf(tsharkField(study.text(".pcapng"), "frame.number", options));
     const Texts theirs = tsharkField(study.text(".pcapng"), field, options);
     REQUIRE(theirs.size() >= 4);
     for (std::size_t at = 0; at < theirs.size(); ++at) {
-        CHECK_THAT(ours.at(responses.at(at)), near(std::stod(theirs[at]) * 1e9, 1.5));
+        CHECK_THAT(std::prev(ours.upper_bound(followUps.at(at)))->second,
+                   near(std::stod(theirs[at]) * 1e9, 1.5));
     }
 }
 

@@ -130,7 +130,9 @@ void CompareFigure::setRuns(std::vector<Picked> runs, std::optional<GridAxes> ax
 
 void CompareFigure::showDrops(bool drops) {
     if (drops != showsDrops()) {
-        kind_->setCurrentIndex(drops ? kind_->count() - 1 : 0);
+        const std::vector<FigureChoice> choices = figureChoices();
+        const auto place = std::ranges::find(choices, FigureKind::drops, &FigureChoice::kind);
+        kind_->setCurrentIndex(drops ? static_cast<int>(place - choices.begin()) : 0);
         emit kind_->activated(kind_->currentIndex());
     }
 }
