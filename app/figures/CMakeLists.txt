@@ -4,6 +4,7 @@ taktlab_library(takt_figures
     drawing/draw.cpp
     drawing/draw_axis.cpp
     drawing/draw_curve.cpp
+    drawing/draw_rows.cpp
     drawing/export.cpp
     edits.cpp
     figure.cpp

@@ -88,15 +88,23 @@ TEST_CASE("real ptp4l's time error and path delay are the virtual NIC's own") {
 TEST_CASE("path delays agree with tshark's analysis of PTP") {
     SKIP_UNLESS(hasTshark(), "no tshark");
     const TappedRun study("sound");
-    const std::map<std::int64_t, double> ours = study.samples("Path delay");
-    const std::string field = "ptp.v2.analysis.pdelay.meanpropdelay_scaled";
-    const Texts options{"-2", "-o", "ptp.analyze_ptp_messages:TRUE", "-Y", field};
-    const Values followUps = numbersOf(tsharkField(study.text(".pcapng"), "frame.number", options));
-    const Texts theirs = tsharkField(study.text(".pcapng"), field, options);
-    REQUIRE(theirs.size() >= 4);
-    for (std::size_t at = 0; at < theirs.size(); ++at) {
-        CHECK_THAT(std::prev(ours.upper_bound(followUps.at(at)))->second,
-                   near(std::stod(theirs[at]) * 1e9, 1.5));
+    const std::map<std::int64_t, double> ours = study.samples("Path delay to 020000fffe000301");
+    const std::string delay = "ptp.v2.analysis.pdelay.meanpropdelay";
+    const auto field = [&](const std::string& name) {
+        return tsharkField(study.text(".pcapng"), name,
+                           {"-2", "-o", "ptp.analyze_ptp_messages:TRUE", "-Y",
+                            delay + "_scaled && frame.interface_id == 2"});
+    };
+    const Values followUps = numbersOf(field("frame.number"));
+    const Texts plain = field(delay + "_unscaled");
+    const Texts scaled = field(delay + "_scaled");
+    REQUIRE(followUps.size() >= 4);
+    for (std::size_t at = 0; at < followUps.size(); ++at) {
+        // tshark 4.0 corrects for the responder's rate by as much as we do, but away from the
+        // truth.
+        const double plainNs = std::stod(plain.at(at)) * 1e9;
+        CHECK_THAT(plainNs - std::prev(ours.upper_bound(followUps[at]))->second,
+                   near(std::abs(std::stod(scaled.at(at)) * 1e9 - plainNs), 1.5));
     }
 }
 

@@ -49,6 +49,8 @@ public:
         qDeleteAll(plot_.findChildren<QCPMarginGroup*>());
         plot_.plotLayout()->setRowSpacing(0);
         plot_.plotLayout()->setMargins({2, 4, 4, 4});
+        // Nothing is drawn there, and a buffer of its own is cleared and copied at each redraw.
+        plot_.layer("overlay")->setMode(QCPLayer::lmLogical);
         plot_.setAutoAddPlottableToLegend(false);
         plot_.setBackground(theme.paper);
         plot_.setLocale(QLocale(QLocale::English));
@@ -187,6 +189,9 @@ private:
         setUpAxis(*area.axis(QCPAxis::atBottom), panel.x, theme_, panelSize_.width() - 70);
         setUpAxis(*area.axis(QCPAxis::atLeft), panel.y, theme_,
                   panel.height ? *panel.height - 15 : panelSize_.height() - 90);
+        if (!panel.laneRows.empty()) {
+            nameRows(*area.axis(QCPAxis::atLeft), panel.y.ticks, theme_);
+        }
         markCallouts(area, panel.callouts, theme_, fontOf(11, QFont::DemiBold));
         if (panel.leftOut) {
             curves_.markLeftOut(area, *panel.leftOut);

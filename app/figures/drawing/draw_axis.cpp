@@ -101,7 +101,8 @@ void setUpAxis(QCPAxis& axis, const FigureAxis& description, const Theme& theme,
     axis.setSubTickLength(0, 2);
     axis.setSubTicks(description.logarithmic);
     axis.grid()->setPen(QPen(theme.shade(0.09F), 1));
-    axis.grid()->setZeroLinePen(QPen(theme.shade(0.25F), 1));
+    axis.grid()->setZeroLinePen(
+        QPen(theme.shade(description.quantity == FigureAxis::Quantity::none ? 0.09F : 0.25F), 1));
     if (description.logarithmic) {
         axis.setScaleType(QCPAxis::stLogarithmic);
         axis.setTicker(QSharedPointer<QCPAxisTickerLog>::create());

@@ -15,6 +15,8 @@ namespace takt {
 /// In pixels, so that text has the same size in every format whatever the device's dpi.
 QFont fontOf(int pixels, QFont::Weight weight = QFont::Normal);
 
+/// In place of the labels and the grid of a vertical axis that has a tick for each of many lanes.
+void nameRows(QCPAxis& axis, const std::vector<Tick>& rows, const Theme& theme);
 /// `length` is about that of the axis in pixels, along which labels must not collide.
 void setUpAxis(QCPAxis& axis, const FigureAxis& description, const Theme& theme, int length);
 

@@ -48,6 +48,7 @@ LaneRows::LaneRows(const Wire& wire, const FigureRequest& request) {
     for (const std::size_t each : shown) {
         names.push_back(streams[each].name);
     }
+    std::ranges::sort(names);
     for (std::size_t left = shown.size(); left > 0; --left) {
         const std::size_t stream = shown[left - 1];
         laneRows_[stream] = count();
@@ -95,11 +96,14 @@ std::string shortenedName(const std::string& name, std::span<const std::string> 
     constexpr qsizetype headLetters = 16;
     QString words = QString::fromStdString(singleLine(name));
     qsizetype shared = 0;
-    for (const std::string& other : words.size() > mostLetters ? others : others.first(0)) {
+    // In that order, the most alike are its neighbours.
+    const auto [first, end] = std::ranges::equal_range(others, name);
+    for (const std::string& other : std::ranges::subrange(first - (first != others.begin() ? 1 : 0),
+                                                          end + (end != others.end() ? 1 : 0))) {
         const auto own = std::ranges::mismatch(name, other).in1;
         shared = other == name ? shared : std::max<qsizetype>(shared, own - name.begin());
     }
-    if (shared >= mostLetters - 4) {
+    if (words.size() > mostLetters && shared >= mostLetters - 4) {
         constexpr qsizetype tailLetters = mostLetters - headLetters - 1;
         words = words.left(headLetters) + "…" +
                 words.mid(std::min(shared - tailLetters / 2, words.size() - tailLetters));

@@ -55,7 +55,7 @@ Panel gateRows(const GateCheck& check,
 
 /// With the run's label as its title, and what a reader must know of its data.
 Figure networkFigureOf(const Run& run, const FigureRequest& request);
-/// It keeps the part in which it differs from the others.
+/// It keeps the part in which it differs from the others, which are sorted.
 std::string shortenedName(const std::string& name, std::span<const std::string> others = {});
 
 } // namespace takt

@@ -284,6 +284,11 @@ void NetworkPage::describe() {
     if (!ofGates && main.gates && !main.gates->proposed) {
         sentences.push_back("Gates: " + gateSentences(*main.gates).front());
     }
+    const std::optional<std::int64_t> rate =
+        main.gates && !main.gates->proposed ? main.gates->linkRate : std::nullopt;
+    rate_->setItemText(
+        0, rate ? tr("%1, as scheduled").arg(text(formatBitRate(static_cast<double>(*rate))))
+                : tr("Link rate unknown"));
     overview_->setText(joinedSentences(sentences));
     warnings_->setMessages(ofGates ? textsOf(main.gates->notices) : overviewWarnings(run));
 }

@@ -20,6 +20,8 @@ struct ScheduleField {
 };
 
 constexpr std::array scheduleFields{
+    ScheduleField{"plan", "Or the p&lan of",
+                  "A run's name or id: its schedule, rate and priorities are taken"},
     ScheduleField{"rate", "Link &rate", "Such as 1Gbit, unless the capture tells it"},
     ScheduleField{"port", "&Port", "That of the main stream"},
     ScheduleField{"streams", "S&treams", "All; or parts of their names, with commas between"},
@@ -31,26 +33,28 @@ void askAgain(QWidget* parent, const Run& run, const KeyValues& options, const Q
 
 void checkAndKeep(QWidget* parent, const Run& run, const KeyValues& options) {
     WindowContext& context = WindowContext::of(*parent);
-    context.perform(QObject::tr("Checking the gates"),
-                    [&context, workbench = context.workbench(), page = QPointer(parent), run,
-                     options](const Progress& progress) -> std::function<void()> {
-                        try {
-                            const std::shared_ptr<const GateCheck> check =
-                                options.contains("schedule")
-                                    ? workbench.gates(run, options, progress)
-                                    : nullptr;
-                            return [&context, kept = workbench.keepGates(run.id.value(), options,
-                                                                         check.get())] {
-                                context.takeRuns({kept});
-                            };
-                        } catch (const InputError& error) {
-                            return [page, run, options, problem = QString::fromUtf8(error.what())] {
-                                if (page) {
-                                    askAgain(page, run, options, problem);
-                                }
-                            };
-                        }
-                    });
+    context.perform(
+        QObject::tr("Checking the gates"),
+        [&context, workbench = context.workbench(), page = QPointer(parent), run,
+         options](const Progress& progress) -> std::function<void()> {
+            try {
+                KeyValues all = options;
+                if (const auto plan = all.extract("plan")) {
+                    all.merge(workbench.gateOptionsOfPlan(workbench.find(plan.mapped())));
+                }
+                const std::shared_ptr<const GateCheck> check =
+                    all.contains("schedule") ? workbench.gates(run, all, progress) : nullptr;
+                return [&context, kept = workbench.keepGates(run.id.value(), all, check.get())] {
+                    context.takeRuns({kept});
+                };
+            } catch (const InputError& error) {
+                return [page, run, options, problem = QString::fromUtf8(error.what())] {
+                    if (page) {
+                        askAgain(page, run, options, problem);
+                    }
+                };
+            }
+        });
 }
 
 QComboBox* clockBox(const QString& chosen) {
