@@ -25,7 +25,13 @@ void printGates(const Run& run, const GateCheck& check) {
     }
     fmt::print("\n{}", tableText(gateClassTable(check), TableFormat::text));
     if (check.proposed) {
-        fmt::print("\nWith a class for each PCP, that is: {}\n", proposedEntries(check));
+        fmt::print(
+            "\n{}\n",
+            check.linkRate
+                ? "With a class for each PCP, 1 % of the cycle to spare at each edge, and an "
+                  "unknown base-time:\n" +
+                      proposedEntries(check)
+                : "Give --rate to add each frame's own length, and to get these as tc's entries.");
     } else if (!check.worst.empty()) {
         Table table = gateFindingTable(
             std::span(check.worst).first(std::min(check.worst.size(), mostListed)), check);

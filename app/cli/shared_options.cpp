@@ -94,7 +94,7 @@ void RunChoice::declare(Arguments& arguments) {
 std::vector<Picked> RunChoice::picksOf(const Run& run) const {
     std::vector<Picked> picks;
     for (const std::string& wanted : measurements_) {
-        picks.push_back(pick(run, wanted));
+        std::ranges::move(pickEach(run, wanted), std::back_inserter(picks));
     }
     return picks.empty() ? std::vector{pick(run, {})} : picks;
 }

@@ -1,6 +1,7 @@
 #include "app/cli/json/output.h"
 #include "app/cli/shared_options.h"
 #include "app/cli/text_output.h"
+#include "core/model/text.h"
 #include "core/workbench/stability_views.h"
 
 #include <fmt/core.h>
@@ -31,6 +32,9 @@ public:
         }
         const Table table = stabilityTable(series.measurement(), stability);
         printNotesBeside(format_, table.notes);
+        if (format_ == TableFormat::text) {
+            fmt::print("{}\n", singleLine(runs[0].measurement().name));
+        }
         fmt::print("{}", tableText(table, format_));
     }
 

@@ -158,9 +158,8 @@ void printOverview(const Run& run, const Network& network) {
         }
         table.notes = {
             others > 0
-                ? fmt::format(
-                      "The worst come first. There are {} more, and --json lists every event.",
-                      formatCount(static_cast<std::int64_t>(others)))
+                ? fmt::format("The worst come first. --json lists every event, with {} more.",
+                              formatCount(static_cast<std::int64_t>(others)))
                 : "The worst come first."};
         table.notes.resize(moments.size() > 1 ? 1 : 0);
         fmt::print("\n{}", tableText(table, TableFormat::text));

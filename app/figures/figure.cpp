@@ -6,6 +6,7 @@
 #include "core/measure/campaigns.h"
 #include "core/model/text.h"
 #include "core/model/units.h"
+#include "core/network/network.h"
 #include "core/tables/round_trip_tables.h"
 
 #include <fmt/core.h>
@@ -53,15 +54,40 @@ FigureRequest alongWhatIsKnown(std::span<const Series> series, FigureRequest req
     return request;
 }
 
+/// Streams of one run are on one clock, and must not each start from a zero of their own.
+void countFromOneStart(std::span<Series> series, const Progress& progress) {
+    Nanos start = std::numeric_limits<Nanos>::max();
+    for (const Series& each : series) {
+        if (each.picked.run.id != series[0].picked.run.id || !each.samples ||
+            !isOfCapture(each.picked.run)) {
+            return;
+        }
+        start = std::min(start, each.samples->start);
+    }
+    for (Series& each : series) {
+        if (each.samples->start != start) {
+            Samples moved =
+                slice(*each.samples, Along::time, wholeSpan(*each.samples, Along::time), progress);
+            moved.start = start;
+            moved.coarser.reset();
+            each.samples = std::make_shared<Samples>(std::move(moved));
+            // Their times count from the stream's own start.
+            each.derived.emplace(Measurement(each.measurement())).summary.patterns.reset();
+        }
+    }
+}
+
 Figure arrangedFigure(std::vector<Series> series, const FigureRequest& request,
                       const Progress& progress) {
     if (!request.panelsBy && request.style.labels.size() > series.size()) {
         throw InputError(fmt::format("There are {} labels for {}.", request.style.labels.size(),
                                      formatCount(std::ssize(series), "run")));
     }
+    if (request.isAgainstTime() && request.along == Along::time) {
+        countFromOneStart(series, progress.silent());
+    }
     std::vector<Picked> runs;
     for (Series& each : series) {
-
         if (request.span && !request.isAgainstTime()) {
             each = within(each, request.along, *request.span, progress);
         }

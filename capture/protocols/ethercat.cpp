@@ -80,7 +80,8 @@ Description describe(const Packet& packet, const Reading& reading) {
             .marksCycle = logical && !returning,
             .framePerCycle = logical,
             .answers =
-                logical && returning ? std::optional(reading.conversation << 1) : std::nullopt};
+                logical && returning ? std::optional(reading.conversation << 1) : std::nullopt,
+            .asks = logical && !returning};
 }
 
 } // namespace

@@ -57,7 +57,8 @@ void DistributedClock::setDelay(std::int64_t slave, Nanos delay) {
 }
 
 void DistributedClock::add(const SeenMessage& message, Bytes time) {
-    const Passage passage = passageOf(time, message.frame.time, message.frame.packet);
+    Passage passage = passageOf(time, message.frame.time, message.frame.packet);
+    passage.unreturned = std::clamp<std::int64_t>(std::exchange(sent_, 0) - 1, 0, 1 << 20);
     // Zero is no time, unless a clock that has run passes through it.
     const auto known = passages_.find(message.flow);
     const auto wraps = [&] {
@@ -94,7 +95,9 @@ void DistributedClock::addMargins(std::int64_t slave, const Sync0& sync0, std::s
             continue;
         }
         const Nanos next = (atSlave + sync0.cycle - 1) / sync0.cycle;
-        const Nanos due = std::min(next, lastPulse.value_or(next) + pulsesPerFrame);
+        const Nanos due =
+            std::min(next, lastPulse.value_or(next) +
+                               std::min<Nanos>(pulsesPerFrame, 1 << 20) * (1 + each.unreturned));
         margins.add(each.captured, each.packet, due * sync0.cycle - atSlave);
         if (due < next) {
             findings.reports.add({EventKind::missedSync0, each.captured, each.packet,

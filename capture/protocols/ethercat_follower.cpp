@@ -48,10 +48,16 @@ public:
     }
 
     void add(const SeenMessage& message, Findings& findings) override {
+        const Bytes data = message.packet.payload;
         if (message.reading.role != Reading::Role::reply) {
+            for (std::uint32_t at = message.isFirst() ? firstDatagramAt : 0; at != 0;
+                 at = datagramAfter(data, at)) {
+                if (Access{data[at]}.distributes()) {
+                    clock_.noteSent();
+                }
+            }
             return;
         }
-        const Bytes data = message.packet.payload;
         if (isLogical(data[message.reading.at])) {
             cyclesBegan_ = true;
             workingCounters_.resize(std::max(workingCounters_.size(), message.flow + 1));
@@ -59,6 +65,11 @@ public:
             const std::optional<std::uint16_t> now = workingCounterOf(data, message.reading.at);
             if (latest && now && latest != now) {
                 findings.reports.add(message.report(EventKind::workingCounter, *latest, *now));
+            }
+            if (!latest && now == 0) {
+                neverWorked_[message.flow] = message.report(EventKind::workingCounter, missing, 0);
+            } else if (latest == 0 && now > 0) {
+                neverWorked_.erase(message.flow);
             }
             latest = now ? now : latest;
         }
@@ -74,7 +85,12 @@ public:
         }
     }
 
-    void finish(Findings& findings) override { clock_.finish(findings); }
+    void finish(Findings& findings) override {
+        for (const auto& [flow, first] : neverWorked_) {
+            findings.reports.add(first);
+        }
+        clock_.finish(findings);
+    }
 
 private:
     void take(const Access& access, const SeenMessage& message, Findings& findings) {
@@ -113,6 +129,7 @@ private:
     std::set<Addresses::Mac> masters_;
     /// By flow.
     std::vector<std::optional<std::uint16_t>> workingCounters_;
+    std::map<std::size_t, Reported> neverWorked_;
     std::map<std::int64_t, std::uint16_t> statusCodes_;
     bool cyclesBegan_ = false;
     DistributedClock clock_;

@@ -27,6 +27,8 @@ public:
     /// Before its flow is chosen, for a message that is unlike the last of any flow.
     virtual void correct(const Packet& /*packet*/, Reading& /*reading*/) {}
     virtual void add(const SeenMessage& message, Findings& findings) = 0;
+    /// An IP fragment but the first, of any protocol.
+    virtual void addFragment(const Packet& /*packet*/) {}
     /// After the last frame.
     virtual void finish(Findings& /*findings*/) {}
     /// What the capture calls the stream with that identity, or nothing.

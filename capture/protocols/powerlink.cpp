@@ -60,7 +60,8 @@ Description describe(const Packet& packet, const Reading& reading) {
             .framePerCycle = cyclic,
             .answers = type == pollResponse
                            ? std::optional(identityOf(pollRequest, packet.payload[2], manager))
-                           : std::nullopt};
+                           : std::nullopt,
+            .asks = type == pollRequest};
 }
 
 } // namespace

@@ -55,6 +55,8 @@ struct Description {
     std::optional<std::int64_t> samplesPerFrame;
     /// It has no counter, and each of its frames answers one of the stream with this identity.
     std::optional<std::uint64_t> answers;
+    /// Another stream should answer it in that way.
+    bool asks = false;
 };
 
 struct Protocol {

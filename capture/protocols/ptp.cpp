@@ -140,7 +140,7 @@ Description describe(const Packet& packet, const Reading&) {
 namespace takt {
 
 const Protocol ptpProtocol{.id = 6,
-                           .name = "PTP",
+                           .name = ptpProtocolName,
                            .modulus = 65536,
                            .extra = Protocol::Extra::logPeriod,
                            .read = ptp::read,

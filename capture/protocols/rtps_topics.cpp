@@ -3,6 +3,7 @@
 #include "core/model/text.h"
 
 #include <map>
+#include <utility>
 
 namespace takt::rtps_topics {
 namespace {
@@ -52,10 +53,47 @@ Bytes announcementIn(Bytes sample) {
 class TopicFollower final : public Follower {
 public:
     void add(const SeenMessage& message, Findings& /*findings*/) override {
-        const Bytes payload =
-            message.reading.at != 0
-                ? announcementIn(message.packet.payload.subspan(message.reading.at))
-                : Bytes();
+        const Packet& packet = message.packet;
+        if (message.reading.at != 0) {
+            take(announcementIn(packet.payload.subspan(message.reading.at)));
+        }
+        // Discovery sends many announcements at once, in more than one frame holds.
+        if (packet.moreFragments && message.isFirst()) {
+            pieces_.assign(packet.payload.begin(), packet.payload.end());
+            piecesOf_ = {packet.addresses.sourceIp, packet.ipId};
+        }
+    }
+
+    void addFragment(const Packet& packet) override {
+        constexpr std::size_t longestDatagram = 65535;
+        if (pieces_.empty() || piecesOf_ != std::pair(packet.addresses.sourceIp, packet.ipId) ||
+            pieces_.size() > longestDatagram) {
+            return;
+        }
+        pieces_.insert(pieces_.end(), packet.payload.begin(), packet.payload.end());
+        if (packet.moreFragments) {
+            return;
+        }
+        constexpr std::size_t headerBytes = 20;
+        constexpr std::size_t sampleHeadBytes = 24;
+        const std::vector<std::uint8_t> whole = std::exchange(pieces_, {});
+        for (std::size_t at = headerBytes; at + sampleHeadBytes <= whole.size();) {
+            const Bytes submessage = Bytes(whole).subspan(at);
+            take(announcementIn(submessage));
+            at +=
+                std::size_t{4} + load<std::uint16_t>(submessage, 2,
+                                                     (submessage[1] & 1) != 0 ? std::endian::little
+                                                                              : std::endian::big);
+        }
+    }
+
+    std::string nameOf(std::uint64_t identity) const override {
+        const auto found = topics_.find(identity);
+        return found != topics_.end() ? found->second : std::string();
+    }
+
+private:
+    void take(Bytes payload) {
         // Its first four bytes say that it is a list of parameters, and in which byte order.
         if (payload.size() < 4 || (loadBig<std::uint16_t>(payload, 0) | 1) != 3) {
             return;
@@ -77,13 +115,10 @@ public:
         }
     }
 
-    std::string nameOf(std::uint64_t identity) const override {
-        const auto found = topics_.find(identity);
-        return found != topics_.end() ? found->second : std::string();
-    }
-
-private:
     std::map<std::uint64_t, std::string> topics_;
+    /// The latest message that came in IP fragments, as far as it has come, and its sender and id.
+    std::vector<std::uint8_t> pieces_;
+    std::pair<Addresses::Ip, std::uint16_t> piecesOf_;
 };
 
 } // namespace

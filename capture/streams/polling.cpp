@@ -1,8 +1,12 @@
 #include "capture/streams/polling.h"
 
 #include "capture/streams/flow_rows.h"
+#include "core/model/text.h"
+
+#include <fmt/core.h>
 
 #include <map>
+#include <set>
 #include <utility>
 
 namespace takt {
@@ -17,8 +21,6 @@ public:
     };
 
     Requests(const TrackReader& track, bool tagged) : track_(track), tagged_(tagged) {}
-
-    std::int64_t sent() const { return sent_; }
 
     /// The latest with that tag that has no answer yet.
     std::optional<Request> takeAnswered(Nanos until, std::int64_t tag) {
@@ -54,10 +56,12 @@ private:
     std::array<std::optional<Request>, 256> open_;
 };
 
-void pairWith(const TrackReader& asked, Stream& answers, DerivedSamples& times) {
+/// Returns the number of the last request that was answered.
+std::int64_t pairWith(const TrackReader& asked, Stream& answers, DerivedSamples& times) {
     using namespace flow_rows;
     Requests requests(asked, answers.key.protocol->extra == Protocol::Extra::tag);
     std::int64_t highest = 0;
+    std::int64_t answered = 0;
     // The capture may have missed a request, and its answer then takes a number of its own.
     std::int64_t unasked = 0;
     answers.track = renumbered(*answers.track, [&](const Row& answer) {
@@ -70,14 +74,34 @@ void pairWith(const TrackReader& asked, Stream& answers, DerivedSamples& times) 
         if (request->time != missing && answer[timeColumn] != missing) {
             times.add(answer[timeColumn], answer[packetColumn], answer[timeColumn] - request->time);
         }
+        answered = std::max(answered, request->number);
         highest = std::max(highest, request->number + unasked);
         return request->number + unasked;
     });
     answers.counter = Counter();
-    // The capture may have ended before the last one's answer.
-    const std::int64_t due = std::max(requests.sent(), asked.rowCount() - 1);
     times.readings.frames = answers.track->rowCount();
-    times.readings.lost = std::max<std::int64_t>(due - answers.track->rowCount() + unasked, 0);
+    times.readings.lost = std::max<std::int64_t>(answered - answers.track->rowCount() + unasked, 0);
+    return answered;
+}
+
+/// The first request after so many, and how many from there on were sent by that time.
+Reported unansweredAfter(const TrackReader& asked, std::int64_t answered, Nanos until) {
+    Reported first{.kind = EventKind::noAnswer, .after = 0};
+    std::vector<Nanos> times;
+    std::vector<std::int64_t> packets;
+    std::int64_t number = 0;
+    for (std::size_t chunk = 0; chunk < asked.chunkCount() && answered < asked.rowCount();
+         ++chunk) {
+        asked.read(chunk, flow_rows::timeColumn, times);
+        asked.read(chunk, flow_rows::packetColumn, packets);
+        for (std::size_t row = 0; row < times.size(); ++row) {
+            if (++number > answered && times[row] != missing && times[row] <= until &&
+                first.after++ == 0) {
+                std::tie(first.time, first.packet) = std::tie(times[row], packets[row]);
+            }
+        }
+    }
+    return first;
 }
 
 /// Seen at several points, they are those of the same port, or else of the tap's other one.
@@ -96,36 +120,119 @@ const Stream* requestsFor(const Stream& answers, std::span<const Stream* const> 
     return candidates.size() == 1 ? candidates[0] : nullptr;
 }
 
-} // namespace
+constexpr std::int64_t fewestAnswers = 10;
 
-std::vector<DerivedSamples> pairWithRequests(std::span<Stream> streams,
-                                             std::span<const std::string> names) {
-    constexpr std::int64_t fewestAnswers = 10;
-    constexpr std::size_t mostPoints = 16;
-    std::map<std::pair<const Protocol*, std::uint64_t>, std::vector<const Stream*>> byIdentity;
-    for (const Stream& stream : streams) {
-        if (stream.key.protocol != nullptr) {
-            byIdentity[{stream.key.protocol, stream.key.identity}].push_back(&stream);
-        }
-    }
-    std::vector<DerivedSamples> all;
-    for (std::size_t index = 0; index < streams.size(); ++index) {
-        Stream& stream = streams[index];
-        if (!stream.answers || stream.counter) {
-            continue;
-        }
-        const std::vector<const Stream*>& candidates =
-            byIdentity[{stream.key.protocol, *stream.answers}];
-        if (const Stream* requests =
-                candidates.size() <= mostPoints ? requestsFor(stream, candidates) : nullptr) {
-            DerivedSamples times("Response time of " + names[index], Metric::responseTime, index);
-            pairWith(*requests->track, stream, times);
-            if (times.track->rowCount() >= fewestAnswers) {
-                all.push_back(std::move(times));
+class Polling {
+public:
+    Polling(std::span<Stream> streams, std::span<const std::string> names, Findings& findings)
+        : streams_(streams), names_(names), findings_(findings) {
+        for (const Stream& stream : streams) {
+            end_ = std::max(end_, stream.track->extent(flow_rows::timeColumn).max);
+            if (stream.key.protocol != nullptr) {
+                byIdentity_[{stream.key.protocol, stream.key.identity}].push_back(&stream);
+            }
+            if (stream.answers) {
+                answered_.insert({stream.key.protocol, *stream.answers});
             }
         }
     }
-    return all;
+
+    void take(std::size_t index) {
+        constexpr std::size_t mostPoints = 16;
+        Stream& stream = streams_[index];
+        if (stream.asks && !answered_.contains({stream.key.protocol, stream.key.identity})) {
+            // Where nothing at all is answered, the capture has only one direction.
+            const auto other = answered_.lower_bound({stream.key.protocol, 0});
+            if (other != answered_.end() && other->first == stream.key.protocol) {
+                reportUnanswered(stream, 0, 0);
+            }
+        }
+        if (!stream.answers || stream.counter) {
+            return;
+        }
+        const std::vector<const Stream*>& candidates =
+            byIdentity_[{stream.key.protocol, *stream.answers}];
+        if (const Stream* requests =
+                candidates.size() <= mostPoints ? requestsFor(stream, candidates) : nullptr) {
+            DerivedSamples times("Response time of " + names_[index], Metric::responseTime, index);
+            const std::int64_t answered = pairWith(*requests->track, stream, times);
+            *times.readings.lost += reportUnanswered(*requests, answered, 2 * longestWait(times));
+            if (times.track->rowCount() >= fewestAnswers) {
+                findings_.samples.push_back(std::move(times));
+            }
+        }
+    }
+
+    void explain(Notices& notices) const {
+        if (silent_ > 0) {
+            notices.push_back(doubt(
+                "unanswered",
+                fmt::format("{}{} gets no answer to its last {}. If that was meant, filter it out.",
+                            firstSilent_,
+                            silent_ > 1
+                                ? fmt::format(", like {},", formatCount(silent_ - 1, "more stream"))
+                                : "",
+                            formatCount(firstCount_, "request"))));
+        }
+    }
+
+private:
+    using Identity = std::pair<const Protocol*, std::uint64_t>;
+
+    static Nanos longestWait(const DerivedSamples& times) {
+        Nanos longest = 0;
+        for (std::size_t chunk = 0; chunk < times.track->chunkCount(); ++chunk) {
+            longest = std::max(
+                longest, times.track->packed(chunk, times.track->info().columnIndex(columns::value))
+                             .extent.max);
+        }
+        return std::min(longest, nanosPerSecond);
+    }
+
+    /// The capture may have ended before an answer was due.
+    std::int64_t reportUnanswered(const Stream& requests, std::int64_t answered, Nanos patience) {
+        const Extent span = requests.track->extent(flow_rows::timeColumn);
+        if (span.empty() || requests.track->rowCount() < fewestAnswers) {
+            return 0;
+        }
+        Reported first = unansweredAfter(
+            *requests.track, answered,
+            end_ - std::max(patience, (span.max - span.min) / requests.track->rowCount()));
+        first.track = &requests - streams_.data();
+        if (first.after > 0) {
+            findings_.reports.add(first);
+            if (silent_++ == 0) {
+                firstSilent_ = names_[static_cast<std::size_t>(first.track)];
+                firstCount_ = first.after;
+            }
+        }
+        return first.after;
+    }
+
+    std::span<Stream> streams_;
+    std::span<const std::string> names_;
+    Findings& findings_;
+    Nanos end_ = 0;
+    std::map<Identity, std::vector<const Stream*>> byIdentity_;
+    std::set<Identity> answered_;
+    std::int64_t silent_ = 0;
+    std::string firstSilent_;
+    std::int64_t firstCount_ = 0;
+};
+
+} // namespace
+
+void pairWithRequests(std::span<Stream> streams, std::span<const std::string> names,
+                      Findings& findings, Notices& notices) {
+    if (std::ranges::none_of(streams,
+                             [](const Stream& each) { return each.answers.has_value(); })) {
+        return;
+    }
+    Polling polling(streams, names, findings);
+    for (std::size_t index = 0; index < streams.size(); ++index) {
+        polling.take(index);
+    }
+    polling.explain(notices);
 }
 
 } // namespace takt

@@ -9,6 +9,8 @@
 #include "core/model/text.h"
 
 #include <fmt/core.h>
+#include <fmt/ranges.h>
+
 #include <utility>
 
 namespace takt {
@@ -128,6 +130,11 @@ bool StreamCollector::SameKey::operator()(const FlowKey& a, const FlowKey& b) co
     if (follower != nullptr) {
         follower->correct(packet, reading);
     }
+    if (packet.addresses.depth == Addresses::Depth::laterFragment) {
+        for (const auto& [id, each] : followers_) {
+            each->addFragment(packet);
+        }
+    }
     // One number stands for the whole frame, so its first message speaks for the others.
     std::optional<bool> isSecond;
     for (Frame counted = ethernetFrame;; protocol->readNext(packet, reading)) {
@@ -145,7 +152,7 @@ bool StreamCollector::SameKey::operator()(const FlowKey& a, const FlowKey& b) co
             if (isSecond != true) {
                 flow.add(counted, priorityOf(counted.bytes), protocol, reading);
                 if (follower != nullptr) {
-                    follower->add({counted, packet, reading, known->number}, findings_);
+                    tell(*follower, *protocol, {counted, packet, reading, known->number});
                 }
                 counted.wireLength = 0;
             }
@@ -161,12 +168,17 @@ StreamCollector::Known* StreamCollector::follow(const FlowKey& key, const Frame&
                                                 const Packet& packet, const Reading& reading) {
     Known* known = flowFor(key, packet, reading);
     if (known == nullptr) {
-        ++framesLeftOut_;
+        if (framesLeftOut_++ == 0) {
+            std::tie(firstLeftOut_.time, firstLeftOut_.packet) = std::tie(frame.time, frame.packet);
+        }
         return nullptr;
     }
     // Making a pattern pays only where the order repeats, and frames hold one message.
     if (last_ != nullptr && std::exchange(last_->successor, known) == known && !counter_) {
-        known->pattern = reading.nextAt == 0 ? HeaderPattern::of(frame, packet) : std::nullopt;
+        const bool isFragment =
+            packet.moreFragments || packet.addresses.depth == Addresses::Depth::laterFragment;
+        known->pattern =
+            reading.nextAt == 0 && !isFragment ? HeaderPattern::of(frame, packet) : std::nullopt;
     }
     return last_ = known;
 }
@@ -196,7 +208,7 @@ inline bool StreamCollector::addAsForeseen(const Frame& frame) {
     }
     known->flow.add(frame, known->pattern->priority(), protocol, reading);
     if (known->follower != nullptr) [[unlikely]] {
-        known->follower->add({frame, *packet, reading, known->number}, findings_);
+        tell(*known->follower, *protocol, {frame, *packet, reading, known->number});
     }
     last_ = known;
     return true;
@@ -211,7 +223,7 @@ StreamCollector::Known* StreamCollector::flowFor(const FlowKey& key, const Packe
     if (const auto found = index_.find(key); found != index_.end()) {
         return found->second;
     }
-    if (flows_.size() >= maxFlows) {
+    if (flows_.size() >= maxFlows + (key.protocol != nullptr ? spareFlowsOfProtocols : 0)) {
         return nullptr;
     }
     const Protocol* protocol = key.protocol;
@@ -241,6 +253,16 @@ Follower* StreamCollector::followerOf(const Protocol* protocol) {
         follower = protocol->follow();
     }
     return follower.get();
+}
+
+void StreamCollector::tell(Follower& follower, const Protocol& protocol,
+                           const SeenMessage& message) {
+    constexpr std::size_t fcsBytes = 4;
+    if (!message.packet.isWhole() &&
+        message.frame.bytes.size() + fcsBytes < message.frame.wireLength) {
+        sliced_.insert(protocol.name);
+    }
+    follower.add(message, findings_);
 }
 
 void StreamCollector::finishFollowers(std::span<const std::size_t> tracksOfFlows) {
@@ -288,7 +310,8 @@ Tracks StreamCollector::finish(const std::vector<Port>& ports, const CaptureSpan
         outOfOrder += flow.outOfOrder();
         tracksOfFlows.push_back(streams.size());
         for (Stream& stream : flow.finish(progress)) {
-            if (streams.size() < maxFlows) {
+            if (streams.size() <
+                maxFlows + (flow.key().protocol != nullptr ? spareFlowsOfProtocols : 0)) {
                 streams.push_back(std::move(stream));
             } else {
                 framesLeftOut_ += stream.track->rowCount();
@@ -306,6 +329,16 @@ Tracks StreamCollector::finish(const std::vector<Port>& ports, const CaptureSpan
     dropSharedCounters(streams);
     explainCounters(streams, counter_.has_value(), notices);
     finishFollowers(tracksOfFlows);
+    if (firstLeftOut_.time != missing) {
+        findings_.reports.add(firstLeftOut_);
+    }
+    if (!sliced_.empty()) {
+        notices.push_back(note(
+            notice_codes::slicedProtocol,
+            fmt::format("The capture cut off frames of {}. What they say past the cut is not read, "
+                        "so trouble, names or whole streams may be missing. Capture whole frames.",
+                        fmt::join(sliced_, " and "))));
+    }
 
     std::vector<std::string> names = nameStreams(streams, ports);
     for (std::size_t index = 0; index < streams.size(); ++index) {
@@ -314,7 +347,7 @@ Tracks StreamCollector::finish(const std::vector<Port>& ports, const CaptureSpan
         const std::string own = follower != nullptr ? follower->nameOf(key.identity) : "";
         names[index].insert(0, own.empty() ? "" : own + ": ");
     }
-    std::ranges::move(pairWithRequests(streams, names), std::back_inserter(findings_.samples));
+    pairWithRequests(streams, names, findings_, notices);
     Tracks tracks;
     for (std::size_t index = 0; index < streams.size(); ++index) {
         const Stream& stream = streams[index];

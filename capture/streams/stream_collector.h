@@ -10,6 +10,7 @@
 #include "core/model/progress.h"
 
 #include <deque>
+#include <set>
 #include <unordered_map>
 
 namespace takt {
@@ -23,6 +24,8 @@ TrackInfo describeStream(const Stream& stream, const Port& port, const CaptureSp
 class StreamCollector {
 public:
     static constexpr std::size_t maxFlows = 65536;
+    /// Beyond that, so that a flood of other flows does not hide a cycle that starts later.
+    static constexpr std::size_t spareFlowsOfProtocols = 4096;
 
     explicit StreamCollector(std::optional<UserCounter> counter) : counter_(counter) {}
 
@@ -71,6 +74,7 @@ private:
 
     /// Null unless the protocol has one.
     Follower* followerOf(const Protocol* protocol);
+    void tell(Follower& follower, const Protocol& protocol, const SeenMessage& message);
     void finishFollowers(std::span<const std::size_t> tracksOfFlows);
 
     std::optional<UserCounter> counter_;
@@ -83,6 +87,9 @@ private:
     Known* last_ = nullptr;
     Tracks* drafts_ = nullptr;
     std::int64_t framesLeftOut_ = 0;
+    Reported firstLeftOut_{.kind = EventKind::streamLimit, .time = missing};
+    /// The names of the protocols whose followers got frames that are cut short.
+    std::set<std::string_view> sliced_;
 };
 
 } // namespace takt

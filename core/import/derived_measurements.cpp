@@ -51,14 +51,13 @@ void addDerived(RunData& data, DerivedSamples samples, const ImportOptions& opti
 
 void addFindings(RunData& data, Findings findings, const ImportOptions& options,
                  const Progress& progress) {
-    const auto networkTime = followPtp(findings, data.tracks, data.run.notices, progress.silent());
+    const Tracks networkTimes =
+        followPtp(findings, data.tracks, data.run.notices, progress.silent());
     for (std::size_t index = 0; index < findings.samples.size(); ++index) {
         addDerived(data, std::move(findings.samples[index]), options,
                    progress.step(index, findings.samples.size()));
     }
-    if (networkTime) {
-        data.tracks.push_back(networkTime);
-    }
+    std::ranges::copy(networkTimes, std::back_inserter(data.tracks));
     if (!findings.reports.empty()) {
         data.tracks.push_back(trackOfReports(findings.reports));
     }

@@ -28,7 +28,9 @@ enum class EventKind : std::int64_t {
     portState = 108,
     servoState = 109,
     clockCheck = 110,
-    sendTimestamp = 111
+    sendTimestamp = 111,
+    noAnswer = 112,
+    streamLimit = 113
 };
 
 /// What a protocol or a time daemon says of itself, such as a status that changed.

@@ -315,6 +315,7 @@ void fields(Is<Derived> auto& derived, auto&& field) {
     field("uncertainty_ns", derived.uncertainty);
     field("master_delay_ns", derived.masterDelay);
     field("far_delay_ns", derived.farDelay);
+    field("domain", derived.domain);
 }
 
 void fields(Is<Exchange> auto& exchange, auto&& field) {

@@ -36,6 +36,8 @@ inline constexpr std::string_view restart = "restart";
 inline constexpr std::string_view stoppedEarly = "stopped_early";
 /// A doubt about whichever measurement needs the clocks to agree.
 inline constexpr std::string_view lockLost = "lock_lost";
+/// With it, nothing says that a cycle held.
+inline constexpr std::string_view slicedProtocol = "sliced_protocol";
 } // namespace notice_codes
 
 } // namespace takt

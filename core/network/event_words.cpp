@@ -61,6 +61,9 @@ std::string grandmasterWords(const Reported& report) {
     const auto identity = [](std::int64_t clock) {
         return fmt::format("{:016x}", static_cast<std::uint64_t>(clock));
     };
+    if (report.subject == 1) {
+        return "it hears no better master, and takes its own clock";
+    }
     return report.before == missing ? "the grandmaster is " + identity(report.after)
                                     : fmt::format("the grandmaster changes from {} to {}",
                                                   identity(report.before), identity(report.after));
@@ -86,11 +89,23 @@ const std::vector<KindTraits> kindTraits{
     {EventKind::load, "load"},
     {EventKind::workingCounter, "working_counter",
      [](R r) {
+         if (r.before == missing) {
+             return std::string("the working counter is 0 throughout, so no slave processes it");
+         }
          return fmt::format("the working counter {} from {} to {}",
                             r.after < r.before ? "falls" : "rises", r.before, r.after);
      },
-     [](R r) { return r.after < r.before; }},
+     [](R r) { return r.before == missing || r.after < r.before; }},
     {EventKind::statusCode, "status_code", statusCodeWords, [](R r) { return r.after != 0; }},
+    {EventKind::noAnswer, "no_answer",
+     [](R r) {
+         return fmt::format("no answer comes from here on, to {}", formatCount(r.after, "request"));
+     }},
+    {EventKind::streamLimit, "stream_limit",
+     [](R) {
+         return std::string("there are too many streams: from here on, new ones are left out and "
+                            "the load is not known");
+     }},
     {EventKind::missedSync0, "missed_sync0",
      [](R r) {
          return fmt::format("{} has {} without a new frame", slaveWords(r),

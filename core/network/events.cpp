@@ -155,6 +155,14 @@ void findEvents(Network& network, const Run& run, const Tracks& tracks, const Pr
     }
     largest.addTo(network, tracks);
     addReports(network, tracks);
+    if (const auto limit = std::ranges::find(network.events, EventKind::streamLimit, &Event::kind);
+        limit != network.events.end()) {
+        // A jump is told by the load on both sides of it.
+        const Nanos knownUntil = *(network.incompleteFrom = limit->time) - network.length / 32;
+        std::erase_if(network.events, [&](const Event& each) {
+            return each.kind == EventKind::load && each.time > knownUntil;
+        });
+    }
     std::ranges::stable_sort(network.events, {}, &Event::time);
 }
 

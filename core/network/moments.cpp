@@ -44,7 +44,7 @@ int severityOf(const Event& event, const Network& network) {
     };
     if (event.report) {
         // Trouble stands just after a stop, and good news after all that is cyclic.
-        return isTrouble(*event.report) ? 1 : severityOfOthers - 1;
+        return isTrouble(*event.report) ? 1 : severityOfOthers;
     }
     if (!event.stream || network.streams[*event.stream].role == Role::cyclic) {
         return 2 * placeIn(ofCyclic, event.kind);

@@ -57,6 +57,8 @@ struct Network {
     std::vector<Event> events;
     /// Where there were too many, the smallest.
     std::int64_t eventsLeftOut = 0;
+    /// From then on, there were more streams than are kept.
+    std::optional<Nanos> incompleteFrom;
     /// The frames' lengths are known, and with them the load.
     bool hasLengths = false;
     /// It is a time daemon's log, which has events and no streams.

@@ -7,7 +7,7 @@
 
 namespace takt {
 
-inline constexpr const char* differentMetricsNote = "These runs measure different things.";
+inline constexpr const char* differentMetricsNote = "These measure different things.";
 
 /// A column for each run. The first five rows are those of study A's table; loss stands below
 /// them, because dropped frames make the statistics look better. Round trips start as study B's

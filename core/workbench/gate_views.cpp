@@ -160,10 +160,13 @@ Table gateFindingTable(std::span<const GateFinding> findings, const GateCheck& c
 }
 
 std::string proposedEntries(const GateCheck& check) {
+    // The traffic's own edges would leave no room for any error of a clock.
+    const Nanos spare = check.cycle / 100;
     std::set<Nanos> edges{0, check.cycle};
     for (const GateClass& own : check.classes) {
-        for (const auto& [from, to] : own.gate.windows()) {
-            edges.insert({from, to % check.cycle});
+        for (const auto& [from, to] :
+             own.gate.neverCloses() ? std::vector<GateWindows::Window>() : own.gate.windows()) {
+            edges.insert({phaseIn(check.cycle, from - spare), (to + spare) % check.cycle});
         }
     }
     std::string entries;
@@ -171,7 +174,7 @@ std::string proposedEntries(const GateCheck& check) {
         unsigned open = 0;
         for (const GateClass& own : check.classes) {
             const Nanos margin = own.gate.fit(*edge, 1).margin;
-            open |= margin == missing || margin >= 0 ? 1U << own.number : 0;
+            open |= margin == missing || margin >= -spare ? 1U << own.number : 0;
         }
         entries += fmt::format("{}sched-entry S {:02x} {}", entries.empty() ? "" : " ", open,
                                *std::next(edge) - *edge);

@@ -22,6 +22,7 @@ std::string timeWords(Nanos time) {
 /// The streams of one protocol that share a cycle time.
 struct SharedCycle {
     const Measurement* lead = nullptr;
+    const NetworkStream* leadStream = nullptr;
     std::int64_t streams = 0;
     std::optional<double> worstNs;
     std::optional<std::int64_t> lost;
@@ -31,8 +32,8 @@ struct SharedCycle {
     std::int64_t stopped = 0;
     bool periodic = true;
     std::int64_t overtaken = 0;
-    /// The first trouble that its protocol reported.
-    std::optional<Reported> trouble;
+    /// What its protocol reported.
+    std::vector<const Reported*> troubles;
     /// Something may hide a fault, such as a clock that stepped or a file that is cut off.
     bool doubted = false;
 
@@ -68,33 +69,56 @@ struct SharedCycle {
                                                 formatCount(missedInARow.value_or(0))));
         add(overtaken > 0, "had " + formatCount(overtaken, "frame") + " overtaken");
         add(restarts > 0, "restarted");
-        add(trouble.has_value(),
-            fmt::format("reported trouble ({})", trouble ? reportWords(*trouble) : ""));
+        if (!troubles.empty()) {
+            const std::string first = reportWords(*std::ranges::min(troubles, {}, &Reported::time));
+            all.push_back(troubles.size() == 1
+                              ? fmt::format("reported trouble ({})", first)
+                              : fmt::format("reported trouble {} (first: {})",
+                                            formatCount(std::ssize(troubles), "time"), first));
+        }
         add(stop.has_value(),
             fmt::format("{} at {}", stopped < streams ? "stopped in part" : "stopped",
                         timeWords(stop.value_or(0))));
         return all;
     }
 
+    std::string priorityWords() const {
+        const auto first = leadStream->first ? leadStream->first->priority : std::nullopt;
+        const auto last = leadStream->last ? leadStream->last->priority : std::nullopt;
+        return !first                           ? ""
+               : last.value_or(*first) == first ? fmt::format(" (PCP {})", *first)
+                                                : fmt::format(" (PCP {}, later {})", *first, *last);
+    }
+
     std::string name() const {
-        return lead->name + (streams > 1 ? " and " + formatCount(streams - 1, "more stream") : "");
+        return lead->name + priorityWords() +
+               (streams > 1 ? " and " + formatCount(streams - 1, "more stream") : "");
     }
 };
 
 std::vector<SharedCycle> sharedCycles(const Run& run, const Network& network) {
     const bool anyCyclic = std::ranges::any_of(
         run.measurements, [](const Measurement& each) { return each.role == Role::cyclic; });
-    const bool runIsDoubted = std::ranges::any_of(run.notices, &Notice::isDoubt);
+    const bool runIsDoubted = std::ranges::any_of(run.notices, [](const Notice& each) {
+        return each.isDoubt() || each.code == notice_codes::slicedProtocol;
+    });
     std::vector<SharedCycle> cycles;
     std::map<std::pair<std::string, double>, std::size_t> places;
-    std::map<std::size_t, Reported> troubles;
+    const auto isInCycle = [&](const NetworkStream& stream) {
+        return stream.measurement && (anyCyclic ? stream.role == Role::cyclic : !stream.folded);
+    };
+    // By stream; or by protocol, where a service brings the news, as of an EtherCAT slave's status.
+    std::map<std::size_t, std::vector<const Reported*>> troubles;
+    std::map<std::string, std::vector<const Reported*>> ofServices;
     for (const Event& event : network.events) {
         if (event.report && event.stream && isTrouble(*event.report)) {
-            troubles.try_emplace(network.streams[*event.stream].track, *event.report);
+            const NetworkStream& stream = network.streams[*event.stream];
+            (isInCycle(stream) ? troubles[stream.track] : ofServices[stream.protocol])
+                .push_back(&*event.report);
         }
     }
     for (const NetworkStream& stream : network.streams) {
-        if (!stream.measurement || (anyCyclic ? stream.role != Role::cyclic : stream.folded)) {
+        if (!isInCycle(stream)) {
             continue;
         }
         const Measurement& each = run.measurements[*stream.measurement];
@@ -105,12 +129,15 @@ std::vector<SharedCycle> sharedCycles(const Run& run, const Network& network) {
         place = isNew ? places.try_emplace({stream.protocol, *stream.periodNs}, cycles.size()).first
                       : place;
         SharedCycle& cycle =
-            isNew ? cycles.emplace_back(SharedCycle{.lead = &each, .doubted = runIsDoubted})
+            isNew ? cycles.emplace_back(
+                        SharedCycle{.lead = &each, .leadStream = &stream, .doubted = runIsDoubted})
                   : cycles[place->second];
         cycle.add(each);
-        if (const auto trouble = troubles.find(stream.track);
-            trouble != troubles.end() && !cycle.trouble) {
-            cycle.trouble = trouble->second;
+        std::ranges::copy(troubles[stream.track], std::back_inserter(cycle.troubles));
+        if (isNew && stream.first) {
+            std::ranges::copy_if(
+                ofServices[stream.protocol], std::back_inserter(cycle.troubles),
+                [&](const Reported* report) { return report->time >= stream.first->time; });
         }
     }
     return cycles;
@@ -148,7 +175,8 @@ std::vector<std::string> overviewSentences(const Run& run, const Network& networ
     std::vector<std::string> sentences{fmt::format(
         "It lasts {}{}, and has {}{}.", timeWords(network.length),
         formatTimeOfDay(network.start) ? " from " + date + " UTC" : "",
-        formatCount(std::ssize(network.streams), "stream"),
+        (network.incompleteFrom ? "over " : "") +
+            formatCount(std::ssize(network.streams), "stream"),
         folded > 0 ? fmt::format(", {} of them minor or services", formatCount(folded)) : "")};
     if (!run.measurements.empty() &&
         (run.measurements[0].summary.warmUp || run.measurements[0].summary.until)) {

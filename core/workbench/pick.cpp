@@ -74,4 +74,15 @@ Picked pick(Run run, const std::optional<std::string>& wanted) {
     return {std::move(run), found.front()};
 }
 
+std::vector<Picked> pickEach(const Run& run, const std::string& wanted) {
+    std::vector<Picked> all;
+    for (const std::size_t index : matches(run, wanted)) {
+        if (const Measurement& each = run.measurements[index];
+            each.isDerived() && metricKey(each.metric) == wanted) {
+            all.push_back({run, index});
+        }
+    }
+    return all.empty() ? std::vector{pick(run, wanted)} : all;
+}
+
 } // namespace takt

@@ -122,17 +122,18 @@ TEST_CASE("two logs of times give a delay, or a refusal if their rows cannot be 
 
 TEST_CASE("a timer's ticks are read exactly, also where it wraps") {
     const int bits = GENERATE(24, 32, 62);
+    const std::int64_t direction = GENERATE(1, -1);
     // 1 ms at 80 MHz, and one frame two ticks late.
     const std::string log =
-        "ticks\n" + linesFor(0, 999, [&](std::int64_t n) {
-            return std::to_string((4'290'000'000 + n * 80'000 + (n == 500 ? 2 : 0)) %
+        "TIM2_CCR1\n" + linesFor(0, 999, [&](std::int64_t n) {
+            return std::to_string((4'290'000'000 + direction * (n * 80'000 + (n == 500 ? 2 : 0))) %
                                   (std::int64_t{1} << bits));
         });
     const Run run = imported(log, {.tickNs = parsePeriod("80MHz")});
     CHECK(doubtsOf(run).empty());
     CHECK(std::tuple(first(run).periodNs, first(run).statistics.min, first(run).statistics.max) ==
           std::tuple(1e6, -25, 25));
-    CHECK_THROWS_WITH(imported(log, {.timeColumn = "ticks"}), contains("--tick"));
+    CHECK_THROWS_WITH(imported(log, {.timeColumn = "1"}), contains("--tick"));
 }
 
 TEST_CASE("latencies may be ticks too, and a fraction of one is refused") {

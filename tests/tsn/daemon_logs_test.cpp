@@ -67,3 +67,27 @@ TEST_CASE_METHOD(Takt, "a log in which nothing locked gives its events, and no o
     CHECK(run["events"].size() == 1);
     CHECK(hasNotice(run, "never_locked"));
 }
+
+TEST_CASE_METHOD(
+    Takt, "a lost master or a hole in the offsets is no pass, and two processes are two clocks") {
+    const auto locked = [](int from, int process = 7) {
+        std::string lines;
+        for (int n = from; n < from + 30; ++n) {
+            lines += fmt::format("Jan 02 10:00:00 board ptp4l[{}]: [{}.000] master offset {} s2 "
+                                 "freq +0 path delay 500\n",
+                                 process, n, process);
+        }
+        return lines;
+    };
+    const auto [rest, status] = GENERATE_COPY(
+        std::pair(locked(31), 0), std::pair(locked(600), 4),
+        std::pair(
+            std::string(
+                "ptp4l[35.000]: port 1: SLAVE to LISTENING on ANNOUNCE_RECEIPT_TIMEOUT_EXPIRES\n"),
+            4));
+    json({"import", file("a.log", locked(1) + rest)});
+    CHECK(run({"check", "1", "--limit", "abs_max<=1us"}).status == status);
+    checkRange(
+        measurementOf(json({"analyze", file("b.log", locked(1) + locked(31, 8))}), "ptp_offset", 1),
+        8, 8, 0);
+}

@@ -4,6 +4,7 @@
 #include "tests/tsn/ptp_link.h"
 
 #include <map>
+#include <span>
 
 using namespace takt::test;
 
@@ -22,10 +23,14 @@ struct GatedLink : Takt {
     std::map<std::int64_t, std::int64_t> control;
     std::map<std::int64_t, std::int64_t> video;
     std::int64_t controlAt = 20'000;
+    std::vector<PtpLink> links{{}};
     Records records;
 
     std::string capture(bool withPtp) {
-        records = withPtp ? PtpLink().records() : Records();
+        records.clear();
+        for (const PtpLink& each : std::span(links).first(withPtp ? links.size() : 0)) {
+            std::ranges::move(each.records(), std::back_inserter(records));
+        }
         for (std::int64_t n = 0; n < cycles; ++n) {
             const auto add = [&](const auto& planted, std::int64_t usual, int pcp,
                                  const std::string& payload) {
@@ -120,6 +125,9 @@ TEST_CASE_METHOD(GatedLink, "without a schedule, the cycle and windows are propo
         const Json window = those(found["classes"], "class", pcp).at(0)["windows_ns"].at(0);
         return window[1].get<double>() - window[0].get<double>();
     };
+    const std::string entries = found["proposed_entries"];
+    gates(path("link.pcapng"),
+          {"--rate", "1Gbit", "--schedule", "taprio num_tc 4 map 0 1 2 3 " + entries}, 0);
     CHECK_THAT(length(3), near(150'000, 5000));
     CHECK_THAT(length(2), near(370'000 + longFrameNs, 5000));
 }
@@ -158,4 +166,43 @@ TEST_CASE_METHOD(Takt, "a frame that leaves before its credit is back is a viola
     CHECK(fieldsOf(Json::parse(finished.out)["worst"], {"packet", "kind"}) ==
           Json::parse(early > 0 ? R"([[301, "credit"]])" : "[]"));
     CHECK(finished.status == (early > 0 ? 1 : 0));
+}
+
+TEST_CASE_METHOD(GatedLink, "of two PTP domains the lowest is taken, which the result says") {
+    links = {{.domain = 1,
+              .masterNumber = 3,
+              .peerDelay = false,
+              .syncs = 81,
+              .error = [](std::int64_t) { return 333'000; }},
+             {}};
+    const Json found = check(capture(true), 0);
+    CHECK(hasNotice(found, "domain_assumed"));
+    CHECK(gates(path("link.pcapng"), {"--schedule", schedule, "--rate", "1Gbit", "--domain", "1"},
+                1)["violations"] > cycles);
+}
+
+TEST_CASE_METHOD(GatedLink,
+                 "frames are judged after a change of master, and a step misses no window") {
+    links = GENERATE(
+        std::vector<PtpLink>{{.syncs = 50}, {.masterNumber = 3, .firstSync = 51}},
+        std::vector<PtpLink>{{.error = [](std::int64_t n) { return n >= 50 ? second : 0; }}});
+    control = {{8000, 700'000}};
+    const Json found = check(capture(true), 1);
+    CHECK(fieldsOf(found["worst"], {"packet"}) ==
+          Json::array({Json::array({packetAt(8000, 700'000)})}));
+    CHECK(hasNotice(found, "no_network_time"));
+    CHECK(!hasNotice(found, "gate_uncertain"));
+}
+
+TEST_CASE_METHOD(GatedLink, "a clock that PTP does not tell is never passed off as checked") {
+    const std::string file = capture(true);
+    CHECK(hasNotice(gates(file, {"--schedule", schedule, "--rate", "1Gbit", "--filter", "vlan"}, 4),
+                    "ptp_unusable"));
+    const Json local =
+        gates(file, {"--schedule", schedule + " clockid CLOCK_MONOTONIC", "--rate", "1Gbit"}, 0);
+    CHECK(local["clock"] == "fit");
+    CHECK(hasNotice(local, "timescale_unknown"));
+    // 37 s are whole cycles.
+    CHECK(gates(file, {"--schedule", schedule + " clockid CLOCK_REALTIME", "--rate", "1Gbit"},
+                0)["clock"] == "ptp");
 }

@@ -3,6 +3,8 @@
 #include "tests/capture/reading.h"
 #include "tests/tsn/answers.h"
 
+#include <span>
+
 using namespace takt::test;
 
 namespace {
@@ -154,13 +156,86 @@ TEST_CASE_METHOD(Takt, "a DDS writer is named by its topic, even if discovery co
                              big(0x102, 4) + little(5, 2) + little(16, 2) + little(11, 4) +
                              "rt/cmd_vel" + zeros(2) + little(1, 4);
     Records records = eachMillisecond(200, [](std::int64_t n) { return rtps(n + 1, true); });
-    records.push_back(
-        {today + 200 * millisecond, rtpsFrame(big(0x1505, 2) + little(20 + std::ssize(list), 2) +
-                                              rtpsData(1, 0x3C2).substr(4) + list)});
+    const std::string frame = rtpsFrame(big(0x1505, 2) + little(20 + std::ssize(list), 2) +
+                                        rtpsData(1, 0x3C2).substr(4) + list);
+    const std::string datagram = frame.substr(14 + 20);
+    const bool fragmented = GENERATE(false, true);
+    for (const std::string& each :
+         !fragmented
+             ? Texts{frame}
+             : Texts{
+                   ethernetFrame(0x0800, ipv4(datagram.substr(0, 64), {.flagsAndOffset = 0x2000})),
+                   ethernetFrame(0x0800, ipv4(datagram.substr(64), {.flagsAndOffset = 8}))}) {
+        records.push_back({today + 200 * millisecond, each});
+    }
     const std::string bytes = pcapFile(records);
     CHECK_THAT(
         json({"analyze", file("a.pcap", bytes)})["measurements"][0]["name"].get<std::string>(),
         contains("rt/cmd_vel: RTPS"));
     SKIP_UNLESS(hasTshark(), "no tshark");
     CHECK(tsharkField(bytes, "rtps.param.topicName").back() == "rt/cmd_vel");
+}
+
+TEST_CASE_METHOD(Takt,
+                 "a node that never answers, or stops in the last cycles, is no cycle that held") {
+    const std::int64_t answers = GENERATE(0, 294, 299);
+    Records records;
+    for (std::int64_t n = 0; n < 300; ++n) {
+        for (const std::int64_t node : {1, 2}) {
+            const std::int64_t asked = today + n * millisecond + node * 100'000;
+            records.push_back(
+                {asked, padded(ethernetFrame(0x88AB, big(0x0300F0 + (node << 8), 3)))});
+            if (node == 1 || n < answers) {
+                records.push_back(
+                    {asked + 2000, padded(ethernetFrame(0x88AB, big(0x04FF00 + node, 3)))});
+            }
+        }
+    }
+    const std::string capture = file("a.pcap", pcapFile(records));
+    json({"import", capture});
+    // The capture ends on the last request, whose answer is not due yet.
+    const bool held = answers == 299;
+    CHECK(eventsOf(json({"show", "1"}), "no_answer", {"packet", "after"}) ==
+          (held ? Json::array() : Json::array({Json::array({4 * answers + 3, 299 - answers})})));
+    CHECK((run({"analyze", capture}).out.find("did not hold") == std::string::npos) == held);
+    CHECK(run({"check", "1", "--limit", "lost<=0"}).status == (held ? 0 : 4));
+}
+
+TEST_CASE_METHOD(Takt, "EtherCAT has not held if no slave works or one has an error, and may not "
+                       "have if it is sliced") {
+    const auto [workingCounter, code, words] =
+        GENERATE(std::tuple(0, 0, "working counter is 0 throughout"),
+                 std::tuple(3, 0x1B, "did not hold: it reported trouble (slave 0x1001"));
+    Records records;
+    for (std::int64_t n = 0; n < 200; ++n) {
+        addTrip(records, n * millisecond, {{.data = zeros(60), .workingCounter = workingCounter}});
+    }
+    addTrip(records, 200 * millisecond, {{fprd, slaveRegister(0x134), little(code, 2), 1}});
+    CHECK_THAT(run({"analyze", file("a.pcap", pcapFile(records))}).out, contains(words));
+    std::string sliced = pcapngSection({});
+    for (const Record& each : std::span(records).first(400)) {
+        sliced += packetBlock(each, "", 40);
+    }
+    const Finished cut = run({"analyze", file("b.pcapng", sliced)});
+    CHECK_THAT(cut.out, contains("may not have held"));
+    CHECK_THAT(cut.err, contains("cut off frames of EtherCAT"));
+}
+
+TEST_CASE_METHOD(Takt, "streams of one capture are plotted from one zero") {
+    Records records;
+    for (std::int64_t n = 0; n < 1000; ++n) {
+        records.push_back({today + n * millisecond, startOfCycle(n * 1000)});
+        if (n >= 600) {
+            records.push_back(
+                {today + n * millisecond + (n == 700 ? 77'000 : 5000), profinetFrame(32 * n)});
+        }
+    }
+    json({"import", file("a.pcap", pcapFile(records))});
+    const auto plotted = [&](const char* span) {
+        json({"plot", "1", "--measurement", "SoC", "--measurement", "PROFINET", "--kind", "time",
+              "--span", span, "-o", path("a.svg")});
+        return readFile(path("a.svg")).find("Period deviation (µs") != std::string::npos;
+    };
+    CHECK(plotted("650ms..750ms"));
+    CHECK(!plotted("50ms..150ms"));
 }

@@ -29,10 +29,6 @@ struct Message {
     std::string rest;
 };
 
-std::string portOf(End end) {
-    return big(0x020000FFFE000001 + end, 8) + big(1, 2);
-}
-
 class LinkWriter {
 public:
     explicit LinkWriter(const PtpLink& link) : link_(link) {}
@@ -83,15 +79,20 @@ public:
 private:
     static constexpr std::int64_t wholeDelay = PtpLink::masterDelay + PtpLink::slaveDelay;
 
+    std::string portOf(End end) const {
+        return big(0x020000FFFE000000 + (end == master ? link_.masterNumber : 2), 8) + big(1, 2);
+    }
+
     void send(std::int64_t left, const Message& message) {
         const bool saysTwoStep =
             link_.twoStep && (message.type == sync || message.type == peerResponse);
         const std::int64_t time = message.timestamp ? today + *message.timestamp : 0;
         const std::string bytes =
-            big(message.type, 1) + big(2, 1) + big(44 + std::ssize(message.rest), 2) + zeros(2) +
-            big(saysTwoStep ? 0x200 : 0, 2) + big(message.correction << 16, 8) + zeros(4) +
-            portOf(message.from) + big(message.sequence, 2) + zeros(1) + big(-3, 1) +
-            big(time / second, 6) + big(time % second, 4) + message.rest;
+            big(message.type, 1) + big(2, 1) + big(44 + std::ssize(message.rest), 2) +
+            big(link_.domain, 1) + zeros(1) + big(saysTwoStep ? 0x200 : 0, 2) +
+            big(message.correction << 16, 8) + zeros(4) + portOf(message.from) +
+            big(message.sequence, 2) + zeros(1) + big(-3, 1) + big(time / second, 6) +
+            big(time % second, 4) + message.rest;
         const std::string addresses =
             big(0x011B19000000, 6) + big(0x020000000001 + message.from, 6);
         const std::string frame = link_.overUdp
@@ -116,7 +117,7 @@ std::int64_t PtpLink::tapTime(std::int64_t sinceToday) {
 
 Records PtpLink::records() const {
     LinkWriter writer(*this);
-    for (std::int64_t n = 0; n < syncs; ++n) {
+    for (std::int64_t n = firstSync; n < syncs; ++n) {
         // Late in a cycle of 1 ms.
         const std::int64_t start = n * syncInterval + 800'000;
         writer.addSync(n, start);

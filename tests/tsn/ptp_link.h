@@ -14,6 +14,10 @@ struct PtpLink {
     static constexpr std::int64_t slaveAhead = 42;
     static constexpr std::int64_t tapPpm = 20;
 
+    int domain = 0;
+    /// The last digit of the master's addresses.
+    int masterNumber = 1;
+    std::int64_t firstSync = 0;
     bool twoStep = true;
     bool peerDelay = true;
     bool overUdp = false;

@@ -64,6 +64,7 @@ TEST_CASE_METHOD(Takt,
     checkRange(measurementOf(run, "time_error"), -300'000, 5000);
     CHECK(measurementOf(run, "time_error")["stats_ns"]["count"] == link.syncs - 1);
     CHECK(hasNotice(measurementOf(run, "time_error"), "clock_step"));
+    checkRange(measurementOf(run, "rate_ratio"), -20'000, -20'000, 9);
     // Nine frames go with each Sync.
     CHECK(eventsOf(run, "missing_follow_up", {"packet"}) == Json::parse("[[271]]"));
     CHECK(eventsOf(run, "grandmaster", {"packet"}) == Json::parse("[[452]]"));

@@ -15,7 +15,8 @@ TEST_CASE("a schedule reads alike however it was pasted") {
         "3 \\\r\n>   map 2 2 1 0 2 2 2 2 2 2 2 2 2 2 2 2 \\\r\n"
         ">   queues 1@0 1@1 2@2 base\u2011time 1000 \\\r\n>   sched-entry S 0x1 300000 \\\r\n>   "
         "sched-entry\u00a0S 6 700000 flags 0x2\r\nme@board:~$ ",
-        "#!/bin/sh\n# The gates\nip link set eth0 up\ntc qdisc add dev \"$IF\" root taprio num_tc "
+        "#!/bin/sh\n# tc qdisc add dev eth0 root taprio num_tc 1 sched-entry S 1 5\nip link set "
+        "eth0 up\ntc qdisc add dev \"$IF\" root taprio num_tc "
         "3 \\\n map 2 2 1 0 2 2 2 2 2 2 2 2 2 2 2 2 queues 1@0 1@1 2@2 \\\n"
         " base-time 1000 sched-entry S 01 300000 sched-entry S 06 700000 # one cycle\necho done\n",
         "# tc -s qdisc show dev eth0\nqdisc taprio 100: root refcnt 9 tc 3 map 2 2 1 0 2 2 2 2 2 2 "

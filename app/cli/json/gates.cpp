@@ -24,24 +24,25 @@ Json gateClassJson(const GateClass& own, bool proposed) {
 void printGatesJson(const GateCheck& check) {
     const auto judged = [&](const auto& value) { return check.proposed ? Json() : Json(value); };
     const bool hasCycle = check.hasGates && !check.classes.empty();
-    Json json{
-        {"verdict", judged(resultKey(check.result()))},
-        {"proposed", check.proposed},
-        {"clock", gateClockKey(check.clock)},
-        {"cycle_ns", hasCycle ? Json(check.cycle) : Json()},
-        {"uncertainty_ns", hasCycle ? judged(check.uncertainty) : Json()},
-        {"fitted_ppm", orNull(check.ppm)},
-        {"rate_bits_per_second", orNull(check.linkRate)},
-        {"frames", check.counts.frames},
-        {"frames_left_out", check.framesLeftOut},
-        {"violations", judged(check.counts.violations)},
-        {"missed_windows", judged(check.counts.missedWindows)},
-        {"uncertain", judged(check.counts.uncertain)},
-        {"notices", toJson(check.notices)},
-        {"warnings", textsOf(check.notices)},
-        {"proposed_entries", check.proposed && hasCycle ? Json(proposedEntries(check)) : Json()},
-        {"classes", Json::array()},
-        {"worst", Json::array()}};
+    Json json{{"verdict", judged(resultKey(check.result()))},
+              {"proposed", check.proposed},
+              {"clock", gateClockKey(check.clock)},
+              {"cycle_ns", hasCycle ? Json(check.cycle) : Json()},
+              {"uncertainty_ns", hasCycle ? judged(check.uncertainty) : Json()},
+              {"fitted_ppm", orNull(check.ppm)},
+              {"rate_bits_per_second", orNull(check.linkRate)},
+              {"frames", check.counts.frames},
+              {"frames_left_out", check.framesLeftOut},
+              {"violations", judged(check.counts.violations)},
+              {"missed_windows", judged(check.counts.missedWindows)},
+              {"uncertain", judged(check.counts.uncertain)},
+              {"notices", toJson(check.notices)},
+              {"warnings", textsOf(check.notices)},
+              {"proposed_entries", check.proposed && hasCycle && check.linkRate
+                                       ? Json(proposedEntries(check))
+                                       : Json()},
+              {"classes", Json::array()},
+              {"worst", Json::array()}};
     for (const GateClass& own : check.classes) {
         json["classes"].push_back(gateClassJson(own, check.proposed));
     }

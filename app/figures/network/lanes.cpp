@@ -88,6 +88,13 @@ Figure networkFigureOf(const Run& run, const FigureRequest& request) {
     if (const std::string caveat = originCaveat(run); !caveat.empty()) {
         figure.notes.push_back(caveat);
     }
+    for (const Notice& each : run.notices) {
+        // A check of gates has the run's doubts among its own.
+        if (request.kind != FigureKind::gates &&
+            (each.isDoubt() || each.code == notice_codes::slicedProtocol)) {
+            figure.notes.push_back(each.text);
+        }
+    }
     return figure;
 }
 

@@ -63,9 +63,10 @@ Panel loadPanel(const Timeline& timeline) {
         lead ? std::fmod(static_cast<double>(lead->time - network.start) + cycle / 2, cycle) : 0;
     // The partial stretches at the capture's ends have no mean of their own.
     const double start = origin + std::floor(std::max(span.from - origin, 0.0) / width) * width;
-    const double count =
-        std::min(std::ceil((span.to - start) / width),
-                 std::floor((static_cast<double>(network.length) - start) / width));
+    const double count = std::min(
+        std::ceil((span.to - start) / width),
+        std::floor((static_cast<double>(network.incompleteFrom.value_or(network.length)) - start) /
+                   width));
     const std::vector<Wire::PortBytes> bytes =
         count > 0 ? timeline.wire.bytesIn({start, start + count * width - 0.5},
                                           static_cast<std::size_t>(count))

@@ -23,6 +23,7 @@ constexpr std::array scheduleFields{
     ScheduleField{"plan", "Or the p&lan of",
                   "A run's name or id: its schedule, rate and priorities are taken"},
     ScheduleField{"rate", "Link &rate", "Such as 1Gbit, unless the capture tells it"},
+    ScheduleField{"domain", "PTP &domain", "The lowest"},
     ScheduleField{"port", "&Port", "That of the main stream"},
     ScheduleField{"streams", "S&treams", "All; or parts of their names, with commas between"},
     ScheduleField{"priority", "Pr&iorities", "Each frame's PCP; or such as :7788=3, :7789=2"},

@@ -27,7 +27,7 @@ Pace paceOf(const StreamFrames& frames, const CycleShape& shape) {
 }
 
 /// Between successive times.
-TAKT_VECTORISED Extent intervalsOf(Nanos before, std::span<const Nanos> times) {
+TAKT_VECTORISED Extent extentOfIntervals(Nanos before, std::span<const Nanos> times) {
     Extent intervals{times[0] - before, times[0] - before};
     for (std::size_t row = 1; row < times.size(); ++row) {
         const Nanos interval = times[row] - times[row - 1];
@@ -152,7 +152,7 @@ private:
     }
 
     void takeSteady(std::span<const Nanos> times) {
-        const Extent intervals = intervalsOf(cycle_.time, times);
+        const Extent intervals = extentOfIntervals(cycle_.time, times);
         const auto timeBefore = [&](std::size_t row) {
             return row > 0 ? times[row - 1] : cycle_.time;
         };

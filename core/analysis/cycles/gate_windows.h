@@ -35,7 +35,7 @@ public:
 
     Fit fit(Nanos phase, Nanos duration) const {
         if (neverCloses_ || windows_.empty()) {
-            return {neverCloses_ ? missing : -std::max<Nanos>(duration, 1)};
+            return {neverCloses_ ? missing : -cycle_};
         }
         std::size_t at = 1;
         // Most gates have one window, and a search by halves would only be slower.

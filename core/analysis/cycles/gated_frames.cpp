@@ -38,6 +38,9 @@ public:
         }
     }
 
+    /// The clock has stepped, which moves the grid and no frame.
+    void startAgain() { begun_ = false; }
+
     void release(std::size_t count, std::vector<GatedFrame>& missed) {
         if (!held_.empty()) [[unlikely]] {
             std::copy_n(held_.begin(), count, std::back_inserter(missed));
@@ -137,6 +140,7 @@ private:
             return;
         }
         const Nanos start = wrappingDifference(starts_[row], -stream_.shift);
+        watchForStep(frame.time, start);
         frame.phase = phaseOf(start);
         const GateWindows::Fit fit = gate.fit(frame.phase, duration_);
         frame.margin = fit.margin;
@@ -150,6 +154,20 @@ private:
                        missed_);
         } else {
             judgeByIntendedTime(frame, fit.before, wrappingDifference(start, marks_[row]));
+        }
+    }
+
+    void watchForStep(Nanos captured, Nanos start) {
+        const Nanos elapsed = wrappingDifference(captured, std::exchange(lastCaptured_, captured));
+        const Nanos gained = wrappingDifference(
+            wrappingDifference(start, std::exchange(lastStart_, start)), elapsed);
+        // Two clocks drift apart by far less than one part in a thousand.
+        if (const Nanos most = elapsed / 1024 + rule_.cycle / 8; gained > most || gained < -most)
+            [[unlikely]] {
+            lead_.reset();
+            if (grid_) {
+                grid_->startAgain();
+            }
         }
     }
 
@@ -185,6 +203,8 @@ private:
     std::optional<WindowGrid> grid_;
     std::optional<double> lead_;
     Nanos cycleStart_ = rule_.base;
+    Nanos lastCaptured_ = 0;
+    Nanos lastStart_ = 0;
     std::int64_t length_ = 0;
     Nanos duration_ = 0;
     std::vector<Nanos> times_;

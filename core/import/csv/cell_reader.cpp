@@ -41,18 +41,19 @@ std::optional<Nanos> CellReader::read(const CsvTable::Row& row) {
 }
 
 std::optional<Nanos> CellReader::timeOfTicks(const std::string& number) {
-    const std::optional<std::int64_t> ticks = scaledNumber(number, 1);
+    std::optional<std::int64_t> ticks = scaledNumber(number, 1);
     if (!ticks ||
         number.find_first_of("123456789", number.find('.')) < number.find_first_of("eE")) {
         throw InputError(fmt::format("'{}' under '{}' is not a whole number of ticks.",
                                      number.substr(0, 60), column_.name));
     }
+    ticks = column_.countsDown ? -*ticks : *ticks;
     const std::int64_t before = std::exchange(lastTicks_, ticks).value_or(*ticks);
     std::int64_t step = *ticks - before;
     for (const int bits : {16, 24, 32}) {
         // A fall that no wrap explains is left for the check of the times' order.
         const std::int64_t turn = std::int64_t{1} << bits;
-        if (column_.isClock && step < 0 && -step < turn && before < turn &&
+        if (column_.isClock && step < 0 && -step < turn && std::abs(before) < turn &&
             step + turn <= std::max(turn / 16, 2 * longestStep_)) {
             step += turn;
             wrappedTicks_ += turn;

@@ -70,6 +70,11 @@ void ColumnTraits::takeAsClock(const CsvTable& table, const ImportOptions& optio
     unit = options.timeUnit ? options.timeUnit : unit;
     tickNs = hasUnit() ? std::nullopt : options.tickNs;
     unit = hasUnit() ? unit : options.unit;
+    std::size_t falls = 0;
+    for (std::size_t at = 1; at < values.size(); ++at) {
+        falls += values[at] < values[at - 1] ? 1U : 0U;
+    }
+    countsDown = tickNs && 4 * falls > 3 * values.size();
     if (!hasUnit()) {
         throw Ambiguous(fmt::format("{} does not say the unit of its time, '{}'. Give --time-unit "
                                     "or --unit: ns, us, ms or s. For a timer's ticks, give --tick.",

@@ -115,8 +115,11 @@ private:
         std::vector<Candidate> times = those([&](const Candidate& each) {
             const bool unnamed = each.words.empty() && each.index == 0 &&
                                  table_.sample().size() >= 10 && all_.size() == 1;
-            return each.dates || ((each.monotonic || options_.tickNs) && !each.isNamedLatency() &&
-                                  (each.isNamedTime() || (unnamed && each.monotonic)));
+            const bool isLoneTimer = options_.tickNs && !options_.metric && all_.size() == 1 &&
+                                     each.monotonic && !each.isNamedLatency();
+            return each.dates || isLoneTimer ||
+                   ((each.monotonic || options_.tickNs) && !each.isNamedLatency() &&
+                    (each.isNamedTime() || (unnamed && each.monotonic)));
         });
         if (times.empty()) {
             times = those([this](const Candidate& each) { return isUnnamedClock(each); });

@@ -16,6 +16,7 @@ struct CsvColumn {
     std::optional<double> tickNs;
     /// Its ticks are a timer's, which may wrap.
     bool isClock = false;
+    bool countsDown = false;
 };
 
 /// What a table's columns are taken for.

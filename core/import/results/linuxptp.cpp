@@ -22,6 +22,8 @@ struct DaemonLine {
     /// On CLOCK_MONOTONIC.
     Nanos time = 0;
     std::vector<std::string_view> words;
+    /// If a journal gives it.
+    std::optional<std::int64_t> process;
 };
 
 std::optional<Nanos> secondsIn(std::string_view bracketed) {
@@ -36,14 +38,18 @@ std::optional<Nanos> secondsIn(std::string_view bracketed) {
 std::optional<DaemonLine> daemonLineOf(std::string_view line) {
     const std::vector<std::string_view> words = wordsOf(line);
     std::string_view daemon;
+    std::optional<std::int64_t> process;
     for (auto word = words.begin(); word != words.end(); ++word) {
         const std::string_view name = word->substr(0, word->find_first_of("[:"));
         const bool named = std::ranges::count(daemonNames, name) > 0;
         daemon = named ? name : daemon;
+        if (named && !process && word->ends_with("]:") && word->size() > name.size() + 3) {
+            process = wholeNumber(word->substr(name.size() + 1, word->size() - name.size() - 3));
+        }
         const std::optional<Nanos> time =
             daemon.empty() ? std::nullopt : secondsIn(word->substr(named ? name.size() : 0));
         if (time >= 0) {
-            DaemonLine found{std::string(daemon), *time, {word + 1, words.end()}};
+            DaemonLine found{std::string(daemon), *time, {word + 1, words.end()}, process};
             if (!found.words.empty() && found.words[0].starts_with('[')) {
                 found.daemon += " " + singleLine(found.words[0].substr(0, 60));
                 found.words.erase(found.words.begin());
@@ -89,15 +95,22 @@ public:
             return std::nullopt;
         }
         RunData data = resultsRun("linuxptp", "the daemon's own log");
+        for (const Servo& servo : servos_) {
+            explain(servo, data.run);
+            doubtSilence(servo, data.run);
+        }
+        if (mastersLost_ > 0) {
+            data.run.notices.push_back(doubt(
+                "master_lost", fmt::format("A port stopped following its master {}, and a clock "
+                                           "has no offsets while it runs free. See the events.",
+                                           formatCount(mastersLost_, "time"))));
+        }
         for (const auto member : {&Servo::offsets, &Servo::largest, &Servo::delays}) {
             for (Servo& servo : servos_) {
                 if (!(servo.*member).rows.empty()) {
                     addResult(data, std::move(servo.*member), options, file.progress());
                 }
             }
-        }
-        for (const Servo& servo : servos_) {
-            explain(servo, data.run);
         }
         if (data.run.measurements.empty()) {
             data.run.notices.push_back(
@@ -120,6 +133,9 @@ private:
         ToolResult offsets;
         ToolResult largest;
         ToolResult delays;
+        /// Its name without the process.
+        std::string clock;
+        std::optional<std::int64_t> process;
         std::optional<std::int64_t> state;
         std::int64_t locksLost = 0;
     };
@@ -141,9 +157,17 @@ private:
                         ? ""
                         : " " + singleLine(word.substr(0, 60));
         }
-        if (const auto found = std::ranges::find(servos_, name, &Servo::name);
+        const std::string clock = name;
+        if (const auto found = std::ranges::find_if(servos_,
+                                                    [&](const Servo& each) {
+                                                        return each.clock == clock &&
+                                                               each.process == line_->process;
+                                                    });
             found != servos_.end()) {
             return *found;
+        }
+        if (line_->process && std::ranges::count(servos_, clock, &Servo::clock) > 0) {
+            name += fmt::format(", process {}", *line_->process);
         }
         if (servos_.size() == mostServos) {
             throw InputError(fmt::format("It has over {} clocks.", mostServos));
@@ -154,7 +178,9 @@ private:
                   {.name = fmt::format("Servo offset of {}, the largest of each summary", name),
                    .metric = Metric::ptpOffset,
                    .readings = {.ofMagnitudes = true}},
-                  {.name = "Path delay of " + name, .metric = Metric::pathDelay}});
+                  {.name = "Path delay of " + name, .metric = Metric::pathDelay},
+                  clock,
+                  line_->process});
     }
 
     void keep(ToolResult& result, std::optional<Nanos> value) const {
@@ -208,6 +234,8 @@ private:
         const std::int64_t number = words.end() - port > 1 ? leadingNumber(port[1]).value_or(0) : 0;
         if (to != words.begin() && words.end() - to > 1 && portStateNamed(to[-1]) &&
             portStateNamed(to[1])) {
+            mastersLost_ +=
+                number != 0 && portStateNamed(to[-1]) == portStateNamed("SLAVE") ? 1 : 0;
             // Port 0 is only the socket for management.
             if (number != 0) {
                 report(EventKind::portState, *portStateNamed(to[-1]), *portStateNamed(to[1]),
@@ -218,12 +246,34 @@ private:
             if (const std::int64_t chosen = clockIdentityOf(clock[1]);
                 chosen != masters_[line_->daemon].value_or(missing)) {
                 report(EventKind::grandmaster,
-                       std::exchange(masters_[line_->daemon], chosen).value_or(missing), chosen);
+                       std::exchange(masters_[line_->daemon], chosen).value_or(missing), chosen,
+                       says("local") ? 1 : missing);
             }
         } else if (says("clockcheck:")) {
             report(EventKind::clockCheck);
         } else if (says("timestamp") && (says("polling") || says("missing"))) {
             report(EventKind::sendTimestamp);
+        }
+    }
+
+    static void doubtSilence(const Servo& servo, Run& run) {
+        constexpr Nanos mostIntervals = 10;
+        const SpillList<ToolResult::Row>& rows =
+            (servo.offsets.rows.empty() ? servo.largest : servo.offsets).rows;
+        Nanos longest = 0;
+        std::optional<Nanos> before;
+        for (const ToolResult::Row row : rows) {
+            longest =
+                std::max(longest, row.time - std::exchange(before, row.time).value_or(row.time));
+        }
+        if (rows.size() > 2 && servo.locksLost == 0 &&
+            longest / mostIntervals >
+                (rows.back().time - rows.front().time - longest) / (std::ssize(rows) - 2)) {
+            run.notices.push_back(
+                doubt("offsets_missing",
+                      fmt::format("{} has no offset for {}, and the worst may lie there. Judge "
+                                  "each part of the log by itself.",
+                                  servo.name, formatDuration(static_cast<double>(longest)))));
         }
     }
 
@@ -251,6 +301,7 @@ private:
     Nanos latest_ = 0;
     Nanos bootsAt_ = 0;
     std::int64_t boots_ = 0;
+    std::int64_t mastersLost_ = 0;
 };
 
 } // namespace

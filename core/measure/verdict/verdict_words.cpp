@@ -44,6 +44,12 @@ std::string scopeWords(const Verdict& verdict) {
                                     formatCount(rest.streams, "stream"),
                                     listed(rest.busiest, rest.streams)));
     }
+    // Only a limit on gates has a value and no measurement.
+    if (verdict.judged.empty() &&
+        std::ranges::any_of(verdict.checks,
+                            [](const Verdict::Check& each) { return each.value.has_value(); })) {
+        return "Judged the gates, and no measurement.";
+    }
     return fmt::format("Judged {}.{}",
                        verdict.judged.empty() ? "nothing"
                                               : listed(verdict.judged, std::ssize(verdict.judged)),

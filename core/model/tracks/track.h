@@ -125,6 +125,7 @@ struct Derived {
     Nanos uncertainty = 0;
     std::optional<Nanos> masterDelay;
     std::optional<Nanos> farDelay;
+    int domain = 0;
 };
 
 /// What a round-trip client asked of those who answer it.
@@ -196,6 +197,7 @@ struct DeviceLog {
 
 /// The name of the protocol of the probe's own frames.
 inline constexpr std::string_view probeProtocolName = "takt-probe";
+inline constexpr std::string_view ptpProtocolName = "PTP";
 
 namespace timestamp_sources {
 inline constexpr std::string_view tap = "tap";

@@ -19,6 +19,7 @@ namespace {
 
 /// What a fitted line cannot follow of a free crystal's wander, as a share of the time that passes.
 constexpr double wanderOfCrystal = 1e-8;
+constexpr Nanos taiAheadOfUtc = 37 * nanosPerSecond;
 
 void nameTracks(GateCheck& check, const Tracks& tracks) {
     for (const auto& track : tracks) {
@@ -138,6 +139,7 @@ public:
             judge(progress);
         }
         explain();
+        suspectTheSchedule();
         return std::move(check_);
     }
 
@@ -154,6 +156,14 @@ private:
         for (GateSchedule::Shaper& shaper : schedule.shapers) {
             if (!check_.linkRate && shaper.sendSlopeKbit < 0) {
                 check_.linkRate = 1000 * (shaper.idleSlopeKbit - shaper.sendSlopeKbit);
+            }
+            if (const std::int64_t own = 1000 * (shaper.idleSlopeKbit - shaper.sendSlopeKbit);
+                check_.linkRate && own != check_.linkRate) {
+                check_.notices.push_back(note(
+                    "shaper_rate_differs",
+                    fmt::format("cbs's slopes are those of a link of {}, and not of this one's {}.",
+                                formatBitRate(static_cast<double>(own)),
+                                formatBitRate(static_cast<double>(*check_.linkRate)))));
             }
             if (!shaper.trafficClass) {
                 giveMainStreamsClass(schedule, shaper);
@@ -212,7 +222,7 @@ private:
             const Nanos offset = options_.offset.value_or(leadOfSchedule());
             port_.setClock(std::make_shared<ClockMap>(offset), 0,
                            port_.resolution + rule_.timeOf(preambleBytes));
-            if (!options_.offset && offset == 0 && 37 * nanosPerSecond % rule_.cycle != 0) {
+            if (!options_.offset && offset == 0 && taiAheadOfUtc % rule_.cycle != 0) {
                 check_.notices.push_back(
                     note("timescale_assumed",
                          "The capture's clock is taken to be on the schedule's timescale. If it is "
@@ -220,8 +230,15 @@ private:
             }
             return GateClock::capture;
         }
+        if (!options_.clock && !options_.offset && !keepsPtpsPhase()) {
+            check_.notices.push_back(
+                note("timescale_unknown", "The schedule's clockid is not TAI, so PTP does not tell "
+                                          "its phase. If you know how far that clock is ahead of "
+                                          "PTP's, such as -37s for UTC, give that as the offset."));
+            return GateClock::fit;
+        }
         if (options_.clock != GateClock::fit && schedule_.base &&
-            port_.followPtp(tracks_, rule_, check_)) {
+            port_.followPtp(tracks_, options_.domain, rule_, check_)) {
             for (GatedPort::Member& each : port_.members) {
                 each.stream.shift += options_.offset.value_or(0);
             }
@@ -231,7 +248,52 @@ private:
             throw InputError("The capture has no Sync with its master's time, so it cannot be put "
                              "on network time. Capture PTP too, or choose another clock.");
         }
+        const bool hasPtp =
+            std::ranges::count(network_.streams, ptpProtocolName, &NetworkStream::protocol) > 0;
+        if (!options_.clock && schedule_.base && (hasPtp || run_.settings.value("", "filter"))) {
+            check_.notices.push_back(
+                doubt("ptp_unusable",
+                      hasPtp ? "The capture has PTP, but no master's time that can be read. "
+                               "Capture Sync and Follow_Up whole, or choose the fitted clock."
+                             : "A filter may have left out the capture's PTP. Choose streams "
+                               "instead of filtering, or choose the fitted clock."));
+        }
         return GateClock::fit;
+    }
+
+    bool keepsPtpsPhase() const {
+        return schedule_.timescale == GateSchedule::Timescale::tai ||
+               (schedule_.timescale == GateSchedule::Timescale::utc &&
+                taiAheadOfUtc % rule_.cycle == 0);
+    }
+
+    /// What is likelier than so many faults of the port.
+    void suspectTheSchedule() {
+        const bool hasPriorities =
+            std::ranges::any_of(port_.members, [](const GatedPort::Member& each) {
+                return each.stream.priority ||
+                       each.stream.track->info().findColumn(columns::priority);
+            });
+        if (!hasPriorities && check_.classes.size() > 1 && check_.counts.violations > 0) {
+            check_.notices.push_back(
+                note("no_priorities", "No frame has a VLAN tag, so all are taken for priority 0. "
+                                      "Give the streams' priorities, or their plan."));
+        }
+        for (const GateClass& each : check_.classes) {
+            if (each.counts.frames > 0 && each.gate.windows().empty()) {
+                check_.notices.push_back(note(
+                    "gate_never_opens", fmt::format("Class {} has frames, and its gate never "
+                                                    "opens. Check the schedule's map and masks.",
+                                                    each.number)));
+            }
+        }
+        if (const Nanos start = check_.mainClock->converted(network_.start + network_.length / 2);
+            check_.clock != GateClock::fit && check_.hasGates && start != missing &&
+            start < rule_.base) {
+            check_.notices.push_back(
+                doubt("base_time_ahead", "The schedule's base-time lies after the capture, so it "
+                                         "was not in force yet, or the clock is another one."));
+        }
     }
 
     void describeClasses() {
@@ -395,7 +457,15 @@ GateCheck checkGates(const Run& run, const Tracks& tracks, const GateOptions& op
         : options.schedule
             ? CaptureCheck(run, tracks, *network, options).against(*options.schedule, progress)
             : CaptureCheck(run, tracks, *network, options).propose(progress);
-    if (const std::optional<Notice> notice = uncertaintyNotice(check.counts);
+    if (check.framesWithoutTime > 0 && !check.proposed) {
+        check.notices.push_back(doubt(
+            "no_network_time",
+            fmt::format("{} cannot be judged, as network time is not known there: far from any "
+                        "Sync, or across a step or a change of master. See the capture's events.",
+                        formatCount(check.framesWithoutTime, "frame"))));
+    }
+    if (const std::optional<Notice> notice =
+            uncertaintyNotice({.uncertain = check.counts.uncertain - check.framesWithoutTime});
         notice && !check.proposed) {
         check.notices.push_back(*notice);
     }

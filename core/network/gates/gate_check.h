@@ -51,6 +51,8 @@ struct GateCheck {
     std::optional<double> ppm;
     std::vector<GateClass> classes;
     GateCounts counts;
+    /// Those of the uncertain frames that have no time on the schedule's clock.
+    std::int64_t framesWithoutTime = 0;
     /// Of other ports and of the other direction.
     std::int64_t framesLeftOut = 0;
     /// Each violation and missed window, in time order, and the worst of them first.

@@ -42,6 +42,14 @@ void takePort(GateOptions& options, const std::string& text) {
     options.port = *port;
 }
 
+void takeDomain(GateOptions& options, const std::string& text) {
+    const std::optional<std::int64_t> domain = wholeNumber(withoutBlankEnds(text));
+    if (domain < 0 || domain > 255) {
+        throw InputError(fmt::format("'{}' is not a PTP domain, from 0 to 255.", singleLine(text)));
+    }
+    options.domain = *domain;
+}
+
 void takeOffset(GateOptions& options, const std::string& text) {
     const std::string_view plain = withoutBlankEnds(text);
     const bool negative = plain.starts_with('-');
@@ -71,6 +79,8 @@ const std::vector<GateOption>& gateOptions() {
          "ptp, the default if the capture has Sync; else fit, which checks only the shape; or "
          "capture, if that has the schedule's time",
          [](GateOptions& all, Text text) { all.clock = oneOf(text, captureClocks); }},
+        {"domain", "NUMBER", "The PTP domain whose time the schedule has. Default: the lowest",
+         takeDomain},
         {"port", "NUMBER",
          "The capture's port that has the gated frames. Default: the main stream's", takePort},
         {"streams", "TEXT,...", "Only the streams with one of these in their names",

@@ -23,6 +23,7 @@ struct GateOptions {
     std::optional<std::int64_t> linkRate;
     std::optional<GateClock> clock;
     std::optional<int> port;
+    std::optional<int> domain;
     std::string streams;
     std::vector<Priority> priorities;
     std::optional<Nanos> offset;

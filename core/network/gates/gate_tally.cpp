@@ -20,6 +20,7 @@ void keepOnlyWorst(std::vector<GateFinding>& findings) {
 
 GateTally::GateTally(GateCheck& check) : check_(check), shaped_(check.classes.size()) {
     check.counts = {};
+    check.framesWithoutTime = 0;
     check.findings = {};
     check.worst.clear();
     for (GateClass& each : check.classes) {
@@ -55,7 +56,9 @@ void GateTally::add(std::span<const GatedFrame> frames, std::size_t track,
             GateFinding finding{frame, track};
             finding.frame.trafficClass = static_cast<std::uint8_t>(own.number);
             keep(finding);
-        } else if (frame.outcome != GateOutcome::unplaced) {
+        } else if (frame.outcome == GateOutcome::unplaced) {
+            ++check_.framesWithoutTime;
+        } else {
             const auto bin =
                 static_cast<std::int64_t>(static_cast<double>(frame.phase) * binsPerNs);
             own.folded[static_cast<std::size_t>(bin)].add(

@@ -4,6 +4,7 @@
 #include "core/model/units.h"
 
 #include <fmt/core.h>
+#include <fmt/ranges.h>
 
 #include <set>
 
@@ -111,8 +112,10 @@ GatedPort::GatedPort(const Run& run, const Tracks& tracks, const Network& networ
                                          "judged. To judge the rest alone, choose their streams."));
         }
         if (&each == &*lead) {
-            resolution = std::max(
-                resolution, member.summary != nullptr ? member.summary->resolution.value_or(1) : 1);
+            // Traffic without any jitter would pass for far coarser timestamps than any tap has.
+            const Nanos step =
+                member.summary != nullptr ? member.summary->resolution.value_or(1) : 1;
+            resolution = std::max(resolution, step <= 1000 ? step : 1);
             std::swap(members.front(), members.back());
         }
     }
@@ -135,9 +138,29 @@ void GatedPort::setClock(const std::shared_ptr<const ClockMap>& clock, Nanos shi
     }
 }
 
-bool GatedPort::followPtp(const Tracks& tracks, const GateRule& rule, GateCheck& check) {
-    const auto time = std::ranges::find_if(
-        tracks, [](const auto& each) { return each->info().is(Derived::Kind::networkTime); });
+bool GatedPort::followPtp(const Tracks& tracks, std::optional<int> domain, const GateRule& rule,
+                          GateCheck& check) {
+    std::vector<int> domains;
+    for (const auto& each : tracks) {
+        if (each->info().is(Derived::Kind::networkTime)) {
+            domains.push_back(each->info().derived->domain);
+        }
+    }
+    if (domain && std::ranges::count(domains, *domain) == 0) {
+        throw InputError(
+            fmt::format("The capture has no master's time in PTP domain {}.", *domain));
+    }
+    if (!domain && domains.size() > 1) {
+        check.notices.push_back(
+            note("domain_assumed",
+                 fmt::format("The capture has the PTP domains {}, and the schedule is taken to "
+                             "have the first's time. If not, choose its domain.",
+                             fmt::join(domains, ", "))));
+    }
+    const auto time = std::ranges::find_if(tracks, [&](const auto& each) {
+        return each->info().is(Derived::Kind::networkTime) &&
+               each->info().derived->domain == domain.value_or(domains[0]);
+    });
     const std::size_t syncTrack =
         time != tracks.end() ? (*time)->info().derived->stream.value_or(SIZE_MAX) : SIZE_MAX;
     if (syncTrack >= tracks.size() || !tracks[syncTrack]->info().stream) {

@@ -20,7 +20,8 @@ struct GatedPort {
 
     void setClock(const std::shared_ptr<const ClockMap>& clock, Nanos shift, Nanos uncertainty);
     /// By the capture's Sync. False if it has none.
-    bool followPtp(const Tracks& tracks, const GateRule& rule, GateCheck& check);
+    bool followPtp(const Tracks& tracks, std::optional<int> domain, const GateRule& rule,
+                   GateCheck& check);
 
     std::vector<Member> members;
     std::optional<std::int64_t> linkRate;

@@ -10,6 +10,11 @@ namespace {
 
 std::string withPlainMarks(std::string_view text) {
     std::string plain(text);
+    // Other backticks only quote the command.
+    if (const std::size_t open = plain.find("base-time `"); open != std::string::npos) {
+        const std::size_t first = plain.find('`', open);
+        plain.replace(first, std::min(plain.find('`', first + 1), plain.size()) - first, "$TIME");
+    }
     for (const auto& [old, fresh] : {std::pair<std::string_view, std::string_view>("\r\n", "\n"),
                                      {"\r", "\n"},
                                      {"\ufeff", ""},
@@ -33,15 +38,14 @@ std::string withPlainMarks(std::string_view text) {
     return plain;
 }
 
-/// A # that starts a line may be root's prompt.
-std::string_view withoutComment(std::string_view line) {
+std::string_view withoutComment(std::string_view line, bool hashIsPrompt) {
     const auto isCommand = [](std::string_view rest) {
         rest = withoutBlankEnds(rest);
         return rest.starts_with("tc ") || rest.starts_with("sudo ");
     };
     for (std::size_t at = 0; (at = line.find('#', at)) != std::string_view::npos; ++at) {
         if ((at == 0 || line[at - 1] == ' ' || line[at - 1] == '\t') &&
-            !isCommand(line.substr(at + 1))) {
+            !(hashIsPrompt && isCommand(line.substr(at + 1)))) {
             return line.substr(0, at);
         }
     }
@@ -50,12 +54,12 @@ std::string_view withoutComment(std::string_view line) {
 
 } // namespace
 
-std::vector<std::vector<std::string>> pastedLines(std::string_view text) {
+std::vector<std::vector<std::string>> pastedLines(std::string_view text, bool hashIsPrompt) {
     const std::string plain = withPlainMarks(text);
     std::vector<std::vector<std::string>> lines;
     bool goesOn = false;
     for (const std::string_view whole : partsOf(plain, '\n')) {
-        std::string line(withoutBlankEnds(withoutComment(whole)));
+        std::string line(withoutBlankEnds(withoutComment(whole, hashIsPrompt)));
         if (line.empty()) {
             continue;
         }

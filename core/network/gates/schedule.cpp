@@ -44,10 +44,10 @@ bool endsStatement(const std::vector<std::string>& line) {
            (line[0] == "tc" && line.size() > 1 && !hasDigit(line[1]));
 }
 
-std::vector<Statement> statementsIn(std::string_view text) {
+std::vector<Statement> statementsIn(std::string_view text, bool hashIsPrompt) {
     std::vector<Statement> all;
     bool open = false;
-    for (const std::vector<std::string>& line : pastedLines(text)) {
+    for (const std::vector<std::string>& line : pastedLines(text, hashIsPrompt)) {
         const auto kind = std::ranges::find_if(line, [](const std::string& word) {
             return isAmong(word, {"taprio", "mqprio", "cbs"});
         });
@@ -226,6 +226,12 @@ private:
     bool readsGates(WordReader& words, const std::string& keyword) {
         if (keyword == "base-time") {
             readBase(words);
+        } else if (keyword == "clockid") {
+            const std::string clock = lowerCase(words.take());
+            using enum GateSchedule::Timescale;
+            made_.timescale = clock.ends_with("realtime")                                   ? utc
+                              : clock.ends_with("monotonic") || clock.ends_with("boottime") ? local
+                                                                                            : tai;
         } else if (keyword == "cycle-time") {
             cycle_ = words.number(0, INT64_MAX / 1024);
         } else if (keyword == "sched-entry" || keyword == "index") {
@@ -266,8 +272,8 @@ private:
     }
 
     static bool skipsOption(WordReader& words, const std::string& keyword) {
-        if (isAmong(keyword, {"clockid", "flags", "txtime-delay", "cycle-time-extension", "hw",
-                              "mode", "shaper"}) ||
+        if (isAmong(keyword,
+                    {"flags", "txtime-delay", "cycle-time-extension", "hw", "mode", "shaper"}) ||
             (keyword == "txtime" && words.skip("delay"))) {
             words.take();
             return true;
@@ -363,7 +369,14 @@ GateSchedule parseSchedule(std::string_view text) {
     if (text.size() > mostScheduleBytes) {
         throw InputError("The schedule is over 1 MiB long, which is the limit.");
     }
-    return ScheduleReader().read(statementsIn(text));
+    const auto roots = [](std::span<const Statement> all) {
+        return std::ranges::count_if(all, [](const Statement& each) { return each.kind != "cbs"; });
+    };
+    // "# tc" is root's prompt, unless that makes one schedule too many.
+    const std::vector<Statement> prompted = statementsIn(text, true);
+    const std::vector<Statement> commented = statementsIn(text, false);
+    return ScheduleReader().read(roots(prompted) > 1 && roots(commented) == 1 ? commented
+                                                                              : prompted);
 }
 
 GateWindows windowsOf(std::span<const GateSchedule::Entry> entries, Nanos cycle, int trafficClass) {

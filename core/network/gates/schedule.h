@@ -25,6 +25,10 @@ struct GateSchedule {
         bool offloaded = false;
     };
 
+    /// By `clockid`. A NIC's own clock has PTP's time, as TAI does.
+    enum class Timescale { tai, utc, local };
+
+    Timescale timescale = Timescale::tai;
     int classes = 1;
     std::array<int, 16> classOfPriority{};
     /// Empty where the text has a shell's variable.

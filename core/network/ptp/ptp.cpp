@@ -78,18 +78,45 @@ public:
         }
     }
 
-    /// Of the master with the most Syncs.
-    std::shared_ptr<const TrackReader> networkTime() const {
-        const auto best = std::ranges::max_element(
-            masters_, {}, [](const auto& each) { return each.second.points().size(); });
-        if (best == masters_.end()) {
-            return nullptr;
+    Tracks networkTimes() const {
+        std::map<int, std::vector<std::size_t>> domains;
+        for (const auto& [track, master] : masters_) {
+            if (!master.points().empty()) {
+                domains[all_.syncs.at(track).first.domain].push_back(track);
+            }
         }
-        const PtpPort master = all_.syncs.at(best->first).first.source;
-        Derived derived{Derived::Kind::networkTime, best->first, best->second.uncertainty()};
+        Tracks tracks;
+        for (auto& [domain, own] : domains) {
+            std::ranges::stable_sort(own, std::greater(), [&](std::size_t track) {
+                return masters_.at(track).points().size();
+            });
+            tracks.push_back(networkTimeOf(domain, own));
+        }
+        return tracks;
+    }
+
+private:
+    /// The first of these masters, and before and after it those that took its place on its side.
+    std::shared_ptr<const TrackReader> networkTimeOf(int domain,
+                                                     std::span<const std::size_t> masters) const {
+        Derived derived{.kind = Derived::Kind::networkTime, .stream = masters[0], .domain = domain};
+        const PtpPort master = all_.syncs.at(masters[0]).first.source;
         for (const auto& [ends, delay] : delays_) {
             derived.masterDelay = ends.first == master ? delay : derived.masterDelay;
             derived.farDelay = ends.second == master ? delay : derived.farDelay;
+        }
+        std::map<Nanos, const SpillList<ClockMap::Point>*> reigns;
+        for (const std::size_t track : masters) {
+            const SpillList<ClockMap::Point>& points = masters_.at(track).points();
+            const auto overlaps = [&](const auto& other) {
+                return other.first <= points.back().time &&
+                       points.front().time <= other.second->back().time;
+            };
+            if (sideOf(track) == sideOf(masters[0]) && std::ranges::none_of(reigns, overlaps)) {
+                reigns[points.front().time] = &points;
+                derived.uncertainty =
+                    std::max(derived.uncertainty, masters_.at(track).uncertainty());
+            }
         }
         const auto track = std::make_shared<GrowingTrack>(
             TrackInfo{.name = "network time",
@@ -97,13 +124,16 @@ public:
                       .columns = {std::string(columns::time), std::string(columns::value),
                                   std::string(columns::frame)},
                       .derived = derived});
-        for (const ClockMap::Point point : best->second.points()) {
-            track->append({point.time, point.offset, point.stretch});
+        std::int64_t stretches = 0;
+        for (const auto& [start, points] : reigns) {
+            for (const ClockMap::Point point : *points) {
+                track->append({point.time, point.offset, stretches + point.stretch});
+            }
+            stretches += points->back().stretch + 1;
         }
         return track;
     }
 
-private:
     const StreamInfo& streamOf(std::size_t track) const { return *tracks_[track]->info().stream; }
     std::pair<int, std::optional<bool>> sideOf(std::size_t track) const {
         return {streamOf(track).interface, streamOf(track).outbound};
@@ -231,7 +261,9 @@ private:
         std::vector<double> some;
         for (const DelayExchange each : series.items) {
             // A Sync that passed the tap then would have left the master at this time.
-            if (const Nanos left = clock.converted(each.asked); left != missing) {
+            if (const Nanos left = clock.converted(each.asked);
+                left != missing && each.asked >= master->points().front().time &&
+                each.asked <= master->points().back().time) {
                 const double delay = static_cast<double>(Int128{each.received} - left) / 2;
                 delays.add(each.asked, each.packet, wholeOf(delay));
                 some.resize(std::min<std::size_t>(some.size() + 1, 4096), delay);
@@ -308,14 +340,22 @@ private:
             add(Metric::rateRatio,
                 fmt::format("Rate ratio of {} by its Sync, as gain per second", lead.source.text()),
                 lead);
-        Sync before = series.items.front();
-        for (const Sync sync : series.items) {
-            if (sync.time > before.time) {
-                rates.add(sync.time, sync.packet,
-                          wholeOf(1e9 * static_cast<double>(Int128{sync.offset} - before.offset) /
-                                  static_cast<double>(sync.time - before.time)));
+        const MasterTime* master = masterOf(lead);
+        SpillList<Sync>::Reader syncs(series.items);
+        std::size_t place = 0;
+        std::optional<ClockMap::Point> before;
+        // A step or a stray Sync is in the time error, and is no rate.
+        for (std::size_t at = 0; master != nullptr && at < master->points().size(); ++at) {
+            const ClockMap::Point point = master->points().at(at);
+            while (place + 1 < series.items.size() && syncs[place].time < point.time) {
+                ++place;
             }
-            before = sync;
+            if (before && before->stretch == point.stretch && point.time > before->time) {
+                rates.add(point.time, syncs[place].packet,
+                          wholeOf(1e9 * static_cast<double>(Int128{point.offset} - before->offset) /
+                                  static_cast<double>(point.time - before->time)));
+            }
+            before = point;
         }
         dropIfEmpty();
     }
@@ -328,7 +368,8 @@ private:
             lead);
         PeerExchange before = series.items.front();
         for (const PeerExchange each : series.items) {
-            if (const std::optional<double> rate = rateOffset(std::exchange(before, each), each)) {
+            if (const std::optional<double> rate = rateOffset(std::exchange(before, each), each);
+                rate && std::abs(*rate) < mostRateOffset) {
                 rates.add(each.answered, each.packet, wholeOf(1e9 * *rate));
             }
         }
@@ -350,11 +391,11 @@ private:
 
 namespace takt {
 
-std::shared_ptr<const TrackReader> followPtp(Findings& findings, const Tracks& streams,
-                                             Notices& notices, const Progress& progress) {
+Tracks followPtp(Findings& findings, const Tracks& streams, Notices& notices,
+                 const Progress& progress) {
     const ptp::Deriver deriver(findings, streams, progress);
     deriver.explain(notices);
-    return deriver.networkTime();
+    return deriver.networkTimes();
 }
 
 } // namespace takt

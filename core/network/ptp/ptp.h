@@ -6,9 +6,9 @@
 
 namespace takt {
 
-/// Turns the findings' PTP messages into samples and reports. Returns the track of network time, or
-/// null if no master's time is known.
-std::shared_ptr<const TrackReader> followPtp(Findings& findings, const Tracks& streams,
-                                             Notices& notices, const Progress& progress);
+/// Turns the findings' PTP messages into samples and reports. Returns a track of network time for
+/// each domain whose master's time is known, the lowest first.
+Tracks followPtp(Findings& findings, const Tracks& streams, Notices& notices,
+                 const Progress& progress);
 
 } // namespace takt
