@@ -53,6 +53,7 @@ public:
         }
         watch_.noteFrame();
     }
+    void prefetch() const { writer_.prefetch(); }
     void notePreemption() { preempted_ = true; }
     /// If not, a protocol that is only a guess need not be tried on its next frame.
     bool wantsGuess() const { return watch_.isAsking(); }

@@ -184,10 +184,29 @@ StreamCollector::Known* StreamCollector::follow(const FlowKey& key, const Frame&
 }
 
 [[gnu::flatten]] void StreamCollector::add(std::span<const Frame> ethernetFrames) {
+    constexpr std::size_t mostFlowsInCache = 512;
+    const bool looksAhead = index_.size() > mostFlowsInCache;
     for (const Frame& frame : ethernetFrames) {
+        if (looksAhead) [[unlikely]] {
+            prefetchLaterFlows();
+        }
         if (!addAsForeseen(frame)) {
             add(frame);
         }
+    }
+}
+
+/// The rows of the flow after the next, and the flow after that itself.
+void StreamCollector::prefetchLaterFlows() const {
+    constexpr std::size_t lineBytes = 64;
+    const Known* next = last_ != nullptr ? last_->successor : nullptr;
+    const Known* later = next != nullptr ? next->successor : nullptr;
+    if (later == nullptr || later->successor == nullptr) {
+        return;
+    }
+    later->flow.prefetch();
+    for (std::size_t at = 0; at < sizeof(Known); at += lineBytes) {
+        __builtin_prefetch(reinterpret_cast<const char*>(later->successor) + at);
     }
 }
 

@@ -67,6 +67,7 @@ private:
         Flow flow;
     };
 
+    void prefetchLaterFlows() const;
     bool addAsForeseen(const Frame& frame);
     Known* follow(const FlowKey& key, const Frame& frame, const Packet& packet,
                   const Reading& reading);

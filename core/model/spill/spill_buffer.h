@@ -33,6 +33,8 @@ public:
         used_ += count;
     }
 
+    void prefetchEnd() const { __builtin_prefetch(tail_.get() + used_, 1); }
+
     void read(std::size_t at, void* into, std::size_t count) const;
     /// In place if they are in memory, and else in `scratch`. Valid until either changes.
     template <typename Value>

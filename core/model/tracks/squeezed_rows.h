@@ -11,6 +11,13 @@ public:
     std::size_t count() const { return count_; }
     /// If it throws SpillFailed, it is as it was.
     void add(std::span<const std::int64_t> row);
+    /// What the next `add` will need.
+    void prefetch() const {
+        for (std::size_t column = 0; column < columns_.size(); column += 3) {
+            __builtin_prefetch(&columns_[column], 1);
+        }
+        bytes_.prefetchEnd();
+    }
     /// Replaces `values` with all of them, row after row.
     void read(std::vector<std::int64_t>& values) const;
 

@@ -40,6 +40,8 @@ public:
         append(std::span(row.begin(), row.size()));
     }
 
+    void prefetch() const { squeezed_.prefetch(); }
+
     /// The rows that the track does not have yet.
     std::size_t pendingRows() const { return squeezed_.count() + used_ / width(); }
     void readPending(std::size_t column, std::vector<std::int64_t>& values) const;

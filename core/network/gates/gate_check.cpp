@@ -231,8 +231,8 @@ private:
             return GateClock::capture;
         }
         if (!options_.clock && !options_.offset && !keepsPtpsPhase()) {
-            check_.notices.push_back(
-                note("timescale_unknown", "The schedule's clockid is not TAI, so PTP does not tell "
+            check_.notices.push_back(note("timescale_unknown",
+                                          "The schedule's clockid is not TAI, so PTP does not tell "
                                           "its phase. If you know how far that clock is ahead of "
                                           "PTP's, such as -37s for UTC, give that as the offset."));
             return GateClock::fit;
@@ -290,9 +290,9 @@ private:
         if (const Nanos start = check_.mainClock->converted(network_.start + network_.length / 2);
             check_.clock != GateClock::fit && check_.hasGates && start != missing &&
             start < rule_.base) {
-            check_.notices.push_back(
-                doubt("base_time_ahead", "The schedule's base-time lies after the capture, so it "
-                                         "was not in force yet, or the clock is another one."));
+            check_.notices.push_back(doubt("base_time_ahead",
+                                           "The schedule's base-time lies after the capture, so it "
+                                           "was not in force yet, or the clock is another one."));
         }
     }
 
