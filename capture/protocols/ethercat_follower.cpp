@@ -59,19 +59,7 @@ public:
             return;
         }
         if (isLogical(data[message.reading.at])) {
-            cyclesBegan_ = true;
-            workingCounters_.resize(std::max(workingCounters_.size(), message.flow + 1));
-            std::optional<std::uint16_t>& latest = workingCounters_[message.flow];
-            const std::optional<std::uint16_t> now = workingCounterOf(data, message.reading.at);
-            if (latest && now && latest != now) {
-                findings.reports.add(message.report(EventKind::workingCounter, *latest, *now));
-            }
-            if (!latest && now == 0) {
-                neverWorked_[message.flow] = message.report(EventKind::workingCounter, missing, 0);
-            } else if (latest == 0 && now > 0) {
-                neverWorked_.erase(message.flow);
-            }
-            latest = now ? now : latest;
+            followWorkingCounter(message, findings);
         }
         for (std::uint32_t at = message.isFirst() ? firstDatagramAt : 0; at != 0;
              at = datagramAfter(data, at)) {
@@ -93,6 +81,23 @@ public:
     }
 
 private:
+    void followWorkingCounter(const SeenMessage& message, Findings& findings) {
+        cyclesBegan_ = true;
+        workingCounters_.resize(std::max(workingCounters_.size(), message.flow + 1));
+        std::optional<std::uint16_t>& latest = workingCounters_[message.flow];
+        const std::optional<std::uint16_t> now =
+            workingCounterOf(message.packet.payload, message.reading.at);
+        if (latest && now && latest != now) {
+            findings.reports.add(message.report(EventKind::workingCounter, *latest, *now));
+        }
+        if (!latest && now == 0) {
+            neverWorked_[message.flow] = message.report(EventKind::workingCounter, missing, 0);
+        } else if (latest == 0 && now > 0) {
+            neverWorked_.erase(message.flow);
+        }
+        latest = now ? now : latest;
+    }
+
     void take(const Access& access, const SeenMessage& message, Findings& findings) {
         const std::int64_t slave = access.addressedSlave();
         if (const Bytes code = access.from(statusCodeRegister);

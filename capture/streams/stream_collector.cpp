@@ -130,11 +130,7 @@ bool StreamCollector::SameKey::operator()(const FlowKey& a, const FlowKey& b) co
     if (follower != nullptr) {
         follower->correct(packet, reading);
     }
-    if (packet.addresses.depth == Addresses::Depth::laterFragment) {
-        for (const auto& [id, each] : followers_) {
-            each->addFragment(packet);
-        }
-    }
+    offerIfFragment(packet);
     // One number stands for the whole frame, so its first message speaks for the others.
     std::optional<bool> isSecond;
     for (Frame counted = ethernetFrame;; protocol->readNext(packet, reading)) {
@@ -151,9 +147,7 @@ bool StreamCollector::SameKey::operator()(const FlowKey& a, const FlowKey& b) co
             }
             if (isSecond != true) {
                 flow.add(counted, priorityOf(counted.bytes), protocol, reading);
-                if (follower != nullptr) {
-                    tell(*follower, *protocol, {counted, packet, reading, known->number});
-                }
+                tell(*known, {counted, packet, reading, known->number});
                 counted.wireLength = 0;
             }
         }
@@ -227,7 +221,7 @@ inline bool StreamCollector::addAsForeseen(const Frame& frame) {
     }
     known->flow.add(frame, known->pattern->priority(), protocol, reading);
     if (known->follower != nullptr) [[unlikely]] {
-        tell(*known->follower, *protocol, {frame, *packet, reading, known->number});
+        tell(*known, {frame, *packet, reading, known->number});
     }
     last_ = known;
     return true;
@@ -274,14 +268,24 @@ Follower* StreamCollector::followerOf(const Protocol* protocol) {
     return follower.get();
 }
 
-void StreamCollector::tell(Follower& follower, const Protocol& protocol,
-                           const SeenMessage& message) {
+void StreamCollector::offerIfFragment(const Packet& packet) {
+    if (packet.addresses.depth == Addresses::Depth::laterFragment) {
+        for (const auto& [id, each] : followers_) {
+            each->addFragment(packet);
+        }
+    }
+}
+
+void StreamCollector::tell(const Known& known, const SeenMessage& message) {
+    if (known.follower == nullptr) {
+        return;
+    }
     constexpr std::size_t fcsBytes = 4;
     if (!message.packet.isWhole() &&
         message.frame.bytes.size() + fcsBytes < message.frame.wireLength) {
-        sliced_.insert(protocol.name);
+        sliced_.insert(known.flow.key().protocol->name);
     }
-    follower.add(message, findings_);
+    known.follower->add(message, findings_);
 }
 
 void StreamCollector::finishFollowers(std::span<const std::size_t> tracksOfFlows) {

@@ -75,7 +75,9 @@ private:
 
     /// Null unless the protocol has one.
     Follower* followerOf(const Protocol* protocol);
-    void tell(Follower& follower, const Protocol& protocol, const SeenMessage& message);
+    void offerIfFragment(const Packet& packet);
+    /// Its follower, if it has one.
+    void tell(const Known& known, const SeenMessage& message);
     void finishFollowers(std::span<const std::size_t> tracksOfFlows);
 
     std::optional<UserCounter> counter_;

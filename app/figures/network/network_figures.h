@@ -6,7 +6,7 @@
 namespace takt {
 
 /// The load, the chosen measurements, and a lane for each stream.
-Figure timelineFigure(std::span<const Series> all, const FigureRequest& request,
+Figure timelineFigure(std::span<const Series> all, const FigureRequest& wanted,
                       const Progress& progress);
 /// Each stream's place and spread in the chosen stream's cycle.
 Figure cycleFigure(std::span<const Series> all, const FigureRequest& request,

@@ -5,6 +5,7 @@
 #include "core/lab/tuning/qdisc_tree.h"
 #include "core/lab/tuning/ssh_safety.h"
 #include "core/lab/tuning/steps.h"
+#include "core/model/text.h"
 #include "core/model/units.h"
 
 #include <fmt/ranges.h>
