@@ -55,14 +55,14 @@ TEST_CASE("a check of gates", "[files]") {
     const Takt takt;
     const std::string file = takt.path("capture");
     generate(file, {});
+    const std::string schedule =
+        "taprio num_tc 1 map 0 base-time 700000 sched-entry S 1 600000 sched-entry S 0 400000";
     Timed plain;
     Timed checked;
     for (int repeat = 0; repeat < repeats; ++repeat) {
         analyze(plain, file, {});
         checked.run({programPath("takt"), "gates", file, "--json", "--rate", "1Gbit", "--clock",
-                     clock, "--schedule",
-                     "taprio num_tc 1 map 0 base-time 700000 sched-entry S 1 600000 sched-entry S "
-                     "0 400000"});
+                     clock, "--schedule", schedule});
         const nlohmann::json found = nlohmann::json::parse(checked.out);
         REQUIRE((found["frames"] == usualFrames() && found["violations"] == 0));
     }

@@ -153,6 +153,7 @@ TEST_CASE_METHOD(GatedLink, "a run keeps its schedule for limits, figures and re
 
 TEST_CASE_METHOD(Takt, "a frame that leaves before its credit is back is a violation") {
     // At 20 Mbit/s, 1,000 bytes of credit take 400 µs.
+    const std::string shaper = "cbs idleslope 20000 sendslope -980000 hicredit 30 locredit -980";
     const std::int64_t early = GENERATE(0, 30'000);
     Records records;
     for (std::int64_t n = 0; n < 500; ++n) {
@@ -160,9 +161,7 @@ TEST_CASE_METHOD(Takt, "a frame that leaves before its credit is back is a viola
             {today + n * 400'000 - (n >= 300 ? early : 0), udpFrame(5000, zeros(1000 - 24 - 42))});
     }
     const Finished finished =
-        run({"gates", file("a.pcap", pcapFile(records)), "--json", "--schedule",
-             "tc qdisc add dev eth0 root cbs idleslope 20000 sendslope -980000 hicredit 30 "
-             "locredit -980"});
+        run({"gates", file("a.pcap", pcapFile(records)), "--json", "--schedule", shaper});
     CHECK(fieldsOf(Json::parse(finished.out)["worst"], {"packet", "kind"}) ==
           Json::parse(early > 0 ? R"([[301, "credit"]])" : "[]"));
     CHECK(finished.status == (early > 0 ? 1 : 0));

@@ -35,8 +35,8 @@ TEST_CASE_METHOD(Takt, "every form of PTP gives the link's delays, rate and resi
         const std::string name = delay["name"];
         const bool toSlave = name.starts_with("Path delay to 020000fffe000002");
         // In one step, a slave never tells its rate, which is then taken for the tap's.
-        const double expected =
-            !toSlave ? PtpLink::masterDelay : PtpLink::slaveDelay + (link.twoStep ? 0 : 50);
+        const auto expected = static_cast<double>(
+            !toSlave ? PtpLink::masterDelay : PtpLink::slaveDelay + (link.twoStep ? 0 : 50));
         checkRange(delay, expected, expected);
         CHECK(hasNotice(delay, "e2e_offset_unknown") == !link.peerDelay);
         CHECK(hasNotice(delay, "rate_unknown") == (toSlave && !link.twoStep));

@@ -43,6 +43,45 @@ bool isMeant(const GateOptions::Priority& priority, const TrackInfo& info) {
                                 : nameHasAny(info.name, priority.text);
 }
 
+bool choosesByName(const GateOptions& options) {
+    return !withoutBlankEnds(options.streams).empty();
+}
+
+bool isChosen(const NetworkStream& stream, const GateOptions& options) {
+    return stream.interface == options.port.value_or(stream.interface) &&
+           (!choosesByName(options) || nameHasAny(stream.name, options.streams));
+}
+
+const NetworkStream& leadOf(const Network& network, const GateOptions& options) {
+    // The busiest leads where only services have a period.
+    const auto lead = std::ranges::min_element(network.streams, {}, [&](const NetworkStream& each) {
+        return std::pair(!isChosen(each, options), each.role == Role::service);
+    });
+    if (!isChosen(*lead, options)) {
+        throw InputError(
+            choosesByName(options)
+                ? fmt::format("No stream{} has '{}' in its name.",
+                              options.port ? " of that port" : "", singleLine(options.streams))
+                : fmt::format(
+                      "The capture has no frames on port {}. Its main stream is on port {}.",
+                      *options.port, network.streams[0].interface));
+    }
+    return *lead;
+}
+
+void refuseUnusedPriorities(const GateOptions& options,
+                            std::span<const GatedPort::Member> members) {
+    for (const GateOptions::Priority& given : options.priorities) {
+        if (!given.probeStream && std::ranges::none_of(members, [&](const GatedPort::Member& each) {
+                return isMeant(given, each.stream.track->info());
+            })) {
+            throw InputError(fmt::format(
+                "No stream of the gated port has '{}' in its name, so that priority is for none.",
+                singleLine(given.text)));
+        }
+    }
+}
+
 ClockMap clockMapOf(const TrackReader& track) {
     SpillList<ClockMap::Point> points;
     std::array<std::vector<std::int64_t>, 3> values;
@@ -67,30 +106,15 @@ ClockMap clockMapOf(const TrackReader& track) {
 
 GatedPort::GatedPort(const Run& run, const Tracks& tracks, const Network& network,
                      const GateOptions& options, GateCheck& check) {
-    const bool byName = !withoutBlankEnds(options.streams).empty();
-    const auto isChosen = [&](const NetworkStream& each) {
-        return each.interface == options.port.value_or(each.interface) &&
-               (!byName || nameHasAny(each.name, options.streams));
-    };
-    // The busiest leads where only services have a period.
-    const auto lead = std::ranges::min_element(network.streams, {}, [&](const NetworkStream& each) {
-        return std::pair(!isChosen(each), each.role == Role::service);
-    });
-    if (!isChosen(*lead)) {
-        throw InputError(
-            byName ? fmt::format("No stream{} has '{}' in its name.",
-                                 options.port ? " of that port" : "", singleLine(options.streams))
-                   : fmt::format(
-                         "The capture has no frames on port {}. Its main stream is on port {}.",
-                         *options.port, network.streams[0].interface));
-    }
+    const bool byName = choosesByName(options);
+    const NetworkStream* const lead = &leadOf(network, options);
     const StreamInfo& leadInfo = *tracks[lead->track]->info().stream;
     const Direction direction(tracks, network, leadInfo);
     linkRate = leadInfo.linkRate;
     resolution = leadInfo.tick.value_or(1);
     for (const NetworkStream& each : network.streams) {
         const TrackInfo& info = tracks[each.track]->info();
-        if (!isChosen(each) || each.interface != lead->interface ||
+        if (!isChosen(each, options) || each.interface != lead->interface ||
             (!byName && !direction.isSame(*info.stream))) {
             check.framesLeftOut += each.frames;
             continue;
@@ -111,7 +135,7 @@ GatedPort::GatedPort(const Run& run, const Tracks& tracks, const Network& networ
                 "preempted", info.name + " has preempted frames, so only its frames' starts are "
                                          "judged. To judge the rest alone, choose their streams."));
         }
-        if (&each == &*lead) {
+        if (&each == lead) {
             // Traffic without any jitter would pass for far coarser timestamps than any tap has.
             const Nanos step =
                 member.summary != nullptr ? member.summary->resolution.value_or(1) : 1;
@@ -119,15 +143,7 @@ GatedPort::GatedPort(const Run& run, const Tracks& tracks, const Network& networ
             std::swap(members.front(), members.back());
         }
     }
-    for (const GateOptions::Priority& given : options.priorities) {
-        if (!given.probeStream && std::ranges::none_of(members, [&](const Member& each) {
-                return isMeant(given, each.stream.track->info());
-            })) {
-            throw InputError(fmt::format(
-                "No stream of the gated port has '{}' in its name, so that priority is for none.",
-                singleLine(given.text)));
-        }
-    }
+    refuseUnusedPriorities(options, members);
 }
 
 void GatedPort::setClock(const std::shared_ptr<const ClockMap>& clock, Nanos shift,
