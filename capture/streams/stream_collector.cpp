@@ -277,13 +277,14 @@ void StreamCollector::offerIfFragment(const Packet& packet) {
 }
 
 void StreamCollector::tell(const Known& known, const SeenMessage& message) {
-    if (known.follower == nullptr) {
+    const Protocol* protocol = known.flow.key().protocol;
+    if (known.follower == nullptr || protocol == nullptr) {
         return;
     }
     constexpr std::size_t fcsBytes = 4;
     if (!message.packet.isWhole() &&
         message.frame.bytes.size() + fcsBytes < message.frame.wireLength) {
-        sliced_.insert(known.flow.key().protocol->name);
+        sliced_.insert(protocol->name);
     }
     known.follower->add(message, findings_);
 }
