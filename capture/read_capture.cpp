@@ -59,13 +59,19 @@ CaptureNotes LiveReader::notes() const {
 
 Capture LiveReader::finish(const Progress& progress) {
     Capture capture{reader_.notes()};
-    capture.streams = collector_.finish(source_.ports(), reader_.span(), capture.notices, progress);
+    capture.streams = collector_.finish(source_.ports(), span(), capture.notices, progress);
     capture.findings = collector_.takeFindings();
     return capture;
 }
 
+CaptureSpan LiveReader::span() const {
+    CaptureSpan span = reader_.span();
+    span.ofRecords.max = end_.value_or(span.ofRecords.max);
+    return span;
+}
+
 void LiveReader::updateDrafts() {
-    collector_.updateDrafts(reader_.span());
+    collector_.updateDrafts(span());
 }
 
 Capture readLive(FrameSource& source, const CaptureOptions& options, Tracks* drafts) {

@@ -31,8 +31,10 @@ public:
     /// `drafts`, if given, grow with each frame.
     LiveReader(FrameSource& source, const CaptureOptions& options, Tracks* drafts);
 
-    /// Until the source ends. Call once.
+    /// Until the source has no more for now.
     void read();
+    /// The capture counts as having ended then, though later frames were read.
+    void endAt(Nanos time) { end_ = time; }
     /// Of the frames so far.
     CaptureNotes notes() const;
     /// Call once, after the last frame.
@@ -41,6 +43,9 @@ public:
     void updateDrafts();
 
 private:
+    CaptureSpan span() const;
+
+    std::optional<Nanos> end_;
     FrameSource& source_;
     FrameReader reader_;
     StreamCollector collector_;

@@ -45,6 +45,7 @@ add_library(takt_probe_objects OBJECT
     guard/step.c
     guard/undo.c
     guard/watcher.c
+    launch/command.c
     net/address.c
     net/backlog.c
     net/channel.c
@@ -60,6 +61,12 @@ add_library(takt_probe_objects OBJECT
     net/tickets.c
     net/vlan.c
     net/warmup.c
+    observe/changes.c
+    observe/command.c
+    observe/headers.c
+    observe/keeper.c
+    observe/tap.c
+    observe/trigger.c
     receive/command.c
     receive/config.c
     record/output.c
@@ -78,6 +85,7 @@ add_library(takt_probe_objects OBJECT
     send/loop.c
     send/summary.c
     trace/counters.c
+    trace/pages.c
     trace/qdisc_drops.c
     trace/spike.c
     tune/clocks.c

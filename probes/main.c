@@ -1,6 +1,8 @@
 #include "base/failure.h"
 #include "echo/command.h"
 #include "guard/command.h"
+#include "launch/command.h"
+#include "observe/command.h"
 #include "receive/command.h"
 #include "round_trip/command.h"
 #include "send/command.h"
@@ -23,6 +25,8 @@ static const struct command {
     {"round-trip", "send periodic requests and record when each reply came", round_trip_command},
     {"echo", "answer those requests", echo_command},
     {"wakeup", "record how late a periodic thread wakes", wakeup_command},
+    {"observe", "record when another program's frames left and arrived", observe_command},
+    {"launch", "start a program with a priority and a CPU", launch_command},
     {"counters", "print the totals of interrupts, frames and drops", counters_command},
     {"clocks", "show the state of the clocks, or put it back", clocks_command},
     {"link", "show the state of a link, or wait until it is steady", link_state_command},

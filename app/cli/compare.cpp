@@ -1,6 +1,7 @@
 #include "app/cli/shared_options.h"
 #include "app/cli/text_output.h"
 #include "core/tables/setup.h"
+#include "core/tables/spike_tables.h"
 
 #include <fmt/core.h>
 
@@ -15,6 +16,9 @@ public:
         baseline_.declare(arguments);
         arguments.flag("--setup", setup_,
                        "What differed in their set-up, instead of their statistics");
+        arguments.flag("--rank", rank_,
+                       "Runs of your own program, from the fewest late cycles to the most, with "
+                       "the settings that differ");
         arguments.flag("--grid", grid_,
                        "A grid by two tags, with repeats pooled: configuration by load, or else "
                        "the first that differ");
@@ -38,6 +42,12 @@ public:
                 setBaseline(cells, runs[*baseline].run.id.value());
             }
             printGrid(common, runs, cells, format_);
+        } else if (rank_ && !common.json) {
+            const Table ranking = rankingTable(runs);
+            if (ranking.rows.empty()) {
+                throw InputError("A ranking takes two or more runs that observed a program.");
+            }
+            fmt::print("{}", tableText(ranking, format_));
         } else if (setup_ && !common.json) {
             fmt::print("{}", tableText(setupDifferences(runs), format_));
         } else {
@@ -50,6 +60,7 @@ private:
     TableFormat format_ = TableFormat::text;
     BaselineChoice baseline_;
     bool setup_ = false;
+    bool rank_ = false;
     bool grid_ = false;
     std::optional<std::string> rows_;
     std::optional<std::string> columns_;

@@ -2,6 +2,7 @@
 #include "app/cli/shared_options.h"
 #include "app/cli/text_output.h"
 #include "core/workbench/keeping/workspace_import.h"
+#include "core/workbench/output/extract.h"
 #include "core/workbench/output/output_file.h"
 #include "core/workbench/output/sample_export.h"
 #include "core/workbench/output/stream_export.h"
@@ -22,6 +23,8 @@ public:
         arguments.flag(
             "--every-stream", everyStream_,
             "The samples of all measurements, each with its stream, counter and packet number");
+        arguments.flag("--payloads", payloads_,
+                       "With whole runs: the payloads of the frames around their spikes too");
         arguments.option(
             "-o,--output", "FILE", [this](const std::string& path) { output_ = path; },
             "Ending in .csv for samples, or in .taktlab for whole runs",
@@ -55,13 +58,17 @@ private:
             for (const Notice& each : run.notices) {
                 printWarnings({run.name + ": " + each.text});
             }
+            if (!payloads_ && hasPayloads(run)) {
+                printWarnings({run.name + ": The payloads of the frames around its spikes are left "
+                                          "out. --payloads takes them along."});
+            }
             if (run.state == RunState::running) {
                 printWarnings({"'" + run.name +
                                "' is still being made. The file has it as far as it is saved."});
             }
         }
         workbench.exportRuns(std::vector(ids.begin(), ids.end()), output_,
-                             ProgressLine().progress());
+                             ProgressLine().progress(), payloads_);
         printRunList(common, runs);
         fmt::print(stderr, "Wrote {} to {}.\n", formatCount(std::ssize(runs), "run"),
                    singleLine(output_));
@@ -84,6 +91,7 @@ private:
 
     RunChoice runs_;
     bool all_ = false;
+    bool payloads_ = false;
     bool everyStream_ = false;
     std::string output_;
 };

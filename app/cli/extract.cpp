@@ -4,6 +4,7 @@
 #include "app/cli/shared_options.h"
 #include "app/cli/text_output.h"
 #include "core/model/units.h"
+#include "core/workbench/output/output_file.h"
 #include "core/workbench/pick.h"
 
 #include <fmt/core.h>
@@ -39,7 +40,7 @@ public:
             "Where the capture is now; once for each file of a ring", Arguments::Times::any);
         arguments.option(
             "-o,--output", "FILE", [this](const std::string& path) { output_ = path; },
-            "Ending in .pcap", Arguments::Times::required);
+            "Ending in .pcap for frames, or in .json for Perfetto", Arguments::Times::required);
     }
 
     void run(const Common& common) override {
@@ -50,7 +51,9 @@ public:
         if (common.json) {
             printExtractedJson(output_, made.frame, made.frames);
         } else {
-            fmt::print("Wrote {} around frame {} to {}\n", formatCount(made.frames, "frame"),
+            fmt::print("Wrote {} around frame {} to {}\n",
+                       endingOf(output_) == ".json" ? "the timeline"
+                                                    : formatCount(made.frames, "frame"),
                        formatCount(made.frame), singleLine(output_));
         }
     }
@@ -65,7 +68,8 @@ private:
 } // namespace
 
 CommandEntry extractCommand() {
-    return {"extract", "Save the frames around a spike as a pcap", std::make_unique<Extract>()};
+    return {"extract", "Save the frames around a spike as a pcap, or its timeline for Perfetto",
+            std::make_unique<Extract>()};
 }
 
 } // namespace takt::cli

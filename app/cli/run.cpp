@@ -4,6 +4,7 @@
 #include "app/cli/verdicts.h"
 #include "core/model/text.h"
 #include "core/tables/grid_table.h"
+#include "core/tables/spike_tables.h"
 #include "core/tables/verdict_text.h"
 
 #include <fmt/core.h>
@@ -27,6 +28,22 @@ void printRehearsals(const Common& common, const std::vector<lab::Rehearsal>& re
             fmt::print("{}\n", command);
         }
         fmt::print("\n");
+    }
+}
+
+/// A stop is then its usual end.
+bool isOpenEnded(const lab::Plan& plan) {
+    return plan.cells.size() == 1 && plan.length() == 0;
+}
+
+void printCauses(const std::vector<Run>& runs) {
+    std::vector<Picked> picked;
+    std::ranges::transform(runs, std::back_inserter(picked),
+                           [](const Run& run) { return Picked{run}; });
+    if (const Table ranking = rankingTable(picked); !ranking.rows.empty()) {
+        fmt::print("\n{}", tableText(ranking, TableFormat::text));
+    } else if (runs.size() == 1) {
+        printSpikes(runs[0], {});
     }
 }
 
@@ -55,8 +72,11 @@ void printOutcome(const Common& common, const lab::Plan& plan, const lab::Outcom
             fmt::print("\n{}", tableText(marginTable(advice), TableFormat::text));
         }
     }
+    if (!common.json) {
+        printCauses(outcome.all());
+    }
     std::fflush(stdout);
-    if (outcome.stopped) {
+    if (outcome.stopped && !isOpenEnded(plan)) {
         printWarnings({"Stopped before the plan's end. --resume goes on from here."});
     }
     if (plan.capture && plan.capture->tapFile && !outcome.runs.empty()) {
@@ -96,7 +116,7 @@ private:
         }();
         printOutcome(common, plan, outcome);
         std::vector<std::string> shortfalls = outcome.problems;
-        if (outcome.stopped) {
+        if (outcome.stopped && !isOpenEnded(plan)) {
             shortfalls.emplace_back("Stopped before the plan's end.");
         }
         verdicts_.conclude(outcome.all(), shortfalls);

@@ -10,6 +10,8 @@
 #include "core/tables/frame_tables.h"
 #include "core/tables/round_trip_tables.h"
 #include "core/tables/setup.h"
+#include "core/tables/spike_tables.h"
+#include "core/tables/spike_words.h"
 #include "core/tables/verdict_text.h"
 #include "core/workbench/network_views.h"
 
@@ -328,6 +330,21 @@ void throwIfAny(const std::vector<std::string>& problems) {
     }
 }
 
+void printSpikes(const Run& run, std::span<const Spike> spikes) {
+    if (const Table causes = causeTable(run); !causes.rows.empty()) {
+        fmt::print("\n{}", tableText(causes, TableFormat::text));
+    } else if (run.spikes && run.spikes->trigger) {
+        fmt::print("\n{}\n", censusWords(*run.spikes));
+    }
+    if (!spikes.empty()) {
+        fmt::print("\n{}\n", tableText(spikeTable(spikes), TableFormat::text));
+        for (const auto words : {spikeWords, partsWords, stackWords}) {
+            fmt::print("{}{}", singleLine(words(spikes[0])), words(spikes[0]).empty() ? "" : "\n");
+        }
+    }
+    fmt::print("{}", keepsSpikes(run) ? "\n" : "");
+}
+
 void printRun(const Common& common, const Run& run, const RunExtras& extras) {
     const auto& [otherStreams, spikes, network, brief] = extras;
     printCaveats(common, run, extras);
@@ -336,6 +353,7 @@ void printRun(const Common& common, const Run& run, const RunExtras& extras) {
         return;
     }
     printTitle(run);
+    printSpikes(run, spikes);
     const bool ofCapture = network && !network->isLog;
     if (ofCapture) {
         printOverview(run, *network);
@@ -362,10 +380,6 @@ void printRun(const Common& common, const Run& run, const RunExtras& extras) {
             fmt::print("\n{}{}", accounts.size() > 1 ? singleLine(account.name) + "\n" : "",
                        tableText(stageTable(account), TableFormat::text));
         }
-    }
-    if (!spikes.empty()) {
-        fmt::print("\n{}{}\n", tableText(spikeTable(spikes), TableFormat::text),
-                   singleLine(spikeWords(spikes[0])));
     }
     if (network && network->isLog) {
         printLogEvents(*network);

@@ -10,6 +10,8 @@ namespace takt::cli {
 void printWarnings(const std::vector<std::string>& warnings);
 
 /// Each under its run's name.
+/// Its late cycles by cause, and these in detail.
+void printSpikes(const Run& run, std::span<const Spike> spikes);
 void printWarningsOf(std::span<const Run> runs);
 /// Prints all but the last, and throws that as a SystemError.
 void throwIfAny(const std::vector<std::string>& problems);

@@ -121,11 +121,10 @@ std::span<const PlotKind> plotKinds() {
          .needs = Needs::spikes,
          .runs = Runs::onlyOne,
          .panels = panelsBy<spikePanel>,
-         .meaning = "What ran on the CPU while a cycle was late.",
+         .meaning = "The frames, and what ran on the CPUs, while a cycle was late.",
          .obstacle =
              [](const Picked& picked) {
-                 return picked.run.provenance.traceThreshold ? nullptr
-                                                             : "It needs a plan with [trace].";
+                 return keepsSpikes(picked.run) ? nullptr : "It needs a plan with [trace].";
              }},
         {.kind = FigureKind::counters,
          .word = "counters",

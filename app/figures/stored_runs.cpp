@@ -36,7 +36,7 @@ Series seriesFor(const Workbench& workbench, const Picked& picked, const FigureR
         return workbench.loadStages(picked, request.frame, progress);
     case spikes: {
         Series series{.picked = picked, .spikes = workbench.spikes(picked)};
-        spikeOf(series, request);
+        spikeOf(picked.run, series.spikes, request.frame);
         return series;
     }
     case samples:

@@ -22,6 +22,7 @@ taktlab_library(takt_gui
     lab/plan/plan_form.cpp
     lab/plan/plan_text_view.cpp
     lab/plan/running_plan.cpp
+    lab/program_dialog.cpp
     lab/prompt.cpp
     lab/readiness.cpp
     main_window.cpp

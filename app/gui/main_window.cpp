@@ -64,6 +64,10 @@ MainWindow::MainWindow(Workbench workbench)
     connect(welcomePage, &WelcomePage::openWanted, this, [this] { askForFiles(); });
     connect(welcomePage, &WelcomePage::exampleWanted, this, &MainWindow::loadExample);
     connect(welcomePage, &WelcomePage::labWanted, this, [this] { showPage(labPage_); });
+    connect(welcomePage, &WelcomePage::programWanted, this, [this] {
+        showPage(labPage_);
+        labPage_->watchProgram();
+    });
     connect(welcomePage, &WelcomePage::campaignWanted, this, &MainWindow::runLoopbackCampaign);
     centre_->insertWidget(nothingYet, new QWidget);
     centre_->insertWidget(welcome, welcomePage);

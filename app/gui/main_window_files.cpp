@@ -7,8 +7,10 @@
 #include "app/gui/runs/run_list.h"
 #include "app/gui/runs/run_tree_view.h"
 #include "app/gui/shared/banner.h"
+#include "app/gui/shared/form_dialog.h"
 #include "app/gui/shared/labels.h"
 #include "app/gui/shared/save_dialog.h"
+#include "core/workbench/output/extract.h"
 
 #include <QApplication>
 #include <QDragEnterEvent>
@@ -186,25 +188,39 @@ void MainWindow::askToExportRuns(bool all) {
                              ? QFileInfo(text(workbench_.path())).completeBaseName() +
                                    (all ? tr(" copy") : tr(" runs"))
                              : text(catalog_.all().at(selected[0]).run.name);
-    const auto write = [this, all, selected](const QString& path) {
+    const auto write = [this, all, selected](bool payloads, const QString& path) {
         perform(tr("Writing %1").arg(QFileInfo(path).fileName()),
-                [this, all, ids = selected, path,
+                [this, all, payloads, ids = selected, path,
                  workbench = workbench_](const Progress& progress) mutable {
                     if (all) {
                         ids.clear();
                         std::ranges::transform(workbench.runs(), std::back_inserter(ids),
                                                [](const Run& run) { return run.id.value(); });
                     }
-                    workbench.exportRuns(ids, path.toStdString(), progress);
+                    workbench.exportRuns(ids, path.toStdString(), progress, payloads);
                     return [this, path, count = std::ssize(ids)] {
                         say(tr("Wrote %1 to %2").arg(text(formatCount(count, "run")), path));
                     };
                 });
     };
-    askWhereToSave(this,
-                   all ? tr("Save a copy of the workspace")
-                       : tr("Export %1").arg(text(formatCount(std::ssize(selected), "run"))),
-                   name, {tr("Workspace (*.taktlab)")}, write);
+    const auto ask = [=, this](bool payloads) {
+        askWhereToSave(this,
+                       all ? tr("Save a copy of the workspace")
+                           : tr("Export %1").arg(text(formatCount(std::ssize(selected), "run"))),
+                       name, {tr("Workspace (*.taktlab)")}, std::bind_front(write, payloads));
+    };
+    if (std::ranges::none_of(catalog_.all(), [&](const auto& each) {
+            return hasPayloads(each.second.run) &&
+                   (all || std::ranges::count(selected, each.first) > 0);
+        })) {
+        ask(false);
+        return;
+    }
+    askQuestion(this,
+                tr("The frames around the late cycles hold your program's data. Take those "
+                   "payloads along?"),
+                {{tr("&Leave them out"), [ask] { ask(false); }},
+                 {tr("&Take them along"), [ask] { ask(true); }}});
 }
 
 void MainWindow::askForFiles(const QString& title, void (MainWindow::*take)(const QStringList&)) {

@@ -10,6 +10,7 @@
 #include "core/tables/grid_table.h"
 #include "core/tables/round_trip_tables.h"
 #include "core/tables/setup.h"
+#include "core/tables/spike_tables.h"
 #include "core/tables/verdict_text.h"
 #include "core/workbench/gate_views.h"
 #include "core/workbench/network_views.h"
@@ -292,6 +293,7 @@ private:
         add(std::move(table));
         add(derivedTable(run, derivedMeasurements(run)));
         add(patternTable(run, picked.measurement()));
+        add(causeTable(run));
         add(spikeTable(workbench_.spikes(picked)));
         if (const std::vector<FrameAccount> accounts = frameAccounts(run); !accounts.empty()) {
             add(fateTable(accounts));

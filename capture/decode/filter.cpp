@@ -24,6 +24,14 @@ Filter::Filter(const std::string& expression) {
     program_ = program;
 }
 
+std::string Filter::code() const {
+    std::string text = std::to_string(program_->bf_len);
+    for (const bpf_insn& step : std::span(program_->bf_insns, program_->bf_len)) {
+        text += fmt::format(",{} {} {} {}", step.code, step.jt, step.jf, step.k);
+    }
+    return text;
+}
+
 bool Filter::accepts(const Frame& ethernetFrame) const {
     pcap_pkthdr header{};
     header.caplen = static_cast<bpf_u_int32>(ethernetFrame.bytes.size());

@@ -15,6 +15,8 @@ public:
     explicit Filter(const std::string& expression);
 
     bool accepts(const Frame& ethernetFrame) const;
+    /// As `tcpdump -ddd` prints it, with commas for its line ends.
+    std::string code() const;
 
 private:
     std::shared_ptr<const bpf_program> program_;

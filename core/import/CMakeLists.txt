@@ -15,7 +15,6 @@ taktlab_library(takt_import
     excerpt.cpp
     import_file.cpp
     import_options.cpp
-    kernel_trace.cpp
     logged_delay.cpp
     measure_again.cpp
     preview.cpp
@@ -41,6 +40,10 @@ taktlab_library(takt_import
     results/text_file.cpp
     results/unread_text.cpp
     scanning.cpp
+    spikes/observed_frames.cpp
+    spikes/spike_records.cpp
+    spikes/trace_layout.cpp
+    spikes/trace_pages.cpp
     stream_roles.cpp)
 # Qt only to turn bytes into text.
 target_link_libraries(takt_import PUBLIC takt_capture takt_network PRIVATE takt_wire Qt6::Core)

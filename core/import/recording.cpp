@@ -145,13 +145,15 @@ void Recording::take(std::uint32_t type, Bytes body) {
         }
     } else if (type == TAKT_RECORD_END) {
         takeEnd(body);
+    } else if (onOtherRecord) {
+        onOtherRecord(type, body);
     }
 }
 
 void Recording::takeHello(Bytes body) {
     KeyValues said = parseKeyValues(textOf(body));
     const std::string& command = said["command"];
-    constexpr std::array commands{"send", "wakeup", "receive", "round-trip", "echo"};
+    constexpr std::array commands{"send", "wakeup", "receive", "round-trip", "echo", "observe"};
     if (said["format"] != std::to_string(TAKT_RECORDING_FORMAT) ||
         std::ranges::count(commands, command) == 0) {
         throw InputError(fmt::format("is a recording of 'takt-probe {}' in format '{}', which this "
@@ -160,7 +162,7 @@ void Recording::takeHello(Bytes body) {
     }
     if (command == "receive") {
         received = ReceivedFrames(said["stamps"] == "hardware" ? "phc" : "realtime");
-    } else if (command != "echo") {
+    } else if (command != "echo" && command != "observe") {
         stream_ = streamOf(said);
     }
     hello = std::move(said);

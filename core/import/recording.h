@@ -29,6 +29,9 @@ public:
     /// Samples that the probe threw away because its output was read too slowly.
     std::uint64_t overruns = 0;
 
+    /// Gets the records of frames and of late cycles.
+    std::function<void(std::uint32_t type, Bytes body)> onOtherRecord;
+
     /// One of the end record's totals.
     std::optional<std::int64_t> total(const std::string& key) const;
 

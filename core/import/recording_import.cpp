@@ -1,11 +1,13 @@
 #include "core/import/recording_import.h"
 
 #include "core/import/capture_import.h"
+#include "core/import/spikes/observed_frames.h"
 #include "core/measure/streams/probe_measurements.h"
 #include "core/model/text.h"
 #include "core/model/units.h"
 
 #include <fmt/format.h>
+#include <wire/record.h>
 
 #include <cmath>
 
@@ -137,16 +139,23 @@ void judgeLaunchTimes(const Recording& recording, const std::string& stream, Run
 }
 
 RunData importRecording(InputFile& file, const ImportOptions& options, const Progress& progress) {
-    if (options.filter) {
-        throw InputError(fmt::format(
-            "{} is a probe's recording, which holds no frames to filter. Leave the filter out.",
-            file.path()));
-    }
     Recording recording;
+    ObservedFrames observed(captureOptionsOf(options), nullptr);
+    recording.onOtherRecord = [&](std::uint32_t type, Bytes body) {
+        if (type == TAKT_RECORD_FRAMES) {
+            observed.take(body);
+        }
+    };
     const std::optional<std::string> fault = readInto(recording, file, progress.part(0, 0.5));
     if (recording.hello.empty()) {
         throw InputError(
             fmt::format("{} has no whole header: the file {}.", file.path(), fault.value()));
+    }
+    const bool ofObserver = recording.hello["command"] == "observe";
+    if (options.filter && !ofObserver) {
+        throw InputError(fmt::format(
+            "{} is a probe's recording, which holds no frames to filter. Leave the filter out.",
+            file.path()));
     }
     if (recording.hello["command"] == "echo") {
         throw InputError(fmt::format("{} is the recording of an echo server, which has no samples. "
@@ -154,7 +163,10 @@ RunData importRecording(InputFile& file, const ImportOptions& options, const Pro
                                      file.path()));
     }
     RunData data{.tracks = {recording.tracks.begin(), recording.tracks.end()}};
-    if (recording.hello["command"] == "receive") {
+    if (ofObserver) {
+        data = measureCapture(observed.reader.finish(progress.silent()), options,
+                              progress.part(0.5, 1));
+    } else if (recording.hello["command"] == "receive") {
         data = measureReceived(recording, options, progress.part(0.5, 1));
     } else {
         for (const auto& track : recording.tracks) {
@@ -168,6 +180,10 @@ RunData importRecording(InputFile& file, const ImportOptions& options, const Pro
     }
     data.run.settings = {};
     data.run.provenance = {.source = Provenance::Source::recording};
+    if (ofObserver) {
+        data.run.provenance.observing = {recording.hello["interface"], options.periodNs};
+        concludeObserving(observed, data.run);
+    }
     keepHello(recording.hello, "", data.run.settings);
     if (fault) {
         data.run.notices.push_back(doubt(

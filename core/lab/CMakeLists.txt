@@ -26,6 +26,7 @@ taktlab_library(takt_lab
     plan/plan_keys.cpp
     plan/plan_parts.cpp
     plan/read_load.cpp
+    plan/read_observe.cpp
     plan/read_plan.cpp
     plan/read_test.cpp
     plan/read_tuning.cpp
@@ -40,19 +41,25 @@ taktlab_library(takt_lab
     run/frame_receiver.cpp
     run/holding.cpp
     run/links.cpp
+    run/observation.cpp
+    run/observed_program.cpp
+    run/observed_streams.cpp
     run/obstacles.cpp
     run/own_commands.cpp
     run/probe_arguments.cpp
+    run/probe_traffic.cpp
     run/recent.cpp
+    run/recent_frames.cpp
     run/review.cpp
     run/runner.cpp
     run/running_probe.cpp
     run/setup.cpp
     run/shaper_obstacles.cpp
-    run/spike_trap.cpp
     run/time_keeping.cpp
-    run/traffic.cpp
+    run/tracing.cpp
     run/tuning_obstacles.cpp
+    run/worst_spikes.cpp
+    survey.cpp
     tuning/clock_keeper.cpp
     tuning/clock_sync.cpp
     tuning/cpus.cpp

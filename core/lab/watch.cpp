@@ -6,14 +6,14 @@
 #include "core/import/capture_import.h"
 #include "core/import/recording_import.h"
 #include "core/lab/device/process.h"
-#include "core/measure/measure.h"
+#include "core/lab/run/observed_streams.h"
+#include "core/lab/run/recent_frames.h"
 #include "core/model/text.h"
 #include "core/model/units.h"
 
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <deque>
 
 namespace takt::lab {
 namespace {
@@ -21,43 +21,9 @@ namespace {
 constexpr std::chrono::milliseconds liveInterval(500);
 constexpr std::chrono::seconds saveInterval(1);
 constexpr const char* givenPeriodKey = "period_ns";
-constexpr std::size_t recentFrames = 16'384;
-constexpr std::size_t mostStreamsShown = 32;
 
-struct KeptFrame {
-    Frame frame;
-    std::vector<std::uint8_t> bytes;
-};
-
-class OnePort : public FrameSource {
-public:
-    const std::vector<Port>& ports() const override { return ports_; }
-
-private:
-    std::vector<Port> ports_{Port{}};
-};
-
-class Replay final : public OnePort {
-public:
-    explicit Replay(const std::deque<KeptFrame>& frames) : frames_(frames) {}
-
-    bool next(Frame& frame) override {
-        if (at_ == frames_.size()) {
-            return false;
-        }
-        frame = frames_[at_].frame;
-        frame.bytes = frames_[at_++].bytes;
-        return true;
-    }
-
-private:
-    const std::deque<KeptFrame>& frames_;
-    std::size_t at_ = 0;
-};
-
-/// The interface's frames until the watch ends. Streams are told apart only once all their frames
-/// are known, so the live view measures a copy of the latest.
-class Watch final : public OnePort {
+/// The interface's frames until the watch ends.
+class Watch final : public FrameSource {
 public:
     Watch(const WatchOptions& options, RunStore& store, const Listener& listener,
           const Progress& progress)
@@ -117,6 +83,8 @@ public:
         return false;
     }
 
+    const std::vector<Port>& ports() const override { return ports_; }
+
     /// Not the time of day, as the frames may be on a NIC's or a tap's clock, or wait in a queue.
     Nanos silence() const override {
         return std::chrono::nanoseconds(emptyAt_ - lastFrame_).count();
@@ -167,10 +135,7 @@ private:
         }
         ++matched_;
         if (listener_.onLive) {
-            recent_.push_back({frame, {frame.bytes.begin(), frame.bytes.end()}});
-            if (recent_.size() > recentFrames) {
-                recent_.pop_front();
-            }
+            recent_.add(frame);
         }
     }
 
@@ -194,24 +159,8 @@ private:
     }
 
     void tell() {
-        Replay replay(recent_);
-        RunData data = measureCapture(readLive(replay, captureOptionsOf(options_.measuring)),
-                                      options_.measuring, {});
-        describe(data.run);
-        Live live{.streams = {{.name = "All frames", .seen = matched_}}, .recent = {data.run}};
-        live.recent.run.state = RunState::running;
-        for (const Measurement& each : data.run.measurements) {
-            if (live.streams.size() <= mostStreamsShown) {
-                live.streams.push_back(
-                    {.name = each.name + " (of the latest)", .seen = each.summary.frames});
-            }
-        }
-        if (!data.run.measurements.empty()) {
-            const Measurement& main = data.run.measurements[0];
-            live.recent.run.measurements.resize(1);
-            live.samples =
-                std::make_shared<Samples>(measure(data.tracks, main.metric, *main.recipe).samples);
-        }
+        Live live{.streams = {{.name = "All frames", .seen = matched_}}};
+        showRecent(recent_.measure(options_.measuring), saved_.run, live);
         listener_.onLive(live);
         nextLive_ = Clock::now() + liveInterval;
     }
@@ -227,7 +176,8 @@ private:
     RunData saved_;
     LiveReader reader_;
     Clock::time_point nextSave_;
-    std::deque<KeptFrame> recent_;
+    RecentFrames recent_;
+    std::vector<Port> ports_{Port{}};
     std::int64_t matched_ = 0;
     std::int64_t drops_ = 0;
     std::optional<std::string> failure_;
@@ -246,24 +196,20 @@ RunData watch(const WatchOptions& options, const Run& labelled, RunStore& store,
 }
 
 bool hasDrafts(const Tracks& tracks) {
-    return !tracks.empty() &&
-           std::ranges::all_of(tracks, [](const auto& each) { return isDraft(each->info()); });
+    return std::ranges::any_of(tracks, [](const auto& each) { return isDraft(each->info()); });
 }
 
 void finishWatch(RunData& data, const Progress& progress) {
-    ImportOptions options;
+    std::optional<double> periodNs;
     if (const auto period = data.run.settings.value("", givenPeriodKey)) {
-        options.periodNs = parsePeriod(*period + "ns");
+        periodNs = parsePeriod(*period + "ns");
     }
+    Tracks drafts = data.tracks;
+    std::erase_if(drafts, [](const auto& each) { return !isDraft(each->info()); });
     Capture capture;
     capture.frames = data.run.frames.value_or(0);
-    capture.streams = streamsOfDrafts(data.tracks, progress.part(0, 0.4));
-    RunData made = measureCapture(std::move(capture), options, progress.part(0.4, 1));
-    data.tracks = std::move(made.tracks);
-    data.run.measurements = std::move(made.run.measurements);
-    data.run.unmeasured = std::move(made.run.unmeasured);
-    std::ranges::move(made.run.notices, std::back_inserter(data.run.notices));
-    data.run.provenance.unanalysed = false;
+    capture.streams = streamsOfDrafts(drafts, progress.part(0, 0.4));
+    replaceDrafts(data, std::move(capture), periodNs, progress.part(0.4, 1));
 }
 
 } // namespace takt::lab

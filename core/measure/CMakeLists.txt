@@ -1,5 +1,9 @@
 taktlab_library(takt_measure
     campaigns.cpp
+    causes/blame.cpp
+    causes/inquiry.cpp
+    causes/machine_history.cpp
+    causes/thread_time.cpp
     counters.cpp
     measure.cpp
     recipes/cycle_notices.cpp

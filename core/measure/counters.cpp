@@ -36,8 +36,8 @@ class CurveBuilder {
 public:
     explicit CurveBuilder(const Tracks& tracks) : tracks_(tracks), streams_(probeStreams(tracks)) {}
 
-    std::vector<CounterCurve> curves() {
-        if (!findOrigin()) {
+    std::vector<CounterCurve> curves(const Run& run, Nanos start) {
+        if (!(run.provenance.observing ? findObservedOrigin(start, run) : findOrigin())) {
             return {};
         }
         for (const auto& track : tracks_) {
@@ -64,6 +64,19 @@ private:
         std::ranges::transform(seen, wholeColumn(counters, columns::time), seen.begin(),
                                std::minus());
         return std::ranges::min(seen);
+    }
+
+    /// An observed stream is on its device's UTC, and the counters on its TAI.
+    bool findObservedOrigin(Nanos start, const Run& run) {
+        const std::string& device = run.provenance.observing.value().device;
+        const auto own = std::ranges::find_if(tracks_, [&](const auto& each) {
+            return isOfCounters(*each) && deviceOf(*each) == device && each->rowCount() > 0;
+        });
+        if (own != tracks_.end()) {
+            origin_ = start + leadOver(**own) +
+                      run.settings.number(device, "tai_offset_s").value_or(0) * nanosPerSecond;
+        }
+        return own != tracks_.end();
     }
 
     bool findOrigin() {
@@ -160,8 +173,8 @@ private:
 
 } // namespace
 
-std::vector<CounterCurve> counterCurves(const Tracks& tracks) {
-    return CurveBuilder(tracks).curves();
+std::vector<CounterCurve> counterCurves(const Run& run, const Tracks& tracks, Nanos start) {
+    return CurveBuilder(tracks).curves(run, start);
 }
 
 } // namespace takt

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "core/analysis/reduce/trace.h"
+#include "core/model/run.h"
 #include "core/model/tracks/track.h"
 
 namespace takt {
@@ -24,6 +25,7 @@ struct CounterCurve {
 
 /// Their times count from the first measured cycle of the run's first stream. Real-time traffic is
 /// told from the rest only on a device that sends a stream.
-std::vector<CounterCurve> counterCurves(const Tracks& tracks);
+/// `start` is the time of the first sample, which an observed run needs.
+std::vector<CounterCurve> counterCurves(const Run& run, const Tracks& tracks, Nanos start);
 
 } // namespace takt

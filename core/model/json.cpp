@@ -102,6 +102,14 @@ Json toJson(const Spike& spike) {
     return write(spike);
 }
 
+Json toJson(const SpikeCensus& census) {
+    return write(census);
+}
+
+Json toJson(const Culprit& culprit) {
+    return write(culprit);
+}
+
 Json toJson(const Notices& notices) {
     return write(notices);
 }
@@ -123,7 +131,8 @@ std::string setupText(const Run& run) {
     return storedText({{"settings", scopes},
                        {"provenance", write(run.provenance)},
                        {"campaign", write(run.campaign)},
-                       {"gates", write(run.gates)}});
+                       {"gates", write(run.gates)},
+                       {"spikes", write(run.spikes)}});
 }
 
 } // namespace takt

@@ -25,6 +25,8 @@ Json toJson(const Recipe& recipe);
 Json toJson(const TrackInfo& info);
 Json toJson(const std::vector<Limit>& limits);
 Json toJson(const Spike& spike);
+Json toJson(const SpikeCensus& census);
+Json toJson(const Culprit& culprit);
 Json toJson(const Notices& notices);
 Json toJson(const Unmeasured& unmeasured);
 

@@ -42,6 +42,31 @@ inline Vocabulary<Derived::Kind> keysOf(Derived::Kind /*type*/) {
     return {{"samples", samples}, {"reports", reports}, {"network_time", networkTime}};
 }
 
+inline Vocabulary<Cause> keysOf(Cause /*type*/) {
+    using enum Cause;
+    return {{"unknown", unknown},     {"woke_late", wokeLate}, {"preempted", preempted},
+            {"ran_long", ranLong},    {"faulted", faulted},    {"slept", slept},
+            {"stalled", stalled},     {"queue", queue},        {"driver", driver},
+            {"dropped", dropped},     {"wire", wire},          {"unanswered", unanswered},
+            {"interrupt", interrupt}, {"softirq", softirq}};
+}
+
+inline Vocabulary<Holder> keysOf(Holder /*type*/) {
+    using enum Holder;
+    return {{"task", task}, {"irq", irq},     {"softirq", softirq},
+            {"idle", idle}, {"probe", probe}, {"program", program}};
+}
+
+inline Vocabulary<Blame::Lack> keysOf(Blame::Lack /*type*/) {
+    using enum Blame::Lack;
+    return {{"tracing", tracing},
+            {"history", history},
+            {"usual_cycle", usualCycle},
+            {"frame", frame},
+            {"early_predecessor", earlyPredecessor},
+            {"majority", majority}};
+}
+
 // One list of fields for each type serves both writing and reading.
 
 void fields(Is<Notice> auto& notice, auto&& field) {
@@ -130,6 +155,52 @@ void fields(Is<Spike::Slice> auto& slice, auto&& field) {
     field("name", slice.name);
 }
 
+void fields(Is<Spike::Cpu> auto& cpu, auto&& field) {
+    field("cpu", cpu.cpu);
+    field("timeline", cpu.slices);
+}
+
+void fields(Is<Spike::KeptFrame> auto& frame, auto&& field) {
+    field("time_ns", frame.time);
+    field("length", frame.length);
+    field("outbound", frame.outbound);
+    field("cyclic", frame.cyclic);
+}
+
+void fields(Is<Spike::Observed> auto& observed, auto&& field) {
+    field("stream", observed.stream);
+    field("timestamp_ns", observed.at);
+    field("period_ns", observed.period);
+    field("outbound", observed.outbound);
+    field("is_reply", observed.isReply);
+}
+
+void fields(Is<Culprit> auto& culprit, auto&& field) {
+    field("kind", culprit.kind);
+    field("name", culprit.name);
+    field("time_ns", culprit.time);
+    field("priority", culprit.priority);
+}
+
+void fields(Is<Blame::Part> auto& part, auto&& field) {
+    field("cause", part.cause);
+    field("time_ns", part.time);
+    field("usual_ns", part.usual);
+}
+
+void fields(Is<Blame> auto& blame, auto&& field) {
+    field("cause", blame.cause);
+    field("lack", blame.lack);
+    field("parts", blame.parts);
+    field("culprit", blame.culprit);
+    field("thread", blame.thread);
+    field("priority", blame.priority);
+    field("woken_by_timer", blame.wokenByTimer);
+    field("woken_by_frame", blame.wokenByFrame);
+    field("page_faults", blame.pageFaults);
+    field("stack", blame.stack);
+}
+
 void fields(Is<Spike> auto& spike, auto&& field) {
     field("stream", spike.stream);
     field("frame", spike.frame);
@@ -138,6 +209,31 @@ void fields(Is<Spike> auto& spike, auto&& field) {
     field("cpu", spike.cpu);
     field("late_ns", spike.late);
     field("timeline", spike.slices);
+    field("other_cpus", spike.otherCpus);
+    field("blame", spike.blame);
+    field("observed", spike.observed);
+    field("frames", spike.frames);
+    field("payloads", spike.payloads);
+}
+
+void fields(Is<SpikeGroup> auto& group, auto&& field) {
+    field("cause", group.cause);
+    field("culprit", group.culprit);
+    field("cpu", group.cpu);
+    field("count", group.count);
+    field("worst_ns", group.worst);
+    field("worst_frame", group.worstFrame);
+}
+
+void fields(Is<SpikeCensus> auto& census, auto&& field) {
+    field("trigger_ns", census.trigger);
+    field("groups", census.groups);
+    field("passed_over", census.passedOver);
+}
+
+void fields(Is<Observing> auto& observing, auto&& field) {
+    field("device", observing.device);
+    field("period_ns", observing.periodNs);
 }
 
 void fields(Is<CycleSummary> auto& cycles, auto&& field) {
@@ -247,6 +343,7 @@ void fields(Is<Provenance> auto& provenance, auto&& field) {
     field("content", provenance.content);
     field("capture_drops", provenance.captureDrops);
     field("pairing", provenance.pairing);
+    field("observing", provenance.observing);
     field("expects_tap_file", provenance.expectsTapFile);
     field("attached", provenance.attached);
     field("trace_threshold_ns", provenance.traceThreshold);

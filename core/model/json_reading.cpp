@@ -155,6 +155,9 @@ void readSetup(std::string_view text, Run& run) {
         if (const std::optional<Element> gates = memberOf(setup, "gates")) {
             run.gates = valueOf<CheckedGates>(*gates);
         }
+        if (const std::optional<Element> spikes = memberOf(setup, "spikes")) {
+            run.spikes = valueOf<SpikeCensus>(*spikes);
+        }
         forEachSetting(setup, [](std::string_view, std::string_view, Element value) {
             if (!value.is_string()) {
                 settingOf({}, {}, value);

@@ -72,6 +72,8 @@ struct Run {
     std::vector<Limit> limits;
     Unmeasured unmeasured;
     std::optional<CheckedGates> gates;
+    /// Set if late cycles were looked for.
+    std::optional<SpikeCensus> spikes;
     /// Some of what is stored could not be read, so this must never be written over it.
     bool readInPart = false;
     /// It is listed without its measurements, which are still to be made, or made again. It is read
@@ -96,6 +98,8 @@ public:
     /// added, or have grown at their ends. A run that is saved as unanalysed is saved once more, if
     /// its analysis ends.
     virtual void save(RunData& data) = 0;
+    /// The last save of a run whose tracks replace those that were saved before.
+    virtual void finishWithNewTracks(RunData& data) = 0;
 };
 
 /// One measurement, with the run that it belongs to.
@@ -122,6 +126,11 @@ struct SavedFigure {
     /// As `takt plot` names them.
     KeyValues options;
 };
+
+/// Its late cycles were looked for, so it may have spikes.
+inline bool keepsSpikes(const Run& run) {
+    return run.spikes || run.provenance.traceThreshold;
+}
 
 /// Those of its main measurement, or else of frames.
 const MetricTraits& mainTraitsOf(const Run& run);

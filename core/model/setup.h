@@ -78,6 +78,15 @@ struct Pairing {
     bool operator==(const Pairing&) const = default;
 };
 
+/// Of a run that watched another program's frames.
+struct Observing {
+    std::string device;
+    /// The nominal period, if it was given.
+    std::optional<double> periodNs;
+
+    bool operator==(const Observing&) const = default;
+};
+
 /// Where a run's samples came from, and what has happened to them.
 struct Provenance {
     /// `frames` were captured, or sent by a plan. `results` are another tool's.
@@ -92,6 +101,7 @@ struct Provenance {
     /// Frames that the capture says that it failed to keep.
     std::optional<std::int64_t> captureDrops;
     std::optional<Pairing> pairing;
+    std::optional<Observing> observing;
     /// The plan left the capturing to a tap's own program.
     bool expectsTapFile = false;
     /// The capture file that was added afterwards.

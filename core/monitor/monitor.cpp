@@ -49,6 +49,10 @@ public:
             cell.round = {historyOf(cell), round_};
             cell.tags["monitor"] = cell.round->history;
             cell.tags["round"] = formatDate(*round_);
+            if (cell.observe) {
+                cell.observe->duration =
+                    std::max<Nanos>(1, std::llround(static_cast<double>(cell.length()) * share));
+            }
             for (lab::StreamPlan& stream : cell.streams) {
                 stream.count = std::max<std::int64_t>(
                     1, std::llround(static_cast<double>(stream.count) * share));

@@ -25,15 +25,15 @@ std::optional<Measurement> monitoredOf(const Run& run, const Tracks& tracks) {
 Digest digestAfresh(const Run& run, const Measurement& monitored, const Tracks& tracks,
                     const Progress& progress) {
     Nanos began = run.created;
-    std::vector<CounterCurve> counters = counterCurves(tracks);
+    const Samples samples = measure(tracks, monitored.metric, *monitored.recipe, progress).samples;
+    std::vector<CounterCurve> counters = counterCurves(run, tracks, samples.start);
     if (const std::vector<StreamTracks> streams = probeStreams(tracks); !streams.empty()) {
         const ProbeStream& stream = streams[0].stream;
         began += static_cast<Nanos>(stream.periodNs * static_cast<double>(stream.warmUp));
         std::erase_if(counters,
                       [&](const CounterCurve& each) { return each.device != stream.device; });
     }
-    return digestOf(measure(tracks, monitored.metric, *monitored.recipe, progress).samples,
-                    !isLatency(monitored.metric), began, counters, progress);
+    return digestOf(samples, !isLatency(monitored.metric), began, counters, progress);
 }
 
 std::string leftOut(const Run& run, const DamagedChunk& damage) {

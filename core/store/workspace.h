@@ -36,6 +36,13 @@ struct Arrival {
     Kind kind;
 };
 
+struct Taking {
+    /// Only for a workspace that has no runs yet.
+    bool keepsIds = false;
+    /// Those of the frames around spikes.
+    bool keepsPayloads = true;
+};
+
 /// What a copy of runs from one workspace to another came to.
 struct Transfer {
     std::vector<Arrival> arrivals;
@@ -85,8 +92,8 @@ public:
 
     /// Copies those runs as they are stored, unless they are here already, and the saved figures
     /// that show no others. One that is in the trash here comes out of it. What is damaged is left
-    /// out; after any other fault, nothing is taken. With `keepIds`, this must have no runs yet.
-    Transfer takeRuns(const Workspace& source, std::span<const RunId> ids, bool keepIds,
+    /// out; after any other fault, nothing is taken.
+    Transfer takeRuns(const Workspace& source, std::span<const RunId> ids, const Taking& taking,
                       const Progress& progress = {});
     /// Those outside the trash, and those that may be runs but cannot be read.
     std::vector<RunId> runIds() const;
@@ -140,7 +147,7 @@ private:
     /// Its spikes and outlines, within the caller's transaction.
     void storeBeside(RunId id, const RunData& data);
     /// These three are within it too.
-    void takeRun(Database& from, RunId id, bool keepId, const Progress& progress,
+    void takeRun(Database& from, RunId id, const Taking& taking, const Progress& progress,
                  Transfer& transfer);
     /// `ours` has each run's id here, by its id there.
     void takeFigures(const Workspace& source, const std::map<RunId, RunId>& ours);

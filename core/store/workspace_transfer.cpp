@@ -1,5 +1,6 @@
 // Whole runs, and their figures, from one workspace to another.
 #include "core/model/json.h"
+#include "core/model/json_reading.h"
 #include "core/model/text.h"
 #include "core/model/tracks/track.h"
 #include "core/store/row_copier.h"
@@ -59,8 +60,10 @@ std::int64_t storedRowsOf(Database& database, RunId run) {
 /// cannot be read.
 class RunCopier {
 public:
-    RunCopier(Database& from, Database& to, RunId theirs, const Progress& progress)
-        : from_(from), to_(to), theirs_(number(theirs)), progress_(progress) {}
+    RunCopier(Database& from, Database& to, RunId theirs, bool keepsPayloads,
+              const Progress& progress)
+        : from_(from), to_(to), theirs_(number(theirs)), keepsPayloads_(keepsPayloads),
+          progress_(progress) {}
 
     /// What else of it could not be read.
     const std::vector<std::string>& losses() const { return losses_; }
@@ -69,7 +72,9 @@ public:
         RowCopier(from_, to_, "runs", "id")
             .copy(theirs_, keepId ? std::optional(theirs_) : std::nullopt);
         ours_ = to_.getLastInsertRowid();
-        copyIfSound("tags", "its tags");
+        if (!copyIfSound("tags")) {
+            losses_.emplace_back("its tags");
+        }
         copyResults();
         if (!losses_.empty()) {
             // So that a sound copy can take its place.
@@ -113,20 +118,31 @@ public:
     }
 
 private:
-    /// `what` is null for a table that no one would miss.
-    void copyIfSound(const char* table, const char* what) {
-        if (!unlessDamaged(to_,
-                           [&] { RowCopier(from_, to_, table, "run_id").copy(theirs_, ours_); }) &&
-            what != nullptr) {
-            losses_.emplace_back(what);
+    bool copyIfSound(const char* table) {
+        return unlessDamaged(to_,
+                             [&] { RowCopier(from_, to_, table, "run_id").copy(theirs_, ours_); });
+    }
+
+    /// Payloads that are left out are never written, so no free page can hold them.
+    void copySpikes() {
+        SQLite::Statement row(from_, "SELECT position, spike FROM spikes WHERE run_id = ?");
+        SQLite::Statement insert(to_, "INSERT INTO spikes VALUES (?, ?, ?)");
+        row.bind(1, theirs_);
+        while (from_.read([&] { return row.executeStep(); })) {
+            Spike spike = from_.readJson(spikeFromJson, row.getColumn(1));
+            spike.payloads.resize(keepsPayloads_ ? spike.payloads.size() : 0);
+            execute(insert, ours_, row.getColumn(0).getInt64(), jsonText(toJson(spike)));
         }
     }
 
     void copyResults() {
         RowCopier(from_, to_, "measurements", "run_id").copy(theirs_, ours_);
-        copyIfSound("spikes", "its traced spikes");
-        copyIfSound("outlines", nullptr);
-        copyIfSound("sources", nullptr);
+        if (!unlessDamaged(to_, [&] { copySpikes(); })) {
+            losses_.emplace_back("its spikes");
+        }
+        // No one would miss these.
+        copyIfSound("outlines");
+        copyIfSound("sources");
         const double all = from_.read([&] {
             SQLite::Statement sum(from_, "SELECT sum(row_count) FROM tracks WHERE run_id = ?");
             sum.bind(1, theirs_);
@@ -186,6 +202,7 @@ private:
     Database& to_;
     std::int64_t theirs_;
     std::int64_t ours_ = 0;
+    bool keepsPayloads_;
     const Progress& progress_;
     std::vector<std::string> losses_;
 };
@@ -207,8 +224,8 @@ std::optional<SavedFigure> placed(SavedFigure figure, const std::vector<SavedFig
 
 } // namespace
 
-Transfer Workspace::takeRuns(const Workspace& source, std::span<const RunId> ids, bool keepIds,
-                             const Progress& progress) {
+Transfer Workspace::takeRuns(const Workspace& source, std::span<const RunId> ids,
+                             const Taking& taking, const Progress& progress) {
     Database& from = *source.database_;
     Transfer transfer;
     std::map<RunId, RunId> ours;
@@ -217,7 +234,7 @@ Transfer Workspace::takeRuns(const Workspace& source, std::span<const RunId> ids
         const Snapshot snapshot(from);
         for (std::size_t index = 0; index < ids.size(); ++index) {
             const auto take = [&] {
-                takeRun(from, ids[index], keepIds, progress.step(index, ids.size()), transfer);
+                takeRun(from, ids[index], taking, progress.step(index, ids.size()), transfer);
             };
             if (unlessDamaged(*database_, take)) {
                 ours[ids[index]] = transfer.arrivals.back().id;
@@ -243,7 +260,7 @@ Transfer Workspace::takeRuns(const Workspace& source, std::span<const RunId> ids
     return transfer;
 }
 
-void Workspace::takeRun(Database& from, RunId id, bool keepId, const Progress& progress,
+void Workspace::takeRun(Database& from, RunId id, const Taking& taking, const Progress& progress,
                         Transfer& transfer) {
     progress.report(0, 1);
     const std::optional<Identity> theirs = identityWhere(from, "id", number(id));
@@ -251,8 +268,8 @@ void Workspace::takeRun(Database& from, RunId id, bool keepId, const Progress& p
         throw DamagedWorkspace(from.path(), "it lacks a run");
     }
     const std::optional<Identity> ours = identityWhere(*database_, "uid", theirs->uid);
-    RunCopier copier(from, *database_, id, progress);
-    Arrival arrival{ours ? ours->id : copier.add(keepId),
+    RunCopier copier(from, *database_, id, taking.keepsPayloads, progress);
+    Arrival arrival{ours ? ours->id : copier.add(taking.keepsIds),
                     ours ? Arrival::Kind::present : Arrival::Kind::added};
     if (ours && !ours->ended &&
         (theirs->ended || storedRowsOf(from, id) > storedRowsOf(*database_, ours->id))) {

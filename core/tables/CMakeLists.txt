@@ -11,6 +11,8 @@ taktlab_library(takt_tables
     round_trip_tables.cpp
     sample_tables.cpp
     setup.cpp
+    spike_tables.cpp
+    spike_words.cpp
     switch_cost.cpp
     table_text.cpp
     verdict_text.cpp)

@@ -8,10 +8,6 @@
 namespace takt {
 namespace {
 
-std::string timeText(Nanos time) {
-    return formatDuration(static_cast<double>(time));
-}
-
 /// Two crystals differ by far less.
 bool isSame(double everyNs, std::optional<double> otherNs) {
     return otherNs > 0 && std::abs(everyNs / *otherNs - 1) < 0.001;
@@ -36,12 +32,6 @@ std::optional<std::string> causeOnDevice(const Pattern& pattern, const Run& run)
         }
     }
     return std::nullopt;
-}
-
-std::string titleOf(const Culprit& culprit) {
-    return culprit.kind == "task"    ? "the task " + culprit.name
-           : culprit.kind == "probe" ? "the probe itself"
-                                     : culprit.name;
 }
 
 } // namespace
@@ -76,53 +66,6 @@ Table patternTable(const Run& run, const Measurement& own) {
                               TableCell::number(static_cast<double>(each.first),
                                                 formatInterval(static_cast<double>(each.first))),
                               {likelyCause(each, run, own).value_or("no evidence")}});
-    }
-    return table;
-}
-
-std::vector<Culprit> culpritsOf(const Spike& spike) {
-    std::vector<Culprit> all;
-    for (const Spike::Slice& slice : spike.slices) {
-        if (slice.to > 0) {
-            const auto known = std::ranges::find(all, slice.name, &Culprit::name);
-            (known != all.end() ? *known : all.emplace_back(Culprit{slice.kind, slice.name}))
-                .time += slice.to - std::max<Nanos>(slice.from, 0);
-        }
-    }
-    std::ranges::stable_sort(all, std::greater(), &Culprit::time);
-    return all;
-}
-
-std::string spikeWords(const Spike& spike) {
-    const std::vector<Culprit> culprits = culpritsOf(spike);
-    std::string words = fmt::format("Frame {} was done {} after it was due.",
-                                    formatCount(spike.frame), timeText(spike.late));
-    const std::string cpu = fmt::format("CPU {} of {}", spike.cpu, spike.device);
-    if (!culprits.empty()) {
-        words += culprits[0].kind == "idle"
-                     ? fmt::format(" {} was idle for {} of that: the time went in firmware, a "
-                                   "hypervisor or a sleep state, or in waiting for a reply.",
-                                   cpu, timeText(culprits[0].time))
-                     : fmt::format(" On {}, {} took {} of that.", cpu, titleOf(culprits[0]),
-                                   timeText(culprits[0].time));
-    }
-    const Nanos unseen = spike.slices.empty() ? spike.late : spike.slices.front().from;
-    return unseen > 0 ? words + fmt::format(" The trace lacks its first {}.", timeText(unseen))
-                      : words;
-}
-
-Table spikeTable(std::span<const Spike> spikes) {
-    Table table{
-        .header = {"Traced frame", "Late by", "CPU", "Longest on it", "For"},
-        .definitions = {{"Late by", "From when the cycle was due until its work was done."}}};
-    for (const Spike& spike : spikes) {
-        const std::vector<Culprit> culprits = culpritsOf(spike);
-        table.rows.push_back(
-            {TableCell::count(spike.frame),
-             TableCell::duration(spike.late),
-             {fmt::format("{} of {}", spike.cpu, spike.device)},
-             {culprits.empty() ? "unknown" : titleOf(culprits[0])},
-             culprits.empty() ? TableCell::unknown() : TableCell::duration(culprits[0].time)});
     }
     return table;
 }

@@ -16,6 +16,7 @@ taktlab_library(takt_workbench
     output/extract.cpp
     output/output_file.cpp
     output/output_guard.cpp
+    output/perfetto.cpp
     output/run_export.cpp
     output/sample_export.cpp
     output/stream_export.cpp

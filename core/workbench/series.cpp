@@ -4,7 +4,7 @@
 #include "core/model/text.h"
 #include "core/model/units.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cmath>
 
@@ -35,11 +35,32 @@ Series within(Series series, Along along, Span span, const Progress& progress) {
 
 const Spike* spikeAt(const Series& series, const Sample& sample) {
     const auto found = std::ranges::find_if(series.spikes, [&](const Spike& spike) {
+        if (spike.observed) {
+            const Nanos since = series.samples->start + sample.time - spike.observed->at;
+            return since > -spike.observed->period / 2 && since < spike.observed->period;
+        }
         const Nanos period = spike.frame > 1 ? spike.time / (spike.frame - 1) : 0;
         return sample.frame == spike.frame || (sample.time > spike.time - period / 2 &&
                                                sample.time < spike.time + spike.late + period);
     });
     return found != series.spikes.end() ? &*found : nullptr;
+}
+
+const Spike& spikeOf(const Run& run, std::span<const Spike> spikes,
+                     std::optional<std::int64_t> frame) {
+    if (spikes.empty()) {
+        throw InputError(fmt::format("No cycle of '{}' was traced. {}", run.name,
+                                     keepsSpikes(run) ? "None was later than the plan's threshold."
+                                                      : "A plan asks for that with [trace]."));
+    }
+    const auto found = frame ? std::ranges::find(spikes, *frame, &Spike::frame) : spikes.begin();
+    if (found == spikes.end()) {
+        std::vector<std::int64_t> frames;
+        std::ranges::transform(spikes, std::back_inserter(frames), &Spike::frame);
+        throw InputError(fmt::format("Frame {} was not traced. These were: {}.", *frame,
+                                     fmt::join(frames, ", ")));
+    }
+    return *found;
 }
 
 std::string whyNotAlong(const Measurement& measurement) {

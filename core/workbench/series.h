@@ -38,6 +38,9 @@ Series within(Series series, Along along, Span span, const Progress& progress = 
 /// The traced cycle that is behind a sample, or null. They are matched by time, because lost frames
 /// shift a capture's numbers.
 const Spike* spikeAt(const Series& series, const Sample& sample);
+/// The spike of that frame, or else the worst. Throws InputError if there is none.
+const Spike& spikeOf(const Run& run, std::span<const Spike> spikes,
+                     std::optional<std::int64_t> frame);
 
 /// Why it cannot be drawn against time; empty if it can.
 std::string whyNotAlong(const Measurement& measurement);

@@ -220,8 +220,8 @@ Run Workbench::find(const std::string& idOrName, const Progress& progress) const
 }
 
 void Workbench::exportRuns(std::span<const RunId> ids, const std::string& file,
-                           const Progress& progress) const {
-    std::ranges::for_each(takt::exportRuns(existing(), ids, file, progress),
+                           const Progress& progress, bool withPayloads) const {
+    std::ranges::for_each(takt::exportRuns(existing(), ids, file, withPayloads, progress),
                           std::bind_front(&Workbench::tellOfDamage, this));
 }
 

@@ -4,6 +4,7 @@
 #include "core/lab/campaign/campaign.h"
 #include "core/lab/doctor/doctor.h"
 #include "core/lab/run/bench.h"
+#include "core/lab/survey.h"
 #include "core/lab/watch.h"
 #include "core/monitor/history.h"
 #include "core/monitor/monitor.h"
@@ -105,6 +106,10 @@ public:
                                  const Progress& progress = {});
     static Preview preview(const std::string& file, const ImportOptions& options,
                            const Progress& progress);
+    /// See lab::survey and lab::streamsOn.
+    static lab::DeviceFacts survey(const lab::DevicePlan& device, const Progress& progress = {});
+    static std::vector<lab::SeenStream> streamsOn(const lab::DevicePlan& device,
+                                                  const Progress& progress = {});
     /// Those that can be watched.
     static std::vector<std::string> interfaces();
     /// See attachFiles.
@@ -122,7 +127,7 @@ public:
     /// Writes these runs, and the saved figures that show no others, as a new workspace. It appears
     /// whole or not at all. Throws InputError if there is such a file already.
     void exportRuns(std::span<const RunId> ids, const std::string& file,
-                    const Progress& progress = {}) const;
+                    const Progress& progress = {}, bool withPayloads = false) const;
     /// The run's streams that were not measured.
     std::vector<OtherStream> otherStreams(const Run& run) const;
     /// See networkOf.

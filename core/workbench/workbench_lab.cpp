@@ -104,6 +104,15 @@ lab::Restored Workbench::restore(const std::vector<lab::DevicePlan>& devices,
     return lab::restore(devices, programDir(), progress);
 }
 
+lab::DeviceFacts Workbench::survey(const lab::DevicePlan& device, const Progress& progress) {
+    return lab::survey(device, programDir(), progress);
+}
+
+std::vector<lab::SeenStream> Workbench::streamsOn(const lab::DevicePlan& device,
+                                                  const Progress& progress) {
+    return lab::streamsOn(device, programDir(), progress);
+}
+
 std::vector<std::string> Workbench::interfaces() {
     return LiveInterface::names();
 }

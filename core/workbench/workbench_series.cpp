@@ -89,8 +89,10 @@ Series Workbench::loadOutline(Picked picked) const {
 
 Series Workbench::loadCounters(Picked picked, const Progress& progress) const {
     Series series = load(std::move(picked), progress);
-    readTracks(series.picked.run, progress,
-               [&](const Tracks& tracks) { series.counters = counterCurves(tracks); });
+    readTracks(series.picked.run, progress, [&](const Tracks& tracks) {
+        series.counters =
+            counterCurves(series.picked.run, tracks, series.samples ? series.samples->start : 0);
+    });
     if (series.counters.empty()) {
         throw InputError(fmt::format("'{}' has no counters of its devices. A plan records them "
                                      "with [counters].",
@@ -100,7 +102,7 @@ Series Workbench::loadCounters(Picked picked, const Progress& progress) const {
 }
 
 std::vector<Spike> Workbench::spikes(const Picked& picked) const {
-    if (!picked.run.provenance.traceThreshold || !picked.run.id) {
+    if (!keepsSpikes(picked.run) || !picked.run.id) {
         return {};
     }
     std::vector<Spike> all = existing().spikes(picked.run.id.value());

@@ -27,3 +27,19 @@ int nanos_tai_offset_s(void) {
     adjtimex(&state);
     return state.tai;
 }
+
+int64_t nanos_lead_over_monotonic(clockid_t clock) {
+    /* The thread may be interrupted between two readings, so the quickest try counts. */
+    int64_t lead_ns = 0;
+    int64_t quickest_ns = INT64_MAX;
+    for (int tries = 0; tries < 5; tries++) {
+        const int64_t before_ns = nanos_now(CLOCK_MONOTONIC);
+        const int64_t other_ns = nanos_now(clock);
+        const int64_t took_ns = nanos_now(CLOCK_MONOTONIC) - before_ns;
+        if (took_ns < quickest_ns) {
+            quickest_ns = took_ns;
+            lead_ns = other_ns - before_ns - took_ns / 2;
+        }
+    }
+    return lead_ns;
+}

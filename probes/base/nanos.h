@@ -16,6 +16,9 @@ int64_t nanos_now(clockid_t clock);
 void nanos_sleep_until(clockid_t clock, int64_t time_ns);
 void nanos_sleep_for(int64_t duration_ns);
 
+/* How far a clock is ahead of CLOCK_MONOTONIC, on which the kernel's trace is kept. */
+int64_t nanos_lead_over_monotonic(clockid_t clock);
+
 /* CLOCK_TAI - CLOCK_REALTIME. The kernel keeps it at 0 until a time daemon sets it. */
 int nanos_tai_offset_s(void);
 

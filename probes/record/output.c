@@ -59,6 +59,21 @@ void output_samples(struct output* output, uint32_t track, const int64_t* values
     }
 }
 
+void output_mixed(struct output* output, enum takt_record_type type,
+                  const struct output_number* numbers, size_t count, const void* bytes,
+                  size_t length) {
+    size_t body_bytes = length;
+    for (size_t i = 0; i < count; i++) {
+        body_bytes += numbers[i].bytes;
+    }
+    put_head(output, type, body_bytes);
+    for (size_t i = 0; i < count; i++) {
+        const uint64_t little = htole64(numbers[i].value);
+        put_bytes(output, &little, numbers[i].bytes);
+    }
+    put_bytes(output, bytes, length);
+}
+
 void output_overrun(struct output* output, uint64_t samples) {
     put_head(output, TAKT_RECORD_OVERRUN, sizeof samples);
     put_u64(output, samples);

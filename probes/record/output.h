@@ -23,6 +23,14 @@ void output_text(struct output* output, enum takt_record_type type, const struct
 void output_track(struct output* output, uint32_t track, const struct facts* facts);
 void output_ready(struct output* output);
 void output_samples(struct output* output, uint32_t track, const int64_t* values, size_t count);
+/* A record of these numbers, each of its own size, and then these bytes. */
+struct output_number {
+    uint64_t value;
+    size_t bytes;
+};
+void output_mixed(struct output* output, enum takt_record_type type,
+                  const struct output_number* numbers, size_t count, const void* bytes,
+                  size_t length);
 void output_overrun(struct output* output, uint64_t samples);
 
 /* Both return false if anything so far could not be written. */

@@ -66,7 +66,7 @@ static void* run_writer(void* argument) {
         const bool last_round = atomic_load(&recorder->ending);
         while (atomic_load(&recorder->recording) && write_batch(recorder)) {
         }
-        spike_announce();
+        spike_announce(atomic_load(&recorder->recording) ? &recorder->output : NULL);
         stop_if_clock_stepped();
         if (last_round) {
             return NULL;

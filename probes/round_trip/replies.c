@@ -123,7 +123,7 @@ static void judge(struct replies* replies, const struct datagram* datagram) {
                                 (int64_t)be64toh(halves[0]), (int64_t)be64toh(halves[1]),
                                 address_port(&datagram->source)}};
     recorder_add(replies->recorder, &row);
-    spike_check(cycle.sequence, cycle.intended_ns, datagram->time_ns);
+    spike_check(cycle.sequence, cycle.intended_ns, reply.sent_ns, datagram->time_ns);
     totals->replies++;
     totals->shortened += (int64_t)datagram->length < replies->config->send.channel.payload_bytes;
     tally_add(&totals->tally, &reply);

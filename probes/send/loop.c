@@ -13,7 +13,8 @@ static bool run_cycle(struct account* account, struct cycle cycle) {
     const int64_t sent_ns = nanos_now(CLOCK_TAI);
     const int error = channel_send(account->channel, cycle.intended_ns);
     const int64_t returned_ns = nanos_now(CLOCK_TAI);
-    spike_check(cycle.sequence, cycle.intended_ns - account->config->margin_ns, returned_ns);
+    spike_check(cycle.sequence, cycle.intended_ns - account->config->margin_ns, TAKT_SAMPLE_MISSING,
+                returned_ns);
     if (account->tickets != NULL) {
         const int64_t tai_ns = account->stream->tai_offset_s * NS_PER_S;
         tickets_note_send(account->tickets, cycle, sent_ns - tai_ns, returned_ns - tai_ns,

@@ -4,6 +4,7 @@
 #define TAKT_TRACE_SPIKE_H
 
 #include "base/failure.h"
+#include "record/output.h"
 
 #include <stdint.h>
 
@@ -12,6 +13,7 @@ struct spike_config {
     int64_t threshold_ns;
     int64_t count;
     int64_t skip;
+    bool record;
 };
 
 /* clang-format off */
@@ -23,17 +25,20 @@ struct spike_config {
     {"trace-count", 0, "N", "after so many, only new worst ones (default 10)",                     \
      .integer = &(spike)->count, .min = 1, .max = 1000},                                           \
     {"trace-skip", 0, "N", "none among the first N cycles",                                        \
-     .integer = &(spike)->skip, .max = INT64_MAX}
+     .integer = &(spike)->skip, .max = INT64_MAX},                                                 \
+    {"trace-record", 0, NULL, "move that trace into the recording, and start it again",            \
+     .flag = &(spike)->record}
 /* clang-format on */
 
 /* Does nothing without a folder. The files stay open until the process ends. */
 bool spike_open(const struct spike_config* config, struct failure* failure);
 
-/* From one thread, once a cycle's work is done. Times are on CLOCK_TAI. */
-void spike_check(int64_t sequence, int64_t due_ns, int64_t done_ns);
+/* From one thread, once a cycle's work is done. Times are on CLOCK_TAI. `sent_ns` is for a round
+ * trip's request, and else TAKT_SAMPLE_MISSING. */
+void spike_check(int64_t sequence, int64_t due_ns, int64_t sent_ns, int64_t done_ns);
 
-/* For an ordinary thread, now and then: prints "spike on cpu 1" to standard error, if one has
- * been marked since the last call. */
-void spike_announce(void);
+/* For an ordinary thread, now and then. If a cycle has been marked since the last call, it prints
+ * "spike on cpu 1" to standard error, or with `record` writes it to the output, if there is one. */
+void spike_announce(struct output* output);
 
 #endif

@@ -19,7 +19,7 @@ static struct spread run_loop(const struct schedule* schedule, struct recorder* 
     while (latency.count < schedule->count && stop_or_sleep_until(tick.time_ns, &woke_ns)) {
         const struct sample row = {TRACK_WAKEUPS, {latency.count, tick.time_ns, woke_ns}};
         recorder_add(recorder, &row);
-        spike_check(latency.count, tick.time_ns, woke_ns);
+        spike_check(latency.count, tick.time_ns, TAKT_SAMPLE_MISSING, woke_ns);
         spread_add(&latency, woke_ns - tick.time_ns);
         tick = period_next_tick(&schedule->period, tick);
     }

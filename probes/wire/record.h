@@ -31,7 +31,32 @@ enum takt_record_type {
     /* u64: samples thrown away since the last such record, because the output was too slow. */
     TAKT_RECORD_OVERRUN = 5,
     /* Text, always last: the reason (complete, stopped or failed) and the totals. */
-    TAKT_RECORD_END = 6
+    TAKT_RECORD_END = 6,
+    /* From `observe`, several times a second: i64 the time now, u64 the frames dropped so far, u64
+     * the late cycles so far, and then frames as below. */
+    TAKT_RECORD_FRAMES = 7,
+    /* u32 CPU, u32 1 if events before it were lost, then a page of the kernel's trace_pipe_raw. */
+    TAKT_RECORD_TRACE_PAGE = 8,
+    /* i64 time, u64 flow, u32 length on the wire, u32 1 if it was sent, then the whole frame. */
+    TAKT_RECORD_KEPT_FRAME = 9,
+    /* Text: a late cycle, to which the pages and kept frames since the last one belong. */
+    TAKT_RECORD_SPIKE = 10
+};
+
+/* A frame in TAKT_RECORD_FRAMES is its headers, given as their changes from the last frame in the
+ * same slot. Its numbers have seven bits to a byte, lowest first, with the top bit set in all but
+ * the last byte:
+ *   the slot times four, plus the flags below;
+ *   with TAKT_OBSERVED_NEW_FLOW, the flow's number, and the slot starts as zeros;
+ *   its time less the last frame's, which starts as 0: twice that, or if negative twice its size
+ *   less one;
+ *   its length on the wire, and how much of it is given;
+ *   changes, each a number of bytes, how many come unchanged before them, and the bytes; then 0. */
+enum {
+    TAKT_OBSERVED_OUTBOUND = 1,
+    TAKT_OBSERVED_NEW_FLOW = 2,
+    TAKT_OBSERVED_SLOTS = 256,
+    TAKT_OBSERVED_MAX_BYTES = 2048
 };
 
 /* The `reason` column of the drops track. */

@@ -28,14 +28,15 @@ TEST_CASE_METHOD(StockedWindow, "a pattern is marked, and a click on it folds th
 TEST_CASE_METHOD(StockedWindow, "a click on a traced spike shows what ran") {
     store("run", spiked(2000, 400'000));
     Workspace workspace = Workspace::openOrCreate(workbench.path());
-    RunData data{
-        workbench.find("1"),
-        workspace.tracks(RunId{1}),
-        {{.frame = 1001,
-          .time = nanosPerSecond,
-          .device = "talker",
-          .late = 400'000,
-          .slices = {{-1000, 390'000, "task", "hog"}, {390'000, 400'000, "probe", "takt-probe"}}}}};
+    RunData data{workbench.find("1"),
+                 workspace.tracks(RunId{1}),
+                 {{.frame = 1001,
+                   .time = nanosPerSecond,
+                   .device = "talker",
+                   .cpu = 0,
+                   .late = 400'000,
+                   .slices = {{-1000, 390'000, Holder::task, "hog"},
+                              {390'000, 400'000, Holder::probe, "takt-probe"}}}}};
     data.run.provenance.traceThreshold = 100'000;
     workspace.save({&data, 1});
     trigger("Look for new runs");

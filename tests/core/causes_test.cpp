@@ -1,4 +1,3 @@
-#include "core/import/kernel_trace.h"
 #include "core/measure/verdict/verdict.h"
 #include "core/tables/causes.h"
 #include "tests/support/catch.h"
@@ -104,28 +103,4 @@ TEST_CASE("a cause is named only where the run has the same interval") {
     CHECK_FALSE(cause(5e9, 49e6));
     run.settings.set("a", "rt_runtime_us", "-1");
     CHECK_FALSE(cause(1e9, 49e6));
-}
-
-TEST_CASE("a trace gives each task and handler its own time, without what interrupted it") {
-    const Spike spike = readSpike(R"(# tracer: nop
-          <idle>-0       [001] d..2.    53.000000: sched_switch: prev_comm=swapper/1 prev_pid=0 prev_prio=120 prev_state=R ==> next_comm=chrt next_pid=77 next_prio=9
-          a: b-1-77      [001] d.h1.    53.001200: irq_handler_entry: irq=24 name=eth0
-          a: b-1-77      [001] d.h1.    53.001300: irq_handler_exit: irq=24 ret=handled
-          a: b-1-77      [001] ..s1.    53.001300: softirq_entry: vec=3 [action=NET_RX]
-          a: b-1-77      [001] ..s1.    53.001600: softirq_exit: vec=3 [action=NET_RX]
-          a: b-1-77      [001] d..2.    53.002950: sched_switch: prev_comm=a: b-1 prev_pid=77 prev_prio=9 prev_state=S ==> next_comm=takt-probe next_pid=80 next_prio=19
-      takt-probe-80      [001] .....    53.003010: tracing_mark_write: takt-spike sequence=41 cpu=1 late_ns=2000000 due_ago_ns=2010000
-)")
-                            .value();
-    CHECK(spike.frame == 41);
-    CHECK(spike.slices.front().from == -500'000);
-    std::vector<std::pair<std::string, Nanos>> times;
-    for (const Culprit& each : culpritsOf(spike)) {
-        times.emplace_back(each.name, each.time);
-    }
-    CHECK(times == decltype(times){{"a: b-1", 1'550'000},
-                                   {"softirq NET_RX", 300'000},
-                                   {"IRQ 24 eth0", 100'000},
-                                   {"takt-probe", 50'000}});
-    CHECK_FALSE(readSpike("# tracer: nop\n"));
 }

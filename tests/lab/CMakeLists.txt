@@ -2,7 +2,10 @@ taktlab_tests(lab_tests LABEL lab
     SOURCES campaign_test.cpp local_test.cpp monitor_test.cpp peer_results_test.cpp
         round_trip_test.cpp
     LINK takt_probe_support takt_workbench)
-add_dependencies(lab_tests takt takt-probe)
+add_executable(control-loop guest/control_loop.c)
+taktlab_warnings(control-loop)
+set_target_properties(control-loop PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+add_dependencies(lab_tests takt takt-probe control-loop)
 
 if(NOT CMAKE_SYSTEM_PROCESSOR STREQUAL "x86_64")
     add_test(NAME "guest: boot" COMMAND sh -c
@@ -31,6 +34,7 @@ function(guest_scenario name folder)
 endfunction()
 guest_scenario(launch-time results)
 guest_scenario(plans plan-results $<TARGET_FILE:takt>)
+guest_scenario(observe observe-results $<TARGET_FILE:takt> $<TARGET_FILE:control-loop>)
 
 taktlab_library(takt_guest_support support/guest_run.cpp support/nic_run.cpp support/ssh_lab.cpp)
 target_link_libraries(takt_guest_support PUBLIC takt_probe_support PRIVATE PkgConfig::pcap)

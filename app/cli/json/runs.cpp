@@ -1,4 +1,5 @@
 #include "app/cli/json/parts.h"
+#include "core/measure/causes/blame.h"
 #include "core/measure/setup_comparison.h"
 #include "core/measure/streams/frame_account.h"
 #include "core/measure/verdict/trust.h"
@@ -7,6 +8,7 @@
 #include "core/network/event_words.h"
 #include "core/tables/causes.h"
 #include "core/tables/round_trip_tables.h"
+#include "core/tables/spike_words.h"
 
 namespace takt::cli {
 namespace {
@@ -69,16 +71,28 @@ KeyValues setupJson(const Run& run) {
     return flat;
 }
 
+Json causesJson(const SpikeCensus& census) {
+    Json json = toJson(census);
+    json["late_cycles"] = census.total();
+    json["words"] = censusWords(census);
+    for (std::size_t index = 0; index < census.groups.size(); ++index) {
+        Json& group = json["groups"][index];
+        group["words"] = groupTitle(census.groups[index]);
+        group["plan_keys"] = remedyFor(census.groups[index]).keys;
+    }
+    return json;
+}
+
 Json spikesJson(std::span<const Spike> spikes) {
     Json list = Json::array();
     for (const Spike& spike : spikes) {
         Json& json = list.emplace_back(toJson(spike));
         json["stream"] = fmt::format("{:016x}", spike.stream);
+        json.erase("payloads");
         json["words"] = spikeWords(spike);
         json["culprits"] = Json::array();
         for (const Culprit& each : culpritsOf(spike)) {
-            json["culprits"].push_back(
-                {{"kind", each.kind}, {"name", each.name}, {"time_ns", each.time}});
+            json["culprits"].push_back(toJson(each));
         }
     }
     return list;
@@ -192,7 +206,8 @@ void printRunJson(const Run& run, std::span<const OtherStream> otherStreams,
     json["warnings"] = allWarnings(run);
     json["measurements"] = Json::array();
     json["streams"] = streamsJson(run);
-    json["spikes"] = run.provenance.traceThreshold.has_value() ? spikesJson(spikes) : Json();
+    json["spikes"] = keepsSpikes(run) ? spikesJson(spikes) : Json();
+    json["causes"] = run.spikes ? causesJson(*run.spikes) : Json();
     json["events"] = network ? eventsJson(*network) : Json();
     json["events_left_out"] = network ? Json(network->eventsLeftOut) : Json();
     json["first_frame_ns"] = network && !network->isLog ? Json(network->start) : Json();

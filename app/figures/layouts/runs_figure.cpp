@@ -2,7 +2,6 @@
 #include "app/figures/plot_kinds.h"
 #include "core/measure/verdict/trust.h"
 #include "core/model/text.h"
-#include "core/tables/causes.h"
 #include "core/tables/comparison.h"
 #include "core/tables/round_trip_tables.h"
 
@@ -131,11 +130,9 @@ Figure figureOfRuns(std::span<const Series> series, std::span<const Picked> runs
         figure.panels = panelsOf(plotted, shared, progress);
     }
     for (const Panel& panel : figure.panels) {
-        std::ranges::copy(panel.notes, std::back_inserter(figure.notes));
-    }
-    if (request.kind == FigureKind::spike && !plotted.empty()) {
-        figure.notes.insert(figure.notes.begin(),
-                            spikeWords(spikeOf(*plotted[0].members[0], request)));
+        figure.notes.insert(request.kind == FigureKind::spike ? figure.notes.begin()
+                                                              : figure.notes.end(),
+                            panel.notes.begin(), panel.notes.end());
     }
     noteUnlabelled(figure, plotted, drawnNames, request);
     for (std::size_t index = 0; index < drawn.size(); ++index) {

@@ -52,7 +52,6 @@ void addMarks(Panel& panel, const Plotted& plotted, const FigureRequest& request
 std::vector<Panel> foldedPanels(const Plotted& plotted, const FigureRequest& request,
                                 const Progress& progress);
 Panel spikePanel(const Plotted& plotted, const FigureRequest& request);
-const Spike& spikeOf(const Series& series, const FigureRequest& request);
 /// The time plot, and under it the devices' counters.
 std::vector<Panel> counterPanels(const Plotted& plotted, const FigureRequest& request,
                                  const Progress& progress);

@@ -5,9 +5,11 @@
 #include "app/gui/lab/plan/device_list.h"
 #include "app/gui/lab/plan/plan_document.h"
 #include "app/gui/lab/plan/plan_editor.h"
+#include "app/gui/lab/program_dialog.h"
 #include "app/gui/lab/prompt.h"
 #include "app/gui/shared/labels.h"
 #include "core/model/text.h"
+#include "core/tables/spike_words.h"
 #include "core/workbench/locations.h"
 
 #include <QBoxLayout>
@@ -90,6 +92,9 @@ void LabPage::makeActions() {
                      [this] { job_.rehearse(*editor_->document().plan()); });
     restore_ = make(tr("&Restore the devices"), "", {}, [this] { restore(); });
     watch_ = make(tr("&Watch an interface…"), "", {}, [this] { watch(); });
+    program_ = make(tr("Watch &my program…"), "",
+                    tr("Finds the late cycles of your own control loop, and their causes."),
+                    [this] { watchProgram(); });
     attach_ = make(tr("Attach a tap's r&ecording…"), "", {}, [this] { attach(); });
 }
 
@@ -101,7 +106,7 @@ QWidget* LabPage::makeControls() {
     reason_->setMinimumHeight(2 * fontMetrics().lineSpacing() + 2);
     auto* more = new QPushButton(tr("More"));
     more->setMenu(new QMenu(more));
-    more->menu()->addActions({resume_, rehearse_, restore_, watch_, attach_});
+    more->menu()->addActions({resume_, rehearse_, restore_, program_, watch_, attach_});
     auto* buttons = new QHBoxLayout;
     for (QAction* action : {check_, start_, stop_}) {
         buttons->addWidget(buttonFor(action));
@@ -124,7 +129,7 @@ void LabPage::fillMenu(QMenu& menu) const {
     menu.addSeparator();
     menu.addActions({check_, start_, resume_, stop_, rehearse_, restore_});
     menu.addSeparator();
-    menu.addActions({watch_, attach_});
+    menu.addActions({program_, watch_, attach_});
 }
 
 void LabPage::connectJob() {
@@ -238,6 +243,18 @@ void LabPage::watch() {
     });
 }
 
+void LabPage::watchProgram() {
+    if (job_.busy()) {
+        return;
+    }
+    editor_->askBeforeLosingEdits([this] {
+        askWhichProgram(this, [this](const lab::PlanText& plan) {
+            editor_->document().startNew(text(plan.text()));
+            start(false);
+        });
+    });
+}
+
 void LabPage::attach() {
     askForRecording(this, [this](const std::vector<std::string>& files,
                                  const AttachOptions& options) { job_.attach(files, options); });
@@ -279,6 +296,9 @@ void LabPage::showOutcome(const lab::Outcome& outcome) {
     if (unfinished && outcome.all().size() > 1) {
         words += tr(" More > Resume does only what is missing.");
     }
+    if (outcome.runs.size() == 1 && outcome.runs[0].spikes) {
+        words += " " + text(censusWords(*outcome.runs[0].spikes));
+    }
     say({words}, outcome.all(), awaitsTap);
     if (compareAtEnd_ && !unfinished) {
         emit runsWanted(outcome.all());
@@ -305,6 +325,7 @@ void LabPage::refresh() {
     stop_->setEnabled(!idle && !job_.stopping());
     restore_->setEnabled(idle && document.toml() != nullptr && !document.lacksDevices());
     watch_->setEnabled(idle);
+    program_->setEnabled(idle);
     attach_->setEnabled(idle);
     editor_->devices().allowChecks(idle);
     const QString activity = job_.stopping() ? tr("Stopping…") : tr("The lab is at work.");

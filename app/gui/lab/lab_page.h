@@ -30,6 +30,8 @@ public:
     bool reopenInterruptedPlan();
     /// Without a check, as it changes nothing. Its runs are compared at its end.
     void runLoopbackCampaign();
+    /// Asks which, and starts the plan that the answers make.
+    void watchProgram();
 
     /// Closing now would cut work short, or lose edits.
     bool holdsWork() const;
@@ -73,6 +75,7 @@ private:
     QAction* stop_ = nullptr;
     QAction* rehearse_ = nullptr;
     QAction* restore_ = nullptr;
+    QAction* program_ = nullptr;
     QAction* watch_ = nullptr;
     QAction* attach_ = nullptr;
     std::function<void()> afterStop_;

@@ -6,6 +6,7 @@
 #include "app/gui/shared/table_view.h"
 #include "app/gui/shared/tabs.h"
 #include "core/tables/margin_advice.h"
+#include "core/tables/spike_tables.h"
 
 #include <QBoxLayout>
 #include <QPlainTextEdit>
@@ -37,7 +38,8 @@ QString rehearsalText(const std::vector<lab::Rehearsal>& rehearsals) {
 LabResults::LabResults(const LabJob& job)
     : QSplitter(Qt::Vertical), tabs_(new QTabWidget), findings_(new FindingsView),
       live_(new LiveView), commands_(new QPlainTextEdit), margin_(new QWidget),
-      advice_(plainLabel()), trials_(new TableView(tr("Margin trials"))), log_(new QPlainTextEdit) {
+      advice_(plainLabel()), trials_(new TableView(tr("Margin trials"))),
+      ranking_(new TableView(tr("Ranking"))), log_(new QPlainTextEdit) {
     commands_->setAccessibleName(tr("Commands"));
     commands_->setReadOnly(true);
     commands_->setFont(fixedFont());
@@ -57,6 +59,7 @@ LabResults::LabResults(const LabJob& job)
     tabs_->addTab(findings_, tr("Findings"));
     tabs_->addTab(live_, tr("Live"));
     showTab(*tabs_, tabs_->addTab(commands_, tr("Commands")), false);
+    showTab(*tabs_, tabs_->addTab(ranking_, tr("What mattered")), false);
     showTab(*tabs_, tabs_->addTab(margin_, tr("Margin")), false);
     addWidget(tabs_);
     addWidget(log_);
@@ -99,6 +102,7 @@ void LabResults::expectFrames() {
     live_->showMessage(tr("Waiting for the first frames…"));
     bringForward(live_);
     showTab(*tabs_, tabs_->indexOf(margin_), false);
+    showTab(*tabs_, tabs_->indexOf(ranking_), false);
 }
 
 void LabResults::showFindings(const std::vector<lab::Finding>& findings) {
@@ -113,6 +117,13 @@ void LabResults::showCommands(const std::vector<lab::Rehearsal>& rehearsals) {
 }
 
 void LabResults::showOutcome(const lab::Outcome& outcome) {
+    std::vector<Picked> runs;
+    std::ranges::transform(outcome.all(), std::back_inserter(runs),
+                           [](const Run& run) { return Picked{run}; });
+    if (const Table ranking = rankingTable(runs); !ranking.rows.empty()) {
+        ranking_->setTable(ranking);
+        bringForward(ranking_);
+    }
     const MarginAdvice advice = adviseMargin(outcome.all());
     if (advice.trials.size() > 1) {
         QStringList words;

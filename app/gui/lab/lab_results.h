@@ -38,6 +38,7 @@ private:
     QWidget* margin_;
     QLabel* advice_;
     TableView* trials_;
+    TableView* ranking_;
     QPlainTextEdit* log_;
     bool awaitsFrames_ = false;
 };

@@ -11,6 +11,7 @@
 #include "core/tables/round_trip_tables.h"
 #include "core/tables/sample_tables.h"
 #include "core/tables/setup.h"
+#include "core/tables/spike_tables.h"
 
 #include <QGridLayout>
 #include <QGuiApplication>
@@ -27,6 +28,7 @@ enum Tab {
     partsTab,
     respondersTab,
     patternsTab,
+    causesTab,
     spikesTab,
     eventsTab,
     setupTab
@@ -40,7 +42,8 @@ RunDetails::RunDetails()
       stages_(new TableView(tr("Stages"))), notes_(quietLabel({}, 0.9)),
       parts_(new TableView(tr("Parts"))), responders_(new TableView(tr("Responders"))),
       setup_(new TableView(tr("Set-up"))), patterns_(new TableView(tr("Recurring patterns"))),
-      spikes_(new TableView(tr("Traced spikes"))), events_(new TableView(tr("Events of the log"))) {
+      causes_(new TableView(tr("Causes"))), spikes_(new TableView(tr("Spikes"))),
+      events_(new TableView(tr("Events of the log"))) {
     setAccessibleName(tr("Details"));
     setDocumentMode(true);
     statistics_->setContentsMargins(0, 6, 0, 0);
@@ -97,18 +100,28 @@ RunDetails::RunDetails()
 
 void RunDetails::addCauseTabs() {
     insertTab(patternsTab, patterns_, {});
+    insertTab(causesTab, causes_, tr("Causes"));
     insertTab(spikesTab, spikes_, {});
     insertTab(eventsTab, events_, {});
     patterns_->setStatusTip(tr("A click or Enter on a row folds the run at that interval."));
-    spikes_->setStatusTip(tr("A click or Enter on a row shows what ran on its CPU."));
+    spikes_->setStatusTip(tr("A click or Enter on a row shows its timeline."));
+    causes_->setStatusTip(tr("A click or Enter on a row shows its worst cycle, if that was kept."));
     for (const auto chosen : {&TableView::cellClicked, &TableView::cellActivated}) {
         connect(patterns_, chosen, this,
                 [this](int row) { emit foldWanted(intervals_.at(static_cast<std::size_t>(row))); });
+        connect(causes_, chosen, this, [this](int row) {
+            if (const auto place = static_cast<std::size_t>(row);
+                place < worstFrames_.size() &&
+                std::ranges::count(tracedFrames_, worstFrames_[place]) > 0) {
+                emit spikeWanted(worstFrames_[place]);
+            }
+        });
         connect(spikes_, chosen, this, [this](int row) {
             emit spikeWanted(tracedFrames_.at(static_cast<std::size_t>(row)));
         });
     }
     patterns_->selectWholeRows();
+    causes_->selectWholeRows();
     spikes_->selectWholeRows();
 }
 
@@ -129,8 +142,19 @@ void RunDetails::showSpikes(const std::vector<Spike>& spikes) {
     tracedFrames_.clear();
     std::ranges::transform(spikes, std::back_inserter(tracedFrames_), &Spike::frame);
     spikes_->setTable(spikeTable(spikes));
-    setTabText(spikesTab, tr("Traced spikes (%1)").arg(spikes.size()));
+    setTabText(spikesTab, tr("Spikes (%1)").arg(spikes.size()));
     showTab(*this, spikesTab, !spikes.empty());
+}
+
+void RunDetails::showCauses(const Run& run) {
+    const Table table = causeTable(run);
+    worstFrames_.clear();
+    if (run.spikes) {
+        std::ranges::transform(run.spikes->groups, std::back_inserter(worstFrames_),
+                               &SpikeGroup::worstFrame);
+    }
+    causes_->setTable(table);
+    showTab(*this, causesTab, !table.rows.empty());
 }
 
 void RunDetails::showEvents(Table events) {
@@ -155,6 +179,7 @@ void RunDetails::showRun(const Picked& picked) {
     showFrames(picked);
     showRoundTrips(run);
     showPatterns(picked);
+    showCauses(run);
     showSpikes({});
     if (other) {
         showEvents({});
@@ -167,8 +192,10 @@ void RunDetails::showRun(const Picked& picked) {
         setCurrentIndex(worstTab);
     }
     showStreams(picked, other ? std::vector<OtherStream>() : others_);
-    if (other && isTabVisible(streamsTab)) {
-        setCurrentIndex(streamsTab);
+    for (const Tab tab : {streamsTab, causesTab}) {
+        if (other && isTabVisible(tab)) {
+            setCurrentIndex(tab);
+        }
     }
 }
 

@@ -44,6 +44,7 @@ signals:
 private:
     void addCauseTabs();
     void showPatterns(const Picked& picked);
+    void showCauses(const Run& run);
     void showRoundTrips(const Run& run);
     void showFrames(const Picked& picked);
     void chooseStream(int row);
@@ -62,10 +63,13 @@ private:
     TableView* responders_;
     TableView* setup_;
     TableView* patterns_;
+    TableView* causes_;
     TableView* spikes_;
     TableView* events_;
     std::vector<double> intervals_;
     std::vector<std::int64_t> tracedFrames_;
+    /// Of each cause.
+    std::vector<std::int64_t> worstFrames_;
 };
 
 } // namespace takt::gui

@@ -15,6 +15,7 @@
 #include "core/measure/verdict/trust.h"
 #include "core/model/stops.h"
 #include "core/model/text.h"
+#include "core/tables/spike_words.h"
 #include "core/workbench/network_views.h"
 #include "core/workbench/output/extract.h"
 #include "core/workbench/output/sample_export.h"
@@ -108,9 +109,15 @@ QLayout* RunPage::makeHeading() {
                                [this] { exportSamples(Streams::every); });
 
     QAction* frames = export_->menu()->addAction(tr("The &frames around the spike…"), this,
-                                                 &RunPage::exportFrames);
-    connect(export_->menu(), &QMenu::aboutToShow, frames, [this, frames] {
-        frames->setEnabled(isMeasured(picked_) && !captureOf(picked_).empty());
+                                                 [this] { exportSpike("pcap (*.pcap)"); });
+    QAction* timeline =
+        export_->menu()->addAction(tr("The spike's &timeline, for Perfetto…"), this,
+                                   [this] { exportSpike("Trace events (*.json)"); });
+    connect(export_->menu(), &QMenu::aboutToShow, frames, [this, frames, timeline] {
+        timeline->setEnabled(plots_->hasSpikes());
+        frames->setEnabled(picked_.run.provenance.observing
+                               ? plots_->hasSpikes()
+                               : isMeasured(picked_) && !captureOf(picked_).empty());
     });
     limits_->setToolTip(tr("Judge the run by limits: pass, fail or inconclusive"));
     auto* heading = new QHBoxLayout;
@@ -226,7 +233,7 @@ void RunPage::showMeasurement() {
     measurements_->setVisible(measured);
     headline_->setVisible(measured);
     limits_->setEnabled(measured);
-    std::vector<std::string> notes{originCaveat(run)};
+    std::vector<std::string> notes{run.spikes ? censusWords(*run.spikes) : "", originCaveat(run)};
     if (measured) {
         if (picked_.measurement().backing() == Backing::histogram) {
             notes.push_back("There is no time plot. " + whyNotAlong(picked_.measurement()));
@@ -271,7 +278,8 @@ void RunPage::showPart(const Measurement* part, const QString& span) {
 
 void RunPage::listStreams() {
     listing_.abandon();
-    if (!picked_.run.campaign && picked_.run.state != RunState::running) {
+    if ((!picked_.run.campaign || picked_.run.provenance.observing) &&
+        picked_.run.state != RunState::running) {
         listing_.start(
             [workbench = WindowContext::of(*this).workbench(), run = picked_.run](const Progress&) {
                 const std::optional<Network> log =
@@ -309,20 +317,20 @@ void RunPage::offerLimits() {
     }
 }
 
-void RunPage::exportFrames() {
+void RunPage::exportSpike(const QString& format) {
     WindowContext& context = WindowContext::of(*this);
-    askWhereToSave(this, tr("Save the frames around the spike"), text(picked_.run.name + " spike"),
-                   {"pcap (*.pcap)"},
-                   [&context, picked = picked_, frame = plots_->frame()](const QString& path) {
+    askWhereToSave(this, tr("Save the spike"), text(picked_.run.name + " spike"), {format},
+                   [&context, picked = picked_,
+                    frame = plots_->hasSpikes() ? plots_->spikeFrame()
+                                                : plots_->frame()](const QString& path) {
                        context.perform(tr("Reading the capture"), [&context, picked, frame, path,
                                                                    workbench = context.workbench()](
                                                                       const Progress& progress) {
                            const Extracted made = extractFrames(workbench, picked, {.frame = frame},
                                                                 path.toStdString(), progress);
                            return [&context, path, made] {
-                               context.say(tr("Wrote %1 around frame %2 to %3")
-                                               .arg(text(formatCount(made.frames, "frame")),
-                                                    text(formatCount(made.frame)), path));
+                               context.say(tr("Wrote what is around frame %1 to %2")
+                                               .arg(text(formatCount(made.frame)), path));
                            };
                        });
                    });

@@ -47,7 +47,7 @@ private:
     /// Null if the run has no measurement.
     void showPart(const Measurement* part, const QString& span);
     void listStreams();
-    void exportFrames();
+    void exportSpike(const QString& format);
 
     Picked picked_;
     QLabel* title_;

@@ -31,6 +31,9 @@ public:
     void showSpike(std::int64_t frame);
     /// The one last gone to, if any.
     std::optional<std::int64_t> frame() const { return frame_; }
+    bool hasSpikes() const { return !series_.spikes.empty(); }
+    /// Of the spike that was chosen, if one was.
+    std::optional<std::int64_t> spikeFrame() const { return tracedFrame_; }
     void clearSelection();
     void zoomToSelection();
     /// Where the selection ends, as a time since the first frame.

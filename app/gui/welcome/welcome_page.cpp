@@ -15,7 +15,7 @@ QWidget* offer(const QString& title, const QString& words, QPushButton* button) 
     card->setAutoFillBackground(true);
     QLabel* explanation = plainLabel(words);
     explanation->setWordWrap(true);
-    explanation->setFixedWidth(explanation->fontMetrics().averageCharWidth() * 54);
+    explanation->setFixedWidth(explanation->fontMetrics().averageCharWidth() * 44);
     auto* layout = new QVBoxLayout(card);
     layout->setContentsMargins(22, 20, 22, 20);
     layout->setSpacing(12);
@@ -35,13 +35,15 @@ WelcomePage::WelcomePage() {
     connect(open, &QPushButton::clicked, this, &WelcomePage::openWanted);
     connect(example, &QPushButton::clicked, this, &WelcomePage::exampleWanted);
 
+    auto* program = new QPushButton(tr("Watch &my program…"));
+    connect(program, &QPushButton::clicked, this, &WelcomePage::programWanted);
     auto* campaign = new QPushButton(tr("Run the &campaign"));
     connect(campaign, &QPushButton::clicked, this, &WelcomePage::campaignWanted);
 
     auto* offers = new QGridLayout;
     offers->setSpacing(20);
     offers->setColumnStretch(0, 1);
-    offers->setColumnStretch(3, 1);
+    offers->setColumnStretch(4, 1);
     offers->addWidget(
         offer(tr("Measure a capture"),
               tr("Open a capture, a CSV, or the results of cyclictest, sockperf or ping, or drop "
@@ -53,6 +55,12 @@ WelcomePage::WelcomePage() {
                                "just watch an interface of this machine."),
                             lab),
                       0, 2);
+    offers->addWidget(
+        offer(tr("Your own control loop"),
+              tr("Watch it for hours without changing it. See which cycle was late, and "
+                 "whether your code, the kernel or the network was at fault."),
+              program),
+        0, 3);
     offers->addWidget(offer(tr("ETF against normal send"),
                             tr("Two emulated recordings from a PREEMPT_RT virtual machine, beside "
                                "the results that a study published for real hardware."),

@@ -15,6 +15,7 @@ signals:
     void openWanted();
     void exampleWanted();
     void labWanted();
+    void programWanted();
     void campaignWanted();
 };
 

@@ -206,6 +206,9 @@ std::vector<Rehearsal> dryRun(const Plan& plan, std::span<const Run> earlier,
             for (const Words& command : loadCommands(cell.load, name)) {
                 all.back().changes.push_back(shellText(command) + " &");
             }
+            if (cell.observe && cell.observe->device == name && !cell.observe->program.empty()) {
+                all.back().changes.push_back(shellText(cell.observe->programWords()) + " &");
+            }
         }
     }
     return all;

@@ -2,6 +2,10 @@
 
 #include "core/lab/device/guard_link.h"
 
+namespace takt {
+class TraceLayout;
+} // namespace takt
+
 namespace takt::lab {
 
 /// A device whose guard is running. When this goes, the guard undoes whatever is left.
@@ -53,6 +57,9 @@ public:
     [[noreturn]] void fail(const std::string& what) const;
     /// "`tc ...` failed: its words."
     static std::string describeFailure(const Command& command, const CommandResult& result);
+
+    /// See traceLayoutOf.
+    std::shared_ptr<const TraceLayout> traceLayout;
 
 private:
     DevicePlan plan_;

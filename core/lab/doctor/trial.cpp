@@ -24,11 +24,6 @@ constexpr std::int64_t trialFrames = 100;
 constexpr std::int64_t fewestTrialFrames = 5;
 constexpr double longestTrialNs = 2e9;
 
-class Unkept final : public RunStore {
-public:
-    void save(RunData& data) override { data.run.id = RunId{1}; }
-};
-
 Finding offloadFinding(const std::string& subject, const Holding& holding,
                        const std::string& ofEtf) {
     using Kind = Holding::Kind;
@@ -270,6 +265,12 @@ std::vector<Cell> trialsOf(Bench& bench, bool ready, std::vector<Finding>& findi
                                       fewestTrialFrames, trialFrames);
             stream.warmUpCycles = 0;
         }
+        if (std::optional<ObservePlan>& observe = trials.back().observe) {
+            // A check must not set a machine in motion.
+            observe->program.clear();
+            observe->duration = static_cast<Nanos>(longestTrialNs);
+            observe->isTrial = true;
+        }
         addNicTimestamps(bench, trials.back());
     }
     return trials;
@@ -302,7 +303,16 @@ void tryCell(Bench& bench, const Cell& cell, const Listener& listener, const Pro
     findings.push_back(
         {Level::ok, cell.name, "trial", "Its settings take effect, and are undone",
          fmt::format("{} read back before and after {}", formatCount(readBack, "setting"),
-                     formatCount(*run.frames, "cycle"))});
+                     formatCount(*run.frames, cell.observe ? "frame" : "cycle"))});
+    if (cell.observe) {
+        findings.push_back(
+            run.measurements.empty()
+                ? Finding{Level::warning, cell.name, "trial", "No cycle was seen",
+                          "a check does not start the program",
+                          "If it is running already, check the interface and the filter."}
+                : Finding{Level::ok, cell.name, "trial", "Its cycle is seen",
+                          run.measurements[0].name});
+    }
     for (const Setting& each : run.settings) {
         if (const auto achieved = run.settings.value(each.name(), "achieved")) {
             findings.push_back({Level::ok, cell.name, "load", "Its load runs",

@@ -1,9 +1,44 @@
 #include "core/lab/plan/plan.h"
 
+#include <fmt/core.h>
+
+#include <cmath>
+
 namespace takt::lab {
 
+bool ObservePlan::mentions(std::string_view placeholder) const {
+    return std::ranges::any_of(program, [&](const std::string& word) {
+        return word.find(placeholder) != std::string::npos;
+    });
+}
+
+std::vector<std::string> ObservePlan::programWords() const {
+    std::vector<std::string> words = program;
+    for (const auto& [placeholder, value] :
+         {std::pair<std::string_view, double>("{period_ns}", std::round(periodNs.value_or(0))),
+          {"{period_us}", periodNs.value_or(0) / 1000},
+          {"{payload}", static_cast<double>(payloadBytes)}}) {
+        for (std::string& word : words) {
+            for (std::size_t at = 0; (at = word.find(placeholder)) != std::string::npos;) {
+                word.replace(at, placeholder.size(), fmt::format("{:.15g}", value));
+            }
+        }
+    }
+    return words;
+}
+
+std::vector<std::string> Cell::tracedDevices() const {
+    std::vector<std::string> devices;
+    if (trace && observe) {
+        devices.push_back(observe->device);
+    } else if (trace) {
+        std::ranges::transform(streams, std::back_inserter(devices), &StreamPlan::sender);
+    }
+    return devices;
+}
+
 Nanos Cell::length() const {
-    double longest = 0;
+    double longest = observe ? static_cast<double>(observe->duration.value_or(0)) : 0;
     for (const StreamPlan& stream : streams) {
         longest = std::max(longest, stream.periodNs *
                                         static_cast<double>(stream.count + stream.warmUpCycles));
@@ -38,6 +73,9 @@ std::set<std::string> Plan::devicesOf(const Cell& cell) const {
     for (const StreamPlan& stream : cell.streams) {
         names.insert({stream.sender, stream.receiver.value_or(stream.sender)});
         names.insert(stream.echo.servers.begin(), stream.echo.servers.end());
+    }
+    if (cell.observe) {
+        names.insert(cell.observe->device);
     }
     for (const StressPlan& stress : cell.load.stress) {
         names.insert(stress.device);

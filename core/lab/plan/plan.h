@@ -92,6 +92,30 @@ struct StreamPlan {
     }
 };
 
+/// Watching a program that is not ours.
+struct ObservePlan {
+    std::string device;
+    /// As for tcpdump.
+    std::optional<std::string> filter;
+    std::optional<double> periodNs;
+    /// Without it, until the user stops the run or the program ends.
+    std::optional<Nanos> duration;
+    /// A cycle that is later than this is a spike. Without it, half its period.
+    std::optional<Nanos> trigger;
+    /// Empty if it runs already.
+    std::vector<std::string> program;
+    std::optional<std::int64_t> fifo;
+    std::optional<std::int64_t> cpu;
+    std::int64_t payloadBytes = 64;
+    /// It is only to see what there is, so no cycle is no failure.
+    bool isTrial = false;
+
+    /// One of the program's words has this, such as "{payload}".
+    bool mentions(std::string_view placeholder) const;
+    /// With the period and the payload in their placeholders.
+    std::vector<std::string> programWords() const;
+};
+
 struct CapturePlan {
     /// The tap's own program records to disk, and the file is attached afterwards.
     bool tapFile = false;
@@ -102,7 +126,8 @@ struct CapturePlan {
 };
 
 struct TracePlan {
-    /// A cycle whose work ends more than this after it was due is a spike.
+    /// A cycle whose work ends more than this after it was due is a spike. 0 if an
+    /// observed program's period is to decide.
     Nanos threshold = 0;
     /// So many of the worst are stored.
     std::int64_t keep = 10;
@@ -118,7 +143,9 @@ struct Cell {
     KeyValues coordinates;
     KeyValues tags;
     TestKind kind = testKinds.front();
+    /// It has either these or that.
     std::vector<StreamPlan> streams;
+    std::optional<ObservePlan> observe;
     /// By device.
     std::map<std::string, Tuning> tuning;
     LoadPlan load;
@@ -140,7 +167,9 @@ struct Cell {
     const Tuning& tuningOf(const std::string& device) const;
     /// The hosts that its streams and loads send to by IP, without port or brackets.
     std::set<std::string> addresses() const;
-    /// How long its longest stream runs, with its warm-up.
+    /// The devices whose kernel is traced: one for each stream, or the one that is observed.
+    std::vector<std::string> tracedDevices() const;
+    /// How long its longest stream runs, with its warm-up. 0 if that is not known.
     Nanos length() const;
 };
 

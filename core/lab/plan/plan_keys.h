@@ -16,7 +16,10 @@ struct PlanKey {
         /// It is part of a run's fingerprint, which is stored: keep these keys in their order.
         identifiesRun = 4,
         onlyWithReplies = 8,
-        notWithReplies = 16
+        notWithReplies = 16,
+        /// Of a test's keys: for watching another program, and for nothing else or for that too.
+        onlyObserving = 32,
+        alsoObserving = 64
     };
 
     enum class Control {

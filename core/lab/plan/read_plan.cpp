@@ -28,6 +28,16 @@ std::string fingerprintOf(const std::string& text) {
         .toStdString();
 }
 
+std::vector<std::string_view> keysOfOurSenders() {
+    std::vector<std::string_view> keys = keysOf("test");
+    for (const PlanKey::Trait trait : {PlanKey::onlyObserving, PlanKey::alsoObserving}) {
+        for (const std::string_view key : keysWith(trait)) {
+            std::erase(keys, key);
+        }
+    }
+    return keys;
+}
+
 class PlanReader {
 public:
     PlanReader(const toml::table& table, const std::string& source) : top_(table, "") {
@@ -60,6 +70,11 @@ public:
             readConfiguration({}, top_);
         }
         refuseWhatIsUnused();
+        if (plan_.cells.size() > 1 && std::ranges::any_of(plan_.cells, [](const Cell& cell) {
+                return cell.observe && !cell.observe->duration && cell.observe->program.empty();
+            })) {
+            top_.table("test").fail("duration", "is missing, so the first run would never end");
+        }
         plan_.schedule = readSchedule(top_.table("schedule"), plan_);
         return std::move(plan_);
     }
@@ -201,9 +216,17 @@ private:
                 }
             }
         };
+        const auto observing = std::ranges::count(
+            plan_.cells, true, [](const Cell& each) { return each.kind.observes; });
+        const bool onlyObserving = observing == std::ssize(plan_.cells);
+        refuse(onlyObserving, top_, {"capture", "streams"}, R"(is not for kind = "observe")");
         const bool onlyRoundTrips = anyReplies && !anyOneWay;
         refuse(onlyRoundTrips, top_, {"capture"}, "is for periodic tests, and this plan has none");
         for (const Section& whole : views_) {
+            refuse(observing == 0, whole.table("test"), keysWith(PlanKey::onlyObserving),
+                   R"(is for kind = "observe")");
+            refuse(onlyObserving, whole.table("test"), keysOfOurSenders(),
+                   R"(is not for kind = "observe", in which your program sends)");
             refuse(onlyRoundTrips, whole.table("test"), {"receiver"},
                    "is for periodic tests. A round trip has a server");
             refuse(anyOneWay && !anyReplies, whole.table("test"),
@@ -211,7 +234,8 @@ private:
             refuse(!used_.contains("rate"), whole.table("sweep"), {"rate"},
                    "has nothing to change: it needs a load with iperf3");
             refuse(!used_.contains("payload"), whole.table("sweep"), {"payload"},
-                   "has nothing to change: a wake-up test sends nothing");
+                   onlyObserving ? "cannot reach the program. Put {payload} among its words"
+                                 : "has nothing to change: a wake-up test sends nothing");
         }
     }
 

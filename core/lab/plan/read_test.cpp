@@ -161,6 +161,10 @@ void readTest(const Section& whole, const Plan& plan, Cell& cell) {
     const std::optional<std::string> kind = test.word("kind", wordsFor("test.kind"));
     test.allow(keysOf("test"));
     cell.kind = testKind(test.need("kind", kind));
+    if (cell.kind.observes) {
+        cell.observe = readObserve(whole, plan);
+        return;
+    }
     std::vector<std::string_view> streamKeys = keysOf("test");
     std::erase(streamKeys, "kind");
 

@@ -92,9 +92,16 @@ void readWatching(const Section& whole, Cell& cell) {
     cell.limits = readLimits(whole.table("limits"));
     if (const Section trace = whole.table("trace"); trace.exists()) {
         trace.allow(keysOf("trace"));
-        cell.trace = {
-            trace.need("threshold", trace.duration("threshold", 1000, 60 * nanosPerSecond)),
-            trace.integer("keep", 1, 100).value_or(TracePlan().keep)};
+        std::optional<Nanos> threshold = trace.duration("threshold", 1000, 60 * nanosPerSecond);
+        if (std::optional<ObservePlan>& observe = cell.observe) {
+            if (threshold && observe->trigger && threshold != observe->trigger) {
+                trace.fail("threshold", "is the same thing as the test's trigger. Give only one");
+            }
+            observe->trigger = threshold ? threshold : observe->trigger;
+            threshold = observe->trigger.value_or(0);
+        }
+        cell.trace = {trace.need("threshold", threshold),
+                      trace.integer("keep", 1, 100).value_or(TracePlan().keep)};
     }
     const Section counters = whole.table("counters");
     counters.allow(keysOf("counters"));

@@ -25,6 +25,7 @@ Tuning readTuning(const Section& section);
 
 /// `whole` is the plan as one cell sees it; `plan` has only its devices so far.
 void readTest(const Section& whole, const Plan& plan, Cell& cell);
+ObservePlan readObserve(const Section& whole, const Plan& plan);
 /// Its limits, tracing and counters.
 void readWatching(const Section& whole, Cell& cell);
 /// `plan` has its cells.

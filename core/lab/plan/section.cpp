@@ -342,8 +342,8 @@ bool Section::merges(std::string_view key) const {
 std::string Section::canonical(std::string_view key) const {
     const std::vector<const toml::node*> all = items(key);
     std::ostringstream text;
-    constexpr std::array<std::string_view, 5> commandKeys{"run", "undo", "check", "restore_qdisc",
-                                                          "reboot"};
+    constexpr std::array<std::string_view, 6> commandKeys{"program", "run",           "undo",
+                                                          "check",   "restore_qdisc", "reboot"};
     for (const toml::node* item : all) {
         if (item->is_string() && std::ranges::count(commandKeys, key) > 0) {
             text << commandRecord(item->as_string()->get()) << ',';

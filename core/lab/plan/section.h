@@ -72,6 +72,7 @@ public:
     /// Of two keys that exclude each other, the one in the highest table; else the first.
     std::string_view oneOf(std::string_view first, std::string_view second) const;
     bool isInteger(std::string_view key) const { return has(key) && find(key)->is_integer(); }
+    bool isList(std::string_view key) const { return has(key) && find(key)->is_array(); }
     bool isFlag(std::string_view key) const { return has(key) && find(key)->is_boolean(); }
 
     std::vector<std::string> texts(std::string_view key) const;

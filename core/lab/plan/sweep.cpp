@@ -38,6 +38,9 @@ Targets<double> periods(Cell& cell) {
     for (StreamPlan& stream : cell.streams) {
         all.push_back(&stream.periodNs);
     }
+    if (cell.observe && cell.observe->periodNs) {
+        all.push_back(&*cell.observe->periodNs);
+    }
     return all;
 }
 
@@ -47,6 +50,9 @@ Targets<std::int64_t> payloads(Cell& cell) {
         if (cell.kind.sendsFrames) {
             all.push_back(&stream.payloadBytes);
         }
+    }
+    if (cell.observe && cell.observe->mentions("{payload}")) {
+        all.push_back(&cell.observe->payloadBytes);
     }
     return all;
 }

@@ -14,6 +14,10 @@ struct TestKind {
     bool sendsFrames;
     /// Its sender is a client, and something at the far end echoes.
     bool awaitsReplies;
+    /// The frames are another program's, and the probe only looks on.
+    bool observes = false;
+
+    constexpr bool needsLink() const { return sendsFrames || observes; }
 
     /// Its frames can have launch times, and are seen by a receiver or a capture.
     constexpr bool isOneWay() const { return sendsFrames && !awaitsReplies; }
@@ -28,6 +32,11 @@ inline constexpr std::array testKinds{
              .awaitsReplies = true},
     TestKind{
         .word = "wakeup", .probeCommand = "wakeup", .sendsFrames = false, .awaitsReplies = false},
+    TestKind{.word = "observe",
+             .probeCommand = "observe",
+             .sendsFrames = false,
+             .awaitsReplies = false,
+             .observes = true},
 };
 
 /// The first, for a word that is none of theirs.

@@ -28,6 +28,7 @@ void addPrivilege(const Plan& plan, const DevicePlan& device, Privilege& privile
         need(cell.tuningOf(device.name).needsRoot(), "its tuning");
         const std::optional<KernelRule>& kernel = cell.tuningOf(device.name).kernel;
         need(kernel && kernel->reboot, "its reboot command");
+        need(cell.observe && cell.observe->device == device.name, "seeing a program's frames");
         for (const StreamPlan& stream : cell.streams) {
             const bool sends = stream.sender == device.name;
             const bool receives = stream.receiver == device.name;

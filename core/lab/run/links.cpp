@@ -77,14 +77,14 @@ void Links::await(const Listener& listener, const Progress& progress) {
     for (const std::string& name : bench_.plan().devicesOf(cell_)) {
         Device& device = bench_.device(name);
         const std::optional<std::string>& interface = device.plan().interface;
-        if (!mayReset_ && (!interface || !cell_.kind.sendsFrames)) {
+        if (!mayReset_ && (!interface || !cell_.kind.needsLink())) {
             continue;
         }
         if (mayReset_ && interface) {
             listener.step(fmt::format("{}: waiting for a steady link on {}", name, *interface));
         }
         // A wake-up test needs no link, but must not run into a reset.
-        const bool needed = interface && cell_.kind.sendsFrames;
+        const bool needed = interface && cell_.kind.needsLink();
         LinkState now = LinkState::read(device, mayReset_ ? steadyTime : 0,
                                         needed || found_.at(name).up ? linkLimit : 0, progress);
         if (needed && !now.up) {
@@ -165,7 +165,7 @@ void Links::greetNeighbours(const Listener& listener, const Progress& progress) 
 void Links::readAfter(Run& run) const {
     for (const auto& [name, before] : ready_) {
         Device& device = bench_.device(name);
-        if (!cell_.kind.sendsFrames) {
+        if (!cell_.kind.needsLink()) {
             continue;
         }
         const LinkState now = LinkState::read(device);

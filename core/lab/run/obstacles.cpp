@@ -2,7 +2,7 @@
 
 #include "core/lab/device/link_state.h"
 #include "core/lab/load/load.h"
-#include "core/lab/run/spike_trap.h"
+#include "core/lab/run/tracing.h"
 #include "core/lab/tuning/qdisc_tree.h"
 #include "core/lab/tuning/ssh_safety.h"
 #include "core/model/text.h"
@@ -81,6 +81,27 @@ void checkTools(const Plan& plan, Device& device, Obstacles& obstacles) {
     }
 }
 
+void checkPrograms(const Plan& plan, Device& device, Obstacles& obstacles) {
+    constexpr const char* canRun =
+        R"sh(case $1 in */*) [ -f "$1" ] && [ -x "$1" ] ;; *) command -v -- "$1" >/dev/null ;; esac || { pwd; exit 1; })sh";
+    std::set<std::string> programs;
+    for (const Cell& cell : plan.cells) {
+        // A command of the plan's may put it there.
+        if (cell.observe && cell.observe->device == device.name() &&
+            !cell.observe->program.empty() && cell.tuningOf(device.name()).commands.empty()) {
+            programs.insert(cell.observe->programWords()[0]);
+        }
+    }
+    for (const std::string& program : programs) {
+        if (const CommandResult found = device.attempt(script(canRun, {program}));
+            found.status != 0) {
+            obstacles.push_back(fmt::format("it has no program '{}' that may be run. A relative "
+                                            "path starts at {}.",
+                                            singleLine(program), trimmed(found.out)));
+        }
+    }
+}
+
 void checkCell(Bench& bench, Device& device, const Cell& cell, const Driver& driver,
                Obstacles& obstacles) {
     const Tuning tuning = fitted(cell.tuningOf(device.name()), driver);
@@ -125,7 +146,7 @@ Obstacles obstaclesOn(Bench& bench, Device& device, bool readOnly) {
     const bool hasInterface = checkInterfaces(plan, device, obstacles);
     // A first command may bring it up.
     const bool needsLink = std::ranges::any_of(plan.cells, [&](const Cell& cell) {
-        return cell.kind.sendsFrames && plan.devicesOf(cell).contains(device.name()) &&
+        return cell.kind.needsLink() && plan.devicesOf(cell).contains(device.name()) &&
                std::ranges::none_of(cell.tuningOf(device.name()).commands, &OwnCommand::first);
     });
     if (const auto& own = device.plan().interface;
@@ -133,6 +154,7 @@ Obstacles obstaclesOn(Bench& bench, Device& device, bool readOnly) {
         obstacles.push_back(fmt::format("{0} is down. Try `ip link set {0} up`.", *own));
     }
     checkTools(plan, device, obstacles);
+    checkPrograms(plan, device, obstacles);
     const bool hasQdiscs = std::ranges::any_of(
         plan.cells, [&](const Cell& cell) { return cell.tuningOf(device.name()).changesQdiscs(); });
     const NicFacts nic = hasInterface && hasQdiscs
@@ -145,8 +167,7 @@ Obstacles obstaclesOn(Bench& bench, Device& device, bool readOnly) {
         }
     }
     if (std::ranges::any_of(plan.cells, [&](const Cell& cell) {
-            return cell.trace &&
-                   std::ranges::count(cell.streams, device.name(), &StreamPlan::sender) > 0;
+            return std::ranges::count(cell.tracedDevices(), device.name()) > 0;
         })) {
         if (const auto lack = lackOfTracefs(device)) {
             obstacles.push_back(*lack);

@@ -4,9 +4,9 @@
 #include "core/lab/campaign/agenda.h"
 #include "core/lab/load/load.h"
 #include "core/lab/run/counters.h"
-#include "core/lab/run/recent.h"
+#include "core/lab/run/observation.h"
+#include "core/lab/run/probe_traffic.h"
 #include "core/lab/run/review.h"
-#include "core/lab/run/traffic.h"
 #include "core/measure/counters.h"
 
 #include <fmt/format.h>
@@ -112,7 +112,7 @@ private:
 
     void save(RunData& data) {
         try {
-            store_.save(data);
+            hasNewTracks_ ? store_.finishWithNewTracks(data) : store_.save(data);
         } catch (const std::runtime_error& error) {
             last_ = true;
             throw RunCut(error.what());
@@ -146,7 +146,11 @@ private:
         setup_.readBefore(data_);
         setup_.greetNeighbours(listener_, progress_);
         startCounters();
-        traffic_.emplace(bench_, cell_, setup_, data_);
+        if (cell_.observe) {
+            traffic_ = std::make_unique<Observation>(bench_, cell_, setup_, data_, listener_);
+        } else {
+            traffic_ = std::make_unique<ProbeTraffic>(bench_, cell_, setup_, data_);
+        }
         pollWhile([&] {
             progress_.throwIfCancelled();
             return !traffic_->ready() || std::ranges::any_of(counters_, [](const Counters& each) {
@@ -187,19 +191,11 @@ private:
         setup_.readAfter(data_.run, traffic_->shareSent());
     }
 
-    void countFrames() {
-        data_.run.frames = 0;
-        const std::vector<LiveStream> counts = traffic_->counts();
-        for (const LiveStream& stream : std::span(counts).first(cell_.streams.size())) {
-            *data_.run.frames += stream.sent.value_or(0);
-        }
-    }
-
     void keepUp() {
         const Clock::time_point now = Clock::now();
         if (now >= nextSave_) {
             nextSave_ = now + saveInterval;
-            countFrames();
+            data_.run.frames = traffic_->frames();
             save(data_);
         }
         if (now >= nextLive_) {
@@ -212,13 +208,15 @@ private:
         if (!listener_.onLive) {
             return;
         }
-        Live live{.index = place_.index, .total = place_.total, .streams = traffic_->counts()};
-        const double share = traffic_->shareSent();
-        const auto ran = static_cast<Nanos>(share * static_cast<double>(cell_.length()));
-        live.left = cell_.length() - ran + place_.after;
-        live.done = static_cast<double>(place_.before + ran) /
-                    static_cast<double>(place_.before + ran + *live.left);
-        measureRecent(data_, live);
+        Live live{.index = place_.index, .total = place_.total};
+        if (cell_.length() > 0) {
+            const auto ran =
+                static_cast<Nanos>(traffic_->shareSent() * static_cast<double>(cell_.length()));
+            live.left = cell_.length() - ran + place_.after;
+            live.done = static_cast<double>(place_.before + ran) /
+                        static_cast<double>(place_.before + ran + *live.left);
+        }
+        traffic_->tell(live);
         listener_.onLive(live);
     }
 
@@ -249,7 +247,7 @@ private:
         }
         traffic_->conclude();
         reviewSetUp(cell_, run);
-        countFrames();
+        data_.run.frames = traffic_->frames();
         run.provenance.unanalysed = true;
         save(data_);
     }
@@ -257,7 +255,7 @@ private:
     /// False if it was stopped, or has no room to work in.
     bool analysed(Outcome& outcome) {
         try {
-            analyse(data_, listener_.analysis());
+            hasNewTracks_ = traffic_->analyse(listener_.analysis());
             return true;
         } catch (const Cancelled&) {
             outcome.stopped = true;
@@ -294,10 +292,11 @@ private:
     const Place& place_;
     RunData data_;
     Setup setup_;
-    std::optional<Traffic> traffic_;
+    std::unique_ptr<Traffic> traffic_;
     Loads loads_;
     std::deque<Counters> counters_;
     bool loading_ = false;
+    bool hasNewTracks_ = false;
     /// There is a run to finish. It has no id yet if saving has been blocked all along.
     bool begun_ = false;
     /// A device or the workspace is lost.

@@ -72,7 +72,11 @@ KeyValues RunningProbe::ownSettings(const Run& run) const {
 }
 
 void RunningProbe::start() {
-    device_->link().tell(TAKT_ASK_INPUT, child_, "\n");
+    order("\n");
+}
+
+void RunningProbe::order(const std::string& lines) {
+    device_->link().tell(TAKT_ASK_INPUT, child_, lines);
 }
 
 void RunningProbe::stop() {

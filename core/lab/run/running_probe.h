@@ -16,8 +16,8 @@ public:
     void start();
     void stop();
     bool ended() const { return ended_; }
-    /// Its standard error since the last call, once it is ready.
-    std::string takeWords() { return recording.ready ? std::exchange(errors_, {}) : ""; }
+    /// Lines for its standard input, after the start.
+    void order(const std::string& lines);
     /// From now on, silence for longer than this and the device's lease means a cut link.
     void expectNewsEvery(Nanos interval);
 

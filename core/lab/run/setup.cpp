@@ -3,7 +3,7 @@
 #include "core/import/recording_import.h"
 #include "core/lab/run/obstacles.h"
 #include "core/lab/run/own_commands.h"
-#include "core/lab/run/spike_trap.h"
+#include "core/lab/run/tracing.h"
 #include "core/lab/tuning/qdisc_tree.h"
 #include "core/lab/tuning/steps.h"
 #include "core/model/private_text.h"
@@ -136,10 +136,9 @@ void Setup::apply(const Listener& listener, const Progress& progress) {
     each([&](Tuner& tuner, const Tuning&) {
         tune(tuner, parts_.at(tuner.device().name()), listener, progress);
     });
-    for (const StreamPlan& stream : cell_.streams) {
-        if (cell_.trace) {
-            startTrace(tuners_.at(stream.sender), cell_, stream);
-        }
+    const std::vector<std::string> traced = cell_.tracedDevices();
+    for (std::size_t index = 0; index < traced.size(); ++index) {
+        startTrace(tuners_.at(traced[index]), traceFolder(cell_, index));
     }
     clocks_.lock(listener, progress);
 }
@@ -228,7 +227,7 @@ void Setup::checkQueues(Tuner& tuner, Run& run) {
 void Setup::readBefore(RunData& data) {
     for (auto& [name, tuner] : tuners_) {
         describe(tuner, data.run.settings);
-        if (cell_.kind.sendsFrames && !tuner.interface().empty()) {
+        if (cell_.kind.needsLink() && !tuner.interface().empty()) {
             checkQueues(tuner, data.run);
         }
         tuner.readBefore(data.run.settings);

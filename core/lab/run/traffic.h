@@ -1,76 +1,36 @@
 #pragma once
 
-#include "core/lab/run/echoes.h"
-#include "core/lab/run/frame_receiver.h"
+#include "core/lab/run/listener.h"
 #include "core/lab/run/setup.h"
-#include "core/lab/run/spike_trap.h"
-
-#include <deque>
 
 namespace takt::lab {
 
-/// A cell's senders, echo servers and lookouts, and the tracks that they add to its run.
+/// The frames of one kind of test, those who watch them, and what they add to the run.
 /// Every function but `conclude` may throw SystemError.
 class Traffic {
 public:
-    /// Starts them all, with the senders waiting.
-    Traffic(Bench& bench, const Cell& cell, Setup& setup, RunData& data);
+    virtual ~Traffic() = default;
 
-    void poll();
-    bool ready() const;
-    void startSending();
-    void stopSending();
-    bool sending() const;
+    virtual void poll() = 0;
+    virtual bool ready() const = 0;
+    virtual void startSending() = 0;
+    virtual void stopSending() = 0;
+    virtual bool sending() const = 0;
     /// Every frame that was not dropped has been seen, so there is nothing to wait for.
-    bool allSeen() const;
-    void stopLooking();
-    bool looking() const;
+    virtual bool allSeen() const = 0;
+    virtual void stopLooking() = 0;
+    virtual bool looking() const = 0;
     /// Notes in the run and its tracks how everything ended.
-    void conclude();
+    virtual void conclude() = 0;
+    /// After that. True if the run has other tracks now, in place of those that it had.
+    virtual bool analyse(const Progress& progress) = 0;
 
-    /// One for each stream, then one for each responder of a group.
-    std::vector<LiveStream> counts() const;
-    /// Of the stream that is least far.
-    double shareSent() const;
-
-private:
-    struct Sender {
-        const StreamPlan& plan;
-        RunningProbe probe;
-        SpikeTrap trap;
-        std::uint64_t id = 0;
-        /// How many of its tracks the run has.
-        std::size_t adopted = 0;
-    };
-    struct Post {
-        std::unique_ptr<FrameReceiver> receiver;
-        /// None for the workbench's own machine.
-        std::optional<std::string> device;
-        std::string name;
-        bool hardwareTimestamps = false;
-        std::vector<const StreamPlan*> streams;
-        /// How many of its tracks have been looked at.
-        std::size_t adopted = 0;
-    };
-
-    void startReceivers();
-    void adopt(Sender& sender);
-    void adopt(Post& post);
-    void keep(Spike spike);
-    const Sender* senderOf(const Post& post, const GrowingTrack& track) const;
-    bool synchronised(const std::optional<std::string>& device, bool hardwareTimestamps,
-                      const StreamPlan& stream) const;
-    void describe(Sender& sender) const;
-
-    Bench& bench_;
-    const Cell& cell_;
-    Setup& setup_;
-    RunData& data_;
-    Echoes echoes_;
-    std::deque<Sender> senders_;
-    std::vector<Post> posts_;
-    bool started_ = false;
-    std::vector<Spike> spikes_;
+    /// What the run counts as its frames.
+    virtual std::int64_t frames() const = 0;
+    /// How far it is, from 0 to 1.
+    virtual double shareSent() const = 0;
+    /// Its streams, and a measurement of the latest frames.
+    virtual void tell(Live& live) = 0;
 };
 
 } // namespace takt::lab

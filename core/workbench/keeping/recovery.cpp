@@ -80,7 +80,7 @@ Run analysed(Workspace& workspace, const Run& run, const Progress& progress) {
         data.tracks = std::move(sound.tracks);
         worsen(data.run, RunState::partial, "damaged", sound.warning);
     }
-    if (lab::hasDrafts(data.tracks)) {
+    if (run.provenance.observing || lab::hasDrafts(data.tracks)) {
         finishStoredWatch(workspace, data, progress.part(0.2, 1));
     } else {
         lab::analyse(data, progress.part(0.2, 1));

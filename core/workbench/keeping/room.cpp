@@ -79,6 +79,10 @@ Room roomFor(std::span<const lab::Cell> cells) {
             timestamps += cycles * timestampsInCycle(cell, stream);
             samples = std::max(samples, cycles * repliesInCycle(stream));
         }
+        if (const auto& observe = cell.observe; observe && observe->periodNs) {
+            samples = static_cast<double>(cell.length()) / *observe->periodNs;
+            timestamps = samples;
+        }
         room.inWorkspace += timestamps * storedBytes;
         room.inSpillFile =
             std::max(room.inSpillFile, timestamps * spilledBytes + samples * sampleBytes);

@@ -16,8 +16,7 @@ public:
               const lab::Listener& listener);
 
     void save(RunData& data) override;
-    /// The last save of a run whose tracks replace those that were saved before.
-    void finishWithNewTracks(RunData& data);
+    void finishWithNewTracks(RunData& data) override;
 
     const std::vector<std::string>& rescueFiles() const { return rescueFiles_; }
 

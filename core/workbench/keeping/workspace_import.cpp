@@ -63,7 +63,7 @@ std::vector<RunId> runsOffered(const std::string& file, const Labels& labels) {
 Imported importRuns(Workspace& workspace, const std::string& file, std::span<const RunId> offered,
                     const Labels& labels, const Progress& progress) {
     const auto [arrivals, damage] =
-        workspace.takeRuns(openSource(file), offered, false, progress.part(0, 0.8));
+        workspace.takeRuns(openSource(file), offered, {}, progress.part(0, 0.8));
     if (arrivals.empty()) {
         throw InputError(damage.back());
     }

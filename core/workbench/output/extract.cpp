@@ -2,8 +2,10 @@
 
 #include "core/analysis/reduce/slice.h"
 #include "core/import/excerpt.h"
+#include "core/import/spikes/spike_records.h"
 #include "core/model/text.h"
 #include "core/workbench/output/output_file.h"
+#include "core/workbench/output/perfetto.h"
 
 #include <fmt/core.h>
 
@@ -25,13 +27,28 @@ Sample sampleOf(const Series& series, std::optional<std::int64_t> frame) {
     return found[0];
 }
 
+Extracted extractSpike(const Workbench& workbench, const Picked& picked,
+                       std::optional<std::int64_t> frame, const std::string& output) {
+    const std::vector<Spike> spikes = workbench.spikes(picked);
+    const Spike& spike = spikeOf(picked.run, spikes, frame);
+    const bool asPcap = endingOf(output) == ".pcap";
+    if (asPcap && spike.payloads.empty()) {
+        throw InputError(fmt::format("'{}' was exported without the payloads of its frames. Its "
+                                     "first workspace has them.",
+                                     picked.run.name));
+    }
+    refuseToReplace(output);
+    writeWhole(output, asPcap ? pcapOf(spike) : perfettoTraceOf(picked.run, spike));
+    return {spike.frame, std::ssize(spike.frames)};
+}
+
 } // namespace
 
 std::string captureOf(const Picked& picked) {
     const Run& run = picked.run;
     const Measurement& measurement = picked.measurement();
     if (measurement.backing() != Backing::times ||
-        run.provenance.source == Provenance::Source::results ||
+        run.provenance.source == Provenance::Source::results || run.provenance.observing ||
         measurement.recipe->timeColumn != columns::time || measurement.summary.replies) {
         return {};
     }
@@ -43,8 +60,13 @@ std::string captureOf(const Picked& picked) {
 Extracted extractFrames(const Workbench& workbench, const Picked& picked,
                         const Extraction& extraction, const std::string& output,
                         const Progress& progress) {
-    if (endingOf(output) != ".pcap") {
-        throw InputError(fmt::format("'{}' must end in .pcap.", output));
+    if (endingOf(output) != ".pcap" && endingOf(output) != ".json") {
+        throw InputError(fmt::format(
+            "'{}' must end in .pcap for frames, or in .json for a trace that Perfetto opens.",
+            output));
+    }
+    if (endingOf(output) == ".json" || picked.run.provenance.observing) {
+        return extractSpike(workbench, picked, extraction.frame, output);
     }
     const std::string own = captureOf(picked);
     if (own.empty()) {

@@ -1,4 +1,5 @@
-// The frames around a sample, as a small capture for Wireshark.
+// The frames around a sample, as a small capture for Wireshark; or a spike, as a trace for
+// Perfetto.
 #pragma once
 
 #include "core/workbench/workbench.h"
@@ -18,6 +19,11 @@ struct Extracted {
     std::int64_t frame = 0;
     std::int64_t frames = 0;
 };
+
+/// It observed a program, and kept frames around late cycles.
+inline bool hasPayloads(const Run& run) {
+    return run.provenance.observing && run.spikes && !run.spikes->groups.empty();
+}
 
 /// Where the measurement's capture was when it was read; empty if it is not of a capture file.
 std::string captureOf(const Picked& picked);

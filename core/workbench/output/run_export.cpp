@@ -10,7 +10,8 @@
 namespace takt {
 
 std::vector<std::string> exportRuns(const Workspace& workspace, std::span<const RunId> ids,
-                                    const std::string& file, const Progress& progress) {
+                                    const std::string& file, bool withPayloads,
+                                    const Progress& progress) {
     // SQLite would take a log that was left there for the new file's.
     for (const char* suffix : {"", "-wal", "-journal"}) {
         if (std::error_code unknown;
@@ -30,7 +31,8 @@ std::vector<std::string> exportRuns(const Workspace& workspace, std::span<const 
     Transfer transfer;
     try {
         transfer = Workspace::createPortable(part.fileName().toStdString())
-                       .takeRuns(workspace, ids, true, progress);
+                       .takeRuns(workspace, ids, {.keepsIds = true, .keepsPayloads = withPayloads},
+                                 progress);
     } catch (const DiskFull&) {
         throw DiskFull(fmt::format("Cannot write {}: its disk is full.", file));
     }

@@ -6,6 +6,7 @@ namespace takt {
 
 /// See Workbench::exportRuns. Returns what was too damaged to be written, in words.
 std::vector<std::string> exportRuns(const Workspace& workspace, std::span<const RunId> ids,
-                                    const std::string& file, const Progress& progress);
+                                    const std::string& file, bool withPayloads,
+                                    const Progress& progress);
 
 } // namespace takt

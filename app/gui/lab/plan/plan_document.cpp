@@ -31,8 +31,8 @@ PlanDocument::PlanDocument(QObject* parent) : QObject(parent), document_(new QTe
     startNew();
 }
 
-void PlanDocument::startNew() {
-    replace(newPlan, "untitled.toml", {});
+void PlanDocument::startNew(const QString& content) {
+    replace(content.isEmpty() ? newPlan : content, "untitled.toml", {});
 }
 
 void PlanDocument::open(const QString& path, bool asTemplate) {

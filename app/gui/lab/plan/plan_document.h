@@ -15,7 +15,8 @@ class PlanDocument : public QObject {
 public:
     explicit PlanDocument(QObject* parent);
 
-    void startNew();
+    /// With this text, or else the start of a plan.
+    void startNew(const QString& content = {});
     /// A template or a shipped plan is never saved over. These throw InputError, and then change
     /// nothing.
     void open(const QString& path, bool asTemplate = false);

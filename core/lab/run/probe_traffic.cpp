@@ -1,7 +1,11 @@
-#include "core/lab/run/traffic.h"
+#include "core/lab/run/probe_traffic.h"
 
 #include "core/import/recording_import.h"
+#include "core/import/spikes/spike_records.h"
 #include "core/lab/run/probe_arguments.h"
+#include "core/lab/run/recent.h"
+#include "core/lab/run/review.h"
+#include "core/lab/run/tracing.h"
 #include "core/measure/streams/stream_tracks.h"
 
 #include <fmt/format.h>
@@ -26,23 +30,32 @@ bool shareReceiver(const StreamPlan& a, const StreamPlan& b) {
 
 } // namespace
 
-Traffic::Traffic(Bench& bench, const Cell& cell, Setup& setup, RunData& data)
-    : bench_(bench), cell_(cell), setup_(setup), data_(data), echoes_(bench, cell, setup) {
+ProbeTraffic::ProbeTraffic(Bench& bench, const Cell& cell, Setup& setup, RunData& data)
+    : bench_(bench), cell_(cell), setup_(setup), data_(data), echoes_(bench, cell, setup),
+      spikes_(cell, data) {
     if (cell.kind.isOneWay()) {
         startReceivers();
     }
     for (const StreamPlan& stream : cell.streams) {
         Device& device = bench.device(stream.sender);
-        senders_.push_back(
-            {stream,
-             {device,
-              setup.probeCommand(stream.sender, senderArguments(cell, stream, device.plan()) +
-                                                    traceArguments(cell, stream))},
-             {device, cell, stream}});
+        Words arguments = senderArguments(cell, stream, device.plan());
+        if (cell.trace) {
+            traceLayoutOf(device);
+            arguments =
+                arguments + Words{"--trace",       traceFolder(cell, senders_.size()),
+                                  "--trace-above", fmt::format("{}ns", cell.trace->threshold),
+                                  "--trace-count", std::to_string(cell.trace->keep),
+                                  "--trace-skip",  std::to_string(stream.warmUpCycles),
+                                  "--trace-record"};
+        }
+        senders_.push_back({stream, {device, setup.probeCommand(stream.sender, arguments)}});
+        if (cell.trace) {
+            catchSpikes(senders_.back());
+        }
     }
 }
 
-void Traffic::startReceivers() {
+void ProbeTraffic::startReceivers() {
     for (const StreamPlan& stream : cell_.streams) {
         if (!stream.receiver) {
             continue;
@@ -86,13 +99,9 @@ void Traffic::startReceivers() {
     posts_.push_back(std::move(post));
 }
 
-void Traffic::poll() {
+void ProbeTraffic::poll() {
     for (Sender& sender : senders_) {
         sender.probe.poll();
-        if (std::optional<Spike> spike = sender.trap.poll(sender.probe.takeWords())) {
-            spike->stream = sender.id;
-            keep(std::move(*spike));
-        }
         if (started_) {
             adopt(sender);
         }
@@ -106,21 +115,29 @@ void Traffic::poll() {
     }
 }
 
-void Traffic::keep(Spike spike) {
-    spikes_.push_back(std::move(spike));
-    std::ranges::stable_sort(spikes_, std::greater(), &Spike::late);
-    spikes_.resize(std::min(spikes_.size(), static_cast<std::size_t>(cell_.trace.value().keep)));
-    data_.spikes = spikes_;
+void ProbeTraffic::catchSpikes(Sender& sender) {
+    sender.probe.recording.onOtherRecord =
+        [this, &sender, records = SpikeRecords(traceLayoutOf(sender.probe.device()))](
+            std::uint32_t type, Bytes body) mutable {
+            if (std::optional<Spike> spike = records.take(type, body)) {
+                spike->stream = sender.id;
+                spike->frame -= sender.plan.warmUpCycles;
+                spike->time = static_cast<Nanos>(static_cast<double>(spike->frame - 1) *
+                                                 sender.plan.periodNs);
+                spike->device = sender.plan.sender;
+                spikes_.add(std::move(*spike));
+            }
+        };
 }
 
-bool Traffic::ready() const {
+bool ProbeTraffic::ready() const {
     return echoes_.ready() &&
            std::ranges::all_of(senders_,
                                [](const Sender& each) { return each.probe.recording.ready; }) &&
            std::ranges::all_of(posts_, [](const Post& each) { return each.receiver->listening(); });
 }
 
-void Traffic::describe(Sender& sender) const {
+void ProbeTraffic::describe(Sender& sender) const {
     const StreamPlan& plan = sender.plan;
     const std::vector<std::string>& servers = plan.echo.servers;
     for (const auto& track : sender.probe.recording.tracks) {
@@ -145,14 +162,14 @@ void Traffic::describe(Sender& sender) const {
     }
 }
 
-void Traffic::adopt(Sender& sender) {
+void ProbeTraffic::adopt(Sender& sender) {
     const auto& tracks = sender.probe.recording.tracks;
     for (; sender.adopted < tracks.size(); ++sender.adopted) {
         data_.tracks.push_back(tracks[sender.adopted]);
     }
 }
 
-void Traffic::startSending() {
+void ProbeTraffic::startSending() {
     Settings& settings = data_.run.settings;
     for (Sender& sender : senders_) {
         const StreamPlan& plan = sender.plan;
@@ -180,15 +197,16 @@ void Traffic::startSending() {
     }
 }
 
-const Traffic::Sender* Traffic::senderOf(const Post& post, const GrowingTrack& track) const {
+const ProbeTraffic::Sender* ProbeTraffic::senderOf(const Post& post,
+                                                   const GrowingTrack& track) const {
     const auto found = std::ranges::find(senders_, track.info().stream->identity, &Sender::id);
     return found != senders_.end() && std::ranges::count(post.streams, &found->plan) > 0 ? &*found
                                                                                          : nullptr;
 }
 
 /// `device` is none for the workbench's own machine.
-bool Traffic::synchronised(const std::optional<std::string>& device, bool hardwareTimestamps,
-                           const StreamPlan& stream) const {
+bool ProbeTraffic::synchronised(const std::optional<std::string>& device, bool hardwareTimestamps,
+                                const StreamPlan& stream) const {
     const auto bootOf = [&](const std::string& name) {
         return data_.run.settings.value(name, "boot_id").value_or(name);
     };
@@ -201,7 +219,7 @@ bool Traffic::synchronised(const std::optional<std::string>& device, bool hardwa
                        setup_.keepsPtpTime(*device, hardwareTimestamps)));
 }
 
-void Traffic::adopt(Post& post) {
+void ProbeTraffic::adopt(Post& post) {
     const auto& tracks = post.receiver->seenFrames().tracks();
     for (; post.adopted < tracks.size(); ++post.adopted) {
         GrowingTrack& track = *tracks[post.adopted];
@@ -217,17 +235,17 @@ void Traffic::adopt(Post& post) {
     }
 }
 
-void Traffic::stopSending() {
+void ProbeTraffic::stopSending() {
     for (Sender& sender : senders_) {
         sender.probe.stop();
     }
 }
 
-bool Traffic::sending() const {
+bool ProbeTraffic::sending() const {
     return std::ranges::any_of(senders_, [](const Sender& each) { return !each.probe.ended(); });
 }
 
-std::vector<LiveStream> Traffic::counts() const {
+std::vector<LiveStream> ProbeTraffic::counts() const {
     const auto rows = [&](std::optional<std::size_t> track) {
         return track ? data_.tracks[*track]->rowCount() : 0;
     };
@@ -259,7 +277,26 @@ std::vector<LiveStream> Traffic::counts() const {
     return all;
 }
 
-double Traffic::shareSent() const {
+std::int64_t ProbeTraffic::frames() const {
+    const std::vector<LiveStream> all = counts();
+    std::int64_t sent = 0;
+    for (const LiveStream& stream : std::span(all).first(cell_.streams.size())) {
+        sent += stream.sent.value_or(0);
+    }
+    return sent;
+}
+
+void ProbeTraffic::tell(Live& live) {
+    live.streams = counts();
+    measureRecent(data_, live);
+}
+
+bool ProbeTraffic::analyse(const Progress& progress) {
+    lab::analyse(data_, progress);
+    return false;
+}
+
+double ProbeTraffic::shareSent() const {
     double share = 1;
     for (const LiveStream& stream : counts()) {
         share = std::min(share,
@@ -268,27 +305,26 @@ double Traffic::shareSent() const {
     return share;
 }
 
-bool Traffic::allSeen() const {
+bool ProbeTraffic::allSeen() const {
     return posts_.empty() ||
            (posts_.size() == 1 && std::ranges::all_of(counts(), [](const LiveStream& each) {
                 return !each.seen || *each.seen + each.dropped.value_or(0) >= *each.sent;
             }));
 }
 
-void Traffic::stopLooking() {
+void ProbeTraffic::stopLooking() {
     echoes_.stop();
     for (Post& post : posts_) {
         post.receiver->stop();
     }
 }
 
-bool Traffic::looking() const {
+bool ProbeTraffic::looking() const {
     return echoes_.running() ||
-           std::ranges::any_of(senders_, [](const Sender& each) { return each.trap.fetching(); }) ||
            std::ranges::any_of(posts_, [](const Post& each) { return !each.receiver->drops(); });
 }
 
-void Traffic::conclude() {
+void ProbeTraffic::conclude() {
     for (Sender& sender : senders_) {
         const std::string& name = sender.plan.name;
         judgeEnding(sender.probe.recording, name.empty() ? "The probe" : "The probe of " + name,

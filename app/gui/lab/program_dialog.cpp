@@ -1,0 +1,182 @@
+#include "app/gui/lab/program_dialog.h"
+
+#include "app/gui/shared/form_dialog.h"
+#include "app/gui/shared/labels.h"
+#include "app/gui/shared/latest_job.h"
+#include "core/lab/plan/section.h"
+#include "core/model/units.h"
+#include "core/workbench/workbench.h"
+
+#include <QCheckBox>
+#include <QComboBox>
+#include <QHBoxLayout>
+#include <QLineEdit>
+#include <QProcess>
+#include <QPushButton>
+
+namespace takt::gui {
+namespace {
+
+class ProgramDialog final : public FormDialog {
+public:
+    explicit ProgramDialog(QWidget* parent)
+        : FormDialog(parent, tr("Watch my program")), host_(new QLineEdit),
+          look_(new QPushButton(tr("&Look"))), interfaces_(new QComboBox), streams_(new QComboBox),
+          status_(quietLabel()),
+          trace_(new QCheckBox(tr("Trace the &kernel, to tell whose fault a late cycle was"))) {
+        setMinimumWidth(620);
+        host_->setAccessibleName(tr("Host"));
+        host_->setPlaceholderText(tr("This machine; or as ssh takes it, such as root@robot"));
+        look_->setAutoDefault(false);
+        auto* where = new QWidget;
+        auto* line = new QHBoxLayout(where);
+        line->setContentsMargins({});
+        line->addWidget(host_, 1);
+        line->addWidget(look_);
+        where->setFocusProxy(host_);
+        addRow(tr("&Device"), where);
+        addRow(tr("&Interface"), interfaces_);
+        addRow(tr("&Stream"), streams_);
+        addRow({}, status_);
+        trigger_ = addLine(tr("&Late by more than"), tr("Half a period; or such as 300us"));
+        duration_ = addLine(tr("&For"), tr("Until you stop it; or such as 8h"));
+        program_ = addLine(tr("&Program to start"), tr("None: it is running already"));
+        trace_->setAccessibleName(tr("Trace the kernel"));
+        trace_->setToolTip(tr("It needs tracefs on the device, and adds some latency."));
+        trace_->setChecked(true);
+        addRow(trace_);
+        status_->setAccessibleName(tr("What was found"));
+        status_->setText(tr("Look lists the device's interfaces and streams. It changes nothing."));
+        connect(look_, &QPushButton::clicked, this, [this] { findInterfaces(); });
+        connect(host_, &QLineEdit::textEdited, this, [this] { forget(); });
+        connect(interfaces_, &QComboBox::activated, this, [this] { findStreams(); });
+        connect(&job_, &LatestJob::failed, this, [this](const QString& problem) {
+            status_->clear();
+            showProblem(problem);
+            adjustSize();
+        });
+        forget();
+    }
+
+    lab::PlanText plan() const {
+        if (interfaces_->count() == 0 || job_.busy()) {
+            throw InputError(job_.busy() ? "Wait until the device has been looked at."
+                                         : "Press Look, and choose an interface.");
+        }
+        lab::PlanText toml("name = \"My program\"\n");
+        const auto set = [&](const lab::KeyPath& path, const QString& value) {
+            if (!value.trimmed().isEmpty()) {
+                toml = toml.with(path, lab::tomlString(value.trimmed().toStdString()));
+            }
+        };
+        if (!device().ssh) {
+            toml = toml.with({"devices", "controller", "local"}, "true");
+        }
+        set({"devices", "controller", "ssh"}, host_->text());
+        set({"devices", "controller", "interface"}, interfaces_->currentText());
+        set({"test", "kind"}, "observe");
+        set({"test", "device"}, "controller");
+        set({"test", "filter"}, streams_->currentData().toString());
+        set({"test", "trigger"}, trigger_->text());
+        set({"test", "duration"}, duration_->text());
+        if (QStringList words = QProcess::splitCommand(program_->text()); !words.isEmpty()) {
+            for (QString& word : words) {
+                word = text(lab::tomlString(word.toStdString()));
+            }
+            toml = toml.with({"test", "program"}, "[" + words.join(", ").toStdString() + "]");
+        }
+        toml = trace_->isChecked() ? lab::PlanText(toml.text() + "\n[trace]\n") : toml;
+        try {
+            lab::parsePlan(toml.text(), {});
+        } catch (const lab::KeyError& error) {
+            throw InputError(error.withoutPlace());
+        }
+        return toml;
+    }
+
+private:
+    QLineEdit* addLine(const QString& label, const QString& usual) {
+        auto* line = new QLineEdit;
+        line->setPlaceholderText(usual);
+        addRow(label, line);
+        return line;
+    }
+
+    lab::DevicePlan device() const {
+        const std::string host = host_->text().trimmed().toStdString();
+        return lab::deviceForHost(host.empty() ? "local" : host);
+    }
+
+    void forget() {
+        job_.abandon();
+        interfaces_->clear();
+        streams_->clear();
+        interfaces_->setEnabled(false);
+        streams_->setEnabled(false);
+    }
+
+    void findInterfaces() {
+        const QString earlier = interfaces_->currentText();
+        forget();
+        showProblem({});
+        try {
+            job_.start([where = device()](
+                           const Progress& progress) { return Workbench::survey(where, progress); },
+                       [this, earlier](const lab::DeviceFacts& facts) {
+                           for (const std::string& name : facts.interfaces) {
+                               interfaces_->addItem(text(name));
+                           }
+                           interfaces_->setCurrentText(earlier);
+                           interfaces_->setEnabled(true);
+                           QMetaObject::invokeMethod(
+                               this, [this] { findStreams(); }, Qt::QueuedConnection);
+                       });
+            status_->setText(tr("Connecting…"));
+        } catch (const InputError& error) {
+            showProblem(QString::fromUtf8(error.what()));
+        }
+    }
+
+    void findStreams() {
+        lab::DevicePlan where = device();
+        where.interface = interfaces_->currentText().toStdString();
+        streams_->clear();
+        showProblem({});
+        status_->setText(tr("Listening on %1 for two seconds…").arg(interfaces_->currentText()));
+        job_.start(
+            [where](const Progress& progress) { return Workbench::streamsOn(where, progress); },
+            [this](const std::vector<lab::SeenStream>& streams) {
+                for (const lab::SeenStream& each : streams) {
+                    streams_->addItem(text(each.name + ", every " + formatDuration(each.periodNs)),
+                                      text(each.filter));
+                }
+                streams_->addItem(tr("Every stream on the interface"));
+                streams_->setEnabled(true);
+                status_->setText(
+                    streams.empty()
+                        ? tr("No periodic stream. Start your program, or name it below.")
+                        : tr("The stream's replies are watched with it."));
+            });
+    }
+
+    QLineEdit* host_;
+    QPushButton* look_;
+    QComboBox* interfaces_;
+    QComboBox* streams_;
+    QLabel* status_;
+    QCheckBox* trace_;
+    QLineEdit* trigger_ = nullptr;
+    QLineEdit* duration_ = nullptr;
+    QLineEdit* program_ = nullptr;
+    LatestJob job_;
+};
+
+} // namespace
+
+void askWhichProgram(QWidget* parent, std::function<void(const lab::PlanText&)> chosen) {
+    auto* dialog = new ProgramDialog(parent);
+    dialog->ask(QObject::tr("Watch"),
+                [dialog, chosen = std::move(chosen)] { chosen(dialog->plan()); });
+}
+
+} // namespace takt::gui

@@ -1,0 +1,118 @@
+#include "core/tables/spike_tables.h"
+
+#include "core/measure/causes/blame.h"
+#include "core/measure/setup_comparison.h"
+#include "core/tables/comparison.h"
+#include "core/tables/spike_words.h"
+
+#include <fmt/format.h>
+
+namespace takt {
+namespace {
+
+/// Of those that a plan asked for, in either run.
+std::string differencesFrom(const Run& worst, const Run& run) {
+    const ComparableSetup base(worst);
+    const ComparableSetup own(run);
+    std::map<std::string, Setting> either = own.settings();
+    either.insert(base.settings().begin(), base.settings().end());
+    std::vector<std::string> changes;
+    for (const auto& [name, setting] : either) {
+        if (setting.asked && base.token(name) != own.token(name)) {
+            changes.push_back(own.text(name) ? name + " = " + *own.text(name) : "no " + name);
+        }
+    }
+    for (const auto& [key, value] : run.campaign ? run.campaign->coordinates : KeyValues()) {
+        if (key != "configuration" && worst.campaign && worst.campaign->coordinates.contains(key) &&
+            worst.campaign->coordinates.at(key) != value) {
+            changes.push_back(fmt::format("{} {}", key, value));
+        }
+    }
+    return fmt::format("{}", fmt::join(changes, "; "));
+}
+
+} // namespace
+
+Table causeTable(const Run& run) {
+    Table table{.header = {"Late cycles", "Cause", "Worst", "At frame", "What to try"},
+                .definitions = {{"What to try", "The names are those of a plan's keys."}}};
+    if (!run.spikes) {
+        return table;
+    }
+    const auto share = [&](std::int64_t count) {
+        return TableCell::number(static_cast<double>(count),
+                                 formatCount(count) + " of " + formatCount(run.spikes->total()));
+    };
+    for (const SpikeGroup& group : run.spikes->groups) {
+        const bool untraced = group.cause == Cause::unknown && !run.provenance.traceThreshold;
+        table.rows.push_back(
+            {share(group.count),
+             {groupTitle(group)},
+             TableCell::duration(group.worst),
+             TableCell::count(group.worstFrame),
+             {untraced ? "Trace the kernel, with trace." : remedyFor(group).words}});
+    }
+    if (run.spikes->passedOver > 0) {
+        table.rows.push_back({share(run.spikes->passedOver),
+                              {"not looked at, as they came too often"},
+                              TableCell::unknown(),
+                              TableCell::unknown(),
+                              {"Raise the trigger."}});
+    }
+    return table;
+}
+
+Table spikeTable(std::span<const Spike> spikes) {
+    Table table{.header = {"Late frame", "Late by", "Cause", "CPU", "Held by", "For"},
+                .definitions = {{"Late by", "From when the cycle was due until its work was done."},
+                                {"Held by", "What had the CPU instead, or woke the thread."}}};
+    for (const Spike& spike : spikes) {
+        std::optional<Culprit> culprit = spike.blame.culprit;
+        if (const std::vector<Culprit> holders = culpritsOf(spike);
+            spike.blame.cause == Cause::unknown && !spike.blame.lack && !holders.empty()) {
+            culprit = holders[0];
+        }
+        table.rows.push_back(
+            {TableCell::count(spike.frame),
+             TableCell::duration(spike.late),
+             {.text = causeTitle(spike.blame.cause), .definition = spikeWords(spike)},
+             spike.cpu ? TableCell{fmt::format("{} of {}", *spike.cpu, spike.device)}
+                       : TableCell::unknown(),
+             culprit ? TableCell{culprit->name} : TableCell::unknown(),
+             culprit ? TableCell::duration(culprit->time) : TableCell::unknown()});
+    }
+    return table;
+}
+
+Table rankingTable(std::span<const Picked> runs) {
+    std::vector<Picked> ranked;
+    std::ranges::copy_if(runs, std::back_inserter(ranked), [](const Picked& each) {
+        return each.run.spikes && each.run.provenance.observing && !each.run.measurements.empty();
+    });
+    Table table{.header = {"Best first", "Late cycles", "Per million", "Worst", "Main cause",
+                           "Differs from the last in"}};
+    if (ranked.size() < 2) {
+        return table;
+    }
+    const auto rateOf = [](const Picked& each) {
+        const std::int64_t cycles = each.measurement().summary.statistics.count.value_or(0);
+        return 1e6 * static_cast<double>(each.run.spikes->total()) /
+               static_cast<double>(std::max<std::int64_t>(cycles, 1));
+    };
+    std::ranges::stable_sort(ranked, {}, [&](const Picked& each) {
+        return std::pair(rateOf(each), each.measurement().summary.statistics.max);
+    });
+    const std::vector<std::string> labels = distinctLabels(ranked);
+    for (const Picked& each : ranked) {
+        const SpikeCensus& census = each.run.spikes.value();
+        table.rows.push_back({{labels[table.rows.size()]},
+                              TableCell::trouble(census.total()),
+                              TableCell::number(rateOf(each), formatNumber(rateOf(each))),
+                              TableCell::duration(each.measurement().summary.statistics.max),
+                              {census.groups.empty() ? "none" : groupTitle(census.groups[0])},
+                              {differencesFrom(ranked.back().run, each.run)}});
+    }
+    return table;
+}
+
+} // namespace takt

@@ -1,0 +1,17 @@
+#pragma once
+
+#include "core/model/run.h"
+#include "core/tables/table.h"
+
+namespace takt {
+
+/// A row for each cause, the most frequent first. No rows if no cycle was late.
+Table causeTable(const Run& run);
+
+Table spikeTable(std::span<const Spike> spikes);
+
+/// Runs that looked for late cycles, the best first, each with the settings in which it differs
+/// from the worst. No rows unless there are two or more.
+Table rankingTable(std::span<const Picked> runs);
+
+} // namespace takt
