@@ -27,6 +27,10 @@ enum class Cause {
     softirq
 };
 
+constexpr bool isWaitForCpu(Cause cause) {
+    return cause == Cause::wokeLate || cause == Cause::preempted;
+}
+
 /// What can have a CPU. `probe` is our own threads, and `program` the one that is observed.
 enum class Holder { task, irq, softirq, idle, probe, program };
 
@@ -122,6 +126,7 @@ struct Spike {
 
 /// The spikes that have one cause.
 struct SpikeGroup {
+    /// Of the worst: those that waited for one culprit's CPU are together, woken or preempted.
     Cause cause = Cause::unknown;
     /// Its time is that of all of them.
     std::optional<Culprit> culprit;

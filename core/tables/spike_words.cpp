@@ -172,15 +172,17 @@ std::string causeTitle(Cause cause) {
 
 std::string groupTitle(const SpikeGroup& group) {
     std::string title = causeTitle(group.cause);
-    if (group.culprit) {
+    if (group.culprit && isWaitForCpu(group.cause) && group.culprit->kind != Holder::idle) {
+        title = "held up by " + group.culprit->name;
+    } else if (group.culprit) {
         title += (group.cause == Cause::slept ? ", waiting for " : ": ") + group.culprit->name;
     }
     return group.cpu ? fmt::format("{} on CPU {}", title, *group.cpu) : title;
 }
 
 Remedy remedyFor(const SpikeGroup& group) {
-    const bool waitedForCpu = group.cause == Cause::wokeLate || group.cause == Cause::preempted;
-    const Holder holder = waitedForCpu && group.culprit ? group.culprit->kind : Holder::task;
+    const Holder holder =
+        isWaitForCpu(group.cause) && group.culprit ? group.culprit->kind : Holder::task;
     if (holder == Holder::idle) {
         return {{"cpu_latency"}, "Keep the CPU out of deep sleep, with cpu_latency."};
     }

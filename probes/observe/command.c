@@ -224,8 +224,10 @@ enum exit_status observe_command(int argc, char** argv) {
         {0}};
     const struct usage usage = {
         "Usage: takt-probe observe -i NAME -o FILE [OPTION...]\n\n"
-        "Records the times and headers of an interface's frames.\n",
-        "\nWith --await-start, lines of standard input say which flows have a cycle."};
+        "Records the times of an interface's frames, and as much of each as tells its stream\n"
+        "and its counter. Around a late cycle, it records whole frames.\n",
+        "\nWith --await-start, lines of standard input say which flows have a cycle.\n"
+        "Only those can have late cycles, and traces."};
     struct failure failure;
     if (!options_parse(options, &usage, argc, argv, &failure) ||
         !session_check(&config.session, &failure)) {

@@ -1,7 +1,7 @@
 taktlab_tests(lab_tests LABEL lab 
-    SOURCES campaign_test.cpp local_test.cpp monitor_test.cpp peer_results_test.cpp
-        round_trip_test.cpp
-    LINK takt_probe_support takt_workbench)
+    SOURCES campaign_test.cpp local_test.cpp monitor_test.cpp observe_test.cpp
+        peer_results_test.cpp round_trip_test.cpp
+    LINK takt_capture_support takt_probe_support takt_workbench)
 add_executable(control-loop guest/control_loop.c)
 taktlab_warnings(control-loop)
 set_target_properties(control-loop PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
@@ -40,7 +40,8 @@ taktlab_library(takt_guest_support support/guest_run.cpp support/nic_run.cpp sup
 target_link_libraries(takt_guest_support PUBLIC takt_probe_support PRIVATE PkgConfig::pcap)
 
 taktlab_tests(guest_tests LABEL guest
-    SOURCES drops_test.cpp exact_plan_test.cpp import_test.cpp launch_time_test.cpp vlan_test.cpp
+    SOURCES drops_test.cpp exact_plan_test.cpp import_test.cpp launch_time_test.cpp
+        planted_causes_test.cpp vlan_test.cpp
     LINK takt_guest_support
     PROPERTIES FIXTURES_REQUIRED guest)
 
@@ -63,16 +64,17 @@ add_dependencies(nic_tests takt takt-probe set-tai-offset pretend-ntp)
 
 # On the wall clock, one guest stays up, and the cases take turns at it over ssh.
 set(wall_clock ${CMAKE_CURRENT_BINARY_DIR}/wall-clock)
-add_test(NAME "guest: start for ssh" COMMAND ${guest}/start ${wall_clock} $<TARGET_FILE:takt-probe>)
+add_test(NAME "guest: start for ssh" COMMAND ${guest}/start ${wall_clock} $<TARGET_FILE:takt-probe>
+    $<TARGET_FILE:control-loop>)
 add_test(NAME "guest: stop" COMMAND ${guest}/stop ${wall_clock})
 set_tests_properties("guest: start for ssh" PROPERTIES
     LABELS guest FIXTURES_SETUP ssh FIXTURES_REQUIRED guest TIMEOUT 1800)
 set_tests_properties("guest: stop" PROPERTIES LABELS guest FIXTURES_CLEANUP ssh)
 
 taktlab_tests(ssh_tests LABEL guest
-    SOURCES silent_failure_test.cpp ssh_campaign_test.cpp ssh_ending_test.cpp ssh_plan_test.cpp
-        ssh_trace_test.cpp
+    SOURCES silent_failure_test.cpp ssh_campaign_test.cpp ssh_ending_test.cpp ssh_observe_test.cpp
+        ssh_plan_test.cpp ssh_trace_test.cpp
     LINK takt_guest_support SQLiteCpp
     PROPERTIES FIXTURES_REQUIRED ssh RESOURCE_LOCK ssh)
-add_dependencies(guest_tests takt takt-probe set-tai-offset)
-add_dependencies(ssh_tests takt takt-probe set-tai-offset)
+add_dependencies(guest_tests takt takt-probe set-tai-offset control-loop)
+add_dependencies(ssh_tests takt takt-probe set-tai-offset control-loop)

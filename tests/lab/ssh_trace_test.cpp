@@ -26,7 +26,8 @@ TEST_CASE_METHOD(SshLab, "a spike's timeline names the task of higher priority t
     CHECK(made["spikes"].size() <= 2);
     const Json spike = *std::ranges::find_if(made["spikes"], isHogs);
     CHECK(spike["cpu"] == 1);
-    CHECK_THAT(spike["words"], contains("On CPU 1 of talker, the task hog took"));
+    CHECK(spike["other_cpus"].at(0)["cpu"] == 0);
+    CHECK_THAT(spike["words"], contains("On CPU 1 of talker, the task hog (priority 90) took"));
     CHECK_THAT(made["trust"].dump(), contains("on, which adds latency"));
     json({"plot", "1", "--kind", "spike", "--frame", spike["frame"].dump(), "-o", path("s.svg")});
     CHECK_THAT(readFile(path("s.svg")), contains("hog, ") && contains("tracing was on"));

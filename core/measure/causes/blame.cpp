@@ -288,7 +288,9 @@ void count(SpikeCensus& census, const Spike& spike) {
     SpikeGroup own{.cause = spike.blame.cause, .culprit = spike.blame.culprit};
     own.cpu = own.culprit && own.cause != Cause::slept ? spike.cpu : std::nullopt;
     const auto isOwn = [&](const SpikeGroup& each) {
-        return each.cause == own.cause && each.cpu == own.cpu &&
+        return (each.cause == own.cause ||
+                (own.culprit && isWaitForCpu(each.cause) && isWaitForCpu(own.cause))) &&
+               each.cpu == own.cpu &&
                each.culprit.value_or(Culprit()).name == own.culprit.value_or(Culprit()).name;
     };
     if (census.groups.size() >= mostGroups && std::ranges::none_of(census.groups, isOwn)) {
@@ -300,7 +302,8 @@ void count(SpikeCensus& census, const Spike& spike) {
         group.culprit->time += own.culprit->time;
     }
     if (spike.late > group.worst) {
-        std::tie(group.worst, group.worstFrame) = std::tie(spike.late, spike.frame);
+        std::tie(group.cause, group.worst, group.worstFrame) =
+            std::tie(own.cause, spike.late, spike.frame);
     }
     std::ranges::stable_sort(census.groups, std::greater(), [](const SpikeGroup& each) {
         return std::pair(each.count, each.worst);

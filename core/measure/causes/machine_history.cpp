@@ -21,10 +21,10 @@ public:
         switch (event.kind) {
         case taskSwitch:
             // By the name that it leaves with, as it may have started another program.
-            history_.tasks_[event.pid] = {event.ownName, event.ownPriority};
+            noteTask(event.pid, event.ownName, event.ownPriority);
             [[fallthrough]];
         case waking:
-            history_.tasks_[static_cast<int>(event.subject)] = {event.name, event.priority};
+            noteTask(static_cast<int>(event.subject), event.name, event.priority);
             noteWake(event, own);
             break;
         case irqEntry:
@@ -84,6 +84,14 @@ private:
         /// NET_RX is waiting to run.
         std::optional<Arrival> raised;
     };
+
+    void noteTask(int pid, const std::string& name, int priority) {
+        Task& task = history_.tasks_[pid];
+        if (task.name != name) {
+            task = {name};
+        }
+        ++task.priorities[priority];
+    }
 
     void endStretch(const KernelEvent& event, Cpu& cpu, const Context& own) {
         Stretch stretch{std::exchange(cpu.since, event.time), event.time, event.pid};
@@ -199,7 +207,10 @@ Culprit MachineHistory::task(int pid) const {
         return pid == 0 ? Culprit{Holder::idle, "idle"}
                         : Culprit{Holder::task, fmt::format("pid {}", pid)};
     }
-    const auto& [name, priority] = found->second;
+    const auto& [name, priorities] = found->second;
+    const int priority = std::ranges::max_element(priorities, {}, [](const auto& each) {
+                             return each.second;
+                         })->first;
     // PREEMPT_RT runs interrupts' handlers and softirqs in threads.
     const bool soft = name.starts_with("ksoftirqd/") || name.starts_with("ktimers/");
     return {.kind = name.starts_with("takt-probe")                          ? Holder::probe

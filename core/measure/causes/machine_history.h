@@ -56,7 +56,8 @@ private:
     class Reader;
     struct Task {
         std::string name;
-        int priority = 0;
+        /// How often it was seen with each. A lock can lend it a higher one for a moment.
+        std::map<int, int> priorities;
     };
 
     const KernelTrace& trace_;

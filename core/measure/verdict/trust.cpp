@@ -54,6 +54,9 @@ std::string timestampsOf(const Picked& picked) {
     if (!source) {
         return "unknown: the file does not say";
     }
+    if (picked.run.provenance.observing) {
+        return "the observed device's kernel";
+    }
     return source == timestamp_sources::tap   ? "a hardware tap" + (said ? ": " + *said : "")
            : source == timestamp_sources::nic ? "the receiving NIC"
                                               : "the receiving host's kernel";
@@ -187,12 +190,10 @@ std::vector<Fact> trustFacts(const Picked& picked) {
     }
     facts.insert(facts.end(), {syncFact(picked), dropsFact(picked), lossFact(measurement),
                                settingsFact(run), percentilesFact(summary.statistics)});
-    if (const std::optional<Nanos> traced = run.provenance.traceThreshold) {
-        facts.push_back(
-            fact("Tracing", "on, which adds latency",
-                 "The kernel recorded each switch of task and each interrupt. Cycles later than " +
-                     duration(*traced) + " were kept.",
-                 true));
+    if (run.provenance.traceThreshold) {
+        facts.push_back(fact(
+            "Tracing", "on, which adds latency",
+            "The kernel recorded each switch of task, interrupt and frame, on every CPU.", true));
         facts.back().toldElsewhere = true;
     }
     if (const std::optional<std::string>& dropped = run.provenance.samplesDropped) {

@@ -1,8 +1,9 @@
 // A control loop that knows nothing of Taktlab, its responder, and two bad neighbours. Each has its
 // fault five times a second, from its second second on.
-//   control-loop run ADDRESS CYCLES [none|compute|fault|sleep|crash|deaf]
+//   control-loop run ADDRESS CYCLES [PERIOD_US] none|compute|fault|sleep|crash|deaf
 //   control-loop respond ADDRESS [slow]
-//   control-loop plan                     spins, so give it a high priority
+//   control-loop plan                     spins at times, so give it a high priority
+//   control-loop spin                     spins for a minute
 //   control-loop upload ADDRESS           sends bursts
 #define _GNU_SOURCE
 #include <arpa/inet.h>
@@ -79,7 +80,7 @@ static void misbehave(const char* fault) {
     }
 }
 
-static void run(int fd, int64_t cycles, const char* fault) {
+static void run(int fd, int64_t cycles, int64_t period_ns, const char* fault) {
     if (strcmp(fault, "deaf") == 0) {
         signal(SIGTERM, SIG_IGN);
     }
@@ -89,7 +90,7 @@ static void run(int fd, int64_t cycles, const char* fault) {
             uint32_t cycle;
             char set_points[60];
         } message = {htonl((uint32_t)cycle), "a secret recipe"};
-        sleep_until(start + cycle * PERIOD_NS);
+        sleep_until(start + cycle * period_ns);
         spin(PERIOD_NS / 50);
         if (is_faulty(cycle)) {
             misbehave(fault);
@@ -132,13 +133,17 @@ static void disturb(int fd) {
 int main(int count, char** words) {
     const char* role = count > 1 ? words[1] : "";
     if (strcmp(role, "run") == 0 && count >= 4) {
-        run(open_socket(words[2], PORT, false), strtoll(words[3], NULL, 10), words[count - 1]);
+        run(open_socket(words[2], PORT, false), strtoll(words[3], NULL, 10),
+            count > 5 ? strtoll(words[4], NULL, 10) * 1000 : PERIOD_NS, words[count - 1]);
     } else if (strcmp(role, "respond") == 0 && count >= 3) {
         respond(open_socket(words[2], PORT, true), count > 3);
     } else if (strcmp(role, "upload") == 0 && count == 3) {
         disturb(open_socket(words[2], PORT + 1, false));
     } else if (strcmp(role, "plan") == 0) {
         disturb(-1);
+    } else if (strcmp(role, "spin") == 0) {
+        prctl(PR_SET_NAME, "planner");
+        spin(60000LL * PERIOD_NS);
     } else {
         return 2;
     }

@@ -4,10 +4,11 @@
 
 namespace takt::test {
 
-/// A copy of the workspace that one plan of guest/scenarios/plans.sh left.
+/// A copy of the workspace that one plan of a guest's scenario left.
 class PlanRun : public Takt {
 public:
-    explicit PlanRun(std::string name) : name_(std::move(name)) {
+    explicit PlanRun(std::string name, std::string folder = "plan-results")
+        : name_(std::move(name)), folder_(std::move(folder)) {
         if (!exists(result(".taktlab"))) {
             throw std::runtime_error(readFile(result(".err")));
         }
@@ -15,7 +16,7 @@ public:
     }
 
     std::filesystem::path result(const std::string& suffix) const {
-        return binaryDir() / "tests/lab/plan-results" / (name_ + suffix);
+        return binaryDir() / "tests/lab" / folder_ / (name_ + suffix);
     }
     /// What `takt run --json` printed.
     nlohmann::json printed() const { return nlohmann::json::parse(readFile(result(".json"))); }
@@ -23,6 +24,7 @@ public:
 
 private:
     std::string name_;
+    std::string folder_;
 };
 
 } // namespace takt::test

@@ -20,8 +20,9 @@ PLAN
     takt run "$1.toml" --workspace "$1.taktlab" --json >"$1.json" 2>"$1.err" </dev/null || true
 }
 
+# Above all else, as it stands for another machine.
 respond() {
-    ip netns exec peer chrt -f 60 control-loop respond 192.0.2.2 "$@" &
+    ip netns exec peer chrt -f 90 control-loop respond 192.0.2.2 "$@" &
     responder=$!
 }
 
