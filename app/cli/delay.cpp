@@ -17,6 +17,8 @@ public:
         declareImportOptions(arguments, options_,
                              {"filter", "deadline", "trailer", "counter", "unit", "time-unit",
                               "tick", "time-column", "decimal"});
+        arguments.flag("--same-clock", options_.sameClock,
+                       "Both captures were timestamped by one clock, as by two ports of one card");
         arguments.flag("--store", store_, "Keep it as a run, as do --name, --tag and --origin");
         declareLabels(arguments, labels_);
     }

@@ -73,8 +73,8 @@ void LabSession::showCounters(const lab::Live& live) {
           std::pair(first.seen, "seen")}) {
         line += count ? fmt::format("  {} {}", formatCount(*count), word) : "";
     }
-    if (live.samples) {
-        const Measurement& main = live.recent.measurement();
+    if (!live.samples.empty()) {
+        const Measurement& main = live.recent.measurements[0];
         const Statistics& statistics = main.summary.statistics;
         line += main.metric == Metric::periodDeviation
                     ? "  latest peak-to-peak " + formatDuration(statistics.range.value())

@@ -420,7 +420,7 @@ void printComparison(const Common& common, std::span<const Picked> runs, TableFo
     if (common.json) {
         printComparisonJson(runs, {}, baseline);
     } else {
-        fmt::print("{}", tableText(comparisonTable(runs, baseline), format));
+        fmt::print("{}", tableText(comparisonTable(runs, baseline, unitsFor(format)), format));
     }
 }
 

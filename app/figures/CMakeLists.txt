@@ -4,7 +4,9 @@ taktlab_library(takt_figures
     drawing/draw.cpp
     drawing/draw_axis.cpp
     drawing/draw_curve.cpp
+    drawing/draw_panel.cpp
     drawing/draw_rows.cpp
+    drawing/draw_text.cpp
     drawing/export.cpp
     edits.cpp
     figure.cpp

@@ -11,11 +11,19 @@
 namespace takt {
 namespace {
 
-/// A set with less than this share of an axis cannot be read.
-constexpr double sliver = 0.05;
-
 double magnitudeOf(Span span) {
     return std::max(std::abs(span.from), std::abs(span.to));
+}
+
+TimeUnit axisUnit(Span ns) {
+    // By the width, as a close-up of the fifth hour reads best in seconds.
+    for (const TimeUnit unit : {TimeUnit{"days", 86'400e9}, {"h", 3600e9}, {"min", 60e9}}) {
+        if (ns.width() >= (unit.ns > 60e9 ? 3 : 5) * unit.ns) {
+            return unit;
+        }
+    }
+    // Halved, so that ±1,500 ns is not shown as a few decimals of a µs.
+    return unitFor(magnitudeOf(ns) / 2);
 }
 
 double kneeFor(Span all, Span narrowest) {
@@ -98,12 +106,12 @@ void FigureAxis::setRange(const TypedRange& typed) {
 
 FigureAxis durationAxis(std::string_view quantity, Span ns, double margin) {
     const double room = ns.width() > 0 ? ns.width() * margin : 1;
-    // Halved, so that ±1,500 ns is not shown as a few decimals of a µs.
-    const TimeUnit unit = unitFor(magnitudeOf(ns) / 2);
-    return {fmt::format("{} ({})", quantity, unit.symbol),
-            {(ns.from - room) / unit.ns, (ns.to + room) / unit.ns},
-            unit.ns,
-            FigureAxis::Quantity::duration};
+    const TimeUnit unit = axisUnit(ns);
+    return {.label = fmt::format("{} ({})", quantity, unit.symbol),
+            .range = {(ns.from - room) / unit.ns, (ns.to + room) / unit.ns},
+            .unit = unit.ns,
+            .quantity = FigureAxis::Quantity::duration,
+            .unitSymbol = std::string(unit.symbol)};
 }
 
 FigureAxis samplesAxis(std::string_view quantity, std::span<const Span> sets, double margin,

@@ -5,9 +5,15 @@
 
 namespace takt {
 
+/// Samples with less than this share of an axis cannot be read.
+inline constexpr double sliver = 0.05;
+
+/// Or a limit.
 struct Deadline {
     double ns = 0;
     std::string label;
+
+    bool operator==(const Deadline&) const = default;
 };
 
 struct Tick {
@@ -36,7 +42,12 @@ struct FigureAxis {
     bool bare = false;
     /// Along a run: what its points are called.
     std::string item = "frame";
+    /// Of a duration, as its label has it.
+    std::string unitSymbol;
 
+    bool hasScaleOf(const FigureAxis& other) const {
+        return range == other.range && unit == other.unit && knee == other.knee;
+    }
     /// Where on the axis so many ns, frames or % stand; and the reverse.
     double place(double value) const;
     double valueAt(double place) const;

@@ -22,6 +22,21 @@ std::string extremesNote(std::span<const Series> series) {
                                          formatDuration(all.from), formatDuration(all.to));
 }
 
+void explainMarks(Figure& figure, const FigureRequest& request) {
+    std::size_t rings = 0;
+    for (Panel& panel : figure.panels) {
+        for (Curve& curve : panel.curves) {
+            curve.extremes.resize(request.marks ? curve.extremes.size() : 0);
+            rings += curve.extremes.size();
+        }
+    }
+    if (rings > 0 && (request.isAgainstTime() || request.isDistribution())) {
+        figure.markNotes.emplace_back(request.isDistribution()
+                                          ? "A ring marks the highest sample."
+                                          : "Rings mark the lowest and the highest sample.");
+    }
+}
+
 bool endsEarlyByFrame(const Series& series) {
     return hasSamples(series) && series.measurement().hasCycles() &&
            series.measurement().summary.lost > 0;
@@ -78,10 +93,29 @@ void countFromOneStart(std::span<Series> series, const Progress& progress) {
 }
 
 Figure arrangedFigure(std::vector<Series> series, const FigureRequest& request,
+                      const Progress& progress);
+
+/// A curve for each, under the run's name.
+Figure figureOfThreads(const Series& all, const FigureRequest& request, const Progress& progress) {
+    Figure figure = arrangedFigure(all.threads, request, progress);
+    figure.title = runLabel(all.picked.run);
+    std::vector<Curve>& curves = figure.panels[0].curves;
+    for (std::size_t index = 0; index < curves.size() && curves.size() == all.threads.size();
+         ++index) {
+        curves[index].label = all.threads[index].measurement().name;
+    }
+    return figure;
+}
+
+Figure arrangedFigure(std::vector<Series> series, const FigureRequest& request,
                       const Progress& progress) {
     if (!request.panelsBy && request.style.labels.size() > series.size()) {
         throw InputError(fmt::format("There are {} labels for {}.", request.style.labels.size(),
                                      formatCount(std::ssize(series), "run")));
+    }
+    if (request.isDistribution() && series.size() == 1 && !series[0].threads.empty() &&
+        !request.panelsBy && request.style.labels.empty()) {
+        return figureOfThreads(series[0], request, progress);
     }
     if (request.isAgainstTime() && request.along == Along::time) {
         countFromOneStart(series, progress.silent());
@@ -131,6 +165,7 @@ Figure makeFigure(std::span<const Series> series, const FigureRequest& wanted,
     const FigureRequest request = alongWhatIsKnown(series, wanted);
     Figure figure = arrangedFigure({series.begin(), series.end()}, request, progress);
     const bool cut = applyEdits(figure, request);
+    explainMarks(figure, request);
     if (request.isAgainstTime() && request.along == Along::frame &&
         std::ranges::any_of(series, endsEarlyByFrame)) {
         figure.notes.emplace_back(

@@ -62,6 +62,8 @@ struct Panel {
     std::vector<int> laneRows;
     /// There, how long a byte is drawn; 0 if frames are marks.
     double nsPerByte = 0;
+    /// At most one: the same samples on a scale of their own, where they are a sliver on this one.
+    std::vector<Panel> inset;
     /// They go under the figure.
     std::vector<std::string> notes;
 };
@@ -76,7 +78,9 @@ struct Figure {
     std::vector<Curve> legend;
     std::string title;
     FigureStyle style;
-    /// What its numbered marks stand for. They go before the notes.
+    /// In a report, with its number.
+    std::string caption;
+    /// What its marks stand for. They go before the notes.
     std::vector<std::string> markNotes;
 
     /// In pixels, if its panels have heights of their own.

@@ -21,6 +21,17 @@ QColor runColour(RunId run) {
     return colours.at(static_cast<std::size_t>(number(run) - 1) % colours.size());
 }
 
+QFont Theme::font(int pixels, QFont::Weight weight) const {
+    QFont font = fontFamily.isEmpty() ? QFont() : QFont(fontFamily);
+    font.setPixelSize(pixels);
+    font.setWeight(weight);
+    // So that text keeps its width when the figure is scaled.
+    font.setHintingPreference(QFont::PreferNoHinting);
+    // Without ligatures, which a search of a PDF may not find.
+    font.setStyleStrategy(QFont::PreferNoShaping);
+    return font;
+}
+
 QColor Theme::shade(float strength) const {
     return between(paper, ink, strength);
 }

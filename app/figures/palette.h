@@ -3,6 +3,7 @@
 #include "core/model/run.h"
 
 #include <QColor>
+#include <QFont>
 
 namespace takt {
 
@@ -16,6 +17,11 @@ struct Theme {
     QColor paper = Qt::white;
     QColor ink{0x22, 0x26, 0x2b};
 
+    /// Empty for the desktop's.
+    QString fontFamily;
+
+    /// In pixels, so that text has the same size in every format whatever the device's dpi.
+    QFont font(int pixels, QFont::Weight weight = QFont::Normal) const;
     /// Between paper (0) and ink (1).
     QColor shade(float strength) const;
     /// From the rare (0) to the usual (1). Both ends stand out from the paper.

@@ -21,6 +21,7 @@ const Vocabulary<Layout> layouts{{"usual", Layout::usual},
                                  {"separate", Layout::separate}};
 const Vocabulary<Scale> scales{
     {"auto", Scale::automatic}, {"linear", Scale::linear}, {"log", Scale::logarithmic}};
+const Vocabulary<bool> switches{{"on", true}, {"off", false}};
 const Vocabulary<Along> axes{{"time", Along::time}, {"frame", Along::frame}};
 
 /// As people write one: with a decimal point or a true minus sign, and blanks around it.
@@ -170,7 +171,8 @@ const std::vector<Reader> readers{
       "For timeline: the link's, such as 100Mbit, by which frames get their length in time"},
      [](R r, T t) { r.linkRate = parseBitRate(t); }},
     {{"layout", "WORD",
-      "Of several runs: overlaid; a panel each on linked axes; or separate scales"},
+      "Of several runs: overlaid; a panel each, on linked axes; or a panel each, on separate "
+      "scales"},
      [](R r, T t) { r.layout = oneOf(t, layouts); }},
     {{"scale", "WORD", "Of the samples' axis: auto (default), linear or log"},
      [](R r, T t) { r.scale = oneOf(t, scales); }},
@@ -197,6 +199,13 @@ const std::vector<Reader> readers{
          r.style.grey =
              oneOf<bool>(t, {{"colour", false}, {"grey", true}, {"color", false}, {"gray", true}});
      }},
+    {{"font", "FAMILY", "An installed one, or serif, sans-serif or monospace"},
+     [](R r, T t) { r.style.font = withoutBlankEnds(t); }},
+    {{"marks", "WORD",
+      "on (default) or off: rings on the extremes, and flags for patterns and loss"},
+     [](R r, T t) { r.marks = oneOf(t, switches); }},
+    {{"limits", "WORD", "on (default) or off: lines at the runs' limits and deadlines"},
+     [](R r, T t) { r.limits = oneOf(t, switches); }},
     {{"title", "TEXT", "An empty one is none"}, [](R r, T t) { r.style.title = singleLine(t); }},
     {{"x-label", "TEXT", "The unit is added"}, [](R r, T t) { r.style.xLabel = singleLine(t); }},
     {{"y-label", "TEXT", "The unit is added"}, [](R r, T t) { r.style.yLabel = singleLine(t); }},
@@ -279,6 +288,10 @@ KeyValues optionsOf(const FigureRequest& request) {
                    ? fmt::format("{:.9f}s..{:.9f}s", request.span->from / 1e9,
                                  request.span->to / 1e9)
                    : fmt::format("{:.1f}..{:.1f}", request.span->from, request.span->to);
+    });
+    add("x-range", request.xRange && request.xRange->durations, [&] {
+        return fmt::format("{:.0f}ns..{:.0f}ns", std::floor(request.xRange->span.from),
+                           std::ceil(request.xRange->span.to));
     });
     add("frame", request.frame.has_value(), [&] { return std::to_string(*request.frame); });
     add("fold", request.foldNs.has_value(),

@@ -27,7 +27,7 @@ enum class FigureKind {
 
 /// How several runs share a figure. Panels against time always show the same stretch.
 enum class Layout {
-    /// Overlaid distributions, and time plots on their own scales.
+    /// Overlaid distributions, and time plots on one scale if they are of one quantity.
     usual,
     overlaid,
     linked,
@@ -49,9 +49,13 @@ struct FigureStyle {
     double widthMm = 190;
     /// Else as high as its panels need.
     std::optional<double> heightMm;
+    /// It is lower than usual if that keeps it within this.
+    double preferredHeightMm = 1200;
     double textPoints = 9;
     double dpi = 300;
     bool grey = false;
+    /// A family. Empty for the desktop's.
+    std::string font;
     /// An empty one is none.
     std::optional<std::string> title;
     std::optional<std::string> xLabel;
@@ -82,6 +86,11 @@ struct FigureRequest {
     std::size_t firstLane = 0;
     std::size_t laneCount = 60;
     std::optional<std::int64_t> linkRate;
+    /// The rings on the extremes, and the flags above a time plot.
+    bool marks = true;
+    /// The lines of the runs' limits and deadlines.
+    bool limits = true;
+
     std::optional<Nanos> binWidth;
     std::optional<TypedRange> xRange;
     std::optional<TypedRange> yRange;
@@ -111,7 +120,7 @@ const std::vector<FigureOption>& figureOptions();
 
 /// Throws InputError, naming the option.
 FigureRequest requestOf(const KeyValues& options);
-/// Of what it shows. Its style and ranges only ever come from options.
+/// Of what it shows. Its style only ever comes from options.
 KeyValues optionsOf(const FigureRequest& request);
 
 } // namespace takt

@@ -5,6 +5,34 @@
 
 namespace takt {
 
+namespace {
+
+Series withThreads(const Workbench& workbench, const Picked& picked, const Progress& progress) {
+    const Measurement& all = picked.measurement();
+    const auto* readings = all.recipeAs<Readings>();
+    if (readings == nullptr || readings->pooled.empty() || all.metric != Metric::wakeupLatency) {
+        return workbench.load(picked, progress);
+    }
+    Series series = workbench.load(picked, progress.part(0, 0.5));
+    const std::vector<Measurement>& others = picked.run.measurements;
+    for (std::size_t index = 0; index < others.size(); ++index) {
+        const std::optional<Recipe>& own = others[index].recipe;
+        // A thread that was adjusted by itself would not add up to the whole.
+        if (index != picked.index && own && own->adjustment == all.adjustment() &&
+            (own->track == all.recipe->track ||
+             std::ranges::count(readings->pooled, own->track) > 0)) {
+            series.threads.push_back(workbench.load(
+                {picked.run, index}, progress.part(0.5, 1).step(index, others.size())));
+        }
+    }
+    if (series.threads.size() != readings->pooled.size() + 1) {
+        series.threads.clear();
+    }
+    return series;
+}
+
+} // namespace
+
 Series seriesFor(const Workbench& workbench, const Picked& picked, const FigureRequest& request,
                  const Progress& progress) {
     using enum PlotKind::Needs;
@@ -41,7 +69,7 @@ Series seriesFor(const Workbench& workbench, const Picked& picked, const FigureR
     }
     case samples:
         if (!request.phase) {
-            return workbench.load(picked, progress);
+            return withThreads(workbench, picked, progress);
         }
         break;
     case timeIntervalError:

@@ -14,8 +14,12 @@ taktlab_library(takt_gui
     lab/lab_results.cpp
     lab/lab_status.cpp
     lab/live_view.cpp
+    lab/plan/device_box.cpp
     lab/plan/device_list.cpp
+    lab/plan/field_edits.cpp
     lab/plan/field_row.cpp
+    lab/plan/name_picker.cpp
+    lab/plan/plan_diagram.cpp
     lab/plan/plan_document.cpp
     lab/plan/plan_editor.cpp
     lab/plan/plan_fields.cpp
@@ -43,6 +47,7 @@ taktlab_library(takt_gui
     run/run_details.cpp
     run/run_page.cpp
     run/run_plots.cpp
+    run/verdict_bar.cpp
     runs/analysis_queue.cpp
     runs/run_actions.cpp
     runs/run_catalog.cpp
@@ -54,6 +59,7 @@ taktlab_library(takt_gui
     shared/baseline_box.cpp
     shared/figure_view.cpp
     shared/form_dialog.cpp
+    shared/icons.cpp
     shared/labels.cpp
     shared/latest_job.cpp
     shared/plot_pointer.cpp
@@ -63,10 +69,11 @@ taktlab_library(takt_gui
     shared/table_actions.cpp
     shared/table_view.cpp
     shared/window_context.cpp
+    shared/window_words.cpp
     task_bar.cpp
     welcome/welcome_page.cpp)
 set_target_properties(takt_gui PROPERTIES AUTOMOC ON)
-target_link_libraries(takt_gui PUBLIC takt_report)
+target_link_libraries(takt_gui PUBLIC takt_report PRIVATE Qt6::Svg)
 
 taktlab_program(taktlab main.cpp)
 qt_add_resources(taktlab icons PREFIX / BASE ${PROJECT_SOURCE_DIR}/resources

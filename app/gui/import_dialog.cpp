@@ -5,6 +5,7 @@
 #include "app/gui/shared/table_view.h"
 #include "core/workbench/preview_table.h"
 
+#include "app/gui/shared/window_words.h"
 #include <QCheckBox>
 #include <QComboBox>
 #include <QDialogButtonBox>
@@ -18,21 +19,6 @@ namespace takt::gui {
 namespace {
 
 constexpr int typingPauseMs = 250;
-
-/// "time-unit" is "Time unit".
-QString labelOf(QString key) {
-    key.replace('-', ' ');
-    key[0] = key[0].toUpper();
-    return key;
-}
-
-/// Messages name the command line's options, which here are fields.
-QString inFormWords(QString message) {
-    for (const ImportOption& option : importOptions()) {
-        message.replace(QString("--") + option.key, "“" + labelOf(option.key) + "”");
-    }
-    return message;
-}
 
 void offer(QComboBox& field, const std::vector<std::string>& words) {
     if (field.count() == 0) {
@@ -51,8 +37,10 @@ void offer(QComboBox& field, const std::vector<std::string>& words) {
 ImportDialog::ImportDialog(QWidget* parent, QStringList files, Purpose purpose)
     : QDialog(parent), files_(std::move(files)), purpose_(purpose), form_(new QFormLayout),
       earlier_(new QComboBox), origin_(new QComboBox),
-      join_(new QCheckBox(tr("&Join them into one run"))), table_(new TableView(tr("Preview"))),
-      notes_(quietLabel()), problem_(new Banner(Banner::Tone::warning)), typing_(new QTimer(this)) {
+      join_(new QCheckBox(tr("&Join them into one run"))),
+      sameClock_(new QCheckBox(tr("Both taps &share a clock"))),
+      table_(new TableView(tr("Preview"))), notes_(quietLabel()),
+      problem_(new Banner(Banner::Tone::warning)), typing_(new QTimer(this)) {
     const bool delay = purpose == Purpose::delay;
     setAttribute(Qt::WA_DeleteOnClose);
     setWindowTitle((delay ? tr("Measure delay: %1") : tr("Open %1"))
@@ -75,6 +63,8 @@ ImportDialog::ImportDialog(QWidget* parent, QStringList files, Purpose purpose)
     form_->addRow(tr("The &data is"), origin_);
     form_->addRow(QString(), join_);
     form_->setRowVisible(join_, false);
+    form_->addRow(QString(), sameClock_);
+    form_->setRowVisible(sameClock_, delay && files_.size() > 1);
     notes_->setWordWrap(true);
     problem_->setAccessibleName(tr("Problem"));
 
@@ -103,15 +93,16 @@ void ImportDialog::addField(const ImportOption& option) {
     field->setEditable(true);
     field->setInsertPolicy(QComboBox::NoInsert);
     field->setCompleter(nullptr);
-    field->setAccessibleName(labelOf(option.key));
+    field->setAccessibleName(fieldLabelOf(option.key));
     field->lineEdit()->setPlaceholderText(option.help);
-    form_->addRow(labelOf(option.key), field);
+    form_->addRow(fieldLabelOf(option.key), field);
     form_->setRowVisible(field, false);
     connect(field, &QComboBox::editTextChanged, typing_, qOverload<>(&QTimer::start));
 }
 
 ImportOptions ImportDialog::options() const {
-    ImportOptions options{.joining = join_->isChecked() ? Joining::all : Joining::rings};
+    ImportOptions options{.joining = join_->isChecked() ? Joining::all : Joining::rings,
+                          .sameClock = sameClock_->isChecked()};
     for (const ImportOption& option : importOptions()) {
         try {
             if (const QString typed = fields_.at(option.key)->currentText().trimmed();
@@ -119,7 +110,7 @@ ImportOptions ImportDialog::options() const {
                 option.take(options, typed.toStdString());
             }
         } catch (const InputError& error) {
-            throw InputError(labelOf(option.key).toStdString() + ": " + error.what());
+            throw InputError(fieldLabelOf(option.key).toStdString() + ": " + error.what());
         }
     }
     return options;
@@ -156,14 +147,14 @@ void ImportDialog::showPreview(const Preview& preview) {
     table_->setTable(previewTable(preview));
     QStringList notes;
     std::ranges::transform(preview.notes, std::back_inserter(notes), text);
-    notes_->setText(inFormWords(notes.mid(0, 6).join(' ')));
+    notes_->setText(inImportWords(notes.mid(0, 6).join(' ')));
     showProblem(text(preview.problem.value_or("")));
 }
 
 void ImportDialog::showProblem(const QString& problem) {
     problem_->setMessages(problem.isEmpty()
                               ? QStringList()
-                              : QStringList{inFormWords(QString(problem).replace(
+                              : QStringList{inImportWords(QString(problem).replace(
                                     files_.front(), QFileInfo(files_.front()).fileName()))});
     go_->setEnabled(problem.isEmpty());
 }

@@ -46,6 +46,7 @@ private:
     QComboBox* earlier_;
     QComboBox* origin_;
     QCheckBox* join_;
+    QCheckBox* sameClock_;
     /// By the option's key.
     std::map<std::string, QComboBox*> fields_;
     TableView* table_;

@@ -19,10 +19,12 @@
 #include "app/gui/welcome/welcome_page.h"
 #include "core/tables/margin_advice.h"
 
+#include "app/gui/shared/window_words.h"
 #include <QBoxLayout>
 #include <QCloseEvent>
 #include <QCoreApplication>
 #include <QFileInfo>
+#include <QGridLayout>
 #include <QPointer>
 #include <QSplitter>
 #include <QStackedWidget>
@@ -38,9 +40,9 @@ enum Centre { nothingYet, welcome, bench };
 } // namespace
 
 MainWindow::MainWindow(Workbench workbench)
-    : workbench_(std::move(workbench)), runList_(new RunList(catalog_)),
-      actions_(new RunActions(catalog_, runList_->view())), runPage_(new RunPage),
-      networkPage_(new NetworkPage), comparePage_(new ComparePage),
+    : workbench_(std::move(workbench)), catalog_(workbench_.path()),
+      runList_(new RunList(catalog_)), actions_(new RunActions(catalog_, runList_->view())),
+      runPage_(new RunPage), networkPage_(new NetworkPage), comparePage_(new ComparePage),
       labPage_(new LabPage(workbench_)), monitorPage_(new MonitorPage), reportPage_(new ReportPage),
       pages_(new QTabWidget), centre_(new QStackedWidget),
       problems_(new Banner(Banner::Tone::error)), tasks_(new TaskBar), edits_(new TaskBar),
@@ -75,11 +77,14 @@ MainWindow::MainWindow(Workbench workbench)
 
     problems_->setAccessibleName(tr("Problems"));
     setCentralWidget(new QWidget);
-    auto* layout = new QVBoxLayout(centralWidget());
+    // Over the foot of the page, so that nothing moves when it comes or goes.
+    auto* layout = new QGridLayout(centralWidget());
     layout->setContentsMargins({});
-    layout->setSpacing(0);
-    layout->addWidget(problems_);
-    layout->addWidget(centre_, 1);
+    layout->addWidget(centre_, 0, 0);
+    layout->addWidget(problems_, 0, 0, Qt::AlignBottom);
+    connect(pages_, &QTabWidget::tabBarClicked, this,
+            [this] { problems_->setMessages(QStringList()); });
+
     for (TaskBar* bar : {tasks_, edits_, static_cast<TaskBar*>(analysis_)}) {
         statusBar()->addPermanentWidget(bar);
         bar->hide();
@@ -91,6 +96,7 @@ MainWindow::MainWindow(Workbench workbench)
     statusBar()->setMinimumHeight(tasks_->sizeHint().height() + 6);
 
     makeMenus();
+    makeToolBar();
     connectRuns();
     connectLab();
     restoreLayout(*this);
@@ -200,6 +206,10 @@ void MainWindow::connectLab() {
             runList_->view().setCurrent(*runs.back().id);
         }
     });
+    connect(job, &LabJob::monitored, this, [this] {
+        readRunList();
+        monitorPage_->refresh();
+    });
     // A run whose end could not be stored must not stay "running".
     connect(job, &LabJob::failed, this, &MainWindow::readRunList);
 }
@@ -275,12 +285,16 @@ void MainWindow::say(const QString& words) {
 }
 
 void MainWindow::report(const QString& problem) {
-    if (!problems_->messages().contains(problem)) {
+    if (!problems_->messages().contains(inWindowWords(problem))) {
         problems_->setMessages(problems_->messages() + QStringList{problem});
     }
 }
 
 void MainWindow::perform(const QString& description, Task task) {
+    // The user has moved on, or is trying again.
+    if (tasks_->isIdle()) {
+        problems_->setMessages(QStringList());
+    }
     tasks_->add(description, std::move(task));
 }
 

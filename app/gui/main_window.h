@@ -61,6 +61,7 @@ private:
     void showBenchIfAny();
 
     void makeMenus();
+    void makeToolBar();
     void fillFileMenu(QMenu& menu);
     void exportFromPage();
     void askToExportRuns(bool all);
@@ -68,6 +69,7 @@ private:
     void askForFiles(const QString& title = tr("Open captures, results or a plan"),
                      void (MainWindow::*take)(const QStringList&) = &MainWindow::openFiles);
     void askHowToRead(const QStringList& files);
+    void askForDelayFiles();
     void askForDelay(const QStringList& files);
     void showImported(const Run& run);
     void askForWorkspace(bool fresh);

@@ -96,7 +96,6 @@ void MainWindow::import(const QStringList& files, const ImportOptions& options,
 
 void MainWindow::showImported(const Run& run) {
     takeRuns({run});
-    catalog_.setTicked({*run.id}, true);
     runList_->reveal(*run.id);
     // Of one stream alone, its statistics are the overview.
     const bool whole = isOfCapture(run) && run.measurements.size() > 1;

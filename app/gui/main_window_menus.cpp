@@ -14,11 +14,13 @@
 #include "app/gui/runs/run_tree_view.h"
 #include "app/gui/shared/labels.h"
 
+#include "app/gui/shared/icons.h"
 #include <QApplication>
 #include <QKeyEvent>
 #include <QMenuBar>
 #include <QMessageBox>
 #include <QTabWidget>
+#include <QToolBar>
 
 namespace takt::gui {
 namespace {
@@ -49,9 +51,7 @@ void MainWindow::fillFileMenu(QMenu& menu) {
     add(menu, tr("&Open…"), QKeySequence::Open, [this] { askForFiles(); });
     add(menu, tr("Open with o&ptions…"), {"Ctrl+Shift+O"},
         [this] { askForFiles(tr("Open with options"), &MainWindow::askHowToRead); });
-    add(menu, tr("Measure &delay…"), {"Ctrl+Shift+D"}, [this] {
-        askForFiles(tr("Choose one capture, or the two on either side"), &MainWindow::askForDelay);
-    });
+    add(menu, tr("Measure &delay…"), {"Ctrl+Shift+D"}, [this] { askForDelayFiles(); });
     QMenu* recent = menu.addMenu(tr("Open &recent"));
     connect(&menu, &QMenu::aboutToShow, recent, [this, recent] {
         recent->clear();
@@ -88,6 +88,58 @@ void MainWindow::exportFromPage() {
     } else {
         say(tr("The Run, Network, Compare, Monitor and Report pages have something to export."));
     }
+}
+
+void MainWindow::makeToolBar() {
+    QToolBar* bar = addToolBar(tr("Main actions"));
+    bar->setMovable(false);
+    bar->toggleViewAction()->setVisible(false);
+    bar->setIconSize({16, 16});
+    bar->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
+    const auto tool = [&](Icon icon, const QString& name, const QString& tip, const auto& slot) {
+        QAction* action = bar->addAction(iconOf(icon), name, this, slot);
+        action->setToolTip(tip);
+        return action;
+    };
+    const auto labTool = [&](Icon icon, const QString& name, QAction* own) {
+        QAction* action = tool(icon, name, own->toolTip(), [this, own] {
+            showPage(labPage_);
+            own->trigger();
+        });
+        action->setEnabled(own->isEnabled());
+        connect(own, &QAction::enabledChanged, action, &QAction::setEnabled);
+    };
+    tool(Icon::open, tr("Open file"), tr("A capture, results or a plan"),
+         [this] { askForFiles(); });
+    tool(Icon::delay, tr("Measure delay"), tr("In one capture, or between two"),
+         [this] { askForDelayFiles(); });
+    bar->addSeparator();
+    const LabPage::MainActions lab = labPage_->mainActions();
+    labTool(Icon::watch, tr("Watch my program"), lab.watchProgram);
+    labTool(Icon::check, tr("Check plan"), lab.check);
+    labTool(Icon::start, tr("Start plan"), lab.start);
+    labTool(Icon::stop, tr("Stop plan"), lab.stop);
+    bar->addSeparator();
+    const auto withSelected = [this](QWidget* page) {
+        const std::vector<RunId> selected = runList_->view().selectedRuns();
+        // Ticks are a choice too, which one selected run does not overrule.
+        if (selected.size() > 1 || catalog_.ticked().empty()) {
+            catalog_.tickOnly(selected);
+        }
+        showPage(page);
+    };
+    tool(Icon::compare, tr("Compare runs"), tr("Those that are selected or ticked"),
+         [=, this] { withSelected(comparePage_); });
+    tool(Icon::report, tr("Make report"), tr("Of the runs that are selected or ticked"),
+         [=, this] { withSelected(reportPage_); });
+    tool(Icon::save, tr("Export page"), tr("The figure or the report on this page"),
+         [this] { exportFromPage(); });
+    bar->addSeparator();
+    tool(Icon::manual, tr("Read manual"), tr("The manual"), [this] { showManual(this); });
+}
+
+void MainWindow::askForDelayFiles() {
+    askForFiles(tr("Choose one capture, or the two on either side"), &MainWindow::askForDelay);
 }
 
 void MainWindow::makeMenus() {

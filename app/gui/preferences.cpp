@@ -10,6 +10,7 @@
 #include <QSettings>
 #include <QSplitter>
 #include <QToolTip>
+#include <QUrl>
 
 namespace takt::gui {
 namespace {
@@ -87,6 +88,10 @@ void restoreLayout(QMainWindow& window) {
     for (QSplitter* splitter : namedSplitters(window)) {
         splitter->restoreState(settings.value("layout/" + splitter->objectName()).toByteArray());
     }
+}
+
+QString workspaceKey(const QString& group, const std::string& workspace) {
+    return group + '/' + QString::fromLatin1(QUrl::toPercentEncoding(text(workspace)));
 }
 
 QStringList recentFiles() {

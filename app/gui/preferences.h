@@ -20,4 +20,7 @@ void restoreLayout(QMainWindow& window);
 QStringList recentFiles();
 void noteRecentFile(const QString& path);
 
+/// Under which something is remembered for one workspace.
+QString workspaceKey(const QString& group, const std::string& workspace);
+
 } // namespace takt::gui

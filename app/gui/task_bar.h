@@ -22,6 +22,7 @@ public:
     TaskBar();
 
     void add(const QString& description, Task task);
+    bool isIdle() const { return !job_.busy() && waiting_.empty(); }
     /// Returns once all are done.
     void finish();
 

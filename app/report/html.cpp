@@ -2,6 +2,7 @@
 #include "app/report/output.h"
 #include "core/workbench/output/output_file.h"
 
+#include <QBuffer>
 #include <fmt/core.h>
 
 namespace takt {
@@ -18,6 +19,8 @@ td { border-bottom: 1px solid #e2e4e7; overflow-wrap: break-word; }
 td, th { padding: 2px 7px; }
 .note { color: #5b6067; font-size: small; margin-top: 2px; margin-bottom: 2px; }
 .alarm { color: #b3261e; font-weight: 600; }
+.outcome { width: 100%; }
+.outcome td { font-size: large; font-weight: 600; padding: 9px 12px; border: none; }
 svg { max-width: 100%; height: auto; }
 @media (min-width: 1px) { body { max-width: 52em; margin: 2em auto; padding: 0 1em; } }
 )css";
@@ -64,9 +67,35 @@ QString tableHtml(const Table& table) {
     return html;
 }
 
+QString logoHtml(const QImage& logo) {
+    if (logo.isNull()) {
+        return {};
+    }
+    QBuffer png;
+    logo.save(&png, "PNG");
+    const QSize size = logo.size().scaled(170, 54, Qt::KeepAspectRatio);
+    return QString(
+               R"(<p align="right"><img alt="Logo" width="%1" height="%2" src="data:image/png;base64,%3"></p>)")
+        .arg(size.width())
+        .arg(size.height())
+        .arg(QString::fromLatin1(png.data().toBase64()));
+}
+
 struct BlockHtml {
+    const Report& report;
     const std::function<QString(std::size_t)>& figure;
 
+    QString operator()(const Report::Outcome& outcome) const {
+        const char* tint = !outcome.result                           ? "#eceef1"
+                           : outcome.result == Verdict::Result::pass ? "#d9f0e3"
+                           : outcome.result == Verdict::Result::fail ? "#f9dedc"
+                                                                     : "#fdf0cf";
+        return QString(R"(<table class="outcome" width="100%"><tr><td bgcolor=")") + tint +
+               R"(">)" + escaped(outcome.text) + "</td></tr></table>\n";
+    }
+    QString operator()(const Report::IntroductionPlace&) const {
+        return (*this)(Report::Paragraph{report.front.introduction});
+    }
     QString operator()(const Report::Heading& heading) const {
         return QString("<h%1>%2</h%1>\n")
             .arg(QString::number(heading.level), escaped(heading.text));
@@ -113,10 +142,13 @@ void checkReportPath(const std::string& path) {
 
 QString reportHtml(const Report& report, const std::function<QString(std::size_t)>& figure) {
     QString html = "<!DOCTYPE html>\n<html lang=\"en\"><head><meta charset=\"utf-8\"><title>" +
-                   escaped(report.title) + "</title>\n<style>" + styleSheet +
+                   escaped(report.title()) + "</title>\n<style>" + styleSheet +
                    "</style></head><body>\n";
+    const std::string author(withoutBlankEnds(report.front.author));
+    html += logoHtml(report.front.logo) + "<h1>" + escaped(report.title()) + "</h1>\n<p>" +
+            escaped((author.empty() ? "" : "By " + author + ". ") + report.byline) + "</p>\n";
     for (const Report::Block& block : report.blocks) {
-        html += std::visit(BlockHtml{figure}, block);
+        html += std::visit(BlockHtml{report, figure}, block);
     }
     return html + "</body></html>\n";
 }

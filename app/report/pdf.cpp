@@ -7,6 +7,7 @@
 #include <QTextBlock>
 #include <QTextCursor>
 #include <QTextDocument>
+#include <map>
 
 namespace takt {
 namespace {
@@ -80,12 +81,64 @@ std::vector<QRectF> blanksIn(const QTextDocument& document) {
     for (QTextBlock block = document.begin(); block.isValid(); block = block.next()) {
         if (const QTextCharFormat format =
                 block.begin().atEnd() ? QTextCharFormat() : block.begin().fragment().charFormat();
-            format.isImageFormat()) {
+            format.isImageFormat() && format.toImageFormat().name() == "blank") {
             blanks.emplace_back(cornerOf(block), QSizeF(format.toImageFormat().width(),
                                                         format.toImageFormat().height()));
         }
     }
     return blanks;
+}
+
+/// The share of its page that the emptiest one uses.
+double leastFill(const QTextDocument& document) {
+    const double height = document.pageSize().height();
+    std::vector<double> fills(static_cast<std::size_t>(document.pageCount()));
+    for (QTextBlock block = document.begin(); block.isValid(); block = block.next()) {
+        const double top = cornerOf(block).y();
+        const auto page = std::min(static_cast<std::size_t>(top / height), fills.size() - 1);
+        const double own = block.layout()->lineCount() > 0 ? block.layout()->lineAt(0).height() : 0;
+        fills[page] = std::max(fills[page], (top + own) / height - static_cast<double>(page));
+    }
+    return fills.size() > 1 ? std::ranges::min(fills) : 1;
+}
+
+void layOut(QTextDocument& document, const DrawnReport& drawn, QSizeF page, double scale,
+            const Progress& progress) {
+    QFont font;
+    font.setPointSizeF(8.5 * scale);
+    font.setHintingPreference(QFont::PreferNoHinting);
+    font.setStyleStrategy(QFont::PreferNoShaping);
+    document.setDefaultFont(font);
+    QImage blank(1, 1, QImage::Format_RGB32);
+    blank.fill(Qt::white);
+    document.addResource(QTextDocument::ImageResource, QUrl("blank"), blank);
+    document.setHtml(reportHtml(drawn.report, [&](std::size_t index) {
+        QSizeF size = drawn.figures.at(index).picture.boundingRect().size();
+        size.scale(drawn.report.figures[index].style.widthMm * std::min(scale, 1.0) / 25.4 *
+                       layoutDpi,
+                   page.height() - 60, Qt::KeepAspectRatio);
+        return QString(R"(<img src="blank" width="%1" height="%2">)")
+            .arg(qRound(size.width()))
+            .arg(qRound(size.height()));
+    }));
+    document.rootFrame()->setFrameFormat({});
+    document.setPageSize(page);
+    keepHeadingsWithTheirText(document, progress);
+}
+
+/// A little smaller or larger, if a page would be mostly empty.
+void layOutWell(QTextDocument& document, const DrawnReport& drawn, QSizeF page,
+                const Progress& progress) {
+    constexpr int mostPagesTried = 30;
+    std::map<double, double> scaleByFill;
+    for (const double scale : {1.0, 0.96, 1.06, 0.92, 1.12, 0.88, 1.18, 0.84}) {
+        layOut(document, drawn, page, scale, progress);
+        if (document.pageCount() > mostPagesTried ||
+            scaleByFill.emplace(leastFill(document), scale).first->first >= 0.5) {
+            return;
+        }
+    }
+    layOut(document, drawn, page, scaleByFill.rbegin()->second, progress);
 }
 
 } // namespace
@@ -95,7 +148,7 @@ QByteArray reportPdf(const DrawnReport& drawn, const Progress& progress) {
     buffer.open(QIODevice::WriteOnly);
     QPdfWriter pdf(&buffer);
     pdf.setCreator("Taktlab");
-    pdf.setTitle(QString::fromStdString(drawn.report.title));
+    pdf.setTitle(QString::fromStdString(drawn.report.title()));
     pdf.setResolution(layoutDpi);
     pdf.setPageLayout({QPageSize(QPageSize::A4),
                        QPageLayout::Portrait,
@@ -105,26 +158,9 @@ QByteArray reportPdf(const DrawnReport& drawn, const Progress& progress) {
 
     QTextDocument document;
     document.documentLayout()->setPaintDevice(&pdf);
-    QFont font;
-    font.setPointSizeF(8.5);
-    font.setHintingPreference(QFont::PreferNoHinting);
-    font.setStyleStrategy(QFont::PreferNoShaping);
-    document.setDefaultFont(font);
     document.setUseDesignMetrics(true);
-    QImage blank(1, 1, QImage::Format_RGB32);
-    blank.fill(Qt::white);
-    document.addResource(QTextDocument::ImageResource, QUrl("blank"), blank);
-    document.setHtml(reportHtml(drawn.report, [&](std::size_t index) {
-        QSizeF size = drawn.figures.at(index).picture.boundingRect().size();
-        size.scale(drawn.report.figures[index].style.widthMm / 25.4 * layoutDpi, page.height() - 60,
-                   Qt::KeepAspectRatio);
-        return QString(R"(<img src="blank" width="%1" height="%2">)")
-            .arg(qRound(size.width()))
-            .arg(qRound(size.height()));
-    }));
-    document.rootFrame()->setFrameFormat({});
-    document.setPageSize(page);
-    keepHeadingsWithTheirText(document, progress);
+    layOutWell(document, drawn, page, progress);
+
     const int pages = document.pageCount();
     const std::vector<QRectF> blanks = blanksIn(document);
 
@@ -144,7 +180,7 @@ QByteArray reportPdf(const DrawnReport& drawn, const Progress& progress) {
             }
         }
         painter.restore();
-        painter.setFont(font);
+        painter.setFont(document.defaultFont());
         painter.setPen(Qt::gray);
         painter.drawText(QRectF(0, page.height(), page.width(), footerHeight),
                          Qt::AlignRight | Qt::AlignBottom,

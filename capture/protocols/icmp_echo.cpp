@@ -25,6 +25,13 @@ bool read(const Packet& packet, Reading& reading) {
     return true;
 }
 
+std::optional<std::uint64_t> requestsOf(std::uint64_t identity) {
+    const std::uint64_t type = identity >> 16;
+    return type == 0 || type == 129
+               ? std::optional((type == 0 ? 8U : 128U) << 16 | (identity & 0xFFFF))
+               : std::nullopt;
+}
+
 Description describe(const Packet&, const Reading& reading) {
     const std::string kind = reading.role == Reading::Role::request ? "echo request" : "echo reply";
     return {.title = "ICMP " + kind,
@@ -42,6 +49,7 @@ const Protocol icmpEchoProtocol{.id = 9,
                                 .carrier = Protocol::Carrier::other,
                                 .modulus = 65536,
                                 .read = icmp_echo::read,
-                                .describe = icmp_echo::describe};
+                                .describe = icmp_echo::describe,
+                                .requestsOf = icmp_echo::requestsOf};
 
 } // namespace takt

@@ -121,6 +121,8 @@ struct Protocol {
     Description (*describe)(const Packet& packet, const Reading& reading) = nullptr;
     /// Not for a guess.
     std::unique_ptr<Follower> (*follow)() = nullptr;
+    /// For a stream of replies that carry their requests' counter: the identity of those.
+    std::optional<std::uint64_t> (*requestsOf)(std::uint64_t identity) = nullptr;
 };
 
 extern const Protocol probeProtocol;

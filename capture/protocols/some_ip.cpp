@@ -74,6 +74,10 @@ bool read(const Packet& packet, Reading& reading) {
     return true;
 }
 
+std::optional<std::uint64_t> requestsOf(std::uint64_t identity) {
+    return identity >> 48 == response ? std::optional(identity << 16 >> 16) : std::nullopt;
+}
+
 Description describe(const Packet& packet, const Reading& reading) {
     const Bytes message = packet.payload.subspan(reading.at);
     const auto service = loadBig<std::uint16_t>(message, 0);
@@ -109,6 +113,7 @@ const Protocol someIpProtocol{.id = 16,
                               .mayBeEventDriven = true,
                               .read = some_ip::read,
                               .readNext = some_ip::readNext,
-                              .describe = some_ip::describe};
+                              .describe = some_ip::describe,
+                              .requestsOf = some_ip::requestsOf};
 
 } // namespace takt

@@ -10,6 +10,7 @@ taktlab_library(takt_import
     csv/plain_csv.cpp
     csv/unread_tables.cpp
     csv/wireshark_csv.cpp
+    exchanges.cpp
     delay.cpp
     derived_measurements.cpp
     excerpt.cpp

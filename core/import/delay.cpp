@@ -8,6 +8,7 @@
 #include "core/import/stream_roles.h"
 #include "core/model/text.h"
 
+#include "core/measure/verdict/clocks.h"
 #include <fmt/core.h>
 
 namespace takt {
@@ -109,7 +110,11 @@ void addStreams(RunData& data, const Paired& paired, const ImportOptions& option
     }
 }
 
-void describeDelay(Run& run, const std::string& earlier, const std::optional<std::string>& later) {
+void describeDelay(Run& run, const std::string& earlier, const std::optional<std::string>& later,
+                   const ImportOptions& options) {
+    if (options.sameClock) {
+        vouchForOneClock(run);
+    }
     run.name = later ? fmt::format("{} to {}", runNameOf(earlier), runNameOf(*later))
                      : runNameOf(earlier) + " delay";
     run.source = sourceOf(earlier);
@@ -127,7 +132,7 @@ Delays measureDelay(const std::string& earlier, const std::optional<std::string>
     auto laterFile = later ? std::make_unique<InputFile>(*later, options.fingerprinted) : nullptr;
     if (laterFile && !isCapture(*earlierFile) && !isCapture(*laterFile)) {
         Delays delays{delayBetweenLogs(*earlierFile, *laterFile, options, progress)};
-        describeDelay(delays.data.run, earlier, later);
+        describeDelay(delays.data.run, earlier, later, options);
         if (options.fingerprinted) {
             delays.data.run.provenance.content =
                 earlierFile->fingerprint() + " to " + laterFile->fingerprint();
@@ -144,7 +149,7 @@ Delays measureDelay(const std::string& earlier, const std::optional<std::string>
 
     Delays delays{{runOf(paired, options)}};
     Run& run = delays.data.run;
-    describeDelay(run, earlier, later);
+    describeDelay(run, earlier, later, options);
     if (options.fingerprinted) {
         run.provenance.content =
             fmt::format("{} to {}", first.fingerprint(), second ? second->fingerprint() : "itself");

@@ -35,6 +35,8 @@ struct ImportOptions {
     std::optional<char> decimalMark;
 
     Joining joining = Joining::rings;
+    /// For a delay: the user vouches that both captures were timestamped by one clock.
+    bool sameClock = false;
     /// Records the file's CRC, by which it is known again.
     bool fingerprinted = false;
 

@@ -6,10 +6,29 @@
 
 namespace takt {
 
+constexpr std::string_view warningKey = "doctor_warning_";
+
+void addDeviceWarning(Run& run, const std::string& device, const std::string& words) {
+    run.settings.setIncidental(
+        device, std::string(warningKey) + std::to_string(deviceWarnings(run).size()), words);
+}
+
+std::vector<std::string> deviceWarnings(const Run& run) {
+    std::vector<std::string> warnings;
+    for (const Setting& each : run.settings) {
+        if (each.key.starts_with(warningKey)) {
+            warnings.push_back(each.scope + ": " + each.inForce());
+        }
+    }
+    return warnings;
+}
+
 std::map<std::string, Setting> wholeSetup(const Run& run) {
     std::map<std::string, Setting> all;
     for (const Setting& each : run.settings) {
-        all.emplace(each.name(), each);
+        if (!each.key.starts_with(warningKey)) {
+            all.emplace(each.name(), each);
+        }
     }
     const auto add = [&](const char* key, const std::optional<std::string>& value,
                          bool incidental = false) {

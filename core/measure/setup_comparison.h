@@ -7,6 +7,11 @@ namespace takt {
 /// Its settings, and its provenance and place in its plan as if they were settings, by name.
 std::map<std::string, Setting> wholeSetup(const Run& run);
 
+/// What the doctor would have warned of, on the devices as they were before the run's tuning. It is
+/// stored among the settings, and is no part of the set-up.
+void addDeviceWarning(Run& run, const std::string& device, const std::string& words);
+std::vector<std::string> deviceWarnings(const Run& run);
+
 /// A run's set-up without what differs between any two runs, such as the time of starting.
 class ComparableSetup {
 public:

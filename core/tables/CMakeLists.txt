@@ -10,6 +10,7 @@ taktlab_library(takt_tables
     margin_advice.cpp
     round_trip_tables.cpp
     sample_tables.cpp
+    setting_words.cpp
     setup.cpp
     spike_tables.cpp
     spike_words.cpp

@@ -46,7 +46,41 @@ TableCell oneDecimal(const std::optional<double>& value) {
     return value ? TableCell::number(*value, formatFixed(*value, 1)) : TableCell::unknown();
 }
 
+/// The largest in which each is at least 10, so that three decimals keep five digits.
+TimeUnit unitOf(const std::vector<TableCell>& durations) {
+    std::optional<double> least;
+    for (const TableCell& each : durations) {
+        if (each.kind == TableCell::Kind::number) {
+            least = std::min(least.value_or(HUGE_VAL), std::abs(each.value));
+        }
+    }
+    return unitFor(least.value_or(0) / 10);
+}
+
+/// A row of ns, with its label. Returns how many decimals it has.
+int convert(std::vector<TableCell>& row, TimeUnit unit) {
+    row[0].text += fmt::format(" ({})", unit.symbol);
+    if (unit.ns == 1) {
+        return 1;
+    }
+    const auto values = std::span(row).subspan(1);
+    const bool whole = std::ranges::all_of(
+        values, [&](const TableCell& each) { return std::fmod(each.value, unit.ns) == 0; });
+    for (TableCell& each : values) {
+        if (each.kind == TableCell::Kind::number) {
+            each.definition = formatNumber(each.value, 1) + " ns";
+            each.value /= unit.ns;
+            each.text = formatFixed(each.value, whole ? 0 : 3);
+        }
+    }
+    return 3;
+}
+
 struct Row {
+    /// Samples' statistics share a unit, and any other time has its own.
+    enum class Holds { count, sample, time };
+
+    Holds holds;
     /// Null for the count of frames or samples.
     const char* label;
     TableCell (*cell)(const Summary&);
@@ -67,43 +101,50 @@ TableCell lateness(S s, const std::optional<std::int64_t>& count) {
 
 constexpr int lostInRoundTrips = 6;
 
+using Holds = Row::Holds;
 const std::vector<Row> rows{
-    {"Mean (ns)", [](S s) { return oneDecimal(s.statistics.mean); }, true, definitions::mean, 2,
+    {Holds::sample, "Mean", [](S s) { return oneDecimal(s.statistics.mean); }, true,
+     definitions::mean, 2, traitsOf(Metric::roundTrip).definition},
+    {Holds::sample, "Max", [](S s) { return exact(s.statistics.max); }, true, definitions::max, 3,
      traitsOf(Metric::roundTrip).definition},
-    {"Max (ns)", [](S s) { return exact(s.statistics.max); }, true, definitions::max, 3,
+    {Holds::sample, "Min", [](S s) { return exact(s.statistics.min); }, true, definitions::min, 1,
      traitsOf(Metric::roundTrip).definition},
-    {"Min (ns)", [](S s) { return exact(s.statistics.min); }, true, definitions::min, 1,
-     traitsOf(Metric::roundTrip).definition},
-    {"Peak-to-peak (ns)", [](S s) { return exact(s.statistics.range); }, true, definitions::range},
-    {"Standard deviation (ns)", [](S s) { return oneDecimal(s.statistics.stddev); }, true,
+    {Holds::sample, "Peak-to-peak", [](S s) { return exact(s.statistics.range); }, true,
+     definitions::range},
+    {Holds::sample, "Standard deviation", [](S s) { return oneDecimal(s.statistics.stddev); }, true,
      definitions::stddev},
-    {"p50 (ns)", [](S s) { return exact(s.statistics.p50); }, false, definitions::percentile},
-    {"p99 (ns)", [](S s) { return exact(s.statistics.p99); }, false, definitions::percentile},
-    {"p99.9 (ns)", [](S s) { return exact(s.statistics.p999); }, false, definitions::percentile},
-    {nullptr, [](S s) { return exact(s.frames); }, true, definitions::frames},
-    {"Max in the warm-up left out (ns)",
+    {Holds::sample, "p50", [](S s) { return exact(s.statistics.p50); }, false,
+     definitions::percentile},
+    {Holds::sample, "p99", [](S s) { return exact(s.statistics.p99); }, false,
+     definitions::percentile},
+    {Holds::sample, "p99.9", [](S s) { return exact(s.statistics.p999); }, false,
+     definitions::percentile},
+    {Holds::count, nullptr, [](S s) { return exact(s.frames); }, true, definitions::frames},
+    {Holds::sample, "Max in the warm-up left out",
      [](S s) { return exact(s.leftOut ? s.leftOut->max : std::nullopt); }},
-    {"Deadline (ns)", [](S s) { return exact(s.deadline); }},
-    {"Missed deadlines", [](S s) { return lateness(s, s.missedDeadlines); }, false,
+    {Holds::time, "Deadline", [](S s) { return exact(s.deadline); }},
+    {Holds::count, "Missed deadlines", [](S s) { return lateness(s, s.missedDeadlines); }, false,
      definitions::missedDeadlines, 4},
-    {"Late cycles", [](S s) { return lateness(s, s.of(&ReplySummary::lateCycles)); }, false,
-     definitions::lateCycles, 5},
-    {"Lost", [](S s) { return exact(s.lost); }, true, definitions::lost, lostInRoundTrips,
-     definitions::lostReplies},
-    {"  dropped on the sender",
+    {Holds::count, "Late cycles", [](S s) { return lateness(s, s.of(&ReplySummary::lateCycles)); },
+     false, definitions::lateCycles, 5},
+    {Holds::count, "Lost", [](S s) { return exact(s.lost); }, true, definitions::lost,
+     lostInRoundTrips, definitions::lostReplies},
+    {Holds::count, "  dropped on the sender",
      [](S s) { return exact(s.fates ? std::optional(s.fates->dropped()) : std::nullopt); }},
-    {"Outside the gate", [](S s) { return exact(s.fates ? s.fates->outsideGate : std::nullopt); }},
-    {"Duplicates", [](S s) { return exact(s.duplicates); }, false, definitions::duplicates, 7,
-     definitions::duplicateReplies},
-    {"Reordered", [](S s) { return exact(s.reordered); }, false, definitions::reordered, 8,
-     definitions::reorderedReplies},
-    {"Period (ns)", [](S s) { return exact(s.periodNs); }, false, definitions::period},
-    {"Longest interval (ns)", [](S s) { return exact(s.of(&CycleSummary::longestInterval)); },
-     false, definitions::longestInterval},
-    {"Frequency offset (ppm)",
+    {Holds::count, "Outside the gate",
+     [](S s) { return exact(s.fates ? s.fates->outsideGate : std::nullopt); }},
+    {Holds::count, "Duplicates", [](S s) { return exact(s.duplicates); }, false,
+     definitions::duplicates, 7, definitions::duplicateReplies},
+    {Holds::count, "Reordered", [](S s) { return exact(s.reordered); }, false,
+     definitions::reordered, 8, definitions::reorderedReplies},
+    {Holds::time, "Period", [](S s) { return exact(s.periodNs); }, false, definitions::period},
+    {Holds::time, "Longest interval",
+     [](S s) { return exact(s.of(&CycleSummary::longestInterval)); }, false,
+     definitions::longestInterval},
+    {Holds::count, "Frequency offset (ppm)",
      [](S s) { return oneDecimal(s.of(&CycleSummary::frequencyOffsetPpm)); }, false,
      definitions::frequencyOffset},
-    {"Timestamp resolution (ns)", [](S s) { return exact(s.resolution); }, false,
+    {Holds::time, "Timestamp resolution", [](S s) { return exact(s.resolution); }, false,
      definitions::resolution},
 };
 
@@ -147,16 +188,17 @@ std::optional<double> valueOf(const TableCell& cell) {
     return cell.kind == TableCell::Kind::number ? std::optional(cell.value) : std::nullopt;
 }
 
-TableCell differenceOf(std::optional<double> value, std::optional<double> base) {
+TableCell differenceOf(std::optional<double> value, std::optional<double> base, int decimals) {
     if (!value || !base) {
         return TableCell::unknown();
     }
     const double difference = *value - *base;
-    return TableCell::number(difference,
-                             (difference >= 0.05 ? "+" : "") + formatNumber(difference, 1));
+    return TableCell::number(difference, (difference * std::pow(10, decimals) >= 0.5 ? "+" : "") +
+                                             formatNumber(difference, decimals));
 }
 
-void addBaseline(Table& table, std::span<const Picked> runs, std::size_t baseline) {
+void addBaseline(Table& table, std::span<const Picked> runs, std::size_t baseline,
+                 const std::map<std::size_t, int>& decimals) {
     const Table plain = table;
     // From the right, so that the columns still to do keep their places.
     for (std::size_t index = runs.size(); index-- > 0;) {
@@ -169,8 +211,10 @@ void addBaseline(Table& table, std::span<const Picked> runs, std::size_t baselin
         for (std::size_t row = 0; row < table.rows.size(); ++row) {
             const std::optional<double> own = valueOf(plain.rows[row][index + 1]);
             const auto base = alike ? valueOf(plain.rows[row][baseline + 1]) : std::nullopt;
-            table.rows[row].insert(table.rows[row].begin() + after,
-                                   {differenceOf(own, base), TableCell::ratio(own, base)});
+            table.rows[row].insert(
+                table.rows[row].begin() + after,
+                {differenceOf(own, base, decimals.contains(row) ? decimals.at(row) : 1),
+                 TableCell::ratio(own, base)});
         }
     }
     table.notes.push_back(
@@ -259,7 +303,8 @@ std::vector<std::string> warningsAbout(std::span<const Picked> runs) {
     return warnings;
 }
 
-Table comparisonTable(std::span<const Picked> runs, std::optional<std::size_t> baseline) {
+Table comparisonTable(std::span<const Picked> runs, std::optional<std::size_t> baseline,
+                      TableUnits units) {
     Table table{.header = distinctLabels(runs), .notes = comparisonNotes(runs)};
     table.header.insert(table.header.begin(), metricTitles(runs));
     if (metricsOf(runs).size() > 1) {
@@ -272,6 +317,14 @@ Table comparisonTable(std::span<const Picked> runs, std::optional<std::size_t> b
         runs, [](const Picked& each) { return each.measurement().metric == Metric::roundTrip; });
     const bool anyFrames = std::ranges::any_of(
         runs, [](const Picked& each) { return traitsOf(each.measurement().metric).isOfFrames; });
+    std::vector<TableCell> sizes;
+    for (const Picked& picked : runs) {
+        const Statistics& own = picked.measurement().summary.statistics;
+        sizes.push_back(exact(own.max ? std::optional(std::max(*own.max, -own.min.value_or(0)))
+                                      : std::nullopt));
+    }
+    const TimeUnit ofSamples = unitOf(sizes);
+    std::map<std::size_t, int> decimals;
     for (const Row& row : roundTrips ? roundTripRows() : rows) {
         std::vector<TableCell> cells{labelOf(row, anyFrames)};
         bool known = false;
@@ -283,6 +336,13 @@ Table comparisonTable(std::span<const Picked> runs, std::optional<std::size_t> b
             }
         }
         if (known || row.always) {
+            if (row.holds != Row::Holds::count) {
+                decimals[table.rows.size()] =
+                    convert(cells, units == TableUnits::nanoseconds ? TimeUnit{"ns"}
+                                   : row.holds == Row::Holds::sample
+                                       ? ofSamples
+                                       : unitOf({cells.begin() + 1, cells.end()}));
+            }
             table.rows.push_back(std::move(cells));
         }
         if (row.placeInRoundTrips == lostInRoundTrips) {
@@ -296,7 +356,7 @@ Table comparisonTable(std::span<const Picked> runs, std::optional<std::size_t> b
         }
     }
     if (baseline && runs.size() > 1) {
-        addBaseline(table, runs, *baseline);
+        addBaseline(table, runs, *baseline, decimals);
     }
     return table;
 }

@@ -3,17 +3,26 @@
 #include "core/model/run.h"
 #include "core/tables/table.h"
 
+#include "core/tables/table_text.h"
 #include <span>
 
 namespace takt {
 
 inline constexpr const char* differentMetricsNote = "These measure different things.";
 
+/// CSV is for programs, which need one unit whatever the values.
+enum class TableUnits { suited, nanoseconds };
+
+inline TableUnits unitsFor(TableFormat format) {
+    return format == TableFormat::csv ? TableUnits::nanoseconds : TableUnits::suited;
+}
+
 /// A column for each run. The first five rows are those of study A's table; loss stands below
 /// them, because dropped frames make the statistics look better. Round trips start as study B's
 /// does. With a baseline, each other run is followed by its difference from that, and its ratio to
 /// it.
-Table comparisonTable(std::span<const Picked> runs, std::optional<std::size_t> baseline = {});
+Table comparisonTable(std::span<const Picked> runs, std::optional<std::size_t> baseline = {},
+                      TableUnits units = TableUnits::suited);
 
 /// The headline statistics with a row for each run, for more runs than fit side by side.
 Table overviewTable(std::span<const Picked> runs, std::optional<std::size_t> baseline = {});

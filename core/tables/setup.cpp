@@ -7,11 +7,20 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include "core/tables/setting_words.h"
 #include <algorithm>
 #include <set>
 
 namespace takt {
 namespace {
+
+std::string titleOf(const Setting& setting, SettingNames names) {
+    return names == SettingNames::words ? settingTitle(setting) : setting.name();
+}
+
+std::string valueOf(const Setting& setting, const std::string& value, SettingNames names) {
+    return names == SettingNames::words ? settingValue(setting, value) : value;
+}
 
 /// Without those by which a plan or a monitor numbers its runs.
 void addDifferingTags(Table& table, std::span<const Picked> runs) {
@@ -29,22 +38,26 @@ void addDifferingTags(Table& table, std::span<const Picked> runs) {
 
 } // namespace
 
-Table setupTable(const Run& run) {
+Table setupTable(const Run& run, SettingNames names) {
     std::vector<Setting> settings;
     for (const auto& [name, setting] : wholeSetup(run)) {
-        settings.push_back(setting);
+        if (names == SettingNames::keys || !isBookkeeping(setting)) {
+            settings.push_back(setting);
+        }
     }
     std::ranges::stable_partition(settings, &Setting::isAstray);
     const bool anyAsked =
         std::ranges::any_of(settings, [](const Setting& each) { return each.asked.has_value(); });
     Table table{.header = {"Setting", "In force"}};
     for (const Setting& each : settings) {
-        const std::string then = each.changedTo() ? "; after the run: " + *each.changedTo() : "";
+        const std::string then =
+            each.changedTo() ? "; after the run: " + valueOf(each, *each.changedTo(), names) : "";
         table.rows.push_back(
-            {{each.name()}, {.text = each.inForce() + then, .alarming = each.isAstray()}});
+            {{titleOf(each, names)},
+             {.text = valueOf(each, each.inForce(), names) + then, .alarming = each.isAstray()}});
         if (anyAsked) {
             table.rows.back().insert(table.rows.back().begin() + 1,
-                                     TableCell{each.asked.value_or("")});
+                                     TableCell{valueOf(each, each.asked.value_or(""), names)});
         }
     }
     if (anyAsked) {
@@ -53,35 +66,36 @@ Table setupTable(const Run& run) {
     return table;
 }
 
-Table setupDifferences(std::span<const Picked> runs) {
+Table setupDifferences(std::span<const Picked> runs, SettingNames names) {
     std::vector<ComparableSetup> setups;
-    std::set<std::string> names;
+    std::map<std::string, Setting> all;
     for (const Picked& picked : runs) {
         for (const auto& setting : setups.emplace_back(picked.run).settings()) {
-            names.insert(setting.first);
+            all.insert(setting);
         }
     }
     Table table{.header = distinctLabels(runs)};
     table.header.insert(table.header.begin(), "Setting");
     std::vector<std::string> uncompared;
-    for (const std::string& name : names) {
-        std::vector<TableCell> cells{{name}};
+    for (const auto& [name, setting] : all) {
+        std::vector<TableCell> cells{{titleOf(setting, names)}};
         std::set<std::optional<std::string>> tokens;
         for (const ComparableSetup& own : setups) {
-            cells.push_back({own.text(name).value_or(TableCell::unknown().text)});
+            cells.push_back(
+                {valueOf(setting, own.text(name).value_or(TableCell::unknown().text), names)});
             tokens.insert(own.token(name));
         }
         const bool unknown = tokens.erase(std::nullopt) > 0;
         if (tokens.size() > 1) {
             table.rows.push_back(std::move(cells));
         } else if (unknown) {
-            uncompared.push_back(name);
+            uncompared.push_back(cells[0].text);
         }
     }
     addDifferingTags(table, runs);
     std::ranges::sort(table.rows, {}, [](const auto& row) { return row.front().text; });
     if (table.rows.empty()) {
-        table.notes.emplace_back(names.empty() && tagKeys(runs).empty()
+        table.notes.emplace_back(all.empty() && tagKeys(runs).empty()
                                      ? "Nothing is recorded of how these runs were set up."
                                      : "Nothing that is recorded of their set-up differs.");
     }

@@ -5,6 +5,7 @@
 #include "core/tables/comparison.h"
 #include "core/tables/spike_words.h"
 
+#include "core/tables/setting_words.h"
 #include <fmt/format.h>
 
 namespace takt {
@@ -19,7 +20,9 @@ std::string differencesFrom(const Run& worst, const Run& run) {
     std::vector<std::string> changes;
     for (const auto& [name, setting] : either) {
         if (setting.asked && base.token(name) != own.token(name)) {
-            changes.push_back(own.text(name) ? name + " = " + *own.text(name) : "no " + name);
+            changes.push_back(
+                settingTitle(setting) +
+                (own.text(name) ? " " + settingValue(setting, *own.text(name)) : " not set"));
         }
     }
     for (const auto& [key, value] : run.campaign ? run.campaign->coordinates : KeyValues()) {
@@ -80,6 +83,22 @@ Table spikeTable(std::span<const Spike> spikes) {
                        : TableCell::unknown(),
              culprit ? TableCell{culprit->name} : TableCell::unknown(),
              culprit ? TableCell::duration(culprit->time) : TableCell::unknown()});
+    }
+    return table;
+}
+
+Table payloadTable(const Spike& spike) {
+    constexpr std::size_t digitsInGroup = 8;
+    Table table{.header = {"Since it was due", "Direction", "Bytes"}};
+    for (std::size_t index = 0; index < std::min(spike.payloads.size(), spike.frames.size());
+         ++index) {
+        std::string bytes;
+        for (std::size_t at = 0; at < spike.payloads[index].size(); at += digitsInGroup) {
+            bytes += spike.payloads[index].substr(at, digitsInGroup) + " ";
+        }
+        const Spike::KeptFrame& frame = spike.frames[index];
+        table.rows.push_back(
+            {TableCell::duration(frame.time), {frame.outbound ? "sent" : "received"}, {bytes}});
     }
     return table;
 }

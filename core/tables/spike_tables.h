@@ -14,4 +14,7 @@ Table spikeTable(std::span<const Spike> spikes);
 /// from the worst. No rows unless there are two or more.
 Table rankingTable(std::span<const Picked> runs);
 
+/// The kept frames, with their bytes.
+Table payloadTable(const Spike& spike);
+
 } // namespace takt

@@ -30,6 +30,9 @@ Series within(Series series, Along along, Span span, const Progress& progress) {
         summary.missedDeadlines = countAbove(*part, *summary.deadline);
     }
     series.samples = part;
+    for (Series& thread : series.threads) {
+        thread = within(thread, along, span, progress.silent());
+    }
     return series;
 }
 

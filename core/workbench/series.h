@@ -24,6 +24,8 @@ struct Series {
     std::vector<Sample> worstKept;
     /// Set if the samples are not simply the picked measurement's: a span, or another view.
     std::optional<Measurement> derived;
+    /// Of a wake-up test's threads that count as one: each by itself.
+    std::vector<Series> threads;
     /// The whole capture, if it was asked for.
     std::shared_ptr<const Wire> wire;
     std::shared_ptr<const GateCheck> gates;

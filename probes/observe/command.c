@@ -170,39 +170,39 @@ static bool run_loop(struct observer* observer, const struct observe_config* con
     return clock_step_ns() == 0 && (config->duration_ns == 0 || now_ns > observer->end_ns);
 }
 
-static bool run(const struct observe_config* config, struct failure* failure) {
-    static struct observer observer;
+static bool run(struct observer* observer, const struct observe_config* config,
+                struct failure* failure) {
     const struct spike_config* spike = &config->session.spike;
-    observer.keeper.tap = &observer.tap;
-    observer.keeper.output = &observer.output;
-    observer.keeper.worst_count = (size_t)spike->count;
+    observer->keeper.tap = &observer->tap;
+    observer->keeper.output = &observer->output;
+    observer->keeper.worst_count = (size_t)spike->count;
     struct facts facts = {0};
     session_describe("observe", nanos_tai_offset_s(), &facts);
     facts_add(&facts, "interface", "%s", config->interface);
     stop_on_signals();
     if (spike->folder != NULL) {
-        observer.keeper.pages = pages_open(spike->folder, failure);
+        observer->keeper.pages = pages_open(spike->folder, failure);
     }
-    if ((spike->folder != NULL && observer.keeper.pages == NULL) ||
-        !tap_open(&observer.tap, config->interface, config->filter, failure) ||
-        !output_open(&observer.output, config->session.output, failure)) {
+    if ((spike->folder != NULL && observer->keeper.pages == NULL) ||
+        !tap_open(&observer->tap, config->interface, config->filter, failure) ||
+        !output_open(&observer->output, config->session.output, failure)) {
         return false;
     }
-    output_text(&observer.output, TAKT_RECORD_HELLO, &facts);
-    output_ready(&observer.output);
-    output_flush(&observer.output);
+    output_text(&observer->output, TAKT_RECORD_HELLO, &facts);
+    output_ready(&observer->output);
+    output_flush(&observer->output);
     if (config->session.await_start) {
-        await_start(&observer);
+        await_start(observer);
     }
-    const bool whole = run_loop(&observer, config);
+    const bool whole = run_loop(observer, config);
 
     facts = (struct facts){0};
     session_describe_end(NULL, whole, &facts);
     if (clock_step_ns() != 0) {
         facts_add(&facts, "clock_step_ns", "%" PRId64, clock_step_ns());
     }
-    output_text(&observer.output, TAKT_RECORD_END, &facts);
-    return output_close(&observer.output, failure);
+    output_text(&observer->output, TAKT_RECORD_END, &facts);
+    return output_close(&observer->output, failure);
 }
 
 enum exit_status observe_command(int argc, char** argv) {
@@ -237,5 +237,12 @@ enum exit_status observe_command(int argc, char** argv) {
         failure_set(&failure, "observe needs --interface and --output.");
         return failure_exit(&failure, STATUS_BAD_USAGE);
     }
-    return run(&config, &failure) ? STATUS_DONE : failure_exit(&failure, STATUS_SYSTEM_FAILED);
+    /* Not static, or every command that locks its memory would lock this too. */
+    struct observer* observer = calloc(1, sizeof *observer);
+    if (observer == NULL) {
+        failure_set(&failure, "There is not enough memory.");
+    }
+    const bool done = observer != NULL && run(observer, &config, &failure);
+    free(observer);
+    return done ? STATUS_DONE : failure_exit(&failure, STATUS_SYSTEM_FAILED);
 }

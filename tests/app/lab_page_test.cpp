@@ -10,6 +10,7 @@
 
 #include <QAbstractButton>
 #include <QApplication>
+#include <QCheckBox>
 #include <QComboBox>
 #include <QLineEdit>
 #include <QPlainTextEdit>
@@ -62,11 +63,16 @@ TEST_CASE_METHOD(Lab, "from an empty window, a plan is filled in, checked and ru
     CHECK(label("Readiness") == "Add a device, or open a plan.");
     click("Add device…");
     type("Device's name", "<b>here");
-    type("Device's interface", "lo");
-    QTest::keyClick(&part<QLineEdit>("Device's interface"), Qt::Key_Return);
+    auto& interfaces = part<QComboBox>("Device's interface");
+    interfaces.showPopup();
+    waitUntil([&] { return interfaces.findText("lo") >= 0; });
+    interfaces.hidePopup();
+    choose("Device's interface", "lo");
+    click("Add");
     click("Check device");
     waitUntil([&] { return part<QTextBrowser>("Findings").toPlainText().contains("<b>here"); });
-    CHECK_THAT(banner("Plan error"), contains("'address' in [test] is missing"));
+    CHECK_THAT(banner("Plan error"), contains("Test > Address is missing"));
+    CHECK(part<QLineEdit>("Address").accessibleDescription() == "Address is missing.");
 
     type("Address", "127.0.0.1:7788");
     choose("Receiver", "<b>here");
@@ -325,4 +331,70 @@ TEST_CASE_METHOD(Lab, "a shipped plan is not saved over, however it was opened")
     chooseFile(folder / "mine.toml");
     awaitLabel("Plan file", "mine.toml");
     CHECK(readFile(folder / "mine.toml") == readFile(resourceDir() / "plans/loopback.toml"));
+}
+
+TEST_CASE_METHOD(Lab, "an error in another configuration is found by its field") {
+    open("count = 5\n[configurations.a]\n[configurations.b]\ntuning.here.tbf = [{ rate = '1Mbit', "
+         "burst = 3 }]\n");
+    CHECK_THAT(banner("Plan error"),
+               contains("Queues and shapers > tbf 1: Burst must be a whole number"));
+    click("Show the field");
+    CHECK(part<QComboBox>("Configuration").currentText() == "b");
+    type("tbf 1: Burst", "3000");
+    CHECK(button("Check").isEnabled());
+    CHECK(part<QLineEdit>("tbf 1: Burst").accessibleDescription().isEmpty());
+}
+
+TEST_CASE_METHOD(Lab, "streams are added in the form, drawn in the diagram, and all shown live") {
+    SKIP_UNLESS(isPrivate, noPrivateNetwork);
+    open("count = 600000\n");
+    click("Add stream…");
+    type("Stream's name", "slow");
+    click("Add");
+    type("Period", "5ms");
+    CHECK(part<QWidget>("Diagram").accessibleDescription() ==
+          "here to 127.0.0.1:7788: main, every 1 ms; slow, every 5 ms");
+    click("Check");
+    click("Start");
+    waitUntil([&] {
+        return std::ranges::count_if(figure("Live time plot").panels.at(0).curves,
+                                     &Curve::isOfSamples) == 2;
+    });
+    CHECK_THAT(figure("Live time plot").panels[0].curves[1].label, contains("slow"));
+    click("Stop");
+    button("Show the run");
+}
+
+TEST_CASE_METHOD(Lab, "a running program is watched by choosing its interface and its stream") {
+    SKIP_UNLESS(isPrivate, noPrivateNetwork);
+    const BackgroundSend sender(
+        {"--udp", "127.0.0.1:7788", "--period", "50ms", "--count", "1200", "-o", folder / "sent"});
+    click("Watch my program…");
+    click("Look");
+    waitUntil([&] { return part<QComboBox>("Stream").count() > 1; });
+    CHECK(part<QComboBox>("Interface").currentText() == "lo");
+    CHECK_THAT(part<QComboBox>("Stream").currentText().toStdString(), contains("7788"));
+    part<QCheckBox>("Trace the kernel").setChecked(false);
+    type("For", "2 s");
+    click("Watch");
+    click("Show the run");
+    CHECK(workbench.runs().at(0).measurements.at(0).summary.periodNs == 50e6);
+    CHECK_THAT(label("Reason for the verdict"), contains("late"));
+}
+
+TEST_CASE_METHOD(Lab, "a plan with a schedule is monitored from the window") {
+    SKIP_UNLESS(isPrivate, noPrivateNetwork);
+    open("count = 50\n");
+    click("Schedule");
+    part<QCheckBox>("Schedule").click();
+    click("Check");
+    trigger("Monitor on its schedule");
+    waitUntil([&] {
+        return !workbench.runs().empty() && workbench.runs()[0].state == RunState::complete;
+    });
+    trigger("Monitor");
+    CHECK(workbench.runs()[0].campaign->round);
+    trigger("Stop");
+    trigger("Lab");
+    waitUntil([&] { return button("Check").isEnabled(); });
 }

@@ -1,8 +1,9 @@
-#include "app/gui/lab/plan/plan_fields.h"
+#include "app/gui/lab/plan/field_edits.h"
 #include "core/lab/plan/plan_edit.h"
 #include "core/workbench/locations.h"
 #include "tests/support/catch.h"
 #include "tests/support/files.h"
+#include <set>
 
 using namespace takt;
 using namespace takt::test;
@@ -22,8 +23,18 @@ PlanText shipped(const std::string& name) {
     return PlanText(readFile(resourceDir() / "plans" / name));
 }
 
-const gui::Field& field(const std::string& label) {
-    return *std::ranges::find(gui::planFields(), label, &gui::Field::label);
+PlanText typedInto(PlanText plan, const gui::FormScope& scope,
+                   const std::vector<std::pair<QString, QString>>& entries) {
+    for (const auto& [name, value] : entries) {
+        plan = gui::edited(plan, scope, gui::fieldNamed(plan, scope, name).value(), value);
+    }
+    return plan;
+}
+
+PlanText begun() {
+    return PlanText(
+        "name = 'x'\ndevices.a = { local = true, interface = 'eth0' }\n[test]\nkind = 'periodic'\n"
+        "sender = 'a'\nperiod = '1ms'\ncount = 5\naddress = '192.0.2.2:9'\n");
 }
 
 } // namespace
@@ -95,34 +106,64 @@ TEST_CASE("names, counts and comments need no new check, and all else does") {
 }
 
 TEST_CASE("every field of the form reads back what it wrote, in each shipped plan") {
-    const PlanText plan = shipped(
-        GENERATE("study-a.toml", "loopback.toml", "margin-finder.toml", "etf-two-queues.toml"));
-    std::vector<std::optional<std::string>> scopes{std::nullopt};
-    std::ranges::copy(plan.keys({"configurations"}), std::back_inserter(scopes));
-    for (const std::optional<std::string>& configuration : scopes) {
-        for (const gui::Field& each : gui::planFields()) {
-            const gui::PlanScope scope(plan, configuration);
-            const gui::FieldState state = scope.read(each);
-            if (!state.applies || state.beyondForm) {
+    using enum lab::PlanKey::Control;
+    const PlanText plan =
+        shipped(GENERATE("study-a.toml", "study-b.toml", "three-classes.toml", "my-program.toml"));
+    const std::vector<std::string> names = plan.keys({"configurations"});
+    for (const gui::FormScope& scope :
+         {gui::FormScope(), {names.empty() ? std::nullopt : std::optional(names[0])}}) {
+        for (const gui::Field& each : gui::fieldsOf(plan, scope)) {
+            const auto control = each.key->control;
+            if (control == tables) {
                 continue;
             }
-            const bool tick =
-                each.kind == gui::Field::Kind::flag || each.kind == gui::Field::Kind::table;
-            const QString value = !tick ? "7" : state.value == "true" ? "false" : "true";
-            const PlanText edited = scope.write(each, value);
-            CAPTURE(each.label, configuration.value_or(""), edited.text());
-            const QString read = gui::PlanScope(edited, configuration).read(each).value;
+            const bool tick = control == flag || control == table || control == setting;
+            const QString value = control == pairs       ? "x=7"
+                                  : !tick                ? "7"
+                                  : each.value == "true" ? "false"
+                                                         : "true";
+            const PlanText edited = gui::edited(plan, scope, each, value);
+            CAPTURE(each.name.toStdString(), scope.configuration.value_or(""), edited.text());
+            const QString read = gui::fieldNamed(edited, scope, each.name).value().value;
             CHECK((read.isEmpty() ? "false" : read.toStdString()) == value.toStdString());
             CHECK(std::ranges::count(edited.text(), '#') == std::ranges::count(plan.text(), '#'));
         }
     }
 }
 
+TEST_CASE("the form has a field for every key that a plan can have") {
+    using enum lab::PlanKey::Control;
+    std::set<std::string> offered;
+    const gui::FormScope scope{.load = "busy"};
+    for (const char* kind : {"periodic", "round-trip", "observe"}) {
+        PlanText plan = typedInto(begun().without({"test", "sender"}).with({"loads", "busy"}, "{}"),
+                                  {}, {{"Kind", kind}});
+        plan = plan.with({"test", kind == std::string("observe") ? "device"
+                                  : kind[0] == 'r'               ? "client"
+                                                                 : "sender"},
+                         "'a'");
+        for (const gui::Field& each : gui::fieldsOf(plan, scope)) {
+            const bool opens = each.key->control == table || each.key->control == tables;
+            PlanText opened = opens ? gui::edited(plan, scope, each, "true") : plan;
+            opened = each.name == "Capture"
+                         ? typedInto(opened, scope, {{"Capture: Method", "live"}})
+                         : opened;
+            for (const gui::Field& inner :
+                 opens ? gui::fieldsOf(opened, scope) : std::vector{each}) {
+                offered.insert(inner.key->path);
+            }
+        }
+    }
+    for (const lab::PlanKey& key : lab::planKeys()) {
+        CAPTURE(key.path);
+        // Devices have a dialog, and the holders are chosen from lists.
+        CHECK((offered.contains(key.path) || key.table() == "devices" || key.control == holder));
+    }
+}
+
 TEST_CASE("a configuration's tuning changes that configuration alone") {
-    PlanText plan = shipped("study-a.toml");
-    plan = gui::PlanScope(plan, {}).write(field("etf"), "true");
-    plan = gui::PlanScope(plan, "normal").write(field("Offload"), "true");
-    plan = gui::PlanScope(plan, "normal").write(field("phc2sys"), "false");
+    PlanText plan = typedInto(shipped("study-a.toml"), {}, {{"etf", ""}});
+    plan = typedInto(plan, {"normal"}, {{"etf 1: Offload", "true"}, {"phc2sys", "false"}});
     const lab::Plan parsed = lab::parsePlan(plan.text(), "");
     const lab::Tuning& normal = parsed.cells.at(1).tuningOf("talker");
     CHECK(normal.queues.at(0).queue == 0);
@@ -131,4 +172,61 @@ TEST_CASE("a configuration's tuning changes that configuration alone") {
     CHECK_FALSE(normal.phc2sys);
     CHECK(parsed.cells.at(0).tuningOf("talker").phc2sys);
     CHECK_FALSE(plan.value({"tuning", "talker", "etf", "offload"}));
+}
+
+TEST_CASE("ticking launch time puts the frames on etf's queue, and changes no more than etf "
+          "between runs") {
+    PlanText plan =
+        begun().with({"configurations", "etf"}, "{}").with({"configurations", "normal"}, "{}");
+    plan = typedInto(plan, {"etf"}, {{"Launch time", "true"}});
+    const lab::Plan parsed = lab::parsePlan(plan.text(), "");
+    for (const lab::Cell& cell : parsed.cells) {
+        const lab::RootQdisc& root = cell.tuningOf("a").root.value();
+        const auto ofStream = static_cast<std::size_t>(
+            root.classOfPriority.at(static_cast<std::size_t>(cell.streams[0].priority)));
+        CHECK(root.queuesOfClass.at(ofStream).first ==
+              parsed.cells[0].tuningOf("a").queues.at(0).queue);
+        CHECK(cell.streams[0].fifo == 80);
+    }
+    CHECK(parsed.cells[1].tuningOf("a").queues.empty());
+    CHECK_FALSE(parsed.cells[1].streams[0].margin);
+
+    plan = typedInto(plan, {"etf"}, {{"Launch time", "false"}});
+    CHECK(lab::parsePlan(plan.text(), "").cells[0].tuningOf("a").queues.empty());
+}
+
+TEST_CASE("lists, pairs and commands are taken as people type them") {
+    const PlanText plan = typedInto(begun(), {},
+                                    {{"Periods", "500 us,1 ms"},
+                                     {"mqprio", "true"},
+                                     {"taprio", "true"},
+                                     {"taprio: Map", "2 2 1 0"},
+                                     {"taprio: Gate entry", ""},
+                                     {"taprio: Gate entry 3: For", "50us"},
+                                     {"taprio: Gate entry 1", ""},
+                                     {"Offloads", "gro off, tso = off"},
+                                     {"Limits", "true"},
+                                     {"Limits: Require", "max <= 5 us; lost<=0"}});
+    const lab::Plan parsed = lab::parsePlan(plan.text(), "");
+    CHECK(parsed.cells.at(0).streams[0].periodNs == 500'000);
+    CHECK(parsed.cells.at(1).limits.at(0).text == "max <= 5 us");
+    CHECK(parsed.cells[0].tuningOf("a").root.value().kind == "taprio");
+    CHECK(plan.items({"tuning", "a", "taprio", "schedule"}).at(1) ==
+          R"({ open = [0], for = "50us" })");
+    CHECK(plan.written({"tuning", "a", "offloads"}) == "{ gro = false, tso = false }");
+
+    const QString command = R"(./loop --name "cell 7")";
+    const PlanText observing = typedInto(begun(), {}, {{"Kind", "observe"}, {"Program", command}});
+    CHECK(lab::parsePlan(observing.text(), "").cells.at(0).observe->program ==
+          std::vector<std::string>{"./loop", "--name", "cell 7"});
+    CHECK(gui::fieldNamed(observing, {}, "Program").value().value == command);
+}
+
+TEST_CASE("one of a list of tables is changed, however the list is written") {
+    CHECK(PlanText("l = [\n { a = 1 }, # one\n { a = 2 },\n]")
+              .withItem({"l"}, 0, "{ a = 3 }")
+              .text() == "l = [\n { a = 3 }, # one\n { a = 2 },\n]");
+    const PlanText headers("[[t.l]]\na = 1\n[[t.l]]\na = [2]\n");
+    CHECK(headers.withItem({"t", "l"}, 2, "{ a = 3 }").items({"t", "l"}) ==
+          std::vector<std::string>{"{ a = 1 }", "{ a = [2] }", "{ a = 3 }"});
 }

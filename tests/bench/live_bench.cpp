@@ -45,9 +45,9 @@ TEST_CASE("live capture beside tcpdump", "[live]") {
         std::atomic<bool> listening = false;
         const lab::Listener listener{.onLive = [&](const lab::Live& live) {
             listening = true;
-            if (live.samples) {
+            if (!live.samples.empty()) {
                 QMetaObject::invokeMethod(&view, [&view, live] {
-                    view.showSeries({{live.recent, live.samples}}, {.kind = FigureKind::time});
+                    view.showSeries({{{live.recent}, live.samples[0]}}, {.kind = FigureKind::time});
                 });
             }
         }};

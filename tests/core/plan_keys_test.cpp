@@ -35,7 +35,8 @@ TEST_CASE("the manual has every plan key and each of its words, and lists no oth
         INFO(key.path);
         known.emplace(key.name());
         CHECK(named.contains(std::string(key.name())));
-        for (const std::string& word : matchesIn(key.words, R"(\S+)")) {
+        for (const std::string& word :
+             matchesIn(key.control == lab::PlanKey::Control::word ? key.usual : "", R"(\S+)")) {
             INFO(word);
             CHECK(named.contains(word));
         }

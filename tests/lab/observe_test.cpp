@@ -52,7 +52,7 @@ struct Observer : LocalLab {
 std::set<std::string> streamsOf(const Json& run) {
     std::set<std::string> streams;
     for (const Json& each : run["measurements"]) {
-        streams.insert(Json{each["name"], each["frames"], each["lost"], each["counter"]}.dump());
+        streams.insert(Json{each["name"], each["frames"], each["lost"], each["period_ns"]}.dump());
     }
     return streams;
 }
@@ -128,22 +128,29 @@ TEST_CASE_METHOD(Observer, "a sweep and limits work with the user's own sender")
 }
 
 TEST_CASE_METHOD(Observer,
-                 "EtherCAT frames are paired with their replies, and a lost one is counted") {
+                 "EtherCAT and ping are paired with their replies, and a lost one is counted") {
     SKIP_UNLESS(enterPrivateNetwork(), noPrivateNetwork);
     Records records;
     for (std::int64_t cycle = 0; cycle < 300; ++cycle) {
-        const std::int64_t time = today + 5 * cycle * millisecond;
-        records.push_back({time, ethercatFrame(cycle, 0)});
+        const std::int64_t time = today + 10 * cycle * millisecond;
+        records.insert(records.end(),
+                       {{time, ethercatFrame(cycle, 0)}, {time, echoFrame(false, cycle)}});
         if (cycle != 150) {
-            records.push_back({time + 100'000, ethercatFrame(cycle, 3), 1});
+            std::string pong = echoFrame(true, cycle);
+            pong.replace(0, 12, big(0x020000000001, 6) + big(0x020000000002, 6));
+            records.insert(records.end(), {{time + 100'000, ethercatFrame(cycle, 3), 1},
+                                           {time + 100'000, pong, 1}});
         }
     }
     const Json all = replay(records)["measurements"];
-    const auto trip =
-        std::ranges::find_if(all, [](const Json& each) { return each["metric"] == "round_trip"; });
-    REQUIRE(trip != all.end());
-    CHECK((*trip)["stats"]["count"] == 299);
-    CHECK((*trip)["lost"] == 1);
+    for (const char* metric : {"response_time", "round_trip"}) {
+        CAPTURE(metric);
+        const auto trip =
+            std::ranges::find_if(all, [&](const Json& each) { return each["metric"] == metric; });
+        REQUIRE(trip != all.end());
+        CHECK((*trip)["stats"]["count"] == 299);
+        CHECK((*trip)["lost"] == 1);
+    }
 }
 
 TEST_CASE_METHOD(Observer,

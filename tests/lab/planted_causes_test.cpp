@@ -66,15 +66,18 @@ TEST_CASE("a task of higher priority is named, and a campaign shows which tuning
     CHECK(causes["groups"][0]["count"] >= 8);
     CHECK_THAT(causes["groups"][0]["plan_keys"].dump(), contains("fifo"));
     for (const Json& group : causes["groups"]) {
-        CHECK(group["culprit"]["name"] == "planner");
-        CHECK(group["culprit"]["priority"] == 70);
+        // The far end shares the guest's one CPU, so the planner can hold up a reply there too.
+        if (group["cause"] != "wire") {
+            CHECK(group["culprit"]["name"] == "planner");
+            CHECK(group["culprit"]["priority"] == 70);
+        }
     }
 
     const std::string ranking = campaign.run({"compare", "1", "2", "3", "--rank"}).out;
     const std::size_t start = ranking.find('\n') + 1;
     const std::string best = ranking.substr(start, ranking.find('\n', start) - start);
     CHECK(best.starts_with("priority"));
-    CHECK_THAT(best, contains(" none ") && contains("scheduler_priority = 80"));
+    CHECK_THAT(best, contains(" none ") && contains("Real-time priority 80"));
 }
 
 TEST_CASE("a spike's timeline is drawn, and goes to Perfetto with its frames") {

@@ -207,6 +207,7 @@ void printRunJson(const Run& run, std::span<const OtherStream> otherStreams,
     json["measurements"] = Json::array();
     json["streams"] = streamsJson(run);
     json["spikes"] = keepsSpikes(run) ? spikesJson(spikes) : Json();
+    json["device_warnings"] = deviceWarnings(run);
     json["causes"] = run.spikes ? causesJson(*run.spikes) : Json();
     json["events"] = network ? eventsJson(*network) : Json();
     json["events_left_out"] = network ? Json(network->eventsLeftOut) : Json();

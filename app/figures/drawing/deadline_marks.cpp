@@ -40,11 +40,12 @@ void markCallouts(QCPAxisRect& area, std::span<const Tick> callouts, const Theme
 }
 
 void markDeadlines(QCPAxisRect& area, const FigureAxis& axis, Qt::Orientation along,
-                   const Theme& theme, const QFont& font) {
+                   const Theme& theme, int width) {
+    const QFont font = theme.font(11);
     if (axis.deadlines.empty()) {
         return;
     }
-    const QColor colour = theme.shade(0.75F);
+    const QColor colour = theme.shade(0.85F);
     QStringList names;
     for (const Deadline& deadline : axis.deadlines) {
         const double at = axis.place(deadline.ns);
@@ -52,7 +53,7 @@ void markDeadlines(QCPAxisRect& area, const FigureAxis& axis, Qt::Orientation al
         if (at >= axis.range.from && at <= axis.range.to) {
             addLine(area, at, along, colour);
             names << (label.isEmpty() ? QStringList() : QStringList("- - " + label));
-        } else {
+        } else if (!label.isEmpty()) {
             names << label + (at > axis.range.to ? ", above this range" : ", below this range");
         }
     }
@@ -62,7 +63,7 @@ void markDeadlines(QCPAxisRect& area, const FigureAxis& axis, Qt::Orientation al
     text->position->setType(QCPItemPosition::ptAxisRectRatio);
     text->position->setCoords(1, 0);
     text->setPositionAlignment(Qt::AlignRight | Qt::AlignBottom);
-    text->setText(names.join("   "));
+    text->setText(QFontMetrics(font).elidedText(names.join("   "), Qt::ElideRight, width));
     text->setFont(font);
     text->setColor(colour);
 }

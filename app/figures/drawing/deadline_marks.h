@@ -11,7 +11,7 @@ namespace takt {
 /// Draws a dashed line for each of the axis's deadlines that is in range, and names them all above
 /// the plot. `along` is the axis's direction.
 void markDeadlines(QCPAxisRect& area, const FigureAxis& axis, Qt::Orientation along,
-                   const Theme& theme, const QFont& font);
+                   const Theme& theme, int width);
 void markCallouts(QCPAxisRect& area, std::span<const Tick> callouts, const Theme& theme,
                   const QFont& font);
 

@@ -1,40 +1,23 @@
 #include "app/figures/drawing/draw.h"
 
-#include "app/figures/drawing/deadline_marks.h"
-#include "app/figures/drawing/draw_parts.h"
+#include "app/figures/drawing/draw_text.h"
 
 #include <qcustomplot.h>
 
 namespace takt {
 namespace {
 
-// More would leave no room for the plot, and their colours could not be told apart.
-constexpr std::size_t mostInLegend = 16;
+constexpr double noStretch = 1e-6;
 
-/// A campaign's runs all begin alike, and differ in the middle, which eliding would cut out.
-void dropSharedStart(std::vector<Curve>& curves) {
-    for (;;) {
-        const std::size_t comma = curves.front().label.find(", ");
-        const std::string start = curves.front().label.substr(0, comma) + ", ";
-        if (curves.size() < 2 || comma == std::string::npos ||
-            !std::ranges::all_of(
-                curves, [&](const Curve& each) { return each.label.starts_with(start); })) {
-            return;
-        }
-        for (Curve& curve : curves) {
-            curve.label.erase(0, start.size());
-        }
+/// Without a lone curve of samples, which the title names.
+std::vector<Curve> keyOf(const Panel& panel) {
+    std::vector<Curve> curves = panel.keyed ? panel.curves : std::vector<Curve>();
+    if (std::ranges::count_if(curves, &Curve::isOfSamples) == 1 && curves[0].isOfSamples()) {
+        curves.erase(curves.begin());
+    } else if (curves.size() == 1 && !curves[0].heat) {
+        curves.clear();
     }
-}
-
-int widestLabel(const std::vector<Curve>& curves) {
-    int widest = 0;
-    for (const Curve& curve : curves) {
-        widest = std::max(
-            widest,
-            QFontMetrics(fontOf(12)).horizontalAdvance(QString::fromStdString(curve.label)));
-    }
-    return widest;
+    return curves;
 }
 
 class Drawing {
@@ -42,7 +25,8 @@ public:
     Drawing(QCustomPlot& plot, const Figure& figure, const Theme& theme, QSize size)
         : plot_(plot), figure_(figure), theme_(theme), curves_(figure, theme),
           textWidth_(size.width() - 24),
-          panelSize_(textWidth_ / figure.across, size.height() / figure.panelRows()) {
+          panelSize_(textWidth_ / figure.across, size.height() / figure.panelRows()),
+          isMultiple_(figure.panels.size() > 1 && !figure.wantedHeight()) {
         plot_.clearPlottables();
         plot_.clearItems();
         plot_.plotLayout()->clear();
@@ -57,204 +41,187 @@ public:
     }
 
     Drawn draw() {
-        addWrapped(figure_.title, fontOf(13, QFont::DemiBold), theme_.ink);
-        if (figure_.legend.empty()) {
-            auto* leftEdges = new QCPMarginGroup(&plot_);
-            for (const Panel& panel : figure_.panels) {
-                addPanel(panel, *leftEdges);
-            }
-        } else {
-            addGrid();
+        QCPLayoutGrid& page = *plot_.plotLayout();
+        addLines(page, figure_.title, theme_.font(13, QFont::DemiBold), theme_.ink);
+        for (std::size_t count = figure_.panels.size(); count > 0; --count) {
+            drawn_.areas.emplace_back(new QCPAxisRect(&plot_))->setMinimumSize(20, 20);
         }
+        addLegend(page, *drawn_.areas[0], figure_.legend, LegendPlace::above);
+        QCPLayoutGrid* panels = makeGrid();
+        addRow(page, panels, 1);
+        if (shares(&Panel::y)) {
+            panels->addElement(
+                0, 0,
+                makeUprightText(plot_, QString::fromStdString(figure_.panels[0].y.label), theme_));
+            panels->setColumnStretchFactor(0, noStretch);
+        }
+        QCPLayoutGrid* inner = makeGrid();
+        panels->addElement(0, shares(&Panel::y) ? 1 : 0, inner);
+        figure_.legend.empty() ? addStack(*inner) : addGrid(*inner);
+        if (shares(&Panel::x) && figure_.across > 1) {
+            QCPTextElement* label =
+                makeText(plot_, QString::fromStdString(figure_.panels[0].x.label), theme_.font(12),
+                         theme_.ink);
+            label->setTextFlags(Qt::AlignCenter);
+            addText(page, label);
+        }
+        addLegend(page, *drawn_.areas[0], figure_.legend, LegendPlace::below);
+        addLines(page, figure_.caption, theme_.font(12, QFont::DemiBold), theme_.ink);
         for (const auto* notes : {&figure_.markNotes, &figure_.notes}) {
             for (const std::string& note : *notes) {
-                addWrapped(note, fontOf(10), theme_.shade(0.75F));
+                addLines(page, note, theme_.font(10), theme_.shade(0.75F));
             }
         }
         return drawn_;
     }
 
 private:
-    QCPAxisRect& makeArea() {
-        auto* area = drawn_.areas.emplace_back(new QCPAxisRect(&plot_));
-        area->setMinimumSize(20, 20);
-        return *area;
-    }
-
-    void addPanel(const Panel& panel, QCPMarginGroup& leftEdges) {
-        addWrapped(panel.title, titleFont(), theme_.ink);
-        QCPAxisRect& area = makeArea();
-        const bool keyed = panel.keyed && (panel.curves.size() > 1 ||
-                                           (!panel.curves.empty() && panel.curves[0].heat));
-        if (keyed) {
-            addLegend(area, panel.curves, LegendPlace::above);
-        }
-        addRow(&area, panel.height.value_or(1));
-        area.setMarginGroup(QCP::msLeft, &leftEdges);
-        fill(area, panel);
-        if (keyed) {
-            addLegend(area, panel.curves, LegendPlace::below);
-        }
-    }
-
-    /// Small multiples, with the legend that they share.
-    void addGrid() {
-        std::ranges::for_each(figure_.panels, [&](const Panel&) { makeArea(); });
-        addLegend(*drawn_.areas[0], figure_.legend, LegendPlace::above);
+    static QCPLayoutGrid* makeGrid() {
         auto* grid = new QCPLayoutGrid;
-        addRow(grid, 1);
         grid->setRowSpacing(0);
         grid->setColumnSpacing(0);
-        std::vector<QCPMarginGroup*> edges;
-        for (std::size_t place = 0; place < figure_.panels.size(); ++place) {
-            const Panel& panel = figure_.panels[place];
-            const int row = 2 * (static_cast<int>(place) / figure_.across);
-            const int column = static_cast<int>(place) % figure_.across;
-            QCPAxisRect& area = *drawn_.areas[place];
-            QCPTextElement* title = makeText(
-                elided(panel.title, titleFont(), panelSize_.width() - 20), titleFont(), theme_.ink);
-            grid->addElement(row, column, title);
-            grid->addElement(row + 1, column, &area);
-            grid->setRowStretchFactor(row, 1e-6);
-            drawn_.textHeight += column == 0 ? heightOf(*title) : 0;
-            if (row == 0) {
-                edges.push_back(new QCPMarginGroup(&plot_));
-            }
-            area.setMarginGroup(QCP::msLeft, edges.at(static_cast<std::size_t>(column)));
-            fill(area, panel);
+        return grid;
+    }
+
+    static void addRow(QCPLayoutGrid& grid, QCPLayoutElement* element, double stretch) {
+        const int row = grid.rowCount();
+        grid.addElement(row, 0, element);
+        grid.setRowStretchFactor(row, stretch);
+    }
+
+    void addText(QCPLayoutGrid& grid, QCPLayoutElement* element) {
+        addRow(grid, element, noStretch);
+        drawn_.textHeight += element->minimumOuterSizeHint().height();
+    }
+
+    void addLines(QCPLayoutGrid& grid, const std::string& words, const QFont& font,
+                  const QColor& colour) {
+        for (const QString& line :
+             wrapped(words, font, textWidth_ - (&grid == plot_.plotLayout() ? 0 : 18))) {
+            addText(grid, makeText(plot_, line, font, colour));
         }
-        addLegend(*drawn_.areas[0], figure_.legend, LegendPlace::below);
     }
 
-    void addWrapped(const std::string& words, const QFont& font, const QColor& colour) {
-        QTextLayout layout(QString::fromStdString(words), font);
-        QTextOption option;
-        option.setWrapMode(QTextOption::WrapAtWordBoundaryOrAnywhere);
-        layout.setTextOption(option);
-        layout.beginLayout();
-        for (QTextLine line = layout.createLine(); line.isValid() && !words.empty();
-             line = layout.createLine()) {
-            line.setLineWidth(textWidth_);
-            QCPTextElement* text =
-                makeText(layout.text().mid(line.textStart(), line.textLength()), font, colour);
-            addRow(text, 1e-6);
-            drawn_.textHeight += heightOf(*text);
-        }
-        layout.endLayout();
+    /// One label then serves all the panels.
+    bool shares(FigureAxis Panel::*axis) const {
+        return isMultiple_ && std::ranges::all_of(figure_.panels, [&](const Panel& each) {
+                   return !(each.*axis).label.empty() &&
+                          (each.*axis).label == (figure_.panels[0].*axis).label;
+               });
     }
 
-    static int heightOf(const QCPLayoutElement& element) {
-        return element.minimumOuterSizeHint().height();
-    }
-
-    static QString elided(const std::string& text, const QFont& font, int width) {
-        return QFontMetrics(font).elidedText(QString::fromStdString(text), Qt::ElideMiddle, width);
+    std::string titleOf(std::size_t place) const {
+        const std::string& title = figure_.panels[place].title;
+        const bool lettered =
+            isMultiple_ && std::ranges::none_of(figure_.panels, &std::string::empty, &Panel::title);
+        return lettered ? std::string("(") + static_cast<char>('a' + place) + ") " + title : title;
     }
 
     QFont titleFont() const {
-        return fontOf(figure_.title.empty() && figure_.panels.size() == 1 ? 13 : 12,
-                      QFont::DemiBold);
+        return theme_.font(figure_.title.empty() && figure_.panels.size() == 1 ? 13 : 12,
+                           QFont::DemiBold);
     }
 
-    /// Returns the margin that it needs, with the ticks' labels.
-    int addSideLabel(QCPAxisRect& area, const std::string& words) {
-        if (words.empty()) {
-            return 0;
+    /// Without what a neighbour says for it.
+    void fill(std::size_t place) {
+        const auto across = static_cast<std::size_t>(figure_.across);
+        const std::vector<Panel>& all = figure_.panels;
+        Panel panel = all[place];
+        const Panel* below = place + across < all.size() ? &all[place + across] : nullptr;
+        if (shares(&Panel::x) && (below != nullptr || across > 1)) {
+            panel.x.label.clear();
+            panel.x.bare = below != nullptr && below->x.hasScaleOf(panel.x);
         }
-        auto* text = new QCPItemText(&plot_);
-        text->setClipToAxisRect(false);
-        text->position->setAxisRect(&area);
-        text->position->setTypeX(QCPItemPosition::ptAbsolute);
-        text->position->setTypeY(QCPItemPosition::ptAxisRectRatio);
-        text->position->setCoords(8, 0.5);
-        text->setPositionAlignment(Qt::AlignLeft | Qt::AlignVCenter);
-        text->setTextAlignment(Qt::AlignLeft);
-        text->setText(QString::fromStdString(words));
-        text->setFont(fontOf(11));
-        text->setColor(theme_.ink);
-        return QFontMetrics(text->font()).size(0, text->text()).width() + 56;
+        if (shares(&Panel::y)) {
+            panel.y.label.clear();
+            panel.y.bare = place % across > 0 && all[place - 1].y.hasScaleOf(panel.y);
+        }
+        if (isMultiple_ && place > 0 && panel.y.hasScaleOf(all[0].y) &&
+            panel.y.deadlines == all[0].y.deadlines) {
+            std::ranges::for_each(panel.y.deadlines, &std::string::clear, &Deadline::label);
+        }
+        drawPanel(*drawn_.areas[place], panel, curves_, theme_,
+                  {panelSize_.width() - 70, panel.height
+                                                ? *panel.height - 15
+                                                : panelSize_.height() - (isMultiple_ ? 65 : 90)});
     }
 
-    void fill(QCPAxisRect& area, const Panel& panel) {
-        // Deadlines are named above the plot, where they cannot cover a sample.
-        const bool named = !panel.x.deadlines.empty() || !panel.y.deadlines.empty() ||
-                           std::ranges::any_of(panel.callouts, [](const Tick& each) {
-                               return !each.label.empty();
-                           });
-        area.setMinimumMargins({addSideLabel(area, panel.sideLabel),
-                                named          ? 17
-                                : panel.height ? 4
-                                               : 8,
-                                18, 0});
-        setUpAxis(*area.axis(QCPAxis::atBottom), panel.x, theme_, panelSize_.width() - 70);
-        setUpAxis(*area.axis(QCPAxis::atLeft), panel.y, theme_,
-                  panel.height ? *panel.height - 15 : panelSize_.height() - 90);
-        if (!panel.laneRows.empty()) {
-            nameRows(*area.axis(QCPAxis::atLeft), panel.y.ticks, theme_);
+    void addStack(QCPLayoutGrid& stack) {
+        auto* leftEdges = new QCPMarginGroup(&plot_);
+        for (std::size_t place = 0; place < figure_.panels.size(); ++place) {
+            QCPAxisRect& area = *drawn_.areas[place];
+            const std::vector<Curve> key = keyOf(figure_.panels[place]);
+            addHeading(stack, area, titleOf(place), key);
+            addRow(stack, &area, figure_.panels[place].height.value_or(1));
+            area.setMarginGroup(QCP::msLeft, leftEdges);
+            fill(place);
+            addLegend(stack, area, key, LegendPlace::below);
         }
-        markCallouts(area, panel.callouts, theme_, fontOf(11, QFont::DemiBold));
-        if (panel.leftOut) {
-            curves_.markLeftOut(area, *panel.leftOut);
-        }
-        for (const Curve& curve : panel.curves) {
-            curves_.add(area, curve);
-        }
-        markDeadlines(area, panel.x, Qt::Horizontal, theme_, fontOf(11));
-        markDeadlines(area, panel.y, Qt::Vertical, theme_, fontOf(11));
     }
 
-    void addRow(QCPLayoutElement* element, double stretch) {
-        QCPLayoutGrid& grid = *plot_.plotLayout();
-        grid.addElement(rows_, 0, element);
-        grid.setRowStretchFactor(rows_++, stretch);
+    /// On one line if they fit.
+    void addHeading(QCPLayoutGrid& stack, QCPAxisRect& area, const std::string& title,
+                    const std::vector<Curve>& key) {
+        const QString words = QString::fromStdString(title);
+        const int left = textWidth_ - 54 - QFontMetrics(titleFont()).horizontalAdvance(words);
+        if (title.empty() || key.empty() || figure_.style.legend != LegendPlace::above ||
+            legendWidth(key, theme_) > left) {
+            addLines(stack, title, titleFont(), theme_.ink);
+            addLegend(stack, area, key, LegendPlace::above);
+            return;
+        }
+        QCPLayoutGrid* row = makeGrid();
+        addRow(stack, row, noStretch);
+        row->addElement(0, 0, makeText(plot_, words, titleFont(), theme_.ink));
+        row->addElement(0, 1, makeLegend(area, key, curves_, theme_, left));
+        row->setColumnStretchFactor(1, noStretch);
+        drawn_.textHeight += row->minimumOuterSizeHint().height();
     }
 
-    QCPTextElement* makeText(const QString& text, const QFont& font, const QColor& colour) {
-        auto* element = new QCPTextElement(&plot_, text, font);
-        element->setTextColor(colour);
-        element->setTextFlags(Qt::AlignLeft | Qt::AlignVCenter);
-        element->setMargins({6, font.weight() > QFont::Normal ? 4 : 1, 2, 0});
-        return element;
+    /// Small multiples.
+    void addGrid(QCPLayoutGrid& grid) {
+        std::vector<QCPMarginGroup*> edges;
+        for (std::size_t place = 0; place < figure_.panels.size(); ++place) {
+            const int row = 2 * (static_cast<int>(place) / figure_.across);
+            const int column = static_cast<int>(place) % figure_.across;
+            QCPTextElement* title =
+                makeText(plot_,
+                         QFontMetrics(titleFont())
+                             .elidedText(QString::fromStdString(titleOf(place)), Qt::ElideMiddle,
+                                         panelSize_.width() - 20),
+                         titleFont(), theme_.ink);
+            grid.addElement(row, column, title);
+            grid.addElement(row + 1, column, drawn_.areas[place]);
+            grid.setRowStretchFactor(row, noStretch);
+            drawn_.textHeight +=
+                column == 0 ? static_cast<QCPLayoutElement*>(title)->minimumOuterSizeHint().height()
+                            : 0;
+            if (row == 0) {
+                edges.push_back(new QCPMarginGroup(&plot_));
+            }
+            drawn_.areas[place]->setMarginGroup(QCP::msLeft,
+                                                edges.at(static_cast<std::size_t>(column)));
+            fill(place);
+        }
     }
 
     /// Outside the plot, because inside it could cover the very sample that matters.
-    void addLegend(QCPAxisRect& area, const std::vector<Curve>& all, LegendPlace here) {
-        if (here != figure_.style.legend) {
+    void addLegend(QCPLayoutGrid& grid, QCPAxisRect& area, const std::vector<Curve>& curves,
+                   LegendPlace here) {
+        if (here != figure_.style.legend || curves.empty()) {
             return;
         }
-        std::vector<Curve> curves(
-            all.begin(), all.begin() + std::min<std::ptrdiff_t>(std::ssize(all), mostInLegend));
-        if (widestLabel(curves) > textWidth_ - 40) {
-            dropSharedStart(curves);
-        }
-        auto* legend = new QCPLegend;
         // Beside an empty cell that takes the rest of the row, so that its entries stay together.
-        auto* row = new QCPLayoutGrid;
-        addRow(row, 1e-6);
-        row->addElement(0, 0, legend);
+        QCPLayoutGrid* row = makeGrid();
+        addRow(grid, row, noStretch);
+        row->addElement(0, 0, makeLegend(area, curves, curves_, theme_, textWidth_));
         row->addElement(0, 1, new QCPLayoutElement(&plot_));
-        row->setColumnStretchFactor(0, 1e-6);
-        legend->setColumnSpacing(12);
-        legend->setIconTextPadding(5);
-        legend->setRowSpacing(0);
-        legend->setFont(fontOf(12));
-        legend->setTextColor(theme_.ink);
-        legend->setBorderPen(Qt::NoPen);
-        legend->setBrush(Qt::NoBrush);
-        legend->setIconSize(22, 18);
-        legend->setFillOrder(QCPLayoutGrid::foColumnsFirst);
-        legend->setWrap(std::max(1, (textWidth_ + 10) / (widestLabel(curves) + 42)));
-        // With curves of its own, which have no points, so that it may serve several panels.
-        for (Curve& curve : curves) {
-            curve.points = curve.extremes = {};
-            QCPGraph* graph = curves_.add(area, curve);
-            graph->setName(elided(curve.label, legend->font(), textWidth_ - 40));
-            graph->addToLegend(legend);
-        }
-        drawn_.textHeight += legend->minimumOuterSizeHint().height();
-        if (all.size() > curves.size()) {
-            addWrapped("and " + std::to_string(all.size() - curves.size()) + " more, all drawn",
-                       fontOf(11), theme_.shade(0.75F));
+        row->setColumnStretchFactor(0, noStretch);
+        drawn_.textHeight += row->minimumOuterSizeHint().height();
+        if (curves.size() > mostInLegend) {
+            addLines(grid,
+                     "and " + std::to_string(curves.size() - mostInLegend) + " more, all drawn",
+                     theme_.font(11), theme_.shade(0.75F));
         }
     }
 
@@ -264,7 +231,8 @@ private:
     CurvePainter curves_;
     int textWidth_;
     QSize panelSize_;
-    int rows_ = 0;
+    /// It has panels of one kind.
+    bool isMultiple_;
     Drawn drawn_;
 };
 

@@ -23,9 +23,10 @@ protected:
 };
 
 /// Outwards from zero, a label that would run into another is left out, and its tick kept.
-QSharedPointer<QCPAxisTicker> givenTicks(const FigureAxis& axis, int length, bool horizontal) {
+QSharedPointer<QCPAxisTicker> givenTicks(const FigureAxis& axis, const Theme& theme, int length,
+                                         bool horizontal) {
     const auto ticker = QSharedPointer<QCPAxisTickerText>::create();
-    const QFontMetrics metrics(fontOf(11));
+    const QFontMetrics metrics(theme.font(11));
     const double scale = length / axis.range.width();
     std::vector<Tick> ticks = axis.ticks;
     std::erase_if(ticks, [&](const Tick& tick) {
@@ -52,9 +53,9 @@ QSharedPointer<QCPAxisTicker> givenTicks(const FigureAxis& axis, int length, boo
 }
 
 /// On two lines, if one would be longer than the axis.
-QString fitted(const std::string& label, int length) {
+QString fitted(const std::string& label, const Theme& theme, int length) {
     QString text = QString::fromStdString(label);
-    if (QFontMetrics(fontOf(12)).horizontalAdvance(text) > length) {
+    if (QFontMetrics(theme.font(12)).horizontalAdvance(text) > length) {
         const qsizetype unit = text.lastIndexOf(" (");
         const qsizetype space = unit > 0 ? unit : text.indexOf(' ', text.size() / 3);
         text.replace(std::max<qsizetype>(space, 0), space > 0 ? 1 : 0, space > 0 ? "\n" : "");
@@ -63,7 +64,8 @@ QString fitted(const std::string& label, int length) {
     for (QString& line : lines) {
         // The unit stays whole.
         if (!line.startsWith('(')) {
-            line = QFontMetrics(fontOf(12)).elidedText(line, Qt::ElideRight, std::max(length, 70));
+            line =
+                QFontMetrics(theme.font(12)).elidedText(line, Qt::ElideRight, std::max(length, 70));
         }
     }
     return lines.join('\n');
@@ -71,25 +73,14 @@ QString fitted(const std::string& label, int length) {
 
 } // namespace
 
-QFont fontOf(int pixels, QFont::Weight weight) {
-    QFont font;
-    font.setPixelSize(pixels);
-    font.setWeight(weight);
-    // So that text keeps its width when the figure is scaled.
-    font.setHintingPreference(QFont::PreferNoHinting);
-    // Without ligatures, which a search of a PDF may not find.
-    font.setStyleStrategy(QFont::PreferNoShaping);
-    return font;
-}
-
 void setUpAxis(QCPAxis& axis, const FigureAxis& description, const Theme& theme, int length) {
     const bool horizontal = axis.orientation() == Qt::Horizontal;
     axis.setLayer("axes");
     axis.grid()->setLayer("grid");
-    axis.setLabel(fitted(description.label, horizontal ? length + 60 : length + 30));
+    axis.setLabel(fitted(description.label, theme, horizontal ? length + 60 : length + 30));
     axis.setTickLabels(!description.bare);
-    axis.setLabelFont(fontOf(12));
-    axis.setTickLabelFont(fontOf(11));
+    axis.setLabelFont(theme.font(12));
+    axis.setTickLabelFont(theme.font(11));
     axis.setLabelColor(theme.ink);
     axis.setTickLabelColor(theme.shade(0.8F));
     const QPen pen(theme.shade(0.55F), 1);
@@ -125,7 +116,7 @@ void setUpAxis(QCPAxis& axis, const FigureAxis& description, const Theme& theme,
             std::clamp(length / (horizontal ? 110 : 45), 3, horizontal ? 8 : 5));
     }
     if (!description.ticks.empty()) {
-        axis.setTicker(givenTicks(description, length, horizontal));
+        axis.setTicker(givenTicks(description, theme, length, horizontal));
         axis.setSubTicks(false);
     }
     axis.setRange(description.range.from, description.range.to);

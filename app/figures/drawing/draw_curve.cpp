@@ -42,6 +42,16 @@ private:
     std::vector<Point> corners_;
 };
 
+/// A histogram's outline, without the sides that go down to its floor.
+std::vector<Point> topsOf(std::vector<Point> points) {
+    double floor = HUGE_VAL;
+    for (const Point& point : points) {
+        floor = std::fmin(floor, point.y);
+    }
+    std::erase_if(points, [&](const Point& point) { return point.y == floor; });
+    return points;
+}
+
 QCPGraph* addGraph(QCPAxisRect& area, const std::vector<Point>& points) {
     auto* graph = new QCPGraph(area.axis(QCPAxis::atBottom), area.axis(QCPAxis::atLeft));
     QVector<QCPGraphData> data;
@@ -77,6 +87,8 @@ CurvePainter::CurvePainter(const Figure& figure, const Theme& theme)
     std::ranges::for_each(figure.legend, take);
     for (const Panel& panel : figure.panels) {
         std::ranges::for_each(panel.curves, take);
+        overlaid_ = std::max(overlaid_,
+                             std::ranges::count(panel.curves, Curve::Shape::filled, &Curve::shape));
     }
 }
 
@@ -101,9 +113,16 @@ QCPGraph* CurvePainter::add(QCPAxisRect& area, const Curve& curve) const {
         graph->setBrush(colour);
         break;
     case Curve::Shape::filled:
+        if (overlaid_ > 2) {
+            // Of many, fills and sides would hide each other, so the tops stand out.
+            graph->setPen(QPen(faint, 0.8));
+            graph = addGraph(area, topsOf(curve.points));
+            graph->setPen(QPen(colour, 1.5, dashes));
+            break;
+        }
         graph->setPen(QPen(grey_ ? theme_.ink : colour, 1, dashes));
         // In grey only the first is filled, as greys that overlap would pass for another.
-        faint.setAlpha(grey_ && place > 0 ? 0 : 70);
+        faint.setAlpha(grey_ && place > 0 ? 0 : overlaid_ > 1 ? 45 : 70);
         graph->setBrush(faint);
         break;
     case Curve::Shape::line:
@@ -161,7 +180,7 @@ void CurvePainter::markLeftOut(QCPAxisRect& area, Span span) const {
     words->setRotation(-90);
     words->setPadding({0, 2, 6, 0});
     words->setText("warm-up, left out");
-    words->setFont(fontOf(11));
+    words->setFont(theme_.font(11));
     words->setColor(theme_.shade(0.7F));
 }
 

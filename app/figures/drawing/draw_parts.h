@@ -5,15 +5,13 @@
 #include "app/figures/palette.h"
 
 #include <QFont>
+#include <QSize>
 
 class QCPAxis;
 class QCPAxisRect;
 class QCPGraph;
 
 namespace takt {
-
-/// In pixels, so that text has the same size in every format whatever the device's dpi.
-QFont fontOf(int pixels, QFont::Weight weight = QFont::Normal);
 
 /// In place of the labels and the grid of a vertical axis that has a tick for each of many lanes.
 void nameRows(QCPAxis& axis, const std::vector<Tick>& rows, const Theme& theme);
@@ -40,7 +38,13 @@ private:
 
     Theme theme_;
     bool grey_;
+    /// The most histograms that share a panel.
+    std::ptrdiff_t overlaid_ = 0;
     std::map<RunId, Look> looks_;
 };
+
+/// `size` is about that of the area between its axes.
+void drawPanel(QCPAxisRect& area, const Panel& panel, const CurvePainter& painter,
+               const Theme& theme, QSize size);
 
 } // namespace takt

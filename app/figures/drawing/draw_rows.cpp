@@ -16,7 +16,7 @@ public:
         return found != nullptr ? *found : *new LaidOutNames(plot);
     }
 
-    QStaticText operator[](const std::string& name) {
+    QStaticText laidOut(const std::string& name, const QFont& font) {
         constexpr std::size_t mostKept = 1024;
         if (texts_.size() > mostKept) {
             texts_.clear();
@@ -24,7 +24,7 @@ public:
         const auto [place, isNew] = texts_.try_emplace(name, QString::fromStdString(name));
         if (isNew) {
             place->second.setTextFormat(Qt::PlainText);
-            place->second.prepare({}, fontOf(11));
+            place->second.prepare({}, font);
         }
         return place->second;
     }
@@ -43,8 +43,10 @@ public:
         LaidOutNames& names = LaidOutNames::of(*axis.parentPlot());
         double widest = 0;
         for (const Tick& each : rows) {
-            widest = std::max(widest,
-                              rows_.emplace_back(each.at, names[each.label]).second.size().width());
+            widest = std::max(
+                widest, rows_.emplace_back(each.at, names.laidOut(each.label, theme_.font(11)))
+                            .second.size()
+                            .width());
         }
         axis.setTickLabels(false);
         axis.grid()->setVisible(false);
@@ -58,7 +60,7 @@ protected:
 
     void draw(QCPPainter* painter) override {
         const QRect area = axis_.axisRect()->rect();
-        painter->setFont(fontOf(11));
+        painter->setFont(theme_.font(11));
         painter->setPen(theme_.shade(0.8F));
         for (const auto& [at, name] : rows_) {
             const int y = qRound(axis_.coordToPixel(at));

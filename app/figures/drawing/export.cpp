@@ -7,6 +7,7 @@
 #include <qcustomplot.h>
 
 #include <QBuffer>
+#include <QFontDatabase>
 #include <QPdfWriter>
 #include <QSvgGenerator>
 
@@ -17,6 +18,18 @@ constexpr double mmPerInch = 25.4;
 constexpr int leastPanelHeight = 85;
 constexpr double mostPixels = 60e6;
 
+/// Qt would take another font in silence.
+QString familyOf(const FigureStyle& style) {
+    QString family = QString::fromStdString(style.font);
+    if (!QStringList{"", "serif", "sans-serif", "monospace"}.contains(family) &&
+        !QFontDatabase::families().contains(family, Qt::CaseInsensitive)) {
+        throw InputError(fmt::format("The font '{}' is not installed. Choose one that is, or "
+                                     "serif, sans-serif or monospace.",
+                                     style.font));
+    }
+    return family;
+}
+
 /// A figure laid out in pixels, 12 of which are the height of its style's text.
 class Sheet {
 public:
@@ -25,16 +38,19 @@ public:
         const FigureStyle& style = figure.style;
         const int width = qRound(style.widthMm / mmPerPixel_);
         const int rows = figure.panelRows();
-        const double shape = figure.panels.size() == 1 ? 0.52 : figure.across > 1 ? 0.62 : 0.28;
+        const double shape = figure.panels.size() == 1 ? 0.52 : figure.across > 1 ? 0.62 : 0.27;
         const int usual = figure.wantedHeight().value_or(
             rows * std::max(rows > 1 ? 150 : 190, qRound(shape * width / figure.across)));
         const int least = figure.wantedHeight() ? usual * 3 / 4 : leastPanelHeight * rows;
         const bool hasLanes = !figure.panels.empty() && !figure.panels.back().laneRows.empty();
         // The lanes' names take over half of that.
         const int leastWidth = hasLanes ? 520 : figure.wantedHeight() ? 300 : 170 * figure.across;
-        const Theme theme = style.grey ? Theme{Qt::white, Qt::black} : Theme();
+        const Theme theme{Qt::white, style.grey ? Qt::black : Theme().ink, familyOf(style)};
         const int text = drawFigure(plot_, figure, theme, {width, usual}).textHeight;
-        pixels_ = {width, style.heightMm ? qRound(*style.heightMm / mmPerPixel_) : usual + text};
+        const int preferred =
+            std::clamp(qRound(style.preferredHeightMm / mmPerPixel_) - text, least, usual);
+        pixels_ = {width,
+                   style.heightMm ? qRound(*style.heightMm / mmPerPixel_) : preferred + text};
         mm_ = {style.widthMm, style.heightMm.value_or(pixels_.height() * mmPerPixel_)};
         if (width < leastWidth || pixels_.height() - text < least) {
             throw InputError(fmt::format(

@@ -45,6 +45,14 @@ void requireFewPanels(std::size_t count, const char* remedy) {
     }
 }
 
+void noteOwnScales(std::span<const Panel> panels, std::vector<std::string>& notes) {
+    if (!std::ranges::all_of(panels, [&](const Panel& each) {
+            return each.x.hasScaleOf(panels[0].x) && each.y.hasScaleOf(panels[0].y);
+        })) {
+        notes.emplace_back("Each panel has its own scale.");
+    }
+}
+
 void noteLeftOut(Figure& figure, const std::vector<std::string>& leftOut) {
     if (figure.panels.empty()) {
         throw InputError(

@@ -26,4 +26,7 @@ void requireFewPanels(std::size_t count, const char* remedy);
 /// Throws InputError if nothing else was drawn.
 void noteLeftOut(Figure& figure, const std::vector<std::string>& leftOut);
 
+/// Says so if the panels' axes differ, as the eye would compare them all the same.
+void noteOwnScales(std::span<const Panel> panels, std::vector<std::string>& notes);
+
 } // namespace takt

@@ -89,8 +89,12 @@ Figure linkedGrid(std::span<const Series> series, std::span<const Picked> runs,
 
 Figure figureOfGrid(std::span<const Series> series, std::span<const Picked> runs,
                     const FigureRequest& request, const Progress& progress) {
-    return request.layout == Layout::linked ? linkedGrid(series, runs, request, progress)
-                                            : plainGrid(series, runs, request, progress);
+    Figure figure = request.layout == Layout::linked ? linkedGrid(series, runs, request, progress)
+                                                     : plainGrid(series, runs, request, progress);
+    if (request.layout != Layout::linked) {
+        noteOwnScales(figure.panels, figure.notes);
+    }
+    return figure;
 }
 
 } // namespace takt

@@ -13,14 +13,67 @@ namespace {
 
 constexpr int mostColumnsInAll = 8000;
 
-Layout layoutOf(const FigureRequest& request) {
+Layout layoutOf(std::span<const Plotted> plotted, const FigureRequest& request) {
     if (plotKind(request.kind).runs == PlotKind::Runs::apart) {
         return Layout::separate;
     }
-    if (request.layout != Layout::usual) {
-        return request.layout;
+    if (request.layout != Layout::usual || !request.isAgainstTime()) {
+        return request.layout != Layout::usual ? request.layout : Layout::overlaid;
     }
-    return request.isAgainstTime() ? Layout::separate : Layout::overlaid;
+    const bool alike = std::ranges::all_of(plotted, [&](const Plotted& each) {
+        return each.measurement().metric == plotted[0].measurement().metric;
+    });
+    return alike ? Layout::linked : Layout::separate;
+}
+
+/// What only a run's own time plot has: its warm-up, its marks, and room for its samples.
+void addOwnParts(Panel& panel, const Plotted& plotted, FigureRequest request,
+                 const Progress& progress) {
+    const bool marks = std::exchange(request.marks, false);
+    request.limits = false;
+    request.scale = Scale::linear;
+    Panel own = panelOf({&plotted, 1}, request, progress);
+    panel.leftOut = own.leftOut;
+    const std::vector<Point>& ends = panel.curves[0].extremes;
+    if (!request.yRange && ends.size() == 2 &&
+        ends[1].y - ends[0].y < sliver * panel.y.range.width()) {
+        panel.notes.push_back(
+            fmt::format("{} is a thin line on the shared axis: its samples run from {} to {}.",
+                        plotted.label, panel.y.describe(ends[0].y), panel.y.describe(ends[1].y)));
+        own.title = fmt::format("Enlarged, in {}", own.y.unitSymbol);
+        for (const Point& end : std::exchange(own.curves[0].extremes, {})) {
+            own.y.ticks.push_back({end.y, formatNumber(end.y, 2)});
+        }
+        panel.inset.push_back(std::move(own));
+    }
+    if (marks && request.along == Along::time) {
+        addMarks(panel, plotted, request, 1);
+    }
+}
+
+std::vector<Panel> linkedPanels(std::span<const Plotted> plotted, FigureRequest request,
+                                const Progress& progress) {
+    if (request.isAgainstTime()) {
+        request.span = spanOf(plotted, request);
+        request.scale = request.scale == Scale::automatic ? Scale::linear : request.scale;
+    }
+    Panel all = panelOf(plotted, request, progress);
+    std::vector<Panel> panels;
+    double top = all.y.range.to;
+    for (Curve& curve : all.curves) {
+        Panel& panel =
+            panels.emplace_back(Panel{curve.label, all.x, all.y, {}, all.leftOut, all.countsPerNs});
+        panel.curves.push_back(std::move(curve));
+        if (request.isAgainstTime()) {
+            addOwnParts(panel, plotted[panels.size() - 1], request, progress);
+        }
+        top = std::max(top, panel.y.range.to);
+    }
+    for (Panel& panel : panels) {
+        panel.y.range.to = top;
+    }
+    std::ranges::move(all.notes, std::back_inserter(panels.back().notes));
+    return panels;
 }
 
 std::vector<Panel> panelsOf(std::span<const Plotted> plotted, FigureRequest request,
@@ -31,27 +84,22 @@ std::vector<Panel> panelsOf(std::span<const Plotted> plotted, FigureRequest requ
         }
         return kind.panels(plotted, request, progress);
     }
-    const Layout layout = layoutOf(request);
-    if (layout == Layout::overlaid) {
+    const Layout layout = layoutOf(plotted, request);
+    if (layout == Layout::overlaid || plotted.size() == 1) {
         return {panelOf(plotted, request, progress)};
     }
     requireFewPanels(plotted.size(), "Choose fewer runs, or overlay them.");
-    std::vector<Panel> panels;
     if (layout == Layout::linked) {
-        Panel all = panelOf(plotted, request, progress);
-        for (Curve& curve : all.curves) {
-            panels.push_back({curve.label, all.x, all.y, {}, all.leftOut, all.countsPerNs});
-            panels.back().curves.push_back(std::move(curve));
-        }
-        panels.back().notes = all.notes;
-        return panels;
+        return linkedPanels(plotted, request, progress);
     }
+    std::vector<Panel> panels;
     if (request.isAgainstTime()) {
         request.span = spanOf(plotted, request);
     }
     for (const Plotted& each : plotted) {
         panels.push_back(panelOf({&each, 1}, request, progress));
     }
+    noteOwnScales(panels, panels.back().notes);
     return panels;
 }
 

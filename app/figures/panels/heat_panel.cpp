@@ -61,7 +61,7 @@ Panel heatPanel(const Plotted& plotted, const FigureRequest& request, const Prog
                                              static_cast<double>(stretches));
     };
     std::vector<Span> extents{{edge(0), edge(bins)}};
-    const std::vector<Deadline> deadlines = deadlinesOf({&plotted, 1}, extents);
+    const std::vector<Deadline> deadlines = deadlinesOf({&plotted, 1}, request, extents);
     panel.y = samplesAxis(quantityOf({&plotted, 1}), extents, 0.03, request.scale, request.yRange);
     panel.y.deadlines = deadlines;
 

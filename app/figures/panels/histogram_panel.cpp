@@ -94,9 +94,10 @@ Bins evenBins(const std::vector<const Samples*>& sets, Nanos width, const Progre
 
 /// About equally wide on a logarithmic axis.
 Bins growingBins(const std::vector<const Samples*>& sets, const FigureAxis& axis, int binCount,
-                 const Progress& progress) {
+                 Nanos narrowest, const Progress& progress) {
     const double growth = std::max(axis.range.width() / binCount, 1e-3);
-    Bins bins{growingEdges(sets, *axis.knee * growth, growth)};
+    Bins bins{
+        growingEdges(sets, std::max(*axis.knee * growth, static_cast<double>(narrowest)), growth)};
     bins.counts.resize(bins.edges.size() - 1);
     for (const Samples* samples : sets) {
         std::ranges::transform(countsBetween(*samples, bins.edges, progress), bins.counts,
@@ -135,13 +136,26 @@ Nanos evenWidth(std::span<const Plotted> plotted, const FigureRequest& request, 
 
 Panel histogramPanel(std::span<const Plotted> plotted, const FigureRequest& request,
                      const Progress& progress) {
-    const int binCount = request.panelsBy || request.style.widthMm < 100 ? 130 : 200;
+    // As cyclictest's users know it: a linear axis from zero, in steps of a microsecond.
+    const bool classic = std::ranges::all_of(plotted, [&](const Plotted& each) {
+        return each.measurement().metric == Metric::wakeupLatency && !request.panelsBy &&
+               each.members[0]->picked.run.id == plotted[0].members[0]->picked.run.id;
+    });
+    const int usualCount = plotted.size() > 2 && !request.panelsBy ? 100
+                           : plotted.size() > 1 || request.panelsBy || request.style.widthMm < 100
+                               ? 130
+                               : 200;
+    const int binCount = classic && plotted[0].sets()[0]->step >= 1000 ? 2000 : usualCount;
     std::vector<Span> extents;
+    // Finer bins in one curve than in another would only look like a comb beside it.
+    Nanos coarsest = 1;
     for (const Plotted& each : plotted) {
+        coarsest = std::max(coarsest, each.sets()[0]->step);
         extents.push_back(extentOf(each.sets()));
     }
-    const Scale scale =
-        request.binWidth && request.scale == Scale::automatic ? Scale::linear : request.scale;
+    const Scale scale = (request.binWidth || classic) && request.scale == Scale::automatic
+                            ? Scale::linear
+                            : request.scale;
     const FigureAxis rough = samplesAxis(quantityOf(plotted), extents, 0, scale, request.xRange);
     const bool even = !rough.knee || request.binWidth;
     const Nanos width = even ? evenWidth(plotted, request, binCount) : 0;
@@ -151,8 +165,9 @@ Panel histogramPanel(std::span<const Plotted> plotted, const FigureRequest& requ
     std::vector<double> starts;
     for (std::size_t index = 0; index < plotted.size(); ++index) {
         const std::vector<const Samples*> sets = plotted[index].sets();
-        const Bins& bins = all.emplace_back(even ? evenBins(sets, width, progress)
-                                                 : growingBins(sets, rough, binCount, progress));
+        const Bins& bins =
+            all.emplace_back(even ? evenBins(sets, width, progress)
+                                  : growingBins(sets, rough, binCount, coarsest, progress));
         // A bin that is centred on zero must not suggest negative latencies.
         extents[index] = {std::max(bins.edges.front(), extents[index].from > 0 ? 0 : -HUGE_VAL),
                           bins.edges.back()};
@@ -161,7 +176,10 @@ Panel histogramPanel(std::span<const Plotted> plotted, const FigureRequest& requ
             widths.insert(std::round(bins.edges[bin + 1] - bins.edges[bin]));
         }
     }
-    const std::vector<Deadline> deadlines = deadlinesOf(plotted, extents);
+    if (classic && !rough.knee) {
+        extents[0] = widened(extents[0], 0);
+    }
+    const std::vector<Deadline> deadlines = deadlinesOf(plotted, request, extents);
 
     Panel panel{
         .title = plotted.size() == 1 ? plotted[0].label : "",

@@ -10,7 +10,6 @@
 namespace takt {
 namespace {
 
-constexpr std::size_t mostMarked = 4;
 constexpr double rowShare = 0.05;
 
 /// Other than the run's own.
@@ -25,7 +24,8 @@ Curve marksOf(const Pattern& pattern, Span shown, int columns) {
     const double step =
         (last - first) / std::max(1.0, std::round((last - first) / pattern.everyNs));
     const Span part{std::max(first, shown.from), std::min(last, shown.to)};
-    Curve curve{.label = "every " + formatInterval(pattern.everyNs), .shape = Curve::Shape::flags};
+    Curve curve{.label = "recurs every " + formatInterval(pattern.everyNs),
+                .shape = Curve::Shape::flags};
     if (shown.width() / step > columns / 6.0) {
         curve.shape = Curve::Shape::cells;
         curve.points = part.width() > 0 ? std::vector<Point>{{part.from, -0.1}, {part.to, 0.1}}
@@ -58,17 +58,19 @@ Curve lossMarksOf(const Samples& samples, Span shown, int columns) {
 
 } // namespace
 
-void addMarks(Panel& panel, const Plotted& plotted, const FigureRequest& request) {
+void addMarks(Panel& panel, const Plotted& plotted, const FigureRequest& request,
+              std::size_t mostPatterns) {
     const Span shown = spanOf({&plotted, 1}, request);
     std::vector<Curve> marks;
     for (const Pattern& each :
          plotted.measurement().summary.patterns.value_or(std::vector<Pattern>())) {
-        if (marks.size() < mostMarked) {
+        if (marks.size() < mostPatterns) {
             marks.push_back(marksOf(each, shown, request.columns));
         }
     }
     if (const std::vector<Spike>& spikes = plotted.members.front()->spikes; !spikes.empty()) {
-        Curve& curve = marks.emplace_back(Curve{.label = "traced", .shape = Curve::Shape::flags});
+        Curve& curve =
+            marks.emplace_back(Curve{.label = "late cycle, kept", .shape = Curve::Shape::flags});
         for (const Spike& spike : spikes) {
             if (const auto at = static_cast<double>(spike.time);
                 at >= shown.from && at <= shown.to) {

@@ -61,7 +61,7 @@ Panel percentilePanel(std::span<const Plotted> plotted, const FigureRequest& req
         scale = scale == Scale::automatic && steep ? Scale::logarithmic : scale;
     }
     panel.x = ninesAxis(nines);
-    const std::vector<Deadline> deadlines = deadlinesOf(plotted, extents);
+    const std::vector<Deadline> deadlines = deadlinesOf(plotted, request, extents);
     panel.y = samplesAxis(quantityOf(plotted), extents, 0.08, scale, request.yRange);
     panel.y.deadlines = deadlines;
     for (Curve& curve : panel.curves) {

@@ -6,12 +6,37 @@
 #include <fmt/format.h>
 #include <set>
 
+#include "core/measure/verdict/limit_check.h"
 #include <fmt/ranges.h>
+#include <map>
 
 namespace takt {
 namespace {
 
 constexpr double mostStretch = 3;
+
+/// Those that bound a value on the samples' axis, as one on their spread does not.
+void addLimits(const Series& series, std::map<double, std::string>& lines) {
+    const Run& run = series.picked.run;
+    const Measurement& own = series.picked.measurement();
+    for (const Limit& limit : run.limits) {
+        const Bound bound = parseLimit(limit.text);
+        const std::string_view key = bound.statistic->key;
+        const bool onAxis = bound.statistic->isPercentile || key == "max" || key == "min" ||
+                            key == "mean" || key == "abs_max";
+        if (!onAxis || own.metric != series.measurement().metric ||
+            std::ranges::count(subjectsOf(limit, run), &own) == 0) {
+            continue;
+        }
+        const std::optional<double> ns = checkOf(limit, bound, own).bound;
+        if (ns && key == "abs_max") {
+            lines.emplace(-*ns, "");
+            lines[*ns] = "limit ±" + formatDuration(*ns);
+        } else if (ns) {
+            lines[*ns] = fmt::format("limit of {} {}", key, formatDuration(*ns));
+        }
+    }
+}
 
 } // namespace
 
@@ -47,20 +72,23 @@ std::string quantityOf(std::span<const Plotted> plotted) {
     return fmt::format("{}", fmt::join(titles, " / "));
 }
 
-std::vector<Deadline> deadlinesOf(std::span<const Plotted> plotted, std::vector<Span>& sets) {
-    std::set<double> times;
-    for (const Plotted& each : plotted) {
+std::vector<Deadline> deadlinesOf(std::span<const Plotted> plotted, const FigureRequest& request,
+                                  std::vector<Span>& sets) {
+    std::map<double, std::string> lines;
+    for (const Plotted& each : request.limits ? plotted : plotted.first(0)) {
         if (const auto deadline = each.measurement().summary.deadline) {
-            times.insert(static_cast<double>(*deadline));
+            const auto ns = static_cast<double>(*deadline);
+            lines.emplace(ns, "deadline " + formatDuration(ns));
         }
+        addLimits(*each.members.front(), lines);
     }
     Span& values = *std::ranges::max_element(sets, {}, &Span::width);
     const double reach = mostStretch * values.width();
     const Span near{values.from - reach, values.to + reach};
     std::vector<Deadline> deadlines;
-    for (const double ns : times) {
+    for (const auto& [ns, label] : lines) {
         values = ns >= near.from && ns <= near.to ? widened(values, ns) : values;
-        deadlines.push_back({ns, "deadline " + formatDuration(ns)});
+        deadlines.push_back({ns, label});
     }
     return deadlines;
 }

@@ -29,9 +29,10 @@ Span widened(Span span, double value);
 /// "Round trip", or more than one if their metrics differ.
 std::string quantityOf(std::span<const Plotted> plotted);
 
-/// Their deadlines, each once. Adds to `sets` so that those near enough are in range: one far off
-/// would squeeze the samples into a sliver, and is only named.
-std::vector<Deadline> deadlinesOf(std::span<const Plotted> plotted, std::vector<Span>& sets);
+/// Their deadlines and limits, each once. Adds to `sets` so that those near enough are in range:
+/// one far off would squeeze the samples into a sliver, and is only named.
+std::vector<Deadline> deadlinesOf(std::span<const Plotted> plotted, const FigureRequest& request,
+                                  std::vector<Span>& sets);
 
 /// The stretch that is asked for, or else one that holds them all.
 Span spanOf(std::span<const Plotted> plotted, const FigureRequest& request);
@@ -47,7 +48,8 @@ Panel timePanel(std::span<const Plotted> plotted, const FigureRequest& request,
                 const Progress& progress);
 /// Above a run's time plot: where its patterns recur, which cycles were traced, and where frames
 /// were lost.
-void addMarks(Panel& panel, const Plotted& plotted, const FigureRequest& request);
+void addMarks(Panel& panel, const Plotted& plotted, const FigureRequest& request,
+              std::size_t mostPatterns = 4);
 /// These throw InputError if the run has nothing of the kind.
 std::vector<Panel> foldedPanels(const Plotted& plotted, const FigureRequest& request,
                                 const Progress& progress);

@@ -41,6 +41,9 @@ public:
             }
         }
         frames_ = {std::move(cyclic), std::move(other)};
+        for (Curve& curve : frames_) {
+            std::ranges::sort(curve.points, {}, &Point::x);
+        }
     }
 
     void addOwnCpu() {

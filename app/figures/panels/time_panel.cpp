@@ -79,7 +79,7 @@ Panel timePanel(std::span<const Plotted> plotted, const FigureRequest& request,
         }
     }
     extents.resize(std::max<std::size_t>(extents.size(), 1));
-    const std::vector<Deadline> deadlines = deadlinesOf(plotted, extents);
+    const std::vector<Deadline> deadlines = deadlinesOf(plotted, request, extents);
     panel.y = samplesAxis(quantityOf(plotted), extents, 0.08, request.scale, request.yRange);
     panel.y.deadlines = deadlines;
     for (Curve& curve : panel.curves) {
@@ -89,7 +89,7 @@ Panel timePanel(std::span<const Plotted> plotted, const FigureRequest& request,
             }
         }
     }
-    if (plotted.size() == 1 && request.along == Along::time && request.layout != Layout::linked) {
+    if (plotted.size() == 1 && request.along == Along::time && request.marks) {
         addMarks(panel, plotted[0], request);
     }
     return panel;

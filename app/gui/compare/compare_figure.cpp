@@ -61,7 +61,10 @@ std::vector<Series> loadAll(const Workbench& workbench, const std::vector<Picked
         });
         series.push_back(
             found != known.end()
-                ? Series{.picked = picked, .samples = found->samples, .spikes = found->spikes}
+                ? Series{.picked = picked,
+                         .samples = found->samples,
+                         .spikes = found->spikes,
+                         .threads = found->threads}
                 : leastFor(workbench, picked, request, progress.step(series.size(), runs.size())));
     }
     return series;
@@ -82,8 +85,8 @@ CompareFigure::CompareFigure()
     squeeze(*kind_, tr("Kind of figure"), 12);
     squeeze(*layout_, tr("Layout"), 9);
     squeeze(*scale_, tr("Scale of the samples"), 8);
-    figure_->setStatusTip(tr(
-        "Against time, the wheel zooms every panel, dragging pans, and a double click shows all."));
+    figure_->setStatusTip(
+        tr("The wheel zooms every panel, dragging pans, and a double click shows all."));
     auto* scroll = new QScrollArea;
     scroll->setWidget(figure_);
     scroll->setWidgetResizable(true);
@@ -94,7 +97,7 @@ CompareFigure::CompareFigure()
         row->addWidget(box);
         connect(box, &QComboBox::activated, this, [this, box] {
             if (box == kind_) {
-                layout_->setCurrentIndex(request().isAgainstTime() ? 2 : 0);
+                layout_->setCurrentIndex(request().isAgainstTime() ? 1 : 0);
                 emit kindChanged();
             }
             refresh();
@@ -147,6 +150,10 @@ FigureRequest CompareFigure::request() const {
                           .layout = static_cast<Layout>(layout_->currentIndex() + 1),
                           .scale = static_cast<Scale>(scale_->currentIndex()),
                           .along = choice.along};
+    // Quantities that differ cannot share an axis.
+    if (request.isAgainstTime() && request.layout == Layout::linked) {
+        request.layout = Layout::usual;
+    }
     if (axes_ && request.isDistribution() && request.layout != Layout::separate) {
         request.curvesBy = axes_->rows;
         request.panelsBy = axes_->columns;

@@ -16,6 +16,7 @@
 #include "core/tables/margin_advice.h"
 #include "core/tables/setup.h"
 
+#include "core/tables/spike_tables.h"
 #include <QBoxLayout>
 #include <QHeaderView>
 #include <QMenu>
@@ -88,11 +89,11 @@ ComparePage::ComparePage()
     auto* layout = new QVBoxLayout(this);
     layout->setContentsMargins(12, 8, 12, 4);
     layout->addLayout(makeHeading());
-    layout->addWidget(notes_);
-    layout->addWidget(warnings_);
     layout->addWidget(grid_);
     layout->addWidget(setup_);
     layout->addWidget(splitter_, 1);
+    layout->addWidget(warnings_);
+    layout->addWidget(notes_);
 
     connect(grid_, &GridPanel::axesChanged, this, &ComparePage::refresh);
     connect(grid_, &GridPanel::runWanted, this, &ComparePage::runWanted);
@@ -102,8 +103,8 @@ ComparePage::ComparePage()
 
 QLayout* ComparePage::makeHeading() {
     tableKind_->setAccessibleName(tr("Kind of table"));
-    tableKind_->addItems(
-        {tr("Side by side"), tr("Grid by tags"), tr("Set-up differences"), tr("Cost of a switch")});
+    tableKind_->addItems({tr("Side by side"), tr("Grid by tags"), tr("Set-up differences"),
+                          tr("Cost of a switch"), tr("What mattered")});
     connect(tableKind_, &QComboBox::activated, this, &ComparePage::refresh);
     connect(baseline_, &QComboBox::activated, this, &ComparePage::fillTables);
     title_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
@@ -130,7 +131,7 @@ void ComparePage::compare(std::vector<Picked> runs) {
     std::ranges::copy_if(ticked_, std::back_inserter(runs_), isMeasured);
     baseline_->setRuns(runs_);
     switch_->setRuns(runs_);
-    differences_ = setupDifferences(ticked_);
+    differences_ = setupDifferences(ticked_, SettingNames::words);
     copy_->setEnabled(!ticked_.empty());
     fillTables();
 }
@@ -162,10 +163,19 @@ std::string ComparePage::shownTable(TableFormat format) const {
     if (shows(TableKind::grid)) {
         return gridText(grid_->grid(), format);
     }
-    if (shows(TableKind::switchCost) || shows(TableKind::setup)) {
-        return tableText(shows(TableKind::setup) ? differences_ : switch_->table(), format);
+    if (shows(TableKind::sideBySide)) {
+        return tableText(comparisonTable(runs_, baseline_->position(), unitsFor(format)), format);
     }
-    return tableText(figure_->showsDrops() ? trialsOf(runs_) : table_->table(), format);
+    return tableText(figure_->showsDrops()          ? trialsOf(runs_)
+                     : shows(TableKind::switchCost) ? switch_->table()
+                                                    : wideTable(),
+                     format);
+}
+
+Table ComparePage::wideTable() const {
+    return shows(TableKind::setup)     ? differences_
+           : shows(TableKind::ranking) ? rankingTable(runs_)
+                                       : Table();
 }
 
 void ComparePage::refresh() {
@@ -176,6 +186,8 @@ void ComparePage::refresh() {
         shows(TableKind::grid) ? grid_->grid().notes : comparisonNotes(runs_);
     if (shows(TableKind::setup)) {
         notes = differences_.notes;
+    } else if (shows(TableKind::ranking) && wideTable().rows.empty()) {
+        notes = {"A ranking takes two or more runs that observed a program."};
     } else if (!shows(TableKind::grid)) {
         notes.insert(notes.begin(), summaryOf(differences_));
     }
@@ -185,7 +197,7 @@ void ComparePage::refresh() {
     tableView_->setVisible(shows(TableKind::sideBySide) && !runs_.empty());
     grid_->setVisible(shows(TableKind::grid));
     switch_->setVisible(shows(TableKind::switchCost));
-    setup_->setTable(shows(TableKind::setup) ? differences_ : Table());
+    setup_->setTable(wideTable());
     setup_->setFixedHeight(std::min(setup_->sizeHint().height() + 16, mostSetupHeight));
     setup_->setVisible(setup_->rowCount() > 0);
     trials_->setTable(drops ? trialsOf(runs_) : Table());

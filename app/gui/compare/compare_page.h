@@ -42,11 +42,13 @@ protected:
 
 private:
     /// In the order of their combo box.
-    enum class TableKind { sideBySide, grid, setup, switchCost };
+    enum class TableKind { sideBySide, grid, setup, switchCost, ranking };
 
     QLayout* makeHeading();
     bool shows(TableKind kind) const;
     std::string shownTable(TableFormat format) const;
+    /// The one above the figure, if that is no grid.
+    Table wideTable() const;
     void fillTables();
     void refresh();
     void shareWidth();

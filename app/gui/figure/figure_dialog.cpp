@@ -25,7 +25,7 @@ constexpr double previewWidth = 680;
 constexpr double mostPreviewDpi = 150;
 
 /// The next figure for the same paper will want the same.
-constexpr std::array rememberedOptions{"size", "text-size", "dpi", "style"};
+constexpr std::array rememberedOptions{"size", "text-size", "font", "dpi", "style"};
 
 KeyValues withRemembered(KeyValues options) {
     const bool saved = options.contains("size");
@@ -49,7 +49,8 @@ void remember(const KeyValues& options) {
 
 FigureDialog::FigureDialog(QWidget* parent, std::vector<Picked> runs, const KeyValues& options,
                            const QString& name)
-    : QDialog(parent), runs_(std::move(runs)), form_(new FigureForm(withRemembered(options))),
+    : QDialog(parent), runs_(std::move(runs)),
+      form_(new FigureForm(withRemembered(options), runs_.size() > 1)),
       preview_(quietLabel(tr("Reading the samples…"))), status_(quietLabel()),
       name_(new QLineEdit(name)), problem_(new Banner(Banner::Tone::warning)) {
     setAttribute(Qt::WA_DeleteOnClose);

@@ -3,8 +3,10 @@
 #include "app/figures/request.h"
 #include "app/gui/shared/labels.h"
 
+#include "app/figures/plot_kinds.h"
 #include <QCheckBox>
 #include <QComboBox>
+#include <QFontDatabase>
 #include <QFormLayout>
 #include <QLineEdit>
 
@@ -17,16 +19,21 @@ std::optional<QString> unlessBlank(const QString& words) {
 
 } // namespace
 
-FigureForm::FigureForm(KeyValues options)
+FigureForm::FigureForm(KeyValues options, bool ofSeveral)
     : options_(std::move(options)), form_(new QFormLayout(this)) {
     form_->setContentsMargins({});
-    form_->setVerticalSpacing(5);
+    form_->setVerticalSpacing(4);
     const FigureRequest request = requestOf(options_);
     if (auto span = request.isAgainstTime() ? options_.extract("span") : KeyValues::node_type()) {
         options_.emplace("x-range", span.mapped());
     }
     addSize();
     addLine("Te&xt size", "text-size", "In points; as the size has it");
+    Choices fonts{{"The desktop's", ""}, {"Serif", "serif"}, {"Sans serif", "sans-serif"}};
+    for (const QString& family : QFontDatabase::families(QFontDatabase::Latin)) {
+        fonts.emplace_back(family, family);
+    }
+    addChoice("Font", "font", fonts);
     addLine("P&NG dpi", "dpi", "300");
     addChoice("St&yle", "style", {{"Colour", "colour"}, {"Grey", "grey"}});
     addTitle();
@@ -42,6 +49,15 @@ FigureForm::FigureForm(KeyValues options)
     if (request.kind == FigureKind::histogram) {
         addLine("&Bin width", "bin-width", "To suit the range");
     }
+    if (ofSeveral && plotKind(request.kind).runs == PlotKind::Runs::together) {
+        addChoice("Layout", "layout",
+                  {{"As suits the kind", "usual"},
+                   {"Overlaid", "overlaid"},
+                   {"Panels on one scale", "linked"},
+                   {"Panels on their own scales", "separate"}});
+    }
+    addChoice("Mar&ks", "marks", {{"Extremes, patterns and loss", "on"}, {"None", "off"}});
+    addChoice("Limits", "limits", {{"Drawn as lines", "on"}, {"Not drawn", "off"}});
     addLine("Na&mes", "labels", "The runs' own; or Before;After");
     addChoice("Le&gend", "legend", {{"Above", "above"}, {"Below", "below"}, {"None", "none"}});
 }
@@ -58,7 +74,7 @@ void FigureForm::set(const std::string& key, const std::optional<QString>& value
 void FigureForm::addRow(const QString& label, const std::string& key, QWidget* field) {
     field->setAccessibleName(QString(label).remove('&'));
     const auto option = std::ranges::find(figureOptions(), key, &FigureOption::key);
-    field->setToolTip(plainToolTip(tr("%1\nIn takt plot: --%2").arg(option->help, option->key)));
+    field->setToolTip(plainToolTip(tr(option->help)));
     form_->addRow(label, field);
     labels_[key] = field->accessibleName();
 }
@@ -80,8 +96,9 @@ void FigureForm::addLine(const char* label, const std::string& key, const char* 
 
 void FigureForm::addChoice(const char* label, const std::string& key, const Choices& choices) {
     auto* box = new QComboBox;
+    box->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
     for (const auto& [name, word] : choices) {
-        box->addItem(tr(name), word);
+        box->addItem(name, word);
     }
     box->setCurrentIndex(options_.contains(key) ? std::max(0, box->findData(text(options_[key])))
                                                 : 0);

@@ -13,7 +13,7 @@ class FigureForm : public QWidget {
     Q_OBJECT
 
 public:
-    explicit FigureForm(KeyValues options);
+    FigureForm(KeyValues options, bool ofSeveral);
 
     /// With those that it has no field for.
     const KeyValues& options() const { return options_; }
@@ -25,7 +25,7 @@ signals:
     void changed();
 
 private:
-    using Choices = std::vector<std::pair<const char*, const char*>>;
+    using Choices = std::vector<std::pair<QString, QString>>;
 
     void addRow(const QString& label, const std::string& key, QWidget* field);
     void addLine(const char* label, const std::string& key, const char* placeholder);

@@ -81,8 +81,8 @@ Progress LabJob::analysis() {
 }
 
 void LabJob::tell(const lab::Live& now) {
-    if (now.recent.run.id && std::exchange(announced_, now.recent.run.id) != now.recent.run.id) {
-        Run begun = now.recent.run;
+    if (now.recent.id && std::exchange(announced_, now.recent.id) != now.recent.id) {
+        Run begun = now.recent;
         // Those are of the latest frames only, and are not stored.
         begun.measurements.clear();
         emit stored({begun});
@@ -145,6 +145,24 @@ void LabJob::run(const lab::Plan& plan, bool resume) {
             }
             emit ran(outcome);
         });
+}
+
+void LabJob::monitor(const lab::Plan& plan) {
+    begin(
+        tr("Monitoring %1").arg(text(plan.name)),
+        [this, plan](const Progress& progress) {
+            const auto tellOf = [this](const lab::Outcome& outcome) {
+                post([=, this] {
+                    for (const std::string& problem : outcome.problems) {
+                        emit stepped(text(problem));
+                    }
+                    emit monitored();
+                });
+            };
+            workbench_.monitor(plan, {}, listener(progress), tellOf, progress);
+            return true;
+        },
+        [this](bool) { emit stepped(tr("The monitor has stopped")); });
 }
 
 void LabJob::watch(const lab::WatchOptions& options) {

@@ -21,6 +21,8 @@ public:
     void rehearse(const lab::Plan& plan);
     void restore(const std::vector<lab::DevicePlan>& devices);
     void run(const lab::Plan& plan, bool resume);
+    /// Until it is stopped.
+    void monitor(const lab::Plan& plan);
     void watch(const lab::WatchOptions& options);
     void attach(const std::vector<std::string>& files, const AttachOptions& options);
 
@@ -52,6 +54,8 @@ signals:
     void rehearsed(const std::vector<takt::lab::Rehearsal>& rehearsals);
     void restored(const QStringList& words);
     void ran(const takt::lab::Outcome& outcome);
+    /// A monitor has changed the workspace.
+    void monitored();
     void attached(const takt::Attachment& attachment);
     /// After all else.
     void ended();

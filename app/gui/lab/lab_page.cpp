@@ -49,7 +49,7 @@ LabPage::LabPage(const Workbench& workbench)
     splitter->setHandleWidth(10);
     splitter->addWidget(editor_);
     splitter->addWidget(makeControls());
-    splitter->setSizes({4100, 5900});
+    splitter->setSizes({4400, 5600});
     auto* layout = new QVBoxLayout(this);
     layout->setContentsMargins(14, 10, 14, 4);
     layout->addWidget(splitter);
@@ -57,6 +57,11 @@ LabPage::LabPage(const Workbench& workbench)
     connect(editor_, &PlanEditor::failed, this, &LabPage::failed);
     connect(&editor_->devices(), &DeviceList::checkWanted, this, &LabPage::checkDevice);
     connect(&editor_->document(), &PlanDocument::changed, this, &LabPage::refresh);
+    connect(&editor_->document(), &PlanDocument::replaced, this, [this] {
+        if (!job_.busy()) {
+            prompt_->offer({});
+        }
+    });
     connectJob();
     refresh();
 }
@@ -85,6 +90,12 @@ void LabPage::makeActions() {
     resume_ = make(tr("Res&ume"), "Ctrl+F9",
                    tr("Makes only the runs that the plan's latest campaign lacks."),
                    [this] { start(true); });
+    monitor_ = make(
+        tr("Mo&nitor on its schedule"), "",
+        tr("Runs a plan that has a schedule again and again, while this window is open."), [this] {
+            results_->expectFrames();
+            job_.monitor(*editor_->document().plan());
+        });
     stop_ = make(tr("Sto&p"), "Shift+F9", tr("Keeps what was measured, and puts the devices back."),
                  [this] { job_.stop(); });
     rehearse_ = make(tr("&Dry run"), "",
@@ -106,7 +117,7 @@ QWidget* LabPage::makeControls() {
     reason_->setMinimumHeight(2 * fontMetrics().lineSpacing() + 2);
     auto* more = new QPushButton(tr("More"));
     more->setMenu(new QMenu(more));
-    more->menu()->addActions({resume_, rehearse_, restore_, program_, watch_, attach_});
+    more->menu()->addActions({resume_, monitor_, rehearse_, restore_, program_, watch_, attach_});
     auto* buttons = new QHBoxLayout;
     for (QAction* action : {check_, start_, stop_}) {
         buttons->addWidget(buttonFor(action));
@@ -119,17 +130,21 @@ QWidget* LabPage::makeControls() {
     auto* layout = new QVBoxLayout(side);
     layout->setContentsMargins({});
     layout->addLayout(buttons);
-    layout->addWidget(prompt_);
     layout->addWidget(results_, 1);
+    layout->addWidget(prompt_);
     return side;
 }
 
 void LabPage::fillMenu(QMenu& menu) const {
     menu.addActions(editor_->fileActions());
     menu.addSeparator();
-    menu.addActions({check_, start_, resume_, stop_, rehearse_, restore_});
+    menu.addActions({check_, start_, resume_, monitor_, stop_, rehearse_, restore_});
     menu.addSeparator();
     menu.addActions({program_, watch_, attach_});
+}
+
+LabPage::MainActions LabPage::mainActions() const {
+    return {program_, check_, start_, stop_};
 }
 
 void LabPage::connectJob() {
@@ -322,6 +337,7 @@ void LabPage::refresh() {
     rehearse_->setEnabled(check_->isEnabled());
     start_->setEnabled(idle && verdict.ready);
     resume_->setEnabled(start_->isEnabled());
+    monitor_->setEnabled(start_->isEnabled() && document.plan()->schedule);
     stop_->setEnabled(!idle && !job_.stopping());
     restore_->setEnabled(idle && document.toml() != nullptr && !document.lacksDevices());
     watch_->setEnabled(idle);

@@ -25,6 +25,13 @@ public:
 
     LabJob& job() { return job_; }
     void fillMenu(QMenu& menu) const;
+    struct MainActions {
+        QAction* watchProgram;
+        QAction* check;
+        QAction* start;
+        QAction* stop;
+    };
+    MainActions mainActions() const;
     void openPlan(const QString& path);
     /// False unless an earlier window ended in the middle of a plan.
     bool reopenInterruptedPlan();
@@ -72,6 +79,7 @@ private:
     QAction* check_ = nullptr;
     QAction* start_ = nullptr;
     QAction* resume_ = nullptr;
+    QAction* monitor_ = nullptr;
     QAction* stop_ = nullptr;
     QAction* rehearse_ = nullptr;
     QAction* restore_ = nullptr;

@@ -8,6 +8,7 @@
 #include "core/tables/margin_advice.h"
 #include "core/tables/spike_tables.h"
 
+#include "app/gui/shared/window_words.h"
 #include <QBoxLayout>
 #include <QPlainTextEdit>
 #include <QTabWidget>
@@ -85,7 +86,7 @@ LabResults::LabResults(const LabJob& job)
 }
 
 void LabResults::log(const QString& words) {
-    log_->appendPlainText(QTime::currentTime().toString("HH:mm:ss  ") + words);
+    log_->appendPlainText(QTime::currentTime().toString("HH:mm:ss  ") + inWindowWords(words));
 }
 
 void LabResults::bringForward(QWidget* page) {
@@ -128,7 +129,7 @@ void LabResults::showOutcome(const lab::Outcome& outcome) {
     if (advice.trials.size() > 1) {
         QStringList words;
         std::ranges::transform(advice.words, std::back_inserter(words), text);
-        advice_->setText(words.join('\n'));
+        advice_->setText(inWindowWords(words.join('\n')));
         trials_->setTable(marginTable(advice));
         bringForward(margin_);
     }

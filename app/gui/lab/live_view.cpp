@@ -46,19 +46,30 @@ void LiveView::showMessage(const QString& message) {
 }
 
 void LiveView::showLive(const lab::Live& live) {
-    if (live.samples) {
-        const Measurement& measurement = live.recent.measurement();
+    std::vector<Series> series;
+    for (const auto& samples : live.samples) {
+        series.push_back({{live.recent, series.size()}, samples});
+    }
+    if (!series.empty()) {
+        const Measurement& first = series[0].measurement();
         // Not its label, which would go on saying "running" once it has ended.
         caption_->setText(tr("The latest %1s of %2: %3")
-                              .arg(text(traitsOf(measurement.metric).itemNoun()),
-                                   text(dataLabel(live.recent.run)),
-                                   text(singleLine(measurement.name))));
-        std::vector<Fact> facts = headlineFacts(measurement);
+                              .arg(text(traitsOf(first.metric).itemNoun()),
+                                   text(dataLabel(live.recent)), text(singleLine(first.name))));
+        std::vector<Fact> facts = headlineFacts(first);
         std::erase_if(facts, [](const Fact& each) { return each.minor || !each.known; });
         headline_->setFacts(facts);
-        const Series series{live.recent, live.samples};
-        timePlot_->showSeries({series}, {.kind = FigureKind::time});
-        histogram_->showSeries({series}, {.kind = FigureKind::histogram});
+        // Only their names, as the caption has the run's.
+        FigureRequest request{.layout = Layout::overlaid, .marks = series.size() == 1};
+        for (Series& each : series) {
+            request.style.labels.push_back(each.measurement().name);
+            each.picked.run = {.id = live.recent.id, .measurements = live.recent.measurements};
+        }
+        request.style.legend = LegendPlace::none;
+        histogram_->showSeries(series, request);
+        request.kind = FigureKind::time;
+        request.style.legend = LegendPlace::above;
+        timePlot_->showSeries(series, request);
         for (QWidget* part : std::initializer_list<QWidget*>{caption_, headline_, histogram_}) {
             part->show();
         }

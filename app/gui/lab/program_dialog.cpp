@@ -7,6 +7,7 @@
 #include "core/model/units.h"
 #include "core/workbench/workbench.h"
 
+#include "core/model/text.h"
 #include <QCheckBox>
 #include <QComboBox>
 #include <QHBoxLayout>
@@ -89,7 +90,7 @@ public:
         try {
             lab::parsePlan(toml.text(), {});
         } catch (const lab::KeyError& error) {
-            throw InputError(error.withoutPlace());
+            throw InputError(capitalised(error.place().key) + " " + error.fault());
         }
         return toml;
     }

@@ -145,10 +145,8 @@ void MonitorPage::showChosen() {
             history != nullptr
                 ? tr("Nothing was measured in this time. Choose a longer one, or see whether the "
                      "monitor is running.")
-                : tr("Nothing is monitored in this workspace yet.\n\nGive a plan a [schedule], as "
-                     "study-c.toml has, and in a terminal run\ntakt monitor PLAN.toml --workspace "
-                     "%1")
-                      .arg(isVisible() ? text(WindowContext::of(*this).workbench().path()) : ""));
+                : tr("Nothing is monitored in this workspace yet.\n\nOn the Lab page, give a plan "
+                     "a schedule and check it.\nThen choose Lab > Monitor on its schedule."));
         return;
     }
     headline_->setFacts(historyFacts(*history));

@@ -126,7 +126,7 @@ QLayout* NetworkPage::makeHeading() {
     rate_->setAccessibleName(tr("Link rate"));
     rate_->setToolTip(
         tr("With the link's rate, each frame is drawn as long as its time on the wire"));
-    rate_->addItem(tr("Link rate unknown"));
+    rate_->addItem(tr("Rate unknown"));
     for (const double rate : {1e7, 1e8, 1e9, 2.5e9, 5e9, 1e10, 2.5e10}) {
         rate_->addItem(text(formatBitRate(rate)), rate);
     }
@@ -288,7 +288,7 @@ void NetworkPage::describe() {
         main.gates && !main.gates->proposed ? main.gates->linkRate : std::nullopt;
     rate_->setItemText(
         0, rate ? tr("%1, as scheduled").arg(text(formatBitRate(static_cast<double>(*rate))))
-                : tr("Link rate unknown"));
+                : tr("Rate unknown"));
     overview_->setText(joinedSentences(sentences));
     warnings_->setMessages(ofGates ? textsOf(main.gates->notices) : overviewWarnings(run));
 }

@@ -8,7 +8,11 @@
 #include "app/gui/shared/save_dialog.h"
 #include "app/gui/shared/window_context.h"
 
+#include "app/gui/preferences.h"
+#include "core/workbench/output/extract.h"
 #include <QBoxLayout>
+#include <QCheckBox>
+#include <QFileDialog>
 #include <QLineEdit>
 #include <QPlainTextEdit>
 #include <QPushButton>
@@ -28,7 +32,10 @@ constexpr std::size_t mostBlocksPreviewed = 60;
 ReportPage::ReportPage()
     : title_(new QLineEdit), introduction_(new QPlainTextEdit), baseline_(new BaselineBox),
       save_(new QPushButton(tr("Save &report…"))), figures_(new SavedFigures),
-      preview_(new QTextBrowser) {
+      preview_(new QTextBrowser), author_(new QLineEdit), logo_(new QPushButton),
+      payloads_(new QCheckBox(tr("With the frames' &payloads"))) {
+    author_->setAccessibleName(tr("Author"));
+    payloads_->setToolTip(tr("The bytes of the frames around an observed program's worst cycle"));
     title_->setAccessibleName(tr("Report's title"));
     title_->setPlaceholderText(tr("What was measured"));
     introduction_->setAccessibleName(tr("Introduction"));
@@ -48,11 +55,17 @@ ReportPage::ReportPage()
     side->setFixedWidth(fontMetrics().averageCharWidth() * 38);
     auto* form = new QVBoxLayout(side);
     form->setContentsMargins({});
+    form->setSpacing(4);
     form->addWidget(save_);
     form->addWidget(buddyLabel(tr("&Title"), title_));
     form->addWidget(title_);
+    form->addWidget(buddyLabel(tr("A&uthor"), author_));
+    form->addWidget(author_);
+    form->addWidget(logo_);
     form->addWidget(buddyLabel(tr("&Introduction"), introduction_));
     form->addWidget(introduction_, 1);
+    form->addLayout(makeSections());
+    form->addWidget(payloads_);
     form->addWidget(baseline_);
     form->addSpacing(8);
     form->addWidget(figures_, 1);
@@ -65,15 +78,12 @@ ReportPage::ReportPage()
     drawing_.callOnTimeout(this, &ReportPage::drawNextFigure);
     typing_.setSingleShot(true);
     typing_.callOnTimeout(this, &ReportPage::preview);
-    const auto typed = [this] {
-        typing_.start(typingMs);
-        if (!wordsKey_.isEmpty()) {
-            QSettings().setValue(wordsKey_,
-                                 QStringList{title_->text(), introduction_->toPlainText()});
-        }
-    };
-    connect(title_, &QLineEdit::textChanged, this, typed);
-    connect(introduction_, &QPlainTextEdit::textChanged, this, typed);
+    connect(title_, &QLineEdit::textChanged, this, &ReportPage::noteWords);
+    connect(author_, &QLineEdit::textChanged, this, &ReportPage::noteWords);
+    connect(introduction_, &QPlainTextEdit::textChanged, this, &ReportPage::noteWords);
+    connect(logo_, &QPushButton::clicked, this, &ReportPage::chooseLogo);
+    connect(payloads_, &QCheckBox::clicked, this, &ReportPage::refresh);
+    setLogo({});
     connect(baseline_, &QComboBox::activated, this, &ReportPage::refresh);
     connect(save_, &QPushButton::clicked, this, &ReportPage::offerExport);
     connect(&making_, &LatestJob::failed, this, &ReportPage::showMessage);
@@ -82,9 +92,58 @@ ReportPage::ReportPage()
     setRuns({});
 }
 
+QLayout* ReportPage::makeSections() {
+    auto* grid = new QGridLayout;
+    grid->setVerticalSpacing(1);
+    for (const SectionWords& each : reportSections()) {
+        const auto place = static_cast<int>(sections_.size());
+        QCheckBox* box = sections_[each.section] = new QCheckBox(tr(each.title));
+        box->setChecked(true);
+        connect(box, &QCheckBox::clicked, this, &ReportPage::refresh);
+        grid->addWidget(box, place / 2, place % 2);
+    }
+    return grid;
+}
+
+void ReportPage::noteWords() {
+    typing_.start(typingMs);
+    if (!wordsKey_.isEmpty()) {
+        QSettings().setValue(wordsKey_, QStringList{title_->text(), introduction_->toPlainText(),
+                                                    author_->text(), logoPath_});
+    }
+}
+
+void ReportPage::setLogo(const QString& path) {
+    logoPath_.clear();
+    logoImage_ = {};
+    try {
+        logoImage_ = path.isEmpty() ? QImage() : readLogo(path.toStdString());
+        logoPath_ = path;
+    } catch (const InputError& error) {
+        WindowContext::of(*this).report(QString::fromUtf8(error.what()));
+    }
+    logo_->setText(logoPath_.isEmpty() ? tr("Add a logo…") : tr("Remove the logo"));
+    noteWords();
+}
+
+void ReportPage::chooseLogo() {
+    if (!logoPath_.isEmpty()) {
+        setLogo({});
+        return;
+    }
+    auto* dialog =
+        new QFileDialog(this, tr("Choose a logo"), {}, tr("Pictures (*.png *.jpg *.jpeg *.svg)"));
+    dialog->setAttribute(Qt::WA_DeleteOnClose);
+    dialog->setFileMode(QFileDialog::ExistingFile);
+    connect(dialog, &QFileDialog::fileSelected, this, &ReportPage::setLogo);
+    dialog->open();
+}
+
 void ReportPage::setRuns(std::vector<Picked> runs) {
     runs_ = std::move(runs);
     baseline_->setRuns(runs_);
+    payloads_->setVisible(
+        std::ranges::any_of(runs_, [](const Picked& each) { return hasPayloads(each.run); }));
     refresh();
 }
 
@@ -120,22 +179,28 @@ void ReportPage::showMessage(const QString& message) {
 void ReportPage::make() {
     stale_ = false;
     figures_->refresh();
-    if (const QString key = "report/" + QString::fromLatin1(QUrl::toPercentEncoding(
-                                            text(WindowContext::of(*this).workbench().path())));
+    if (const QString key = workspaceKey("report", WindowContext::of(*this).workbench().path());
         key != wordsKey_) {
         const QStringList words = QSettings().value(key).toStringList();
         wordsKey_ = key;
         title_->setText(words.value(0));
         introduction_->setPlainText(words.value(1));
+        author_->setText(words.value(2));
+        setLogo(words.value(3));
     }
     if (runs_.empty()) {
         return;
     }
+    ReportRequest request{.baseline = baseline_->position(),
+                          .payloads = payloads_->isChecked() && !payloads_->isHidden()};
+    for (const auto& [section, box] : sections_) {
+        if (!box->isChecked()) {
+            request.leftOut.insert(section);
+        }
+    }
     making_.start(
-        [workbench = WindowContext::of(*this).workbench(), runs = runs_,
-         baseline = baseline_->position()](const Progress& progress) {
-            return makeReport(workbench, runs, {.baseline = baseline}, progress);
-        },
+        [workbench = WindowContext::of(*this).workbench(), runs = runs_, request](
+            const Progress& progress) { return makeReport(workbench, runs, request, progress); },
         [this](Report report) {
             drawn_ = DrawnReport{std::move(report)};
             drawing_.start(0);
@@ -159,7 +224,8 @@ void ReportPage::drawNextFigure() {
 
 Report ReportPage::worded() const {
     Report report = drawn_->report;
-    report.setWords(title_->text().toStdString(), introduction_->toPlainText().toStdString());
+    report.front = {title_->text().toStdString(), author_->text().toStdString(),
+                    introduction_->toPlainText().toStdString(), logoImage_};
     return report;
 }
 
@@ -190,7 +256,7 @@ void ReportPage::offerExport() {
     }
     WindowContext& context = WindowContext::of(*this);
     const DrawnReport drawn{worded(), drawn_->figures};
-    askWhereToSave(this, tr("Save the report"), text(drawn.report.title),
+    askWhereToSave(this, tr("Save the report"), text(drawn.report.title()),
                    {"PDF (*.pdf)", "HTML (*.html)"}, [&context, drawn](const QString& path) {
                        context.perform(tr("Writing the report"), [&context, drawn,
                                                                   path](const Progress& progress) {

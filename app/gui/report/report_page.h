@@ -7,6 +7,7 @@
 #include <QTimer>
 #include <QWidget>
 
+class QCheckBox;
 class QLineEdit;
 class QPlainTextEdit;
 class QPushButton;
@@ -34,6 +35,10 @@ protected:
     void showEvent(QShowEvent* event) override;
 
 private:
+    QLayout* makeSections();
+    void noteWords();
+    void setLogo(const QString& path);
+    void chooseLogo();
     void make();
     void drawNextFigure();
     Report worded() const;
@@ -41,7 +46,7 @@ private:
     void showMessage(const QString& message);
 
     std::vector<Picked> runs_;
-    /// Where the title and introduction are remembered, for each workspace.
+    /// Where the user's words and logo are remembered, for each workspace.
     QString wordsKey_;
     bool stale_ = true;
     std::optional<DrawnReport> drawn_;
@@ -52,6 +57,12 @@ private:
     QPushButton* save_;
     SavedFigures* figures_;
     QTextBrowser* preview_;
+    QLineEdit* author_;
+    QPushButton* logo_;
+    QCheckBox* payloads_;
+    QString logoPath_;
+    QImage logoImage_;
+    std::map<ReportSection, QCheckBox*> sections_;
     QTimer drawing_;
     QTimer typing_;
     LatestJob making_;

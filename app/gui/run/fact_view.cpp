@@ -2,6 +2,7 @@
 
 #include "app/gui/shared/labels.h"
 
+#include "app/gui/shared/window_words.h"
 #include <QGridLayout>
 
 namespace takt::gui {
@@ -46,7 +47,7 @@ void FactView::setFacts(const std::vector<Fact>& facts) {
         const bool headline = style_ == Style::headline;
         QLabel* name = quietLabel(text(fact.label));
         QLabel* value = headline ? plainLabel(text(fact.value), 1.5, QFont::DemiBold)
-                                 : plainLabel(text(fact.value));
+                                 : plainLabel(inWindowWords(text(fact.value)));
         value->setAccessibleName(name->text());
         value->setTextInteractionFlags(Qt::TextSelectableByMouse);
         value->setForegroundRole(fact.alarming ? alarmRole : QPalette::WindowText);

@@ -9,6 +9,7 @@
 
 #include <QBoxLayout>
 #include <QPlainTextEdit>
+#include <QPushButton>
 
 namespace takt::gui {
 namespace {
@@ -17,9 +18,10 @@ constexpr int typingMs = 1000;
 
 } // namespace
 
-RunCard::RunCard()
+RunCard::RunCard(std::initializer_list<Banner*> banners)
     : trust_(new FactView(FactView::Style::card)), tags_(new QPlainTextEdit),
-      notes_(new QPlainTextEdit), problem_(new Banner(Banner::Tone::warning)) {
+      notes_(new QPlainTextEdit), problem_(new Banner(Banner::Tone::warning)), labels_(new QWidget),
+      addLabels_(new QPushButton(tr("Add ta&gs or notes"))) {
     setAccessibleName(tr("Can I trust it?"));
     setWidget(new QWidget);
     setWidgetResizable(true);
@@ -43,13 +45,25 @@ RunCard::RunCard()
     auto* layout = new QVBoxLayout(widget());
     layout->setContentsMargins(6, 14, 10, 8);
     layout->addWidget(plainLabel(accessibleName(), 1.1, QFont::DemiBold));
+    for (Banner* banner : banners) {
+        layout->addWidget(banner);
+    }
     layout->addWidget(trust_);
     layout->addSpacing(8);
-    layout->addWidget(buddyLabel(tr("Ta&gs"), tags_));
-    layout->addWidget(tags_);
-    layout->addWidget(problem_);
-    layout->addWidget(buddyLabel(tr("N&otes"), notes_));
-    layout->addWidget(notes_);
+    auto* fields = new QVBoxLayout(labels_);
+    fields->setContentsMargins({});
+    fields->addWidget(buddyLabel(tr("Ta&gs"), tags_));
+    fields->addWidget(tags_);
+    fields->addWidget(problem_);
+    fields->addWidget(buddyLabel(tr("N&otes"), notes_));
+    fields->addWidget(notes_);
+    layout->addWidget(labels_);
+    layout->addWidget(addLabels_, 0, Qt::AlignLeft);
+    connect(addLabels_, &QPushButton::clicked, this, [this] {
+        labels_->show();
+        tags_->setFocus();
+        addLabels_->hide();
+    });
     layout->addStretch();
 
     // Not the tags, of which a half-typed one would be stored.
@@ -73,6 +87,10 @@ void RunCard::showRun(const Picked& picked) {
         problem_->setMessages(QStringList());
     }
     id_ = run.id;
+    if (const bool labelled = !run.tags.empty() || !run.notes.empty(); other || labelled) {
+        labels_->setVisible(labelled);
+        addLabels_->setVisible(!labelled);
+    }
     if (other || (!tags_->document()->isModified() && run.tags != shownTags_)) {
         tags_->setPlainText(tagText(shownTags_ = run.tags));
     }

@@ -6,6 +6,7 @@
 #include <QTimer>
 
 class QPlainTextEdit;
+class QPushButton;
 
 namespace takt::gui {
 
@@ -18,7 +19,8 @@ class RunCard : public QScrollArea {
     Q_OBJECT
 
 public:
-    RunCard();
+    /// The banners come first.
+    explicit RunCard(std::initializer_list<Banner*> banners);
 
     /// The run need have no measurement.
     void showRun(const Picked& picked);
@@ -37,6 +39,8 @@ private:
     QPlainTextEdit* tags_;
     QPlainTextEdit* notes_;
     Banner* problem_;
+    QWidget* labels_;
+    QPushButton* addLabels_;
     QTimer typing_;
 };
 

@@ -184,8 +184,8 @@ void RunDetails::showRun(const Picked& picked) {
     if (other) {
         showEvents({});
     }
-    Table setup = setupTable(run);
-    setup.rows.emplace_back(setup.header.size(), TableCell{}).front().text = "source";
+    Table setup = setupTable(run, SettingNames::words);
+    setup.rows.emplace_back(setup.header.size(), TableCell{}).front().text = "Source";
     setup.rows.back().back().text = run.source;
     setup_->setTable(setup);
     if (cameBack) {

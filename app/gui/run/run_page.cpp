@@ -15,12 +15,12 @@
 #include "core/measure/verdict/trust.h"
 #include "core/model/stops.h"
 #include "core/model/text.h"
-#include "core/tables/spike_words.h"
 #include "core/workbench/network_views.h"
 #include "core/workbench/output/extract.h"
 #include "core/workbench/output/sample_export.h"
 #include "core/workbench/output/stream_export.h"
 
+#include "app/gui/run/verdict_bar.h"
 #include <QBoxLayout>
 #include <QComboBox>
 #include <QMenu>
@@ -61,7 +61,8 @@ RunPage::RunPage()
       campaign_(new QPushButton(tr("Compare campaign"))), export_(new QPushButton(tr("E&xport"))),
       caveat_(new Banner(Banner::Tone::note)), warnings_(new Banner(Banner::Tone::warning)),
       headline_(new FactView(FactView::Style::headline)), span_(quietLabel()), plots_(new RunPlots),
-      details_(new RunDetails), card_(new RunCard) {
+      details_(new RunDetails), card_(new RunCard({warnings_, caveat_})),
+      verdict_(new VerdictBar(limits_)) {
     caveat_->setAccessibleName(tr("Origin"));
     warnings_->setAccessibleName(tr("Warnings"));
     headline_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
@@ -75,10 +76,9 @@ RunPage::RunPage()
     auto* main = new QWidget;
     auto* layout = new QVBoxLayout(main);
     layout->setContentsMargins(12, 8, 6, 4);
-    layout->setSpacing(6);
+    layout->setSpacing(5);
+    layout->addWidget(verdict_);
     layout->addLayout(makeHeading());
-    layout->addWidget(caveat_);
-    layout->addWidget(warnings_);
     layout->addWidget(headline_);
     layout->addWidget(makeSpanBar());
     layout->addWidget(rows, 1);
@@ -124,7 +124,6 @@ QLayout* RunPage::makeHeading() {
     heading->addWidget(title_, 1);
     heading->addWidget(campaign_);
     heading->addWidget(adjust_);
-    heading->addWidget(limits_);
     heading->addWidget(export_);
     return heading;
 }
@@ -192,8 +191,8 @@ void RunPage::showNoRun() {
     listing_.abandon();
     title_->clear();
     span_->clear();
-    for (QWidget* part : std::initializer_list<QWidget*>{
-             caveat_, warnings_, headline_, measurements_, campaign_, details_, card_}) {
+    for (QWidget* part : std::initializer_list<QWidget*>{verdict_, headline_, measurements_,
+                                                         campaign_, details_, card_}) {
         part->hide();
     }
     std::ranges::for_each(spanButtons_, &QWidget::hide);
@@ -218,6 +217,8 @@ void RunPage::showRun(const Picked& picked) {
 void RunPage::showLabels() {
     title_->setText(text(runLabel(picked_.run)));
     campaign_->setVisible(isOfCampaign(picked_.run));
+    verdict_->showRun(picked_);
+    verdict_->show();
     card_->showRun(picked_);
     card_->show();
 }
@@ -233,7 +234,7 @@ void RunPage::showMeasurement() {
     measurements_->setVisible(measured);
     headline_->setVisible(measured);
     limits_->setEnabled(measured);
-    std::vector<std::string> notes{run.spikes ? censusWords(*run.spikes) : "", originCaveat(run)};
+    std::vector<std::string> notes{originCaveat(run)};
     if (measured) {
         if (picked_.measurement().backing() == Backing::histogram) {
             notes.push_back("There is no time plot. " + whyNotAlong(picked_.measurement()));

@@ -17,6 +17,7 @@ class FactView;
 class RunCard;
 class RunDetails;
 class RunPlots;
+class VerdictBar;
 
 /// One measurement of one run: its headline statistics, plots and tables, beside its card.
 class RunPage : public QSplitter {
@@ -64,6 +65,7 @@ private:
     RunPlots* plots_;
     RunDetails* details_;
     RunCard* card_;
+    VerdictBar* verdict_;
     LatestJob listing_;
 };
 

@@ -317,7 +317,8 @@ void RunPlots::exportFigure(bool distribution) {
         options = optionsOf({.kind = this->distribution(),
                              .phase = kind() == FigureKind::phase,
                              .along = along(),
-                             .span = left_->pointer().selection()});
+                             .span = left_->pointer().selection(),
+                             .xRange = right_->request().xRange});
     }
     const QString name = text(picked_.run.name) + ' ' +
                          (distribution ? distribution_ : view_)->currentText().toLower();

@@ -3,6 +3,9 @@
 #include "app/gui/shared/run_facts.h"
 #include "core/measure/campaigns.h"
 
+#include "app/gui/preferences.h"
+#include "core/tables/facts.h"
+#include <QSettings>
 #include <algorithm>
 
 namespace takt::gui {
@@ -31,6 +34,20 @@ bool takeUp(Picked& known, const Run& run) {
 
 } // namespace
 
+RunCatalog::RunCatalog(const std::string& workspace)
+    : settingsKey_(workspaceKey("streams", workspace)),
+      chosen_(QSettings().value(settingsKey_).toMap()) {}
+
+std::size_t RunCatalog::rememberedIn(const Run& run) const {
+    const QString name = chosen_.value(QString::number(number(run.id.value()))).toString();
+    const auto found =
+        name.isEmpty() ? run.measurements.end()
+                       : std::ranges::find(run.measurements, name.toStdString(), measurementTitle);
+    return found != run.measurements.end()
+               ? static_cast<std::size_t>(found - run.measurements.begin())
+               : 0;
+}
+
 bool RunCatalog::isComparable(const Run& run) {
     return !run.measurements.empty() || run.campaign;
 }
@@ -41,8 +58,11 @@ void RunCatalog::merge(std::vector<Run> runs) {
     for (Run& run : runs) {
         const RunId id = run.id.value();
         if (const auto known = runs_.find(id); known == runs_.end()) {
-            runs_[id].run = std::move(run);
+            const std::size_t index = rememberedIn(run);
+            runs_[id] = {std::move(run), index};
         } else if (takeUp(known->second, run)) {
+            known->second.index =
+                known->second.index > 0 ? known->second.index : rememberedIn(known->second.run);
             altered.push_back(id);
         }
     }
@@ -81,6 +101,9 @@ void RunCatalog::remove(const std::vector<RunId>& ids) {
 
 void RunCatalog::pick(RunId id, std::size_t measurement) {
     runs_.at(id).index = measurement;
+    chosen_[QString::number(number(id))] =
+        QString::fromStdString(measurementTitle(runs_.at(id).measurement()));
+    QSettings().setValue(settingsKey_, chosen_);
     emit changed();
     emit runChanged(id);
     if (isTicked(id)) {

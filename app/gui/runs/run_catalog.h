@@ -4,6 +4,7 @@
 
 #include <QObject>
 
+#include <QVariantMap>
 #include <set>
 
 namespace takt::gui {
@@ -13,6 +14,9 @@ class RunCatalog : public QObject {
     Q_OBJECT
 
 public:
+    /// What is chosen is remembered for the next window on that workspace.
+    explicit RunCatalog(const std::string& workspace);
+
     const std::map<RunId, Picked>& all() const { return runs_; }
 
     /// Adds those that it does not have yet, and takes up those that have changed.
@@ -40,6 +44,11 @@ signals:
     void tickedChanged();
 
 private:
+    std::size_t rememberedIn(const Run& run) const;
+
+    QString settingsKey_;
+    /// The name of the measurement, by the run's id.
+    QVariantMap chosen_;
     std::map<RunId, Picked> runs_;
     std::set<RunId> ticked_;
 };

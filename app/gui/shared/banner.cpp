@@ -6,6 +6,7 @@
 #include <QPainter>
 #include <QToolButton>
 
+#include "app/gui/shared/window_words.h"
 #include <array>
 
 namespace takt::gui {
@@ -35,17 +36,22 @@ void Banner::paintEvent(QPaintEvent*) {
     constexpr std::array<QRgb, 3> tints{0x0072B2, 0xE69F00, 0xD53C28};
     QColor tint(tints.at(static_cast<std::size_t>(tone_)));
     QPainter painter(this);
+    // It may float above a page.
+    if (tone_ == Tone::error) {
+        painter.fillRect(rect(), palette().base());
+    }
     painter.fillRect(0, 0, 3, height(), tint);
     // Translucent, so that the same tints suit a light and a dark window.
     tint.setAlpha(36);
     painter.fillRect(rect(), tint);
 }
 
-void Banner::setMessages(const QStringList& messages) {
+void Banner::setMessages(QStringList messages) {
+    std::ranges::transform(messages, messages.begin(), inWindowWords);
     messages_ = messages;
-    QStringList lines = messages;
+    QStringList lines = messages_;
     if (lines.size() > mostLines) {
-        lines = messages.first(mostLines - 1);
+        lines = messages_.first(mostLines - 1);
         lines << tr("And %1 more: point here to read them.").arg(messages.size() - lines.size());
     }
     label_->setText(lines.join('\n'));

@@ -17,7 +17,7 @@ public:
     /// An error can be dismissed; the others describe what is on the page.
     explicit Banner(Tone tone);
 
-    void setMessages(const QStringList& messages);
+    void setMessages(QStringList messages);
     void setMessages(const std::vector<std::string>& messages);
     const QStringList& messages() const { return messages_; }
 

@@ -3,6 +3,7 @@
 #include "app/figures/drawing/draw.h"
 #include "app/gui/shared/labels.h"
 
+#include "app/gui/shared/window_words.h"
 #include <QStackedLayout>
 #include <qcustomplot.h>
 
@@ -31,7 +32,12 @@ FigureView::FigureView(const QString& accessibleName)
     setMinimumSize(220, leastPanelHeight);
     connect(&making_, &LatestJob::failed, this, &FigureView::showMessage);
     connect(pointer_, &PlotPointer::zoomed, this, [this] {
-        request_.span = pointer_->zoom();
+        const std::optional<Span> zoom = pointer_->zoom();
+        if (request_.isAgainstTime()) {
+            request_.span = zoom;
+        } else {
+            request_.xRange = zoom ? std::optional(TypedRange{*zoom, true}) : std::nullopt;
+        }
         remake();
     });
 }
@@ -57,7 +63,7 @@ void FigureView::showMessage(const QString& message) {
     pointer_->setSeries({}, {});
     pointer_->setDrawn(nullptr, {});
     figure_.reset();
-    message_->setText(message);
+    message_->setText(inWindowWords(message));
     stack_->setCurrentWidget(message_);
     setMinimumHeight(leastPanelHeight);
     emit changed();
@@ -103,6 +109,9 @@ void FigureView::draw(Figure figure) {
         figure.markNotes.clear();
         figure.title.clear();
         figure.panels.at(0).title.clear();
+    }
+    for (std::string& note : figure.notes) {
+        note = inWindowWords(text(note)).toStdString();
     }
     // Its areas are about to be deleted, and a replot paints it at once.
     pointer_->setDrawn(nullptr, {});

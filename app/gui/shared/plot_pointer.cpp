@@ -2,6 +2,7 @@
 
 #include "core/network/wire.h"
 
+#include "core/analysis/reduce/histogram.h"
 #include <QVBoxLayout>
 #include <qcustomplot.h>
 
@@ -50,6 +51,7 @@ PlotPointer::PlotPointer(QWidget* plot) {
 void PlotPointer::setSeries(const std::vector<Series>& series, const FigureRequest& request) {
     series_ = series;
     along_ = request.along;
+    ofValues_ = request.kind == FigureKind::histogram;
     whole_ = {};
     perCycle_ = std::numeric_limits<double>::infinity();
     for (const Series& each : series) {
@@ -65,9 +67,15 @@ void PlotPointer::setSeries(const std::vector<Series>& series, const FigureReque
             const double cycles = std::min(static_cast<double>(each.samples->count()),
                                            wholeSpan(*each.samples, Along::frame).width());
             perCycle_ = std::min(perCycle_, own.width() / cycles);
+        } else if (ofValues_ && each.samples && each.samples->count() > 0) {
+            const auto step = static_cast<double>(each.samples->step);
+            const Span own = extentOf(std::vector{each.samples.get()});
+            whole_ = whole_.width() > 0 ? whole_ : own;
+            whole_ = {std::min(whole_.from, own.from - step), std::max(whole_.to, own.to + step)};
+            perCycle_ = std::min(perCycle_, step);
         }
     }
-    shown_ = request.span && whole_.width() > 0 ? *request.span : whole_;
+    shown_ = request.span && whole_.width() > 0 && !ofValues_ ? *request.span : whole_;
     selection_.reset();
     marked_.reset();
     drag_ = Drag::none;
@@ -112,6 +120,14 @@ void PlotPointer::shift(double by) {
 }
 
 double PlotPointer::positionAt(double pixel) const {
+    if (ofValues_) {
+        const auto own = std::ranges::find_if(
+            areas_, [&](const QCPAxisRect* each) { return pixel <= each->right(); });
+        const auto place =
+            std::min(static_cast<std::size_t>(own - areas_.begin()), areas_.size() - 1);
+        return figure_->panels[place].x.valueAt(
+            areas_[place]->axis(QCPAxis::atBottom)->pixelToCoord(pixel));
+    }
     // From what was asked for, as the figure may lag behind the mouse.
     const FigureAxis axis = axisAlong(along_, shown_);
     return axis.valueAt(axis.range.from +
@@ -122,7 +138,7 @@ std::optional<PlotReadout> PlotPointer::reading() const {
     for (std::size_t index = 0; mouse_ && drag_ == Drag::none && index < areas_.size(); ++index) {
         if (areas_[index]->rect().contains(mouse_->toPoint())) {
             return readAt(figure_->panels[index], *areas_[index], *mouse_, series_,
-                          navigable() ? std::optional(along_) : std::nullopt);
+                          navigable() && !ofValues_ ? std::optional(along_) : std::nullopt);
         }
     }
     if (marked_ && navigable()) {

@@ -15,7 +15,7 @@ class PlotPointer : public QWidget {
 public:
     explicit PlotPointer(QWidget* plot);
 
-    /// What the next figures show. With a `request` against time, they can be zoomed.
+    /// What the next figures show. Histograms, and those against time, can be zoomed.
     void setSeries(const std::vector<Series>& series, const FigureRequest& request);
     /// The figure must outlive the next call. Null while none is drawn.
     void setDrawn(const Figure* figure, std::vector<QCPAxisRect*> areas);
@@ -64,6 +64,8 @@ private:
     const Figure* figure_ = nullptr;
     std::vector<QCPAxisRect*> areas_;
     Along along_ = Along::time;
+    /// The axis is a histogram's, in ns.
+    bool ofValues_ = false;
     Span whole_;
     Span shown_;
     double perCycle_ = 1;

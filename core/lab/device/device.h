@@ -60,6 +60,8 @@ public:
 
     /// See traceLayoutOf.
     std::shared_ptr<const TraceLayout> traceLayout;
+    /// See warningsOf.
+    std::optional<std::vector<std::string>> warnings;
 
 private:
     DevicePlan plan_;

@@ -33,17 +33,21 @@ Words interfacesInUse(const Plan& plan, Device& device) {
     return {used.begin(), used.end()};
 }
 
-void read(Bench& bench, Device& device, bool forReport, std::vector<Finding>& findings) {
+std::vector<const Tuning*> tuningsOf(const Plan& plan, const Device& device) {
     std::vector<const Tuning*> tunings;
-    for (const Cell& cell : bench.plan().cells) {
+    for (const Cell& cell : plan.cells) {
         tunings.push_back(&cell.tuningOf(device.name()));
     }
+    return tunings;
+}
+
+void read(Bench& bench, Device& device, bool forReport, std::vector<Finding>& findings) {
     findings.push_back(reached(device));
     for (const std::string& obstacle : obstaclesOn(bench, device, false)) {
         findings.push_back(failure(device.name(), "reach", "The device is not ready", obstacle));
     }
     const Words interfaces = interfacesInUse(bench.plan(), device);
-    readDevice(device, tunings, interfaces, findings);
+    readDevice(device, tuningsOf(bench.plan(), device), interfaces, findings);
     if (forReport) {
         takeInventory(device, interfaces);
     }
@@ -59,6 +63,21 @@ void allowQuoting(Cell& trial) {
 }
 
 } // namespace
+
+const std::vector<std::string>& warningsOf(Device& device, const Plan& plan) {
+    if (!device.warnings) {
+        std::vector<Finding> findings;
+        readDevice(device, tuningsOf(plan, device), interfacesInUse(plan, device), findings);
+        device.warnings.emplace();
+        for (const Finding& each : findings) {
+            if (each.level == Level::warning) {
+                device.warnings->push_back(
+                    fmt::format("{} ({}).", each.title, singleLine(each.evidence)));
+            }
+        }
+    }
+    return *device.warnings;
+}
 
 std::string_view levelKey(Finding::Level level) {
     return std::array{"ok", "warning", "failure"}.at(static_cast<std::size_t>(level));

@@ -23,6 +23,7 @@ struct Finding {
     std::string fix;
 };
 
+class Device;
 class Transcript;
 
 std::string_view levelKey(Finding::Level level);
@@ -35,6 +36,10 @@ bool isFit(const std::vector<Finding>& findings);
 std::vector<Finding> examine(const Plan& plan, const std::filesystem::path& programs,
                              const Listener& listener = {}, const Progress& progress = {},
                              Transcript* transcript = nullptr);
+
+/// The warnings of that first part, in a sentence each, for the runs to keep. It reads a device
+/// once.
+const std::vector<std::string>& warningsOf(Device& device, const Plan& plan);
 
 /// A device without a plan. Its test frames stay on loopback, and launch time is tried in a
 /// network namespace of its own, so nothing on it changes.

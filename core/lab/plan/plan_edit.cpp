@@ -32,11 +32,43 @@ std::string nested(Keys path, const std::string& value) {
 
 /// How many keys a plan usually has in the header: [test], but [devices.talker].
 std::size_t usualHeaderDepth(const std::string& top) {
-    return top == "test" || top == "capture" || top == "sweep" ? 1 : 2;
+    return top == "devices" || top == "streams" || top == "tuning" || top == "loads" ||
+                   top == "configurations"
+               ? 2
+               : 1;
 }
 
 std::string replaced(const TomlLayout& plan, const toml::node& node, const std::string& value) {
     return plan.text.substr(0, plan.begin(node)) + value + plan.text.substr(plan.end(node));
+}
+
+std::string inlineText(const TomlLayout& plan, const toml::node& node) {
+    if (plan.isWritten(node)) {
+        return plan.text.substr(plan.begin(node), plan.end(node) - plan.begin(node));
+    }
+    std::vector<std::string> parts;
+    if (const toml::array* list = node.as_array()) {
+        for (const toml::node& each : *list) {
+            parts.push_back(inlineText(plan, each));
+        }
+        return fmt::format("[{}]", fmt::join(parts, ", "));
+    }
+    for (const std::string& key : Section(*node.as_table(), "").keys()) {
+        parts.push_back(dottedPath({&key, 1}) + " = " +
+                        inlineText(plan, *node.as_table()->get(key)));
+    }
+    return fmt::format("{{ {} }}", fmt::join(parts, ", "));
+}
+
+std::vector<const toml::node*> nodesOf(const toml::node* node) {
+    std::vector<const toml::node*> all;
+    if (node != nullptr && node->is_array()) {
+        std::ranges::transform(*node->as_array(), std::back_inserter(all),
+                               [](const toml::node& each) { return &each; });
+    } else if (node != nullptr) {
+        all.push_back(node);
+    }
+    return all;
 }
 
 std::string editedInline(const TomlLayout& plan, Keys table, Keys removed,
@@ -79,7 +111,7 @@ std::string withLine(const TomlLayout& plan, Keys path, const std::string& value
     };
     // A table that only a longer header implies has no section yet to take the key.
     const bool implied = plan.headerDepth(*plan.find(path.first(known))) > known;
-    if (implied || (known == 0 && path.size() > 1)) {
+    if (implied || (known == 0 && (path.size() > 1 || value == "{}"))) {
         const std::size_t depth = std::min(std::max(known, usualHeaderDepth(path[0])),
                                            path.size() - (value == "{}" ? 0 : 1));
         return inserted(
@@ -142,18 +174,42 @@ std::optional<std::string> PlanText::value(const KeyPath& path) const {
     if (kind(path) != Kind::value) {
         return std::nullopt;
     }
-    const auto plain = [&](const toml::node& node) {
-        const std::size_t from = layout_->begin(node);
-        return node.value_exact<std::string>().value_or(
-            text().substr(from, layout_->end(node) - from));
-    };
-    const toml::node& node = *layout_->find(path);
-    if (!node.is_array()) {
-        return plain(node);
+    return fmt::format("{}", fmt::join(values(path), ", "));
+}
+
+std::vector<std::string> PlanText::values(const KeyPath& path) const {
+    std::vector<std::string> all;
+    for (const toml::node* each : nodesOf(layout_->find(path))) {
+        all.push_back(each->value_exact<std::string>().value_or(inlineText(*layout_, *each)));
     }
-    std::vector<std::string> items;
-    std::ranges::transform(*node.as_array(), std::back_inserter(items), plain);
-    return fmt::format("{}", fmt::join(items, ", "));
+    return all;
+}
+
+std::string PlanText::written(const KeyPath& path) const {
+    return kind(path) != Kind::absent ? inlineText(*layout_, *layout_->find(path)) : "";
+}
+
+std::vector<std::string> PlanText::items(const KeyPath& path) const {
+    return kind(path) == Kind::table || kind(path) == Kind::tables ? values(path)
+                                                                   : std::vector<std::string>();
+}
+
+PlanText PlanText::withItem(const KeyPath& path, std::size_t place,
+                            const std::string& table) const {
+    std::vector<std::string> all = items(path);
+    const std::vector<const toml::node*> nodes = nodesOf(layout_->find(path));
+    // In place where it can be, for the comments between the tables.
+    if (!table.empty() && kind(path) == Kind::tables && layout_->isWritten(*nodes[0])) {
+        const toml::node& node = *nodes[std::min(place, nodes.size() - 1)];
+        return PlanText(
+            replaced(*layout_, node, place < all.size() ? table : all.back() + ", " + table));
+    }
+    all.resize(std::max(all.size(), place + 1));
+    all[place] = table;
+    std::erase(all, "");
+    return all.empty()
+               ? without(path)
+               : with(path, all.size() == 1 ? all[0] : fmt::format("[{}]", fmt::join(all, ", ")));
 }
 
 std::vector<std::string> PlanText::keys(const KeyPath& path) const {

@@ -27,11 +27,19 @@ public:
     Kind kind(const KeyPath& path) const;
     /// As a form shows it: without quotes, and a list with commas but no brackets.
     std::optional<std::string> value(const KeyPath& path) const;
+    /// The same for each value of a list, or for a lone value.
+    std::vector<std::string> values(const KeyPath& path) const;
+    /// As TOML, on one line unless it is written on several.
+    std::string written(const KeyPath& path) const;
+    /// Each table of a list of them, or a lone table, in that form.
+    std::vector<std::string> items(const KeyPath& path) const;
     /// A table's keys, in the order of the text.
     std::vector<std::string> keys(const KeyPath& path) const;
 
     /// `value` is TOML; "{}" makes an empty table. Throws InputError if it is not valid there.
     PlanText with(const KeyPath& path, const std::string& value) const;
+    /// Replaces one of `items`, adds one after the last, or with an empty `table` removes one.
+    PlanText withItem(const KeyPath& path, std::size_t place, const std::string& table) const;
     /// Removes a key or a whole table. Comments stay.
     PlanText without(const KeyPath& path) const;
 

@@ -32,12 +32,7 @@ void eraseCounts(toml::table& configuration) {
 } // namespace
 
 DevicePlan PlanText::device(const std::string& name) const {
-    try {
-        return readDevice(name, Section(layout_->root, "").table("devices").table(name));
-    } catch (const KeyError& error) {
-        // A form shows no lines.
-        throw InputError(error.withoutPlace());
-    }
+    return readDevice(name, Section(layout_->root, "").table("devices").table(name));
 }
 
 std::string PlanText::examinedPart() const {

@@ -32,7 +32,7 @@ LoadPlan readLoad(const Section& whole, const Plan& plan) {
     LoadPlan load;
     for (const char* program : {"stress", "stress-ng"}) {
         for (const Section& section : whole.tables(program)) {
-            section.allow(keysOf("loads.stress"));
+            section.allow(keysOf(std::string("loads.") + program));
             const Words options = wordsOf(section.need("options", section.text("options")));
             const std::vector<std::string> devices = section.words("on", deviceNames(plan));
             if (devices.empty()) {

@@ -9,6 +9,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <cstring>
 #include <regex>
 #include <set>
 #include <sstream>
@@ -21,6 +22,13 @@ std::string dotted(const std::string& title, std::string_view key) {
 }
 
 } // namespace
+
+KeyError::KeyError(const std::string& source, int line, Place place, const std::string& fault)
+    : InputError(fmt::format(
+          "{}'{}' in {} {}.", source.empty() ? "" : fmt::format("{}, line {}: ", source, line),
+          place.key, place.table.empty() ? "the plan" : "[" + place.table + "]", fault)),
+      place_(std::make_shared<Place>(std::move(place))),
+      faultAt_(std::strlen(what()) - std::min(std::strlen(what()), fault.size() + 1)) {}
 
 std::vector<std::string> namesIn(std::string key) {
     std::ranges::replace(key, ',', '\n');
@@ -80,12 +88,10 @@ void Section::allow(const std::vector<std::string_view>& valid) const {
 
 void Section::fail(std::string_view key, const std::string& fault) const {
     const toml::node* place = has(key) ? find(key) : exists() ? layers_.front() : parent_;
-    const std::string& title = titleOf(key);
     const toml::source_region& source = place->source();
-    throw KeyError(
-        fmt::format("{}, line {}", source.path ? *source.path : "",
-                    std::max(source.begin.line, 1U)),
-        fmt::format("'{}' in {} {}.", key, title.empty() ? "the plan" : "[" + title + "]", fault));
+    throw KeyError(source.path ? *source.path : "",
+                   static_cast<int>(std::max(source.begin.line, 1U)),
+                   {titleOf(key), item_, std::string(key)}, fault);
 }
 
 void Section::descend(std::size_t layer, std::string_view key, Section& inner) const {
@@ -137,7 +143,8 @@ std::vector<Section> Section::tables(std::string_view key) const {
     std::vector<Section> all;
     for (const toml::node* item : items(key)) {
         if (item->is_table()) {
-            all.emplace_back(*item->as_table(), dotted(titleOf(key), key));
+            const std::size_t place = all.size();
+            all.emplace_back(*item->as_table(), dotted(titleOf(key), key)).item_ = place;
         } else if (item->value_exact<bool>() != false) {
             fail(key, "must be a table, or a list of tables: [{ key = value, ... }]");
         }

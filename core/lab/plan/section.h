@@ -5,22 +5,33 @@
 
 #include <toml++/toml.h>
 
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
 
 namespace takt::lab {
 
-/// Its message starts with the file and the line.
+/// Its message starts with the file and the line, if there is a file.
 class KeyError : public InputError {
 public:
-    KeyError(const std::string& place, const std::string& fault)
-        : InputError(place + ": " + fault), placeBytes_(place.size() + 2) {}
+    struct Place {
+        /// With dots: "tuning.talker.etf". Empty for the plan's top.
+        std::string table;
+        /// Set if the table is one of a list.
+        std::optional<std::size_t> item;
+        std::string key;
+    };
 
-    const char* withoutPlace() const { return what() + placeBytes_; }
+    KeyError(const std::string& source, int line, Place place, const std::string& fault);
+
+    const Place& place() const { return *place_; }
+    /// What follows the key's name: "is missing."
+    const char* fault() const { return what() + faultAt_; }
 
 private:
-    std::size_t placeBytes_;
+    std::shared_ptr<const Place> place_;
+    std::size_t faultAt_;
 };
 
 /// What a text must look like, and how to say so.
@@ -122,6 +133,8 @@ private:
     std::vector<const toml::table*> layers_;
     /// One for each layer, or the one that it would have.
     std::vector<std::string> titles_;
+    /// Its place in a list of tables.
+    std::optional<std::size_t> item_;
     /// For the line of what is missing from a table that is itself absent.
     const toml::node* parent_ = nullptr;
 };

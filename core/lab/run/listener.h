@@ -28,10 +28,10 @@ struct Live {
     std::optional<double> done;
     std::optional<Nanos> left;
     std::vector<LiveStream> streams;
-    /// The run, with one measurement: the main one, over the latest frames only. It has none, and
-    /// `samples` is null, until there is something to measure.
-    Picked recent;
-    std::shared_ptr<const Samples> samples;
+    /// The run, with each stream's main measurement over the latest frames only, and the samples of
+    /// each of those. It has none until there is something to measure.
+    Run recent;
+    std::vector<std::shared_ptr<const Samples>> samples;
 };
 
 struct Listener {

@@ -2,8 +2,27 @@
 
 #include "capture/streams/drafts.h"
 #include "core/import/capture_import.h"
+#include "core/import/exchanges.h"
+#include "core/model/tracks/packed_track.h"
 
 namespace takt::lab {
+
+namespace {
+
+/// A stored track cannot be read while the run's tracks are being replaced.
+std::shared_ptr<const TrackReader> copyOf(const TrackReader& track) {
+    const auto copy = std::make_shared<PackedTrack>(track.info());
+    for (std::size_t place = 0; place < track.chunkCount(); ++place) {
+        Chunk chunk;
+        for (std::size_t column = 0; column < track.info().columns.size(); ++column) {
+            chunk.push_back(track.packed(place, column));
+        }
+        copy->append(chunk);
+    }
+    return copy;
+}
+
+} // namespace
 
 void putOwnStreamFirst(RunData& data) {
     std::vector<Measurement>& all = data.run.measurements;
@@ -23,9 +42,13 @@ void replaceDrafts(RunData& data, Capture capture, std::optional<double> periodN
         std::move(capture), {.periodNs = observing ? observing->periodNs : periodNs}, progress);
     if (observing) {
         putOwnStreamFirst(made);
+        addRoundTrips(made, progress.part(1, 1));
     }
-    std::ranges::copy_if(data.tracks, std::back_inserter(made.tracks),
-                         [](const auto& each) { return !isDraft(each->info()); });
+    for (const auto& each : data.tracks) {
+        if (!isDraft(each->info())) {
+            made.tracks.push_back(copyOf(*each));
+        }
+    }
     data.tracks = std::move(made.tracks);
     data.run.measurements = std::move(made.run.measurements);
     data.run.unmeasured = std::move(made.run.unmeasured);

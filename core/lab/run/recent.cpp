@@ -15,10 +15,9 @@ std::shared_ptr<const TrackReader> latestOf(const std::shared_ptr<const TrackRea
     return latest;
 }
 
-} // namespace
-
-void measureRecent(const RunData& data, Live& live) {
-    Measurement main = mainMeasurement(data.tracks, probeStreams(data.tracks).at(0));
+void addStream(const RunData& data, const StreamTracks& stream, std::optional<std::int64_t> dropped,
+               Live& live) {
+    Measurement main = mainMeasurement(data.tracks, stream);
     Recipe& recipe = *main.recipe;
     const bool ofReplies = recipe.as<ReplyRecipe>() != nullptr;
     Tracks latest;
@@ -37,13 +36,23 @@ void measureRecent(const RunData& data, Live& live) {
             observer ? observer->timestamps : std::string(timestamp_sources::sender);
     }
     // The latest replies need not reach back as far as the latest requests.
-    main.summary.lost =
-        ofReplies ? std::nullopt : std::max(main.summary.lost, live.streams[0].dropped);
-    live.recent = {data.run};
-    live.samples.reset();
+    main.summary.lost = ofReplies ? std::nullopt : std::max(main.summary.lost, dropped);
     if (measured.samples.count() > 0) {
-        live.recent.run.measurements = {std::move(main)};
-        live.samples = std::make_shared<Samples>(std::move(measured.samples));
+        live.recent.measurements.push_back(std::move(main));
+        live.samples.push_back(std::make_shared<Samples>(std::move(measured.samples)));
+    }
+}
+
+} // namespace
+
+void measureRecent(const RunData& data, Live& live) {
+    live.recent = data.run;
+    live.recent.measurements.clear();
+    live.samples.clear();
+    const std::vector<StreamTracks> streams = probeStreams(data.tracks);
+    for (std::size_t index = 0; index < streams.size(); ++index) {
+        addStream(data, streams[index],
+                  index < live.streams.size() ? live.streams[index].dropped : std::nullopt, live);
     }
 }
 

@@ -2,6 +2,7 @@
 
 #include "core/import/capture_import.h"
 #include "core/measure/measure.h"
+#include <ranges>
 
 namespace takt::lab {
 namespace {
@@ -49,18 +50,14 @@ const RecentFrames::Kept& RecentFrames::firstOf(const TrackReader& stream) const
 
 void showRecent(const RunData& recent, const Run& run, Live& live) {
     constexpr std::size_t mostStreams = 32;
-    live.recent = {run};
-    for (const Measurement& each : recent.run.measurements) {
-        if (live.streams.size() <= mostStreams) {
-            live.streams.push_back(
-                {.name = each.name + " (of the latest)", .seen = each.summary.frames});
-        }
-    }
-    if (!recent.run.measurements.empty()) {
-        const Measurement& main = recent.run.measurements[0];
-        live.recent.run.measurements = {main};
-        live.samples = std::make_shared<Samples>(
-            measure(recent.tracks, main.metric, main.recipe.value()).samples);
+    live.recent = run;
+    live.recent.measurements.clear();
+    for (const Measurement& each : recent.run.measurements | std::views::take(mostStreams)) {
+        live.streams.push_back(
+            {.name = each.name + " (of the latest)", .seen = each.summary.frames});
+        live.recent.measurements.push_back(each);
+        live.samples.push_back(std::make_shared<Samples>(
+            measure(recent.tracks, each.metric, each.recipe.value()).samples));
     }
 }
 

@@ -11,6 +11,8 @@
 
 #include <fmt/format.h>
 
+#include "core/lab/doctor/doctor.h"
+#include "core/measure/setup_comparison.h"
 #include <algorithm>
 #include <utility>
 
@@ -142,6 +144,11 @@ private:
     }
 
     void measure() {
+        for (const std::string& name : bench_.plan().devicesOf(cell_)) {
+            for (const std::string& words : warningsOf(bench_.device(name), bench_.plan())) {
+                addDeviceWarning(data_.run, name, words);
+            }
+        }
         setup_.apply(listener_, progress_);
         setup_.readBefore(data_);
         setup_.greetNeighbours(listener_, progress_);

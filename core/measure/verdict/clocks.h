@@ -9,4 +9,8 @@ enum class Clocks { one, two };
 
 Clocks clocksOf(const Measurement& measurement, const Run& run);
 
+/// Of a delay between two captures: the user says that one clock timestamped both.
+void vouchForOneClock(Run& run);
+bool isVouchedOneClock(const Run& run);
+
 } // namespace takt

@@ -90,6 +90,9 @@ Fact syncFact(const Picked& picked) {
     if (!states.empty()) {
         return fact("Clock sync", fmt::format("{}", fmt::join(states, "; ")), definition, lost);
     }
+    if (isVouchedOneClock(picked.run)) {
+        return fact("Clock sync", "one clock for both taps, as stated at the import", definition);
+    }
     const bool twoClocks = clocksOf(picked.measurement(), picked.run) == Clocks::two;
     return fact("Clock sync", twoClocks ? "assumed, not checked" : "not needed: one clock",
                 definition, twoClocks);

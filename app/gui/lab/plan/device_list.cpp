@@ -6,7 +6,10 @@
 #include "app/gui/shared/table_view.h"
 #include "core/model/error.h"
 
+#include "app/gui/lab/plan/device_box.h"
+#include "app/gui/lab/plan/field_edits.h"
 #include <QBoxLayout>
+#include <QCheckBox>
 #include <QComboBox>
 #include <QLineEdit>
 #include <QPushButton>
@@ -17,21 +20,35 @@ namespace {
 constexpr int mostHeight = 110;
 using Written = lab::PlanText::Kind;
 
-lab::PlanText withDevice(lab::PlanText toml, const lab::DevicePlan& device) {
+lab::PlanText withDevice(lab::PlanText toml, const lab::DevicePlan& device,
+                         const std::optional<std::string>& lease) {
     const auto key = [&](const char* name) { return lab::KeyPath{"devices", device.name, name}; };
     toml = device.ssh ? toml.with(key("ssh"), lab::tomlString(*device.ssh)).without(key("local"))
                       : toml.with(key("local"), "true").without(key("ssh"));
-    toml = device.interface ? toml.with(key("interface"), lab::tomlString(*device.interface))
-                            : toml.without(key("interface"));
-    const std::string sender = toml.value({"test", "sender"}).value_or("");
-    if (toml.keys({"devices"}).size() == 1 && sender != device.name) {
-        toml = toml.with({"test", "sender"}, lab::tomlString(device.name));
+    for (const auto& [name, value] :
+         {std::pair("interface", device.interface), {"netns", device.netns}, {"lease", lease}}) {
+        toml = value ? toml.with(key(name), lab::tomlString(*value)) : toml.without(key(name));
+    }
+    toml = device.root ? toml.with(key("root"), "true") : toml.without(key("root"));
+    for (const char* role : {"Sender", "Client", "Device"}) {
+        if (const auto field = fieldNamed(toml, {}, role);
+            field && toml.keys({"devices"}).size() == 1) {
+            toml = edited(toml, {}, *field, text(device.name));
+        }
     }
     return toml;
 }
 
-std::string typed(const QLineEdit* line) {
-    return line->text().trimmed().toStdString();
+std::optional<std::string> typed(const QLineEdit* line) {
+    const std::string words = line->text().trimmed().toStdString();
+    return words.empty() ? std::nullopt : std::optional(words);
+}
+
+void describe(QLineEdit& line, const std::string& key, const QString& value) {
+    const lab::PlanKey& known = lab::planKey("devices." + key);
+    line.setText(value);
+    line.setPlaceholderText(text(known.usual));
+    line.setToolTip(known.help);
 }
 
 } // namespace
@@ -87,30 +104,53 @@ void DeviceList::askAbout(const std::string& name) {
     ownName->setEnabled(name.empty());
     auto* where = new QComboBox;
     where->addItems({tr("This machine"), tr("Reached through ssh")});
-    auto* host = new QLineEdit(present("ssh"));
-    host->setPlaceholderText(tr("As ssh takes it, such as root@talker"));
+    auto* host = new QLineEdit;
+    describe(*host, "ssh", present("ssh"));
     host->setEnabled(false);
     connect(where, &QComboBox::currentIndexChanged, host, &QWidget::setEnabled);
     where->setCurrentIndex(host->text().isEmpty() ? 0 : 1);
-    auto* interface = new QLineEdit(present("interface"));
-    interface->setPlaceholderText(tr("Needed for tuning and launch times, such as enp2s0"));
+    auto* netns = new QLineEdit;
+    describe(*netns, "netns", present("netns"));
+    auto* lease = new QLineEdit;
+    describe(*lease, "lease", present("lease"));
+    auto* root = new QCheckBox(lab::planKey("devices.root").label);
+    root->setToolTip(lab::planKey("devices.root").help);
+    root->setChecked(present("root") == "true");
+    const auto asTyped = [=] {
+        return lab::DevicePlan{.name = name.empty() ? typed(ownName).value_or("") : name,
+                               .ssh = host->isEnabled() ? std::optional(typed(host).value_or(""))
+                                                        : std::nullopt,
+                               .netns = typed(netns),
+                               .root = root->isChecked()};
+    };
+    // By way of the text, which checks the host.
+    auto* interface = new DeviceBox(DeviceBox::Offer::interfaces, [asTyped] {
+        return withDevice(lab::PlanText(""), asTyped(), {}).device(asTyped().name);
+    });
+    describe(*interface->lineEdit(), "interface", present("interface"));
     dialog->addRow(tr("Device's &name"), ownName);
     dialog->addRow(tr("&Where"), where);
     dialog->addRow(tr("&Host"), host);
+    dialog->addRow(tr("Name&space"), netns);
     dialog->addRow(tr("Device's &interface"), interface);
+    dialog->addRow(tr("&Lease"), lease);
+    dialog->addRow({}, root);
 
     dialog->ask(name.empty() ? tr("Add") : tr("Change"), [=, this] {
-        const lab::DevicePlan device{
-            .name = name.empty() ? typed(ownName) : name,
-            .ssh = host->isEnabled() ? std::optional(typed(host)) : std::nullopt,
-            .interface = typed(interface).empty() ? std::nullopt : std::optional(typed(interface))};
+        lab::DevicePlan device = asTyped();
+        device.interface = typed(interface->lineEdit());
         if (name.empty() && (device.name.empty() ||
                              document_.toml()->kind({"devices", device.name}) != Written::absent)) {
             throw InputError(tr("Give it a name that no other device has.").toStdString());
         }
-        const lab::PlanText edited = withDevice(*document_.toml(), device);
-        edited.device(device.name);
-        document_.edit(edited);
+        const lab::PlanText changed = withDevice(*document_.toml(), device, typed(lease));
+        try {
+            changed.device(device.name);
+        } catch (const lab::KeyError& error) {
+            throw InputError(lab::planKey("devices." + error.place().key).label + std::string(" ") +
+                             error.fault());
+        }
+        document_.edit(changed);
         table_->selectRow(
             static_cast<int>(std::ranges::find(names_, device.name) - names_.begin()));
     });

@@ -9,24 +9,30 @@ class QWidget;
 
 namespace takt::gui {
 
-/// The label and the control of one Field. Both belong to the layout that they are put in.
+/// The label and the control of one Field. Both belong to `parent`.
 class FieldRow {
 public:
-    /// `edited` hears only of what the user does.
-    FieldRow(const Field& field, const std::function<void(const QString&)>& edited);
+    /// `edited` hears only of what the user does. `device` is the one whose CPUs or interfaces it
+    /// offers.
+    FieldRow(const Field& field, QWidget* parent, const std::function<void(const QString&)>& edited,
+             const std::function<lab::DevicePlan()>& device);
 
-    const Field& field() const { return *field_; }
     /// Null for a tick box, which has its own.
     QLabel* label() const { return label_; }
     QWidget* control() const { return control_; }
+    /// It has a line to itself.
+    bool isWide() const { return wide_; }
 
-    /// In a configuration, its own keys are bold and the plan's are shown as placeholders.
-    void show(const FieldState& state, const QStringList& devices, bool inConfiguration) const;
+    /// In a scope, its own keys are bold and the plan's are placeholders. With a `fault`, it is
+    /// marked.
+    void show(const Field& field, const QStringList& devices, bool inScope,
+              const QString& fault) const;
+    void hide() const;
 
 private:
-    const Field* field_;
     QLabel* label_ = nullptr;
     QWidget* control_;
+    bool wide_;
 };
 
 } // namespace takt::gui

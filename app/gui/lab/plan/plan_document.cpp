@@ -67,6 +67,7 @@ void PlanDocument::replace(const QString& content, const QString& source, const 
     document_->setPlainText(content);
     document_->setModified(false);
     read();
+    emit replaced();
 }
 
 void PlanDocument::edit(const lab::PlanText& edited) {
@@ -106,12 +107,16 @@ QString PlanDocument::content() const {
 void PlanDocument::read() {
     const std::string words = content().toStdString();
     plan_.reset();
+    keyError_.reset();
     error_.clear();
     errorLine_ = 0;
     try {
         plan_ = lab::parsePlan(words, source_.toStdString());
     } catch (const InputError& error) {
         error_ = QString::fromUtf8(error.what());
+        if (const auto* ofKey = dynamic_cast<const lab::KeyError*>(&error)) {
+            keyError_ = *ofKey;
+        }
         if (const QString start = source_ + ", line "; error_.startsWith(start)) {
             errorLine_ = error_.mid(start.size()).section(':', 0, 0).toInt();
             error_.replace(0, start.size(), tr("Line "));

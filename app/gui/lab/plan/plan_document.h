@@ -2,6 +2,7 @@
 
 #include "core/lab/plan/plan_edit.h"
 
+#include "core/lab/plan/section.h"
 #include <QObject>
 
 class QTextDocument;
@@ -38,12 +39,16 @@ public:
     /// Null unless it is also a valid plan; `error` then says why.
     const lab::Plan* plan() const { return plan_ ? &*plan_ : nullptr; }
     const QString& error() const { return error_; }
+    /// Null unless the error is of one key.
+    const lab::KeyError* keyError() const { return keyError_ ? &*keyError_ : nullptr; }
     /// From 1; 0 without an error.
     int errorLine() const { return errorLine_; }
     bool lacksDevices() const { return toml_ && toml_->keys({"devices"}).empty(); }
 
 signals:
     void changed();
+    /// It is another plan now.
+    void replaced();
 
 private:
     QString content() const;
@@ -56,6 +61,7 @@ private:
     std::optional<lab::PlanText> toml_;
     std::optional<lab::Plan> plan_;
     QString error_;
+    std::optional<lab::KeyError> keyError_;
     int errorLine_ = 0;
 };
 

@@ -15,8 +15,8 @@
 #include <QLineEdit>
 #include <QMenu>
 #include <QPushButton>
-#include <QScrollArea>
 #include <QTabWidget>
+#include <QToolButton>
 
 namespace takt::gui {
 namespace {
@@ -33,32 +33,31 @@ QFileDialog* planDialog(QWidget* parent, const QString& title, const QString& ne
 PlanEditor::PlanEditor()
     : document_(new PlanDocument(nullptr)), devices_(new DeviceList(*document_)),
       menu_(new QMenu(this)), title_(plainLabel({}, 1.35, QFont::DemiBold)),
-      error_(new Banner(Banner::Tone::warning)) {
+      error_(new Banner(Banner::Tone::warning)), form_(new PlanForm(*document_, devices_)),
+      views_(new QTabWidget), goToError_(new QToolButton) {
     makeMenu();
     title_->setAccessibleName(tr("Plan file"));
     title_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
     title_->setMinimumHeight(2 * fontMetrics().lineSpacing() + 2);
     error_->setAccessibleName(tr("Plan error"));
+    goToError_->setText(tr("Show the field"));
+    error_->layout()->addWidget(goToError_);
+    connect(goToError_, &QToolButton::clicked, form_, &PlanForm::goToError);
+    connect(views_, &QTabWidget::currentChanged, this, &PlanEditor::refresh);
     auto* files = new QPushButton(tr("Plan"));
     files->setMenu(menu_);
     auto* heading = new QHBoxLayout;
     heading->addWidget(title_, 1);
     heading->addWidget(files);
 
-    auto* scroll = new QScrollArea;
-    scroll->setFocusPolicy(Qt::NoFocus);
-    scroll->setWidget(new PlanForm(*document_, devices_));
-    scroll->setWidgetResizable(true);
-    scroll->setFrameShape(QFrame::NoFrame);
-    auto* views = new QTabWidget;
-    views->setAccessibleName(tr("Views of the plan"));
-    views->addTab(scroll, tr("Form"));
-    views->addTab(new PlanTextView(*document_), tr("Text"));
+    views_->setAccessibleName(tr("Views of the plan"));
+    views_->addTab(form_, tr("Form"));
+    views_->addTab(new PlanTextView(*document_), tr("Text"));
 
     auto* layout = new QVBoxLayout(this);
     layout->setContentsMargins({});
     layout->addLayout(heading);
-    layout->addWidget(views, 1);
+    layout->addWidget(views_, 1);
     layout->addWidget(error_);
 
     // Adopted last, so that it outlives its views.
@@ -73,7 +72,8 @@ void PlanEditor::makeMenu() {
     menu_->addAction(tr("&Open plan…"), this, &PlanEditor::askAndOpen);
     QMenu* shipped = menu_->addMenu(tr("Shipped &plans"));
     for (const QFileInfo& file :
-         QDir(text(resourceDir() / "plans")).entryInfoList({"*.toml"}, QDir::Files, QDir::Name)) {
+         QDir(text(resourceDir() / "plans"))
+             .entryInfoList({"*.toml"}, QDir::Files | QDir::NoSymLinks, QDir::Name)) {
         shipped->addAction(file.fileName(), this, [this, file] { open(file.filePath()); });
     }
     menu_->addAction(tr("&Save plan"), QKeySequence::Save, this, [this] { save(false, [] {}); });
@@ -150,7 +150,11 @@ void PlanEditor::refresh() {
         document_->path().isEmpty() ? tr("It has no file of its own yet.") : document_->path()));
     // A plan that has only been begun is not at fault.
     const bool faulty = document_->plan() == nullptr && !document_->lacksDevices();
-    error_->setMessages(faulty ? QStringList{document_->error()} : QStringList());
+    const QString ofField =
+        faulty && views_->currentWidget() == form_ ? form_->errorWords() : QString();
+    goToError_->setVisible(!ofField.isEmpty());
+    error_->setMessages(faulty ? QStringList{ofField.isEmpty() ? document_->error() : ofField}
+                               : QStringList());
 }
 
 } // namespace takt::gui

@@ -6,12 +6,15 @@
 
 class QLabel;
 class QMenu;
+class QTabWidget;
+class QToolButton;
 
 namespace takt::gui {
 
 class Banner;
 class DeviceList;
 class PlanDocument;
+class PlanForm;
 
 /// The open plan as a form and as text, with its error, and its files. It runs nothing.
 class PlanEditor : public QWidget {
@@ -48,6 +51,9 @@ private:
     QMenu* menu_;
     QLabel* title_;
     Banner* error_;
+    PlanForm* form_;
+    QTabWidget* views_;
+    QToolButton* goToError_;
 };
 
 } // namespace takt::gui

@@ -4,227 +4,276 @@
 #include "core/lab/plan/test_kind.h"
 
 #include <QRegularExpression>
+#include <fmt/format.h>
+
+#include <algorithm>
 
 namespace takt::gui {
 namespace {
 
-using Group = Field::Group;
-using Kind = Field::Kind;
-using Written = lab::PlanText::Kind;
+using lab::KeyPath;
+using lab::PlanKey;
+using lab::PlanText;
+using Paths = std::vector<KeyPath>;
 
-std::string numberOrText(const QString& value) {
-    bool whole = false;
-    const qlonglong number = value.toLongLong(&whole);
-    // Anything else goes in quotes, so that the plan's own error says what is wanted.
-    return whole ? std::to_string(number) : lab::tomlString(value.toStdString());
+Paths extended(Paths paths, const KeyPath& keys) {
+    for (KeyPath& path : paths) {
+        path.insert(path.end(), keys.begin(), keys.end());
+    }
+    return paths;
 }
 
-std::string asToml(Kind kind, const QString& value) {
-    if (kind == Kind::list) {
-        QStringList items = value.split(QRegularExpression("[\\s,]+"), Qt::SkipEmptyParts);
-        for (QString& item : items) {
-            item = text(numberOrText(item));
+Paths testTables(const FormScope& scope) {
+    Paths tables = extended(scope.layers(), {"test"});
+    if (scope.stream) {
+        std::ranges::copy(extended(scope.layers(), {"streams", *scope.stream}),
+                          std::back_inserter(tables));
+    }
+    return tables;
+}
+
+std::optional<std::string> inTest(const PlanText& toml, const FormScope& scope,
+                                  const std::string& key) {
+    return toml.value(pathInForce(toml, extended(testTables(scope), {key})));
+}
+
+/// "sender" and "client" mean the same, and the form shows the one that the plan goes by.
+std::string senderKey(const PlanText& toml, const FormScope& scope) {
+    const lab::TestKind& kind = lab::testKind(inTest(toml, scope, "kind").value_or(""));
+    const bool client = inTest(toml, scope, "client").has_value();
+    const bool sender = inTest(toml, scope, "sender").has_value();
+    return kind.observes                                                  ? "device"
+           : (kind.awaitsReplies ? client || !sender : client && !sender) ? "client"
+                                                                          : "sender";
+}
+
+QString shownValue(const PlanText& toml, const KeyPath& path, PlanKey::Control control) {
+    using enum PlanKey::Control;
+    if (control == table) {
+        return toml.kind(path) == PlanText::Kind::table ? "true" : "false";
+    }
+    QStringList parts;
+    for (const std::string& key : control == pairs ? toml.keys(path) : KeyPath()) {
+        parts << gui::text(key + "=" + toml.written(extended({path}, {key})[0]));
+    }
+    const bool hasValue =
+        toml.kind(path) == PlanText::Kind::value && control != pairs && control != tables;
+    for (const std::string& value : hasValue ? toml.values(path) : KeyPath()) {
+        QString word = gui::text(value);
+        // As QProcess::splitCommand reads it.
+        const bool quoted = control == command && word.contains(QRegularExpression(R"([\s"])"));
+        parts << (quoted ? '"' + word.replace('"', R"(""")") + '"' : word);
+    }
+    return parts.join(control == command ? " " : control == lines ? "\n" : ", ");
+}
+
+class FieldLister {
+public:
+    FieldLister(const PlanText& toml, const FormScope& scope) : toml_(toml), scope_(scope) {}
+
+    std::vector<Field> all() {
+        for (const PlanKey& key : lab::planKeys()) {
+            if (key.table().empty() && key.control != PlanKey::Control::holder) {
+                add(key, layersFor(key), {});
+            } else if (key.table() == "test" && isForTest(key)) {
+                add(key,
+                    key.name() == "kind" ? extended(scope_.layers(), {"test"}) : testTables(scope_),
+                    {});
+            } else if (key.table() == "tuning" && !tuned().empty()) {
+                add(key, tuningTables(), {});
+            } else if (key.table() == "sweep") {
+                add(key, extended(scope_.layers(), {"sweep"}), {});
+            } else if (key.table() == "loads" && scope_.load) {
+                add(key, scope_.layers(), {});
+            }
         }
-        return "[" + items.join(", ").toStdString() + "]";
+        std::ranges::stable_sort(fields_, {}, [](const Field& each) { return each.key->part; });
+        return std::move(fields_);
     }
-    if (kind == Kind::flag) {
-        return value.toStdString();
-    }
-    return kind == Kind::number ? numberOrText(value) : lab::tomlString(value.toStdString());
-}
 
-Field fieldOf(const lab::PlanKey& key) {
-    const lab::PlanKey::Form& form = *key.form;
-    Field field{Group::plan,
-                form.label,
-                key.path,
-                form.control,
-                form.control == Kind::word ? key.words.c_str() : form.usual,
-                form.help,
-                key.traits};
-    const std::string_view path = key.path;
-    for (const auto& [table, group] : {std::pair<std::string_view, Group>("test", Group::test),
-                                       {"capture", Group::capture},
-                                       {"tuning", Group::tuning}}) {
-        if (path.substr(0, path.find('.')) == table) {
-            field.group = group;
-            field.key += std::min(table.size() + 1, path.size());
+private:
+    std::string tuned() const {
+        return scope_.tuned.empty() ? senderOf(toml_, scope_) : scope_.tuned;
+    }
+
+    Paths layersFor(const PlanKey& key) const {
+        return FormScope{(key.traits & PlanKey::inConfiguration) != 0 ? scope_.configuration
+                                                                      : std::nullopt,
+                         (key.traits & PlanKey::inLoad) != 0 ? scope_.load : std::nullopt}
+            .layers();
+    }
+
+    Paths tuningTables() const {
+        Paths tables;
+        for (const KeyPath& layer : extended(scope_.layers(), {"tuning"})) {
+            for (const std::string& key : toml_.keys(layer)) {
+                if (key != tuned() && std::ranges::count(lab::namesIn(key), tuned()) > 0) {
+                    tables.push_back(extended({layer}, {key})[0]);
+                }
+            }
+            tables.push_back(extended({layer}, {tuned()})[0]);
+        }
+        return tables;
+    }
+
+    bool isForTest(const PlanKey& key) const {
+        const std::string name(key.name());
+        const bool isSender = name == "sender" || name == "client";
+        // One that is left from another kind must show, or it could not be taken out.
+        return inTest(toml_, scope_, name) ||
+               (isSender ? name == senderKey(toml_, scope_)
+                         : suitsKind(key, inTest(toml_, scope_, "kind").value_or("")));
+    }
+
+    void add(const PlanKey& key, const Paths& tables, const QString& prefix) {
+        Field field{.key = &key, .tables = tables, .name = prefix + key.label};
+        Paths paths = field.paths();
+        const KeyPath inForce = pathInForce(toml_, paths);
+        field.value = shownValue(toml_, inForce, key.control);
+        field.own = toml_.kind(paths.back()) != PlanText::Kind::absent;
+        if (key.path == std::string_view("counters") &&
+            toml_.kind(inForce) == PlanText::Kind::absent) {
+            field.value = toml_.kind({"schedule"}) == PlanText::Kind::table || shownTrace()
+                              ? "true"
+                              : "false";
+        }
+        fields_.push_back(field);
+        if (key.control == PlanKey::Control::tables) {
+            addItems(field, toml_.items(inForce));
+        } else if (key.control == PlanKey::Control::table && field.value == "true") {
+            // Nothing below a `false` counts.
+            const auto off = std::find_if(paths.rbegin(), paths.rend(), [&](const KeyPath& each) {
+                return toml_.value(each).has_value();
+            });
+            paths.erase(paths.begin(), off.base());
+            const bool isTapFile = toml_.value(extended({inForce}, {"method"})[0]) == "tap-file";
+            for (const PlanKey& inner : lab::planKeys()) {
+                if (inner.table() == key.path && (!isTapFile || inner.name() == "method")) {
+                    add(inner, paths, field.name + ": ");
+                }
+            }
         }
     }
-    return field;
-}
 
-/// The switch of the table that holds the key, if it has one.
-const Field* switchOf(const Field& field) {
-    const QString table = QString(field.key).section('.', 0, -2);
-    for (const Field& each : planFields()) {
-        if (field.kind != Kind::table && each.kind == Kind::table && each.group == field.group &&
-            table == each.key) {
-            return &each;
+    bool shownTrace() const {
+        return toml_.kind(pathInForce(toml_, extended(scope_.layers(), {"trace"}))) ==
+               PlanText::Kind::table;
+    }
+
+    void addItems(const Field& list, const std::vector<std::string>& items) {
+        for (std::size_t place = 0; place < items.size(); ++place) {
+            Field heading = list;
+            heading.item = place;
+            heading.name += " " + QString::number(place + 1);
+            fields_.push_back(heading);
+            const PlanText item("item = " + items[place]);
+            for (const PlanKey& key : lab::planKeys()) {
+                if (key.table() == list.key->path) {
+                    const QString value =
+                        shownValue(item, {"item", std::string(key.name())}, key.control);
+                    fields_.push_back({&key, list.paths(), place, heading.name + ": " + key.label,
+                                       value, list.own && !value.isEmpty()});
+                }
+            }
         }
     }
-    return nullptr;
-}
+
+    const PlanText& toml_;
+    const FormScope& scope_;
+    std::vector<Field> fields_;
+};
 
 } // namespace
 
-const std::vector<Field>& planFields() {
-    static const std::vector<Field> fields = [] {
-        std::vector<Field> all;
-        for (const lab::PlanKey& key : lab::planKeys()) {
-            if (key.form) {
-                all.push_back(fieldOf(key));
+Paths FormScope::layers() const {
+    Paths all(1);
+    if (configuration) {
+        all.push_back({"configurations", *configuration});
+    }
+    if (load) {
+        std::ranges::copy(extended(all, {"loads", *load}), std::back_inserter(all));
+    }
+    return all;
+}
+
+Paths Field::paths() const {
+    return extended(tables, {std::string(key->name())});
+}
+
+bool Field::isAt(const lab::KeyError::Place& place) const {
+    return place.key == key->name() && place.item == item &&
+           std::ranges::any_of(tables, [&](const KeyPath& each) {
+               return fmt::format("{}", fmt::join(each, ".")) == place.table;
+           });
+}
+
+KeyPath pathInForce(const PlanText& toml, const Paths& paths) {
+    const auto found = std::find_if(paths.rbegin(), paths.rend(), [&](const KeyPath& each) {
+        return toml.kind(each) != PlanText::Kind::absent;
+    });
+    return found != paths.rend() ? *found : paths.back();
+}
+
+std::string senderOf(const PlanText& toml, const FormScope& scope) {
+    return inTest(toml, scope, senderKey(toml, scope)).value_or("");
+}
+
+std::vector<std::string> namesOf(const PlanText& toml, const FormScope& scope,
+                                 const std::string& table) {
+    std::vector<std::string> names;
+    for (const KeyPath& layer : extended(scope.layers(), {table})) {
+        std::ranges::copy_if(
+            toml.keys(layer), std::back_inserter(names),
+            [&](const std::string& each) { return std::ranges::count(names, each) == 0; });
+    }
+    return names;
+}
+
+bool suitsKind(const PlanKey& key, const std::string& kind) {
+    using enum PlanKey::Trait;
+    const lab::TestKind& test = lab::testKind(kind);
+    if (test.observes) {
+        return (key.traits & (onlyObserving | alsoObserving)) != 0;
+    }
+    const unsigned unsuited = onlyObserving |
+                              (test.awaitsReplies ? notWithReplies : onlyWithReplies | ofEcho) |
+                              (test.sendsFrames ? 0U : ofFrames);
+    return (key.traits & unsuited) == 0;
+}
+
+std::vector<Field> fieldsOf(const PlanText& toml, const FormScope& scope) {
+    return FieldLister(toml, scope).all();
+}
+
+std::optional<Field> fieldNamed(const PlanText& toml, const FormScope& scope, const QString& name) {
+    const std::vector<Field> all = fieldsOf(toml, scope);
+    const auto found = std::ranges::find(all, name, &Field::name);
+    return found != all.end() ? std::optional(*found) : std::nullopt;
+}
+
+std::optional<std::pair<FormScope, Field>> findField(const PlanText& toml, const FormScope& shown,
+                                                     const lab::KeyError::Place& place) {
+    // Only the names that the place mentions can matter.
+    const auto mentioned = [&](const FormScope& scope, const char* table) {
+        std::vector<std::string> names = namesOf(toml, scope, table);
+        std::erase_if(names, [&](const std::string& each) {
+            return (place.table + ".").find(fmt::format("{}.{}.", table, each)) ==
+                   std::string::npos;
+        });
+        return names.empty() ? std::nullopt : std::optional(names.back());
+    };
+    FormScope other{mentioned({}, "configurations")};
+    other.load = mentioned(other, "loads");
+    other.stream = mentioned(other, "streams");
+    other.tuned = mentioned(other, "tuning").value_or("");
+    for (const FormScope& scope : {shown, other}) {
+        for (const Field& field : fieldsOf(toml, scope)) {
+            if (field.isAt(place)) {
+                return std::pair(scope, field);
             }
         }
-        return all;
-    }();
-    return fields;
-}
-
-PlanScope::PlanScope(lab::PlanText toml, std::optional<std::string> configuration)
-    : toml_(std::move(toml)), configuration_(std::move(configuration)) {}
-
-std::string PlanScope::sender() const {
-    return inTest(hasClient() ? "client" : "sender").value_or("");
-}
-
-std::optional<std::string> PlanScope::inTest(const std::string& key) const {
-    const std::optional<std::string> own =
-        configuration_ ? toml_.value({"configurations", *configuration_, "test", key})
-                       : std::nullopt;
-    return own ? own : toml_.value({"test", key});
-}
-
-/// The two words mean the same, and the form shows the one that the plan goes by.
-bool PlanScope::hasClient() const {
-    return lab::testKind(inTest("kind").value_or("")).awaitsReplies
-               ? inTest("client") || !inTest("sender")
-               : inTest("client") && !inTest("sender");
-}
-
-bool PlanScope::suitsTest(const Field& field) const {
-    const std::string_view key = field.key;
-    if (key == "client" || key == "sender") {
-        return hasClient() == (key == "client");
     }
-    const bool replies = lab::testKind(inTest("kind").value_or("")).awaitsReplies;
-    const bool other = (field.traits & (replies ? lab::PlanKey::notWithReplies
-                                                : lab::PlanKey::onlyWithReplies)) != 0;
-    // One that is left from another kind must show, or it could not be taken out.
-    return !other || inTest(std::string(key));
-}
-
-lab::KeyPath PlanScope::basePath(const Field& field) const {
-    const std::array<lab::KeyPath, 4> tables{{{}, {"test"}, {"capture"}, {"tuning", sender()}}};
-    lab::KeyPath path = tables.at(static_cast<std::size_t>(field.group));
-    for (const QString& key : QString(field.key).split('.', Qt::SkipEmptyParts)) {
-        path.push_back(key.toStdString());
-    }
-    return path;
-}
-
-lab::KeyPath PlanScope::ownPath(const Field& field) const {
-    lab::KeyPath path = basePath(field);
-    if (configuration_ && (field.group == Group::test || field.group == Group::tuning)) {
-        path.insert(path.begin(), {"configurations", *configuration_});
-    }
-    return path;
-}
-
-/// A configuration's etf replaces the plan's whole, where other tables are merged key by key.
-bool PlanScope::hasOwnEtf(const Field& field) const {
-    return QString(field.key).startsWith("etf.") &&
-           toml_.kind(ownPath(*switchOf(field))) != Written::absent;
-}
-
-FieldState PlanScope::read(const Field& field) const {
-    const bool own = toml_.kind(ownPath(field)) != Written::absent;
-    const lab::KeyPath path = own || hasOwnEtf(field) ? ownPath(field) : basePath(field);
-    FieldState state{.value = text(toml_.value(path).value_or("")), .own = own};
-    if (field.kind == Kind::table) {
-        state.beyondForm = toml_.kind(path) == Written::tables;
-        state.value = state.beyondForm || toml_.kind(path) == Written::table ? "true" : "false";
-    } else if (const Field* table = switchOf(field)) {
-        const FieldState outer = read(*table);
-        state.applies = outer.value == "true" && !outer.beyondForm;
-    }
-    if (const auto swept = toml_.value({"sweep", field.key});
-        swept && !own && field.group == Group::test) {
-        state.value = QObject::tr("swept: %1").arg(text(*swept));
-    }
-    state.applies = state.applies && (field.group != Group::test || suitsTest(field));
-    if (field.group == Group::capture && field.kind != Kind::table && path.back() != "method" &&
-        toml_.value({"capture", "method"}) == "tap-file") {
-        state.applies = false;
-    }
-    return state;
-}
-
-lab::PlanText PlanScope::withEtfCopied(const Field& field) const {
-    lab::PlanText toml = toml_;
-    if (!QString(field.key).startsWith("etf.") || hasOwnEtf(field)) {
-        return toml;
-    }
-    toml = toml.with(ownPath(*switchOf(field)), "{}");
-    for (const Field& each : planFields()) {
-        if (const QString value = read(each).value;
-            switchOf(each) == switchOf(field) && !value.isEmpty()) {
-            toml = toml.with(ownPath(each), asToml(each.kind, value));
-        }
-    }
-    return toml;
-}
-
-lab::PlanText PlanScope::switched(const Field& field, bool on) const {
-    const lab::KeyPath path = ownPath(field);
-    const bool inherited =
-        path != basePath(field) && PlanScope(toml_, {}).read(field).value == "true";
-    if (on == inherited) {
-        return toml_.without(path);
-    }
-    if (!on) {
-        return toml_.with(path, "false");
-    }
-    lab::PlanText toml = toml_.with(path, "{}");
-    QStringList settings = QString(field.usual).split(' ');
-    if (path.back() == "etf" && hasQueues()) {
-        settings.prepend("class=0");
-    }
-    for (const QString& setting : settings) {
-        lab::KeyPath key = path;
-        key.push_back(setting.section('=', 0, 0).toStdString());
-        const QString value = setting.section('=', 1);
-        toml = toml.with(key, asToml(value.contains(',') ? Kind::list : Kind::number, value));
-    }
-    return toml;
-}
-
-bool PlanScope::hasQueues() const {
-    return std::ranges::any_of(std::array{"mqprio", "taprio", "prio"}, [this](const char* root) {
-        return read({Group::tuning, "", root, Kind::table, "", ""}).value == "true";
-    });
-}
-
-lab::PlanText PlanScope::write(const Field& field, const QString& value) const {
-    if (field.kind == Kind::table) {
-        return switched(field, value == "true");
-    }
-    lab::PlanText toml = withEtfCopied(field);
-    if (lab::KeyPath rival = ownPath(field);
-        !value.isEmpty() && (rival.back() == "count" || rival.back() == "duration")) {
-        rival.back() = rival.back() == "count" ? "duration" : "count";
-        toml = toml.without(rival);
-    }
-    const lab::PlanText cleared = toml.without(ownPath(field));
-    const QString otherwise = PlanScope(cleared, configuration_).read(field).value;
-    // A tick or a choice cannot be emptied, so choosing what holds anyway takes the key out.
-    const bool chosen =
-        field.kind == Kind::flag || field.kind == Kind::word || field.kind == Kind::device;
-    const bool needless =
-        value == otherwise || (field.kind == Kind::flag && value == "false" && otherwise.isEmpty());
-    return value.isEmpty() || (chosen && needless)
-               ? cleared
-               : toml.with(ownPath(field), asToml(field.kind, value));
+    return std::nullopt;
 }
 
 } // namespace takt::gui

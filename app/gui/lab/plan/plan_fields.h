@@ -1,66 +1,59 @@
-// The keys that the form shows, and how each is read from and written to a plan's text.
+// The form's fields, as they follow from the plan's keys and its text.
 #pragma once
 
 #include "core/lab/plan/plan_edit.h"
 #include "core/lab/plan/plan_keys.h"
+#include "core/lab/plan/section.h"
 
-#include <QStringList>
+#include <QString>
 
 namespace takt::gui {
 
-struct Field {
-    enum class Group { plan, test, capture, tuning };
-    using Kind = lab::PlanKey::Control;
+/// Which part of a plan the form shows and changes. What is empty stands for all of them.
+struct FormScope {
+    std::optional<std::string> configuration;
+    std::optional<std::string> load;
+    std::optional<std::string> stream;
+    /// Whose tuning: a device, or several with commas between. Empty for the sender's.
+    std::string tuned;
 
-    Group group;
-    const char* label;
-    /// Below the group's table, with dots.
-    const char* key;
-    Kind kind;
-    /// What an empty field means, or an example; or the words to choose from.
-    const char* usual;
-    const char* help;
-    unsigned traits = 0;
+    /// The tables that are laid over each other, the plan's top first.
+    std::vector<lab::KeyPath> layers() const;
 };
 
-/// In the form's order.
-const std::vector<Field>& planFields();
-
-struct FieldState {
+struct Field {
+    const lab::PlanKey* key = nullptr;
+    /// Where its table, or its list of tables, may be written. Edits go to the last.
+    std::vector<lab::KeyPath> tables;
+    /// It belongs to this one of a list of tables; or if its key is the list's, it stands for it.
+    std::optional<std::size_t> item;
+    /// No other has it: "etf 2: Delta".
+    QString name;
     /// What is in force. A flag or a table is "true" or "false".
     QString value;
-    /// It is written in this very configuration, and not taken from the plan.
+    /// It is written in the scope itself, and not taken from the plan below.
     bool own = false;
-    /// False if its table is switched off, or it is for another kind of test or capture.
-    bool applies = true;
-    /// Only the text can show it: a list of tables.
-    bool beyondForm = false;
+
+    /// One for each of `tables`.
+    std::vector<lab::KeyPath> paths() const;
+    bool isAt(const lab::KeyError::Place& place) const;
 };
 
-/// A plan as one configuration sees it; without one, the plan itself.
-class PlanScope {
-public:
-    PlanScope(lab::PlanText toml, std::optional<std::string> configuration);
+/// Those that apply to the kind of test, and whose tables are switched on.
+std::vector<Field> fieldsOf(const lab::PlanText& toml, const FormScope& scope);
+std::optional<Field> fieldNamed(const lab::PlanText& toml, const FormScope& scope,
+                                const QString& name);
+/// The last of the paths that is written; or else the last.
+lab::KeyPath pathInForce(const lab::PlanText& toml, const std::vector<lab::KeyPath>& paths);
+/// The device that sends, or is observed. Empty if the test has none yet.
+std::string senderOf(const lab::PlanText& toml, const FormScope& scope);
+/// Those of a table such as "loads", in all the scope's layers.
+std::vector<std::string> namesOf(const lab::PlanText& toml, const FormScope& scope,
+                                 const std::string& table);
+bool suitsKind(const lab::PlanKey& key, const std::string& kind);
 
-    /// Whose tuning the form shows. Empty if the test has none yet.
-    std::string sender() const;
-    FieldState read(const Field& field) const;
-    /// An empty value takes the key out.
-    lab::PlanText write(const Field& field, const QString& value) const;
-
-private:
-    std::optional<std::string> inTest(const std::string& key) const;
-    bool hasClient() const;
-    bool suitsTest(const Field& field) const;
-    lab::KeyPath basePath(const Field& field) const;
-    lab::KeyPath ownPath(const Field& field) const;
-    bool hasQueues() const;
-    bool hasOwnEtf(const Field& field) const;
-    lab::PlanText withEtfCopied(const Field& field) const;
-    lab::PlanText switched(const Field& field, bool on) const;
-
-    lab::PlanText toml_;
-    std::optional<std::string> configuration_;
-};
+/// The scope that shows the field of an error, if any does. `shown` is tried first.
+std::optional<std::pair<FormScope, Field>>
+findField(const lab::PlanText& toml, const FormScope& shown, const lab::KeyError::Place& place);
 
 } // namespace takt::gui
