@@ -140,6 +140,18 @@ std::string latexText(std::string_view text) {
     return escaped(text, escapes);
 }
 
+/// A campaign's run has a long name, which would push a table past the margin.
+std::string stacked(std::string heading) {
+    constexpr std::size_t longest = 32;
+    if (heading.size() <= longest || heading.find(", ") == std::string::npos) {
+        return heading;
+    }
+    for (std::size_t at = 0; (at = heading.find(", ", at)) != std::string::npos;) {
+        heading.replace(at, 2, ",\\\\{}");
+    }
+    return "\\shortstack[r]{" + heading + "}";
+}
+
 std::string latex(const Table& table) {
     Lines lines = cellTexts(table, [](const TableCell& cell) {
         const bool negative = cell.kind == TableCell::Kind::number && cell.text.starts_with('-');
@@ -147,6 +159,9 @@ std::string latex(const Table& table) {
             negative ? "$-$" + latexText(cell.text.substr(1)) : latexText(cell.text);
         return cell.alarming ? "\\textbf{" + text + "}" : text;
     });
+    for (std::size_t column = 1; column < table.header.size(); ++column) {
+        lines[0][column] = stacked(lines[0][column]);
+    }
     pad(table, lines);
     std::string alignment;
     for (std::size_t column = 0; column < table.header.size(); ++column) {

@@ -53,7 +53,9 @@ TEST_CASE_METHOD(StockedWindow, "a click on a traced spike shows what ran") {
 
 TEST_CASE_METHOD(StockedWindow, "the Monitor page follows the watches of other processes") {
     trigger("Monitor");
-    waitUntil([&] { return part<gui::FigureView>("Maxima").message().contains("takt monitor"); });
+    waitUntil([&] {
+        return part<gui::FigureView>("Maxima").message().contains("Monitor on its schedule");
+    });
     storeWatch(workbench.path(), "Pair 1", 20, timeNow());
     storeWatch(workbench.path(), "Pair 2", 1, timeNow());
     trigger("Look for new runs");

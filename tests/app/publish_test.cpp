@@ -144,7 +144,7 @@ TEST_CASE_METHOD(
     const std::string page = readFile(path("r.html"));
     const std::size_t first = page.find("<svg");
     CHECK_THAT(page.substr(first, page.find("</svg>") - first),
-               contains(">calm<") && contains(">busy<") && contains(">tuned<") &&
+               contains(") calm<") && contains(") busy<") && contains(">tuned<") &&
                    !contains(">normal"));
 }
 

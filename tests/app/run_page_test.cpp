@@ -154,7 +154,7 @@ TEST_CASE_METHOD(Spike, "compared time plots zoom together, and tables go to a s
     clickRun(1, Qt::ShiftModifier);
     trigger("Compare the selected runs");
     choose("Kind of figure", "Against time");
-    CHECK(figure("Comparison figure").panels.at(0).y.range !=
+    CHECK(figure("Comparison figure").panels.at(0).y.range ==
           figure("Comparison figure").panels.at(1).y.range);
     choose("Layout", "Linked axes");
     CHECK(figure("Comparison figure").panels.at(0).y.range ==

@@ -1,5 +1,6 @@
 taktlab_tests(core_tests LABEL core
     SOURCES
+        blame_test.cpp
         campaign_test.cpp
         causes_test.cpp
         device_text_test.cpp

@@ -52,7 +52,7 @@ struct Observer : LocalLab {
 std::set<std::string> streamsOf(const Json& run) {
     std::set<std::string> streams;
     for (const Json& each : run["measurements"]) {
-        streams.insert(Json{each["name"], each["frames"], each["lost"], each["period_ns"]}.dump());
+        streams.insert(Json{each["name"], each["frames"], each["lost"], each["protocol"]}.dump());
     }
     return streams;
 }
@@ -148,7 +148,7 @@ TEST_CASE_METHOD(Observer,
         const auto trip =
             std::ranges::find_if(all, [&](const Json& each) { return each["metric"] == metric; });
         REQUIRE(trip != all.end());
-        CHECK((*trip)["stats"]["count"] == 299);
+        CHECK(trip->at("samples") == 299);
         CHECK((*trip)["lost"] == 1);
     }
 }

@@ -65,7 +65,10 @@ TEST_CASE("a task of higher priority is named, and a campaign shows which tuning
     CHECK_THAT(causes["words"], contains("held up by planner on CPU 0"));
     CHECK(causes["groups"][0]["count"] >= 8);
     CHECK_THAT(causes["groups"][0]["plan_keys"].dump(), contains("fifo"));
-    for (const Json& group : causes["groups"]) {
+    Json groups = causes["groups"];
+    const Json second = campaign.json({"show", "2"})["causes"]["groups"];
+    groups.insert(groups.end(), second.begin(), second.end());
+    for (const Json& group : groups) {
         // The far end shares the guest's one CPU, so the planner can hold up a reply there too.
         if (group["cause"] != "wire") {
             CHECK(group["culprit"]["name"] == "planner");

@@ -8,7 +8,9 @@
 
 #include <QBuffer>
 #include <QFontDatabase>
+#include <QFontInfo>
 #include <QPdfWriter>
+#include <QRegularExpression>
 #include <QSvgGenerator>
 
 namespace takt {
@@ -27,7 +29,19 @@ QString familyOf(const FigureStyle& style) {
                                      "serif, sans-serif or monospace.",
                                      style.font));
     }
-    return family;
+    // Its real name, as only Qt knows one such as "Sans Serif".
+    return QFontInfo(family.isEmpty() ? QFont() : QFont(family)).family();
+}
+
+/// For a reader who lacks the font, and whose browser would take one with serifs.
+QByteArray withGenericFont(const QByteArray& svg, const FigureStyle& style) {
+    const QString generic = style.font == "serif" || style.font == "monospace"
+                                ? QString::fromStdString(style.font)
+                                : "sans-serif";
+    return QString::fromUtf8(svg)
+        .replace(QRegularExpression(R"re((?<=\s)font-family="([^"']*)" font-size=)re"),
+                 R"(font-family="'\1', )" + generic + R"(" font-size=)")
+        .toUtf8();
 }
 
 /// A figure laid out in pixels, 12 of which are the height of its style's text.
@@ -116,7 +130,8 @@ QByteArray figureVectors(const Figure& figure, FigureFormat format) {
         svg.setViewBox(QRect({}, sheet.pixels()));
         sheet.paint(svg, sheet.pixels());
     }
-    return buffer.data();
+    return format == FigureFormat::svg ? withGenericFont(buffer.data(), figure.style)
+                                       : buffer.data();
 }
 
 QImage figureImage(const Figure& figure, double dpi) {

@@ -135,8 +135,8 @@ QWidget* RunPage::makeSpanBar() {
     auto* bar = new QWidget;
     auto* row = new QHBoxLayout(bar);
     row->setContentsMargins({});
-    row->addWidget(measurements_, 4);
-    row->addWidget(span_, 5);
+    row->addWidget(measurements_, 3);
+    row->addWidget(span_, 2);
     const auto add = [&](const QString& label, const QString& tip, auto slot) {
         auto* button = spanButtons_.emplace_back(new QPushButton(label));
         button->setToolTip(tip);

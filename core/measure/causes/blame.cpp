@@ -105,6 +105,28 @@ private:
     std::string interface_;
 };
 
+/// Time in which `pid` carried a frame through the kernel. What it lost to others meanwhile is not
+/// the fault of that stage.
+void addStage(TimeAccount& account, const MachineHistory& machine, Cause stage, int pid,
+              MachineHistory::Span span) {
+    TimeAccount own;
+    if (const ThreadHistory thread(machine, pid); pid != 0 && !thread.sleepsIn(span)) {
+        thread.addTo(own, span);
+    }
+    Nanos rest = span.second - span.first;
+    for (const TimeAccount::Wait& wait : own.waits) {
+        account.addWait(wait.cause, wait.cpu, wait.span);
+        rest -= wait.span.second - wait.span.first;
+    }
+    account.add(stage, rest);
+}
+
+void addQueue(TimeAccount& account, const MachineHistory& machine, const Departure& departure) {
+    const int pid = departure.enqueued->pid;
+    addStage(account, machine, Cause::queue, pid == departure.transmitted->pid ? pid : 0,
+             {departure.enqueued->time, departure.transmitted->time});
+}
+
 class FrameInquiry {
 public:
     FrameInquiry(const MachineHistory& machine, const LateFrame& frame)
@@ -128,8 +150,8 @@ public:
         }
         inquiry.dropped = frames_.droppedBetween(*previous->enqueued, *late->enqueued) &&
                           !frames_.droppedBetween(*beforeUsual->enqueued, *usual->enqueued);
-        inquiry.late.add(Cause::queue, late->inQueue());
-        inquiry.usual.add(Cause::queue, usual->inQueue());
+        addQueue(inquiry.late, machine_, *late);
+        addQueue(inquiry.usual, machine_, *usual);
         if (inquiry.thread != 0 && usual->enqueued->pid == inquiry.thread) {
             followThread(inquiry, {previous->enqueued->time, late->enqueued->time},
                          {beforeUsual->enqueued->time, usual->enqueued->time},
@@ -157,6 +179,9 @@ public:
         const Nanos usualStart = follows ? *usualRequest : cycles[sound - 1];
         const Nanos start = follows ? *request : cycles[cycles.size() - 2];
         inquiry.span.first = start;
+        if (const auto sent = follows ? frames_.departure(start) : std::nullopt) {
+            inquiry.thread = sent->transmitted->pid;
+        }
         if (!followArrival(inquiry.late, {start, cycles.back()}, follows) ||
             !followArrival(inquiry.usual, {usualStart, cycles[sound]}, follows)) {
             inquiry.lack = Blame::Lack::frame;
@@ -227,7 +252,8 @@ private:
         const auto request = fromRequest ? frames_.departure(span.first) : std::nullopt;
         const Nanos left = std::min(span.first + (request ? request->inDriver : 0), arrived);
         const Nanos stalled = machine_.stalled(arrival.cpu, {left, arrived});
-        account.add(Cause::driver, left - span.first);
+        addStage(account, machine_, Cause::driver, request ? request->transmitted->pid : 0,
+                 {span.first, left});
         account.add(Cause::stalled, stalled);
         account.add(Cause::wire, arrived - left - stalled);
         account.cpu = arrival.cpu;
@@ -250,7 +276,7 @@ void explain(Spike& spike, const KernelTrace& trace, const LateWork& work) {
         if (request && request->transmitted->time < work.done) {
             ThreadHistory(machine, request->enqueued->pid)
                 .addTo(inquiry.late, {from, request->enqueued->time}, true);
-            inquiry.late.add(Cause::queue, request->inQueue());
+            addQueue(inquiry.late, machine, *request);
             from = request->transmitted->time;
         } else {
             inquiry.lack = Blame::Lack::frame;

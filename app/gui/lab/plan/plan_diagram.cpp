@@ -72,7 +72,12 @@ void PlanDiagram::show(const PlanDocument& document, const FormScope& scope) {
              cell.kind.sendsFrames ? cell.streams : std::vector<lab::StreamPlan>()) {
             const std::vector<std::string> ends =
                 stream.receiver ? std::vector{*stream.receiver} : stream.echo.servers;
-            for (const std::string& end : ends.empty() ? std::vector{stream.address} : ends) {
+            for (const std::string& end :
+                 ends.empty()
+                     ? std::vector{stream.ethernet
+                                       ? stream.address
+                                       : stream.address.substr(0, stream.address.rfind(':'))}
+                     : ends) {
                 addArrow({nodeFor(stream.sender), nodeFor(end), streamWords(stream), false,
                           cell.kind.awaitsReplies});
             }
@@ -126,7 +131,7 @@ void PlanDiagram::paintArrow(QPainter& painter, const Arrow& arrow, double y) co
         head(from, to);
     }
     painter.setPen(palette().color(QPalette::WindowText));
-    const QRectF place(std::min(from, to) + 10, y - arrowPitch + 1, std::abs(to - from) - 20,
+    const QRectF place(std::min(from, to) + 32, y - arrowPitch + 1, std::abs(to - from) - 40,
                        arrowPitch - 2);
     const QString words = arrow.words + (arrow.from == arrow.to ? tr(", to itself") : QString());
     painter.drawText(
@@ -154,8 +159,7 @@ void PlanDiagram::paintEvent(QPaintEvent*) {
         painter.drawText(rect(), Qt::AlignCenter,
                          tr("The devices and their streams will be drawn here."));
     }
-    const double half =
-        std::min(middleOf(0) - 2, (middleOf(1) - middleOf(0)) / 2 - (tap_.isEmpty() ? 3 : 26));
+    const double half = std::min(middleOf(0) - 2, (middleOf(1) - middleOf(0)) / 2 - 3);
     for (qsizetype place = 0; place < std::min(nodes_.size(), mostNodes); ++place) {
         const bool standsForRest = place == mostNodes - 1 && nodes_.size() > mostNodes;
         painter.setPen(QPen(quietColour(palette()), 1, Qt::DotLine));
@@ -169,13 +173,11 @@ void PlanDiagram::paintEvent(QPaintEvent*) {
         paintArrow(painter, arrows_[row], nodeHeight + arrowPitch * static_cast<double>(row + 1));
     }
     if (!tap_.isEmpty() && !arrows_.isEmpty()) {
-        const double step = (middleOf(1) - middleOf(0)) / 2;
-        const double x =
-            middleOf(arrows_[0].from) + (arrows_[0].to < arrows_[0].from ? -step : step);
-        painter.setPen(quietColour(palette()));
-        painter.drawLine(QPointF(x - step + half, nodeHeight / 2.0),
-                         QPointF(x + step - half, nodeHeight / 2.0));
-        box({x - 25, 7, 50, nodeHeight - 13}, tap_, {});
+        // Across the streams, where they leave the sender.
+        painter.translate(middleOf(arrows_[0].from) + (arrows_[0].to < arrows_[0].from ? -30 : 14),
+                          height() - 2);
+        painter.rotate(-90);
+        box({0, 0, height() - nodeHeight - 5.0, 16}, tap_, {});
     }
 }
 

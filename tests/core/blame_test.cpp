@@ -1,0 +1,139 @@
+// Causes that no guest's NIC can be made to have, on generated traces of one CPU.
+#include "core/measure/causes/blame.h"
+#include "core/tables/spike_words.h"
+#include "tests/support/catch.h"
+
+using namespace takt;
+using namespace takt::test;
+using Kind = KernelEvent::Kind;
+
+namespace {
+
+constexpr Nanos us = 1000;
+constexpr Nanos period = 1000 * us;
+constexpr int loop = 10;
+constexpr int hog = 20;
+constexpr int irqThread = 30;
+
+/// A loop that sends each millisecond, and whose reply comes 100 µs later through a threaded
+/// interrupt. In its last cycle, the hog takes the CPU for 600 µs at one place.
+class Generated {
+public:
+    enum class Place {
+        nowhere,
+        beforeQdisc,
+        inQdisc,
+        inDriver,
+        beforeIrqThread,
+        inSoftirq,
+        onWire
+    };
+
+    explicit Generated(Place place) {
+        for (Nanos cycle = 1; cycle <= 6; ++cycle) {
+            place_ = cycle == 6 ? place : Place::nowhere;
+            now_ = cycle * period;
+            send();
+            now_ += (place_ == Place::onWire ? 700 : 100) * us;
+            receive();
+        }
+    }
+
+    Spike spike(bool outbound) const {
+        const std::vector<Nanos>& cycles = outbound ? sent_ : received_;
+        Spike made{.late = cycles.back() - cycles[cycles.size() - 2] - period,
+                   .observed = Spike::Observed{"it", cycles.back(), period, outbound}};
+        explain(
+            made, trace_,
+            LateFrame{"eth0", outbound, period, cycles, outbound ? std::vector<Nanos>() : sent_});
+        return made;
+    }
+
+private:
+    void add(Kind kind, std::uint64_t subject = 0, const std::string& name = "eth0") {
+        now_ += us;
+        trace_.events.push_back(
+            {.kind = kind, .time = now_, .pid = running_, .subject = subject, .name = name});
+    }
+
+    void switchTo(int pid, bool canGoOn) {
+        const std::map<int, std::pair<std::string, int>> tasks{{0, {"idle", 120}},
+                                                               {loop, {"loop", 49}},
+                                                               {hog, {"hog", 9}},
+                                                               {irqThread, {"irq/24-eth0", 49}}};
+        add(Kind::taskSwitch, static_cast<std::uint64_t>(pid), tasks.at(pid).first);
+        KernelEvent& event = trace_.events.back();
+        std::tie(event.ownName, event.ownPriority) = tasks.at(std::exchange(running_, pid));
+        event.priority = tasks.at(pid).second;
+        event.value = canGoOn ? 1 : 0;
+    }
+
+    void disturb(Place here) {
+        if (const int before = running_; here == place_) {
+            switchTo(hog, true);
+            now_ += 600 * us;
+            switchTo(before, false);
+        }
+    }
+
+    void send() {
+        add(Kind::waking, loop, "loop");
+        switchTo(loop, true);
+        disturb(Place::beforeQdisc);
+        add(Kind::enqueue, 1);
+        disturb(Place::inQdisc);
+        add(Kind::transmit, 1);
+        sent_.push_back(now_);
+        disturb(Place::inDriver);
+        add(Kind::transmitted, 1);
+        switchTo(0, false);
+    }
+
+    void receive() {
+        constexpr std::uint64_t netRx = 3;
+        add(Kind::irqEntry);
+        add(Kind::waking, irqThread, "irq/24-eth0");
+        add(Kind::irqExit);
+        disturb(Place::beforeIrqThread);
+        switchTo(irqThread, true);
+        add(Kind::softirqRaise, netRx);
+        add(Kind::softirqEntry, netRx);
+        disturb(Place::inSoftirq);
+        add(Kind::receive, 2);
+        received_.push_back(now_);
+        add(Kind::softirqExit, netRx);
+        switchTo(0, false);
+    }
+
+    KernelTrace trace_;
+    std::vector<Nanos> sent_;
+    std::vector<Nanos> received_;
+    Place place_ = Place::nowhere;
+    Nanos now_ = 0;
+    int running_ = 0;
+};
+
+} // namespace
+
+TEST_CASE("a task that takes the CPU is blamed, wherever the frame was at the time") {
+    using enum Generated::Place;
+    const auto [place, outbound, cause] =
+        GENERATE(table<Generated::Place, bool, Cause>({{beforeQdisc, true, Cause::preempted},
+                                                       {beforeQdisc, false, Cause::preempted},
+                                                       {inQdisc, true, Cause::preempted},
+                                                       {inDriver, false, Cause::preempted},
+                                                       {beforeIrqThread, false, Cause::interrupt},
+                                                       {inSoftirq, false, Cause::softirq}}));
+    const Spike spike = Generated(place).spike(outbound);
+    CAPTURE(place, spikeWords(spike));
+    CHECK(spike.blame.cause == cause);
+    CHECK(spike.blame.culprit.value_or(Culprit()).name == "hog");
+    CHECK(spike.blame.culprit.value_or(Culprit()).time == 601 * us);
+}
+
+TEST_CASE("a reply whose interrupt came late is blamed on the wire, and on no task") {
+    const Spike spike = Generated(Generated::Place::onWire).spike(false);
+    CHECK(spike.blame.cause == Cause::wire);
+    CHECK(spike.blame.parts.at(0).excess() == 600 * us);
+    CHECK_FALSE(spike.blame.culprit);
+}
