@@ -6,6 +6,7 @@ option(TAKTLAB_BUILD_APP "Build takt and taktlab, which need Qt Widgets" ON)
 option(TAKTLAB_BUILD_TESTS "Build the tests and benchmarks" ON)
 option(TAKTLAB_UNITY "Compile each folder as one file: quicker from nothing, slower after an edit" ON)
 option(TAKTLAB_SANITIZERS "Build the C++ code with ASan and UBSan" OFF)
+option(TAKTLAB_THREAD_SANITIZER "Build the C++ code with ThreadSanitizer" OFF)
 option(TAKTLAB_FUZZ "Build only for libFuzzer, with clang: see scripts/fuzz" OFF)
 option(TAKTLAB_CROSS_PROBES "Build the probe for x86-64, arm64 and armv7" OFF)
 

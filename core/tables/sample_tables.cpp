@@ -22,18 +22,23 @@ TableCell timeOfDayCell(Nanos time) {
 Table worstTable(const WorstFrames& worst, const Measurement& measurement) {
     const Metric metric = measurement.metric;
     const std::string item = traitsOf(metric).itemNoun();
+    // Every nanosecond still shows.
+    const TimeUnit unit = unitFor(worst.samples.empty() ? 0 : std::abs(worst.samples[0].ns) / 10);
+    const auto decimals = static_cast<int>(std::lround(std::log10(unit.ns)));
     Table table{.header = {"Rank", capitalised(item), "Time (s)",
-                           fmt::format("{} (ns)", metricTitle(metric))}};
+                           fmt::format("{} ({})", metricTitle(metric), unit.symbol)}};
     table.definitions = {{"Time (s)", "Since the first " + item + "."},
                          {table.header[3], traitsOf(metric).definition}};
     for (const Sample& sample : worst.samples) {
         const double seconds = static_cast<double>(sample.time) / nanosPerSecond;
-        table.rows.push_back({TableCell::count(std::ssize(table.rows) + 1),
-                              TableCell::count(sample.frame),
-                              measurement.backing() != Backing::order
-                                  ? TableCell::number(seconds, formatFixed(seconds, 9))
-                                  : TableCell::unknown(),
-                              TableCell::number(sample.ns, formatNumber(sample.ns, 1))});
+        table.rows.push_back(
+            {TableCell::count(std::ssize(table.rows) + 1), TableCell::count(sample.frame),
+             measurement.backing() != Backing::order
+                 ? TableCell::number(seconds, formatFixed(seconds, 9))
+                 : TableCell::unknown(),
+             TableCell::number(sample.ns / unit.ns, decimals > 0
+                                                        ? formatFixed(sample.ns / unit.ns, decimals)
+                                                        : formatNumber(sample.ns, 1))});
     }
     if (!worst.packets.empty()) {
         table.header.insert(table.header.end(), {"Packet", "Time of day (UTC)"});

@@ -85,7 +85,7 @@ std::string settingTitle(const Setting& setting) {
         std::ranges::replace_if(
             title, [](char each) { return each == '_' || each == '.'; }, ' ');
     }
-    return setting.scope.empty() ? capitalised(title)
+    return setting.scope.empty() ? (title.starts_with("etf") ? title : capitalised(title))
            : title.empty()       ? setting.scope
                                  : setting.scope + ": " + title;
 }

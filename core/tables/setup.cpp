@@ -14,11 +14,11 @@
 namespace takt {
 namespace {
 
-std::string titleOf(const Setting& setting, SettingNames names) {
+std::string nameAs(const Setting& setting, SettingNames names) {
     return names == SettingNames::words ? settingTitle(setting) : setting.name();
 }
 
-std::string valueOf(const Setting& setting, const std::string& value, SettingNames names) {
+std::string valueAs(const Setting& setting, const std::string& value, SettingNames names) {
     return names == SettingNames::words ? settingValue(setting, value) : value;
 }
 
@@ -51,13 +51,13 @@ Table setupTable(const Run& run, SettingNames names) {
     Table table{.header = {"Setting", "In force"}};
     for (const Setting& each : settings) {
         const std::string then =
-            each.changedTo() ? "; after the run: " + valueOf(each, *each.changedTo(), names) : "";
+            each.changedTo() ? "; after the run: " + valueAs(each, *each.changedTo(), names) : "";
         table.rows.push_back(
-            {{titleOf(each, names)},
-             {.text = valueOf(each, each.inForce(), names) + then, .alarming = each.isAstray()}});
+            {{nameAs(each, names)},
+             {.text = valueAs(each, each.inForce(), names) + then, .alarming = each.isAstray()}});
         if (anyAsked) {
             table.rows.back().insert(table.rows.back().begin() + 1,
-                                     TableCell{valueOf(each, each.asked.value_or(""), names)});
+                                     TableCell{valueAs(each, each.asked.value_or(""), names)});
         }
     }
     if (anyAsked) {
@@ -78,11 +78,11 @@ Table setupDifferences(std::span<const Picked> runs, SettingNames names) {
     table.header.insert(table.header.begin(), "Setting");
     std::vector<std::string> uncompared;
     for (const auto& [name, setting] : all) {
-        std::vector<TableCell> cells{{titleOf(setting, names)}};
+        std::vector<TableCell> cells{{nameAs(setting, names)}};
         std::set<std::optional<std::string>> tokens;
         for (const ComparableSetup& own : setups) {
             cells.push_back(
-                {valueOf(setting, own.text(name).value_or(TableCell::unknown().text), names)});
+                {valueAs(setting, own.text(name).value_or(TableCell::unknown().text), names)});
             tokens.insert(own.token(name));
         }
         const bool unknown = tokens.erase(std::nullopt) > 0;

@@ -116,6 +116,12 @@ std::string titleOf(const Culprit& culprit) {
                                              : culprit.name + priority;
 }
 
+/// On PREEMPT_RT, a thread sleeps while it waits for a lock that one of the kernel's own holds.
+bool isBlockedByKernel(Cause cause, const std::optional<Culprit>& culprit) {
+    return cause == Cause::slept && culprit &&
+           (culprit->kind == Holder::softirq || culprit->kind == Holder::irq);
+}
+
 std::string wireWords(const Spike& spike) {
     const bool isReply = !spike.observed || spike.observed->isReply;
     return isReply ? "The reply was late on the wire: the time went in the responder, the network "
@@ -174,6 +180,8 @@ std::string groupTitle(const SpikeGroup& group) {
     std::string title = causeTitle(group.cause);
     if (group.culprit && isWaitForCpu(group.cause) && group.culprit->kind != Holder::idle) {
         title = "held up by " + group.culprit->name;
+    } else if (isBlockedByKernel(group.cause, group.culprit)) {
+        title = "blocked in the kernel by " + group.culprit->name;
     } else if (group.culprit) {
         title += (group.cause == Cause::slept ? ", waiting for " : ": ") + group.culprit->name;
     }
@@ -186,7 +194,8 @@ Remedy remedyFor(const SpikeGroup& group) {
     if (holder == Holder::idle) {
         return {{"cpu_latency"}, "Keep the CPU out of deep sleep, with cpu_latency."};
     }
-    if (holder == Holder::irq || holder == Holder::softirq) {
+    if (holder == Holder::irq || holder == Holder::softirq ||
+        isBlockedByKernel(group.cause, group.culprit)) {
         return {{"other_irqs", "irq"}, "Move interrupts to another CPU, with other_irqs or irq."};
     }
     return wordsOf(group.cause).remedy;
@@ -202,6 +211,9 @@ std::string spikeWords(const Spike& spike) {
             : fmt::format("Frame {} was done {} after it was due. ", frame, timeText(spike.late));
     const CauseWords own = wordsOf(blame.cause);
     std::string cause = blame.cause == Cause::wire ? wireWords(spike) : own.sentence;
+    if (isBlockedByKernel(blame.cause, blame.culprit)) {
+        cause = "was blocked in the kernel";
+    }
     if (blame.cause == Cause::unknown) {
         cause += whyUnknown(spike);
     } else if (own.ofThread) {
@@ -232,6 +244,10 @@ std::string partsWords(const Spike& spike) {
 std::string stackWords(const Spike& spike) {
     const Blame& blame = spike.blame;
     const bool ofCulprit = blame.culprit && blame.cause != Cause::slept;
+    if (blame.stack == std::vector<std::string>{userSpaceFrame}) {
+        return fmt::format("{} was running its own code, outside the kernel.",
+                           ofCulprit ? blame.culprit->name : blame.thread.value_or("The thread"));
+    }
     return blame.stack.empty()
                ? ""
                : fmt::format("Kernel stack of {}, innermost first: {}.",
@@ -244,8 +260,14 @@ std::string censusWords(const SpikeCensus& census) {
     if (census.groups.empty()) {
         return census.trigger ? "No cycle was late" + over + "." : "";
     }
-    return fmt::format("{} of {} late{}: {}.", formatCount(census.groups[0].count),
-                       formatCount(census.total(), "cycle"), over, groupTitle(census.groups[0]));
+    const SpikeGroup& most = census.groups[0];
+    const SpikeGroup& worst = *std::ranges::max_element(census.groups, {}, &SpikeGroup::worst);
+    return fmt::format("{} {} late{}. {} of {}: {}.{}", formatCount(census.total(), "cycle"),
+                       census.total() == 1 ? "was" : "were", over, formatCount(most.count),
+                       formatCount(census.total()), groupTitle(most),
+                       &worst == &most ? ""
+                                       : fmt::format(" The worst, by {}: {}.",
+                                                     timeText(worst.worst), groupTitle(worst)));
 }
 
 } // namespace takt

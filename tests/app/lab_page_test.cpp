@@ -385,7 +385,7 @@ TEST_CASE_METHOD(Lab, "a running program is watched by choosing its interface an
 TEST_CASE_METHOD(Lab, "a plan with a schedule is monitored from the window") {
     SKIP_UNLESS(isPrivate, noPrivateNetwork);
     open("count = 50\n");
-    click("Schedule");
+    click("Monitoring");
     part<QCheckBox>("Schedule").click();
     click("Check");
     trigger("Monitor on its schedule");

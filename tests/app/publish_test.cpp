@@ -209,3 +209,83 @@ TEST_CASE_METHOD(
     CHECK(json({"list"}) == before);
     CHECK_FALSE(std::filesystem::exists(path("f.png")));
 }
+
+TEST_CASE_METHOD(Pair, "time plots share a scale, and a run that is a sliver on it is enlarged") {
+    const std::string shared = plot({"1", "2", "--kind", "time"});
+    CHECK_THAT(shared, contains(">(a) etf") && contains(">(b) normal") &&
+                           contains("Enlarged, in ns") && contains("from -25 ns to 30 ns") &&
+                           !contains("own scale"));
+    CHECK(shared.find("Period deviation (") == shared.rfind("Period deviation ("));
+    CHECK(shared.find("Time (") == shared.rfind("Time ("));
+    CHECK_THAT(plot({"1", "2", "--kind", "time", "--layout", "separate"}),
+               contains("Each panel has its own scale"));
+}
+
+TEST_CASE_METHOD(Pair, "limits are drawn, marks are explained, and both can be switched off") {
+    run({"check", "2", "--limit", "abs_max<=5us", "--limit", "stddev<=1us"});
+    CHECK_THAT(plot({"2", "--kind", "time"}),
+               contains("limit ±5 µs") && contains("Rings mark") && !contains("stddev"));
+    CHECK_THAT(plot({"2", "--kind", "time", "--marks", "off", "--limits", "off"}),
+               !contains("limit ±") && !contains("Rings mark"));
+}
+
+TEST_CASE_METHOD(Pair,
+                 "a figure's font is one that a browser knows, and an unknown one is refused") {
+    CHECK_THAT(plot({"1"}), contains("', sans-serif\"") && !contains("font-family=\"Sans Serif\""));
+    CHECK_THAT(plot({"1", "--font", "serif"}), contains("', serif\""));
+    CHECK_THAT(run({"plot", "1", "--font", "No Such", "-o", path("f.svg")}).err,
+               contains("'No Such' is not installed"));
+}
+
+TEST_CASE_METHOD(Pair, "cyclictest has a curve for each thread, and a long run is drawn in hours") {
+    json({"import",
+          file("cyclic",
+               "# Histogram\n000002 000900\t000000\n000003 000099\t000999\n000300 000001\t000001\n"
+               "# Total: 000001000 000001000\n# Max Latencies: 00300 00300\n")});
+    CHECK_THAT(plot({"3"}), contains(">Thread 0<") && contains(">Thread 1<") &&
+                                contains("Samples per 1 µs") && !contains("log scale"));
+    Records slow = narrowRecords(2000);
+    for (std::int64_t n = 0; Record & each : slow) {
+        each.time += n++ * 9999 * millisecond;
+    }
+    json({"import", file("slow", pcapFile(slow))});
+    CHECK_THAT(plot({"4", "--kind", "time"}), contains("Time (h)"));
+}
+
+TEST_CASE_METHOD(Pair, "a table takes a unit that suits its values, but in CSV") {
+    CHECK_THAT(run({"compare", "1", "2"}).out, contains("Max (ns)") && contains("Period (µs)"));
+    CHECK_THAT(run({"compare", "2"}).out, contains("Max (µs)"));
+    CHECK_THAT(run({"compare", "2", "--format", "csv"}).out, contains("Period (ns),1000000"));
+}
+
+TEST_CASE_METHOD(
+    Pair,
+    "a report starts with its verdict, and has each limit, the time, and the sections chosen") {
+    run({"check", "1", "2", "--limit", "abs_max<=5us", "--limit", "lost<=0"});
+    plot({"1", "--dpi", "50"}, "logo.png");
+    json({"report", "1", "2", "--author", "<b>Lab", "--logo", path("logo.png"), "-o",
+          path("r.html")});
+    const std::string page = readFile(path("r.html"));
+    std::size_t place = 0;
+    for (const char* words :
+         {"data:image/png", "By &lt;b&gt;Lab", "Fail. Of 2 runs: 1 failed, 1 passed.",
+          "Captured 2026-12-25 00:00:00 UTC", "abs_max is 30 ns, within", "above the limit of 5 µs",
+          ">Results<", ">Caveats<", "Figure 1.", "Figure 3."}) {
+        CAPTURE(words);
+        CHECK((place = page.find(words, place)) != std::string::npos);
+    }
+    json({"report", "1", "--sections", "limits", "-o", path("r.html")});
+    CHECK_THAT(readFile(path("r.html")), contains(">Limits<") && contains(">Caveats<") &&
+                                             !contains("<svg") && !contains(">Method<"));
+    CHECK_THAT(run({"report", "1", "--logo", path("etf"), "-o", path("r.html")}).err,
+               contains("must be a picture"));
+}
+
+TEST_CASE_METHOD(Pair, "a delay can be told that both taps share a clock") {
+    const std::string later =
+        file("later", pcapFile(probeRecords(2000, [](std::int64_t) { return 5000; })));
+    CHECK_THAT(json({"delay", path("etf"), later})["trust"].dump(),
+               contains("assumed, not checked"));
+    CHECK_THAT(json({"delay", path("etf"), later, "--same-clock"})["trust"].dump(),
+               contains("one clock for both taps"));
+}

@@ -250,3 +250,55 @@ TEST_CASE_METHOD(StockedWindow,
     CHECK(cell("Worst frames", 1, 4) == "192.0.2.1");
     CHECK(cell("Worst frames", 2, 4) == "192.0.2.3");
 }
+
+TEST_CASE_METHOD(Spike, "the wheel zooms a histogram, and Home shows all of it again") {
+    const auto shown = [&] { return figure("Histogram").panels.at(0).x.range.width(); };
+    const double whole = shown();
+    const QPointF middle = pointer("Histogram").rect().center();
+    QWheelEvent wheel(middle, middle, {}, {0, 600}, {}, {}, Qt::NoScrollPhase, false);
+    QApplication::sendEvent(&pointer("Histogram"), &wheel);
+    waitUntil([&] { return shown() < whole / 3; });
+    QTest::keyClick(&pointer("Histogram"), Qt::Key_Home);
+    waitUntil([&] { return shown() == whole; });
+    CHECK_FALSE(part<gui::FigureView>("Histogram").request().xRange);
+}
+
+TEST_CASE_METHOD(Spike, "a verdict, or a problem, moves no control") {
+    const auto place = [&] { return part<QComboBox>("View").mapTo(window.get(), QPoint()); };
+    const QPoint before = place();
+    CHECK(label("Run's verdict") == "No verdict");
+    click("Limits…");
+    type("Limits", "abs_max<=100ns");
+    click("Check");
+    awaitLabel("Run's verdict", "Fail");
+    drop({folder / "absent.pcap"});
+    CHECK_THAT(banner("Problems"), contains("absent.pcap"));
+    CHECK(place() == before);
+    const QWidget& problems = part<QWidget>("Problems");
+    showTab("Compare");
+    CHECK_FALSE(problems.isVisible());
+}
+
+TEST_CASE_METHOD(StockedWindow, "the chosen stream is remembered, and an import is not ticked") {
+    Records both = spiked(300, 900);
+    std::ranges::copy(probeRecords(
+                          200, [](std::int64_t) { return 500'000; }, 2),
+                      std::back_inserter(both));
+    std::ranges::sort(both, {}, &Record::time);
+    writeFile(folder / "two.pcap", pcapFile(both));
+    drop({folder / "two.pcap"});
+    waitUntil([&] { return !workbench.runs().empty() && !listed().isEmpty(); });
+    CHECK(listed().at(0).data(Qt::CheckStateRole) == Qt::Unchecked);
+    trigger("Run");
+    choose("Measurement", part<QComboBox>("Measurement").itemText(1));
+    reopen();
+    CHECK(label("Frames") == "200");
+}
+
+TEST_CASE_METHOD(StockedWindow, "a message in the window names a field, and no option") {
+    writeFile(folder / "cyclic",
+              "# Histogram\n000002 000900\n# Total: 000000900\n# Max Latencies: 00002\n");
+    drop({folder / "cyclic"});
+    CHECK_THAT(banner("Warnings"),
+               contains("“Unit” ns") && contains("Open with options") && !contains("--unit"));
+}

@@ -3,13 +3,13 @@
 # runs it in a network namespace. Only as a guest's scenario does it switch tracing on, and there
 # its times are counts of instructions.
 
-ROUNDS=5
+ROUNDS=${TAKTLAB_BENCH_ROUNDS:-9}
 work=$(mktemp -d)
 last_cpu=$(($(nproc) - 1))
 ip link set lo up
 
 loop() {
-    takt-probe round-trip --udp 127.0.0.1:7788 --period 1ms --count "${CYCLES:-2000}" --size 500 \
+    takt-probe round-trip --udp 127.0.0.1:7788 --period 1ms --count 2000 --size 500 \
         --stamps none --fifo 10 --cpu 0 -o "$work/loop.takt" 2>/dev/null
     takt analyze "$work/loop.takt" | awk -v name="$1" \
         '$1 == "p50" && !done++ { gsub(",", "", $2); print $2 >> (ENVIRON["work"] "/" name) }'
@@ -55,6 +55,5 @@ kill "$echo"
 median() { sort -n "$work/$1" | sed -n "$(((ROUNDS + 1) / 2))p"; }
 for name in alone tcpdump $plans; do
     echo "$name $(median "$name") $(median tcpdump)"
-done | awk '{ printf "Median round trip, %-8s %7.2f us; ratio to tcpdump -w %.2f\n", $1, $2 / 1000, $2 / $3 }' |
-    tee -a "${COST_FILE:-observe-cost.txt}"
+done | awk '{ printf "Median round trip, %-8s %7.2f us; ratio to tcpdump -w %.2f\n", $1, $2 / 1000, $2 / $3 }'
 rm -r "$work"

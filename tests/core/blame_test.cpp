@@ -3,6 +3,8 @@
 #include "core/tables/spike_words.h"
 #include "tests/support/catch.h"
 
+#include <map>
+
 using namespace takt;
 using namespace takt::test;
 using Kind = KernelEvent::Kind;

@@ -32,6 +32,8 @@ cut_down() {
         -e 's/ssh = "root@server"/local = true, netns = "server"/' \
         -e 's/ssh = "[^"]*"/local = true/; s/enp2s0/eth0/' \
         -e 's/count = [0-9]+/count = 50/; s/(duration|warm_up) = "[^"]*"/\1 = "150ms"/' \
+        -e 's/^program = .*/program = ["takt-probe", "send", "--udp", "192.0.2.2:30200", "--count", "60000"]/' \
+        -e '/^(\[trace\]|test\.fifo|test = \{ fifo)/d' \
         -e 's/^at = .*/every = "12h"/; s/^kind = "round-trip"/&\ntimeout = "100ms"/' "$1"
 }
 
@@ -73,9 +75,9 @@ tap_has_both_runs() {
 prepare() {
     case $1 in
     *--dry-run*) ;;
-    "takt run study-a.toml"*) start_tap ;;
+    "takt run "*study-a.toml*) start_tap ;;
     "takt attach "*) await tap_has_both_runs && stop_helpers ;;
-    "takt run study-d.toml"* | "takt-probe round-trip "*) stop_helpers && start_responder ;;
+    "takt run "*study-d.toml* | "takt-probe round-trip "*) stop_helpers && start_responder ;;
     "takt import damaged.taktlab"*) takt import "$examples/etf.pcap" --workspace damaged.taktlab &>/dev/null ;;
     "dumpcap "*)
         takt-probe send --ethernet 02:00:00:00:00:02 -i eth0 --count 60000 2>/dev/null &

@@ -148,7 +148,7 @@ TEST_CASE_METHOD(Observer,
         const auto trip =
             std::ranges::find_if(all, [&](const Json& each) { return each["metric"] == metric; });
         REQUIRE(trip != all.end());
-        CHECK(trip->at("samples") == 299);
+        CHECK(trip->at("stats_ns").at("count") == 299);
         CHECK((*trip)["lost"] == 1);
     }
 }

@@ -132,3 +132,11 @@ TEST_CASE("payloads are in a spike's frames, and in no export or report unless a
         CHECK(bytes.find(inHex) == std::string::npos);
     }
 }
+
+TEST_CASE("a report has the doctor's warnings, and its set-up in words") {
+    const PlanRun lab = observed("none");
+    lab.json({"report", "1", "-o", lab.path("report.html")});
+    CHECK_THAT(readFile(lab.path("report.html")),
+               contains("The doctor warns of controller: It is a virtual machine") &&
+                   contains("Real-time priority") && !contains("scheduler_priority"));
+}

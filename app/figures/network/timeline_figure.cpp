@@ -6,6 +6,7 @@
 
 #include <fmt/core.h>
 
+#include "core/model/constants.h"
 #include <cmath>
 #include <set>
 
@@ -189,8 +190,7 @@ Panel gatesPanel(const Timeline& timeline, const GateCheck& check) {
 void addSingleFrames(Panel& panel, const Timeline& timeline, const LaneRows& rows,
                      std::span<const WireFrame> frames) {
     constexpr std::int64_t gapBytes = 12;
-    const double perByte =
-        timeline.request.linkRate ? 8e9 / static_cast<double>(*timeline.request.linkRate) : 0;
+    const double perByte = timeline.request.linkRate ? nsPerByteAt(*timeline.request.linkRate) : 0;
     panel.nsPerByte = perByte;
     double wireNs = 0;
     for (const WireFrame& frame : frames) {

@@ -5,6 +5,7 @@
 
 #include <fmt/core.h>
 
+#include "app/figures/palette.h"
 #include <cmath>
 
 namespace takt {
@@ -72,7 +73,7 @@ void addMarks(Panel& panel, const Plotted& plotted, const FigureRequest& request
         Curve& curve =
             marks.emplace_back(Curve{.label = "late cycle, kept", .shape = Curve::Shape::flags});
         for (const Spike& spike : spikes) {
-            if (const auto at = static_cast<double>(spike.time);
+            if (const auto at = static_cast<double>(spike.time + (spike.observed ? spike.late : 0));
                 at >= shown.from && at <= shown.to) {
                 curve.points.push_back({at});
             }
@@ -89,7 +90,10 @@ void addMarks(Panel& panel, const Plotted& plotted, const FigureRequest& request
         for (Point& point : marks[place].points) {
             point = {panel.x.place(point.x), panel.y.range.to + (point.y - 0.5) * row};
         }
-        marks[place].run = colourAfter(plotted, place);
+        // Loss has the palette's red, unless that is the run's own.
+        const bool isRed = marks[place].shape == Curve::Shape::crosses &&
+                           number(plotted.colour) % paletteSize != 2;
+        marks[place].run = isRed ? RunId{2} : colourAfter(plotted, place);
         panel.curves.push_back(std::move(marks[place]));
     }
 }

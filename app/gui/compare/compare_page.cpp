@@ -44,7 +44,7 @@ std::string summaryOf(const Table& differences) {
     const std::size_t count = differences.rows.size();
     for (std::size_t row = 0; row < std::min(count, mostSettingsNamed); ++row) {
         const std::vector<TableCell>& cells = differences.rows[row];
-        words += (row == 0 ? "Their set-up differs in " : ", ") + cells[0].text;
+        words += (row == 0 ? "Their set-up differs in: " : "; ") + cells[0].text;
         if (cells.size() == 3 && count <= 2 && cells[1].text.size() + cells[2].text.size() < 70) {
             words += " (" + cells[1].text + " → " + cells[2].text + ")";
         }

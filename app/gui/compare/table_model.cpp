@@ -7,7 +7,7 @@
 namespace takt::gui {
 namespace {
 
-constexpr int widestHeader = 190;
+constexpr int widestHeader = 170;
 
 /// On two lines, "ETF" over "(emulated)", so that a long name never pushes its label out of sight.
 QString headerText(const QString& label) {
@@ -15,8 +15,13 @@ QString headerText(const QString& label) {
     const auto fitted = [](const QString& line) {
         return QFontMetrics(QApplication::font()).elidedText(line, Qt::ElideMiddle, widestHeader);
     };
-    return notes > 0 ? fitted(label.first(notes)) + '\n' +
-                           fitted(label.mid(notes + 1)).replace(" #", "\n#")
+    const auto fittedLines = [&](QString words) {
+        QStringList lines =
+            words.replace(" #", "\n#").replace(", ", ",\n").replace(" time", "\ntime").split('\n');
+        std::ranges::transform(lines, lines.begin(), fitted);
+        return lines.join('\n');
+    };
+    return notes > 0 ? fitted(label.first(notes)) + '\n' + fittedLines(label.mid(notes + 1))
                      : fitted(label);
 }
 

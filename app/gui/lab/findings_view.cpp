@@ -60,6 +60,8 @@ void FindingsView::setFindings(std::vector<lab::Finding> findings) {
     if (findings.empty()) {
         return;
     }
+    // A trial comes last, and says more than a reading.
+    std::ranges::stable_partition(findings, [](const lab::Finding& each) { return each.ofTrial; });
     std::ranges::stable_sort(findings, std::greater(), &lab::Finding::level);
     QTextTableFormat layout;
     layout.setBorder(0);

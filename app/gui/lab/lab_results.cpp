@@ -95,6 +95,7 @@ void LabResults::bringForward(QWidget* page) {
 }
 
 void LabResults::expectFindings() {
+    findings_->setPlaceholderText(tr("The findings will be listed here when the check ends."));
     bringForward(findings_);
 }
 

@@ -5,6 +5,7 @@
 #include "app/gui/shared/labels.h"
 #include "app/gui/shared/table_view.h"
 
+#include "core/tables/spike_words.h"
 #include <QBoxLayout>
 
 namespace takt::gui {
@@ -16,11 +17,14 @@ enum Column { name, planned, sent, dropped, seen, unseen };
 } // namespace
 
 LiveView::LiveView()
-    : counters_(new TableView(tr("Counters"))), caption_(quietLabel()),
+    : counters_(new TableView(tr("Counters"))), caption_(quietLabel()), late_(plainLabel()),
       headline_(new FactView(FactView::Style::headline)),
       timePlot_(new FigureView(tr("Live time plot"))),
       histogram_(new FigureView(tr("Live histogram"))) {
-    caption_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
+    for (QLabel* label : {caption_, late_}) {
+        label->setWordWrap(true);
+        label->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
+    }
     timePlot_->showCaptions(false);
     histogram_->showCaptions(false);
     auto* plots = new QHBoxLayout;
@@ -33,6 +37,7 @@ LiveView::LiveView()
     layout->addWidget(caption_);
     layout->addWidget(headline_);
     layout->addLayout(plots, 1);
+    layout->addWidget(late_);
     showMessage(tr("Start a plan, or watch an interface, to see its frames here."));
 }
 
@@ -40,7 +45,7 @@ void LiveView::showMessage(const QString& message) {
     timePlot_->showMessage(message);
     histogram_->showMessage({});
     for (QWidget* part :
-         std::initializer_list<QWidget*>{counters_, caption_, headline_, histogram_}) {
+         std::initializer_list<QWidget*>{counters_, caption_, late_, headline_, histogram_}) {
         part->hide();
     }
 }
@@ -56,6 +61,8 @@ void LiveView::showLive(const lab::Live& live) {
         caption_->setText(tr("The latest %1s of %2: %3")
                               .arg(text(traitsOf(first.metric).itemNoun()),
                                    text(dataLabel(live.recent)), text(singleLine(first.name))));
+        late_->setText(live.recent.spikes ? text(censusWords(*live.recent.spikes)) : QString());
+        late_->setVisible(live.recent.spikes.has_value());
         std::vector<Fact> facts = headlineFacts(first);
         std::erase_if(facts, [](const Fact& each) { return each.minor || !each.known; });
         headline_->setFacts(facts);

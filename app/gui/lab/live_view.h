@@ -27,6 +27,7 @@ private:
 
     TableView* counters_;
     QLabel* caption_;
+    QLabel* late_;
     FactView* headline_;
     FigureView* timePlot_;
     FigureView* histogram_;

@@ -39,18 +39,19 @@ public:
         addRow(tr("&Interface"), interfaces_);
         addRow(tr("&Stream"), streams_);
         addRow({}, status_);
-        trigger_ = addLine(tr("&Late by more than"), tr("Half a period; or such as 300us"));
+        trigger_ = addLine(tr("&Trigger: late by"), tr("Half a period; or such as 300us"));
         duration_ = addLine(tr("&For"), tr("Until you stop it; or such as 8h"));
         program_ = addLine(tr("&Program to start"), tr("None: it is running already"));
         trace_->setAccessibleName(tr("Trace the kernel"));
         trace_->setToolTip(tr("It needs tracefs on the device, and adds some latency."));
         trace_->setChecked(true);
         addRow(trace_);
+        addRow(emulated_);
         status_->setAccessibleName(tr("What was found"));
         status_->setText(tr("Look lists the device's interfaces and streams. It changes nothing."));
         connect(look_, &QPushButton::clicked, this, [this] { findInterfaces(); });
         connect(host_, &QLineEdit::textEdited, this, [this] { forget(); });
-        connect(interfaces_, &QComboBox::activated, this, [this] { findStreams(); });
+        connect(interfaces_, &QComboBox::activated, this, [this] { findStreams(false); });
         connect(&job_, &LatestJob::failed, this, [this](const QString& problem) {
             status_->clear();
             showProblem(problem);
@@ -75,6 +76,7 @@ public:
         }
         set({"devices", "controller", "ssh"}, host_->text());
         set({"devices", "controller", "interface"}, interfaces_->currentText());
+        set({"origin"}, emulated_->isChecked() ? "emulated" : "");
         set({"test", "kind"}, "observe");
         set({"test", "device"}, "controller");
         set({"test", "filter"}, streams_->currentData().toString());
@@ -130,7 +132,8 @@ private:
                            interfaces_->setCurrentText(earlier);
                            interfaces_->setEnabled(true);
                            QMetaObject::invokeMethod(
-                               this, [this] { findStreams(); }, Qt::QueuedConnection);
+                               this, [this, earlier] { findStreams(earlier.isEmpty()); },
+                               Qt::QueuedConnection);
                        });
             status_->setText(tr("Connecting…"));
         } catch (const InputError& error) {
@@ -138,7 +141,8 @@ private:
         }
     }
 
-    void findStreams() {
+    /// With `goesOn`, the next few interfaces are tried until one has a cycle.
+    void findStreams(bool goesOn) {
         lab::DevicePlan where = device();
         where.interface = interfaces_->currentText().toStdString();
         streams_->clear();
@@ -146,17 +150,27 @@ private:
         status_->setText(tr("Listening on %1 for two seconds…").arg(interfaces_->currentText()));
         job_.start(
             [where](const Progress& progress) { return Workbench::streamsOn(where, progress); },
-            [this](const std::vector<lab::SeenStream>& streams) {
+            [this, goesOn](const std::vector<lab::SeenStream>& streams) {
+                constexpr int mostTried = 4;
+                const int next = interfaces_->currentIndex() + 1;
+                if (goesOn && streams.empty() && next < std::min(interfaces_->count(), mostTried)) {
+                    interfaces_->setCurrentIndex(next);
+                    QMetaObject::invokeMethod(
+                        this, [this] { findStreams(true); }, Qt::QueuedConnection);
+                    return;
+                }
+                if (goesOn && streams.empty()) {
+                    interfaces_->setCurrentIndex(0);
+                }
                 for (const lab::SeenStream& each : streams) {
                     streams_->addItem(text(each.name + ", every " + formatDuration(each.periodNs)),
                                       text(each.filter));
                 }
                 streams_->addItem(tr("Every stream on the interface"));
                 streams_->setEnabled(true);
-                status_->setText(
-                    streams.empty()
-                        ? tr("No periodic stream. Start your program, or name it below.")
-                        : tr("The stream's replies are watched with it."));
+                status_->setText(streams.empty() ? tr("No periodic stream there. Choose another "
+                                                      "interface, or name your program below.")
+                                                 : tr("The stream's replies are watched with it."));
             });
     }
 
@@ -166,6 +180,7 @@ private:
     QComboBox* streams_;
     QLabel* status_;
     QCheckBox* trace_;
+    QCheckBox* emulated_ = new QCheckBox(tr("It is a &virtual machine: label the run as emulated"));
     QLineEdit* trigger_ = nullptr;
     QLineEdit* duration_ = nullptr;
     QLineEdit* program_ = nullptr;

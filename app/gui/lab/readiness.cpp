@@ -23,7 +23,7 @@ Readiness::Verdict Readiness::judge(const PlanDocument& document) const {
         return {false, QObject::tr("Add a device, or open a plan.")};
     }
     if (document.plan() == nullptr) {
-        return {false, QObject::tr("Fix the plan's error, which is shown below it.")};
+        return {false, QObject::tr("Fix the plan's error first.")};
     }
     if (!findings_) {
         return {false, QObject::tr("Check the devices first.")};

@@ -122,6 +122,7 @@ void RunDetails::addCauseTabs() {
     }
     patterns_->selectWholeRows();
     causes_->selectWholeRows();
+    causes_->wrapRows();
     spikes_->selectWholeRows();
 }
 
@@ -179,6 +180,7 @@ void RunDetails::showRun(const Picked& picked) {
     showFrames(picked);
     showRoundTrips(run);
     showPatterns(picked);
+    const bool hadCauses = isTabVisible(causesTab);
     showCauses(run);
     showSpikes({});
     if (other) {
@@ -193,7 +195,7 @@ void RunDetails::showRun(const Picked& picked) {
     }
     showStreams(picked, other ? std::vector<OtherStream>() : others_);
     for (const Tab tab : {streamsTab, causesTab}) {
-        if (other && isTabVisible(tab)) {
+        if ((other || (tab == causesTab && !hadCauses)) && isTabVisible(tab)) {
             setCurrentIndex(tab);
         }
     }

@@ -206,6 +206,8 @@ void RunPlots::showAlong() {
     left_->showCaptions(kind() == FigureKind::spike || kind() == FigureKind::folded);
     following_.abandon();
     widget(0)->setVisible(backing != Backing::histogram || kind() == FigureKind::spike);
+    // A spike's timeline needs the width.
+    widget(1)->setVisible(kind() != FigureKind::spike);
     if (widget(0)->isHidden()) {
         summarise();
         return;

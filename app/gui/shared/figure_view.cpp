@@ -119,8 +119,12 @@ void FigureView::draw(Figure figure) {
     const Theme theme{palette().color(QPalette::Base), palette().color(QPalette::Text)};
     Drawn drawn = drawFigure(*plot_, *figure_, theme, size());
     const int rows = figure_->panelRows();
+    // Named rows must not run into each other.
+    const FigureAxis& y = figure_->panels.at(0).y;
+    const int named =
+        y.quantity == FigureAxis::Quantity::none ? 60 + 15 * static_cast<int>(y.ticks.size()) : 0;
     setMinimumHeight((rows > 1 || captions_) && !figure_->wantedHeight()
-                         ? (leastPanelHeight - 25) * rows + drawn.textHeight
+                         ? std::max((leastPanelHeight - 25) * rows, named) + drawn.textHeight
                          : leastPanelHeight);
     stack_->setCurrentWidget(plot_);
     plot_->setBufferDevicePixelRatio(devicePixelRatioF());

@@ -5,11 +5,26 @@
 
 #include <QEvent>
 #include <QHeaderView>
+#include <QStyledItemDelegate>
 
 namespace takt::gui {
 namespace {
 
 constexpr int mostLetters = 56;
+
+/// Words keep their distance from the numbers on their left.
+class Indented final : public QStyledItemDelegate {
+public:
+    using QStyledItemDelegate::QStyledItemDelegate;
+
+    void initStyleOption(QStyleOptionViewItem* option, const QModelIndex& index) const override {
+        QStyledItemDelegate::initStyleOption(option, index);
+        if (index.column() > 0 && option->displayAlignment.testFlag(Qt::AlignLeft)) {
+            option->features |= QStyleOptionViewItem::HasDecoration;
+            option->decorationSize = {4, 1};
+        }
+    }
+};
 
 /// Words may be cut short, so without a definition they are their own tooltip.
 QString tipOf(const TableCell& cell, const std::string& columnDefinition, bool words) {
@@ -27,6 +42,7 @@ TableView::TableView(const QString& accessibleName) {
     setEditTriggers(NoEditTriggers);
     setAlternatingRowColors(true);
     setShowGrid(false);
+    setItemDelegate(new Indented(this));
     setWordWrap(false);
     setTabKeyNavigation(false);
     setHorizontalScrollMode(ScrollPerPixel);
@@ -40,6 +56,11 @@ TableView::TableView(const QString& accessibleName) {
 void TableView::selectWholeRows() {
     setSelectionBehavior(SelectRows);
     setSelectionMode(SingleSelection);
+}
+
+void TableView::wrapRows() {
+    setWordWrap(true);
+    verticalHeader()->setSectionResizeMode(QHeaderView::ResizeToContents);
 }
 
 void TableView::changeEvent(QEvent* event) {

@@ -14,6 +14,8 @@ public:
     void setTable(const Table& table);
     void markAlarming(int row, int column);
     void selectWholeRows();
+    /// For a few rows of sentences.
+    void wrapRows();
 
     QSize sizeHint() const override;
     QSize minimumSizeHint() const override { return {120, 40}; }

@@ -89,6 +89,13 @@ void refine(CycleShape& shape, std::span<const Move> cycles, bool counted, Nanos
                                                        1.5 * static_cast<double>(tick)));
     }
 
+    // Without a counter, cycles are numbered by rounding, which a slow catching up misleads. Such
+    // stretches must not pass for jitter, however many they are.
+    if (!counted && shape.regular && !sizes.empty() && shape.slipNs > period / 2) {
+        shape.slipNs = std::max(std::min(gross, 5 * ranked(sizes, sizes.size() / 2)),
+                                1.5 * static_cast<double>(tick));
+    }
+
     Move sum{};
     double count = 0;
     for (std::size_t index = 0; index < cycles.size(); ++index) {

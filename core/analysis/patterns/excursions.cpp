@@ -2,6 +2,7 @@
 
 #include "core/model/vectorised.h"
 
+#include "core/analysis/samples/median.h"
 #include <algorithm>
 #include <cmath>
 #include <numeric>
@@ -13,13 +14,6 @@ constexpr std::size_t leastBlocksInRun = 30;
 constexpr std::size_t valuesForSpread = 16'384;
 /// Three standard deviations of a normal distribution, in median absolute deviations.
 constexpr float madsToStandOut = 4.45F;
-
-template <typename Value>
-Value medianOf(std::vector<Value>& values) {
-    const auto middle = values.begin() + std::ssize(values) / 2;
-    std::ranges::nth_element(values, middle);
-    return *middle;
-}
 
 struct Spread {
     float usual = 0;

@@ -114,7 +114,10 @@ std::vector<Finding> examine(const Plan& plan, const std::filesystem::path& prog
             if (transcript == nullptr) {
                 allowQuoting(trial);
             }
+            const auto before = std::ssize(findings);
             tryCell(bench, trial, listener, progress, findings);
+            std::for_each(findings.begin() + before, findings.end(),
+                          [](Finding& each) { each.ofTrial = true; });
         }
     } catch (const SystemError& error) {
         findings.push_back(failure(plan.name, "reach", "A device is not ready", error.what()));

@@ -21,6 +21,8 @@ struct Finding {
     std::string evidence;
     /// Empty if there is nothing to fix.
     std::string fix;
+    /// Frames were sent to find it.
+    bool ofTrial = false;
 };
 
 class Device;

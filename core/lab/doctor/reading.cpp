@@ -58,10 +58,10 @@ private:
               "Wake-ups can be milliseconds late. Boot a real-time kernel, or allow for that in "
               "the margin.");
         if (device_.attempt({"grep", "-qw", "hypervisor", "/proc/cpuinfo"}).status == 0) {
-            judge(
-                "virtual_machine", false, "", "It is a virtual machine",
-                "/proc/cpuinfo has the flag 'hypervisor'",
-                R"(Its timing is its host's. Measure on real hardware, or see that the plan has origin = "emulated".)");
+            judge("virtual_machine", false, "", "It is a virtual machine",
+                  "/proc/cpuinfo has the flag 'hypervisor'",
+                  "Its timing is its host's. Measure on real hardware, or see that the plan labels "
+                  "its data as emulated (origin).");
         }
         if (const auto runtime = device_.read("/proc/sys/kernel/sched_rt_runtime_us")) {
             judge("rt_throttling",

@@ -18,6 +18,13 @@
 namespace takt::lab {
 namespace {
 
+/// For a run that is only looked at.
+class Unkept final : public RunStore {
+public:
+    void save(RunData& data) override { data.run.id = RunId{1}; }
+    void finishWithNewTracks(RunData& data) override { save(data); }
+};
+
 using Level = Finding::Level;
 
 constexpr std::int64_t trialFrames = 100;

@@ -54,7 +54,7 @@ void showRecent(const RunData& recent, const Run& run, Live& live) {
     live.recent.measurements.clear();
     for (const Measurement& each : recent.run.measurements | std::views::take(mostStreams)) {
         live.streams.push_back(
-            {.name = each.name + " (of the latest)", .seen = each.summary.frames});
+            {.name = each.name + " (latest frames only)", .seen = each.summary.frames});
         live.recent.measurements.push_back(each);
         live.samples.push_back(std::make_shared<Samples>(
             measure(recent.tracks, each.metric, each.recipe.value()).samples));

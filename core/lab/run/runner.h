@@ -39,13 +39,6 @@ struct Place {
     Nanos after = 0;
 };
 
-/// For a run that is only looked at.
-class Unkept final : public RunStore {
-public:
-    void save(RunData& data) override { data.run.id = RunId{1}; }
-    void finishWithNewTracks(RunData& data) override { save(data); }
-};
-
 class Bench;
 
 /// Tunes and loads the devices, makes the cell's run, puts the devices back, and analyses it. Adds

@@ -2,6 +2,7 @@
 
 #include "core/model/units.h"
 
+#include "core/model/constants.h"
 #include <fmt/ranges.h>
 
 namespace takt::lab {

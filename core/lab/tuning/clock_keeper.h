@@ -7,9 +7,6 @@
 
 namespace takt::lab {
 
-/// TAI's lead over UTC, for a device that has not been told it.
-inline constexpr std::int64_t usualTaiOffset = 37;
-
 /// The plan's daemons steer the system's clock, or pass its time on.
 inline bool needsSteadyClock(const Tuning& tuning) {
     return tuning.phc2sys || (tuning.ptp4l && !tuning.ptp4l->hardwareTimestamps);

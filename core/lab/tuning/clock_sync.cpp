@@ -5,6 +5,7 @@
 
 #include <fmt/format.h>
 
+#include "core/model/constants.h"
 #include <algorithm>
 
 namespace takt::lab {

@@ -6,6 +6,9 @@
 
 namespace takt {
 
+/// The whole of a stack that was taken outside the kernel.
+inline constexpr const char* userSpaceFrame = "(user space)";
+
 /// A cycle of our own probe, which knows when it was due.
 struct LateWork {
     /// The one that finished it.

@@ -1,5 +1,6 @@
 #include "core/measure/causes/inquiry.h"
 
+#include "core/measure/causes/blame.h"
 #include <algorithm>
 
 namespace takt {
@@ -28,6 +29,7 @@ std::vector<std::string> sampledStack(const MachineHistory& machine, int pid,
         if (event.kind == KernelEvent::Kind::timerEntry && event.pid == pid && event.inHardIrq &&
             event.time >= span.first && event.time <= span.second && !event.stack.empty()) {
             stack = tidied(event.stack);
+            stack.resize(std::max<std::size_t>(stack.size(), 1), userSpaceFrame);
         }
     }
     return stack;

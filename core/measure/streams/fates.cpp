@@ -6,6 +6,7 @@
 
 #include <fmt/format.h>
 
+#include "core/model/constants.h"
 #include <cmath>
 
 namespace takt {
@@ -114,7 +115,7 @@ SequenceSet cyclesIn(const Tracks& tracks, std::optional<std::size_t> position, 
 }
 
 std::optional<Nanos> timescaleLead(double usualDifferenceNs, const ProbeStream& stream) {
-    constexpr Nanos leapSeconds = 37 * nanosPerSecond;
+    constexpr Nanos leapSeconds = usualTaiOffset * nanosPerSecond;
     for (const Nanos lead :
          {Nanos{0}, stream.taiOffset, -stream.taiOffset, leapSeconds, -leapSeconds}) {
         if (std::abs(usualDifferenceNs + static_cast<double>(lead)) < 0.5 * nanosPerSecond) {

@@ -1,6 +1,7 @@
 #include "core/measure/streams/planned_gate.h"
 
 #include "core/measure/streams/fates.h"
+#include "core/model/constants.h"
 
 namespace takt {
 namespace {
@@ -36,15 +37,14 @@ std::optional<PlannedGate> plannedGateOf(const Tracks& tracks, const StreamTrack
         return std::nullopt;
     }
     const Gate& gate = *own.stream.gate;
-    PlannedGate planned{
-        .rule = {.base = gate.base,
-                 .cycle = gate.cycle,
-                 .classes = {GateWindows(gate.cycle, gate.windows)},
-                 .nsPerByte = gate.linkRate > 0 ? 8e9 / static_cast<double>(*gate.linkRate) : 0},
-        .stream = {.priority = 0,
-                   .length = std::max<std::int64_t>(gate.frameBytes, 1),
-                   .byIntendedTime = true},
-        .trafficClass = gate.trafficClass};
+    PlannedGate planned{.rule = {.base = gate.base,
+                                 .cycle = gate.cycle,
+                                 .classes = {GateWindows(gate.cycle, gate.windows)},
+                                 .nsPerByte = gate.linkRate > 0 ? nsPerByteAt(*gate.linkRate) : 0},
+                        .stream = {.priority = 0,
+                                   .length = std::max<std::int64_t>(gate.frameBytes, 1),
+                                   .byIntendedTime = true},
+                        .trafficClass = gate.trafficClass};
     GatedStream& stream = planned.stream;
     // Where in the preamble a timestamp is taken depends on the NIC.
     stream.uncertainty = planned.rule.timeOf(preambleBytes);

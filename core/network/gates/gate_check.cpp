@@ -11,6 +11,7 @@
 
 #include <fmt/core.h>
 
+#include "core/model/constants.h"
 #include <cmath>
 #include <numeric>
 
@@ -19,7 +20,7 @@ namespace {
 
 /// What a fitted line cannot follow of a free crystal's wander, as a share of the time that passes.
 constexpr double wanderOfCrystal = 1e-8;
-constexpr Nanos taiAheadOfUtc = 37 * nanosPerSecond;
+constexpr Nanos taiAheadOfUtc = usualTaiOffset * nanosPerSecond;
 
 void nameTracks(GateCheck& check, const Tracks& tracks) {
     for (const auto& track : tracks) {
@@ -144,9 +145,7 @@ public:
     }
 
 private:
-    double nsPerByte() const {
-        return check_.linkRate ? 8e9 / static_cast<double>(*check_.linkRate) : 0;
-    }
+    double nsPerByte() const { return check_.linkRate ? nsPerByteAt(*check_.linkRate) : 0; }
     Nanos wander() const {
         return std::llround(static_cast<double>(network_.length) * wanderOfCrystal);
     }

@@ -1,5 +1,6 @@
 #include "core/network/ptp/master_time.h"
 
+#include "core/analysis/samples/median.h"
 #include <cmath>
 
 namespace takt::ptp {
@@ -66,7 +67,7 @@ private:
     }
     double rateAround(std::ptrdiff_t place) {
         std::array rates{rateInto(place - 1), rateInto(place), rateInto(place + 1)};
-        return middleOf(rates);
+        return medianOf(rates);
     }
 
     SpillList<Sync>::Reader syncs_;
@@ -76,18 +77,12 @@ private:
 
 } // namespace
 
-double middleOf(std::span<double> values) {
-    const auto middle = values.begin() + std::ssize(values) / 2;
-    std::ranges::nth_element(values, middle);
-    return values.empty() ? 0 : *middle;
-}
-
 MasterTime::MasterTime(const SpillList<Sync>& syncs) {
     std::vector<double> values = someOfPairs(syncs, elapsedNs<Sync>);
-    interval_ = std::llround(middleOf(values));
+    interval_ = std::llround(medianOf(values));
     values = someOfPairs(
         syncs, [](const Sync& a, const Sync& b) { return gainNs(a, b) / elapsedNs(a, b); });
-    slope_ = middleOf(values);
+    slope_ = medianOf(values);
     sortOut(syncs);
     fitLine();
 }
@@ -96,7 +91,7 @@ void MasterTime::sortOut(const SpillList<Sync>& syncs) {
     std::vector<double> noises = someOfPairs(syncs, [&](const Sync& a, const Sync& b) {
         return std::abs(gainNs(a, b) - slope_ * elapsedNs(a, b));
     });
-    const double least = std::max(leastStepNs, noisesToStandOut * middleOf(noises));
+    const double least = std::max(leastStepNs, noisesToStandOut * medianOf(noises));
     Jumps jumps(syncs, slope_);
     const auto count = std::ssize(syncs);
     std::int64_t stretch = 0;

@@ -41,7 +41,4 @@ private:
     SpillList<ClockMap::Point> points_;
 };
 
-/// The middle one, which it reorders to find; 0 of none.
-double middleOf(std::span<double> values);
-
 } // namespace takt::ptp

@@ -6,6 +6,7 @@
 
 #include <fmt/core.h>
 
+#include "core/analysis/samples/median.h"
 #include <cmath>
 #include <set>
 
@@ -201,7 +202,7 @@ private:
                 }
             }
             const PeerExchange own = all[at];
-            const double rate = rates.empty() ? masterRateOf(lead) : middleOf(rates);
+            const double rate = rates.empty() ? masterRateOf(lead) : medianOf(rates);
             if (rates.empty() && masterOf(lead) == nullptr) {
                 longestUnrated = std::max(longestUnrated, own.turnaroundNs);
             }
@@ -210,7 +211,7 @@ private:
             delays.add(own.answered, own.packet, wholeOf(delay));
             some.resize(std::min<std::size_t>(some.size() + 1, 4096), delay);
         }
-        delays_[{lead.source, lead.other}] = static_cast<Nanos>(wholeOf(middleOf(some)));
+        delays_[{lead.source, lead.other}] = static_cast<Nanos>(wholeOf(medianOf(some)));
         if (longestUnrated > 0) {
             delays.notices.push_back(
                 note("rate_unknown",
@@ -270,7 +271,7 @@ private:
             }
         }
         if (!some.empty()) {
-            delays_[{lead.source, lead.other}] = static_cast<Nanos>(wholeOf(middleOf(some)));
+            delays_[{lead.source, lead.other}] = static_cast<Nanos>(wholeOf(medianOf(some)));
         }
         dropIfEmpty();
     }

@@ -132,6 +132,11 @@ public:
         } else if (path == "test.launch_time") {
             scope_.tuned.clear();
             value == "true" ? prepareLaunchTime() : removeEtf();
+        } else if ((path == "tuning.ptp4l" || path == "tuning.phc2sys") &&
+                   valueOf("ptp4l: Role") == "slave" && value == "true") {
+            // It must not steer the clock that ptp4l does.
+            set("phc2sys: Steer", valueOf("ptp4l: Timestamps") == "software" ? "nic" : "system",
+                scope_);
         } else if (std::ranges::count(rootQdiscs, field.name) > 0 && value == "true") {
             for (const char* other : rootQdiscs) {
                 if (other != field.name && valueOf(other) == "true") {

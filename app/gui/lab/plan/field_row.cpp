@@ -68,7 +68,7 @@ QWidget* makeControl(const Field& field, const Edited& edited,
     if (control == tables) {
         auto* button = new QToolButton;
         button->setText((field.item ? QObject::tr("Remove %1") : QObject::tr("Add %1"))
-                            .arg(field.name.section(": ", -1)));
+                            .arg(field.name.section(": ", -1).toLower()));
         QObject::connect(button, &QToolButton::clicked, button, [edited] { edited({}); });
         return button;
     }

@@ -24,7 +24,11 @@ NamePicker::NamePicker(const QString& noun, const QString& example)
     remove_->setAccessibleName(tr("Remove %1").arg(noun));
     connect(names_, &QComboBox::activated, this, &NamePicker::picked);
     connect(add, &QToolButton::clicked, this, [this, example] { askForName(example); });
-    connect(remove_, &QToolButton::clicked, this, [this] { emit removalWanted(chosen().value()); });
+    connect(remove_, &QToolButton::clicked, this, [this] {
+        const std::string name = chosen().value();
+        askQuestion(this, tr("Remove the %1 “%2”, with all that it sets?").arg(noun_, text(name)),
+                    {{tr("&Remove it"), [this, name] { emit removalWanted(name); }}});
+    });
     add->setMinimumWidth(fontMetrics().horizontalAdvance(tr("Add configuration…")) + 16);
     auto* line = new QHBoxLayout(this);
     line->setContentsMargins({});

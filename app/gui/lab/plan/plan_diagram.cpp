@@ -60,10 +60,16 @@ void PlanDiagram::addArrow(const Arrow& arrow) {
 }
 
 void PlanDiagram::show(const PlanDocument& document, const FormScope& scope) {
+    const std::vector<std::string> devices = document.toml()->keys({"devices"});
+    // A value that is half typed should not make the streams blink.
+    if (document.plan() == nullptr && !arrows_.isEmpty() && devices == devices_) {
+        return;
+    }
+    devices_ = devices;
     nodes_.clear();
     arrows_.clear();
     tap_.clear();
-    for (const std::string& name : document.toml()->keys({"devices"})) {
+    for (const std::string& name : devices) {
         nodeFor(name, text(document.toml()->value({"devices", name, "interface"}).value_or("")));
     }
     if (const lab::Plan* plan = document.plan()) {

@@ -12,7 +12,7 @@ class PlanDiagram : public QWidget {
 public:
     PlanDiagram();
 
-    /// Of a plan with an error, only the devices.
+    /// Of a plan with an error: what it last was, or else only its devices.
     void show(const PlanDocument& document, const FormScope& scope);
 
 protected:
@@ -36,6 +36,7 @@ private:
     double middleOf(qsizetype node) const;
     void paintArrow(QPainter& painter, const Arrow& arrow, double y) const;
 
+    std::vector<std::string> devices_;
     QList<Node> nodes_;
     QList<Arrow> arrows_;
     QString tap_;

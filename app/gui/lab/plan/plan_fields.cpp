@@ -73,7 +73,7 @@ public:
 
     std::vector<Field> all() {
         for (const PlanKey& key : lab::planKeys()) {
-            if (key.table().empty() && key.control != PlanKey::Control::holder) {
+            if (key.table().empty() && key.control != PlanKey::Control::holder && isForPlan(key)) {
                 add(key, layersFor(key), {});
             } else if (key.table() == "test" && isForTest(key)) {
                 add(key,
@@ -116,9 +116,19 @@ private:
         return tables;
     }
 
+    bool isForPlan(const PlanKey& key) const {
+        return key.name() != "capture" || toml_.kind({"capture"}) != PlanText::Kind::absent ||
+               lab::testKind(inTest(toml_, scope_, "kind").value_or("")).isOneWay();
+    }
+
     bool isForTest(const PlanKey& key) const {
         const std::string name(key.name());
         const bool isSender = name == "sender" || name == "client";
+        if (name == "payload" && senderKey(toml_, scope_) == "device" &&
+            !inTest(toml_, scope_, name)) {
+            return inTest(toml_, scope_, "program").value_or("").find("{payload}") !=
+                   std::string::npos;
+        }
         // One that is left from another kind must show, or it could not be taken out.
         return inTest(toml_, scope_, name) ||
                (isSender ? name == senderKey(toml_, scope_)

@@ -37,7 +37,7 @@ QString partTitle(PartId part) {
                                 "Sweep",
                                 "Limits",
                                 "Tracing and counters",
-                                "Schedule"};
+                                "Monitoring"};
     return titles.at(static_cast<std::size_t>(part));
 }
 
@@ -126,7 +126,7 @@ QWidget* PlanForm::makeParts(QWidget* devices) {
         if (id == PartId::queues) {
             auto* line = new QHBoxLayout;
             line->setContentsMargins(0, 6, 0, 2);
-            line->addWidget(plainLabel(tr("The next five parts tune")));
+            line->addWidget(plainLabel(tr("Device to tune")));
             line->addWidget(tuned_, 1);
             layout->addLayout(line);
         }
@@ -251,6 +251,10 @@ void PlanForm::write(const QString& name, const QString& value) {
             this,
             tr("The form cannot change %1 as it is written. Change it in the text.").arg(name), {});
     }
+    // What that has set up should not pass unseen.
+    if (name == "Launch time") {
+        parts_[PartId::queues].open(true);
+    }
     // Also if nothing changed, so that the control shows what is in force.
     refresh();
 }
@@ -342,6 +346,9 @@ void PlanForm::refresh() {
     for (auto& [id, part] : parts_) {
         if (part.shown != names[id]) {
             arrange(part, names[id]);
+        }
+        if (id == PartId::frames || id == PartId::capture) {
+            part.heading->setVisible(!part.shown.isEmpty());
         }
     }
 }
