@@ -48,6 +48,10 @@ public:
                 throw InputError("A ranking takes two or more runs that observed a program.");
             }
             fmt::print("{}", tableText(ranking, format_));
+        } else if (rank_) {
+            std::vector<Picked> ranked = rankedRuns(runs);
+            std::erase_if(ranked, [](const Picked& each) { return each.run.measurements.empty(); });
+            printComparison(common, ranked, format_);
         } else if (setup_ && !common.json) {
             fmt::print("{}", tableText(setupDifferences(runs), format_));
         } else {

@@ -19,7 +19,8 @@ public:
     void declare(Arguments& arguments) override {
         runs_.declare(arguments);
         arguments.flag("--all", all_,
-                       "Every run of the workspace: a safe copy, even while it is in use");
+                       "Every run of the workspace: a sound copy, even while it is in use. For a "
+                       "full backup, add --payloads");
         arguments.flag(
             "--every-stream", everyStream_,
             "The samples of all measurements, each with its stream, counter and packet number");

@@ -9,9 +9,9 @@ namespace takt::cli {
 /// To stderr. Past a screenful it says how many more there are.
 void printWarnings(const std::vector<std::string>& warnings);
 
-/// Each under its run's name.
 /// Its late cycles by cause, and these in detail.
 void printSpikes(const Run& run, std::span<const Spike> spikes);
+/// Each under its run's name.
 void printWarningsOf(std::span<const Run> runs);
 /// Prints all but the last, and throws that as a SystemError.
 void throwIfAny(const std::vector<std::string>& problems);

@@ -83,7 +83,7 @@ MainWindow::MainWindow(Workbench workbench)
     layout->addWidget(centre_, 0, 0);
     layout->addWidget(problems_, 0, 0, Qt::AlignBottom);
     connect(pages_, &QTabWidget::tabBarClicked, this,
-            [this] { problems_->setMessages(QStringList()); });
+            [this](int page) { goToPage(pages_->widget(page)); });
 
     for (TaskBar* bar : {tasks_, edits_, static_cast<TaskBar*>(analysis_)}) {
         statusBar()->addPermanentWidget(bar);
@@ -217,6 +217,11 @@ void MainWindow::connectLab() {
 void MainWindow::showPage(QWidget* page) {
     centre_->setCurrentIndex(bench);
     pages_->setCurrentWidget(page);
+}
+
+void MainWindow::goToPage(QWidget* page) {
+    problems_->setMessages(QStringList());
+    showPage(page);
 }
 
 void MainWindow::runLoopbackCampaign() {

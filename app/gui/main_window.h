@@ -54,6 +54,8 @@ private:
     void connectRuns();
     void connectLab();
     void showPage(QWidget* page);
+    /// At the user's wish, which leaves the last page's problems behind.
+    void goToPage(QWidget* page);
     void runLoopbackCampaign();
     void showCurrentRun();
     void compare(const std::vector<Run>& runs, std::optional<RunId> baseline);

@@ -166,12 +166,12 @@ void MainWindow::makeMenus() {
     connect(lab, &QMenu::triggered, this, [this] { showPage(labPage_); });
 
     QMenu& view = *menuBar()->addMenu(tr("&View"));
-    add(view, tr("&Run"), {"Ctrl+1"}, [this] { showPage(runPage_); });
-    add(view, tr("Net&work"), {"Ctrl+2"}, [this] { showPage(networkPage_); });
-    add(view, tr("&Compare"), {"Ctrl+3"}, [this] { showPage(comparePage_); });
-    add(view, tr("&Lab"), {"Ctrl+4"}, [this] { showPage(labPage_); });
-    add(view, tr("&Monitor"), {"Ctrl+5"}, [this] { showPage(monitorPage_); });
-    add(view, tr("Re&port"), {"Ctrl+6"}, [this] { showPage(reportPage_); });
+    add(view, tr("&Run"), {"Ctrl+1"}, [this] { goToPage(runPage_); });
+    add(view, tr("Net&work"), {"Ctrl+2"}, [this] { goToPage(networkPage_); });
+    add(view, tr("&Compare"), {"Ctrl+3"}, [this] { goToPage(comparePage_); });
+    add(view, tr("&Lab"), {"Ctrl+4"}, [this] { goToPage(labPage_); });
+    add(view, tr("&Monitor"), {"Ctrl+5"}, [this] { goToPage(monitorPage_); });
+    add(view, tr("Re&port"), {"Ctrl+6"}, [this] { goToPage(reportPage_); });
     add(view, tr("&Go to the run list"), {"Ctrl+L"}, [this] { runList_->view().setFocus(); });
     view.addSeparator();
     fillAppearanceMenu(*view.addMenu(tr("&Appearance")));

@@ -34,7 +34,7 @@ QString cellHtml(const TableCell& cell) {
     // A narrow column breaks between figures, and not within one.
     return cell.kind == TableCell::Kind::text
                ? html
-               : html.replace(' ', "&nbsp;").replace("/&nbsp;", "/ ");
+               : "<nobr>" + html.replace("/ ", "/</nobr> <nobr>") + "</nobr>";
 }
 
 QString tableHtml(const Table& table) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "app/report/report.h"
+#include "core/network/network.h"
 
 namespace takt {
 
@@ -16,6 +17,8 @@ struct ReportedRuns {
     std::optional<std::size_t> baseline;
 };
 
+/// Set for a capture of several streams.
+std::optional<Network> networkOf(const Workbench& workbench, const Run& run);
 /// In UTC. Empty if the source does not say, or its clock was never set.
 std::optional<std::string> timeOfCapture(const Workbench& workbench, const Picked& picked);
 

@@ -17,6 +17,7 @@
 
 #include "app/report/parts.h"
 #include "core/measure/setup_comparison.h"
+#include "core/tables/sample_tables.h"
 #include <set>
 
 namespace takt {
@@ -38,10 +39,13 @@ public:
         if (runs_.empty()) {
             throw InputError("None of these runs has any measurements to report.");
         }
-        report_ = {request.front, "Test report: " + metricTitles(runs_),
-                   fmt::format("{}. Made on {} with Taktlab {}.",
-                               formatCount(std::ssize(runs), "run"),
-                               formatDate(timeNow()).substr(0, 10), TAKTLAB_VERSION)};
+        report_ = {
+            request.front,
+            "Test report: " + (runs[0].run.campaign && sameCampaign(runs[0].run, runs.back().run)
+                                   ? runs[0].run.campaign->plan
+                                   : metricTitles(runs_)),
+            fmt::format("{}. Made on {} with Taktlab {}.", formatCount(std::ssize(runs), "run"),
+                        formatDate(timeNow()).substr(0, 10), TAKTLAB_VERSION)};
     }
 
     Report write(const Progress& progress) {
@@ -85,8 +89,35 @@ private:
             }
         }
         Table table = comparisonTable(runs_, baseline_);
-        add(table.header.size() <= mostReportColumns + 2 ? std::move(table)
-                                                         : overviewTable(runs_, baseline_));
+        table =
+            table.header.size() <= mostReportColumns + 2 ? table : overviewTable(runs_, baseline_);
+        // The caveats have those.
+        std::erase_if(table.notes, [told = comparisonNotes(runs_)](const std::string& each) {
+            return std::ranges::count(told, each) > 0;
+        });
+        add(std::move(table));
+        for (const Picked& picked :
+             std::span(runs_).first(std::min(runs_.size(), mostReportColumns))) {
+            addCapture(picked);
+        }
+    }
+
+    void addCapture(const Picked& picked) {
+        constexpr std::size_t mostRows = 20;
+        const std::optional<Network> network = networkOf(workbench_, picked.run);
+        if (!network) {
+            return;
+        }
+        add(Report::Heading{"Every stream of " + runLabel(picked.run), 3});
+        for (Table table : {cycleTable(picked.run, *network), streamTable(picked.run, {}),
+                            momentTable(momentsOf(*network), *network)}) {
+            if (table.rows.size() > mostRows) {
+                table.notes.push_back(
+                    fmt::format("The first {} of {} rows.", mostRows, table.rows.size()));
+                table.rows.resize(mostRows);
+            }
+            add(std::move(table));
+        }
     }
 
     void addCaveats() {

@@ -8,6 +8,8 @@
 
 #include <fmt/format.h>
 
+#include "core/tables/facts.h"
+#include "core/workbench/network_views.h"
 #include <algorithm>
 
 namespace takt {
@@ -24,7 +26,9 @@ Report::Outcome outcomeOf(std::span<const Picked> runs) {
         const std::optional<Verdict> verdict = verdictOf(picked.run);
         if (seen.insert(picked.run.id).second) {
             ++(verdict ? counts[verdict->result] : unjudged);
-            reason = verdict ? verdictWords(*verdict) : reason;
+            const std::vector<std::string> reasons =
+                verdict ? verdict->reasons() : std::vector<std::string>();
+            reason = reasons.empty() ? reason : reasons[0];
         }
     }
     if (counts.empty()) {
@@ -32,7 +36,8 @@ Report::Outcome outcomeOf(std::span<const Picked> runs) {
     }
     const Result worst = counts.rbegin()->first;
     if (seen.size() == 1) {
-        return {worst, capitalised(reason)};
+        return {worst, capitalised(std::string(resultKey(worst))) +
+                           (worst == Result::pass ? ": every limit was kept." : ": " + reason)};
     }
     std::vector<std::string> parts;
     for (const auto& [result, words] : {std::pair(Result::fail, "failed"),
@@ -53,7 +58,10 @@ std::string summaryOf(const Workbench& workbench, const Picked& picked, const st
     const Measurement& measurement = picked.measurement();
     const Summary& summary = measurement.summary;
     const Statistics& all = summary.statistics;
-    std::string words = fmt::format("{}: {}", label, metricTitle(measurement.metric));
+    std::string words = fmt::format("{}: {}", label,
+                                    picked.run.measurements.size() > 1 && isOfCapture(picked.run)
+                                        ? measurementTitle(measurement) + ","
+                                        : std::string(metricTitle(measurement.metric)));
     if (all.min && all.max) {
         words += fmt::format(" from {} to {}", formatDuration(*all.min), formatDuration(*all.max));
     } else {
@@ -73,6 +81,11 @@ std::string summaryOf(const Workbench& workbench, const Picked& picked, const st
 }
 
 } // namespace
+
+std::optional<Network> networkOf(const Workbench& workbench, const Run& run) {
+    return isOfCapture(run) && run.measurements.size() > 1 && !run.campaign ? workbench.network(run)
+                                                                            : std::nullopt;
+}
 
 std::optional<std::string> timeOfCapture(const Workbench& workbench, const Picked& picked) {
     std::optional<Nanos> start;
@@ -106,6 +119,14 @@ void addSummary(Report& report, const ReportedRuns& runs) {
     Report::List list;
     for (const std::string& label : distinctLabels(listed)) {
         list.items.push_back(summaryOf(runs.workbench, listed[list.items.size()], label));
+    }
+    // One stream must not stand for a whole capture.
+    for (const Picked& picked : listed) {
+        if (const std::optional<Network> network = networkOf(runs.workbench, picked.run)) {
+            list.items.insert(list.items.begin(),
+                              fmt::format("{} as a whole: {}", picked.run.name,
+                                          fmt::join(overviewSentences(picked.run, *network), " ")));
+        }
     }
     report.blocks.emplace_back(std::move(list));
 }

@@ -264,11 +264,13 @@ std::vector<std::string> comparisonNotes(std::span<const Picked> runs,
     if (metricsOf(runs).size() > 1) {
         notes.emplace_back(differentMetricsNote);
     }
+    const bool allTraced = std::ranges::all_of(
+        runs, [](const Picked& each) { return each.run.provenance.traceThreshold.has_value(); });
     for (std::size_t index = 0; index < runs.size(); ++index) {
         const Picked& picked = runs[index];
         addOnce(notes, originCaveat(picked.run));
         if (picked.run.provenance.traceThreshold) {
-            addOnce(notes, std::string(runs.size() > 1 ? "In some of these, kernel" : "Kernel") +
+            addOnce(notes, std::string(allTraced ? "Kernel" : "In some of these, kernel") +
                                " tracing was on, which adds latency.");
         }
         for (const FrameAccount& other : frameAccounts(picked.run)) {

@@ -10,11 +10,13 @@ namespace takt {
 
 inline constexpr const char* differentMetricsNote = "These measure different things.";
 
-/// CSV is for programs, which need one unit whatever the values.
+/// CSV and TSV are for programs, which need one unit whatever the values.
 enum class TableUnits { suited, nanoseconds };
 
 inline TableUnits unitsFor(TableFormat format) {
-    return format == TableFormat::csv ? TableUnits::nanoseconds : TableUnits::suited;
+    return format == TableFormat::csv || format == TableFormat::spreadsheet
+               ? TableUnits::nanoseconds
+               : TableUnits::suited;
 }
 
 /// A column for each run. The first five rows are those of study A's table; loss stands below

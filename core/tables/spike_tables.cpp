@@ -11,6 +11,17 @@
 namespace takt {
 namespace {
 
+bool isRankable(const Picked& picked) {
+    return picked.run.state != RunState::failed && !picked.run.measurements.empty() &&
+           picked.run.spikes.value().trigger;
+}
+
+double latePerMillion(const Picked& picked) {
+    const std::int64_t cycles = picked.measurement().summary.statistics.count.value_or(0);
+    return 1e6 * static_cast<double>(picked.run.spikes.value().total()) /
+           static_cast<double>(std::max<std::int64_t>(cycles, 1));
+}
+
 /// Of those that a plan asked for, in either run.
 std::string differencesFrom(const Run& worst, const Run& run) {
     const ComparableSetup base(worst);
@@ -56,11 +67,13 @@ Table causeTable(const Run& run) {
              {untraced ? "Trace the kernel, with trace." : remedyFor(group).words}});
     }
     if (run.spikes->passedOver > 0) {
-        table.rows.push_back({share(run.spikes->passedOver),
-                              {"not looked at, as they came too often"},
-                              TableCell::unknown(),
-                              TableCell::unknown(),
-                              {"Raise the trigger."}});
+        table.rows.push_back(
+            {share(run.spikes->passedOver),
+             {"not looked at, as they came too often"},
+             TableCell::unknown(),
+             TableCell::unknown(),
+             {run.provenance.observing ? "Raise the trigger."
+                                       : "Raise the trace's threshold, or its keep."}});
     }
     return table;
 }
@@ -103,33 +116,54 @@ Table payloadTable(const Spike& spike) {
     return table;
 }
 
-Table rankingTable(std::span<const Picked> runs) {
+std::vector<Picked> rankedRuns(std::span<const Picked> runs) {
     std::vector<Picked> ranked;
     std::ranges::copy_if(runs, std::back_inserter(ranked), [](const Picked& each) {
-        return each.run.spikes && each.run.provenance.observing && !each.run.measurements.empty();
+        return each.run.spikes && each.run.provenance.observing;
     });
+    std::ranges::stable_sort(ranked, {}, [](const Picked& each) {
+        return isRankable(each) ? std::tuple(false, latePerMillion(each),
+                                             each.measurement().summary.statistics.max)
+                                : std::tuple(true, 0.0, std::optional<double>());
+    });
+    return ranked;
+}
+
+Table rankingTable(std::span<const Picked> runs) {
+    const std::vector<Picked> ranked = rankedRuns(runs);
     Table table{.header = {"Best first", "Late cycles", "Per million", "Worst", "Main cause",
-                           "Differs from the last in"}};
+                           "Differs from the worst in"}};
     if (ranked.size() < 2) {
         return table;
     }
-    const auto rateOf = [](const Picked& each) {
-        const std::int64_t cycles = each.measurement().summary.statistics.count.value_or(0);
-        return 1e6 * static_cast<double>(each.run.spikes->total()) /
-               static_cast<double>(std::max<std::int64_t>(cycles, 1));
-    };
-    std::ranges::stable_sort(ranked, {}, [&](const Picked& each) {
-        return std::pair(rateOf(each), each.measurement().summary.statistics.max);
-    });
-    const std::vector<std::string> labels = distinctLabels(ranked);
+    if (ranked[0].run.origin != Origin::measured) {
+        table.header[0] += " (" + std::string(originKey(ranked[0].run.origin)) + ")";
+    }
+    const auto unranked = std::ranges::find_if_not(ranked, isRankable);
     for (const Picked& each : ranked) {
-        const SpikeCensus& census = each.run.spikes.value();
-        table.rows.push_back({{labels[table.rows.size()]},
-                              TableCell::trouble(census.total()),
-                              TableCell::number(rateOf(each), formatNumber(rateOf(each))),
-                              TableCell::duration(each.measurement().summary.statistics.max),
-                              {census.groups.empty() ? "none" : groupTitle(census.groups[0])},
-                              {differencesFrom(ranked.back().run, each.run)}});
+        const Run& run = each.run;
+        const SpikeCensus& census = run.spikes.value();
+        const std::string label =
+            run.origin == ranked[0].run.origin && run.state == RunState::complete ? run.name
+                                                                                  : runLabel(run);
+        if (!isRankable(each)) {
+            table.rows.push_back(
+                {{label},
+                 TableCell::unknown(),
+                 TableCell::unknown(),
+                 TableCell::unknown(),
+                 {.text = run.notices.empty() ? "not measured" : run.notices[0].text,
+                  .alarming = true},
+                 {}});
+            continue;
+        }
+        table.rows.push_back(
+            {{label},
+             TableCell::trouble(census.total()),
+             TableCell::number(latePerMillion(each), formatNumber(latePerMillion(each))),
+             TableCell::duration(each.measurement().summary.statistics.max),
+             {census.groups.empty() ? "none" : groupTitle(census.groups[0])},
+             {differencesFrom(unranked[-1].run, run)}});
     }
     return table;
 }

@@ -14,6 +14,9 @@ Table spikeTable(std::span<const Spike> spikes);
 /// from the worst. No rows unless there are two or more.
 Table rankingTable(std::span<const Picked> runs);
 
+/// The observed ones among them, in the order of that table.
+std::vector<Picked> rankedRuns(std::span<const Picked> runs);
+
 /// The kept frames, with their bytes.
 Table payloadTable(const Spike& spike);
 

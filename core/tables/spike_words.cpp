@@ -258,7 +258,7 @@ std::string stackWords(const Spike& spike) {
 std::string censusWords(const SpikeCensus& census) {
     const std::string over = census.trigger ? " by more than " + timeText(*census.trigger) : "";
     if (census.groups.empty()) {
-        return census.trigger ? "No cycle was late" + over + "." : "";
+        return census.trigger ? "No cycle was late" + over + "." : "No cycle was found to watch.";
     }
     const SpikeGroup& most = census.groups[0];
     const SpikeGroup& worst = *std::ranges::max_element(census.groups, {}, &SpikeGroup::worst);

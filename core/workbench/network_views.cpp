@@ -24,6 +24,8 @@ struct SharedCycle {
     const Measurement* lead = nullptr;
     const NetworkStream* leadStream = nullptr;
     std::int64_t streams = 0;
+    /// The one that lost the most frames, or else that deviates the most.
+    const Measurement* worst = nullptr;
     std::optional<double> worstNs;
     std::optional<std::int64_t> lost;
     std::optional<std::int64_t> missedInARow;
@@ -40,6 +42,12 @@ struct SharedCycle {
     void add(const Measurement& measurement) {
         const Summary& summary = measurement.summary;
         ++streams;
+        const auto badness = [](const Summary& each) {
+            return std::pair(each.lost.value_or(0), std::max(each.statistics.max.value_or(0),
+                                                             -each.statistics.min.value_or(0)));
+        };
+        worst =
+            worst == nullptr || badness(summary) > badness(worst->summary) ? &measurement : worst;
         overtaken += summary.reordered.value_or(0);
         doubted = doubted || std::ranges::any_of(measurement.allNotices(), &Notice::isDoubt);
         if (const Statistics& all = summary.statistics; all.min && all.max) {
@@ -185,8 +193,11 @@ std::vector<std::string> overviewSentences(const Run& run, const Network& networ
     }
     const std::vector<SharedCycle> cycles = sharedCycles(run, network);
     const std::size_t told = std::min(cycles.size(), mostCyclesInWords);
-    std::ranges::transform(std::span(cycles).first(told), std::back_inserter(sentences),
-                           cycleSentence);
+    for (const SharedCycle& cycle : std::span(cycles).first(told)) {
+        sentences.push_back(
+            cycleSentence(cycle) +
+            (cycle.worst != cycle.lead ? " Its worst stream is " + cycle.worst->name + "." : ""));
+    }
     if (cycles.size() > told) {
         sentences.push_back(furtherCyclesSentence(std::span(cycles).subspan(told)));
     }
@@ -200,6 +211,14 @@ std::vector<std::string> overviewSentences(const Run& run, const Network& networ
                                "not known. Import the capture again to get them.");
     }
     return sentences;
+}
+
+std::vector<std::size_t> worstOfCycles(const Run& run, const Network& network) {
+    std::vector<std::size_t> places;
+    for (const SharedCycle& each : sharedCycles(run, network)) {
+        places.push_back(static_cast<std::size_t>(each.worst - run.measurements.data()));
+    }
+    return places;
 }
 
 Table cycleTable(const Run& run, const Network& network) {

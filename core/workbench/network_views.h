@@ -13,6 +13,8 @@ std::vector<std::string> overviewSentences(const Run& run, const Network& networ
 std::vector<std::string> overviewWarnings(const Run& run);
 /// A row for each cycle time of each protocol.
 Table cycleTable(const Run& run, const Network& network);
+/// For each of its rows, the measurement of the worst stream.
+std::vector<std::size_t> worstOfCycles(const Run& run, const Network& network);
 Table momentTable(std::span<const Moment> moments, const Network& network);
 Table logEventTable(const Network& log);
 /// Their indices.

@@ -1,5 +1,6 @@
 /* What a measurement needs of a frame: its addresses, and the fields by which the workbench knows
- * its stream, its counter and its state. Process data and checksums are left as zeros. */
+ * its stream, its counter and its state. Where the protocol is known here, process data is left as
+ * zeros; of any other, the start of the payload is kept. */
 #ifndef TAKT_OBSERVE_HEADERS_H
 #define TAKT_OBSERVE_HEADERS_H
 

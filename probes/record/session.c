@@ -65,6 +65,7 @@ void session_describe_end(const struct failure* error, bool whole, struct facts*
 bool session_end(struct recorder* recorder, struct facts* end, struct failure* failure) {
     const int64_t overruns = recorder_overruns(recorder);
     facts_add(end, "overruns", "%" PRId64, overruns);
+    spike_describe_end(end);
     if (overruns > 0) {
         fprintf(stderr,
                 "warning: %" PRId64 " samples are missing from the recording, because the output "

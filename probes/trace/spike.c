@@ -25,6 +25,7 @@ static struct spike_config settings;
 static int marker_fd = -1;
 static int switch_fd = -1;
 static int64_t marked;
+static int64_t late_cycles;
 static int64_t worst_ns;
 static struct pages* pages;
 /* The marking thread leaves it alone while `unannounced` is set. */
@@ -54,8 +55,11 @@ bool spike_open(const struct spike_config* config, struct failure* failure) {
 
 void spike_check(int64_t sequence, int64_t due_ns, int64_t sent_ns, int64_t done_ns) {
     const int64_t late_ns = done_ns - due_ns;
-    if (marker_fd < 0 || late_ns <= settings.threshold_ns || sequence < settings.skip ||
-        (marked >= settings.count && late_ns <= worst_ns) || atomic_load(&unannounced)) {
+    if (marker_fd < 0 || late_ns <= settings.threshold_ns || sequence < settings.skip) {
+        return;
+    }
+    late_cycles++;
+    if ((marked >= settings.count && late_ns <= worst_ns) || atomic_load(&unannounced)) {
         return;
     }
     const int cpu = sched_getcpu();
@@ -70,6 +74,12 @@ void spike_check(int64_t sequence, int64_t due_ns, int64_t sent_ns, int64_t done
         worst_ns = late_ns > worst_ns ? late_ns : worst_ns;
         latest = (struct mark){sequence, due_ns, sent_ns, done_ns, cpu, gettid()};
         atomic_store(&unannounced, true);
+    }
+}
+
+void spike_describe_end(struct facts* end) {
+    if (marker_fd >= 0) {
+        facts_add(end, "late_cycles", "%" PRId64, late_cycles);
     }
 }
 

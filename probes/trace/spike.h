@@ -41,4 +41,7 @@ void spike_check(int64_t sequence, int64_t due_ns, int64_t sent_ns, int64_t done
  * "spike on cpu 1" to standard error, or with `record` writes it to the output, if there is one. */
 void spike_announce(struct output* output);
 
+/* How many cycles were late, traced or not. Call it once the loop has ended. */
+void spike_describe_end(struct facts* end);
+
 #endif

@@ -353,7 +353,7 @@ TEST_CASE_METHOD(Lab, "streams are added in the form, drawn in the diagram, and 
     click("Add");
     type("Period", "5ms");
     CHECK(part<QWidget>("Diagram").accessibleDescription() ==
-          "here to 127.0.0.1: main, every 1 ms; slow, every 5 ms");
+          "here to 127.0.0.1: main, every 1 ms\nhere to 127.0.0.1: slow, every 5 ms");
     click("Check");
     click("Start");
     waitUntil([&] {

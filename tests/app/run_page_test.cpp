@@ -271,6 +271,7 @@ TEST_CASE_METHOD(Spike, "a verdict, or a problem, moves no control") {
     type("Limits", "abs_max<=100ns");
     click("Check");
     awaitLabel("Run's verdict", "Fail");
+    waitUntil([&] { return !figure("Time plot").panels.at(0).y.deadlines.empty(); });
     drop({folder / "absent.pcap"});
     CHECK_THAT(banner("Problems"), contains("absent.pcap"));
     CHECK(place() == before);
@@ -279,7 +280,7 @@ TEST_CASE_METHOD(Spike, "a verdict, or a problem, moves no control") {
     CHECK_FALSE(problems.isVisible());
 }
 
-TEST_CASE_METHOD(StockedWindow, "the chosen stream is remembered, and an import is not ticked") {
+TEST_CASE_METHOD(StockedWindow, "the chosen stream is remembered, but limits judge every stream") {
     Records both = spiked(300, 900);
     std::ranges::copy(probeRecords(
                           200, [](std::int64_t) { return 500'000; }, 2),
@@ -293,6 +294,12 @@ TEST_CASE_METHOD(StockedWindow, "the chosen stream is remembered, and an import 
     choose("Measurement", part<QComboBox>("Measurement").itemText(1));
     reopen();
     CHECK(label("Frames") == "200");
+
+    // The stream on show is sound, and the other is not.
+    click("Limits…");
+    type("Limits", "abs_max<=100ns, lost<=0");
+    click("Check");
+    awaitLabel("Run's verdict", "Fail");
 }
 
 TEST_CASE_METHOD(StockedWindow, "a message in the window names a field, and no option") {

@@ -426,3 +426,22 @@ TEST_CASE("bursts are found where most are one frame, and a small first one may 
     CHECK(summarise(video, counter).statistics.range == 0);
     CHECK(summarise(uneven, counter).statistics.min == -4e6);
 }
+
+TEST_CASE(
+    "a jittery loop without a counter, which stalls and slowly catches up, keeps its period") {
+    std::mt19937_64 dice(7);
+    const auto upTo = [&](Nanos most) {
+        return static_cast<Nanos>(dice() % static_cast<std::uint64_t>(most));
+    };
+    Frames frames = steady(0, 1200);
+    for (std::size_t n = 1; n < frames.size(); ++n) {
+        const bool busy = n % 300 >= 200 && n % 300 < 260;
+        const Nanos stall = n % 300 == 200         ? 22 * millisecond
+                            : busy && upTo(6) == 0 ? upTo(4 * millisecond)
+                                                   : 0;
+        const Nanos late = upTo(8) == 0 ? upTo(400'000) : upTo(30'000);
+        frames[n].time = std::max(frames[n].time + late,
+                                  frames[n - 1].time + stall + upTo(busy ? 600'000 : 50'000));
+    }
+    CHECK(summarise(frames, {}).periodNs == 1e6);
+}

@@ -92,7 +92,7 @@ Json spikesJson(std::span<const Spike> spikes) {
         json["words"] = spikeWords(spike);
         json["culprits"] = Json::array();
         for (const Culprit& each : culpritsOf(spike)) {
-            json["culprits"].push_back(toJson(each));
+            json["culprits"].emplace_back(toJson(each)).erase("priority");
         }
     }
     return list;

@@ -29,7 +29,7 @@ std::vector<FigureChoice> figureChoices() {
             choices.push_back({each.titleInComparison, each.kind});
         }
         if (each.kind == FigureKind::time) {
-            choices.push_back({"Against frame number", each.kind, Along::frame});
+            choices.push_back({"Against frame", each.kind, Along::frame});
         }
     }
     return choices;
@@ -82,7 +82,7 @@ CompareFigure::CompareFigure()
     // In the order of Layout, after its first, and of Scale.
     layout_->addItems({tr("Overlaid"), tr("Linked axes"), tr("Own scales")});
     scale_->addItems({tr("Auto scale"), tr("Linear"), tr("Log scale")});
-    squeeze(*kind_, tr("Kind of figure"), 12);
+    squeeze(*kind_, tr("Kind of figure"), 15);
     squeeze(*layout_, tr("Layout"), 9);
     squeeze(*scale_, tr("Scale of the samples"), 8);
     figure_->setStatusTip(

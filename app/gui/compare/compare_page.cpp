@@ -115,7 +115,7 @@ QLayout* ComparePage::makeHeading() {
     auto* heading = new QHBoxLayout;
     heading->addWidget(title_, 2);
     heading->addWidget(tableKind_);
-    heading->addWidget(baseline_, 1);
+    heading->addWidget(baseline_, 3);
     heading->addWidget(copy_);
     return heading;
 }
@@ -174,7 +174,7 @@ std::string ComparePage::shownTable(TableFormat format) const {
 
 Table ComparePage::wideTable() const {
     return shows(TableKind::setup)     ? differences_
-           : shows(TableKind::ranking) ? rankingTable(runs_)
+           : shows(TableKind::ranking) ? rankingTable(ticked_)
                                        : Table();
 }
 

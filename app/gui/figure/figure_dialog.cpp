@@ -22,7 +22,7 @@ namespace {
 
 constexpr int typingMs = 150;
 constexpr double previewWidth = 680;
-constexpr double mostPreviewDpi = 150;
+constexpr double mostPreviewDpi = 125;
 
 /// The next figure for the same paper will want the same.
 constexpr std::array rememberedOptions{"size", "text-size", "font", "dpi", "style"};

@@ -40,8 +40,8 @@ QString namesOf(const std::vector<Run>& runs) {
 } // namespace
 
 LabPage::LabPage(const Workbench& workbench)
-    : job_(workbench), running_(workbench.path()), editor_(new PlanEditor),
-      results_(new LabResults(job_)), prompt_(new Prompt), reason_(plainLabel()) {
+    : job_(workbench), running_(workbench.path()), editor_(new PlanEditor), prompt_(new Prompt),
+      results_(new LabResults(job_, prompt_)), reason_(plainLabel()) {
     makeActions();
     auto* splitter = new QSplitter;
     splitter->setChildrenCollapsible(false);
@@ -60,6 +60,9 @@ LabPage::LabPage(const Workbench& workbench)
     connect(&editor_->document(), &PlanDocument::replaced, this, [this] {
         if (!job_.busy()) {
             prompt_->offer({});
+            results_->forgetPlan();
+            readiness_ = {};
+            refresh();
         }
     });
     connectJob();
@@ -131,7 +134,6 @@ QWidget* LabPage::makeControls() {
     layout->setContentsMargins({});
     layout->addLayout(buttons);
     layout->addWidget(results_, 1);
-    layout->addWidget(prompt_);
     return side;
 }
 

@@ -73,8 +73,8 @@ private:
     /// The plan that is remembered is this window's to forget.
     bool remembers_ = false;
     PlanEditor* editor_;
-    LabResults* results_;
     Prompt* prompt_;
+    LabResults* results_;
     QLabel* reason_;
     QAction* check_ = nullptr;
     QAction* start_ = nullptr;

@@ -36,7 +36,7 @@ QString rehearsalText(const std::vector<lab::Rehearsal>& rehearsals) {
 
 } // namespace
 
-LabResults::LabResults(const LabJob& job)
+LabResults::LabResults(const LabJob& job, QWidget* prompt)
     : QSplitter(Qt::Vertical), tabs_(new QTabWidget), findings_(new FindingsView),
       live_(new LiveView), commands_(new QPlainTextEdit), margin_(new QWidget),
       advice_(plainLabel()), trials_(new TableView(tr("Margin trials"))),
@@ -56,13 +56,19 @@ LabResults::LabResults(const LabJob& job)
     log_->setReadOnly(true);
     log_->setMaximumBlockCount(mostLogLines);
 
+    ranking_->wrapRows();
     tabs_->setAccessibleName(tr("Results"));
     tabs_->addTab(findings_, tr("Findings"));
     tabs_->addTab(live_, tr("Live"));
     showTab(*tabs_, tabs_->addTab(commands_, tr("Commands")), false);
     showTab(*tabs_, tabs_->addTab(ranking_, tr("What mattered")), false);
     showTab(*tabs_, tabs_->addTab(margin_, tr("Margin")), false);
-    addWidget(tabs_);
+    auto* upper = new QWidget;
+    auto* rows = new QVBoxLayout(upper);
+    rows->setContentsMargins({});
+    rows->addWidget(tabs_, 1);
+    rows->addWidget(prompt);
+    addWidget(upper);
     addWidget(log_);
     setCollapsible(0, false);
     setStretchFactor(0, 1);
@@ -92,6 +98,11 @@ void LabResults::log(const QString& words) {
 void LabResults::bringForward(QWidget* page) {
     showTab(*tabs_, tabs_->indexOf(page), true);
     tabs_->setCurrentWidget(page);
+}
+
+void LabResults::forgetPlan() {
+    findings_->setFindings({});
+    live_->showMessage(tr("Start the plan to see its frames here."));
 }
 
 void LabResults::expectFindings() {
@@ -125,6 +136,11 @@ void LabResults::showOutcome(const lab::Outcome& outcome) {
     if (const Table ranking = rankingTable(runs); !ranking.rows.empty()) {
         ranking_->setTable(ranking);
         bringForward(ranking_);
+    }
+    for (const Run& run : outcome.runs) {
+        for (const Notice& notice : run.state == RunState::complete ? run.notices : Notices()) {
+            log(text(run.name + ": " + notice.text));
+        }
     }
     const MarginAdvice advice = adviseMargin(outcome.all());
     if (advice.trials.size() > 1) {

@@ -19,7 +19,11 @@ class LabResults : public QSplitter {
     Q_OBJECT
 
 public:
-    explicit LabResults(const LabJob& job);
+    /// `prompt` stands above the log.
+    LabResults(const LabJob& job, QWidget* prompt);
+
+    /// Another has been opened.
+    void forgetPlan();
 
     void expectFindings();
     void expectFrames();

@@ -123,6 +123,7 @@ QLayout* NetworkPage::makeHeading() {
     filter_->setPlaceholderText(tr("Filter streams"));
     filter_->setToolTip(tr("Parts of their names, with commas between: SoC, PRes"));
     filter_->setClearButtonEnabled(true);
+    rate_->setSizeAdjustPolicy(QComboBox::AdjustToContents);
     rate_->setAccessibleName(tr("Link rate"));
     rate_->setToolTip(
         tr("With the link's rate, each frame is drawn as long as its time on the wire"));

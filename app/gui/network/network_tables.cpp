@@ -46,10 +46,14 @@ NetworkTables::NetworkTables()
     }
     streams_->setStatusTip(tr("A click on a row plots that stream, and with Ctrl adds it to the "
                               "plot. A click on a heading sorts."));
+    cycles_->setStatusTip(tr("A click on a row plots that cycle's worst stream."));
     derived_->setStatusTip(tr("A click on a row plots it, and with Ctrl adds it to the plot."));
     for (const auto chosen : {&TableView::cellClicked, &TableView::cellActivated}) {
         connect(streams_, chosen, this, [this](int row) {
             choose(wire_->network().streams[listed_.at(static_cast<std::size_t>(row))].measurement);
+        });
+        connect(cycles_, chosen, this, [this](int row) {
+            choose(worstOfCycles(run_, wire_->network()).at(static_cast<std::size_t>(row)));
         });
         connect(derived_, chosen, this,
                 [this](int row) { choose(derivedListed_.at(static_cast<std::size_t>(row))); });
@@ -155,7 +159,7 @@ void NetworkTables::showWorst(const Picked& picked, const WorstFrames& worst) {
     }
     worst_->clearSelection();
     worst_->setTable(worstTable(moved, picked.measurement()));
-    setTabText(indexOf(worst_), tr("Worst frames"));
+    setTabText(indexOf(worst_), tr("Worst frames of this stream"));
     setTabToolTip(indexOf(worst_), plainToolTip(text(picked.measurement().name)));
     showTab(*this, indexOf(worst_), true);
 }

@@ -42,7 +42,7 @@ QString whyNoPlots(const Picked& picked) {
             "cancelled it, View > Look for new runs takes it up again.");
     }
     if (lacksPeriodicStream(picked.run)) {
-        return RunPage::tr("No periodic stream was found in this file.\nChoose a stream below to "
+        return RunPage::tr("No periodic stream was found.\nChoose a stream below to "
                            "measure it against a period of your own.");
     }
     if (picked.run.provenance.pairing) {
@@ -203,8 +203,9 @@ void RunPage::showNoRun() {
 }
 
 void RunPage::showRun(const Picked& picked) {
-    const bool sameSamples =
-        picked.index == picked_.index && hasSameSamples(picked_.run, picked.run);
+    const bool sameSamples = picked.index == picked_.index &&
+                             picked.run.limits == picked_.run.limits &&
+                             hasSameSamples(picked_.run, picked.run);
     picked_ = picked;
     showLabels();
     if (sameSamples) {

@@ -18,8 +18,10 @@ VerdictBar::VerdictBar(QWidget* button)
     word_->setAccessibleName(tr("Run's verdict"));
     shownReason_->setAccessibleName(tr("Reason for the verdict"));
     shownReason_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
+    shownReason_->setWordWrap(true);
+    shownReason_->setFixedHeight(2 * fontMetrics().lineSpacing());
     auto* layout = new QHBoxLayout(this);
-    layout->setContentsMargins(13, 3, 3, 3);
+    layout->setContentsMargins(13, 1, 5, 1);
     layout->setSpacing(12);
     layout->addWidget(word_);
     layout->addWidget(shownReason_, 1);
@@ -55,7 +57,9 @@ void VerdictBar::showRun(const Picked& picked) {
 }
 
 void VerdictBar::fitReason() {
-    shownReason_->setText(fontMetrics().elidedText(reason_, Qt::ElideRight, shownReason_->width()));
+    // Two lines, less what wrapping may leave unused.
+    shownReason_->setText(fontMetrics().elidedText(reason_, Qt::ElideRight,
+                                                   std::max(2 * shownReason_->width() - 110, 50)));
 }
 
 void VerdictBar::resizeEvent(QResizeEvent*) {

@@ -8,7 +8,7 @@ class QLabel;
 
 namespace takt::gui {
 
-/// A run's verdict and its first reason, on one line.
+/// A run's verdict and its reasons, in a height that never changes.
 class VerdictBar : public QWidget {
     Q_OBJECT
 

@@ -27,7 +27,9 @@ bool isUnchanged(const Run& before, const Run& now) {
 
 bool lacksPeriodicStream(const Run& run) {
     return run.measurements.empty() && !run.awaitsAnalysis && run.state != RunState::running &&
-           run.state != RunState::failed && !run.campaign && !run.provenance.pairing;
+           !run.provenance.pairing &&
+           (run.provenance.observing ? run.frames > 0
+                                     : run.state != RunState::failed && !run.campaign);
 }
 
 } // namespace takt::gui

@@ -21,7 +21,7 @@ QString inImportWords(QString message) {
 }
 
 QString inWindowWords(QString message) {
-    if (!message.contains("--") && !message.contains("takt ")) {
+    if (!message.contains("--") && !message.contains("takt ") && !message.contains("for a shell")) {
         return message;
     }
     static const std::vector<std::pair<QRegularExpression, QString>> phrases = [] {
@@ -39,6 +39,7 @@ QString inWindowWords(QString message) {
                  {"'takt show \\d+'", "Its Run page"},
                  {"Run takt as root", "Start Taktlab as root"},
                  {" \\(--rate\\)", ""},
+                 {", in quotes for a shell", ""},
                  {"Give --baseline RUN", "Say which run is the baseline"},
                  {"Leave out --origin", "Open it without options"},
                  {"Give an interval with --fold", "Choose another view"},

@@ -75,7 +75,7 @@ WelcomePage::WelcomePage() {
     auto* layout = new QVBoxLayout(this);
     layout->addStretch(2);
     layout->addWidget(plainLabel("Taktlab", 2.6, QFont::DemiBold), 0, Qt::AlignHCenter);
-    layout->addWidget(quietLabel(tr("When did your frames really leave?"), 1.2), 0,
+    layout->addWidget(quietLabel(tr("Was every cycle on time, and if not, why not?"), 1.2), 0,
                       Qt::AlignHCenter);
     layout->addSpacing(28);
     layout->addLayout(offers);

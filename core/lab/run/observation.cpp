@@ -98,7 +98,8 @@ void Observation::followProgram() {
     program_->poll();
     if ((program_->endedByItself() || !sending()) && !std::exchange(toldOfEnd_, true)) {
         if (program_->endedByItself() && !program_->lastWords().empty()) {
-            listener_.step("The program's last words: " + singleLine(program_->lastWords()));
+            listener_.step("The end of the program's error output: " +
+                           singleLine(program_->lastWords()));
         }
         findCycles();
         stopSending();

@@ -10,6 +10,7 @@
 
 #include <fmt/format.h>
 
+#include "core/model/units.h"
 #include <algorithm>
 #include <fstream>
 
@@ -324,6 +325,17 @@ bool ProbeTraffic::looking() const {
            std::ranges::any_of(posts_, [](const Post& each) { return !each.receiver->drops(); });
 }
 
+void ProbeTraffic::countUntraced() {
+    std::int64_t late = 0;
+    for (const Sender& sender : senders_) {
+        late += wholeNumber(sender.probe.recording.end.value_or(KeyValues())["late_cycles"])
+                    .value_or(0);
+    }
+    if (std::optional<SpikeCensus>& census = data_.run.spikes) {
+        census->passedOver += std::max<std::int64_t>(late - census->total(), 0);
+    }
+}
+
 void ProbeTraffic::conclude() {
     for (Sender& sender : senders_) {
         const std::string& name = sender.plan.name;
@@ -335,6 +347,7 @@ void ProbeTraffic::conclude() {
         adopt(sender);
     }
     echoes_.conclude(data_.run);
+    countUntraced();
     for (Post& post : posts_) {
         ReceivedFrames& seenFrames = post.receiver->seenFrames();
         for (const Sender& sender : senders_) {

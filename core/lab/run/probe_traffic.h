@@ -31,6 +31,7 @@ public:
     void tell(Live& live) override;
 
 private:
+    void countUntraced();
     struct Sender {
         const StreamPlan& plan;
         RunningProbe probe;

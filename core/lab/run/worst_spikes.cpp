@@ -6,8 +6,9 @@ namespace takt::lab {
 
 WorstSpikes::WorstSpikes(const Cell& cell, RunData& data)
     : data_(data), most_(static_cast<std::size_t>(cell.trace.value_or(TracePlan()).keep)) {
+    // An observed program has no trigger until its cycle is found.
     if (cell.observe || cell.trace) {
-        data.run.spikes = {cell.observe ? cell.observe->trigger : cell.trace->threshold};
+        data.run.spikes = {cell.observe ? std::nullopt : std::optional(cell.trace->threshold)};
     }
 }
 

@@ -18,6 +18,14 @@ struct QdiscRecipe {
     std::vector<std::string> readBack;
 };
 
+std::string scheduleOptions(const RootQdisc& root) {
+    std::string options = fmt::format(" base-time {}", root.baseTime);
+    for (const GateSchedule::Entry& entry : root.schedule) {
+        options += fmt::format(" sched-entry S {:02x} {}", entry.open, entry.duration);
+    }
+    return options + (root.offload ? " flags 0x2" : " clockid CLOCK_TAI");
+}
+
 QdiscRecipe recipeOf(const RootQdisc& root) {
     const std::string map = fmt::format("{}", fmt::join(root.classOfPriority, " "));
     const std::size_t classes = root.queuesOfClass.size();
@@ -37,15 +45,13 @@ QdiscRecipe recipeOf(const RootQdisc& root) {
         recipe.options += " hw 0";
         return recipe;
     }
-    recipe.options += fmt::format(" base-time {}", root.baseTime);
+    recipe.options += scheduleOptions(root);
     recipe.readBack.push_back(fmt::format("base-time {}", root.baseTime));
     for (const GateSchedule::Entry& entry : root.schedule) {
-        recipe.options += fmt::format(" sched-entry S {:02x} {}", entry.open, entry.duration);
         recipe.readBack.push_back(
             fmt::format("gatemask {} interval {}",
                         entry.open != 0 ? fmt::format("{:#x}", entry.open) : "0", entry.duration));
     }
-    recipe.options += root.offload ? " flags 0x2" : " clockid CLOCK_TAI";
     recipe.readBack.emplace_back(root.offload ? "flags 0x2" : "clockid TAI");
     return recipe;
 }
@@ -214,6 +220,13 @@ void tuneQdiscs(Tuner& tuner, const Tuning& tuning, const Driver& driver) {
     }
     for (const QueueQdisc& each : queues) {
         add(tuner, driver, each.queue, recipeOf(each));
+    }
+    // Adding a child resets taprio, which stops its timer, and with that its gates.
+    if (tuning.root && tuning.root->kind == "taprio" && !tuning.root->offload && !queues.empty()) {
+        tuner.change(
+            Words{"tc", "qdisc", "change", "dev", interface, "root", "handle", "100", "taprio"} +
+                wordsOf(scheduleOptions(*tuning.root)),
+            std::nullopt);
     }
 }
 

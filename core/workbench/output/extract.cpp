@@ -66,6 +66,10 @@ Extracted extractFrames(const Workbench& workbench, const Picked& picked,
             output));
     }
     if (endingOf(output) == ".json" || picked.run.provenance.observing) {
+        if (!extraction.captures.empty() || extraction.reach) {
+            throw InputError("A spike has only what was kept of it, so neither a capture nor a "
+                             "span can be chosen.");
+        }
         return extractSpike(workbench, picked, extraction.frame, output);
     }
     const std::string own = captureOf(picked);

@@ -52,7 +52,7 @@ void PlanDiagram::addArrow(const Arrow& arrow) {
     const auto same = std::ranges::find_if(arrows_, [&](const Arrow& each) {
         return each.from == arrow.from && each.to == arrow.to && each.isLoad == arrow.isLoad;
     });
-    if (same != arrows_.end()) {
+    if (same != arrows_.end() && arrows_.size() >= mostArrows) {
         same->words += "; " + arrow.words;
     } else {
         arrows_.append(arrow);

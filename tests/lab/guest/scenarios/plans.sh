@@ -82,6 +82,10 @@ map = [2, 2, 1, 0, 2]
 queues = ["1@0", "1@1", "2@2"]
 base_time = 1000250000
 schedule = [{ open = [0], for = "500us" }, { open = [1, 2], for = "500us" }]
+[tuning.talker.cbs]
+class = 1
+bandwidth = "20Mbit"
+frame = 1522
 PLAN
 run_plan gates
 
