@@ -34,7 +34,7 @@ public:
         const Workbench workbench = common.workbench();
         const bool grid = !setup_ && (grid_ || rows_ || columns_);
         const std::vector<Picked> runs =
-            grid ? runs_.resolveForGrid(workbench) : runs_.resolve(workbench);
+            grid || rank_ ? runs_.resolveForGrid(workbench) : runs_.resolve(workbench);
         const std::optional<std::size_t> baseline = baseline_.among(runs, workbench);
         if (grid) {
             Grid cells = makeGrid(runs, chooseAxes(runs, rows_, columns_));

@@ -333,7 +333,7 @@ void throwIfAny(const std::vector<std::string>& problems) {
 void printSpikes(const Run& run, std::span<const Spike> spikes) {
     if (const Table causes = causeTable(run); !causes.rows.empty()) {
         fmt::print("\n{}", tableText(causes, TableFormat::text));
-    } else if (run.spikes && run.spikes->trigger) {
+    } else if (run.spikes) {
         fmt::print("\n{}\n", censusWords(*run.spikes));
     }
     if (!spikes.empty()) {

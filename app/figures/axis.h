@@ -12,6 +12,8 @@ inline constexpr double sliver = 0.05;
 struct Deadline {
     double ns = 0;
     std::string label;
+    /// Dotted, to tell it from a deadline beside it.
+    bool isLimit = false;
 
     bool operator==(const Deadline&) const = default;
 };

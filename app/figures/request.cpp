@@ -248,8 +248,8 @@ FigureRequest requestOf(const KeyValues& options) {
             }
         }
     }
-    if (request.panelsBy && (!request.isDistribution() || request.layout == Layout::separate)) {
-        throw InputError("--panels is for overlaid histograms and percentiles.");
+    if (request.panelsBy && !request.isDistribution()) {
+        throw InputError("--panels is for histograms and percentiles.");
     }
     if (request.curvesBy && !request.panelsBy) {
         throw InputError("--curves needs --panels.");

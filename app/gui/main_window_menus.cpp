@@ -120,11 +120,13 @@ void MainWindow::makeToolBar() {
     labTool(Icon::start, tr("Start plan"), lab.start);
     labTool(Icon::stop, tr("Stop plan"), lab.stop);
     bar->addSeparator();
-    const auto withSelected = [this](QWidget* page) {
+    const auto withSelected = [this, own = std::make_shared<std::vector<RunId>>()](QWidget* page) {
         const std::vector<RunId> selected = runList_->view().selectedRuns();
-        // Ticks are a choice too, which one selected run does not overrule.
-        if (selected.size() > 1 || catalog_.ticked().empty()) {
+        // The user's own ticks are a choice too, which one selected run does not overrule.
+        if (selected.size() > 1 || catalog_.ticked().empty() ||
+            (catalog_.ticked().size() == 1 && *own == std::vector{*catalog_.ticked()[0].run.id})) {
             catalog_.tickOnly(selected);
+            *own = selected;
         }
         showPage(page);
     };

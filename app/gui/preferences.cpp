@@ -7,8 +7,11 @@
 #include <QFileInfo>
 #include <QMainWindow>
 #include <QMenu>
+#include <QPainter>
+#include <QProxyStyle>
 #include <QSettings>
 #include <QSplitter>
+#include <QStyleOption>
 #include <QToolTip>
 #include <QUrl>
 
@@ -36,6 +39,22 @@ QPalette ownPalette(bool dark) {
     return palette;
 }
 
+/// Fusion outlines a box in a darker shade of the window, which a dark window hides.
+class OutlinedBoxes final : public QProxyStyle {
+public:
+    void drawPrimitive(PrimitiveElement element, const QStyleOption* option, QPainter* painter,
+                       const QWidget* widget) const override {
+        QProxyStyle::drawPrimitive(element, option, painter, widget);
+        if (element == PE_IndicatorCheckBox && option->palette.window().color().lightness() < 128) {
+            painter->save();
+            painter->setPen(option->palette.placeholderText().color());
+            painter->setBrush(Qt::NoBrush);
+            painter->drawRect(option->rect.adjusted(0, 0, -1, -1));
+            painter->restore();
+        }
+    }
+};
+
 QList<QSplitter*> namedSplitters(const QMainWindow& window) {
     QList<QSplitter*> all = window.findChildren<QSplitter*>();
     all.removeIf([](const QSplitter* each) {
@@ -48,6 +67,9 @@ QList<QSplitter*> namedSplitters(const QMainWindow& window) {
 
 void applyAppearance() {
     static const QPalette desktops = QApplication::palette();
+    if (qobject_cast<QProxyStyle*>(QApplication::style()) == nullptr) {
+        QApplication::setStyle(new OutlinedBoxes);
+    }
     const QString chosen = QSettings().value("appearance").toString();
     QPalette palette =
         chosen == "light" || chosen == "dark" ? ownPalette(chosen == "dark") : desktops;

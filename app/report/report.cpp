@@ -18,6 +18,7 @@
 #include "app/report/parts.h"
 #include "core/measure/setup_comparison.h"
 #include "core/tables/sample_tables.h"
+#include <fmt/ranges.h>
 #include <set>
 
 namespace takt {
@@ -123,9 +124,14 @@ private:
     void addCaveats() {
         Report::List caveats{comparisonNotes(runs_)};
         std::ranges::move(warningsAbout(runs_), std::back_inserter(caveats.items));
+        // What holds for several runs is said once.
+        std::vector<std::pair<std::string, std::vector<std::string>>> said;
         for (const Picked& picked : all_) {
             const auto about = [&](const std::string& words) {
-                caveats.items.push_back(fmt::format("{}: {}", picked.run.name, words));
+                const auto same =
+                    std::ranges::find(said, words, [](const auto& each) { return each.first; });
+                (same != said.end() ? *same : said.emplace_back(words, 0))
+                    .second.push_back(picked.run.name);
             };
             if (!isMeasured(picked)) {
                 about(
@@ -138,6 +144,11 @@ private:
                     about(fmt::format("{}: {}.", fact.label, fact.value));
                 }
             }
+        }
+        for (const auto& [words, names] : said) {
+            caveats.items.push_back(names.size() > 1 && names.size() == all_.size()
+                                        ? "Every run: " + words
+                                        : fmt::format("{}: {}", fmt::join(names, "; "), words));
         }
         for (const Picked& picked : all_) {
             for (const std::string& warning : deviceWarnings(picked.run)) {

@@ -177,9 +177,10 @@ void keepSchedule(const WorkspaceAccess& access, const lab::Plan& plan, const Mo
     const RunId place{
         static_cast<std::int64_t>(std::hash<std::string>()(plan.name) >> 3 | 1ULL << 61)};
     if (RunLock::isHeld(access.path, place)) {
-        throw InputError(fmt::format("Another monitor already runs '{}' into {}. Stop it, or "
-                                     "give this plan another name.",
-                                     plan.name, access.path));
+        // Not the plan's fault, so that a service tries again.
+        throw SystemError(fmt::format("Another monitor already runs '{}' into {}. Stop it, or "
+                                      "give this plan another name.",
+                                      plan.name, access.path));
     }
     const RunLock held(access.path, place);
     Monitor monitor(access, plan, clock);

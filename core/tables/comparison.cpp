@@ -222,6 +222,30 @@ void addBaseline(Table& table, std::span<const Picked> runs, std::size_t baselin
                     plain.header.at(baseline + 1)));
 }
 
+TimeUnit unitOfSamples(std::span<const Picked> runs) {
+    std::vector<TableCell> sizes;
+    for (const Picked& picked : runs) {
+        const Statistics& own = picked.measurement().summary.statistics;
+        sizes.push_back(exact(own.max ? std::optional(std::max(*own.max, -own.min.value_or(0)))
+                                      : std::nullopt));
+    }
+    return unitOf(sizes);
+}
+
+TimeUnit unitOfRow(const Row& row, const std::vector<TableCell>& cells, TableUnits units,
+                   TimeUnit ofSamples) {
+    if (units == TableUnits::nanoseconds) {
+        return {"ns"};
+    }
+    return row.holds == Row::Holds::sample ? ofSamples : unitOf({cells.begin() + 1, cells.end()});
+}
+
+void addRow(Table& table, const char* label, std::span<const Picked> runs,
+            TableCell (*cellOf)(const Picked&)) {
+    std::ranges::transform(runs, std::back_inserter(table.rows.emplace_back(1, TableCell{label})),
+                           cellOf);
+}
+
 } // namespace
 
 std::optional<double> judgedStatistic(const Measurement& measurement) {
@@ -310,22 +334,15 @@ Table comparisonTable(std::span<const Picked> runs, std::optional<std::size_t> b
     Table table{.header = distinctLabels(runs), .notes = comparisonNotes(runs)};
     table.header.insert(table.header.begin(), metricTitles(runs));
     if (metricsOf(runs).size() > 1) {
-        std::vector<TableCell>& cells = table.rows.emplace_back(1, TableCell{"Metric"});
-        for (const Picked& picked : runs) {
-            cells.push_back({std::string(metricTitle(picked.measurement().metric))});
-        }
+        addRow(table, "Metric", runs, [](const Picked& each) {
+            return TableCell{std::string(metricTitle(each.measurement().metric))};
+        });
     }
     const bool roundTrips = std::ranges::all_of(
         runs, [](const Picked& each) { return each.measurement().metric == Metric::roundTrip; });
     const bool anyFrames = std::ranges::any_of(
         runs, [](const Picked& each) { return traitsOf(each.measurement().metric).isOfFrames; });
-    std::vector<TableCell> sizes;
-    for (const Picked& picked : runs) {
-        const Statistics& own = picked.measurement().summary.statistics;
-        sizes.push_back(exact(own.max ? std::optional(std::max(*own.max, -own.min.value_or(0)))
-                                      : std::nullopt));
-    }
-    const TimeUnit ofSamples = unitOf(sizes);
+    const TimeUnit ofSamples = unitOfSamples(runs);
     std::map<std::size_t, int> decimals;
     for (const Row& row : roundTrips ? roundTripRows() : rows) {
         std::vector<TableCell> cells{labelOf(row, anyFrames)};
@@ -340,10 +357,7 @@ Table comparisonTable(std::span<const Picked> runs, std::optional<std::size_t> b
         if (known || row.always) {
             if (row.holds != Row::Holds::count) {
                 decimals[table.rows.size()] =
-                    convert(cells, units == TableUnits::nanoseconds ? TimeUnit{"ns"}
-                                   : row.holds == Row::Holds::sample
-                                       ? ofSamples
-                                       : unitOf({cells.begin() + 1, cells.end()}));
+                    convert(cells, unitOfRow(row, cells, units, ofSamples));
             }
             table.rows.push_back(std::move(cells));
         }
@@ -352,10 +366,7 @@ Table comparisonTable(std::span<const Picked> runs, std::optional<std::size_t> b
         }
     }
     if (anyHasLimits(runs)) {
-        std::vector<TableCell>& cells = table.rows.emplace_back(1, TableCell{"Verdict"});
-        for (const Picked& picked : runs) {
-            cells.push_back(verdictCell(picked.run));
-        }
+        addRow(table, "Verdict", runs, [](const Picked& each) { return verdictCell(each.run); });
     }
     if (baseline && runs.size() > 1) {
         addBaseline(table, runs, *baseline, decimals);

@@ -46,13 +46,14 @@ const std::map<std::string_view, std::string_view> titles{
     {"stamp_source", "timestamp source"},
     {"stamped_by", "timestamps, as the file says"},
     {"stamps", "timestamps"},
+    {"stamps_confirmed", "timestamps confirmed"},
     {"synchronised", "clock synchronised"},
     {"tai_offset_s", "TAI ahead of UTC"},
     {"timer_priority", "priority of the timers' threads"},
     {"trace_threshold_ns", "cycles traced if later than"},
     {"tx_stamps", "transmit timestamps"},
     {"txtime", "launch time"},
-    {"version", "probe's version"},
+
     {"vlan", "VLAN"},
     {"warm_up_cycles", "warm-up cycles"}};
 
@@ -88,9 +89,11 @@ std::string settingTitle(const Setting& setting) {
         std::ranges::replace_if(
             title, [](char each) { return each == '_' || each == '.'; }, ' ');
     }
-    return setting.scope.empty() ? (title.starts_with("etf") ? title : capitalised(title))
-           : title.empty()       ? setting.scope
-                                 : setting.scope + ": " + title;
+    const std::string scope =
+        setting.scope.starts_with("load.") ? "load " + setting.scope.substr(5) : setting.scope;
+    return scope.empty()   ? (title.starts_with("etf") ? title : capitalised(title))
+           : title.empty() ? scope
+                           : scope + ": " + title;
 }
 
 std::string settingValue(const Setting& setting, const std::string& value) {

@@ -5,6 +5,7 @@
 #include "core/tables/comparison.h"
 #include "core/tables/spike_words.h"
 
+#include "core/measure/campaigns.h"
 #include "core/tables/setting_words.h"
 #include <fmt/format.h>
 
@@ -118,8 +119,9 @@ Table payloadTable(const Spike& spike) {
 
 std::vector<Picked> rankedRuns(std::span<const Picked> runs) {
     std::vector<Picked> ranked;
-    std::ranges::copy_if(runs, std::back_inserter(ranked), [](const Picked& each) {
-        return each.run.spikes && each.run.provenance.observing;
+    std::ranges::copy_if(runs, std::back_inserter(ranked), [&](const Picked& each) {
+        return each.run.spikes && each.run.provenance.observing &&
+               supersederOf(each.run, runs) == nullptr;
     });
     std::ranges::stable_sort(ranked, {}, [](const Picked& each) {
         return isRankable(each) ? std::tuple(false, latePerMillion(each),

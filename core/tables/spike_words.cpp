@@ -4,6 +4,7 @@
 #include "core/model/text.h"
 #include "core/model/units.h"
 
+#include <algorithm>
 #include <fmt/format.h>
 
 namespace takt {

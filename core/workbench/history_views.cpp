@@ -40,7 +40,7 @@ std::vector<Fact> historyFacts(const History& history) {
     }
     if (history.latest && !history.latest->limits.empty()) {
         const TableCell verdict = verdictCell(*history.latest);
-        facts.push_back(fact("Latest verdict", verdict, verdict.definition));
+        facts.insert(facts.begin(), fact("Latest verdict", verdict, verdict.definition));
     }
     return facts;
 }
@@ -88,7 +88,10 @@ Series seriesOf(const History& history) {
         measurement.recipe->deadline = history.latest->measurements[0].summary.deadline;
     }
     auto samples = std::make_shared<Samples>(summarise(tracks, measurement));
-    return {{{.name = history.name, .origin = history.origin, .measurements = {measurement}}},
+    return {{{.name = history.name,
+              .origin = history.origin,
+              .measurements = {measurement},
+              .limits = history.latest ? history.latest->limits : std::vector<Limit>()}},
             std::move(samples)};
 }
 

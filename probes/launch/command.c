@@ -58,8 +58,8 @@ static bool leave_root(struct failure* failure) {
     if (!done) {
         return failure_set(failure, "cannot become the user %s: %s.", user, strerror(errno));
     }
-    unsetenv("LOGNAME");
     setenv("USER", user, 1);
+    unsetenv("LOGNAME");
     take_home_of(id);
     return true;
 }
@@ -93,8 +93,10 @@ enum exit_status launch_command(int argc, char** argv) {
         /* Back to the usual slack, as it would have without us. */
         prctl(PR_SET_TIMERSLACK, 0UL);
         /* A full pipe would hold the program up. */
-        dup2(open("/dev/null", O_WRONLY | O_CLOEXEC), STDOUT_FILENO);
-        execvp(argv[own + 1], argv + own + 1);
+        const int nowhere = open("/dev/null", O_WRONLY | O_CLOEXEC);
+        if (nowhere >= 0 && dup2(nowhere, STDOUT_FILENO) >= 0) {
+            execvp(argv[own + 1], argv + own + 1);
+        }
         failure_set(&failure, "cannot run %s: %s.", argv[own + 1], strerror(errno));
     }
     return failure_exit(&failure, STATUS_SYSTEM_FAILED);

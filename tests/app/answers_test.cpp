@@ -73,7 +73,7 @@ TEST_CASE_METHOD(StockedWindow, "the Monitor page follows the watches of other p
     CHECK_THAT(readFile(folder / "watch.html"), contains("Pair 2 (generated). The last week"));
     click("Worst run");
     awaitLabel("Max", "987.7 µs");
-    waitUntil([&] { return cell("Worst frames", 0, 3) == "987,654"; });
+    waitUntil([&] { return cell("Worst frames", 0, 3) == "987.654"; });
 }
 
 TEST_CASE_METHOD(StockedWindow, "the Monitor page tells failed runs from an idle monitor") {

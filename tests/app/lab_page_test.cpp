@@ -398,3 +398,19 @@ TEST_CASE_METHOD(Lab, "a plan with a schedule is monitored from the window") {
     trigger("Lab");
     waitUntil([&] { return button("Check").isEnabled(); });
 }
+
+TEST_CASE_METHOD(Lab, "a load that is added after a configuration is for every configuration") {
+    open("count = 5\n[configurations.normal]\n");
+    click("Add configuration…");
+    type("Configuration's name", "tuned");
+    click("Add");
+    click("Add load…");
+    type("Load's name", "idle");
+    click("Add");
+    trigger("Save plan");
+    const lab::Plan plan = lab::readPlan(folder / "plan.toml");
+    REQUIRE(plan.cells.size() == 2);
+    for (const lab::Cell& cell : plan.cells) {
+        CHECK(cell.tags.at("load") == "idle");
+    }
+}

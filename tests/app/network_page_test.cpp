@@ -95,7 +95,7 @@ TEST_CASE_METHOD(StockedWindow, "many lanes scroll, and streams are filtered, so
     CHECK_THAT(cell("Lanes", 0, 0), contains(":5079"));
     clickCell("Lanes", 0);
     waitUntil([&] { return view.figure()->panels[1].sideLabel.ends_with(":5079"); });
-    showTab("Worst frames");
+    showTab("Worst frames of this stream");
     CHECK(cell("Worst frames of the stream", 0, 4) == "8081");
     CHECK(cell("Worst frames of the stream", 0, 5) == "00:00:00.100395905");
 

@@ -146,6 +146,10 @@ TEST_CASE_METHOD(
     CHECK_THAT(page.substr(first, page.find("</svg>") - first),
                contains(") calm<") && contains(") busy<") && contains(">tuned<") &&
                    !contains(">normal"));
+
+    const std::string ownScales = "Each panel has its own scale";
+    CHECK_THAT(plot({"1", "2", "--panels", "load"}), !contains(ownScales));
+    CHECK_THAT(plot({"1", "2", "--panels", "load", "--layout", "separate"}), contains(ownScales));
 }
 
 TEST_CASE_METHOD(Pair, "a plot by frame number says that loss leaves no gap") {

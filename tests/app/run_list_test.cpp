@@ -72,7 +72,7 @@ TEST_CASE_METHOD(Nightly,
     clickRun(0);
     trigger("Compare with the previous of its name");
 
-    CHECK_THAT(banner("Notes"), contains("differs in kernel (tag) (6.1 → 6.6)"));
+    CHECK_THAT(banner("Notes"), contains("differs in: kernel (tag) (6.1 → 6.6)"));
     CHECK(cell("Comparison table", 3, 0) == "180");
     CHECK(cell("Comparison table", 3, 1) == "17,980");
     CHECK(cell("Comparison table", 3, 2) == "+17,800");
@@ -161,4 +161,14 @@ TEST_CASE_METHOD(StockedWindow, "a comparison's headings keep only what tells it
     CHECK(table.headerData(1, Qt::Horizontal, Qt::ToolTipRole)
               .toString()
               .contains("Study, rt, busy"));
+}
+
+TEST_CASE_METHOD(Nightly, "the toolbar reports the selected run, and not the one before it") {
+    for (const int place : {0, 4}) {
+        clickRun(place);
+        trigger("Make report");
+        for (int each = 0; each < listed().size(); ++each) {
+            CHECK((listed().at(each).data(Qt::CheckStateRole) == Qt::Checked) == (each == place));
+        }
+    }
 }

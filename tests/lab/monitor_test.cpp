@@ -140,7 +140,9 @@ TEST_CASE_METHOD(LocalLab, "takt monitor publishes after each round, and ends at
         start({"monitor", roundTrips("server = 'here'\ncount = 300\n[schedule]\nevery = '1h'"),
                "--prometheus", path("m.prom"), "--html", path("m.html")});
     awaitWords(takt, "The next round is due");
-    CHECK_THAT(run({"monitor", path("plan.toml")}).err, contains("already runs"));
+    const auto second = run({"monitor", path("plan.toml")});
+    CHECK_THAT(second.err, contains("already runs"));
+    CHECK(second.status == 3);
     // Two at once, as timeout(1) sends, are one request.
     for (const int number : {SIGSTOP, SIGINT, SIGTERM, SIGCONT}) {
         takt.signal(number);

@@ -5,10 +5,10 @@
 namespace takt {
 namespace {
 
-void addLine(QCPAxisRect& area, double at, Qt::Orientation along, const QColor& colour) {
+void addLine(QCPAxisRect& area, double at, Qt::Orientation along, const QPen& pen) {
     auto* line = new QCPItemStraightLine(area.parentPlot());
     line->setClipAxisRect(&area);
-    line->setPen(QPen(colour, 1, Qt::DashLine));
+    line->setPen(pen);
     double across = 1;
     for (QCPItemPosition* point : {line->point1, line->point2}) {
         point->setAxes(area.axis(QCPAxis::atBottom), area.axis(QCPAxis::atLeft));
@@ -22,7 +22,7 @@ void addLine(QCPAxisRect& area, double at, Qt::Orientation along, const QColor& 
 void markCallouts(QCPAxisRect& area, std::span<const Tick> callouts, const Theme& theme,
                   const QFont& font) {
     for (const Tick& each : callouts) {
-        addLine(area, each.at, Qt::Horizontal, theme.shade(0.45F));
+        addLine(area, each.at, Qt::Horizontal, QPen(theme.shade(0.45F), 1, Qt::DashLine));
         if (each.label.empty()) {
             continue;
         }
@@ -51,8 +51,11 @@ void markDeadlines(QCPAxisRect& area, const FigureAxis& axis, Qt::Orientation al
         const double at = axis.place(deadline.ns);
         const QString label = QString::fromStdString(deadline.label);
         if (at >= axis.range.from && at <= axis.range.to) {
-            addLine(area, at, along, colour);
-            names << (label.isEmpty() ? QStringList() : QStringList("- - " + label));
+            addLine(area, at, along,
+                    deadline.isLimit ? QPen(colour, 1.5, Qt::DotLine)
+                                     : QPen(colour, 1, Qt::DashLine));
+            const QString sample = deadline.isLimit ? "···· " : "- - ";
+            names << (label.isEmpty() ? QStringList() : QStringList(sample + label));
         } else if (!label.isEmpty()) {
             names << label + (at > axis.range.to ? ", above this range" : ", below this range");
         }

@@ -8,14 +8,52 @@
 namespace takt {
 namespace {
 
-Figure plainGrid(std::span<const Series> series, std::span<const Picked> runs,
-                 const FigureRequest& request, const Progress& progress) {
+struct Column {
+    std::string title;
+    std::vector<Plotted> plotted;
+};
+
+std::vector<Panel> ownPanels(std::span<const Column> columns, const FigureRequest& request,
+                             const Progress& progress) {
+    std::vector<Panel> panels;
+    for (const Column& column : columns) {
+        panels.push_back(panelOf(column.plotted, request, progress));
+        panels.back().title = column.title;
+    }
+    return panels;
+}
+
+/// Laid out as one panel and then dealt out, so that they share their axes and their bins.
+std::vector<Panel> linkedPanels(std::span<const Column> columns, const FigureRequest& request,
+                                const Progress& progress) {
+    if (columns.size() < 2) {
+        return ownPanels(columns, request, progress);
+    }
+    std::vector<Plotted> plotted;
+    for (const Column& column : columns) {
+        std::ranges::copy(column.plotted, std::back_inserter(plotted));
+    }
+    const Panel all = panelOf(plotted, request, progress);
+    std::vector<Panel> panels;
+    auto next = all.curves.begin();
+    for (const Column& column : columns) {
+        const auto first = std::exchange(next, next + std::ssize(column.plotted));
+        panels.push_back({column.title, all.x, all.y, {first, next}, all.leftOut, all.countsPerNs});
+    }
+    return panels;
+}
+
+} // namespace
+
+Figure figureOfGrid(std::span<const Series> series, std::span<const Picked> runs,
+                    const FigureRequest& request, const Progress& progress) {
     const Grid grid = makeGrid(runs, chooseAxes(runs, request.curvesBy, request.panelsBy));
     requireFewPanels(grid.columns.size(), "Choose fewer runs, or another tag.");
     Figure figure{.notes = grid.notes};
     const auto colourOf = [](std::size_t row) { return RunId{static_cast<long long>(row) + 1}; };
     std::vector<std::string> leftOut;
     std::vector<std::string> flawed;
+    std::vector<Column> columns;
     for (std::size_t column = 0; column < grid.columns.size(); ++column) {
         std::vector<Plotted> plotted;
         for (std::size_t row = 0; row < grid.rows.size(); ++row) {
@@ -39,10 +77,12 @@ Figure plainGrid(std::span<const Series> series, std::span<const Picked> runs,
             }
         }
         if (!plotted.empty()) {
-            figure.panels.push_back(panelOf(plotted, request, progress));
-            figure.panels.back().title = singleLine(grid.columns[column]);
+            columns.push_back({singleLine(grid.columns[column]), std::move(plotted)});
         }
     }
+    figure.panels =
+        (request.layout == Layout::separate ? ownPanels : linkedPanels)(columns, request, progress);
+    noteOwnScales(figure.panels, figure.notes);
     noteLeftOut(figure, leftOut);
     // As few rows as fit, evenly filled.
     figure.across = std::max(1, request.across);
@@ -54,45 +94,6 @@ Figure plainGrid(std::span<const Series> series, std::span<const Picked> runs,
     }
     if (!flawed.empty()) {
         figure.notes.push_back(fmt::format("Incomplete: {}.", fmt::join(flawed, "; ")));
-    }
-    return figure;
-}
-
-Figure linkedGrid(std::span<const Series> series, std::span<const Picked> runs,
-                  FigureRequest request, const Progress& progress) {
-    const bool histogram = request.kind == FigureKind::histogram;
-    const Span all = extremesOf(series);
-    if (std::optional<TypedRange>& range = histogram ? request.xRange : request.yRange;
-        !range && all.width() > 0) {
-        const bool steep =
-            !histogram && request.scale == Scale::automatic && all.to > mostLinearRatio * all.from;
-        const bool logarithmic = all.from > 0 && (steep || request.scale == Scale::logarithmic);
-        const double room = all.width() * 0.04;
-        request.scale = logarithmic ? Scale::logarithmic : Scale::linear;
-        range = {logarithmic ? Span{all.from / 1.4, all.to * 1.4}
-                             : Span{all.from - room, all.to + room},
-                 true};
-    }
-    Figure figure = plainGrid(series, runs, request, progress);
-    FigureAxis Panel::*const other = histogram ? &Panel::y : &Panel::x;
-    double top = 0;
-    for (const Panel& panel : figure.panels) {
-        top = std::max(top, (panel.*other).range.to);
-    }
-    for (Panel& panel : figure.panels) {
-        (panel.*other).range.to = top;
-    }
-    return figure;
-}
-
-} // namespace
-
-Figure figureOfGrid(std::span<const Series> series, std::span<const Picked> runs,
-                    const FigureRequest& request, const Progress& progress) {
-    Figure figure = request.layout == Layout::linked ? linkedGrid(series, runs, request, progress)
-                                                     : plainGrid(series, runs, request, progress);
-    if (request.layout != Layout::linked) {
-        noteOwnScales(figure.panels, figure.notes);
     }
     return figure;
 }

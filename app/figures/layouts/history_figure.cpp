@@ -21,11 +21,11 @@ double placeOf(Nanos time) {
 }
 
 FigureAxis dateAxis(const History& history) {
+    const Nanos span = history.to - history.from;
     FigureAxis axis{"Time (UTC)",
-                    {placeOf(history.from), placeOf(history.to + TimeWindow::length)},
+                    {placeOf(history.from), placeOf(history.to + span / 100)},
                     hour,
                     FigureAxis::Quantity::date};
-    const Nanos span = history.to - history.from;
     const Nanos step = span < 2 * day ? 6 * hour : day;
     for (Nanos time = history.from - history.from % step + step; time <= history.to; time += step) {
         const QDateTime date =
@@ -64,22 +64,30 @@ std::vector<std::span<const TimeWindow>> stretchesOf(const History& history, int
     return stretches;
 }
 
-Panel maximaPanel(const History& history, std::span<const std::span<const TimeWindow>> stretches) {
+Panel maximaPanel(const History& history, std::span<const std::span<const TimeWindow>> stretches,
+                  int columns) {
     const TimeWindow& worst = *history.worst();
-    const Span all{0, static_cast<double>(std::max<Nanos>(worst.max, 1))};
+    const auto highest = static_cast<double>(std::max<Nanos>(worst.max, 1));
+    std::vector<Span> all{{0, highest}};
+    const Series series = seriesOf(history);
+    const Plotted plotted{{&series}};
+    const std::vector<Deadline> deadlines = deadlinesOf({&plotted, 1}, {}, all);
     Panel panel{fmt::format("{}: the {} of each 5 minutes", history.label(),
                             isLatency(history.metric) ? "maximum" : "largest magnitude"),
-                dateAxis(history), durationAxis(metricTitle(history.metric), all, 0.08)};
+                dateAxis(history), durationAxis(metricTitle(history.metric), all[0], 0.08)};
+    panel.y.deadlines = deadlines;
     panel.y.range.from = 0;
     Curve bars{"Max", RunId{1}, Curve::Shape::cells};
     for (const std::span<const TimeWindow> stretch : stretches) {
         const auto max = static_cast<double>(std::ranges::max(stretch, {}, &TimeWindow::max).max);
-        bars.points.insert(
-            bars.points.end(),
-            {{placeOf(std::max(stretch.front().start, history.from)), 0},
-             {placeOf(stretch.back().start + TimeWindow::length), panel.y.place(max)}});
+        const Nanos from = std::max(stretch.front().start, history.from);
+        // A short run in a long time still fills a column.
+        const Nanos to = std::max(stretch.back().start + TimeWindow::length,
+                                  from + (history.to - history.from) / columns);
+        bars.points.insert(bars.points.end(),
+                           {{placeOf(from), 0}, {placeOf(to), panel.y.place(max)}});
     }
-    bars.extremes = {{placeOf(worst.start + TimeWindow::length / 2), panel.y.place(all.to)}};
+    bars.extremes = {{placeOf(worst.start + TimeWindow::length / 2), panel.y.place(highest)}};
     panel.curves = {std::move(bars)};
     return panel;
 }
@@ -108,7 +116,7 @@ Curve rateCurve(std::span<const std::span<const TimeWindow>> stretches,
 
 Figure historyFigure(const History& history, int columns) {
     const std::vector<std::span<const TimeWindow>> stretches = stretchesOf(history, columns);
-    Figure figure{{maximaPanel(history, stretches)}};
+    Figure figure{{maximaPanel(history, stretches, columns)}};
     Panel traffic{.x = figure.panels[0].x, .y = {.label = "Frames (1/s)"}};
     traffic.x.deadlines.clear();
     for (const auto& [label, rate] : {std::pair("Real-time traffic", &TimeWindow::ownRate),

@@ -75,10 +75,12 @@ std::string quantityOf(std::span<const Plotted> plotted) {
 std::vector<Deadline> deadlinesOf(std::span<const Plotted> plotted, const FigureRequest& request,
                                   std::vector<Span>& sets) {
     std::map<double, std::string> lines;
+    std::set<double> ofDeadlines;
     for (const Plotted& each : request.limits ? plotted : plotted.first(0)) {
         if (const auto deadline = each.measurement().summary.deadline) {
             const auto ns = static_cast<double>(*deadline);
-            lines.emplace(ns, "deadline " + formatDuration(ns));
+            lines[ns] = "deadline " + formatDuration(ns);
+            ofDeadlines.insert(ns);
         }
         addLimits(*each.members.front(), lines);
     }
@@ -88,7 +90,7 @@ std::vector<Deadline> deadlinesOf(std::span<const Plotted> plotted, const Figure
     std::vector<Deadline> deadlines;
     for (const auto& [ns, label] : lines) {
         values = ns >= near.from && ns <= near.to ? widened(values, ns) : values;
-        deadlines.push_back({ns, label});
+        deadlines.push_back({ns, label, !ofDeadlines.contains(ns)});
     }
     return deadlines;
 }

@@ -154,7 +154,7 @@ FigureRequest CompareFigure::request() const {
     if (request.isAgainstTime() && request.layout == Layout::linked) {
         request.layout = Layout::usual;
     }
-    if (axes_ && request.isDistribution() && request.layout != Layout::separate) {
+    if (axes_ && request.isDistribution()) {
         request.curvesBy = axes_->rows;
         request.panelsBy = axes_->columns;
     }

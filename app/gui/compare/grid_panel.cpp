@@ -22,7 +22,7 @@ constexpr int mostTableHeight = 260;
 QString cellText(const GridCell& cell, TimeUnit unit) {
     QStringList counts;
     if (cell.max && cell.missedDeadlines.value()) {
-        counts << GridPanel::tr("%1 missed (%2 late)")
+        counts << GridPanel::tr("%1 missed, %2 late")
                       .arg(text(totalText(cell.missedDeadlines)), text(totalText(cell.lateCycles)));
     }
     if (cell.lost.value()) {
@@ -69,10 +69,12 @@ std::pair<double, double> maximaOf(const Grid& grid) {
 
 /// By the ratio to the best cell. Full strength takes a factor of four at least, so that a grid of
 /// nearly equal cells does not look dramatic.
-QColor heat(double max, std::pair<double, double> maxima) {
+QColor heat(double max, std::pair<double, double> maxima, const QPalette& palette) {
     const double share =
         std::log(max / maxima.first) / std::log(std::max(maxima.second / maxima.first, 4.0));
-    return {230, 130, 0, static_cast<int>(130 * share)};
+    // Light text needs a darker ground.
+    const bool dark = palette.base().color().lightness() < 128;
+    return {230, 130, 0, static_cast<int>((dark ? 55 : 130) * share)};
 }
 
 } // namespace
@@ -193,7 +195,7 @@ void GridPanel::fillTable() {
             item->setToolTip(cell.members.empty() ? QString() : cellTip(cell));
             item->setFont(cell.worst ? bold : table_->font());
             if (cell.max > 0) {
-                item->setBackground(heat(*cell.max, maxima));
+                item->setBackground(heat(*cell.max, maxima, palette()));
             }
             if (cell.troubled() || !cell.state.empty()) {
                 item->setForeground(cell.members.empty() ? quietColour(palette())

@@ -34,10 +34,12 @@ LabStatus::LabStatus(LabJob& job) {
     connect(&job, &LabJob::stepped, this, showStep);
     connect(&job, &LabJob::requested, this,
             [showStep] { showStep(tr("Waiting for you: continue on the Lab page")); });
-    connect(&job, &LabJob::started, this, [bar, left] {
-        bar->hide();
-        left->clear();
-    });
+    for (const auto idle : {&LabJob::started, &LabJob::monitored}) {
+        connect(&job, idle, this, [bar, left] {
+            bar->hide();
+            left->clear();
+        });
+    }
     connect(&job, &LabJob::progressed, this, [bar, left](int percent, const QString& words) {
         bar->setValue(percent);
         bar->show();

@@ -22,12 +22,21 @@ QString detailOf(const Picked& picked) {
         for (const FrameAccount& account : frameAccounts(picked.run)) {
             lostInAll += account.fates.lost();
         }
+        // A capture's other streams count too. A probe's run has each stream several times.
+        std::int64_t lostOfStreams = 0;
+        for (const Measurement& each : picked.run.measurements) {
+            lostOfStreams += each.hasCycles() && !each.isDerived() && !each.recipe->stream
+                                 ? each.summary.lost.value_or(0)
+                                 : 0;
+        }
         // These first, because a line that is too long loses its end. The name loses its middle.
         if (const auto& place = picked.run.campaign;
             place && place->coordinates.contains("margin")) {
             parts.prepend(text("margin " + singleLine(place->coordinates.at("margin"))));
         }
-        if (const std::int64_t lost = std::max(lostInAll, summary.lost.value_or(0)); lost > 0) {
+        if (const std::int64_t lost =
+                std::max({lostInAll, lostOfStreams, summary.lost.value_or(0)});
+            lost > 0) {
             parts.prepend(RunTree::tr("%1 lost").arg(text(formatCount(lost))));
         }
         if (summary.missedDeadlines > 0) {

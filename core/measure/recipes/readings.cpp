@@ -19,7 +19,10 @@ public:
         divisor_ = last_ != missing ? std::gcd(divisor_, wrappingDifference(value, last_)) : 0;
         last_ = value;
     }
-    Nanos divisor() const { return std::max<Nanos>(divisor_, 1); }
+    /// A few values share a large divisor by chance, so they are trusted up to a microsecond.
+    Nanos divisor() const {
+        return divisor_ == 0 ? 1 : step().value_or(std::gcd(divisor_, Nanos{1000}));
+    }
     std::optional<Nanos> step() const {
         return changes_ >= enoughChanges ? std::optional(divisor_) : std::nullopt;
     }

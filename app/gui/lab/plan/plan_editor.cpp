@@ -57,8 +57,13 @@ PlanEditor::PlanEditor()
     auto* layout = new QVBoxLayout(this);
     layout->setContentsMargins({});
     layout->addLayout(heading);
-    layout->addWidget(views_, 1);
-    layout->addWidget(error_);
+    // The banner lies over the views, so that its coming and going moves no control.
+    auto* stack = new QGridLayout;
+    stack->addWidget(views_, 0, 0);
+    stack->addWidget(error_, 0, 0, Qt::AlignBottom);
+    error_->setAutoFillBackground(true);
+    layout->addLayout(stack, 1);
+    error_->raise();
 
     // Adopted last, so that it outlives its views.
     document_->setParent(this);

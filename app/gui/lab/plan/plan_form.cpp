@@ -134,6 +134,8 @@ QWidget* PlanForm::makeParts(QWidget* devices) {
         layout->addWidget(part.body);
         part.body->setVisible(isOpenAtFirst(id));
     }
+    // Room to scroll the last fields clear of the banner that may lie over them.
+    layout->addSpacing(4 * fontMetrics().lineSpacing());
     layout->addStretch();
     return all;
 }
@@ -163,6 +165,10 @@ void PlanForm::connectPicker(NamePicker& picker, const std::string& table) {
         }
     });
     connect(&picker, &NamePicker::addWanted, this, [this, pathsOf, table](const std::string& name) {
+        // Every configuration meets a new load, or they could not be compared.
+        if (table == "loads") {
+            configurations_->choose({});
+        }
         lab::PlanText toml = *document_.toml();
         // The test's own stream would otherwise give way to the new one.
         if (table == "streams" && namesOf(toml, scope(), table).empty()) {

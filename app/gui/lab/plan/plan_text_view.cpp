@@ -13,6 +13,8 @@ PlanTextView::PlanTextView(PlanDocument& document) : numbers_(new QWidget(this))
     setAccessibleName(tr("Plan text"));
     setDocument(document.document());
     setFont(fixedFont());
+    // So that the last lines can be scrolled clear of the banner.
+    setCenterOnScroll(true);
     document.document()->setDefaultFont(font());
     setLineWrapMode(NoWrap);
     setTabChangesFocus(true);
