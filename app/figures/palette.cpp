@@ -21,6 +21,10 @@ QColor runColour(RunId run) {
     return colours.at(static_cast<std::size_t>(number(run) - 1) % colours.size());
 }
 
+QColor Theme::colourOf(RunId run) const {
+    return paper.lightness() < ink.lightness() ? runColour(run).lighter(130) : runColour(run);
+}
+
 QFont Theme::font(int pixels, QFont::Weight weight) const {
     QFont font = fontFamily.isEmpty() ? QFont() : QFont(fontFamily);
     font.setPixelSize(pixels);

@@ -24,6 +24,8 @@ struct Theme {
     QFont font(int pixels, QFont::Weight weight = QFont::Normal) const;
     /// Between paper (0) and ink (1).
     QColor shade(float strength) const;
+    /// A run's colour, lighter on dark paper.
+    QColor colourOf(RunId run) const;
     /// From the rare (0) to the usual (1). Both ends stand out from the paper.
     QColor heat(float level) const;
 };

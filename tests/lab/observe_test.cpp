@@ -78,6 +78,7 @@ TEST_CASE_METHOD(Observer, "with no matching traffic the run fails, and says wha
     const Finished finished = run({"run", observing("filter = 'udp port 9'\nduration = '300ms'")});
     CHECK(finished.status == 3);
     CHECK_THAT(finished.err, contains("No frame on lo of here has passed the filter 'udp port 9'"));
+    CHECK_THAT(run({"show", "1"}).out, contains("No cycle was found") && !contains("was late"));
 }
 
 TEST_CASE_METHOD(Observer,

@@ -79,7 +79,7 @@ CurvePainter::CurvePainter(const Figure& figure, const Theme& theme)
         }
         const std::size_t place = grey_ && alone ? 0 : looks_.size();
         const QColor colour =
-            grey_ ? theme_.shade(greys.at(place % greys.size())) : runColour(curve.run);
+            grey_ ? theme_.shade(greys.at(place % greys.size())) : theme_.colourOf(curve.run);
         // Dashes tell apart the curves that have the same colour.
         const std::size_t repeat = grey_ ? place : alone ? 0 : timesUsed[colour.rgb()]++;
         looks_[curve.run] = {colour, static_cast<Qt::PenStyle>(Qt::SolidLine + repeat % 5), place};
