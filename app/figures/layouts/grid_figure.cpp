@@ -24,7 +24,7 @@ std::vector<Panel> ownPanels(std::span<const Column> columns, const FigureReques
 }
 
 /// Laid out as one panel and then dealt out, so that they share their axes and their bins.
-std::vector<Panel> linkedPanels(std::span<const Column> columns, const FigureRequest& request,
+std::vector<Panel> sharedPanels(std::span<const Column> columns, const FigureRequest& request,
                                 const Progress& progress) {
     if (columns.size() < 2) {
         return ownPanels(columns, request, progress);
@@ -81,7 +81,7 @@ Figure figureOfGrid(std::span<const Series> series, std::span<const Picked> runs
         }
     }
     figure.panels =
-        (request.layout == Layout::separate ? ownPanels : linkedPanels)(columns, request, progress);
+        (request.layout == Layout::separate ? ownPanels : sharedPanels)(columns, request, progress);
     noteOwnScales(figure.panels, figure.notes);
     noteLeftOut(figure, leftOut);
     // As few rows as fit, evenly filled.
