@@ -176,3 +176,10 @@ TEST_CASE("a plan of format 1 is read, and its runs still count for --resume") {
     CHECK(plan.cells[1].streams.at(0).echo.deadline == 1'000'000);
     CHECK(plan.device("listener").netns == "peer");
 }
+
+TEST_CASE("a plan of format 2 is read") {
+    const Plan plan = readPlan(sourceDir() / "tests/fixtures/format-2/plan.toml");
+    REQUIRE(plan.cells.size() == 3);
+    CHECK(plan.cells[0].streams.at(0).count == 4200);
+    CHECK(plan.cells[2].observe.has_value());
+}

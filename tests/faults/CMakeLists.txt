@@ -14,6 +14,7 @@ taktlab_tests(fault_tests LABEL faults
         device_test.cpp
         disk_test.cpp
         format_1_test.cpp
+        format_2_test.cpp
         kill_test.cpp
         outputs_test.cpp
         rescue_test.cpp
