@@ -62,10 +62,11 @@ QString detailOf(const Picked& picked) {
     return parts.join(" · ");
 }
 
-/// Without its plan's, which the group has.
+/// Without its plan's, which the group has. A monitor's rounds differ only in their time.
 std::string nameInCampaign(const Run& run) {
     const std::string plan = run.campaign ? run.campaign->plan + ", " : "";
-    return run.name.starts_with(plan) ? run.name.substr(plan.size()) : run.name;
+    const std::string name = run.name.starts_with(plan) ? run.name.substr(plan.size()) : run.name;
+    return run.campaign && run.campaign->round ? name + " · " + formatDate(run.created) : name;
 }
 
 bool haveOneGroup(const Run& one, const Run& other) {
