@@ -23,10 +23,10 @@ std::vector<Panel> ownPanels(std::span<const Column> columns, const FigureReques
     return panels;
 }
 
-/// Laid out as one panel and then dealt out, so that they share their axes and their bins.
-std::vector<Panel> sharedPanels(std::span<const Column> columns, const FigureRequest& request,
+/// To share their axes and their bins, they are laid out as one panel and then dealt out.
+std::vector<Panel> columnPanels(std::span<const Column> columns, const FigureRequest& request,
                                 const Progress& progress) {
-    if (columns.size() < 2) {
+    if (columns.size() < 2 || request.layout == Layout::separate) {
         return ownPanels(columns, request, progress);
     }
     std::vector<Plotted> plotted;
@@ -80,8 +80,7 @@ Figure figureOfGrid(std::span<const Series> series, std::span<const Picked> runs
             columns.push_back({singleLine(grid.columns[column]), std::move(plotted)});
         }
     }
-    figure.panels =
-        (request.layout == Layout::separate ? ownPanels : sharedPanels)(columns, request, progress);
+    figure.panels = columnPanels(columns, request, progress);
     noteOwnScales(figure.panels, figure.notes);
     noteLeftOut(figure, leftOut);
     // As few rows as fit, evenly filled.

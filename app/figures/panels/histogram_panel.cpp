@@ -132,6 +132,14 @@ Nanos evenWidth(std::span<const Plotted> plotted, const FigureRequest& request, 
                           static_cast<int>(std::min(binCount * all / shown, mostBinsCounted)));
 }
 
+/// Fewer where curves overlap, or the panel is narrow.
+int usualBinCount(std::size_t curves, const FigureRequest& request) {
+    if (curves > 2 && !request.panelsBy) {
+        return 100;
+    }
+    return curves > 1 || request.panelsBy || request.style.widthMm < 100 ? 130 : 200;
+}
+
 } // namespace
 
 Panel histogramPanel(std::span<const Plotted> plotted, const FigureRequest& request,
@@ -141,11 +149,9 @@ Panel histogramPanel(std::span<const Plotted> plotted, const FigureRequest& requ
         return each.measurement().metric == Metric::wakeupLatency && !request.panelsBy &&
                each.members[0]->picked.run.id == plotted[0].members[0]->picked.run.id;
     });
-    const int usualCount = plotted.size() > 2 && !request.panelsBy ? 100
-                           : plotted.size() > 1 || request.panelsBy || request.style.widthMm < 100
-                               ? 130
-                               : 200;
-    const int binCount = classic && plotted[0].sets()[0]->step >= 1000 ? 2000 : usualCount;
+    const int binCount = classic && plotted[0].sets()[0]->step >= 1000
+                             ? 2000
+                             : usualBinCount(plotted.size(), request);
     std::vector<Span> extents;
     // Finer bins in one curve than in another would only look like a comb beside it.
     Nanos coarsest = 1;
