@@ -12,31 +12,33 @@
 namespace takt::gui {
 namespace {
 
+/// In all of the run's streams.
+std::int64_t lostOf(const Picked& picked) {
+    std::int64_t ofProbe = 0;
+    for (const FrameAccount& account : frameAccounts(picked.run)) {
+        ofProbe += account.fates.lost();
+    }
+    std::int64_t ofCapture = 0;
+    for (const Measurement& each : picked.run.measurements) {
+        if (each.hasCycles() && !each.isDerived() && !each.recipe->stream) {
+            ofCapture += each.summary.lost.value_or(0);
+        }
+    }
+    return std::max({ofProbe, ofCapture, picked.measurement().summary.lost.value_or(0)});
+}
+
 QString detailOf(const Picked& picked) {
     QStringList parts{text(runNotes(picked.run))};
     if (lacksPeriodicStream(picked.run)) {
         parts << RunTree::tr("no periodic stream");
     } else if (!picked.run.measurements.empty()) {
         const Summary& summary = picked.measurement().summary;
-        std::int64_t lostInAll = 0;
-        for (const FrameAccount& account : frameAccounts(picked.run)) {
-            lostInAll += account.fates.lost();
-        }
-        // A capture's other streams count too. A probe's run has each stream several times.
-        std::int64_t lostOfStreams = 0;
-        for (const Measurement& each : picked.run.measurements) {
-            lostOfStreams += each.hasCycles() && !each.isDerived() && !each.recipe->stream
-                                 ? each.summary.lost.value_or(0)
-                                 : 0;
-        }
         // These first, because a line that is too long loses its end. The name loses its middle.
         if (const auto& place = picked.run.campaign;
             place && place->coordinates.contains("margin")) {
             parts.prepend(text("margin " + singleLine(place->coordinates.at("margin"))));
         }
-        if (const std::int64_t lost =
-                std::max({lostInAll, lostOfStreams, summary.lost.value_or(0)});
-            lost > 0) {
+        if (const std::int64_t lost = lostOf(picked); lost > 0) {
             parts.prepend(RunTree::tr("%1 lost").arg(text(formatCount(lost))));
         }
         if (summary.missedDeadlines > 0) {

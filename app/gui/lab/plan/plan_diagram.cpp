@@ -25,6 +25,17 @@ const lab::Cell& cellOf(const lab::Plan& plan, const FormScope& scope) {
     return found != plan.cells.end() ? *found : plan.cells.front();
 }
 
+/// The devices that it goes to, or else its address.
+std::vector<std::string> endsOf(const lab::StreamPlan& stream) {
+    if (stream.receiver) {
+        return {*stream.receiver};
+    }
+    if (!stream.echo.servers.empty()) {
+        return stream.echo.servers;
+    }
+    return {stream.ethernet ? stream.address : stream.address.substr(0, stream.address.rfind(':'))};
+}
+
 QString streamWords(const lab::StreamPlan& stream) {
     return text((stream.name.empty() ? "" : stream.name + ", ") + "every " +
                 formatDuration(stream.periodNs) + (stream.margin ? ", launch time" : ""));
@@ -59,6 +70,27 @@ void PlanDiagram::addArrow(const Arrow& arrow) {
     }
 }
 
+void PlanDiagram::addTraffic(const lab::Cell& cell) {
+    for (const lab::StreamPlan& stream :
+         cell.kind.sendsFrames ? cell.streams : std::vector<lab::StreamPlan>()) {
+        for (const std::string& end : endsOf(stream)) {
+            addArrow({nodeFor(stream.sender), nodeFor(end), streamWords(stream), false,
+                      cell.kind.awaitsReplies});
+        }
+    }
+    if (cell.observe) {
+        addArrow({nodeFor(cell.observe->device), nodeFor("the network"), tr("your program"), false,
+                  true});
+    }
+    for (const lab::IperfPlan& each : cell.load.iperf) {
+        addArrow({nodeFor(each.from), nodeFor(each.to), "iperf3", true});
+    }
+    for (const auto& each : cell.load.stress) {
+        const qsizetype node = nodeFor(each.device);
+        nodes_[node].detail += tr(" + stress");
+    }
+}
+
 void PlanDiagram::show(const PlanDocument& document, const FormScope& scope) {
     const std::vector<std::string> devices = document.toml()->keys({"devices"});
     // A value that is half typed should not make the streams blink.
@@ -74,30 +106,7 @@ void PlanDiagram::show(const PlanDocument& document, const FormScope& scope) {
     }
     if (const lab::Plan* plan = document.plan()) {
         const lab::Cell& cell = cellOf(*plan, scope);
-        for (const lab::StreamPlan& stream :
-             cell.kind.sendsFrames ? cell.streams : std::vector<lab::StreamPlan>()) {
-            const std::vector<std::string> ends =
-                stream.receiver ? std::vector{*stream.receiver} : stream.echo.servers;
-            for (const std::string& end :
-                 ends.empty()
-                     ? std::vector{stream.ethernet
-                                       ? stream.address
-                                       : stream.address.substr(0, stream.address.rfind(':'))}
-                     : ends) {
-                addArrow({nodeFor(stream.sender), nodeFor(end), streamWords(stream), false,
-                          cell.kind.awaitsReplies});
-            }
-        }
-        if (cell.observe) {
-            addArrow({nodeFor(cell.observe->device), nodeFor("the network"), tr("your program"),
-                      false, true});
-        }
-        for (const lab::IperfPlan& each : cell.load.iperf) {
-            addArrow({nodeFor(each.from), nodeFor(each.to), "iperf3", true});
-        }
-        for (const auto& each : cell.load.stress) {
-            nodes_[nodeFor(each.device)].detail += tr(" + stress");
-        }
+        addTraffic(cell);
         tap_ = !plan->capture || !cell.kind.isOneWay() ? QString()
                : plan->capture->tapFile                ? tr("tap")
                                                        : tr("capture");

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "core/lab/plan/plan.h"
+
 #include <QWidget>
 
 namespace takt::gui {
@@ -33,6 +35,7 @@ private:
 
     qsizetype nodeFor(const std::string& name, const QString& detail = {});
     void addArrow(const Arrow& arrow);
+    void addTraffic(const lab::Cell& cell);
     double middleOf(qsizetype node) const;
     void paintArrow(QPainter& painter, const Arrow& arrow, double y) const;
 
