@@ -3,6 +3,7 @@ taktlab_tests(lab_tests LABEL lab
         peer_results_test.cpp round_trip_test.cpp
     LINK takt_capture_support takt_probe_support takt_workbench)
 add_executable(control-loop guest/control_loop.c)
+target_compile_definitions(control-loop PRIVATE _GNU_SOURCE)
 taktlab_warnings(control-loop)
 set_target_properties(control-loop PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
 add_dependencies(lab_tests takt takt-probe control-loop)

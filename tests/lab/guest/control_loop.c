@@ -5,7 +5,6 @@
 //   control-loop plan                     spins at times, so give it a high priority
 //   control-loop spin                     spins for a minute
 //   control-loop upload ADDRESS           sends bursts
-#define _GNU_SOURCE
 #include <arpa/inet.h>
 #include <poll.h>
 #include <signal.h>
