@@ -87,8 +87,8 @@ TEST_CASE("ProfiShark's live prefix gives the time only if that keeps pace with 
 
     // The high word stands still, or is no part of the time at all. The low one wraps in these 6 s.
     for (const std::int64_t noise : {0, 977}) {
-        const Capture low =
-            live([&](Nanos time) { return (time * noise % 1000) << 32 | (time & 0xffffffff); });
+        const Capture low = live(
+            [&](Nanos time) { return (time % 1000 * noise % 1000) << 32 | (time & 0xffffffff); });
         CHECK(column(low, 0, "time").size() == 6000);
         CHECK(low.timestampSource == "tap");
         CHECK(low.notices.empty());
