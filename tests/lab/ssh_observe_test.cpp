@@ -38,14 +38,26 @@ TEST_CASE_METHOD(ObservedOverSsh,
                  "over ssh, a program that another task holds up is traced on every CPU") {
     const auto takt = start(loopOn("talker"));
     waitUntil([&] { return json({"show", "1"})["frames"] > 150; });
-    on("talker", "taskset -c 0 timeout 1.5 taskset -c 1 chrt -f 90 control-loop spin || true");
-    waitUntil([&] { return !json({"show", "1"})["spikes"].empty(); });
+    // This guest runs in real time, so a busy host adds spikes of its own, and may hide ours.
+    const auto planted = [&] {
+        const Json run = json({"show", "1"});
+        for (const Json& each : run["spikes"]) {
+            if (!each["culprits"].empty() && each["culprits"][0]["name"] == "planner") {
+                return each;
+            }
+        }
+        return Json();
+    };
+    waitUntil([&] {
+        on("talker", "taskset -c 0 timeout 1.5 taskset -c 1 chrt -f 90 control-loop spin; sleep 2");
+        return !planted().is_null();
+    });
     takt->signal(SIGINT);
     CHECK(takt->finish().status == 0);
     checkLeftAsFound();
-    const Json spike = json({"show", "1"})["spikes"][0];
+    const Json spike = planted();
+    REQUIRE_FALSE(spike.is_null());
     CHECK(spike["cpu"] == 1);
-    CHECK(spike["culprits"].at(0)["name"] == "planner");
     CHECK_FALSE(spike["other_cpus"].at(0)["slices"].empty());
 }
 
