@@ -16,7 +16,8 @@ set(parsers
     lab/device/command.cpp lab/device/guard_messages.cpp lab/device/link_state.cpp
     lab/device/proc_files.cpp lab/load/iperf.cpp lab/plan/plan.cpp lab/plan/plan_edit.cpp
     lab/plan/plan_keys.cpp lab/plan/plan_parts.cpp lab/plan/read_load.cpp lab/plan/read_plan.cpp
-    lab/plan/read_test.cpp lab/plan/read_tuning.cpp lab/plan/read_watching.cpp
+    lab/plan/read_observe.cpp lab/plan/read_test.cpp lab/plan/read_tuning.cpp
+    lab/plan/read_watching.cpp
     lab/plan/schedule.cpp lab/plan/section.cpp lab/plan/sweep.cpp lab/plan/toml_layout.cpp
     lab/run/frame_receiver.cpp lab/tuning/clock_sync.cpp lab/tuning/ethtool.cpp
     lab/tuning/qdisc_tree.cpp lab/tuning/sync_log.cpp workbench/run_search.cpp)
