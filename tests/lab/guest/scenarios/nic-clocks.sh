@@ -13,6 +13,23 @@ echo \$! >/run/own-ptp4l.pid
 END
 chmod +x /tmp/start-ptp4l
 
+# The kernel takes up to 0.5 ms off what is pending as a second starts, and slews it over that second.
+# So the date can be judged only a second after nothing is pending.
+await_slew() {
+    until takt-probe clocks | grep -qx clock_pending_ns=0; do
+        sleep 1
+    done
+    sleep 2
+}
+
+# try_steering NAME: as `try run NAME`, for a plan that steers the system's clock.
+try_steering() {
+    await_slew
+    try run "$1"
+    await_slew
+    note_state "$1.after"
+}
+
 # The talker follows a master on TAI with a ptp4l of its own, as TSN boards do from boot.
 plug like=igb link_ms=1000 crystal_ppb=25000,0
 set-tai-offset 37
@@ -66,7 +83,7 @@ PLAN
 plug like=stmmac clock_ahead_s=-500
 # linuxptp 4 would take this over from another ptp4l.
 touch /run/ptp4lro
-try run gptp
+try_steering gptp
 ls /run/ptp4lro >gptp.socket
 
 # A master that announces TAI, and keeps UTC.
@@ -80,9 +97,7 @@ ptp4l = { role = "slave" }
 phc2sys = { steer = "system" }
 step_date = $([ "$name" = stepped ] && echo true || echo false)
 PLAN
-    # Until the kernel has slewed back what the last run moved.
-    sleep 3
-    try run "$name"
+    try_steering "$name"
 done
 kill "$master"
 
@@ -92,12 +107,8 @@ on listener takt-probe clocks --interface sim1 --set-phc-offset 37030000000
 # shellcheck disable=SC2086
 ip netns exec listener ptp4l $PTP_OPTIONS -i sim1 --masterOnly=1 --uds_address /run/master >/tmp/master.log 2>&1 &
 master=$!
-sleep 3
 printf '%s\n' 'ptp4l.role = "slave"' 'phc2sys.steer = "system"' | offload_plan slewed
-note_state slewed.before
-takt_on run slewed
-sleep 70
-note_state slewed.after
+try_steering slewed
 kill "$master"
 
 # The device's own phc2sys passes NTP's corrections on to the NIC.
