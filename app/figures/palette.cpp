@@ -22,7 +22,7 @@ QColor runColour(RunId run) {
 }
 
 QColor Theme::colourOf(RunId run) const {
-    return paper.lightness() < ink.lightness() ? runColour(run).lighter(130) : runColour(run);
+    return isDark() ? runColour(run).lighter(130) : runColour(run);
 }
 
 QFont Theme::font(int pixels, QFont::Weight weight) const {
@@ -42,7 +42,7 @@ QColor Theme::shade(float strength) const {
 
 QColor Theme::heat(float level) const {
     // Lightness runs one way throughout, so that it reads without its hues.
-    const bool dark = paper.lightness() < 128;
+    const bool dark = isDark();
     const QColor middle(dark ? 0xE0607E : 0xC8437A);
     return level < 0.5F ? between(QColor(dark ? 0x6A5ACD : 0xF2A33C), middle, 2 * level)
                         : between(middle, QColor(dark ? 0xFFF0A8 : 0x2B1A6B), 2 * level - 1);

@@ -20,6 +20,7 @@ struct Theme {
     /// Empty for the desktop's.
     QString fontFamily;
 
+    bool isDark() const { return paper.lightness() < ink.lightness(); }
     /// In pixels, so that text has the same size in every format whatever the device's dpi.
     QFont font(int pixels, QFont::Weight weight = QFont::Normal) const;
     /// Between paper (0) and ink (1).

@@ -62,6 +62,7 @@ taktlab_library(takt_gui
     shared/icons.cpp
     shared/labels.cpp
     shared/latest_job.cpp
+    shared/mailbox.cpp
     shared/plot_pointer.cpp
     shared/plot_reading.cpp
     shared/run_facts.cpp

@@ -38,27 +38,25 @@ void LabJob::begin(const QString& words, Work work, Done done) {
     emit stepped(words);
 }
 
-void LabJob::post(std::function<void()> delivery) {
-    QMetaObject::invokeMethod(this, std::move(delivery), Qt::QueuedConnection);
-}
-
 lab::Listener LabJob::listener(const Progress& progress) {
     return {.onStep =
-                [this](const std::string& step) { post([=, this] { emit stepped(text(step)); }); },
+                [this](const std::string& step) {
+                    mailbox_.post([=, this] { emit stepped(text(step)); });
+                },
             .onRequest =
                 [this, progress](const std::string& request) {
                     answered_ = false;
-                    post([=, this] { emit requested(text(request)); });
+                    mailbox_.post([=, this] { emit requested(text(request)); });
                     while (!answered_) {
                         progress.throwIfCancelled();
                         std::this_thread::sleep_for(moment);
                     }
                 },
-            .onLive = [this](const lab::Live& now) { post([=, this] { tell(now); }); },
+            .onLive = [this](const lab::Live& now) { mailbox_.post([=, this] { tell(now); }); },
             .onAnalysis = [this] { return analysis(); },
             .onRun =
                 [this](const Run& run) {
-                    post([=, this] {
+                    mailbox_.post([=, this] {
                         analysing_ = false;
                         emit stored({run});
                     });
@@ -66,7 +64,7 @@ lab::Listener LabJob::listener(const Progress& progress) {
 }
 
 Progress LabJob::analysis() {
-    post([this] {
+    mailbox_.post([this] {
         analysing_ = true;
         stopping_ = analysisStop_.stop_requested();
         emit changed();
@@ -75,7 +73,7 @@ Progress LabJob::analysis() {
                     [this, shown = std::make_shared<int>(0)](double done) {
                         if (const auto percent = static_cast<int>(done * 100); percent > *shown) {
                             *shown = percent;
-                            post([=, this] { emit progressed(percent, tr("analysing")); });
+                            mailbox_.post([=, this] { emit progressed(percent, tr("analysing")); });
                         }
                     });
 }
@@ -127,9 +125,7 @@ void LabJob::restore(const std::vector<lab::DevicePlan>& devices) {
             for (const std::string& problem : result.problems) {
                 emit failed(text(problem));
             }
-            QStringList words;
-            std::ranges::transform(result.words, std::back_inserter(words), text);
-            emit restored(words);
+            emit restored(texts(result.words));
         });
 }
 
@@ -152,7 +148,7 @@ void LabJob::monitor(const lab::Plan& plan) {
         tr("Monitoring %1").arg(text(plan.name)),
         [this, plan](const Progress& progress) {
             const auto tellOf = [this](const lab::Outcome& outcome) {
-                post([=, this] {
+                mailbox_.post([=, this] {
                     for (const std::string& problem : outcome.problems) {
                         emit stepped(text(problem));
                     }

@@ -64,7 +64,6 @@ private:
     template <typename Work, typename Done>
     void begin(const QString& words, Work work, Done done);
     lab::Listener listener(const Progress& progress);
-    void post(std::function<void()> delivery);
     void tell(const lab::Live& now);
     Progress analysis();
 
@@ -74,6 +73,7 @@ private:
     std::atomic<bool> answered_ = false;
     std::stop_source analysisStop_;
     bool analysing_ = false;
+    Mailbox mailbox_;
     /// Last, as its end waits for the worker, which uses the others.
     LatestJob job_;
 };

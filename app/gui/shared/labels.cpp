@@ -1,7 +1,5 @@
 #include "app/gui/shared/labels.h"
 
-#include "app/figures/palette.h"
-
 #include <QComboBox>
 #include <QFontDatabase>
 
@@ -34,12 +32,16 @@ QFont fixedFont() {
     return font;
 }
 
+Theme themeOf(const QPalette& palette) {
+    return {palette.color(QPalette::Base), palette.color(QPalette::Text)};
+}
+
 QColor quietColour(const QPalette& palette) {
-    return Theme{palette.color(QPalette::Base), palette.color(QPalette::Text)}.shade(0.68F);
+    return themeOf(palette).shade(0.68F);
 }
 
 QColor alarmColour(const QPalette& palette) {
-    return palette.color(QPalette::Base).lightness() < 128 ? QColor(0xFF8A65) : QColor(0xB3261E);
+    return themeOf(palette).isDark() ? QColor(0xFF8A65) : QColor(0xB3261E);
 }
 
 QLabel* buddyLabel(const QString& words, QWidget* field) {

@@ -1,8 +1,13 @@
 #pragma once
 
-#include <QLabel>
+#include "app/figures/palette.h"
 
+#include <QLabel>
+#include <QStringList>
+
+#include <algorithm>
 #include <string>
+#include <vector>
 
 class QComboBox;
 
@@ -10,6 +15,12 @@ namespace takt::gui {
 
 inline QString text(const std::string& utf8) {
     return QString::fromStdString(utf8);
+}
+
+inline QStringList texts(const std::vector<std::string>& utf8) {
+    QStringList all;
+    std::ranges::transform(utf8, std::back_inserter(all), text);
+    return all;
 }
 
 /// A label that never reads its text as HTML. `scale` is relative to the usual font size.
@@ -23,6 +34,8 @@ QString plainToolTip(const QString& words);
 /// For TOML and commands.
 QFont fixedFont();
 
+/// For what is drawn on the palette's base.
+Theme themeOf(const QPalette& palette);
 QColor quietColour(const QPalette& palette);
 QColor alarmColour(const QPalette& palette);
 /// The application's palette holds those two colours here, so that labels follow a change of it.

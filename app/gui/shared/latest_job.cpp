@@ -1,10 +1,11 @@
 #include "app/gui/shared/latest_job.h"
 
+#include <utility>
+
 namespace takt::gui {
 
 LatestJob::~LatestJob() {
     abandon();
-    pool_.waitForDone();
 }
 
 void LatestJob::abandon() {
@@ -17,7 +18,11 @@ void LatestJob::launch(std::function<Delivery(const Progress&)> work) {
     abandon();
     stop_ = {};
     busy_ = true;
-    pool_.start([this, work = std::move(work), stop = stop_.get_token(), generation = generation_] {
+    std::erase_if(workers_, [](const std::future<void>& each) {
+        return each.wait_for(std::chrono::seconds(0)) == std::future_status::ready;
+    });
+    auto task = [this, work = std::move(work), stop = stop_.get_token(),
+                 generation = generation_]() mutable {
         int reported = -1;
         const Progress progress(stop, [&](double done) {
             if (const auto percent = static_cast<int>(done * 100); percent > reported) {
@@ -27,7 +32,8 @@ void LatestJob::launch(std::function<Delivery(const Progress&)> work) {
         });
         Delivery outcome;
         try {
-            outcome = work(progress);
+            // The future would keep the work's samples and files until the next launch.
+            outcome = std::exchange(work, {})(progress);
         } catch (const Cancelled&) {
             outcome = [this] { emit cancelled(); };
         } catch (const std::exception& error) {
@@ -38,18 +44,16 @@ void LatestJob::launch(std::function<Delivery(const Progress&)> work) {
             outcome();
             emit ended();
         });
-    });
+    };
+    workers_.push_back(std::async(std::launch::async, std::move(task)));
 }
 
 void LatestJob::post(std::uint64_t generation, Delivery delivery) {
-    QMetaObject::invokeMethod(
-        this,
-        [this, generation, delivery = std::move(delivery)] {
-            if (generation == generation_) {
-                delivery();
-            }
-        },
-        Qt::QueuedConnection);
+    mailbox_.post([this, generation, delivery = std::move(delivery)] {
+        if (generation == generation_) {
+            delivery();
+        }
+    });
 }
 
 } // namespace takt::gui

@@ -1,11 +1,13 @@
 #pragma once
 
+#include "app/gui/shared/mailbox.h"
 #include "core/model/progress.h"
 
 #include <QObject>
-#include <QThreadPool>
 
+#include <future>
 #include <memory>
+#include <vector>
 
 namespace takt::gui {
 
@@ -46,10 +48,12 @@ private:
     void launch(std::function<Delivery(const Progress&)> work);
     void post(std::uint64_t generation, Delivery delivery);
 
-    QThreadPool pool_;
+    Mailbox mailbox_;
     std::stop_source stop_;
     std::uint64_t generation_ = 0;
     bool busy_ = false;
+    /// Last, as their end waits for the workers, which use the rest.
+    std::vector<std::future<void>> workers_;
 };
 
 } // namespace takt::gui
