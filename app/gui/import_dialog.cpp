@@ -24,9 +24,7 @@ void offer(QComboBox& field, const std::vector<std::string>& words) {
     if (field.count() == 0) {
         const QSignalBlocker quiet(field);
         const QString typed = field.currentText();
-        for (const std::string& word : words) {
-            field.addItem(text(word));
-        }
+        field.addItems(texts(words));
         field.setCurrentIndex(-1);
         field.setEditText(typed);
     }
@@ -145,9 +143,7 @@ void ImportDialog::showPreview(const Preview& preview) {
     offer(*fields_["time-column"], columns);
     offer(*fields_["trailer"], preview.trailers);
     table_->setTable(previewTable(preview));
-    QStringList notes;
-    std::ranges::transform(preview.notes, std::back_inserter(notes), text);
-    notes_->setText(inImportWords(notes.mid(0, 6).join(' ')));
+    notes_->setText(inImportWords(texts(preview.notes).mid(0, 6).join(' ')));
     showProblem(text(preview.problem.value_or("")));
 }
 

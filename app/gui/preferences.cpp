@@ -45,7 +45,7 @@ public:
     void drawPrimitive(PrimitiveElement element, const QStyleOption* option, QPainter* painter,
                        const QWidget* widget) const override {
         QProxyStyle::drawPrimitive(element, option, painter, widget);
-        if (element == PE_IndicatorCheckBox && option->palette.window().color().lightness() < 128) {
+        if (element == PE_IndicatorCheckBox && themeOf(option->palette).isDark()) {
             painter->save();
             painter->setPen(option->palette.placeholderText().color());
             painter->setBrush(Qt::NoBrush);

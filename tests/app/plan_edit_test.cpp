@@ -23,10 +23,17 @@ PlanText shipped(const std::string& name) {
     return PlanText(readFile(resourceDir() / "plans" / name));
 }
 
+gui::Field fieldNamed(const PlanText& plan, const gui::FormScope& scope, const QString& name) {
+    const std::vector<gui::Field> all = gui::fieldsOf(plan, scope);
+    const auto found = std::ranges::find(all, name, &gui::Field::name);
+    REQUIRE(found != all.end());
+    return *found;
+}
+
 PlanText typedInto(PlanText plan, const gui::FormScope& scope,
                    const std::vector<std::pair<QString, QString>>& entries) {
     for (const auto& [name, value] : entries) {
-        plan = gui::edited(plan, scope, gui::fieldNamed(plan, scope, name).value(), value);
+        plan = gui::edited(plan, scope, fieldNamed(plan, scope, name), value);
     }
     return plan;
 }
@@ -124,7 +131,7 @@ TEST_CASE("every field of the form reads back what it wrote, in each shipped pla
                                                          : "true";
             const PlanText edited = gui::edited(plan, scope, each, value);
             CAPTURE(each.name.toStdString(), scope.configuration.value_or(""), edited.text());
-            const QString read = gui::fieldNamed(edited, scope, each.name).value().value;
+            const QString read = fieldNamed(edited, scope, each.name).value;
             CHECK((read.isEmpty() ? "false" : read.toStdString()) == value.toStdString());
             CHECK(std::ranges::count(edited.text(), '#') == std::ranges::count(plan.text(), '#'));
         }
@@ -219,7 +226,7 @@ TEST_CASE("lists, pairs and commands are taken as people type them") {
     const PlanText observing = typedInto(begun(), {}, {{"Kind", "observe"}, {"Program", command}});
     CHECK(lab::parsePlan(observing.text(), "").cells.at(0).observe->program ==
           std::vector<std::string>{"./loop", "--name", "cell 7"});
-    CHECK(gui::fieldNamed(observing, {}, "Program").value().value == command);
+    CHECK(fieldNamed(observing, {}, "Program").value == command);
 }
 
 TEST_CASE("one of a list of tables is changed, however the list is written") {

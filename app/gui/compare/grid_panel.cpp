@@ -73,7 +73,7 @@ QColor heat(double max, std::pair<double, double> maxima, const QPalette& palett
     const double share =
         std::log(max / maxima.first) / std::log(std::max(maxima.second / maxima.first, 4.0));
     // Light text needs a darker ground.
-    const bool dark = palette.base().color().lightness() < 128;
+    const bool dark = themeOf(palette).isDark();
     return {230, 130, 0, static_cast<int>((dark ? 55 : 130) * share)};
 }
 

@@ -79,9 +79,7 @@ void SwitchPanel::refresh() {
     }
     view_->setTable(table_);
     view_->setVisible(!table_.rows.empty());
-    QStringList notes;
-    std::ranges::transform(table_.notes, std::back_inserter(notes), text);
-    words_->setText(notes.join("\n\n"));
+    words_->setText(texts(table_.notes).join("\n\n"));
 }
 
 } // namespace takt::gui

@@ -21,8 +21,7 @@ QTextCharFormat styled(const QColor& colour, bool bold = false) {
 
 QColor colourOf(Level level, const QPalette& palette) {
     if (level == Level::warning) {
-        return palette.color(QPalette::Base).lightness() < 128 ? QColor(0xE69F00)
-                                                               : QColor(0x946200);
+        return themeOf(palette).isDark() ? QColor(0xE69F00) : QColor(0x946200);
     }
     return level == Level::failure ? alarmColour(palette) : quietColour(palette);
 }

@@ -54,9 +54,7 @@ void askWhatToWatch(QWidget* parent, const std::function<void(const lab::WatchOp
     listing->start([](const Progress&) { return Workbench::interfaces(); },
                    [interface](const std::vector<std::string>& names) {
                        const QString typed = interface->currentText();
-                       for (const std::string& name : names) {
-                           interface->addItem(text(name));
-                       }
+                       interface->addItems(texts(names));
                        if (!typed.isEmpty()) {
                            interface->setCurrentText(typed);
                        }

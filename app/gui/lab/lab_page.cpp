@@ -327,8 +327,7 @@ void LabPage::showAttachment(const Attachment& attachment) {
     if (!attachment.withoutFrames.empty()) {
         lines << tr("Left without frames: %1.").arg(namesOf(attachment.withoutFrames));
     }
-    std::ranges::transform(attachment.warnings, std::back_inserter(lines), text);
-    say(lines, attachment.runs, false);
+    say(lines + texts(attachment.warnings), attachment.runs, false);
 }
 
 void LabPage::refresh() {

@@ -24,12 +24,11 @@ QString rehearsalText(const std::vector<lab::Rehearsal>& rehearsals) {
     for (const lab::Rehearsal& each : rehearsals) {
         lines << text("# " + singleLine(each.run) + ", on " + singleLine(each.device) +
                       (each.changes.empty() ? ": no changes" : ""));
-        std::ranges::transform(each.changes, std::back_inserter(lines), text);
+        lines << texts(each.changes);
         if (!each.undo.empty()) {
             lines << LabResults::tr("# and afterwards");
         }
-        std::ranges::transform(each.undo, std::back_inserter(lines), text);
-        lines << QString();
+        lines << texts(each.undo) << QString();
     }
     return lines.join('\n');
 }
@@ -144,9 +143,7 @@ void LabResults::showOutcome(const lab::Outcome& outcome) {
     }
     const MarginAdvice advice = adviseMargin(outcome.all());
     if (advice.trials.size() > 1) {
-        QStringList words;
-        std::ranges::transform(advice.words, std::back_inserter(words), text);
-        advice_->setText(inWindowWords(words.join('\n')));
+        advice_->setText(inWindowWords(texts(advice.words).join('\n')));
         trials_->setTable(marginTable(advice));
         bringForward(margin_);
     }

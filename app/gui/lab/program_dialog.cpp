@@ -7,12 +7,12 @@
 #include "core/model/units.h"
 #include "core/workbench/workbench.h"
 
+#include "app/gui/lab/plan/field_edits.h"
 #include "core/model/text.h"
 #include <QCheckBox>
 #include <QComboBox>
 #include <QHBoxLayout>
 #include <QLineEdit>
-#include <QProcess>
 #include <QPushButton>
 
 namespace takt::gui {
@@ -82,12 +82,8 @@ public:
         set({"test", "filter"}, streams_->currentData().toString());
         set({"test", "trigger"}, trigger_->text());
         set({"test", "duration"}, duration_->text());
-        if (QStringList words = QProcess::splitCommand(program_->text()); !words.isEmpty()) {
-            for (QString& word : words) {
-                word = text(lab::tomlString(word.toStdString()));
-            }
-            toml = toml.with({"test", "program"}, "[" + words.join(", ").toStdString() + "]");
-        }
+        toml =
+            edited(toml, {}, fieldAt(toml, {}, "test.program").value(), program_->text().trimmed());
         toml = trace_->isChecked() ? lab::PlanText(toml.text() + "\n[trace]\n") : toml;
         try {
             lab::parsePlan(toml.text(), {});
@@ -126,9 +122,7 @@ private:
             job_.start([where = device()](
                            const Progress& progress) { return Workbench::survey(where, progress); },
                        [this, earlier](const lab::DeviceFacts& facts) {
-                           for (const std::string& name : facts.interfaces) {
-                               interfaces_->addItem(text(name));
-                           }
+                           interfaces_->addItems(texts(facts.interfaces));
                            interfaces_->setCurrentText(earlier);
                            interfaces_->setEnabled(true);
                            QMetaObject::invokeMethod(

@@ -30,12 +30,6 @@ constexpr std::size_t worstOfStream = 50;
 constexpr std::size_t mostSharing = 7;
 constexpr double cyclesAroundPlace = 2;
 
-QString joinedSentences(const std::vector<std::string>& sentences) {
-    QStringList all;
-    std::ranges::transform(sentences, std::back_inserter(all), text);
-    return all.join(' ');
-}
-
 struct ReadNetwork {
     std::vector<Series> series;
     WorstFrames worst;
@@ -290,7 +284,7 @@ void NetworkPage::describe() {
     rate_->setItemText(
         0, rate ? tr("%1, as scheduled").arg(text(formatBitRate(static_cast<double>(*rate))))
                 : tr("Rate unknown"));
-    overview_->setText(joinedSentences(sentences));
+    overview_->setText(texts(sentences).join(' '));
     warnings_->setMessages(ofGates ? textsOf(main.gates->notices) : overviewWarnings(run));
 }
 
@@ -408,7 +402,7 @@ void NetworkPage::explain() {
     // The gates' notes stand above the figure.
     const bool hasOwnNotes = drawn && figure_->request().kind != FigureKind::gates;
     explanation_->setText(ofPlace       ? surroundings_
-                          : hasOwnNotes ? joinedSentences(figure_->hiddenNotes())
+                          : hasOwnNotes ? texts(figure_->hiddenNotes()).join(' ')
                                         : QString());
     explanation_->setForegroundRole(ofPlace ? QPalette::WindowText : quietRole);
 }

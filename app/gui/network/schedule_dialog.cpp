@@ -30,8 +30,6 @@ constexpr std::array scheduleFields{
     ScheduleField{"offset", "&Offset",
                   "Added to the capture's times, such as 37s from UTC to TAI"}};
 
-void askAgain(QWidget* parent, const Run& run, const KeyValues& options, const QString& problem);
-
 void checkAndKeep(QWidget* parent, const Run& run, const KeyValues& options) {
     WindowContext& context = WindowContext::of(*parent);
     context.perform(
@@ -51,7 +49,7 @@ void checkAndKeep(QWidget* parent, const Run& run, const KeyValues& options) {
             } catch (const InputError& error) {
                 return [page, run, options, problem = QString::fromUtf8(error.what())] {
                     if (page) {
-                        askAgain(page, run, options, problem);
+                        askForSchedule(page, run, options, problem);
                     }
                 };
             }
@@ -68,7 +66,10 @@ QComboBox* clockBox(const QString& chosen) {
     return box;
 }
 
-void askAgain(QWidget* parent, const Run& run, const KeyValues& options, const QString& problem) {
+} // namespace
+
+void askForSchedule(QWidget* parent, const Run& run, const KeyValues& options,
+                    const QString& problem) {
     const auto given = [&](const char* key) {
         return options.contains(key) ? text(options.at(key)) : QString();
     };
@@ -100,12 +101,6 @@ void askAgain(QWidget* parent, const Run& run, const KeyValues& options, const Q
         gateOptionsOf(typed);
         checkAndKeep(parent, run, typed);
     });
-}
-
-} // namespace
-
-void askForSchedule(QWidget* parent, const Run& run, const KeyValues& options) {
-    askAgain(parent, run, options, {});
 }
 
 } // namespace takt::gui

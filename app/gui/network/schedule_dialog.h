@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/model/run.h"
+#include <QString>
 
 class QWidget;
 
@@ -8,6 +9,7 @@ namespace takt::gui {
 
 /// Asks for a capture's gate schedule, checks the frames against it, and keeps it with the run.
 /// It starts from `options`, and returns at once.
-void askForSchedule(QWidget* parent, const Run& run, const KeyValues& options);
+void askForSchedule(QWidget* parent, const Run& run, const KeyValues& options,
+                    const QString& problem = {});
 
 } // namespace takt::gui

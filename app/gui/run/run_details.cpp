@@ -89,8 +89,9 @@ RunDetails::RunDetails()
         view->selectWholeRows();
         view->setStatusTip(tr("A double click on a row shows its plots."));
         connect(view, &TableView::cellActivated, this, [this, view](int row) {
-            if (const auto index = wholeNumber(view->item(row, 0)->text().toStdString())) {
-                emit measurementWanted(static_cast<int>(*index));
+            if (const TableCell& index = view->table().rows.at(static_cast<std::size_t>(row))[0];
+                index.kind == TableCell::Kind::number) {
+                emit measurementWanted(static_cast<int>(index.value));
             }
         });
     }
@@ -282,9 +283,7 @@ void RunDetails::showFrames(const Picked& picked) {
     stages.header.at(0) += accounts.size() > 1 ? ": " + account.name : "";
     stages_->setTable(stages);
 
-    QStringList notes;
-    std::ranges::transform(fates.notes, std::back_inserter(notes), text);
-    std::ranges::transform(stages.notes, std::back_inserter(notes), text);
+    const QStringList notes = texts(fates.notes) + texts(stages.notes);
     notes_->setText(notes.join(' '));
     notes_->setVisible(!notes.isEmpty());
 }

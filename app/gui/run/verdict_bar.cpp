@@ -35,10 +35,7 @@ void VerdictBar::showRun(const Picked& picked) {
     result_ = verdict ? std::optional(verdict->result) : std::nullopt;
     word_->setText(verdict ? text(capitalised(std::string(resultKey(verdict->result))))
                            : tr("No verdict"));
-    QStringList reasons;
-    if (verdict) {
-        std::ranges::transform(verdict->reasons(), std::back_inserter(reasons), text);
-    }
+    QStringList reasons = verdict ? texts(verdict->reasons()) : QStringList();
     if (run.spikes) {
         reasons << text(censusWords(*run.spikes));
     }

@@ -116,8 +116,7 @@ void FigureView::draw(Figure figure) {
     // Its areas are about to be deleted, and a replot paints it at once.
     pointer_->setDrawn(nullptr, {});
     figure_ = std::move(figure);
-    const Theme theme{palette().color(QPalette::Base), palette().color(QPalette::Text)};
-    Drawn drawn = drawFigure(*plot_, *figure_, theme, size());
+    Drawn drawn = drawFigure(*plot_, *figure_, themeOf(palette()), size());
     const int rows = figure_->panelRows();
     // Named rows must not run into each other.
     const FigureAxis& y = figure_->panels.at(0).y;

@@ -1,5 +1,7 @@
 #include "app/gui/shared/plot_reading.h"
 
+#include "app/figures/network/network_figures.h"
+#include "app/figures/panels/plotted.h"
 #include "app/gui/shared/labels.h"
 #include "core/model/text.h"
 #include "core/model/units.h"
@@ -57,7 +59,7 @@ std::string cellAt(const Panel& panel, Point at) {
 /// In a network's lanes: the frame at the mouse if single ones show, and else the lane.
 std::string laneAt(const Panel& panel, Point at, double nsPerPixel, const Wire* timeline) {
     constexpr std::size_t mostToTellApart = 500;
-    constexpr double longestFrame = 9240;
+
     const double ns = panel.x.valueAt(at.x);
     const auto row =
         static_cast<int>(std::clamp<long>(std::lround(at.y), 0, std::ssize(panel.y.ticks) - 1));
@@ -69,7 +71,7 @@ std::string laneAt(const Panel& panel, Point at, double nsPerPixel, const Wire* 
     // A frame is drawn from its timestamp on, so the mouse may be well past that.
     const double near = 4 * nsPerPixel;
     const auto [first, end] =
-        timeline->placesOf({ns - near - longestFrame * panel.nsPerByte, ns + near});
+        timeline->placesOf({ns - near - longestFrameBytes * panel.nsPerByte, ns + near});
     for (const WireFrame& frame :
          timeline->framesAt(first, end - first <= mostToTellApart ? end : first)) {
         if (panel.laneRows[Wire::laneOf(frame.stream)] == row &&
@@ -125,8 +127,9 @@ PlotReadout readAt(const Panel& panel, const QCPAxisRect& area, QPointF mouse,
     }
     PlotReadout reading{pixelOf(nearest, area), area.rect(),
                         text(panel.x.describe(nearest.x) + ": " + panel.y.describe(nearest.y))};
-    const auto source = std::ranges::find(
-        series, own->run, [](const Series& each) { return each.picked.run.id.value_or(RunId{1}); });
+    const auto source = std::ranges::find(series, own->run, [&](const Series& each) {
+        return colourAmong(series, static_cast<std::size_t>(&each - series.data()));
+    });
     // A network's axis does not start where its samples do.
     if (along && wire == nullptr && panel.y.quantity == FigureAxis::Quantity::duration &&
         own->shape != Curve::Shape::heavyLine && source != series.end() && source->samples) {

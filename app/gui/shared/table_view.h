@@ -12,6 +12,7 @@ public:
     explicit TableView(const QString& accessibleName);
 
     void setTable(const Table& table);
+    const Table& table() const { return table_; }
     void markAlarming(int row, int column);
     void selectWholeRows();
     /// For a few rows of sentences.

@@ -10,7 +10,7 @@ WindowContext& WindowContext::of(const QObject& part) {
             return *context;
         }
     }
-    throw std::logic_error("A widget outside the window asked for its desk.");
+    throw std::logic_error("A widget outside the window asked for its context.");
 }
 
 void WindowContext::relabel(const std::vector<RunId>& ids, const Relabelling& change) {

@@ -55,7 +55,7 @@ void DeviceBox::showPopup() {
                 [this, where](const lab::DeviceFacts& facts) {
                     QStringList entries;
                     if (offer_ == Offer::interfaces) {
-                        std::ranges::transform(facts.interfaces, std::back_inserter(entries), text);
+                        entries = texts(facts.interfaces);
                     } else {
                         std::ranges::transform(facts.cpus, std::back_inserter(entries),
                                                [](int cpu) { return QString::number(cpu); });

@@ -30,8 +30,8 @@ lab::PlanText withDevice(lab::PlanText toml, const lab::DevicePlan& device,
         toml = value ? toml.with(key(name), lab::tomlString(*value)) : toml.without(key(name));
     }
     toml = device.root ? toml.with(key("root"), "true") : toml.without(key("root"));
-    for (const char* role : {"Sender", "Client", "Device"}) {
-        if (const auto field = fieldNamed(toml, {}, role);
+    for (const char* role : {"test.sender", "test.client", "test.device"}) {
+        if (const auto field = fieldAt(toml, {}, role);
             field && toml.keys({"devices"}).size() == 1) {
             toml = edited(toml, {}, *field, text(device.name));
         }

@@ -15,7 +15,7 @@ using lab::KeyPath;
 using lab::PlanText;
 using Control = lab::PlanKey::Control;
 
-constexpr std::array rootQdiscs{"mqprio", "taprio", "prio"};
+constexpr std::array rootQdiscs{"tuning.mqprio", "tuning.taprio", "tuning.prio"};
 
 QString quotedToml(const QString& value) {
     return text(lab::tomlString(value.toStdString()));
@@ -133,13 +133,13 @@ public:
             scope_.tuned.clear();
             value == "true" ? prepareLaunchTime() : removeEtf();
         } else if ((path == "tuning.ptp4l" || path == "tuning.phc2sys") &&
-                   valueOf("ptp4l: Role") == "slave" && value == "true") {
+                   valueOf("tuning.ptp4l.role") == "slave" && value == "true") {
             // It must not steer the clock that ptp4l does.
-            set("phc2sys: Steer", valueOf("ptp4l: Timestamps") == "software" ? "nic" : "system",
-                scope_);
-        } else if (std::ranges::count(rootQdiscs, field.name) > 0 && value == "true") {
+            set("tuning.phc2sys.steer",
+                valueOf("tuning.ptp4l.stamps") == "software" ? "nic" : "system", scope_);
+        } else if (std::ranges::count(rootQdiscs, path) > 0 && value == "true") {
             for (const char* other : rootQdiscs) {
-                if (other != field.name && valueOf(other) == "true") {
+                if (other != path && valueOf(other) == "true") {
                     set(other, "false", scope_);
                 }
             }
@@ -148,17 +148,20 @@ public:
     }
 
 private:
-    QString valueOf(const QString& name) const {
-        return fieldNamed(toml_, scope_, name).value_or(Field()).value;
+    QString valueOf(std::string_view path, std::optional<std::size_t> item = {}) const {
+        return valueAt(toml_, scope_, path, item);
     }
 
-    void set(const QString& name, const QString& value, const FormScope& scope) {
-        if (const std::optional<Field> field = fieldNamed(toml_, scope, name)) {
+    void set(std::string_view path, const QString& value, const FormScope& scope) {
+        if (const std::optional<Field> field = fieldAt(toml_, scope, path)) {
             write(*field, value, scope);
         }
     }
 
-    QString rootQdisc() const {
+    std::optional<Field> firstEtf() const { return fieldAt(toml_, scope_, "tuning.etf", 0); }
+
+    /// The path of its key, or empty.
+    std::string rootQdisc() const {
         const auto* found = std::ranges::find_if(
             rootQdiscs, [&](const char* each) { return valueOf(each) == "true"; });
         return found != rootQdiscs.end() ? *found : "";
@@ -183,8 +186,7 @@ private:
         } else {
             // A tick or a choice cannot be emptied, so choosing what holds anyway takes the key
             // out.
-            const QString below =
-                fieldNamed(toml_.without(paths.back()), scope, field.name).value_or(Field()).value;
+            const QString below = valueAt(toml_.without(paths.back()), scope, field.key->path);
             const bool chosen =
                 control == Control::flag || control == Control::word || control == Control::device;
             const bool needless =
@@ -196,13 +198,13 @@ private:
     void switchTable(const Field& field, const QString& value, const FormScope& scope) {
         KeyPath path = field.paths().back();
         toml_ = toml_.without(path);
-        if (fieldNamed(toml_, scope, field.name).value_or(Field()).value == value) {
+        if (valueAt(toml_, scope, field.key->path) == value) {
             return;
         }
         toml_ = toml_.with(path, value == "true" ? "{}" : "false");
         // An observed program has its trigger.
         const bool bare =
-            value != "true" || (path.back() == "trace" && valueOf("Kind") == "observe");
+            value != "true" || (path.back() == "trace" && valueOf("test.kind") == "observe");
         const PlanText start("table = " + (bare ? "{}" : field.key->usual));
         path.emplace_back();
         for (const std::string& key : start.keys({"table"})) {
@@ -213,7 +215,7 @@ private:
 
     std::string newItem(const lab::PlanKey& key) const {
         PlanText item("item = " + key.usual);
-        item = rootQdisc().isEmpty() ? item.without({"item", "class"}) : item;
+        item = rootQdisc().empty() ? item.without({"item", "class"}) : item;
         const std::string sender = senderOf(toml_, scope_);
         for (const char* where : {"on", "from"}) {
             if (!sender.empty() && std::ranges::count(lab::keysOf(key.path), where) > 0) {
@@ -224,67 +226,67 @@ private:
     }
 
     void suitKind(const std::string& kind, const std::string& sender) {
-        const bool hadLaunchTime = valueOf("Launch time") == "true";
+        const bool hadLaunchTime = valueOf("test.launch_time") == "true";
         for (const lab::PlanKey& key : lab::planKeys()) {
             if (key.table() == "test" && !suitsKind(key, kind)) {
                 toml_ = toml_.without({"test", std::string(key.name())});
             }
         }
         if (senderOf(toml_, scope_).empty()) {
-            for (const char* name : {"Device", "Sender", "Client"}) {
-                set(name, text(sender), scope_);
+            for (const char* role : {"test.device", "test.sender", "test.client"}) {
+                set(role, text(sender), scope_);
             }
         }
-        if (hadLaunchTime && valueOf("Launch time") != "true") {
+        if (hadLaunchTime && valueOf("test.launch_time") != "true") {
             removeEtf();
         }
     }
 
     /// Empty if etf is the root qdisc.
     std::optional<qsizetype> classOfEtf() const {
-        if (!valueOf("etf 1: Class").isEmpty()) {
-            return valueOf("etf 1: Class").toInt();
+        if (!valueOf("tuning.etf.class", 0).isEmpty()) {
+            return valueOf("tuning.etf.class", 0).toInt();
         }
-        const int queue = valueOf("etf 1: Queue").toInt();
-        const QStringList ranges = itemsOf(valueOf(rootQdisc() + ": Queues"));
+        const int queue = valueOf("tuning.etf.queue", 0).toInt();
+        const QStringList ranges = itemsOf(valueOf(rootQdisc() + ".queues"));
         for (qsizetype place = 0; place < ranges.size(); ++place) {
             const int first = ranges[place].section('@', 1).toInt();
             if (queue >= first && queue < first + ranges[place].section('@', 0, 0).toInt()) {
                 return place;
             }
         }
-        return rootQdisc().isEmpty() ? std::nullopt : std::optional(queue);
+        return rootQdisc().empty() ? std::nullopt : std::optional(queue);
     }
 
     /// All but etf goes to every configuration, so that they differ in nothing else.
     void prepareLaunchTime() {
         const FormScope everywhere{.stream = scope_.stream, .tuned = senderOf(toml_, scope_)};
-        const auto setWidely = [&](const QString& name, const QString& value) {
-            const bool own = fieldNamed(toml_, scope_, name).value_or(Field()).own;
-            set(name, value, own || scope_.stream ? scope_ : everywhere);
+        const auto setWidely = [&](std::string_view path, const QString& value) {
+            const bool own = fieldAt(toml_, scope_, path).value_or(Field()).own;
+            set(path, value, own || scope_.stream ? scope_ : everywhere);
         };
-        if (!fieldNamed(toml_, scope_, "etf 1")) {
-            if (rootQdisc().isEmpty()) {
-                setWidely("mqprio", "true");
+        if (!firstEtf()) {
+            if (rootQdisc().empty()) {
+                setWidely("tuning.mqprio", "true");
             }
-            set("etf", {}, scope_);
+            set("tuning.etf", {}, scope_);
         }
-        const QStringList map = itemsOf(valueOf(rootQdisc() + ": Map"));
+        const QStringList map = itemsOf(valueOf(rootQdisc() + ".map"));
         if (const auto wanted = classOfEtf();
             wanted && map.contains(QString::number(*wanted)) &&
-            map.value(valueOf("Priority").toInt(), map.back()).toInt() != *wanted) {
-            setWidely("Priority", QString::number(map.indexOf(QString::number(*wanted))));
+            map.value(valueOf("test.priority").toInt(), map.back()).toInt() != *wanted) {
+            setWidely("test.priority", QString::number(map.indexOf(QString::number(*wanted))));
         }
         // Or any busy task would make it miss its margin.
-        if (valueOf("FIFO priority").isEmpty()) {
-            setWidely("FIFO priority", "80");
+        if (valueOf("test.fifo").isEmpty()) {
+            setWidely("test.fifo", "80");
         }
     }
 
     /// It would drop every frame. With several streams, another may still need it.
     void removeEtf() {
-        while (namesOf(toml_, scope_, "streams").empty() && fieldNamed(toml_, scope_, "etf 1")) {
-            set("etf 1", {}, scope_);
+        while (namesOf(toml_, scope_, "streams").empty() && firstEtf()) {
+            write(*firstEtf(), {}, scope_);
         }
     }
 

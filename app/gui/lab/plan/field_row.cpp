@@ -184,7 +184,7 @@ void FieldRow::show(const Field& field, const QStringList& devices, bool inScope
     QPalette marked;
     if (!fault.isEmpty()) {
         const QPalette usual = QApplication::palette();
-        const bool dark = usual.color(QPalette::Base).lightness() < 128;
+        const bool dark = themeOf(usual).isDark();
         for (const QPalette::ColorRole role : {QPalette::Base, QPalette::Button}) {
             marked.setColor(role, QColor(dark ? 0x5C2624 : 0xFBD9D5));
         }

@@ -133,8 +133,7 @@ void PlanDiagram::paintArrow(QPainter& painter, const Arrow& arrow, double y) co
     const double to = middleOf(arrow.to) != from ? middleOf(arrow.to)
                                                  : from + (from < width() / 2.0 ? 150 : -150);
     const QColor colour =
-        arrow.isLoad ? quietColour(palette())
-                     : Theme{palette().base().color(), palette().text().color()}.colourOf(RunId{1});
+        arrow.isLoad ? quietColour(palette()) : themeOf(palette()).colourOf(RunId{1});
     painter.setPen(QPen(colour, 1.5, arrow.isLoad ? Qt::DashLine : Qt::SolidLine));
     painter.drawLine(QPointF(from, y), QPointF(to, y));
     painter.setPen(Qt::NoPen);

@@ -255,10 +255,17 @@ std::vector<Field> fieldsOf(const PlanText& toml, const FormScope& scope) {
     return FieldLister(toml, scope).all();
 }
 
-std::optional<Field> fieldNamed(const PlanText& toml, const FormScope& scope, const QString& name) {
+std::optional<Field> fieldAt(const PlanText& toml, const FormScope& scope, std::string_view path,
+                             std::optional<std::size_t> item) {
     const std::vector<Field> all = fieldsOf(toml, scope);
-    const auto found = std::ranges::find(all, name, &Field::name);
+    const auto found = std::ranges::find_if(
+        all, [&](const Field& each) { return each.key->path == path && each.item == item; });
     return found != all.end() ? std::optional(*found) : std::nullopt;
+}
+
+QString valueAt(const PlanText& toml, const FormScope& scope, std::string_view path,
+                std::optional<std::size_t> item) {
+    return fieldAt(toml, scope, path, item).value_or(Field()).value;
 }
 
 std::optional<std::pair<FormScope, Field>> findField(const PlanText& toml, const FormScope& shown,

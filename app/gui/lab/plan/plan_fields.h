@@ -41,8 +41,12 @@ struct Field {
 
 /// Those that apply to the kind of test, and whose tables are switched on.
 std::vector<Field> fieldsOf(const lab::PlanText& toml, const FormScope& scope);
-std::optional<Field> fieldNamed(const lab::PlanText& toml, const FormScope& scope,
-                                const QString& name);
+/// By the path of its key, such as "tuning.etf.delta". Empty if the form does not show it.
+std::optional<Field> fieldAt(const lab::PlanText& toml, const FormScope& scope,
+                             std::string_view path, std::optional<std::size_t> item = {});
+/// Empty without such a field.
+QString valueAt(const lab::PlanText& toml, const FormScope& scope, std::string_view path,
+                std::optional<std::size_t> item = {});
 /// The last of the paths that is written; or else the last.
 lab::KeyPath pathInForce(const lab::PlanText& toml, const std::vector<lab::KeyPath>& paths);
 /// The device that sends, or is observed. Empty if the test has none yet.

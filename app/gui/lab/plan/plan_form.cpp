@@ -232,33 +232,35 @@ const FieldRow& PlanForm::rowFor(const Field& field) {
             const std::optional<std::string> name = toml.value({"capture", "device"});
             return name ? toml.device(*name) : lab::deviceForHost("local");
         }
-        const std::string named =
-            path == "test.server_cpu"
-                ? fieldNamed(toml, own, "Server").value_or(Field()).value.toStdString()
-            : key->table() == "test" ? ""
-                                     : own.tuned;
+        const std::string named = path == "test.server_cpu"
+                                      ? valueAt(toml, own, "test.server").toStdString()
+                                  : key->table() == "test" ? ""
+                                                           : own.tuned;
         return toml.device(named.empty() ? senderOf(toml, own) : lab::namesIn(named).at(0));
     };
     return rows_
         .try_emplace(
             field.name, field, parts_[field.key->part].body,
-            [this, name = field.name](const QString& value) { write(name, value); }, device)
+            [this, field](const QString& value) { write(field, value); }, device)
         .first->second;
 }
 
-void PlanForm::write(const QString& name, const QString& value) {
+void PlanForm::write(const Field& shown, const QString& value) {
+    const std::string_view path = shown.key->path;
     const lab::PlanText* toml = document_.toml();
     try {
-        if (const auto field = toml != nullptr ? fieldNamed(*toml, scope(), name) : std::nullopt) {
+        if (const auto field =
+                toml != nullptr ? fieldAt(*toml, scope(), path, shown.item) : std::nullopt) {
             document_.edit(edited(*toml, scope(), *field, value));
         }
     } catch (const InputError&) {
-        askQuestion(
-            this,
-            tr("The form cannot change %1 as it is written. Change it in the text.").arg(name), {});
+        askQuestion(this,
+                    tr("The form cannot change %1 as it is written. Change it in the text.")
+                        .arg(shown.name),
+                    {});
     }
     // What that has set up should not pass unseen.
-    if (name == "Launch time") {
+    if (path == "test.launch_time") {
         parts_[PartId::queues].open(true);
     }
     // Also if nothing changed, so that the control shows what is in force.
@@ -269,7 +271,7 @@ void PlanForm::showPickers(const lab::PlanText& toml) {
     configurations_->setNames(toml.keys({"configurations"}));
     loads_->setNames(namesOf(toml, {configurations_->chosen()}, "loads"));
     streams_->setNames(namesOf(toml, scope(), "streams"));
-    streams_->setVisible(fieldNamed(toml, scope(), "Kind").value_or(Field()).value != "observe");
+    streams_->setVisible(valueAt(toml, scope(), "test.kind") != "observe");
     noLoad_->setVisible(!loads_->chosen());
 
     const QVariant before = tuned_->currentData();
@@ -338,8 +340,7 @@ void PlanForm::refresh() {
     }
     showPickers(*toml);
     diagram_->show(document_, scope());
-    QStringList devices;
-    std::ranges::transform(toml->keys({"devices"}), std::back_inserter(devices), text);
+    const QStringList devices = texts(toml->keys({"devices"}));
     const lab::KeyError* error = document_.lacksDevices() ? nullptr : document_.keyError();
     std::map<PartId, QStringList> names;
     for (const Field& field : fieldsOf(*toml, scope())) {

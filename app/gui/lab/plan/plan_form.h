@@ -43,7 +43,8 @@ private:
     FormScope scope() const;
     std::optional<std::pair<FormScope, Field>> errorField() const;
     const FieldRow& rowFor(const Field& field);
-    void write(const QString& name, const QString& value);
+    /// To that field in the scope that is now chosen.
+    void write(const Field& shown, const QString& value);
     void showPickers(const lab::PlanText& toml);
     void arrange(Part& part, const QStringList& names);
     void openPartsInUse();
