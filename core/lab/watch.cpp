@@ -20,6 +20,7 @@ namespace {
 
 constexpr std::chrono::milliseconds liveInterval(500);
 constexpr std::chrono::seconds saveInterval(1);
+constexpr std::chrono::seconds longestCatchingUp(2);
 constexpr const char* givenPeriodKey = "period_ns";
 
 /// The interface's frames until the watch ends.
@@ -59,7 +60,10 @@ public:
 
     bool next(Frame& frame) override {
         try {
-            while (!isOver()) {
+            while (!hasEnough()) {
+                if (!endedAt_ && isOver()) {
+                    endedAt_ = Clock::now();
+                }
                 if (Clock::now() >= nextSave_) {
                     save();
                 }
@@ -74,9 +78,11 @@ public:
                     return true;
                 }
                 emptyAt_ = asked;
+                if (endedAt_) {
+                    break;
+                }
                 interface_.wait();
             }
-
         } catch (const SystemError& error) {
             failure_ = error.what();
         }
@@ -119,9 +125,15 @@ private:
     }
 
     bool isOver() const {
-        return progress_.stopRequested() || (options_.frames && matched_ >= *options_.frames) ||
+        return progress_.stopRequested() ||
                (options_.duration &&
                 Clock::now() - start_ >= std::chrono::nanoseconds(*options_.duration));
+    }
+
+    /// Frames that wait in the kernel at the end are still read, but a flood never lets up.
+    bool hasEnough() const {
+        return (options_.frames && matched_ >= *options_.frames) ||
+               (endedAt_ && Clock::now() - *endedAt_ >= longestCatchingUp);
     }
 
     void keep(const Frame& frame) {
@@ -186,6 +198,7 @@ private:
     Clock::time_point lastFrame_ = start_;
     /// When no frame was last found waiting.
     Clock::time_point emptyAt_ = start_;
+    std::optional<Clock::time_point> endedAt_;
 };
 
 } // namespace

@@ -145,10 +145,13 @@ static bool run_loop(struct observer* observer, const struct observe_config* con
     clock_step_watch();
     int64_t now_ns = nanos_now(CLOCK_REALTIME);
     observer->end_ns = config->duration_ns > 0 ? now_ns + config->duration_ns : INT64_MAX;
-    for (int64_t next_write_ns = 0; !stop_requested() && now_ns <= observer->end_ns;) {
+    bool stopped = false;
+    for (int64_t next_write_ns = 0; !stopped && now_ns <= observer->end_ns;) {
         if (poll(&input, 1, LOOK_MS) > 0) {
             take_orders(observer);
         }
+        /* Before the last look, so that no frame from before the stop is left behind. */
+        stopped = stop_requested();
         /* Before the frames, whose times the step would spoil. */
         if (clock_step_ns() != 0) {
             break;

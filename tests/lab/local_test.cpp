@@ -192,6 +192,18 @@ TEST_CASE_METHOD(LocalLab, "watching an interface measures its streams, and stor
     CHECK(run({"watch", "eth9"}).status == 2);
 }
 
+TEST_CASE_METHOD(LocalLab, "a watch that has fallen behind keeps the frames from before its end") {
+    SKIP_UNLESS(enterPrivateNetwork(), noPrivateNetwork);
+    Background takt = start({"watch", "lo", "--filter", "udp dst port 7788", "--period", "1ms"});
+    awaitWords(takt, "Watching lo");
+    takt.signal(SIGSTOP);
+    runSend({"--udp", "127.0.0.1:7788", "--count", "200"});
+    takt.signal(SIGINT);
+    takt.signal(SIGCONT);
+    takt.finish();
+    CHECK(json({"show", "1"})["measurements"][0]["frames"] == 200);
+}
+
 TEST_CASE_METHOD(LocalLab, "a device with another CPU gets the probe that was built for it") {
     SKIP_UNLESS(enterPrivateNetwork(), noPrivateNetwork);
     const auto [machine, kind] =
