@@ -30,7 +30,9 @@ void explainMarks(Figure& figure, const FigureRequest& request) {
             rings += curve.extremes.size();
         }
     }
-    if (rings > 0 && (request.isAgainstTime() || request.isDistribution())) {
+    if (rings == 0) {
+        figure.markNotes.clear();
+    } else if (request.isAgainstTime() || request.isDistribution()) {
         figure.markNotes.emplace_back(request.isDistribution()
                                           ? "A ring marks the highest sample."
                                           : "Rings mark the lowest and the highest sample.");
@@ -83,11 +85,17 @@ void countFromOneStart(std::span<Series> series, const Progress& progress) {
         if (each.samples->start != start) {
             Samples moved =
                 slice(*each.samples, Along::time, wholeSpan(*each.samples, Along::time), progress);
-            moved.start = start;
+            const Nanos later = std::exchange(moved.start, start) - start;
             moved.coarser.reset();
             each.samples = std::make_shared<Samples>(std::move(moved));
             // Their times count from the stream's own start.
-            each.derived.emplace(Measurement(each.measurement())).summary.patterns.reset();
+            Summary& summary = each.derived.emplace(Measurement(each.measurement())).summary;
+            for (Pattern& pattern :
+                 summary.patterns ? std::span(*summary.patterns) : std::span<Pattern>()) {
+                pattern.first += later;
+                pattern.last += later;
+            }
+            summary.warmUp = summary.warmUp ? std::optional(*summary.warmUp + later) : std::nullopt;
         }
     }
 }
@@ -102,7 +110,9 @@ Figure figureOfThreads(const Series& all, const FigureRequest& request, const Pr
     std::vector<Curve>& curves = figure.panels[0].curves;
     for (std::size_t index = 0; index < curves.size() && curves.size() == all.threads.size();
          ++index) {
-        curves[index].label = all.threads[index].measurement().name;
+        const std::string& thread = all.threads[index].measurement().name;
+        const std::optional<std::string> cpu = all.picked.run.settings.value(thread, "cpu");
+        curves[index].label = cpu ? fmt::format("CPU {}: {}", *cpu, thread) : thread;
     }
     return figure;
 }

@@ -57,7 +57,7 @@ std::string flood(const std::string& frame, std::size_t place, std::uint64_t eac
 
 struct Limits : Takt {
     Finished capped(std::vector<std::string> words, std::size_t mebibytes = 300) const {
-#ifdef __SANITIZE_ADDRESS__
+#if defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__)
         return runProgram(programPath("takt"), words, 4 * usualLimit);
 #endif
         words.insert(words.begin(), {"--cpu=20", "--data=" + std::to_string(mebibytes * mebibyte),

@@ -254,6 +254,10 @@ TEST_CASE_METHOD(Pair, "cyclictest has a curve for each thread, and a long run i
     }
     json({"import", file("slow", pcapFile(slow))});
     CHECK_THAT(plot({"4", "--kind", "time"}), contains("Time (h)"));
+    json({"import", file("pinned", R"({"num_threads": 2, "thread": {
+        "0": {"histogram": {"6": 1}, "cycles": 1, "min": 6, "max": 6, "avg": 6, "cpu": 3},
+        "1": {"histogram": {"9": 1}, "cycles": 1, "min": 9, "max": 9, "avg": 9, "cpu": -1}}})")});
+    CHECK_THAT(plot({"5"}), contains(">CPU 3: Thread 0<") && contains(">Thread 1<"));
 }
 
 TEST_CASE_METHOD(Pair, "a table takes a unit that suits its values, but in CSV") {

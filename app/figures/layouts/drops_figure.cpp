@@ -53,9 +53,14 @@ Figure makeDropsFigure(std::span<const Run> runs) {
         throw InputError(
             "None of these runs sent through etf under a plan, so there are no drops to draw.");
     }
-    return {{dropsPanel(advice, "Margin", &MarginTrial::margin, "delta", &MarginTrial::delta),
-             dropsPanel(advice, "Delta", &MarginTrial::delta, "margin", &MarginTrial::margin)},
-            advice.words};
+    Figure figure{
+        {dropsPanel(advice, "Margin", &MarginTrial::margin, "delta", &MarginTrial::delta),
+         dropsPanel(advice, "Delta", &MarginTrial::delta, "margin", &MarginTrial::margin)},
+        advice.words};
+    if (advice.safe) {
+        figure.markNotes.emplace_back("A ring marks the margin and delta that are advised.");
+    }
+    return figure;
 }
 
 } // namespace takt

@@ -83,8 +83,12 @@ Figure figureOfGrid(std::span<const Series> series, std::span<const Picked> runs
     figure.panels = columnPanels(columns, request, progress);
     noteOwnScales(figure.panels, figure.notes);
     noteLeftOut(figure, leftOut);
-    // As few rows as fit, evenly filled.
-    figure.across = std::max(1, request.across);
+    // As few rows as fit, evenly filled. Three are made narrower before they leave a gap.
+    constexpr double leastMmPerPointForThree = 18;
+    const bool squeezed =
+        figure.panels.size() == 3 && request.across == 2 &&
+        request.style.widthMm >= leastMmPerPointForThree * request.style.textPoints;
+    figure.across = squeezed ? 3 : std::max(1, request.across);
     const int rows = figure.panelRows();
     figure.across = (static_cast<int>(figure.panels.size()) + rows - 1) / rows;
     for (std::size_t row = 0; row < grid.rows.size(); ++row) {

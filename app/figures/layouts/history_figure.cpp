@@ -116,7 +116,8 @@ Curve rateCurve(std::span<const std::span<const TimeWindow>> stretches,
 
 Figure historyFigure(const History& history, int columns) {
     const std::vector<std::span<const TimeWindow>> stretches = stretchesOf(history, columns);
-    Figure figure{{maximaPanel(history, stretches, columns)}};
+    Figure figure{.panels = {maximaPanel(history, stretches, columns)},
+                  .markNotes = {"A ring marks the maximum of maxima."}};
     Panel traffic{.x = figure.panels[0].x, .y = {.label = "Frames (1/s)"}};
     traffic.x.deadlines.clear();
     for (const auto& [label, rate] : {std::pair("Real-time traffic", &TimeWindow::ownRate),

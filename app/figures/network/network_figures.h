@@ -15,6 +15,9 @@ Figure cycleFigure(std::span<const Series> all, const FigureRequest& request,
 Figure gatesFigure(std::span<const Series> all, const FigureRequest& request,
                    const Progress& progress);
 
+/// A jumbo frame, on the wire.
+inline constexpr double longestFrameBytes = 9240;
+
 /// How many lanes that request could show, but for the last one of all other traffic.
 std::size_t laneCountOf(const Wire& wire, const FigureRequest& request);
 /// What a panel needs for so many lanes, in pixels.

@@ -127,8 +127,7 @@ Panel samplesPanel(const Timeline& timeline, std::span<const Series> all,
         Span extent = noSpan;
         for (auto* points : {&curve.points, &curve.extremes}) {
             for (Point& point : *points) {
-                point = {timeline.axis.place(own.x.valueAt(point.x) + shift),
-                         own.y.valueAt(point.y)};
+                point = {own.x.valueAt(point.x) + shift, own.y.valueAt(point.y)};
                 extent = std::isnan(point.y) ? extent : widened(extent, point.y);
             }
         }
@@ -141,11 +140,7 @@ Panel samplesPanel(const Timeline& timeline, std::span<const Series> all,
                           timeline.request.scale == Scale::logarithmic ? Scale::logarithmic
                                                                        : Scale::linear,
                           timeline.request.yRange);
-    for (Curve& curve : panel.curves) {
-        for (auto* points : {&curve.points, &curve.extremes}) {
-            std::ranges::for_each(*points, [&](Point& point) { point.y = panel.y.place(point.y); });
-        }
-    }
+    placeCurves(panel);
     panel.sideLabel =
         std::exchange(panel.y.label, {}) + (all.size() == 1 ? "\n" + plotted[0].label : "");
     if (panel.y.ticks.empty()) {
@@ -259,9 +254,9 @@ Panel lanesPanel(const Timeline& timeline, Figure& figure) {
     const LaneRows rows(timeline.wire, timeline.request);
     Panel panel = rows.emptyPanel();
     panel.x = timeline.axis;
-    constexpr double jumboBits = 8 * 9240;
+
     const std::optional<std::int64_t> rate = timeline.request.linkRate;
-    const double longestNs = rate ? jumboBits * 1e9 / static_cast<double>(*rate) : 0;
+    const double longestNs = rate ? longestFrameBytes * nsPerByteAt(*rate) : 0;
     if (const auto [first, end] =
             timeline.wire.placesOf({timeline.span.from - longestNs, timeline.span.to});
         end - first <= mostSingleFrames) {

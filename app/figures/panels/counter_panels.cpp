@@ -62,11 +62,7 @@ std::vector<Panel> counterPanels(const Plotted& plotted, const FigureRequest& re
             }
         }
         Panel panel{own.size() == 1 ? own[0].label : "", x, axisOf(kind, values), std::move(own)};
-        for (Curve& curve : panel.curves) {
-            for (Point& point : curve.points) {
-                point = {x.place(point.x), panel.y.place(point.y)};
-            }
-        }
+        placeCurves(panel);
         panels.back().x.label.clear();
         panels.push_back(std::move(panel));
     }

@@ -134,9 +134,10 @@ std::vector<Panel> foldedPanels(const Plotted& plotted, const FigureRequest& req
                     .curves = {{plotted.label, plotted.colour}}};
         for (const FoldColumn& column : folded) {
             for (const double ns : {column.*low, column.*high}) {
-                panel.curves[0].points.push_back({panel.x.place(column.atNs), panel.y.place(ns)});
+                panel.curves[0].points.push_back({column.atNs, ns});
             }
         }
+        placeCurves(panel);
         return panel;
     };
     const Span span =

@@ -104,6 +104,16 @@ Span spanOf(std::span<const Plotted> plotted, const FigureRequest& request) {
     return request.span.value_or(all);
 }
 
+void placeCurves(Panel& panel) {
+    for (Curve& curve : panel.curves) {
+        for (auto* points : {&curve.points, &curve.extremes}) {
+            for (Point& point : *points) {
+                point = {panel.x.place(point.x), panel.y.place(point.y)};
+            }
+        }
+    }
+}
+
 Panel panelAlong(std::span<const Plotted> plotted, const FigureRequest& request) {
     const Measurement& first = plotted.front().measurement();
     Panel panel{.title = plotted.size() == 1 ? plotted[0].label : "",

@@ -36,6 +36,8 @@ std::vector<Deadline> deadlinesOf(std::span<const Plotted> plotted, const Figure
 
 /// The stretch that is asked for, or else one that holds them all.
 Span spanOf(std::span<const Plotted> plotted, const FigureRequest& request);
+/// Its curves are in ns, frames or counts until this puts them on its axes.
+void placeCurves(Panel& panel);
 /// With its axis along the run, and any warm-up marked.
 Panel panelAlong(std::span<const Plotted> plotted, const FigureRequest& request);
 

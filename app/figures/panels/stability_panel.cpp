@@ -35,11 +35,7 @@ Panel stabilityPanel(std::span<const Plotted> plotted, const FigureRequest& requ
     panel.y = samplesAxis("MTIE and TDEV", {&values, 1}, 0.08,
                           request.scale == Scale::linear ? Scale::linear : Scale::logarithmic,
                           request.yRange);
-    for (Curve& curve : panel.curves) {
-        for (Point& point : curve.points) {
-            point = {panel.x.place(point.x), panel.y.place(point.y)};
-        }
-    }
+    placeCurves(panel);
     return panel;
 }
 

@@ -35,11 +35,7 @@ Panel stagesPanel(const Plotted& plotted, const FigureRequest& request) {
     }
     panel.x = samplesAxis("Time since it was due", {&all, 1}, 0.02, Scale::linear, request.xRange);
     panel.curves = {std::move(own), std::move(usual)};
-    for (Curve& curve : panel.curves) {
-        for (Point& point : curve.points) {
-            point.x = panel.x.place(point.x);
-        }
-    }
+    placeCurves(panel);
     return panel;
 }
 

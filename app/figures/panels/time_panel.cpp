@@ -82,13 +82,7 @@ Panel timePanel(std::span<const Plotted> plotted, const FigureRequest& request,
     const std::vector<Deadline> deadlines = deadlinesOf(plotted, request, extents);
     panel.y = samplesAxis(quantityOf(plotted), extents, 0.08, request.scale, request.yRange);
     panel.y.deadlines = deadlines;
-    for (Curve& curve : panel.curves) {
-        for (auto* points : {&curve.points, &curve.extremes}) {
-            for (Point& point : *points) {
-                point = {panel.x.place(point.x), panel.y.place(point.y)};
-            }
-        }
-    }
+    placeCurves(panel);
     if (plotted.size() == 1 && request.along == Along::time && request.marks) {
         addMarks(panel, plotted[0], request);
     }

@@ -57,7 +57,13 @@ std::optional<RunData> readCyclictestJson(const TextFile& file, const ImportOpti
         CyclictestThreads threads(unit);
         threads.takeCommandLine(document.value("cmdline:", ""));
         for (const auto& thread : document.at("thread").items()) {
-            takeThread(thread.value(), unit, threads.at(wholeNumber(thread.key()).value_or(-1)));
+            ToolResult& result = threads.at(wholeNumber(thread.key()).value_or(-1));
+            takeThread(thread.value(), unit, result);
+            // It is -1 for a thread that was not pinned.
+            if (const auto cpu = wholeIn(thread.value().value("cpu", nlohmann::json(-1)));
+                cpu >= 0) {
+                data.run.settings.set(result.name, "cpu", std::to_string(cpu));
+            }
         }
         threads.addTo(data, "", options);
         return data;
