@@ -142,3 +142,11 @@ TEST_CASE("latencies may be ticks too, and a fraction of one is refused") {
     CHECK_THROWS_WITH(imported("time_s,rtt\n1,2500\n2,5000.5\n", options),
                       contains("whole number of ticks"));
 }
+
+TEST_CASE("a summary of ptp4l's that is cut inside its maximum is not measured") {
+    const Run run = imported("ptp4l[1.000]: rms 3 max 8 freq -12 +/- 4\n"
+                             "ptp4l[2.000]: rms 3 max 9 freq -12 +/- 4\n"
+                             "ptp4l[3.000]: rms 9000 max 1");
+    CHECK(run.state == RunState::partial);
+    CHECK(first(run).statistics.count == 2);
+}

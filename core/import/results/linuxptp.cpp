@@ -320,7 +320,8 @@ std::optional<RunData> readLinuxptp(const TextFile& file, const ImportOptions& o
         // The daemons end every line, so one without its end may lack digits.
         const bool unended = line.data() == file.unendedLine().data();
         cut = found && unended && std::ranges::count(found->words, "freq") == 0 &&
-              std::ranges::count(found->words, "offset") > 0;
+              (std::ranges::count(found->words, "offset") > 0 ||
+               std::ranges::count(found->words, "rms") > 0);
         if (found && !cut) {
             log.add(*found);
         }
