@@ -4,6 +4,7 @@
 #include "capture/decode/packet.h"
 #include "core/import/capture_import.h"
 #include "core/import/csv/csv_columns.h"
+#include "core/import/csv/logic_edges.h"
 #include "core/import/recording_import.h"
 #include "core/import/results/formats.h"
 #include "core/import/results/results.h"
@@ -105,6 +106,9 @@ Preview previewCsv(const CsvTable& table, const ImportOptions& options) {
     std::ranges::copy(table.sample() | std::views::take(rowsShown),
                       std::back_inserter(preview.rows));
     try {
+        if (const std::optional<RunData> edges = readLogicEdges(table, options)) {
+            return previewRun(edges->run);
+        }
         const CsvColumns columns = chooseColumns(table, options);
         const auto describe = [&](const CsvColumn& column, std::string_view role) {
             preview.notes.push_back(fmt::format(

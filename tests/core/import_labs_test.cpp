@@ -1,5 +1,6 @@
 // Generated output of rtla, RTC-Testbench, a logic analyser and Wireshark, and pairs of logs.
 #include "core/import/delay.h"
+#include "core/import/preview.h"
 #include "core/model/units.h"
 #include "tests/core/imported_text.h"
 
@@ -149,4 +150,14 @@ TEST_CASE("a summary of ptp4l's that is cut inside its maximum is not measured")
                              "ptp4l[3.000]: rms 9000 max 1");
     CHECK(run.state == RunState::partial);
     CHECK(first(run).statistics.count == 2);
+}
+
+TEST_CASE("a logic analyser's export is previewed as it is imported") {
+    const std::string rows =
+        linesFor(1, 40, [](auto n) { return fmt::format("0.{:03},{}", n, n % 2); });
+    const TempDir folder;
+    writeFile(folder / "timed", "Time [s],Pin\n" + rows);
+    CHECK(previewFile(folder / "timed", {}).rows.size() == 2);
+    writeFile(folder / "unitless", "Time,Pin\n" + rows);
+    CHECK_THAT(previewFile(folder / "unitless", {}).problem.value_or(""), contains("--time-unit"));
 }
