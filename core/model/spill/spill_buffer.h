@@ -50,9 +50,6 @@ public:
         return {scratch.data(), count};
     }
 
-    /// It keeps its room, to be filled again.
-    void rewind() { spilled_ = used_ = 0; }
-
 private:
     struct Free {
         void operator()(std::uint8_t* bytes) const { std::free(bytes); }

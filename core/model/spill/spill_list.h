@@ -117,9 +117,6 @@ public:
         *this = std::move(changed);
     }
 
-    /// It keeps its room, to be filled again.
-    void rewind() { bytes_.rewind(); }
-
 private:
     SpillBuffer bytes_;
 };
