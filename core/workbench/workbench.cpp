@@ -1,7 +1,7 @@
 #include "core/workbench/workbench.h"
 
 #include "core/import/delay.h"
-#include "core/import/recording_import.h"
+#include "core/import/import_file.h"
 #include "core/model/units.h"
 #include "core/store/workspace.h"
 #include "core/workbench/example.h"

@@ -1,4 +1,3 @@
-#include "core/import/recording_import.h"
 #include "core/import/results/cyclictest_threads.h"
 #include "core/import/results/formats.h"
 #include "core/model/text.h"

@@ -1,5 +1,4 @@
 #include "capture/bytes.h"
-#include "core/import/recording_import.h"
 #include "core/import/results/formats.h"
 #include "core/model/spill/spill_sort.h"
 #include "core/model/text.h"

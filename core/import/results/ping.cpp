@@ -1,5 +1,4 @@
 #include "core/analysis/samples/recent_numbers.h"
-#include "core/import/recording_import.h"
 #include "core/import/results/formats.h"
 #include "core/import/results/ping_lines.h"
 #include "core/model/text.h"

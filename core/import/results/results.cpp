@@ -1,6 +1,5 @@
 #include "core/import/results/results.h"
 
-#include "core/import/recording_import.h"
 #include "core/import/results/formats.h"
 #include "core/model/text.h"
 
