@@ -115,10 +115,14 @@ const MetricTraits& mainTraitsOf(const Run& run) {
                                              : run.measurements[0].metric);
 }
 
+bool speaksForRun(const Measurement& measurement, const Run& run) {
+    return measurement.role == Role::cyclic || measurement.role == run.measurements[0].role;
+}
+
 Notices wholeRunNotices(const Run& run) {
     std::vector<const Measurement*> cyclic;
     for (const Measurement& each : run.measurements) {
-        if (each.role == Role::cyclic || each.role == run.measurements[0].role) {
+        if (speaksForRun(each, run)) {
             cyclic.push_back(&each);
         }
     }

@@ -138,6 +138,9 @@ const MetricTraits& mainTraitsOf(const Run& run);
 /// Most frames first.
 std::vector<OtherStream> otherStreams(const RunData& data);
 
+/// What it shows concerns the run as a whole: it is cyclic, or has the main measurement's role.
+bool speaksForRun(const Measurement& measurement, const Run& run);
+
 /// What concerns the run as a whole: that its cyclic streams stop, and then its own notices.
 Notices wholeRunNotices(const Run& run);
 /// Those, and then each measurement's under its name.

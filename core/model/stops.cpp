@@ -83,8 +83,7 @@ Notices noticesAbout(const Picked& picked) {
         const Measurement& own = picked.measurement();
         std::ranges::copy_if(
             own.allNotices(), std::back_inserter(notices), [&](const Notice& each) {
-                return each.code != notice_codes::stoppedEarly ||
-                       (own.role != Role::cyclic && own.role != picked.run.measurements[0].role);
+                return each.code != notice_codes::stoppedEarly || !speaksForRun(own, picked.run);
             });
     }
     return notices;

@@ -339,8 +339,7 @@ Table laneTable(const Run& run, const Network& network, std::span<const std::siz
 std::vector<std::string> overviewWarnings(const Run& run) {
     std::vector<std::string> warnings = textsOf(run.notices);
     const auto matters = [&](const Measurement& each, const Notice& notice) {
-        return notice.isDoubt() && (each.role == Role::cyclic ||
-                                    each.role == run.measurements[0].role || each.isDerived());
+        return notice.isDoubt() && (speaksForRun(each, run) || each.isDerived());
     };
     std::ranges::move(textsOf(measurementNotices(run, matters)), std::back_inserter(warnings));
     return warnings;
