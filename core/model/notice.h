@@ -38,6 +38,8 @@ inline constexpr std::string_view stoppedEarly = "stopped_early";
 inline constexpr std::string_view lockLost = "lock_lost";
 /// With it, nothing says that a cycle held.
 inline constexpr std::string_view slicedProtocol = "sliced_protocol";
+/// With it, a watch's stored tracks are not replaced.
+inline constexpr std::string_view damaged = "damaged";
 } // namespace notice_codes
 
 } // namespace takt

@@ -21,7 +21,7 @@ void readOrDoubt(Run& run, std::string_view what, Read read) {
     const auto warn = [&](std::string_view reason) {
         run.readInPart = true;
         run.notices.push_back(doubt(
-            "damaged",
+            notice_codes::damaged,
             fmt::format("Cannot read {} of this run, which is damaged or was written by a newer "
                         "Taktlab: {}{} The run is left as it is stored. Import its source again, "
                         "or use the Taktlab that wrote it.",

@@ -31,7 +31,7 @@ Tracks Workbench::soundTracks(Run& run, const Progress& progress) const {
     if (sound.warning.empty()) {
         return tracks;
     }
-    worsen(run, RunState::partial, "damaged", sound.warning);
+    worsen(run, RunState::partial, notice_codes::damaged, sound.warning);
     tellOfDamage(sound.warning);
     return std::move(sound.tracks);
 }

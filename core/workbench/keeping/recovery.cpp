@@ -50,7 +50,7 @@ void keepIfPossible(Workspace& workspace, RunData& data) {
 void finishStoredWatch(Workspace& workspace, RunData& data, const Progress& progress) {
     Run& run = data.run;
     // Or the chunks that could not be read would go with the drafts.
-    run.readInPart |= std::ranges::count(run.notices, "damaged", &Notice::code) > 0;
+    run.readInPart |= std::ranges::count(run.notices, notice_codes::damaged, &Notice::code) > 0;
     lab::finishWatch(data, progress);
     try {
         workspace.replaceTracks(data);
@@ -78,7 +78,7 @@ Run analysed(Workspace& workspace, const Run& run, const Progress& progress) {
     Salvage sound = salvage(run, data.tracks, progress.part(0, 0.2));
     if (!sound.warning.empty()) {
         data.tracks = std::move(sound.tracks);
-        worsen(data.run, RunState::partial, "damaged", sound.warning);
+        worsen(data.run, RunState::partial, notice_codes::damaged, sound.warning);
     }
     if (run.provenance.observing || lab::hasDrafts(data.tracks)) {
         finishStoredWatch(workspace, data, progress.part(0.2, 1));
