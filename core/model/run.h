@@ -155,7 +155,7 @@ std::vector<std::string> allWarnings(const Run& run);
 std::string runLabel(const Run& run);
 /// The same under another name.
 std::string runLabel(const Run& run, const std::string& name);
-/// One of `stamp_sources`. Unknown for a capture file that was imported by itself.
+/// One of `timestamp_sources`. Unknown for a capture file that was imported by itself.
 std::optional<std::string> timestampSourceOf(const Run& run);
 /// Its frames are known to have been timestamped by a computer, and not by a tap.
 bool hasComputerTimestamps(const Run& run);

@@ -93,7 +93,7 @@ struct Provenance {
     enum class Source { frames, recording, results };
 
     Source source = Source::frames;
-    /// One of `stamp_sources`, and the same in words.
+    /// One of `timestamp_sources`, and the same in words.
     std::optional<std::string> timestampSource;
     std::optional<std::string> timestampedBy;
     /// The imported file's size and CRC.

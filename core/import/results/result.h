@@ -35,7 +35,7 @@ void addResult(RunData& data, ToolResult result, const ImportOptions& options,
 void addFrames(RunData& data, const std::string& name, SpillList<ToolResult::Row> frames,
                const ImportOptions& options, StreamInfo stream = {});
 
-/// `stamps` follows "Timestamp source".
+/// `timestamps` follows "Timestamp source".
 RunData resultsRun(const std::string& format, const std::string& timestamps);
 
 } // namespace takt

@@ -176,7 +176,7 @@ struct ProbeStream {
 struct Observer {
     /// Such as "Captured on listener".
     std::string name;
-    /// One of `stamp_sources`.
+    /// One of `timestamp_sources`.
     std::string timestamps;
     /// It keeps the sender's time, give or take the seconds between TAI and UTC.
     bool synchronised = false;
