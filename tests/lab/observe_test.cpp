@@ -174,3 +174,12 @@ TEST_CASE_METHOD(Observer,
     CHECK(whole.size() >= 8);
     CHECK(streamsOf(replay(records)) == whole);
 }
+
+TEST_CASE_METHOD(Observer, "the doctor's report leaves out the arguments of the program") {
+    SKIP_UNLESS(enterPrivateNetwork(), noPrivateNetwork);
+    run({"doctor", observing("program = ['true', '--password', 'hunter2']\n"), "--report",
+         path("report.txt")});
+    const std::string report = readFile(path("report.txt"));
+    CHECK_THAT(report, contains("program = "));
+    CHECK_THAT(report, !contains("hunter2"));
+}

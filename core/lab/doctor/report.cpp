@@ -1,6 +1,7 @@
 #include "core/lab/doctor/report.h"
 
 #include "core/lab/device/process.h"
+#include "core/lab/plan/plan_keys.h"
 #include "core/lab/plan/toml_layout.h"
 #include "core/model/text.h"
 #include "core/model/units.h"
@@ -18,7 +19,7 @@ void hideCommands(toml::node& node) {
     if (toml::array* list = node.as_array()) {
         std::ranges::for_each(*list, hideCommands);
     } else if (toml::table* table = node.as_table()) {
-        for (const char* key : {"run", "undo", "check", "reboot", "restore_qdisc"}) {
+        for (const std::string_view key : commandKeys) {
             if (table->contains(key) && !(*table)[key].is_table()) {
                 table->insert_or_assign(key, "left out");
             }

@@ -1,9 +1,11 @@
 // Every key that a plan can have. The reader, the form and the manual's test all go by this.
 #pragma once
 
+#include <array>
 #include <optional>
 #include <span>
 #include <string>
+#include <string_view>
 #include <vector>
 
 namespace takt::lab {
@@ -88,6 +90,10 @@ struct PlanKey {
     std::string_view table() const;
     std::string_view name() const;
 };
+
+/// Their values are the user's own commands, which may hold a secret.
+inline constexpr std::array<std::string_view, 6> commandKeys{"program", "run",           "undo",
+                                                             "check",   "restore_qdisc", "reboot"};
 
 /// In the form's order.
 std::span<const PlanKey> planKeys();

@@ -1,6 +1,7 @@
 #include "core/lab/plan/section.h"
 
 #include "core/lab/device/command.h"
+#include "core/lab/plan/plan_keys.h"
 #include "core/model/error.h"
 #include "core/model/private_text.h"
 #include "core/model/units.h"
@@ -349,8 +350,6 @@ bool Section::merges(std::string_view key) const {
 std::string Section::canonical(std::string_view key) const {
     const std::vector<const toml::node*> all = items(key);
     std::ostringstream text;
-    constexpr std::array<std::string_view, 6> commandKeys{"program", "run",           "undo",
-                                                          "check",   "restore_qdisc", "reboot"};
     for (const toml::node* item : all) {
         if (item->is_string() && std::ranges::count(commandKeys, key) > 0) {
             text << commandRecord(item->as_string()->get()) << ',';
