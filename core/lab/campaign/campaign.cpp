@@ -10,6 +10,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <memory>
 #include <random>
 
 namespace takt::lab {
@@ -47,7 +48,7 @@ private:
         if (cells.empty()) {
             return;
         }
-        bench_.emplace(plan_, false, programs_, listener_, progress_);
+        connect();
         if (plan_.capture && plan_.capture->tapFile) {
             awaitTap();
         }
@@ -135,15 +136,20 @@ private:
         for (const WrongKernel& each : wrong) {
             awaitKernel(plan_.device(each.device), each, programs_, listener_, progress_);
         }
-        bench_.emplace(plan_, false, programs_, listener_, progress_);
+        connect();
         tried_.clear();
+    }
+
+    void connect() {
+        // First, as a device has only one guard at a time.
+        bench_.reset();
+        bench_ = std::make_unique<Bench>(plan_, false, programs_, listener_, progress_);
     }
 
     bool reconnect() {
         try {
             if (!bench_ || !bench_->reachable()) {
-                bench_.reset();
-                bench_.emplace(plan_, false, programs_, listener_, progress_);
+                connect();
             }
             return true;
         } catch (const SystemError& error) {
@@ -157,7 +163,7 @@ private:
     const std::filesystem::path& programs_;
     const Listener& listener_;
     const Progress& progress_;
-    std::optional<Bench> bench_;
+    std::unique_ptr<Bench> bench_;
     Outcome outcome_;
     std::string lastRequest_;
     /// Kernels that could not be had, which later cells do not wait for again.
