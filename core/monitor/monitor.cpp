@@ -9,7 +9,9 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
 #include <cmath>
+#include <ctime>
 #include <thread>
 
 namespace takt {
@@ -19,6 +21,15 @@ namespace {
 constexpr Nanos grace = 60 * nanosPerSecond;
 constexpr Nanos firstPause = 15 * nanosPerSecond;
 constexpr Nanos longestPause = 600 * nanosPerSecond;
+
+/// "2026-12-25 19:10:00 CET", as a schedule's times of day are local.
+std::string formatLocalDate(Nanos time) {
+    const std::time_t seconds = time / nanosPerSecond;
+    std::tm fields{};
+    localtime_r(&seconds, &fields);
+    std::array<char, 64> text{};
+    return {text.data(), std::strftime(text.data(), text.size(), "%F %T %Z", &fields)};
+}
 
 class Monitor {
 public:
@@ -211,7 +222,7 @@ void keepSchedule(const WorkspaceAccess& access, const lab::Plan& plan, const Mo
         if (until > began && !progress.stopRequested()) {
             listener.step(fmt::format("{} at {}",
                                       unfinished ? "Trying again" : "The next round is due",
-                                      formatDate(until)));
+                                      formatLocalDate(until)));
         }
         // If the clock is set back, what is due must be worked out again.
         while (!progress.stopRequested() && clock.now() < until && clock.now() >= began) {

@@ -228,3 +228,15 @@ TEST_CASE_METHOD(LocalLab,
     CHECK_THAT(readFile(path("c.svg")),
                contains("softirqs") && contains("real-time") && contains("NIC"));
 }
+
+TEST_CASE_METHOD(Watched, "a monitor tells of its next round in local time") {
+    setenv("TZ", "CET-1", 1);
+    tzset();
+    std::stop_source stop;
+    std::string said;
+    workbench.monitor(
+        planWith("at = ['19:10']"), {[this] { return now; }, [&](Nanos) { stop.request_stop(); }},
+        {.onStep = [&](const std::string& step) { said = step; }}, [](const lab::Outcome&) {},
+        Progress(stop.get_token()));
+    CHECK(said == "The next round is due at 2026-12-25 19:10:00 CET");
+}
