@@ -4,7 +4,7 @@
 
 namespace takt::lab {
 
-/// Sets `recent` and `samples` from the latest frames of the run's first stream.
+/// Sets `recent` and `samples` from the latest frames of each of the run's streams.
 void measureRecent(const RunData& data, Live& live);
 
 } // namespace takt::lab

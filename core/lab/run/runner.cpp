@@ -1,18 +1,17 @@
 #include "core/lab/run/runner.h"
 
 #include "core/import/recording_import.h"
-#include "core/lab/campaign/agenda.h"
+#include "core/lab/doctor/doctor.h"
 #include "core/lab/load/load.h"
 #include "core/lab/run/counters.h"
 #include "core/lab/run/observation.h"
 #include "core/lab/run/probe_traffic.h"
 #include "core/lab/run/review.h"
 #include "core/measure/counters.h"
+#include "core/measure/setup_comparison.h"
 
 #include <fmt/format.h>
 
-#include "core/lab/doctor/doctor.h"
-#include "core/measure/setup_comparison.h"
 #include <algorithm>
 #include <utility>
 
