@@ -102,8 +102,10 @@ TEST_CASE_METHOD(LongRun, "a device that is reset ends its run as partial, and c
     while (lastBoot() == earlierBoot) {
         // QEMU 10 can abort in a reset. To the workbench, off and on again is the same.
         if (kill(std::stoi(readFile(guest / "pid")), 0) != 0) {
-            REQUIRE(runProgram(sourceDir() / "tests/lab/guest/start",
-                               {guest, programPath("takt-probe")}, 3 * usualLimit)
+            REQUIRE(runProgram(
+                        sourceDir() / "tests/lab/guest/start",
+                        {guest, programPath("takt-probe"), binaryDir() / "tests/lab/control-loop"},
+                        3 * usualLimit)
                         .status == 0);
             break;
         }
