@@ -16,7 +16,10 @@ TEST_CASE_METHOD(SshLab, "a spike's timeline names the task of higher priority t
        R"(printf '%s\n' '#!/bin/sh' 'read -r up idle < /proc/uptime; end=$((${up%.*} + 2))' \
             'while [ "${up%.*}" -lt $end ]; do read -r up idle < /proc/uptime; done' > /tmp/hog
         chmod +x /tmp/hog; taskset -c 1 chrt -f 90 /tmp/hog; rm /tmp/hog)");
-    const auto isHogs = [](const Json& spike) { return spike["culprits"].at(0)["name"] == "hog"; };
+    // A busy host adds spikes of its own, which may have no culprit.
+    const auto isHogs = [](const Json& spike) {
+        return !spike["culprits"].empty() && spike["culprits"][0]["name"] == "hog";
+    };
     waitUntil([&] { return std::ranges::any_of(json({"show", "1"})["spikes"], isHogs); });
     takt->signal(SIGINT);
     CHECK(takt->finish().status == 0);
