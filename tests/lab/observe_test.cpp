@@ -33,6 +33,14 @@ struct Observer : LocalLab {
         makeVethPair();
         Background takt = start({"run", observing("filter = 'not ip6'", "v0")});
         awaitWords(takt, "Running");
+        // The probe is told to start after the first save, and only the next has a count of frames.
+        waitUntil([&] {
+            if (!std::filesystem::exists(workspace())) {
+                return false;
+            }
+            const Json runs = json({"list"})["runs"];
+            return !runs.empty() && runs[0]["frames"].is_number();
+        });
         const int fd = socket(AF_PACKET, SOCK_RAW, 0);
         const auto began = std::chrono::steady_clock::now() + std::chrono::milliseconds(500);
         for (const Record& each : records) {
