@@ -6,6 +6,7 @@
 //   control-loop spin                     spins for a minute
 //   control-loop upload ADDRESS           sends bursts
 #include <arpa/inet.h>
+#include <errno.h>
 #include <poll.h>
 #include <signal.h>
 #include <stdbool.h>
@@ -94,7 +95,9 @@ static void run(int fd, int64_t cycles, int64_t period_ns, const char* fault) {
         if (is_faulty(cycle)) {
             misbehave(fault);
         }
-        send(fd, &message, sizeof message, 0);
+        // With no responder, a late "port unreachable" for the last frame refuses this one.
+        while (send(fd, &message, sizeof message, 0) < 0 && errno == ECONNREFUSED) {
+        }
         struct pollfd reply = {fd, POLLIN, 0};
         ppoll(&reply, 1, &(struct timespec){0, PERIOD_NS * 8 / 10}, NULL);
         while (recv(fd, &message, sizeof message, MSG_DONTWAIT) > 0) {
