@@ -12,12 +12,10 @@ struct Rescue : FaultLab {
         return start({"run", tunedPlan("kind = 'periodic'\nreceiver = 'here'\ncount = 3000")});
     }
 
-    /// Once the run has been saved with some samples.
+    /// Returns between two saves, once the run has been saved with some samples.
     void awaitSave() const {
-        waitUntil([&] {
-            return query(workspace(), "SELECT count(*) FROM runs WHERE id = 2 AND frames > 0") ==
-                   "1|";
-        });
+        awaitSaved(2, 1);
+        waitUntil([&] { return !fs::exists(workspace() + "-wal"); });
     }
 
     static std::string rescueFileIn(const std::string& errors) {
@@ -90,8 +88,6 @@ TEST_CASE_METHOD(Rescue, "a run whose workspace is moved, deleted or replaced is
     awaitSave();
     const std::string fate = GENERATE("moved", "deleted", "replaced", "overwritten", "ruined");
     CAPTURE(fate);
-    // Between two saves.
-    waitUntil([&] { return !fs::exists(workspace() + "-wal"); });
     if (fate == "moved") {
         fs::rename(workspace(), path("moved"));
     } else if (fate == "deleted") {
@@ -121,7 +117,6 @@ TEST_CASE_METHOD(Rescue, "a watch goes on into a workspace that was away, and wa
     const Receiver sink = Receiver::udp();
     BackgroundSend sender({"--udp", sink.address(), "--count", "3000"});
     awaitSave();
-    waitUntil([&] { return !fs::exists(workspace() + "-wal"); });
     fs::rename(workspace(), path("away"));
     awaitWords(takt, "Saving is blocked");
     CHECK_THAT(runProgram(programPath("takt"), {"list", "--workspace", path("away")}).out,
@@ -130,11 +125,13 @@ TEST_CASE_METHOD(Rescue, "a watch goes on into a workspace that was away, and wa
     awaitWords(takt, "Saving works again");
     CHECK(json({"show", "2"})["state"] == "running");
     sender.exitStatus();
+    // A watch that is stopped does not read the frames that still wait for it.
+    awaitSaved(2, 3000);
     takt.signal(SIGINT);
     CHECK(takt.finish().status == 0);
     const Json whole = json({"show", "2"});
     CHECK(whole["state"] == "complete");
-    CHECK(whole["measurements"][0]["frames"] > 2500);
+    CHECK(whole["measurements"][0]["frames"] == 3000);
     CHECK(whole["measurements"][0]["lost"] == 0);
     checkWorkspace();
 }

@@ -96,7 +96,7 @@ TEST_CASE_METHOD(FaultLab, "a copy of a workspace in use has its runs under thei
     json({"delete", "2"});
     Background takt =
         start({"run", tunedPlan("kind = 'periodic'\nreceiver = 'here'\ncount = 5000")});
-    waitUntil([] { return framesOnLoopback() > 2200; });
+    awaitSaved(4, 500);
     const Takt copy;
     CHECK_THAT(run({"export", "--all", "-o", copy.workspace()}).err, contains("still being made"));
     CHECK(takt.finish().status == 0);

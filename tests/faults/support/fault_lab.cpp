@@ -122,6 +122,12 @@ void FaultLab::standIn(const std::string& program, const std::string& script) co
     setenv("PATH", (path("bin") + ":" + (rest != nullptr ? rest : "")).c_str(), 1);
 }
 
+void FaultLab::awaitSaved(int id, int frames) const {
+    const std::string sql = "SELECT frames >= " + std::to_string(frames) +
+                            " FROM runs WHERE id = " + std::to_string(id);
+    waitUntil([&] { return query(workspace(), sql) == "1|"; });
+}
+
 std::int64_t FaultLab::framesOnLoopback() {
     const std::string all = readFile("/proc/self/net/dev");
     std::istringstream counts(all.substr(all.find("lo:") + 3));

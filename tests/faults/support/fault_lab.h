@@ -50,6 +50,8 @@ public:
     /// Moves the workspace's folder to a small disk of its own.
     void mountSmallDisk();
 
+    /// Waits until the run has been saved with at least so many frames.
+    void awaitSaved(int id, int frames) const;
     /// As the kernel counts them, since the test began.
     static std::int64_t framesOnLoopback();
     /// The process of this device whose command line has these words. Throws if there is none.
