@@ -1,6 +1,6 @@
 // What the tools print when something went wrong, written here in their formats.
 #include "tests/core/imported_text.h"
-#include "tests/support/captures.h"
+#include "tests/support/isochron_log.h"
 
 #include <sstream>
 
@@ -58,24 +58,12 @@ struct Isochron {
     std::int64_t hardwareReceived = 40;
 
     std::string log() const {
-        const auto word = [](std::int64_t value, int bytes = 8) {
-            return bytesOf(static_cast<std::uint64_t>(value), bytes);
-        };
-        std::string sends;
-        std::string receives;
+        std::vector<IsochronFrame> frames;
         for (std::int64_t id = 1; id <= 40; ++id) {
-            const std::int64_t due = today + id * millisecond;
-            sends += word(id, 4) + word(0, 4) + word(due) + word(due - 390'000) + word(due + 8) +
-                     word(due - 9000) + word(due - 20'000);
-            receives += id > received
-                            ? std::string(32, '\0')
-                            : word(id, 4) + word(0, 4) + word(due + 9000) +
-                                  word(id <= hardwareReceived ? due + 1208 : 0) + word(due + 5000);
+            frames.push_back(
+                {.received = id <= received, .receivedInHardware = id <= hardwareReceived});
         }
-        return "ISOCHRON" + word(4, 4) + word(planned, 4) + word(64, 2) + word(10, 2) + word(0, 4) +
-               word(today) + word(400'000) + word(0) + word(millisecond) + word(0) + word(96) +
-               word(96 + std::ssize(sends)) + word(std::ssize(sends), 4) +
-               word(std::ssize(receives), 4) + word(0) + sends + receives;
+        return isochronLog(frames, planned);
     }
 };
 
@@ -237,7 +225,7 @@ TEST_CASE("isochron's loss does not depend on its timestamps") {
     CHECK(first(nothing).lost == 40);
     const Run software = imported(Isochron{.received = 30, .hardwareReceived = 0}.log());
     CHECK(first(software).lost == 10);
-    CHECK(first(software).statistics.max == 14'000);
+    CHECK(first(software).statistics.max == 9000 + 1208 + 5000);
     CHECK(doubtsOf(software).empty());
     CHECK(doubtsOf(imported(Isochron{.hardwareReceived = 35}.log())) == "untimed_frames");
     CHECK(imported(Isochron{.planned = 90}.log()).state == RunState::partial);

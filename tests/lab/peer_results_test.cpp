@@ -3,10 +3,10 @@
 #include "tests/probes/support/probe.h"
 #include "tests/support/captures.h"
 #include "tests/support/catch.h"
+#include "tests/support/isochron_log.h"
 #include "tests/support/takt.h"
 
 #include <regex>
-
 #include <sstream>
 
 using namespace takt::test;
@@ -121,26 +121,12 @@ TEST_CASE_METHOD(Peers, "irtt's gzipped JSON gives the whole trip and each way")
 
 TEST_CASE_METHOD(Peers, "a generated isochron.dat reads as isochron's own report reads it") {
     // Its receiver needs a NIC with a clock, so it cannot make one here.
-    const auto word = [](std::int64_t value, int bytes = 8) {
-        return bytesOf(static_cast<std::uint64_t>(value), bytes);
-    };
-    std::string sends;
-    std::string receives;
+    std::vector<IsochronFrame> frames;
     for (std::int64_t id = 1; id <= 50; ++id) {
-        const std::int64_t due = today + id * millisecond;
-        const std::int64_t left = due + id % 7 * 8;
-        const std::int64_t came = left + 1200 + id * id;
-        sends += word(id, 4) + word(0, 4) + word(due) + word(due - 390'000) + word(left) +
-                 word(due - 9000) + word(due - 20'000);
-        receives +=
-            id == 9 ? std::string(32, '\0')
-                    : word(id, 4) + word(0, 4) + word(came + 9000) + word(came) + word(came + 5000);
+        const std::int64_t left = id % 7 * 8;
+        frames.push_back({.leftNs = left, .cameNs = left + 1200 + id * id, .received = id != 9});
     }
-    const std::string log = file(
-        "i.dat", "ISOCHRON" + word(4, 4) + word(50, 4) + word(64, 2) + word(10, 2) + word(0, 4) +
-                     word(today) + word(400'000) + word(0) + word(millisecond) + word(0) +
-                     word(96) + word(96 + std::ssize(sends)) + word(std::ssize(sends), 4) +
-                     word(std::ssize(receives), 4) + word(0) + sends + receives);
+    const std::string log = file("i.dat", isochronLog(frames, 50));
     const std::string report =
         runProgram("isochron", {"report", "--input-file", log, "--summary"}).out;
     CHECK(measured(log)["stats_ns"]["max"] == figureIn(report, R"(Path delay: min \d+ max (\d+))"));
