@@ -1,37 +1,20 @@
 // DDS's wire protocol. A message is a list of submessages. Each writer's samples are a stream, and
 // the messages without a sample are one more.
 #include "capture/protocols/follower.h"
+#include "capture/protocols/rtps_submessages.h"
 
 #include <fmt/ranges.h>
 
 namespace takt::rtps {
 namespace {
 
-constexpr std::uint32_t headerBytes = 20;
 constexpr std::uint32_t prefixInHeader = 8;
-constexpr std::size_t prefixBytes = 12;
-constexpr std::uint8_t padKind = 0x01;
-constexpr std::uint8_t timestampKind = 0x09;
 constexpr std::uint8_t sourceKind = 0x0C;
-constexpr std::uint8_t dataKind = 0x15;
 constexpr std::uint8_t fragmentKind = 0x16;
-constexpr std::size_t writerAt = 12;
-
-std::endian orderOf(Bytes submessage) {
-    return (submessage[1] & 1) != 0 ? std::endian::little : std::endian::big;
-}
 
 /// As far as we read a sample or a fragment of one; 0 for the other kinds.
 std::size_t headBytesOf(std::uint8_t kind) {
-    return kind == dataKind ? 24 : kind == fragmentKind ? 36 : 0;
-}
-
-/// The message's end after the last.
-std::size_t submessageAfter(Bytes message, std::size_t at) {
-    const std::size_t length = load<std::uint16_t>(message, at + 2, orderOf(message.subspan(at)));
-    // No length means the rest of the message, but for the two kinds that can be empty.
-    return length == 0 && message[at] != padKind && message[at] != timestampKind ? message.size()
-                                                                                 : at + 4 + length;
+    return kind == dataKind ? dataHeadBytes : kind == fragmentKind ? 36 : 0;
 }
 
 /// A writer sends a sample once for each reader, and may put those copies in one message.
@@ -45,7 +28,8 @@ bool repeats(Bytes sample, Bytes before) {
 /// prefix is.
 [[gnu::noinline]] void seekSample(Bytes message, std::size_t from, Bytes before, Reading& reading) {
     reading.nextAt = 0;
-    for (std::size_t at = from; at + 24 <= message.size(); at = submessageAfter(message, at)) {
+    for (std::size_t at = from; at + dataHeadBytes <= message.size();
+         at = submessageAfter(message, at)) {
         const std::size_t headBytes = headBytesOf(message[at]);
         if (message[at] == sourceKind) {
             reading.context = static_cast<std::uint32_t>(at + 12);
@@ -70,8 +54,7 @@ std::int64_t fragmentOf(Bytes submessage) {
     const Bytes message = packet.payload;
     reading.at = reading.nextAt;
     const Bytes sample = message.subspan(reading.at);
-    reading.identity =
-        hashOf(sample.subspan(writerAt, 4), hashOf(message.subspan(reading.context, prefixBytes)));
+    reading.identity = writerIdentity(message.subspan(reading.context), sample.subspan(writerAt));
     const std::uint64_t high = load<std::uint32_t>(sample, 16, orderOf(sample));
     reading.sequence = usableTime(high << 32 | load<std::uint32_t>(sample, 20, orderOf(sample)));
     reading.extra = sample[0] == fragmentKind ? fragmentOf(sample) : missing;

@@ -1,5 +1,6 @@
 // DDS's discovery announces each writer with its topic, as a list of parameters.
 #include "capture/protocols/follower.h"
+#include "capture/protocols/rtps_submessages.h"
 #include "core/model/text.h"
 
 #include <map>
@@ -35,14 +36,13 @@ Bytes forEachParameter(Bytes list, std::endian order, Visit visit) {
 
 /// Empty unless the submessage announces a writer.
 Bytes announcementIn(Bytes sample) {
-    constexpr std::uint8_t data = 0x15;
     constexpr std::uint8_t hasInlineQos = 0x02;
     constexpr std::uint8_t hasData = 0x04;
-    if (sample[0] != data || (sample[1] & hasData) == 0 ||
-        loadBig<std::uint32_t>(sample, 12) != publicationsWriter) {
+    if (sample[0] != rtps::dataKind || (sample[1] & hasData) == 0 ||
+        loadBig<std::uint32_t>(sample, rtps::writerAt) != publicationsWriter) {
         return {};
     }
-    const std::endian order = (sample[1] & 1) != 0 ? std::endian::little : std::endian::big;
+    const std::endian order = rtps::orderOf(sample);
     const Bytes rest = sample.subspan(std::min<std::size_t>(
         std::size_t{8} + load<std::uint16_t>(sample, 6, order), sample.size()));
     return (sample[1] & hasInlineQos) != 0
@@ -74,16 +74,10 @@ public:
         if (packet.moreFragments) {
             return;
         }
-        constexpr std::size_t headerBytes = 20;
-        constexpr std::size_t sampleHeadBytes = 24;
         const std::vector<std::uint8_t> whole = std::exchange(pieces_, {});
-        for (std::size_t at = headerBytes; at + sampleHeadBytes <= whole.size();) {
-            const Bytes submessage = Bytes(whole).subspan(at);
-            take(announcementIn(submessage));
-            at +=
-                std::size_t{4} + load<std::uint16_t>(submessage, 2,
-                                                     (submessage[1] & 1) != 0 ? std::endian::little
-                                                                              : std::endian::big);
+        for (std::size_t at = rtps::headerBytes; at + rtps::dataHeadBytes <= whole.size();
+             at = rtps::submessageAfter(whole, at)) {
+            take(announcementIn(Bytes(whole).subspan(at)));
         }
     }
 
@@ -104,7 +98,7 @@ private:
             payload.subspan(4), payload[1] == 3 ? std::endian::little : std::endian::big,
             [&](std::uint16_t id, Bytes value) {
                 if (id == endpointGuid && value.size() >= 16) {
-                    writer = hashOf(value.subspan(12, 4), hashOf(value.first(12)));
+                    writer = rtps::writerIdentity(value, value.subspan(rtps::prefixBytes));
                 } else if (id == topicName && value.size() > 4) {
                     const Bytes text = value.subspan(4, std::min(value.size() - 4, longestTopic));
                     topic.assign(text.begin(), std::ranges::find(text, 0));
