@@ -26,21 +26,30 @@ constexpr std::array<std::string_view, 16> types{"Sync",
                                                  "",
                                                  ""};
 
+PtpMessage::Type typeOf(Bytes message) {
+    return static_cast<PtpMessage::Type>(message[0] & 0xF);
+}
+
+bool isAnswer(PtpMessage::Type type) {
+    using enum PtpMessage::Type;
+    return type == peerResponse || type == peerFollowUp || type == delayResponse;
+}
+
 /// An answer repeats its request's number, so each requester's are a stream.
 Bytes requesterOf(Bytes message) {
-    const bool answers = types.at(message[0] & 0xFU).find("Resp") != std::string_view::npos;
-    return answers && message.size() >= requesterAt + portIdentityBytes
+    return isAnswer(typeOf(message)) && message.size() >= requesterAt + portIdentityBytes
                ? message.subspan(requesterAt, portIdentityBytes)
                : Bytes();
 }
 
 /// In Delay_Resp the field is a bound for requests that are sent at random.
 std::int64_t logPeriodOf(Bytes message) {
+    using enum PtpMessage::Type;
     constexpr std::int64_t farthest = 24;
-    const std::string_view type = types.at(message[0] & 0xFU);
+    const PtpMessage::Type type = typeOf(message);
     const std::int64_t logPeriod = message[33] < 0x80 ? message[33] : message[33] - 0x100;
     const bool declares =
-        type == "Sync" || type == "Follow_Up" || type == "Announce" || type == "Pdelay_Req";
+        type == sync || type == followUp || type == announce || type == peerRequest;
     return declares && std::abs(logPeriod) <= farthest ? logPeriod : missing;
 }
 
@@ -88,9 +97,10 @@ public:
         using enum PtpMessage::Type;
         constexpr std::size_t grandmasterAt = 53;
         const Bytes bytes = found.packet.payload;
-        const auto type = static_cast<PtpMessage::Type>(bytes[0] & 0xF);
-        const bool answers = type == peerResponse || type == peerFollowUp || type == delayResponse;
-        const std::size_t otherAt = type == announce ? grandmasterAt : answers ? requesterAt : 0;
+        const PtpMessage::Type type = typeOf(bytes);
+        const std::size_t otherAt = type == announce ? grandmasterAt
+                                    : isAnswer(type) ? requesterAt
+                                                     : 0;
         if (type > announce || found.frame.time == missing ||
             bytes.size() < std::max(requesterAt, otherAt + portIdentityBytes)) {
             return;
