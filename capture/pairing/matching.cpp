@@ -192,7 +192,7 @@ private:
         for (const SeenFrame each : first_.frames) {
             trial.add(static_cast<std::int64_t>(each.number));
         }
-        return trial.usualStep(true).has_value();
+        return trial.usualStep().has_value();
     }
 
     std::optional<Nanos> timeToComeRound() const {

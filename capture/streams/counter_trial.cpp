@@ -87,7 +87,7 @@ bool CounterTrial::rises() const {
     return isAlive() && forward_ >= 2 * convincingRun && backward_ * 10 <= forward_;
 }
 
-std::optional<std::int64_t> CounterTrial::usualStep(bool isKnown) const {
+std::optional<std::int64_t> CounterTrial::usualStep() const {
     std::int64_t commonest = 0;
     for (const Distance& each : distances_) {
         commonest = std::max(commonest, each.count);
@@ -107,10 +107,6 @@ std::optional<std::int64_t> CounterTrial::usualStep(bool isKnown) const {
             common / each.length <= convincingRun) {
             step = std::min(step, each.length);
         }
-    }
-    // The middle bytes of a timestamp also move evenly, but in strides no counter would take.
-    if (!isKnown && modulus_ && step > *modulus_ / 2 / maxStepsInAMove) {
-        return std::nullopt;
     }
     std::int64_t wholeSteps = 0;
     for (const Distance& each : distances_) {

@@ -17,10 +17,10 @@ public:
     void add(std::int64_t value);
     std::int64_t values() const { return repeats_ + forward_ + backward_ + 1; }
 
-    /// Empty unless the field behaved like a counter with some step. A field that `isKnown` to be
-    /// one may take any stride.
-    std::optional<std::int64_t> usualStep(bool isKnown = false) const;
-    /// Whether it mostly moved by a few of the protocol's own steps.
+    /// Empty unless the field behaved like a counter with some step.
+    std::optional<std::int64_t> usualStep() const;
+    /// Whether it mostly moved by a few of the protocol's own steps. A field that `isKnown` to be
+    /// a counter need not make any short move.
     bool keepsOwnStep(bool isKnown = false) const;
     /// Whether it hardly ever went back, however far it moved. Noise does not do that.
     bool rises() const;

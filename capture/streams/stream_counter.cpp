@@ -42,7 +42,7 @@ std::optional<Counter> withOwnStep(const TrackReader& track, const Counter& own)
         return own;
     }
     // As from a sender that writes its count in the wrong byte order.
-    if (const auto stride = trial->usualStep(true)) {
+    if (const auto stride = trial->usualStep()) {
         return Counter{own.modulus, *stride};
     }
     return trial->rises() ? std::optional(own) : std::nullopt;
@@ -51,7 +51,7 @@ std::optional<Counter> withOwnStep(const TrackReader& track, const Counter& own)
 std::optional<Counter> withLearntStep(const TrackReader& track,
                                       std::optional<std::int64_t> modulus) {
     const std::optional<CounterTrial> trial = trialOf(track, {modulus});
-    const std::optional<std::int64_t> step = trial ? trial->usualStep(true) : std::nullopt;
+    const std::optional<std::int64_t> step = trial ? trial->usualStep() : std::nullopt;
     if (!step ||
         (!trial->movesOnlyByMultiplesOf(*step) && followsTheClock(track, {modulus, *step}))) {
         return std::nullopt;
@@ -83,7 +83,7 @@ std::optional<Counter> ofSamples(const Stream& stream, std::optional<std::int64_
         return std::nullopt;
     }
     const std::int64_t step =
-        stream.samplesPerFrame ? *stream.samplesPerFrame : trial->usualStep(true).value_or(1);
+        stream.samplesPerFrame ? *stream.samplesPerFrame : trial->usualStep().value_or(1);
     return withOwnStep(track, {wrapOfSampleCount(track, step, values.max), step});
 }
 
@@ -105,7 +105,7 @@ void settleMessages(Stream& stream, std::optional<std::int64_t> modulus) {
     }
     stream.skipsOnTime = skipsOnTime(*stream.track, {modulus});
     // Only one even stride can also be loss, such as that of every other frame.
-    if (stream.skipsOnTime && trialOf(*stream.track, {modulus})->usualStep(true).value_or(1) == 1) {
+    if (stream.skipsOnTime && trialOf(*stream.track, {modulus})->usualStep().value_or(1) == 1) {
         stream.counter.reset();
     }
 }
