@@ -1,6 +1,5 @@
 #include "capture/pairing/seen_frame_log.h"
 
-#include "capture/decode/frame_reader.h"
 #include "capture/protocols/services.h"
 #include "capture/streams/stream_collector.h"
 
@@ -122,11 +121,7 @@ void SeenFrameLog::add(int file, const Frame& ethernetFrame) {
     }
 
     const Packet packet = dissect(ethernetFrame);
-    FlowKey key{.addresses = packet.addresses,
-                .port = ethernetFrame.port,
-                .tapPort = ethernetFrame.tapPort,
-                .direction = ethernetFrame.direction,
-                .tapTimestamped = isHardware(ethernetFrame.timestamp)};
+    FlowKey key = flowKeyOf(ethernetFrame, packet);
     // A bridge may add or remove an R-TAG, so its number is no mark.
     Packet untagged = packet;
     untagged.redundancy = Redundancy::none;

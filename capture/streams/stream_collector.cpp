@@ -51,6 +51,14 @@ void explainCounters(std::span<const Stream> streams, bool counterGiven, Notices
 static_assert(std::has_unique_object_representations_v<FlowKey>,
               "keys are hashed and compared as bytes, so they must have no padding");
 
+FlowKey flowKeyOf(const Frame& frame, const Packet& packet) {
+    return {.addresses = packet.addresses,
+            .port = frame.port,
+            .tapPort = frame.tapPort,
+            .direction = frame.direction,
+            .tapTimestamped = isHardware(frame.timestamp)};
+}
+
 void describeEnds(const FlowKey& key, StreamInfo& info) {
     info.source = numberOf(key.addresses.sourceMac);
     info.destination = numberOf(key.addresses.destinationMac);
@@ -113,11 +121,7 @@ bool StreamCollector::SameKey::operator()(const FlowKey& a, const FlowKey& b) co
 
 [[gnu::noinline]] void StreamCollector::add(const Frame& ethernetFrame) {
     const Packet packet = dissect(ethernetFrame);
-    FlowKey key{.addresses = packet.addresses,
-                .port = ethernetFrame.port,
-                .tapPort = ethernetFrame.tapPort,
-                .direction = ethernetFrame.direction,
-                .tapTimestamped = isHardware(ethernetFrame.timestamp)};
+    FlowKey key = flowKeyOf(ethernetFrame, packet);
     Reading reading;
     const Protocol* protocol = &userProtocol;
     if (const auto value = counter_ ? counter_->valueIn(packet) : std::nullopt) {

@@ -15,6 +15,9 @@
 
 namespace takt {
 
+/// Without its protocol and identity.
+FlowKey flowKeyOf(const Frame& frame, const Packet& packet);
+
 /// Its addresses and its direction.
 void describeEnds(const FlowKey& key, StreamInfo& info);
 TrackInfo describeStream(const Stream& stream, const Port& port, const CaptureSpan& span,
