@@ -82,17 +82,16 @@ std::string vlanWords(const Addresses& addresses) {
     return words;
 }
 
-std::string fragmentWords(const Addresses& addresses) {
-    return addresses.depth == Addresses::Depth::laterFragment ? ", later fragments" : "";
+std::string kindName(const Addresses& addresses) {
+    return addresses.depth == Addresses::Depth::ethernet ? etherTypeName(addresses.etherType)
+                                                         : ipProtocolName(addresses.ipProtocol);
 }
 
 std::string shortName(const Stream& stream) {
     const Addresses& addresses = stream.key.addresses;
-    if (stream.title.empty()) {
-        return streamName(addresses);
-    }
-    return stream.title + (stream.namesSender ? "" : " " + addressPair(addresses)) +
-           vlanWords(addresses) + fragmentWords(addresses);
+    return (stream.title.empty() ? kindName(addresses) : stream.title) +
+           (stream.namesSender ? "" : " " + addressPair(addresses)) + vlanWords(addresses) +
+           (addresses.depth == Addresses::Depth::laterFragment ? ", later fragments" : "");
 }
 
 } // namespace
@@ -102,13 +101,6 @@ std::string addressPair(const Addresses& addresses) {
                ? macPair(addresses)
                : endpoint(addresses, addresses.sourceIp, addresses.sourcePort) + " > " +
                      endpoint(addresses, addresses.destinationIp, addresses.destinationPort);
-}
-
-std::string streamName(const Addresses& addresses) {
-    const std::string kind = addresses.depth == Addresses::Depth::ethernet
-                                 ? etherTypeName(addresses.etherType)
-                                 : ipProtocolName(addresses.ipProtocol);
-    return kind + " " + addressPair(addresses) + vlanWords(addresses) + fragmentWords(addresses);
 }
 
 std::string fullName(const Stream& stream) {
