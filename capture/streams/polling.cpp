@@ -87,20 +87,17 @@ std::int64_t pairWith(const TrackReader& asked, Stream& answers, DerivedSamples&
 /// The first request after so many, and how many from there on were sent by that time.
 Reported unansweredAfter(const TrackReader& asked, std::int64_t answered, Nanos until) {
     Reported first{.kind = EventKind::noAnswer, .after = 0};
-    std::vector<Nanos> times;
-    std::vector<std::int64_t> packets;
-    std::int64_t number = 0;
-    for (std::size_t chunk = 0; chunk < asked.chunkCount() && answered < asked.rowCount();
-         ++chunk) {
-        asked.read(chunk, flow_rows::timeColumn, times);
-        asked.read(chunk, flow_rows::packetColumn, packets);
-        for (std::size_t row = 0; row < times.size(); ++row) {
-            if (++number > answered && times[row] != missing && times[row] <= until &&
-                first.after++ == 0) {
-                std::tie(first.time, first.packet) = std::tie(times[row], packets[row]);
-            }
-        }
+    if (answered >= asked.rowCount()) {
+        return first;
     }
+    std::int64_t number = 0;
+    flow_rows::forEach<flow_rows::timeColumn, flow_rows::packetColumn>(
+        asked, [&](Nanos time, std::int64_t packet) {
+            if (++number > answered && time != missing && time <= until && first.after++ == 0) {
+                first.time = time;
+                first.packet = packet;
+            }
+        });
     return first;
 }
 
