@@ -28,18 +28,25 @@ int nanos_tai_offset_s(void) {
     return state.tai;
 }
 
-int64_t nanos_lead_over_monotonic(clockid_t clock) {
-    /* The thread may be interrupted between two readings, so the quickest try counts. */
-    int64_t lead_ns = 0;
-    int64_t quickest_ns = INT64_MAX;
-    for (int tries = 0; tries < 5; tries++) {
-        const int64_t before_ns = nanos_now(CLOCK_MONOTONIC);
-        const int64_t other_ns = nanos_now(clock);
-        const int64_t took_ns = nanos_now(CLOCK_MONOTONIC) - before_ns;
-        if (took_ns < quickest_ns) {
-            quickest_ns = took_ns;
-            lead_ns = other_ns - before_ns - took_ns / 2;
+bool nanos_read_lead(clockid_t clock, clockid_t reference, int tries, struct nanos_lead* lead) {
+    *lead = (struct nanos_lead){.doubt_ns = INT64_MAX};
+    for (int i = 0; i < tries; i++) {
+        struct timespec reading;
+        const int64_t before_ns = nanos_now(reference);
+        if (clock_gettime(clock, &reading) != 0) {
+            return false;
+        }
+        const int64_t took_ns = nanos_now(reference) - before_ns;
+        if (took_ns < lead->doubt_ns) {
+            lead->ns = nanos_from_timespec(reading) - before_ns - took_ns / 2;
+            lead->doubt_ns = took_ns;
         }
     }
-    return lead_ns;
+    return true;
+}
+
+int64_t nanos_lead_over_monotonic(clockid_t clock) {
+    struct nanos_lead lead;
+    nanos_read_lead(clock, CLOCK_MONOTONIC, 5, &lead);
+    return lead.ns;
 }

@@ -2,6 +2,7 @@
 #ifndef TAKT_BASE_NANOS_H
 #define TAKT_BASE_NANOS_H
 
+#include <stdbool.h>
 #include <stdint.h>
 #include <time.h>
 
@@ -15,6 +16,15 @@ int64_t nanos_now(clockid_t clock);
 /* Returns early if a signal is handled meanwhile. */
 void nanos_sleep_until(clockid_t clock, int64_t time_ns);
 void nanos_sleep_for(int64_t duration_ns);
+
+struct nanos_lead {
+    int64_t ns;
+    int64_t doubt_ns; /* how long the reading took */
+};
+
+/* How far a clock is ahead of the reference. The thread may be interrupted between two readings,
+ * so the quickest try counts. False, with errno, if the clock cannot be read. */
+bool nanos_read_lead(clockid_t clock, clockid_t reference, int tries, struct nanos_lead* lead);
 
 /* How far a clock is ahead of CLOCK_MONOTONIC, on which the kernel's trace is kept. */
 int64_t nanos_lead_over_monotonic(clockid_t clock);

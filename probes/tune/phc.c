@@ -24,22 +24,11 @@ static clockid_t clock_of(int fd) {
     return (clockid_t)(~(unsigned)fd << 3 | 3U);
 }
 
-/* Each reading lies between two of CLOCK_TAI. The quickest was disturbed least. */
 static bool read_offset(clockid_t clock, int64_t* offset_ns) {
-    int64_t quickest_ns = INT64_MAX;
-    for (int i = 0; i < READINGS; i++) {
-        struct timespec reading;
-        const int64_t before_ns = nanos_now(CLOCK_TAI);
-        if (clock_gettime(clock, &reading) != 0) {
-            return false;
-        }
-        const int64_t took_ns = nanos_now(CLOCK_TAI) - before_ns;
-        if (took_ns < quickest_ns) {
-            quickest_ns = took_ns;
-            *offset_ns = nanos_from_timespec(reading) - (before_ns + took_ns / 2);
-        }
-    }
-    return true;
+    struct nanos_lead lead;
+    const bool done = nanos_read_lead(clock, CLOCK_TAI, READINGS, &lead);
+    *offset_ns = lead.ns;
+    return done;
 }
 
 void phc_describe(int index, struct facts* facts) {
