@@ -25,7 +25,7 @@ struct CaptureNotes {
     Notices notices;
     /// Which timestamps were used, in words.
     std::string timestamps;
-    /// One of `stamp_sources`, if the records show it.
+    /// One of `timestamp_sources`, if the records show it.
     std::optional<std::string> timestampSource;
     std::optional<std::int64_t> drops;
     /// Before the filter.
@@ -41,7 +41,7 @@ public:
     /// For files, before the first frame: searches their first records for a timestamp of unknown
     /// layout.
     void searchForTimestamps();
-    /// The first records, unwrapped, with any trailer still on. After `searchForStamps`.
+    /// The first records, unwrapped, with any trailer still on. After `searchForTimestamps`.
     const std::vector<Frame>& firstFrames() const { return firstFrames_; }
     const std::optional<Trailer>& trailer() const { return trailer_; }
 

@@ -20,8 +20,8 @@ struct channel_config {
     int64_t pcp;  /* or OPTION_UNSET */
     int64_t dscp; /* or OPTION_UNSET */
     bool txtime;
-    bool replies; /* UDP only: it also receives, with the same kinds of timestamps, and ICMP errors
-                   */
+    /* UDP only: it also receives, with the same kinds of timestamps, and ICMP errors. */
+    bool replies;
     bool stamps;
     /* These two need `stamps`, and the first an interface. */
     bool hardware_stamps;

@@ -34,7 +34,7 @@ struct arrival {
 bool listener_resolve(struct listener_config* config, bool vlan, struct failure* failure);
 
 /* Returns once frames are being received and timestamped. Adds transport, address, interface,
- * timestamps and receive_buffer_bytes, where they apply. Close it even after a failure. */
+ * `stamps` and receive_buffer_bytes, where they apply. Close it even after a failure. */
 bool listener_open(struct listener* listener, const struct listener_config* config,
                    struct facts* facts, struct failure* failure);
 void listener_close(struct listener* listener);

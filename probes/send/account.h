@@ -1,4 +1,4 @@
-/* What became of each frame that a loop sent: the tracks sends, timestamps, drops, hardware and
+/* What became of each frame that a loop sent: the tracks sends, stamps, drops, hardware and
  * queued, and their totals. Allocates nothing. */
 #ifndef TAKT_SEND_ACCOUNT_H
 #define TAKT_SEND_ACCOUNT_H
