@@ -243,7 +243,7 @@ enum exit_status observe_command(int argc, char** argv) {
     /* Not static, or every command that locks its memory would lock this too. */
     struct observer* observer = calloc(1, sizeof *observer);
     if (observer == NULL) {
-        failure_set(&failure, "There is not enough memory.");
+        failure_set(&failure, "there is not enough memory for the frames.");
     }
     const bool done = observer != NULL && run(observer, &config, &failure);
     free(observer);
