@@ -27,11 +27,17 @@ double latePerMillion(const Picked& picked) {
 std::string differencesFrom(const Run& worst, const Run& run) {
     const ComparableSetup base(worst);
     const ComparableSetup own(run);
-    std::map<std::string, Setting> either = own.settings();
-    either.insert(base.settings().begin(), base.settings().end());
+    std::map<std::string, Setting> asked;
+    for (const ComparableSetup* setup : {&own, &base}) {
+        for (const auto& [name, setting] : setup->settings()) {
+            if (setting.asked) {
+                asked.emplace(name, setting);
+            }
+        }
+    }
     std::vector<std::string> changes;
-    for (const auto& [name, setting] : either) {
-        if (setting.asked && base.token(name) != own.token(name)) {
+    for (const auto& [name, setting] : asked) {
+        if (base.token(name) != own.token(name)) {
             changes.push_back(
                 settingTitle(setting) +
                 (own.text(name) ? " " + settingValue(setting, *own.text(name)) : " not set"));

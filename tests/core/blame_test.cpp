@@ -1,5 +1,6 @@
 // Causes that no guest's NIC can be made to have, on generated traces of one CPU.
 #include "core/measure/causes/blame.h"
+#include "core/tables/spike_tables.h"
 #include "core/tables/spike_words.h"
 #include "tests/support/catch.h"
 
@@ -138,4 +139,18 @@ TEST_CASE("a reply whose interrupt came late is blamed on the wire, and on no ta
     CHECK(spike.blame.cause == Cause::wire);
     CHECK(spike.blame.parts.at(0).excess() == 600 * us);
     CHECK_FALSE(spike.blame.culprit);
+}
+
+TEST_CASE("a ranking names a setting that only the worst run asked for") {
+    const auto observedRun = [](std::int64_t late, const char* priority) {
+        Picked picked;
+        picked.run.provenance.observing = Observing();
+        picked.run.measurements.resize(1);
+        picked.run.spikes = SpikeCensus{.trigger = 100 * us, .passedOver = late};
+        picked.run.settings.set("", "scheduler_priority", priority);
+        return picked;
+    };
+    std::vector<Picked> runs{observedRun(9, "10"), observedRun(1, "80")};
+    runs[0].run.settings("", "scheduler_priority").asked = "10";
+    CHECK(rankingTable(runs).rows.at(0).back().text == "Real-time priority 80");
 }
