@@ -94,7 +94,9 @@ std::optional<RoundTripAccount> roundTripAccount(const Run& run) {
         const Measurement& each = run.measurements[index];
         if (each.recipe && each.recipe->stream == run.measurements[0].recipe->stream) {
             (each.summary.isOfOneResponder() ? account.responders : account.parts).push_back(index);
-            account.silent += each.summary.isOfOneResponder() && isSilent(each.summary) ? 1 : 0;
+            if (each.summary.isOfOneResponder() && !isUnlisted(each) && isSilent(each.summary)) {
+                ++account.silent;
+            }
         }
     }
     std::ranges::stable_sort(account.responders, std::greater(), [&](std::size_t index) {

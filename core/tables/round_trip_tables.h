@@ -16,7 +16,7 @@ struct RoundTripAccount {
     bool group = false;
     /// Expected by number only, and never heard, so that their addresses are not known.
     std::int64_t unheard = 0;
-    /// All that never answered, with those.
+    /// All that were expected and never answered, with those.
     std::int64_t silent = 0;
 };
 

@@ -4,6 +4,7 @@
 #include "core/measure/streams/frame_stages.h"
 #include "core/measure/streams/probe_measurements.h"
 #include "core/model/tracks/growing_track.h"
+#include "core/tables/round_trip_tables.h"
 #include "tests/support/captures.h"
 #include "tests/support/catch.h"
 
@@ -209,4 +210,26 @@ TEST_CASE("a frame's stages add up to its trip, and in a group follow the slowes
           std::vector<double>{599'990, 20'000, 10'000, 70'000});
     CHECK_THROWS_WITH(frameStagesOf({client.data.run}, client.data.tracks, 10'001),
                       contains("no frame 10001"));
+}
+
+TEST_CASE("an unlisted responder that answered only in the warm-up is not counted as silent") {
+    Client client([](ProbeStream& stream) {
+        stream.warmUp = 100;
+        stream.exchange->group = true;
+    });
+    for (std::int64_t n = 0; n < 10'000; ++n) {
+        client.reply(n, 100'000);
+    }
+    TrackInfo info = client.data.tracks.back()->info();
+    info.responder = Responder{"b", true};
+    const auto unlisted = std::make_shared<GrowingTrack>(std::move(info));
+    unlisted->append({0, today + 100'000, today + 20'000, today + 30'000});
+    client.data.tracks.push_back(unlisted);
+    measureProbeStreams(client.data);
+
+    const Run& run = client.data.run;
+    const RoundTripAccount account = roundTripAccount(run).value();
+    CHECK(account.silent == 0);
+    CHECK_THAT(responderNotes(run, account).at(0), contains("1 of 1 responder answered"));
+    CHECK(std::ranges::count(run.measurements[0].notices, "silent_responders", &Notice::code) == 0);
 }

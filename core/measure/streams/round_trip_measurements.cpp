@@ -125,10 +125,10 @@ private:
                 Metric::roundTrip, recipe)));
             // A stranger is no part of the test.
             made_.back().role = responder.unexpected ? Role::service : Role::cyclic;
-            if (tracks_[position]->rowCount() == 0) {
-                silent.push_back(responder.address);
-            } else if (responder.unexpected) {
+            if (responder.unexpected) {
                 unexpected.push_back(responder.address);
+            } else if (tracks_[position]->rowCount() == 0) {
+                silent.push_back(responder.address);
             }
         }
         if (!silent.empty()) {
