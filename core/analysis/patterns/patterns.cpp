@@ -2,6 +2,7 @@
 
 #include "core/analysis/patterns/chain.h"
 #include "core/analysis/patterns/stretches.h"
+#include "core/analysis/samples/median.h"
 
 #include <algorithm>
 #include <cmath>
@@ -18,9 +19,7 @@ template <typename Statistic>
 double medianOfEpisodes(const std::vector<Episode>& episodes, Statistic statistic) {
     std::vector<double> values;
     std::ranges::transform(episodes, std::back_inserter(values), statistic);
-    const auto middle = values.begin() + std::ssize(values) / 2;
-    std::ranges::nth_element(values, middle);
-    return *middle;
+    return medianOf(values);
 }
 
 /// Highest first, each with about a third of the next one's excursions.
@@ -85,12 +84,12 @@ bool isAlike(const Chain& chain, const Chain& seed) {
 /// The median of some gaps between the episodes from a time on.
 double usualGap(const Level& level, double at) {
     const std::vector<Episode>& all = level.episodes();
-    std::vector<Episode> gaps;
+    std::vector<double> gaps;
     for (auto each = std::ranges::lower_bound(all, at, {}, &Episode::at);
          all.end() - each > 1 && gaps.size() < 15; ++each) {
-        gaps.push_back({.at = each[1].at - each->at});
+        gaps.push_back(each[1].at - each->at);
     }
-    return gaps.empty() ? 0 : medianOfEpisodes(gaps, &Episode::at);
+    return medianOf(gaps);
 }
 
 /// The whole of a chain that was found in part, and perhaps at a multiple of its interval.

@@ -1,5 +1,7 @@
 #include "core/analysis/reduce/stability.h"
 
+#include "core/analysis/samples/median.h"
+
 #include <cmath>
 #include <map>
 #include <numeric>
@@ -85,8 +87,7 @@ double usualStepOf(const Samples& samples) {
     for (std::size_t row = 1; row < times.size(); ++row) {
         steps.push_back(static_cast<double>(times[row] - times[row - 1]));
     }
-    std::ranges::sort(steps);
-    const double median = steps.empty() ? 0 : steps[steps.size() / 2];
+    const double median = medianOf(steps);
     std::erase_if(steps, [&](double each) { return each > 1.5 * median; });
     return steps.empty()
                ? 0

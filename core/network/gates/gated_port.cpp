@@ -1,5 +1,6 @@
 #include "core/network/gates/gated_port.h"
 
+#include "core/analysis/samples/median.h"
 #include "core/model/text.h"
 #include "core/model/units.h"
 
@@ -97,9 +98,7 @@ ClockMap clockMapOf(const TrackReader& track) {
             }
         }
     }
-    std::ranges::sort(intervals);
-    return {std::move(points),
-            std::max<Nanos>(intervals.empty() ? 1 : intervals[intervals.size() / 2], 1)};
+    return {std::move(points), std::max<Nanos>(medianOf(intervals), 1)};
 }
 
 } // namespace

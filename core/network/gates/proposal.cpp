@@ -1,6 +1,7 @@
 #include "core/network/gates/proposal.h"
 
 #include "core/analysis/cycles/round_period.h"
+#include "core/analysis/samples/median.h"
 
 #include <cmath>
 #include <map>
@@ -124,8 +125,7 @@ std::optional<double> cycleOfSilences(std::span<const Passing> frames) {
             const double length = ends[at] - ends[at - apart];
             estimates.push_back(length / std::max(std::round(length / cycle), 1.0));
         }
-        std::ranges::sort(estimates);
-        cycle = std::max(estimates[estimates.size() / 2], 1.0);
+        cycle = std::max(medianOf(estimates), 1.0);
     }
     return cycle;
 }
