@@ -2,6 +2,7 @@
 
 #include "core/analysis/samples/order_statistics.h"
 #include "core/analysis/samples/statistics.h"
+#include "core/model/constants.h"
 #include "core/model/text.h"
 #include "core/model/units.h"
 
@@ -49,7 +50,7 @@ std::optional<double> driftOf(const Samples& delays, const Progress& progress) {
 
 Notices clockNotices(const Measurement& measurement, const Samples& delays,
                      const Progress& progress) {
-    constexpr double taiMinusUtcNs = 37e9;
+    constexpr auto taiMinusUtcNs = static_cast<double>(usualTaiOffset * nanosPerSecond);
     constexpr double longestLikelyNs = 2e9;
     const Statistics& statistics = measurement.summary.statistics;
     const bool oneWay = measurement.metric == Metric::oneWayDelay;

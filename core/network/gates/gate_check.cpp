@@ -209,7 +209,9 @@ private:
             intended.empty() || times.empty()
                 ? 0
                 : std::round(static_cast<double>(intended.min - times.min) / 1e9);
-        return std::abs(seconds) == 37 ? std::llround(seconds) * nanosPerSecond : 0;
+        return std::abs(seconds) == static_cast<double>(usualTaiOffset)
+                   ? std::llround(seconds) * nanosPerSecond
+                   : 0;
     }
 
     GateClock chooseClock() {
