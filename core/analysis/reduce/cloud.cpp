@@ -12,22 +12,19 @@ constexpr double infinity = std::numeric_limits<double>::infinity();
 template <typename Visit>
 void forEachInSpan(const Samples& samples, Along along, Span span, const Progress& progress,
                    Visit visit) {
-    const std::size_t column = along == Along::time ? Samples::time : Samples::frame;
-    const auto at = [origin = along == Along::time ? samples.start : 0](std::int64_t place) {
-        return static_cast<double>(place - origin);
-    };
+    const SampleAxis axis(samples, along);
     std::vector<std::int64_t> places;
     std::vector<std::int64_t> values;
     const auto touches = [&](ChunkHead chunks) {
-        return at(chunks[column].extent.max) >= span.from &&
-               at(chunks[column].extent.min) <= span.to;
+        const Span own = axis.spanOf(chunks);
+        return own.to >= span.from && own.from <= span.to;
     };
     samples.track.forEachChunk(touches, [&](ChunkHead chunk) {
         progress.throwIfCancelled();
-        samples.track.read(chunk[column], places);
+        samples.track.read(chunk[axis.column()], places);
         samples.track.read(chunk[Samples::value], values);
         for (std::size_t row = 0; row < values.size(); ++row) {
-            if (const double place = at(places[row]); place >= span.from && place <= span.to) {
+            if (const double place = axis.at(places[row]); place >= span.from && place <= span.to) {
                 visit(place, samples.sample(values[row]));
             }
         }

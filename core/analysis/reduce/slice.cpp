@@ -3,26 +3,18 @@
 #include <cmath>
 
 namespace takt {
-namespace {
-
-Span placesOf(const Samples& samples, ChunkHead chunk, Along along) {
-    const Extent extent = chunk[along == Along::time ? Samples::time : Samples::frame].extent;
-    const std::int64_t origin = along == Along::time ? samples.start : 0;
-    return {static_cast<double>(extent.min - origin), static_cast<double>(extent.max - origin)};
-}
-
-} // namespace
 
 Samples slice(const Samples& samples, Along along, Span span, const Progress& progress) {
+    const SampleAxis axis(samples, along);
     Samples part = samples.withoutRows();
     SampleWriter writer(part);
     const auto touches = [&](ChunkHead chunks) {
-        const Span places = placesOf(samples, chunks, along);
+        const Span places = axis.spanOf(chunks);
         return places.to >= span.from && places.from <= span.to;
     };
     samples.track.forEachChunk(touches, [&](ChunkHead chunk) {
         progress.throwIfCancelled();
-        if (const Span places = placesOf(samples, chunk, along);
+        if (const Span places = axis.spanOf(chunk);
             places.from >= span.from && places.to <= span.to) {
             writer.finish();
             part.track.append(samples.track, chunk);
@@ -69,8 +61,9 @@ std::vector<Sample> worstSamples(const Samples& samples, std::size_t most, Worst
 }
 
 std::optional<Sample> sampleNear(const Samples& samples, Along along, double at, double ns) {
+    const SampleAxis axis(samples, along);
     const auto distanceTo = [&](ChunkHead chunk) {
-        const Span places = placesOf(samples, chunk, along);
+        const Span places = axis.spanOf(chunk);
         return std::max({0.0, places.from - at, at - places.to});
     };
     const auto distance = [&](const Sample& each) {

@@ -7,23 +7,6 @@ constexpr std::size_t blockRows = 32;
 constexpr std::int64_t fewSamples = 100'000;
 constexpr std::size_t leastRowsInAColumn = 8;
 
-class Axis {
-public:
-    Axis(const Samples& samples, Along along)
-        : column_(along == Along::time ? Samples::time : Samples::frame),
-          origin_(along == Along::time ? samples.start : 0) {}
-
-    std::size_t column() const { return column_; }
-    double at(std::int64_t value) const { return static_cast<double>(value - origin_); }
-    Span spanOf(ChunkHead chunks) const {
-        return {at(chunks[column_].extent.min), at(chunks[column_].extent.max)};
-    }
-
-private:
-    std::size_t column_;
-    std::int64_t origin_;
-};
-
 class Reducer {
 public:
     Reducer(Span span, std::size_t columnCount)
@@ -106,7 +89,7 @@ std::pair<std::size_t, std::size_t> extremeRows(const std::vector<std::int64_t>&
 }
 
 /// In the chunks that lie wholly within the span.
-std::size_t rowsWithin(const Samples& samples, const Axis& axis, Span span) {
+std::size_t rowsWithin(const Samples& samples, const SampleAxis& axis, Span span) {
     std::size_t rows = 0;
     const auto isCut = [&](ChunkHead chunks) {
         const Span own = axis.spanOf(chunks);
@@ -145,7 +128,7 @@ void makeZoomable(Samples& samples, const Progress& progress) {
 }
 
 Span wholeSpan(const Samples& samples, Along along) {
-    const Axis axis(samples, along);
+    const SampleAxis axis(samples, along);
     const Extent extent = samples.track.extent(axis.column());
     return extent.empty()
                ? Span{0, 1}
@@ -154,7 +137,7 @@ Span wholeSpan(const Samples& samples, Along along) {
 
 Trace trace(const Samples& samples, Along along, Span span, int columnCount,
             const Progress& progress) {
-    const Axis axis(samples, along);
+    const SampleAxis axis(samples, along);
     Reducer reducer(span, static_cast<std::size_t>(columnCount));
     std::vector<std::int64_t> places;
     std::vector<std::int64_t> values;

@@ -16,6 +16,24 @@ struct Span {
     bool operator==(const Span&) const = default;
 };
 
+/// Where samples and their chunks lie along a trace.
+class SampleAxis {
+public:
+    SampleAxis(const Samples& samples, Along along)
+        : column_(along == Along::time ? Samples::time : Samples::frame),
+          origin_(along == Along::time ? samples.start : 0) {}
+
+    std::size_t column() const { return column_; }
+    double at(std::int64_t value) const { return static_cast<double>(value - origin_); }
+    Span spanOf(ChunkHead chunks) const {
+        return {at(chunks[column_].extent.min), at(chunks[column_].extent.max)};
+    }
+
+private:
+    std::size_t column_;
+    std::int64_t origin_;
+};
+
 struct TracePoint {
     double at = 0;
     double ns = 0;
