@@ -70,7 +70,7 @@ private:
     bool findObservedOrigin(Nanos start, const Run& run) {
         const std::string& device = run.provenance.observing.value().device;
         const auto own = std::ranges::find_if(tracks_, [&](const auto& each) {
-            return isOfCounters(*each) && deviceOf(*each) == device && each->rowCount() > 0;
+            return isOfCounters(*each) && deviceOf(*each) == device;
         });
         if (own != tracks_.end()) {
             origin_ = start + leadOver(**own) +

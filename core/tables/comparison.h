@@ -14,9 +14,7 @@ inline constexpr const char* differentMetricsNote = "These measure different thi
 enum class TableUnits { suited, nanoseconds };
 
 inline TableUnits unitsFor(TableFormat format) {
-    return format == TableFormat::csv || format == TableFormat::spreadsheet
-               ? TableUnits::nanoseconds
-               : TableUnits::suited;
+    return isData(format) ? TableUnits::nanoseconds : TableUnits::suited;
 }
 
 /// A column for each run. The first five rows are those of study A's table; loss stands below
