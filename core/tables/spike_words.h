@@ -7,7 +7,7 @@ namespace takt {
 
 /// "woke late"
 std::string causeTitle(Cause cause);
-/// "woke late: kworker/1:2 on CPU 1"
+/// "held up by kworker/1:2 on CPU 1"
 std::string groupTitle(const SpikeGroup& group);
 
 struct Remedy {
@@ -23,9 +23,9 @@ Remedy remedyFor(const SpikeGroup& group);
 std::string spikeWords(const Spike& spike);
 /// "Where the time went: ran long, 2.1 ms (usually 40 µs)." Empty if that is not known.
 std::string partsWords(const Spike& spike);
-/// "Kernel stack of kworker/1:2: a < b". Empty if there is none.
+/// "Kernel stack of kworker/1:2, innermost first: a, b." Empty if there is none.
 std::string stackWords(const Spike& spike);
-/// "41 of 43 late cycles: woke late: kworker/1:2 on CPU 1."
+/// "43 cycles were late. 41 of 43: held up by kworker/1:2 on CPU 1."
 std::string censusWords(const SpikeCensus& census);
 
 } // namespace takt

@@ -7,7 +7,7 @@ namespace takt {
 /// Where in a run the tracks about one of a probe's streams are.
 struct StreamTracks {
     ProbeStream stream;
-    /// By the probe's names for them: sends, queued, timestamps, hardware, drops, wakeups.
+    /// By the probe's names for them, but that `timestamps` is its "stamps".
     std::optional<std::size_t> sends;
     std::optional<std::size_t> queued;
     std::optional<std::size_t> timestamps;
