@@ -1,12 +1,12 @@
 #include "core/tables/spike_tables.h"
 
+#include "core/measure/campaigns.h"
 #include "core/measure/causes/blame.h"
 #include "core/measure/setup_comparison.h"
 #include "core/tables/comparison.h"
+#include "core/tables/setting_words.h"
 #include "core/tables/spike_words.h"
 
-#include "core/measure/campaigns.h"
-#include "core/tables/setting_words.h"
 #include <fmt/format.h>
 
 namespace takt {

@@ -1,8 +1,8 @@
 #include "core/analysis/patterns/excursions.h"
 
+#include "core/analysis/samples/median.h"
 #include "core/model/vectorised.h"
 
-#include "core/analysis/samples/median.h"
 #include <algorithm>
 #include <cmath>
 #include <numeric>

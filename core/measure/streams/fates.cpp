@@ -2,11 +2,11 @@
 
 #include "core/analysis/samples/lookup.h"
 #include "core/measure/streams/planned_gate.h"
+#include "core/model/constants.h"
 #include "core/model/text.h"
 
 #include <fmt/format.h>
 
-#include "core/model/constants.h"
 #include <cmath>
 
 namespace takt {

@@ -3,6 +3,7 @@
 #include "core/measure/streams/planned_gate.h"
 #include "core/measure/streams/warm_up.h"
 #include "core/measure/verdict/gate_limits.h"
+#include "core/model/constants.h"
 #include "core/model/text.h"
 #include "core/model/units.h"
 #include "core/network/gates/gate_tally.h"
@@ -11,7 +12,6 @@
 
 #include <fmt/core.h>
 
-#include "core/model/constants.h"
 #include <cmath>
 #include <numeric>
 

@@ -1,6 +1,7 @@
 #include "core/network/ptp/master_time.h"
 
 #include "core/analysis/samples/median.h"
+
 #include <cmath>
 
 namespace takt::ptp {

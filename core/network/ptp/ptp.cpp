@@ -1,12 +1,12 @@
 #include "core/network/ptp/ptp.h"
 
+#include "core/analysis/samples/median.h"
 #include "core/model/text.h"
 #include "core/model/units.h"
 #include "core/network/ptp/master_time.h"
 
 #include <fmt/core.h>
 
-#include "core/analysis/samples/median.h"
 #include <cmath>
 #include <set>
 
