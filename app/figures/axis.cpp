@@ -80,7 +80,7 @@ std::string FigureAxis::describe(double place) const {
         return formatNumber(value, static_cast<int>(std::max(place, 1.0))) + " %";
     }
     if (quantity == Quantity::date) {
-        return formatDate(static_cast<Nanos>(value)).substr(0, 16).replace(10, 1, " ");
+        return formatMinute(static_cast<Nanos>(value));
     }
     return quantity == Quantity::duration ? formatDuration(value) : formatNumber(value);
 }

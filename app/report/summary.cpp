@@ -101,7 +101,7 @@ std::optional<std::string> timeOfCapture(const Workbench& workbench, const Picke
     if (!start || !formatTimeOfDay(*start)) {
         return std::nullopt;
     }
-    return formatDate(*start).substr(0, 19).replace(10, 1, " ") + " UTC";
+    return formatSecond(*start) + " UTC";
 }
 
 void addSummary(Report& report, const ReportedRuns& runs) {

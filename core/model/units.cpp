@@ -191,6 +191,14 @@ std::optional<std::string> formatTimeOfDay(Nanos time) {
     return fmt::format("{}.{:09}", formatDate(time).substr(11, 8), time % nanosPerSecond);
 }
 
+std::string formatMinute(Nanos time) {
+    return formatSecond(time).substr(0, 16);
+}
+
+std::string formatSecond(Nanos time) {
+    return formatDate(time).substr(0, 19).replace(10, 1, " ");
+}
+
 std::string formatDate(Nanos time) {
     const std::time_t seconds = time / nanosPerSecond;
     std::tm fields{};

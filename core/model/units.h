@@ -3,6 +3,7 @@
 
 #include "core/model/time.h"
 
+#include <concepts>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -35,6 +36,10 @@ TimeUnit unitFor(double ns);
 
 /// Rounded for a glance: "55 ns", "12.7 ns", "23.46 µs".
 std::string formatDuration(double ns);
+template <std::same_as<Nanos> Whole>
+std::string formatDuration(Whole ns) {
+    return formatDuration(static_cast<double>(ns));
+}
 /// To a thousandth of a nanosecond: "1.000006 ms".
 std::string formatExactDuration(double ns);
 /// For what recurs: "4 ms", "5 s", "5.3 min", "1.02 h".
@@ -43,6 +48,9 @@ std::string formatInterval(double ns);
 std::string formatWait(Nanos time);
 /// "2026-12-25T17:20:53Z"
 std::string formatDate(Nanos time);
+/// "2026-12-25 17:20", and with the seconds. Both are in UTC.
+std::string formatMinute(Nanos time);
+std::string formatSecond(Nanos time);
 /// "17:20:53.000120000", in UTC. Empty before the year 2000, as such a clock was never set.
 std::optional<std::string> formatTimeOfDay(Nanos time);
 

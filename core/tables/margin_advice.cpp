@@ -14,10 +14,6 @@ namespace {
 // Frames that the NIC has in good time leave within this of each other's launch error.
 constexpr Nanos launchSpread = 1000;
 
-std::string timeWords(Nanos ns) {
-    return formatDuration(static_cast<double>(ns));
-}
-
 std::string settingText(const Run& run, const FrameAccount& account, const std::string& key) {
     return run.settings.value(account.name, key).value_or(run.settings.value("", key).value_or(""));
 }
@@ -116,7 +112,7 @@ MarginAdvice adviseMargin(std::span<const Run> runs) {
     if (advice.worstWakeUp) {
         words.push_back(fmt::format("The worst of {} was {} late.",
                                     formatCount(advice.wakeUps, "wake-up"),
-                                    timeWords(*advice.worstWakeUp)));
+                                    formatDuration(*advice.worstWakeUp)));
     }
     if (advice.safe) {
         // The rule of three.
@@ -126,7 +122,7 @@ MarginAdvice adviseMargin(std::span<const Run> runs) {
                         "and none of {} with them or larger ones. If drops come at random, that "
                         "puts them under 1 in {}, at "
                         "95 % confidence; a longer run, or another load, may find a later wake-up.",
-                        timeWords(advice.safe->margin), timeWords(advice.safe->delta),
+                        formatDuration(advice.safe->margin), formatDuration(advice.safe->delta),
                         formatCount(advice.safe->frames, "frame"), formatCount(advice.framesBehind),
                         formatCount(std::max<std::int64_t>(1, advice.safe->frames / 3))));
     } else if (unheld) {

@@ -10,10 +10,6 @@
 namespace takt {
 namespace {
 
-std::string timeText(Nanos time) {
-    return formatDuration(static_cast<double>(time));
-}
-
 struct CauseWords {
     const char* title;
     /// After "The program", if `ofThread`.
@@ -138,11 +134,12 @@ std::string holderWords(const Spike& spike, const Culprit& holder) {
     if (holder.kind == Holder::idle) {
         return fmt::format(" {} was idle for {} of that: the time went in a sleep state, firmware, "
                            "a hypervisor or RT throttling.",
-                           cpu, timeText(holder.time));
+                           cpu, formatDuration(holder.time));
     }
     const bool isLower = spike.blame.priority && holder.kind == Holder::task &&
                          holder.priority < spike.blame.priority;
-    return fmt::format(" On {}, {} took {} of that.{}", cpu, titleOf(holder), timeText(holder.time),
+    return fmt::format(" On {}, {} took {} of that.{}", cpu, titleOf(holder),
+                       formatDuration(holder.time),
                        isLower ? " Its priority is lower, so it could not be preempted, or RT "
                                  "throttling was at work."
                                : "");
@@ -208,8 +205,9 @@ std::string spikeWords(const Spike& spike) {
     const std::string words =
         spike.observed
             ? fmt::format("Frame {} of {} {} {} late. ", frame, spike.observed->stream,
-                          spike.observed->outbound ? "left" : "came in", timeText(spike.late))
-            : fmt::format("Frame {} was done {} after it was due. ", frame, timeText(spike.late));
+                          spike.observed->outbound ? "left" : "came in", formatDuration(spike.late))
+            : fmt::format("Frame {} was done {} after it was due. ", frame,
+                          formatDuration(spike.late));
     const CauseWords own = wordsOf(blame.cause);
     std::string cause = blame.cause == Cause::wire ? wireWords(spike) : own.sentence;
     if (isBlockedByKernel(blame.cause, blame.culprit)) {
@@ -228,7 +226,7 @@ std::string spikeWords(const Spike& spike) {
     const Nanos unseen = spike.slices.empty() ? 0 : spike.slices.front().from;
     return words + cause + "." + evidenceWords(spike) +
            (unseen > 0 && !blame.lack && blame.cause == Cause::unknown
-                ? fmt::format(" The trace lacks its first {}.", timeText(unseen))
+                ? fmt::format(" The trace lacks its first {}.", formatDuration(unseen))
                 : "");
 }
 
@@ -236,8 +234,8 @@ std::string partsWords(const Spike& spike) {
     std::vector<std::string> parts;
     for (const Blame::Part& part : spike.blame.parts) {
         parts.push_back(
-            fmt::format("{}, {}{}", causeTitle(part.cause), timeText(part.time),
-                        part.usual > 0 ? " (usually " + timeText(part.usual) + ")" : ""));
+            fmt::format("{}, {}{}", causeTitle(part.cause), formatDuration(part.time),
+                        part.usual > 0 ? " (usually " + formatDuration(part.usual) + ")" : ""));
     }
     return parts.empty() ? "" : fmt::format("Where the time went: {}.", fmt::join(parts, "; "));
 }
@@ -257,7 +255,8 @@ std::string stackWords(const Spike& spike) {
 }
 
 std::string censusWords(const SpikeCensus& census) {
-    const std::string over = census.trigger ? " by more than " + timeText(*census.trigger) : "";
+    const std::string over =
+        census.trigger ? " by more than " + formatDuration(*census.trigger) : "";
     if (census.groups.empty()) {
         return census.trigger ? "No cycle was late" + over + "." : "No cycle was found to watch.";
     }
@@ -266,9 +265,10 @@ std::string censusWords(const SpikeCensus& census) {
     return fmt::format("{} {} late{}. {} of {}: {}.{}", formatCount(census.total(), "cycle"),
                        census.total() == 1 ? "was" : "were", over, formatCount(most.count),
                        formatCount(census.total()), groupTitle(most),
-                       &worst == &most ? ""
-                                       : fmt::format(" The worst, by {}: {}.",
-                                                     timeText(worst.worst), groupTitle(worst)));
+                       &worst == &most
+                           ? ""
+                           : fmt::format(" The worst, by {}: {}.", formatDuration(worst.worst),
+                                         groupTitle(worst)));
 }
 
 } // namespace takt

@@ -14,10 +14,6 @@
 namespace takt {
 namespace {
 
-std::string gateTime(Nanos time) {
-    return formatDuration(static_cast<double>(time));
-}
-
 std::string windowWords(const GateWindows& gate, bool proposed) {
     constexpr std::size_t mostTold = 3;
     if (gate.neverCloses() || gate.windows().empty()) {
@@ -26,7 +22,8 @@ std::string windowWords(const GateWindows& gate, bool proposed) {
     std::vector<std::string> parts;
     for (const auto& [from, to] :
          std::span(gate.windows()).first(std::min(gate.windows().size(), mostTold))) {
-        parts.push_back(fmt::format("{} to {}", from == 0 ? "0" : gateTime(from), gateTime(to)));
+        parts.push_back(
+            fmt::format("{} to {}", from == 0 ? "0" : formatDuration(from), formatDuration(to)));
     }
     return fmt::format("{}{}", fmt::join(parts, ", "),
                        gate.windows().size() > mostTold
@@ -56,8 +53,8 @@ std::string clockSentence(const GateCheck& check) {
         : check.clock == GateClock::sender  ? "the sender's clock"
                                             : fmt::format("a fitted phase and frequency ({} ppm)",
                                                           formatFixed(check.ppm.value_or(0), 2));
-    return fmt::format("The cycle of {} is on {}, to within {}.", gateTime(check.cycle), clock,
-                       gateTime(check.uncertainty));
+    return fmt::format("The cycle of {} is on {}, to within {}.", formatDuration(check.cycle),
+                       clock, formatDuration(check.uncertainty));
 }
 
 const char* outcomeWords(GateOutcome outcome) {
@@ -89,7 +86,7 @@ std::vector<std::string> gateSentences(const GateCheck& check) {
         sentences = {
             fmt::format(
                 "No schedule was given. The traffic shows a cycle of {}, and these windows.",
-                gateTime(check.cycle)),
+                formatDuration(check.cycle)),
             "Traffic shows that a gate was open, never that it was closed."};
     } else {
         sentences = {outcomeSentence(check),

@@ -11,7 +11,7 @@ namespace takt {
 namespace {
 
 std::string minuteOf(Nanos time) {
-    return formatDate(time).substr(0, 16).replace(10, 1, " ") + " UTC";
+    return formatMinute(time) + " UTC";
 }
 
 } // namespace

@@ -15,10 +15,6 @@ namespace {
 
 constexpr std::size_t mostCyclesInWords = 2;
 
-std::string timeWords(Nanos time) {
-    return formatDuration(static_cast<double>(time));
-}
-
 /// The streams of one protocol that share a cycle time.
 struct SharedCycle {
     const Measurement* lead = nullptr;
@@ -86,7 +82,7 @@ struct SharedCycle {
         }
         add(stop.has_value(),
             fmt::format("{} at {}", stopped < streams ? "stopped in part" : "stopped",
-                        timeWords(stop.value_or(0))));
+                        formatDuration(stop.value_or(0))));
         return all;
     }
 
@@ -179,9 +175,9 @@ std::string furtherCyclesSentence(std::span<const SharedCycle> further) {
 
 std::vector<std::string> overviewSentences(const Run& run, const Network& network) {
     const auto folded = std::ranges::count(network.streams, true, &NetworkStream::folded);
-    const std::string date = formatDate(network.start).substr(0, 19).replace(10, 1, " ");
+    const std::string date = formatSecond(network.start);
     std::vector<std::string> sentences{fmt::format(
-        "It lasts {}{}, and has {}{}.", timeWords(network.length),
+        "It lasts {}{}, and has {}{}.", formatDuration(network.length),
         formatTimeOfDay(network.start) ? " from " + date + " UTC" : "",
         (network.incompleteFrom ? "over " : "") +
             formatCount(std::ssize(network.streams), "stream"),
@@ -396,11 +392,11 @@ std::string surroundingsWords(const Wire& wire, Nanos time, std::optional<std::s
     words += fmt::format("{} of {}.", formatCount(count, "frame"),
                          formatCount(std::ssize(streams), stream ? "other stream" : "stream"));
     if (ahead) {
-        words += fmt::format(" Just ahead, by {}: {}.", timeWords(time - ahead->time),
+        words += fmt::format(" Just ahead, by {}: {}.", formatDuration(time - ahead->time),
                              frameWords(*ahead, network));
     }
     if (network.hasLengths && (!ahead || longest->length > ahead->length)) {
-        words += fmt::format(" The longest, {} ahead: {}.", timeWords(time - longest->time),
+        words += fmt::format(" The longest, {} ahead: {}.", formatDuration(time - longest->time),
                              frameWords(*longest, network));
     }
     return words;

@@ -68,9 +68,7 @@ QString detailOf(const Picked& picked) {
 std::string nameInCampaign(const Run& run) {
     const std::string plan = run.campaign ? run.campaign->plan + ", " : "";
     const std::string name = run.name.starts_with(plan) ? run.name.substr(plan.size()) : run.name;
-    return run.campaign && run.campaign->round
-               ? formatDate(run.created).substr(0, 16).replace(10, 1, " ") + " · " + name
-               : name;
+    return run.campaign && run.campaign->round ? formatMinute(run.created) + " · " + name : name;
 }
 
 bool haveOneGroup(const Run& one, const Run& other) {

@@ -14,10 +14,6 @@ namespace {
 // Far beyond what any two crystals differ by.
 constexpr double suspectOffsetPpm = 10'000;
 
-std::string duration(Nanos time) {
-    return formatDuration(static_cast<double>(time));
-}
-
 void addPeriodNotice(const Summary& summary, bool sentByProbe, Notices& notices) {
     if (!summary.cycles->periodic) {
         // A probe's period is known, however its frames fared.
@@ -49,8 +45,9 @@ bool sortsBadly(const Summary& summary) {
 Notices cycleNotices(const CycleWalk& walk, const StreamInfo& stream, bool sentByProbe) {
     const Summary& summary = walk.summary;
     const auto when = [&](Nanos time) {
-        return time == missing ? "an unknown time"
-                               : duration(time - stream.captureStart.value_or(walk.samples.start));
+        return time == missing
+                   ? "an unknown time"
+                   : formatDuration(time - stream.captureStart.value_or(walk.samples.start));
     };
     Notices notices;
     addPeriodNotice(summary, sentByProbe, notices);
@@ -58,7 +55,7 @@ Notices cycleNotices(const CycleWalk& walk, const StreamInfo& stream, bool sentB
         notices.push_back(
             note("pauses", fmt::format("{} of over {} periods; the longest lasted {}, from {}.",
                                        formatCount(summary.cycles->pauses, "pause"), pausePeriods,
-                                       duration(*summary.cycles->longestInterval),
+                                       formatDuration(*summary.cycles->longestInterval),
                                        when(walk.beforeLongest))));
     }
     if (summary.cycles->restarts > 0) {

@@ -22,10 +22,6 @@ Fact fact(const char* label, const std::string& value, std::string definition,
     return {label, value, value, std::move(definition), alarming};
 }
 
-std::string duration(Nanos time) {
-    return formatDuration(static_cast<double>(time));
-}
-
 bool isOfResults(const Run& run) {
     return run.provenance.source == Provenance::Source::results;
 }
@@ -69,7 +65,8 @@ Fact resolutionFact(const Summary& summary) {
     const bool coarse = summary.statistics.range &&
                         *summary.statistics.range < 4 * static_cast<double>(*summary.resolution);
     return fact("Timestamp resolution",
-                duration(*summary.resolution) + (coarse ? ": too coarse for this spread" : ""),
+                formatDuration(*summary.resolution) +
+                    (coarse ? ": too coarse for this spread" : ""),
                 definitions::resolution, coarse);
 }
 
@@ -83,7 +80,7 @@ Fact syncFact(const Picked& picked) {
             const auto worst = picked.run.settings.number(each.name(), "worst_offset_ns");
             states.push_back(fmt::format("{} {}{}", each.name(),
                                          each.changedTo().value_or(each.inForce()),
-                                         worst ? ", within " + duration(*worst) : ""));
+                                         worst ? ", within " + formatDuration(*worst) : ""));
             lost = lost || each.isAstray();
         }
     }
@@ -219,28 +216,30 @@ std::vector<std::string> adjustmentNotes(const Measurement& measurement) {
     if (const std::optional<Statistics>& leftOut = measurement.summary.leftOut;
         chosen.warmUp && leftOut) {
         notes.push_back(
-            fmt::format("A warm-up of {} is left out: {}{}.", duration(*chosen.warmUp),
+            fmt::format("A warm-up of {} is left out: {}{}.", formatDuration(*chosen.warmUp),
                         formatCount(leftOut->count.value_or(0), "sample"),
                         leftOut->max ? fmt::format(", from {} to {}", formatDuration(*leftOut->min),
                                                    formatDuration(*leftOut->max))
                                      : ""));
     }
     if (chosen.until) {
-        notes.push_back(fmt::format("What came after {} is left out.", duration(*chosen.until)));
+        notes.push_back(
+            fmt::format("What came after {} is left out.", formatDuration(*chosen.until)));
     }
     if (const std::int64_t overflows = measurement.summary.overflows.value_or(0); overflows > 1) {
-        notes.push_back(fmt::format("{} lay past the histogram's end, at {} or more. All but the "
-                                    "max are drawn there, and percentiles among them are unknown.",
-                                    formatCount(overflows, "sample"),
-                                    duration(measurement.recipeAs<Readings>()->overflowsFrom)));
+        notes.push_back(
+            fmt::format("{} lay past the histogram's end, at {} or more. All but the "
+                        "max are drawn there, and percentiles among them are unknown.",
+                        formatCount(overflows, "sample"),
+                        formatDuration(measurement.recipeAs<Readings>()->overflowsFrom)));
     }
     if (chosen.periodNs) {
         notes.push_back(fmt::format("The period was set to {} afterwards.",
                                     formatExactDuration(*chosen.periodNs)));
     }
     if (chosen.deadline) {
-        notes.push_back(
-            fmt::format("The deadline was set to {} afterwards.", duration(*chosen.deadline)));
+        notes.push_back(fmt::format("The deadline was set to {} afterwards.",
+                                    formatDuration(*chosen.deadline)));
     }
     return notes;
 }
