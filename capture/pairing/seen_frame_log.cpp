@@ -132,6 +132,11 @@ void SeenFrameLog::add(int file, const Frame& ethernetFrame) {
     } else if (const Protocol* protocol = readProtocol(untagged, reading);
                protocol != nullptr && !protocol->isGuess) {
         key.protocol = protocol;
+        if (protocol->follow != nullptr) {
+            std::unique_ptr<Follower>& follower = followers_[protocol];
+            follower = follower ? std::move(follower) : protocol->follow();
+            follower->correct(packet, reading);
+        }
     } else {
         if (protocol != nullptr && file == 0) {
             noteGuess(key, packet, ethernetFrame, *protocol, reading);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "capture/protocols/follower.h"
 #include "capture/protocols/user_counter.h"
 #include "capture/streams/copy_filter.h"
 #include "capture/streams/flow.h"
@@ -70,6 +71,8 @@ private:
     std::optional<UserCounter> counter_;
     bool conversations_;
     CopyFilter copies_;
+    /// Only to tell requests from replies as the collector does.
+    std::unordered_map<const Protocol*, std::unique_ptr<Follower>> followers_;
     std::deque<Trail> trails_;
     std::unordered_map<std::uint64_t, Trail*> index_;
     std::size_t points_ = 0;

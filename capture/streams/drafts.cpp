@@ -28,6 +28,11 @@ std::vector<Stream> streamsOf(const std::shared_ptr<const TrackReader>& draft,
     FlowKey key{.protocol = certainProtocolNamed(saved.protocol),
                 .identity = saved.identity.value_or(0),
                 .tapTimestamped = saved.tapTimestamped};
+    // A draft has no IP address, so this alone tells its sender from another.
+    for (std::size_t place = 0; place < key.addresses.sourceMac.size(); ++place) {
+        key.addresses.sourceMac.at(place) =
+            static_cast<std::uint8_t>(saved.source.value_or(0) >> (40 - 8 * place));
+    }
     if (saved.neverPeriodic) {
         key.addresses.depth = Addresses::Depth::laterFragment;
     }

@@ -167,16 +167,19 @@ void settleCounter(Stream& stream, std::optional<std::int64_t> modulus) {
 
 void dropSharedCounters(std::span<Stream> streams) {
     // The same stream at two tap ports, or to two subscribers, is no evidence.
-    std::map<Addresses::Ip, Extent> identities;
+    std::map<std::pair<Addresses::Ip, Addresses::Mac>, Extent> identities;
+    const auto ofSender = [&](const Stream& stream) -> Extent& {
+        return identities[{stream.key.addresses.sourceIp, stream.key.addresses.sourceMac}];
+    };
     for (const Stream& stream : streams) {
         if (stream.skipsOnTime) {
             const auto identity = static_cast<std::int64_t>(stream.key.identity);
-            identities[stream.key.addresses.sourceIp].add({identity, identity});
+            ofSender(stream).add({identity, identity});
         }
     }
     for (Stream& stream : streams) {
         if (stream.skipsOnTime) {
-            const Extent& own = identities[stream.key.addresses.sourceIp];
+            const Extent& own = ofSender(stream);
             stream.counter = own.min == own.max ? stream.counter : std::nullopt;
         }
     }

@@ -71,6 +71,25 @@ TEST_CASE("a draft keeps what its protocol said of a stream") {
     }
 }
 
+TEST_CASE("drafts do not take two senders' counters for one that they share") {
+    const TempDir folder;
+    writeFile(folder / "all.pcap", pcapFile(eachMillisecond(400, [](std::int64_t row) {
+                  std::string frame =
+                      udpFrame(30501, someIp({.serviceAndMethod = 0x1234'8001 + row % 2,
+                                              .session = row / 2 * 2 + 1}));
+                  // The last bytes of the sender's MAC and IP addresses.
+                  frame[11] = frame[29] = char(0x40 + row % 2);
+                  return frame;
+              })));
+    CaptureFiles files(std::make_unique<InputFile>(folder / "all.pcap"));
+    Tracks drafts;
+    const Capture live = readLive(files, {}, &drafts);
+    for (const Tracks& streams : {live.streams, streamsOfDrafts(drafts)}) {
+        REQUIRE(streams.size() == 2);
+        CHECK(streams[0]->info().counter.has_value());
+    }
+}
+
 TEST_CASE("a live capture ends when the watching does, and its drafts say so as it goes") {
     /// Twenty frames, and then five seconds without one.
     struct Dying : FrameSource {

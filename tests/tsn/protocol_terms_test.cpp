@@ -221,6 +221,16 @@ TEST_CASE_METHOD(Takt, "EtherCAT has not held if no slave works or one has an er
     CHECK_THAT(cut.err, contains("cut off frames of EtherCAT"));
 }
 
+TEST_CASE_METHOD(Takt, "an EtherCAT frame that no slave worked on has still made its round trip") {
+    Records records;
+    for (std::int64_t n = 0; n < 200; ++n) {
+        addTrip(records, n * millisecond, {{.data = zeros(60), .workingCounter = n == 90 ? 0 : 3}});
+    }
+    const Json trip = json({"delay", file("a.pcap", pcapFile(records))})["measurements"].at(0);
+    CHECK(trip["stats_ns"]["count"] == 200);
+    CHECK(trip["lost"] == 0);
+}
+
 TEST_CASE_METHOD(Takt, "streams of one capture are plotted from one zero") {
     Records records;
     for (std::int64_t n = 0; n < 1000; ++n) {
