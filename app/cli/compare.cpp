@@ -42,12 +42,10 @@ public:
                 setBaseline(cells, runs[*baseline].run.id.value());
             }
             printGrid(common, runs, cells, format_);
+        } else if (rank_ && rankedRuns(runs).size() < 2) {
+            throw InputError("A ranking takes two or more runs that observed a program.");
         } else if (rank_ && !common.json) {
-            const Table ranking = rankingTable(runs);
-            if (ranking.rows.empty()) {
-                throw InputError("A ranking takes two or more runs that observed a program.");
-            }
-            fmt::print("{}", tableText(ranking, format_));
+            fmt::print("{}", tableText(rankingTable(runs), format_));
         } else if (rank_) {
             std::vector<Picked> ranked = rankedRuns(runs);
             std::erase_if(ranked, [](const Picked& each) { return each.run.measurements.empty(); });

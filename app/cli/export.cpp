@@ -46,6 +46,9 @@ public:
             throw InputError("--every-stream and --measurement choose samples for a .csv. Give at "
                              "most one, and none for whole runs.");
         }
+        if (payloads_ && ending != workspaceEnding) {
+            throw InputError("--payloads is for whole runs, in a file that ends in .taktlab.");
+        }
         ending == workspaceEnding ? writeRuns(common) : writeSamples(common);
     }
 

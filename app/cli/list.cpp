@@ -17,7 +17,8 @@ public:
             "Words, KEY=VALUE, and name:, tag:, device:, kernel:, date:, from: or until:");
         arguments.option(
             "--sort", "WORD", [this](const std::string& word) { sort_ = oneOf(word, sortKeys()); },
-            "date (default) or name; or, largest first, worst, range, max, mean, min, stddev, p99, "
+            "Instead of by id: date or name; or, largest first, worst, range, max, mean, min, "
+            "stddev, p99, "
             "lost, missed or frames");
     }
 
@@ -29,8 +30,10 @@ public:
                 found.push_back({std::move(run)});
             }
         }
-        std::ranges::sort(found,
-                          [&](const auto& a, const auto& b) { return sortsBefore(a, b, sort_); });
+        if (sort_) {
+            std::ranges::sort(
+                found, [&](const auto& a, const auto& b) { return sortsBefore(a, b, *sort_); });
+        }
         std::vector<Run> runs;
         std::ranges::transform(found, std::back_inserter(runs),
                                [](Picked& each) { return std::move(each.run); });
@@ -53,7 +56,7 @@ public:
 private:
     KeyValues where_;
     std::optional<RunSearch> search_;
-    SortKey sort_ = SortKey::date;
+    std::optional<SortKey> sort_;
 };
 
 } // namespace

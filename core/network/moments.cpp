@@ -79,7 +79,9 @@ Moment momentOf(std::span<const Event* const> events, const Network& network) {
         if (each->kind == EventKind::load) {
             moment.load = *each;
         } else if (each->stream != moment.lead.stream) {
-            others.insert(*each->stream);
+            if (each->stream) {
+                others.insert(*each->stream);
+            }
         } else if (each->kind != moment.lead.kind) {
             const auto same = std::ranges::find(moment.besides, each->kind, &Event::kind);
             Event& kept = same != moment.besides.end() ? *same : moment.besides.emplace_back(*each);

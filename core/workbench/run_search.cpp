@@ -176,6 +176,9 @@ bool sortsBefore(const Picked& one, const Picked& other, SortKey key) {
             return order < 0;
         }
     }
+    if (key == SortKey::date && one.run.created != other.run.created) {
+        return one.run.created < other.run.created;
+    }
     const std::optional<double> own = sortStatistic(one, key);
     const std::optional<double> others = sortStatistic(other, key);
     return own != others ? own > others : one.run.id < other.run.id;

@@ -260,6 +260,19 @@ TEST_CASE_METHOD(Pair, "cyclictest has a curve for each thread, and a long run i
     CHECK_THAT(plot({"5"}), contains(">CPU 3: Thread 0<") && contains(">Thread 1<"));
 }
 
+TEST_CASE_METHOD(Pair, "older runs from a colleague are listed last, but sorted by date first") {
+    const Takt own;
+    own.json({"import", file("new", pcapFile(narrowRecords(100))), "--name", "new"});
+    own.json({"import", workspace()});
+    CHECK(own.json({"list"})["runs"].front()["name"] == "new");
+    CHECK(own.json({"list", "--sort", "date"})["runs"].back()["name"] == "new");
+}
+
+TEST_CASE_METHOD(Pair, "options that could not take effect are refused") {
+    CHECK(run({"compare", "1", "2", "--rank", "--json"}).status == 2);
+    CHECK(run({"export", "1", "--payloads", "-o", path("samples.csv")}).status == 2);
+}
+
 TEST_CASE_METHOD(Pair, "a table takes a unit that suits its values, but in CSV") {
     CHECK_THAT(run({"compare", "1", "2"}).out, contains("Max (ns)") && contains("Period (µs)"));
     CHECK_THAT(run({"compare", "2"}).out, contains("Max (µs)"));

@@ -125,8 +125,6 @@ TEST_CASE_METHOD(Rescue, "a watch goes on into a workspace that was away, and wa
     awaitWords(takt, "Saving works again");
     CHECK(json({"show", "2"})["state"] == "running");
     sender.exitStatus();
-    // A watch that is stopped does not read the frames that still wait for it.
-    awaitSaved(2, 3000);
     takt.signal(SIGINT);
     CHECK(takt.finish().status == 0);
     const Json whole = json({"show", "2"});

@@ -78,6 +78,16 @@ TEST_CASE_METHOD(GatedLink, "a sound link passes on the network's time, with eac
     CHECK(found["frames_left_out"] == 3 * PtpLink().syncs);
 }
 
+TEST_CASE_METHOD(GatedLink, "a priority for a stream that is not there is refused") {
+    json({"import", capture(true)});
+    for (const char* priority : {"nothing=3", "probe xyz=3"}) {
+        CHECK_THAT(run({"gates", "1", "--schedule", file("tc", schedule), "--rate", "1Gbit",
+                        "--priority", priority})
+                       .err,
+                   contains("that priority is for none"));
+    }
+}
+
 TEST_CASE_METHOD(GatedLink, "each planted violation is found by its packet, kind and margin") {
     control = {{1000, -300}, {2000, 700'000}, {4000, millisecond + 5000}};
     video = {{3000, 600'000 - longFrameNs + 1500}};

@@ -21,7 +21,7 @@ Json respondersJson(const Run& run) {
     Json silent = Json::array();
     for (const std::size_t index : account->responders) {
         if (const Summary& summary = run.measurements[index].summary;
-            summary.statistics.count == 0) {
+            summary.statistics.count == 0 && !isUnlisted(run.measurements[index])) {
             silent.push_back(*summary.replies->responder);
         }
     }

@@ -27,9 +27,13 @@ void takePriorities(GateOptions& options, const std::string& text) {
         }
         GateOptions::Priority& own = options.priorities.emplace_back(
             GateOptions::Priority{std::string(name), {}, static_cast<int>(*priority)});
-        if (constexpr std::string_view mark = "probe "; name.starts_with(mark)) {
-            std::from_chars(name.data() + mark.size(), name.data() + name.size(),
-                            own.probeStream.emplace(), 16);
+        // As a plan names its streams. Anything shorter is a part of a name, like any other.
+        constexpr std::string_view mark = "probe ";
+        if (std::uint64_t id = 0;
+            name.starts_with(mark) && name.size() == mark.size() + 16 &&
+            std::from_chars(name.data() + mark.size(), name.data() + name.size(), id, 16).ptr ==
+                name.data() + name.size()) {
+            own.probeStream = id;
         }
     }
 }
