@@ -97,5 +97,5 @@ TEST_CASE_METHOD(StockedWindow, "the selected runs go to a file, which another w
     waitUntil([&] { return colleague.workbench.runs().size() == 2; });
     colleague.drop({folder / "all.taktlab"});
     waitUntil([&] { return colleague.listed().size() == 3; });
-    CHECK(colleague.names() == std::vector<std::string>{"first", "third", "second"});
+    CHECK(colleague.names() == std::vector<std::string>{"first", "second", "third"});
 }

@@ -9,6 +9,8 @@
 #include "core/model/units.h"
 #include "core/tables/round_trip_tables.h"
 
+#include <QDateTime>
+
 namespace takt::gui {
 namespace {
 
@@ -64,11 +66,16 @@ QString detailOf(const Picked& picked) {
     return parts.join(" · ");
 }
 
-/// Without its plan's, which the group has. A monitor's rounds differ only in their time.
+/// Without its plan's, which the group has. A monitor's rounds differ only in their local time.
 std::string nameInCampaign(const Run& run) {
     const std::string plan = run.campaign ? run.campaign->plan + ", " : "";
     const std::string name = run.name.starts_with(plan) ? run.name.substr(plan.size()) : run.name;
-    return run.campaign && run.campaign->round ? formatMinute(run.created) + " · " + name : name;
+    return run.campaign && run.campaign->round
+               ? QDateTime::fromSecsSinceEpoch(run.created / nanosPerSecond)
+                         .toString("yyyy-MM-dd HH:mm · ")
+                         .toStdString() +
+                     name
+               : name;
 }
 
 bool haveOneGroup(const Run& one, const Run& other) {
