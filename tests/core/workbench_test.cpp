@@ -153,6 +153,23 @@ TEST_CASE("a measurement is picked by position, name, metric or a part of its na
     CHECK_THROWS_WITH(pick(run, "3"), contains("2 'Woke'"));
 }
 
+TEST_CASE_METHOD(Bench, "a late cycle does not move the others' time interval error") {
+    writeFile(capture,
+              pcapFile(probeRecords(100, [](std::int64_t n) { return n == 50 ? 900'000 : 0; })));
+    const Picked picked{import()};
+    const Series phase = workbench.loadDerived(picked, timeIntervalErrorOf(picked));
+    CHECK(phase.measurement().summary.statistics.min == 0);
+    CHECK(phase.measurement().summary.statistics.max == 900'000);
+}
+
+TEST_CASE_METHOD(Bench, "the pace at which a sender catches up is not its period") {
+    writeFile(capture, pcapFile(probeRecords(
+                           2000, [](std::int64_t n) { return (99 - n % 100) * 700'000; })));
+    const Summary summary = import().measurements.at(0).summary;
+    CHECK(summary.periodNs == 1e6);
+    CHECK_FALSE(summary.cycles.value().frequencyOffsetPpm);
+}
+
 TEST_CASE_METHOD(
     Bench, "time interval error shows the wander that deviation hides, across loss and a pause") {
     // 7 ppm fast, and a cosine of 2 µs whose whole cycles leave the fit alone.

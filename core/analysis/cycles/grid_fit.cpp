@@ -50,20 +50,20 @@ bool GridFit::agree(const Point& earlier, const Point& later) const {
 void GridFit::keep(const Point& point, bool afresh) {
     fit_.add(point.time, afresh ? 0 : point.cycle - kept_->cycle);
     kept_ = point;
-    tell(point, afresh);
+    tell(point, afresh ? Use::afresh : Use::kept);
 }
 
-void GridFit::tell(const Point& point, bool afresh) {
+void GridFit::tell(const Point& point, Use use) {
     if (points_ != nullptr) {
-        points_->add(point.time, afresh ? -point.frame : point.frame,
-                     afresh ? 0 : std::llround(point.cycle - cycleTold_));
+        points_->add(point.time, Mark{point.frame, use}.packed(),
+                     use == Use::afresh ? 0 : std::llround(point.cycle - cycleTold_));
         cycleTold_ = point.cycle;
     }
 }
 
 void GridFit::leaveOutStrays() {
     for (const Point& point : strays_) {
-        tell(point, false);
+        tell(point, Use::leftOut);
     }
     strays_.clear();
 }

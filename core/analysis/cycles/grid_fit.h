@@ -10,8 +10,18 @@ namespace takt {
 /// those after it stay where it is, the grid has slipped, and gets a new intercept.
 class GridFit {
 public:
+    enum class Use { kept, afresh, leftOut };
+    /// What a row of `points` has as its frame.
+    struct Mark {
+        std::int64_t frame = 0;
+        Use use = Use::kept;
+
+        std::int64_t packed() const { return 3 * frame + static_cast<int>(use); }
+        static Mark of(std::int64_t packed) { return {packed / 3, static_cast<Use>(packed % 3)}; }
+    };
+
     /// `points`, if given, gets a row for each cycle. Its value is the cycles since the one before,
-    /// or 0 with the frame's number negated where the fit starts afresh.
+    /// or 0 where the fit starts afresh.
     GridFit(const CycleShape& shape, SampleWriter* points);
 
     /// `cycles` is the distance from the cycle before.
@@ -35,7 +45,7 @@ private:
 
     bool agree(const Point& earlier, const Point& later) const;
     void keep(const Point& point, bool afresh);
-    void tell(const Point& point, bool afresh);
+    void tell(const Point& point, Use use);
     void leaveOutStrays();
     void slip();
 

@@ -84,8 +84,9 @@ Notices cycleNotices(const CycleWalk& walk, const StreamInfo& stream, bool sentB
     if (walk.stepsBack > 0 || (stream.sorted > 0 && sortsBadly(summary))) {
         notices.push_back(doubt(
             "clock_stepped",
-            fmt::format("The clock stepped back: {} earlier than the one before. Record again once "
-                        "NTP or PTP has settled.",
+            fmt::format("The clock stepped back, or a computer with several CPUs timestamped "
+                        "frames out of order: {} earlier than the one before. Record again once "
+                        "NTP or PTP has settled, or with a tap.",
                         walk.stepsBack + stream.sorted == 1
                             ? "1 timestamp is"
                             : formatCount(walk.stepsBack + stream.sorted) + " timestamps are")));

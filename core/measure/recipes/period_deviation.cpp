@@ -57,8 +57,24 @@ private:
         if (points) {
             points->finish();
         }
+        if (isFitOfCatchingUp(walk)) {
+            walk.summary.cycles->fittedPeriodNs.reset();
+        }
         setNominalPeriod(walk.summary);
         return walk;
+    }
+
+    /// A sender that works off a backlog keeps its declared period on the whole. If most of its
+    /// frames come so, the fit finds only the pace at which it catches up.
+    bool isFitOfCatchingUp(const CycleWalk& walk) const {
+        const std::optional<double> fitted = walk.summary.cycles->fittedPeriodNs;
+        if (!declared_ || !fitted || !walk.summary.lost || *fitted > 0.99 * *declared_ ||
+            shape_.framesPerCycle != 1) {
+            return false;
+        }
+        const auto cycles = static_cast<double>(*walk.summary.frames + *walk.summary.lost - 1);
+        const double mean = static_cast<double>(walk.last - walk.samples.start) / cycles;
+        return std::abs(mean - *declared_) < (*declared_ - *fitted) / 4;
     }
 
     void setNominalPeriod(Summary& summary) const {
