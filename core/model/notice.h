@@ -40,6 +40,8 @@ inline constexpr std::string_view lockLost = "lock_lost";
 inline constexpr std::string_view slicedProtocol = "sliced_protocol";
 /// With it, a watch's stored tracks are not replaced.
 inline constexpr std::string_view damaged = "damaged";
+/// With it, no limit on missed windows passes.
+inline constexpr std::string_view windowsUnknown = "missed_windows_unknown";
 } // namespace notice_codes
 
 } // namespace takt

@@ -181,8 +181,10 @@ Run Workbench::keepGates(RunId id, const KeyValues& options, const GateCheck* ch
         data.run.gates.reset();
         if (check != nullptr) {
             data.run.gates = {options, check->counts};
-            std::ranges::copy_if(check->notices, std::back_inserter(data.run.gates->doubts),
-                                 &Notice::isDoubt);
+            std::ranges::copy_if(
+                check->notices, std::back_inserter(data.run.gates->doubts), [](const Notice& each) {
+                    return each.isDoubt() || each.code == notice_codes::windowsUnknown;
+                });
         }
     });
 }

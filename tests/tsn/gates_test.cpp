@@ -114,6 +114,21 @@ TEST_CASE_METHOD(GatedLink, "a stream that is always outside its gate fails by P
     CHECK(check(capture(true), 1)["classes"][0]["violations"] == cycles);
 }
 
+TEST_CASE_METHOD(GatedLink, "a limit on missed windows passes only if they could be counted") {
+    const auto statusOf = [&](const std::string& source) {
+        const std::string id = json({"import", source})["runs"][0]["id"].dump();
+        run({"gates", id, "--schedule", schedule, "--rate", "1Gbit"});
+        return run({"check", id, "--limit", "missed_windows<=0"}).status;
+    };
+    CHECK(statusOf(capture(false)) == 0);
+    Records uncounted =
+        eachMillisecond(500, [](auto) { return udpFrame(9, "plain", 3 << 13 | 5); });
+    CHECK(statusOf(file("plain.pcapng", tapFile(uncounted))) == 4);
+    // Nor does it hide a violation.
+    control = {{2000, 700'000}};
+    CHECK(statusOf(capture(true)) == 4);
+}
+
 TEST_CASE_METHOD(GatedLink, "without PTP the phase is fitted, and only the shape is checked") {
     const Json sound = check(capture(false), 0);
     CHECK(sound["clock"] == "fit");

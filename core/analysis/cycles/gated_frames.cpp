@@ -232,4 +232,10 @@ void judgeFrames(const GateRule& rule, const GatedStream& stream, const Progress
     keeper.finish(visit);
 }
 
+bool showsMissedWindows(const GatedStream& stream) {
+    const TrackInfo& info = stream.track->info();
+    return (stream.byIntendedTime && info.findColumn(columns::intended)) ||
+           (stream.period && info.counter);
+}
+
 } // namespace takt

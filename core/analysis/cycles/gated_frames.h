@@ -47,6 +47,9 @@ struct GatedStream {
     std::optional<Nanos> period;
 };
 
+/// It can be told which window each of its frames was meant for.
+bool showsMissedWindows(const GatedStream& stream);
+
 /// From `early` on, it is a violation.
 enum class GateOutcome : std::uint8_t {
     inside,

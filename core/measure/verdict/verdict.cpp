@@ -53,19 +53,27 @@ private:
     void applyToGates(const Limit& limit, const Bound& bound) {
         const std::optional<CheckedGates> gates = gatesOf(run_);
         verdict_.checks.emplace_back(checkOfGates(limit, bound, gates)).worst = true;
-        for (const Notice& notice : gates ? gates->doubts : Notices()) {
-            add(notice);
+        if (!gates) {
+            return;
         }
-        const bool coversMissed = std::ranges::any_of(run_.limits, [](const Limit& each) {
-            return parseLimit(each.text).statistic->ofGates == &GateCounts::missedWindows;
-        });
-        if (const std::int64_t missed = gates ? gates->counts.missedWindows : 0;
-            missed > 0 && !coversMissed) {
-            add(doubt("missed_windows",
-                      fmt::format("{} left in a later window, and no limit covers that. To allow "
-                                  "it, add missed_windows<={}.",
-                                  formatCount(missed, "frame"), missed)));
+        for (const Notice& notice : gates->doubts) {
+            if (notice.isDoubt() || bound.statistic->ofGates == &GateCounts::missedWindows) {
+                add(doubt(notice.code, notice.text));
+            }
         }
+        const auto doubtUnlessCovered = [&](std::int64_t GateCounts::*count, const char* key,
+                                            const char* what) {
+            const std::int64_t frames = gates->counts.*count;
+            if (frames > 0 && std::ranges::none_of(run_.limits, [&](const Limit& each) {
+                    return parseLimit(each.text).statistic->ofGates == count;
+                })) {
+                add(doubt(key,
+                          fmt::format("{} {}, and no limit covers that. To allow it, add {}<={}.",
+                                      formatCount(frames, "frame"), what, key, frames)));
+            }
+        };
+        doubtUnlessCovered(&GateCounts::missedWindows, "missed_windows", "left in a later window");
+        doubtUnlessCovered(&GateCounts::violations, "violations", "broke the schedule");
     }
 
     void apply(const Limit& limit) {

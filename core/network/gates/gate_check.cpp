@@ -75,7 +75,8 @@ GateCheck checkPlannedGates(const Run& run, const Tracks& recorded, const Progre
     check.notices.push_back(
         note("plans_streams_only",
              fmt::format("Only the plan's own streams are judged, by the timestamps of {}. For "
-                         "every frame on the link, check a tap's capture against this run's plan.",
+                         "every frame on the link, and for cbs's credit, check a tap's capture "
+                         "against this run's plan.",
                          gated[0].second.witness)));
     GateTally tally(check);
     for (std::size_t index = 0; index < gated.size(); ++index) {
@@ -379,6 +380,19 @@ private:
             notices.push_back(note("shape_only",
                                    "Only the shape was checked: the phase is fitted, so traffic "
                                    "that is all too early or too late would pass."));
+        }
+        if (const auto blind = std::ranges::find_if(port_.members,
+                                                    [](const GatedPort::Member& each) {
+                                                        return each.summary != nullptr &&
+                                                               !showsMissedWindows(each.stream);
+                                                    });
+            blind != port_.members.end() && check_.hasGates && !check_.proposed) {
+            notices.push_back(note(
+                notice_codes::windowsUnknown,
+                fmt::format(
+                    "Missed windows cannot be counted for {}. That takes the probe's frames and "
+                    "the network's time, or a counter and a steady period of whole cycles.",
+                    blind->stream.track->info().name)));
         }
         if (hasComputerTimestamps(run_) && timestampSourceOf(run_) != timestamp_sources::nic) {
             notices.push_back(

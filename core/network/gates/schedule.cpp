@@ -120,7 +120,7 @@ public:
         throw InputError(fmt::format("The {} of the schedule cannot be read: {}.", kind_, why));
     }
     [[noreturn]] void refuseKeyword() const {
-        fail(fmt::format("'{}' is none of its words", singleLine(keyword_.substr(0, 40))));
+        fail(fmt::format("'{}' is not one of its keywords", singleLine(keyword_.substr(0, 40))));
     }
 
 private:
