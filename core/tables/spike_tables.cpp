@@ -9,6 +9,8 @@
 
 #include <fmt/format.h>
 
+#include <cmath>
+
 namespace takt {
 namespace {
 
@@ -21,6 +23,25 @@ double latePerMillion(const Picked& picked) {
     const std::int64_t cycles = picked.measurement().summary.statistics.count.value_or(0);
     return 1e6 * static_cast<double>(picked.run.spikes.value().total()) /
            static_cast<double>(std::max<std::int64_t>(cycles, 1));
+}
+
+/// In any stream that was watched.
+std::optional<double> worstOf(const Picked& picked) {
+    std::optional<double> worst = picked.measurement().summary.statistics.max;
+    for (const SpikeGroup& group : picked.run.spikes.value().groups) {
+        worst = std::max(worst, std::optional(static_cast<double>(group.worst)));
+    }
+    return worst;
+}
+
+/// Their rates of late cycles differ by less than twice what counting alone would give.
+bool isTooClose(const Picked& one, const Picked& other) {
+    const auto error = [](const Picked& each) {
+        return latePerMillion(each) /
+               std::sqrt(std::max(static_cast<double>(each.run.spikes->total()), 1.0));
+    };
+    return std::abs(latePerMillion(one) - latePerMillion(other)) <=
+           2 * std::hypot(error(one), error(other));
 }
 
 /// Of those that a plan asked for, in either run.
@@ -99,10 +120,17 @@ Table spikeTable(std::span<const Spike> spikes) {
             {TableCell::count(spike.frame),
              TableCell::duration(spike.late),
              {.text = causeTitle(spike.blame.cause), .definition = spikeWords(spike)},
-             spike.cpu ? TableCell{fmt::format("{} of {}", *spike.cpu, spike.device)}
+             spike.cpu ? TableCell{fmt::format("{} ({})", *spike.cpu, spike.device)}
                        : TableCell::unknown(),
              culprit ? TableCell{culprit->name} : TableCell::unknown(),
              culprit ? TableCell::duration(culprit->time) : TableCell::unknown()});
+        if (spikes[0].observed) {
+            const Spike::Observed own = spike.observed.value_or(Spike::Observed());
+            table.rows.back().push_back({(own.outbound ? "sent: " : "received: ") + own.stream});
+        }
+    }
+    if (!spikes.empty() && spikes[0].observed) {
+        table.header.emplace_back("Stream");
     }
     return table;
 }
@@ -130,8 +158,7 @@ std::vector<Picked> rankedRuns(std::span<const Picked> runs) {
                supersederOf(each.run, runs) == nullptr;
     });
     std::ranges::stable_sort(ranked, {}, [](const Picked& each) {
-        return isRankable(each) ? std::tuple(false, latePerMillion(each),
-                                             each.measurement().summary.statistics.max)
+        return isRankable(each) ? std::tuple(false, latePerMillion(each), worstOf(each))
                                 : std::tuple(true, 0.0, std::optional<double>());
     });
     return ranked;
@@ -140,7 +167,11 @@ std::vector<Picked> rankedRuns(std::span<const Picked> runs) {
 Table rankingTable(std::span<const Picked> runs) {
     const std::vector<Picked> ranked = rankedRuns(runs);
     Table table{.header = {"Best first", "Late cycles", "Per million", "Worst", "Main cause",
-                           "Differs from the worst in"}};
+                           "Differs from the worst in"},
+                .definitions = {
+                    {"Late cycles", "In every stream that was watched, so late replies count too."},
+                    {"Per million", "Of the main stream's cycles."},
+                    {"Worst", "In any stream that was watched."}}};
     if (ranked.size() < 2) {
         return table;
     }
@@ -169,9 +200,13 @@ Table rankingTable(std::span<const Picked> runs) {
             {{label},
              TableCell::trouble(census.total()),
              TableCell::number(latePerMillion(each), formatNumber(latePerMillion(each))),
-             TableCell::duration(each.measurement().summary.statistics.max),
+             TableCell::duration(worstOf(each)),
              {census.groups.empty() ? "none" : groupTitle(census.groups[0])},
              {differencesFrom(unranked[-1].run, run)}});
+        if (std::string& words = table.rows.back().back().text;
+            &each != &unranked[-1] && isTooClose(each, unranked[-1])) {
+            words += words.empty() ? "Too close to tell" : " (too close to tell)";
+        }
     }
     return table;
 }

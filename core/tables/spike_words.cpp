@@ -260,15 +260,17 @@ std::string censusWords(const SpikeCensus& census) {
     if (census.groups.empty()) {
         return census.trigger ? "No cycle was late" + over + "." : "No cycle was found to watch.";
     }
+    const auto causeOf = [](const SpikeGroup& group) {
+        return (group.cause == Cause::unknown ? "cause " : "") + groupTitle(group);
+    };
     const SpikeGroup& most = census.groups[0];
     const SpikeGroup& worst = *std::ranges::max_element(census.groups, {}, &SpikeGroup::worst);
     return fmt::format("{} {} late{}. {} of {}: {}.{}", formatCount(census.total(), "cycle"),
                        census.total() == 1 ? "was" : "were", over, formatCount(most.count),
-                       formatCount(census.total()), groupTitle(most),
-                       &worst == &most
-                           ? ""
-                           : fmt::format(" The worst, by {}: {}.", formatDuration(worst.worst),
-                                         groupTitle(worst)));
+                       formatCount(census.total()), causeOf(most),
+                       &worst == &most ? ""
+                                       : fmt::format(" The worst, by {}: {}.",
+                                                     formatDuration(worst.worst), causeOf(worst)));
 }
 
 } // namespace takt

@@ -153,4 +153,10 @@ TEST_CASE("a ranking names a setting that only the worst run asked for") {
     std::vector<Picked> runs{observedRun(9, "10"), observedRun(1, "80")};
     runs[0].run.settings("", "scheduler_priority").asked = "10";
     CHECK(rankingTable(runs).rows.at(0).back().text == "Real-time priority 80");
+
+    runs[1].run.spikes->passedOver = 7;
+    runs[1].run.spikes->groups = {{.count = 1, .worst = 900 * us}};
+    const std::vector<TableCell> best = rankingTable(runs).rows.at(0);
+    CHECK(best.at(3).value == 900'000);
+    CHECK(best.back().text == "Real-time priority 80 (too close to tell)");
 }

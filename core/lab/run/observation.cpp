@@ -208,9 +208,14 @@ double Observation::shareSent() const {
     return plan_.duration ? std::min(ran.count() / static_cast<double>(*plan_.duration), 1.0) : 0;
 }
 
+void Observation::countPassedOver(SpikeCensus& census) const {
+    census.passedOver = std::max<std::int64_t>(frames_.lateCycles() - census.total(), 0);
+}
+
 void Observation::tell(Live& live) {
     live.streams = {{.name = "All frames", .seen = frames_.count()}};
     showRecent(measured_, data_.run, live);
+    countPassedOver(live.recent.spikes.value());
 }
 
 void Observation::conclude() {
@@ -218,8 +223,7 @@ void Observation::conclude() {
     constexpr Nanos longestGoodbye = 2 * nanosPerSecond;
     Run& run = data_.run;
     concludeObserving(frames_, run);
-    SpikeCensus& census = run.spikes.value();
-    census.passedOver = std::max<std::int64_t>(frames_.lateCycles() - census.total(), 0);
+    countPassedOver(run.spikes.value());
     if (program_) {
         program_->conclude(run);
     }

@@ -46,6 +46,7 @@ private:
     std::string ordersFor(const Measurement& measurement);
     void followProgram();
     std::string whyNoCycle() const;
+    void countPassedOver(SpikeCensus& census) const;
 
     Device& device_;
     const ObservePlan& plan_;

@@ -7,10 +7,10 @@
 #include "core/lab/run/review.h"
 #include "core/lab/run/tracing.h"
 #include "core/measure/streams/stream_tracks.h"
+#include "core/model/units.h"
 
 #include <fmt/format.h>
 
-#include "core/model/units.h"
 #include <algorithm>
 #include <fstream>
 
