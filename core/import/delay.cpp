@@ -6,9 +6,9 @@
 #include "core/import/logged_delay.h"
 #include "core/import/results/result.h"
 #include "core/import/stream_roles.h"
+#include "core/measure/verdict/clocks.h"
 #include "core/model/text.h"
 
-#include "core/measure/verdict/clocks.h"
 #include <fmt/core.h>
 
 namespace takt {

@@ -84,13 +84,23 @@ std::vector<SeenStream> streamsOn(const DevicePlan& device, const std::filesyste
     RunData data = recent.measure({});
     putOwnStreamFirst(data);
     std::vector<SeenStream> streams;
+    const auto add = [&](const std::string& name, std::optional<double> periodNs,
+                         std::size_t track) {
+        const RecentFrames::Kept& first = recent.firstOf(*data.tracks[track]);
+        Frame frame = first.frame;
+        frame.bytes = first.bytes;
+        streams.push_back({name, periodNs, filterOf(dissect(frame).addresses)});
+    };
     for (const Measurement& each : data.run.measurements) {
         if (each.hasCycles() && !each.isDerived()) {
-            const RecentFrames::Kept& first = recent.firstOf(*data.tracks[each.recipe->track]);
-            Frame frame = first.frame;
-            frame.bytes = first.bytes;
-            streams.push_back(
-                {each.name, each.summary.periodNs.value_or(0), filterOf(dissect(frame).addresses)});
+            add(each.name, each.summary.periodNs, each.recipe->track);
+        }
+    }
+    // The loop that most needs watching may be too unsteady to be found.
+    constexpr std::int64_t fewestFrames = 20;
+    for (const OtherStream& each : otherStreams(data)) {
+        if (each.frames >= fewestFrames) {
+            add(each.name, {}, each.track);
         }
     }
     return streams;

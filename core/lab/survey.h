@@ -17,7 +17,8 @@ struct DeviceFacts {
 
 struct SeenStream {
     std::string name;
-    double periodNs = 0;
+    /// Empty if it keeps no steady cycle.
+    std::optional<double> periodNs;
     /// It lets the stream and its replies through, even after its program has been restarted.
     std::string filter;
 };

@@ -19,6 +19,7 @@ struct Fact {
     bool minor = false;
     /// The run's label, notes or verdict say it too.
     bool toldElsewhere = false;
+    bool isVerdict = false;
 };
 
 } // namespace takt

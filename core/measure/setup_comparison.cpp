@@ -44,6 +44,10 @@ std::map<std::string, Setting> wholeSetup(const Run& run) {
     add("stamped_by", own.timestampedBy);
     add("trace_threshold_ns", digits(own.traceThreshold));
     add("counters_every_ns", digits(own.countersEvery));
+    // How much is locked varies from run to run, and is incidental.
+    if (run.settings.number("", "locked_memory_kb") > 0) {
+        add("memory_locked", "yes");
+    }
     add("content", own.content, true);
     add("capture_drops", digits(own.captureDrops), true);
     add("attached", own.attached, true);

@@ -8,7 +8,8 @@
 
 namespace takt {
 
-inline constexpr const char* differentMetricsNote = "These measure different things.";
+inline constexpr const char* differentMetricsNote =
+    "These runs measure different quantities, so their values do not compare.";
 
 /// CSV and TSV are for programs, which need one unit whatever the values.
 enum class TableUnits { suited, nanoseconds };

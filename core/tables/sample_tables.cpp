@@ -26,10 +26,14 @@ Table worstTable(const WorstFrames& worst, const Measurement& measurement) {
     // Every nanosecond still shows.
     const TimeUnit unit = unitFor(worst.samples.empty() ? 0 : std::abs(worst.samples[0].ns) / 10);
     const auto decimals = static_cast<int>(std::lround(std::log10(unit.ns)));
-    Table table{.header = {"Rank", capitalised(item), "Time (s)",
+    const bool sinceStream = !worst.packets.empty() && !worst.sinceCapture;
+    Table table{.header = {"Rank", capitalised(item),
+                           sinceStream ? "Time in stream (s)" : "Time (s)",
                            fmt::format("{} ({})", metricTitle(metric), unit.symbol)}};
-    table.definitions = {{"Time (s)", "Since the first " + item + "."},
-                         {table.header[3], traitsOf(metric).definition}};
+    table.definitions = {
+        {table.header[2], worst.sinceCapture ? "Since the capture's first frame."
+                                             : "Since the first " + item + " of this measurement."},
+        {table.header[3], traitsOf(metric).definition}};
     for (const Sample& sample : worst.samples) {
         const double seconds = static_cast<double>(sample.time) / nanosPerSecond;
         table.rows.push_back(

@@ -16,6 +16,8 @@ struct WorstFrames {
     /// from.
     std::vector<std::optional<std::int64_t>> packets;
     Nanos start = 0;
+    /// That is the capture's first frame, and not the stream's.
+    bool sinceCapture = false;
 };
 
 /// Without separators, so that it can be typed into Wireshark.

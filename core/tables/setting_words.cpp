@@ -22,7 +22,7 @@ const std::map<std::string_view, std::string_view> titles{
     {"cpus", "CPUs"},
     {"delta_ns", "etf's delta"},
     {"eee", "Energy-Efficient Ethernet"},
-    {"etf_offload", "etf offloaded to the NIC"},
+    {"etf_offload", "etf's offload"},
     {"governor", "CPU governor"},
     {"machine", "CPU architecture"},
     {"margin_ns", "margin before launch time"},

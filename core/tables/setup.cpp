@@ -3,11 +3,11 @@
 #include "core/measure/campaigns.h"
 #include "core/measure/setup_comparison.h"
 #include "core/tables/comparison.h"
+#include "core/tables/setting_words.h"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
-#include "core/tables/setting_words.h"
 #include <algorithm>
 #include <set>
 

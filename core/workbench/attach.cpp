@@ -187,7 +187,8 @@ Attachment share(Workspace& workspace, const PiecesByStream& pieces,
     if (changed.empty()) {
         throw InputError(
             pieces.empty()
-                ? "There are no frames of takt-probe in that. To measure it by itself, import it."
+                ? "That recording has no frames of takt-probe. Check that the tap recorded during "
+                  "the runs. To measure other frames, import the file."
                 : "Those frames belong to no finished run in this workspace. Choose the "
                   "workspace that the plan was run in, or import the probe's recording first.");
     }

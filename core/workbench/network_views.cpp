@@ -176,12 +176,14 @@ std::string furtherCyclesSentence(std::span<const SharedCycle> further) {
 std::vector<std::string> overviewSentences(const Run& run, const Network& network) {
     const auto folded = std::ranges::count(network.streams, true, &NetworkStream::folded);
     const std::string date = formatSecond(network.start);
-    std::vector<std::string> sentences{fmt::format(
-        "It lasts {}{}, and has {}{}.", formatDuration(network.length),
-        formatTimeOfDay(network.start) ? " from " + date + " UTC" : "",
-        (network.incompleteFrom ? "over " : "") +
-            formatCount(std::ssize(network.streams), "stream"),
-        folded > 0 ? fmt::format(", {} of them minor or services", formatCount(folded)) : "")};
+    std::vector<std::string> sentences{
+        fmt::format("It lasts {}{}, and has {}{}.", formatDuration(network.length),
+                    formatTimeOfDay(network.start) ? " from " + date + " UTC" : "",
+                    (network.incompleteFrom ? "over " : "") +
+                        formatCount(std::ssize(network.streams), "stream"),
+                    folded > 0 ? fmt::format(", of which {} carry little traffic or only services",
+                                             formatCount(folded))
+                               : "")};
     if (!run.measurements.empty() &&
         (run.measurements[0].summary.warmUp || run.measurements[0].summary.until)) {
         sentences.emplace_back("The cycles are told without the warm-up or the end that you left "

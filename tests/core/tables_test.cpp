@@ -59,7 +59,7 @@ TEST_CASE("the trust card names each doubt, and claims nothing that is not known
     CHECK(facts["Timestamp resolution"] == "! 1 µs: too coarse for this spread");
     CHECK(facts["Capture drops"] == "unknown: not reported");
     CHECK(facts["Loss"] == "unknown: no counter");
-    CHECK(facts["Percentiles"] == "! up to p90, from 999 samples");
+    CHECK(facts["Percentiles"] == "! reliable up to p90, from 999 samples");
 
     run.provenance.captureDrops = 3;
     run.settings = {{"a", "ptp4l", "locked", "lock lost"},
@@ -69,7 +69,7 @@ TEST_CASE("the trust card names each doubt, and claims nothing that is not known
     CHECK(facts["Capture drops"] == "! 3");
     CHECK(facts["Clock sync"] == "! a.ptp4l lock lost");
     CHECK(facts["Settings"] == "! not held: a.governor, a.ptp4l");
-    CHECK(facts["Percentiles"] == "up to p99.99, from 100,000 samples");
+    CHECK(facts["Percentiles"] == "reliable up to p99.99, from 100,000 samples");
 }
 
 TEST_CASE("a search looks in the field that it names") {

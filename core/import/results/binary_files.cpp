@@ -46,8 +46,8 @@ std::string faultOfBinary(InputFile& file, const Progress& progress) {
         return "is a Microsoft Office file. If it is a workbook (xls, or xlsx with a password), "
                "open it and save the sheet as CSV.";
     }
-    return "is not a pcap, pcapng or ERF capture, a takt-probe recording, or isochron.dat; and for "
-           "text, it has control characters.";
+    return "is not a pcap, pcapng or ERF capture, a takt-probe recording, or isochron.dat. It is "
+           "not text either, as it has control characters.";
 }
 
 } // namespace takt

@@ -4,6 +4,8 @@
 #include "core/model/text.h"
 #include "core/model/units.h"
 
+#include <QDateTime>
+
 namespace takt {
 namespace {
 
@@ -53,6 +55,12 @@ std::optional<RunData> readCyclictestJson(const TextFile& file, const ImportOpti
                 !value.empty()) {
                 data.run.settings.set("", key, value);
             }
+        }
+        if (const QDateTime start = QDateTime::fromString(
+                QString::fromStdString(document.value("start_time", "")), Qt::RFC2822Date);
+            start.isValid() && start.date().year() >= 1970 && start.date().year() < 2200) {
+            data.run.settings.setIncidental(
+                "", "started_ns", std::to_string(start.toSecsSinceEpoch() * nanosPerSecond));
         }
         CyclictestThreads threads(unit);
         threads.takeCommandLine(document.value("cmdline:", ""));

@@ -60,16 +60,16 @@ private:
         if (device_.attempt({"grep", "-qw", "hypervisor", "/proc/cpuinfo"}).status == 0) {
             judge("virtual_machine", false, "", "It is a virtual machine",
                   "/proc/cpuinfo has the flag 'hypervisor'",
-                  "Its timing is its host's. Measure on real hardware, or see that the plan labels "
-                  "its data as emulated (origin).");
+                  "Measure on real hardware, as the host decides a virtual machine's timing. Until "
+                  "then, keep origin = \"emulated\" in the plan.");
         }
         if (const auto runtime = device_.read("/proc/sys/kernel/sched_rt_runtime_us")) {
             judge("rt_throttling",
                   runtime == "-1" || runtime == device_.read("/proc/sys/kernel/sched_rt_period_us"),
                   "Real-time tasks are not throttled", "Real-time tasks are throttled",
                   "sched_rt_runtime_us is " + *runtime,
-                  "It stalls a thread only if real-time work fills a CPU. To rule it out: `sysctl "
-                  "kernel.sched_rt_runtime_us=-1`.");
+                  "Run `sysctl kernel.sched_rt_runtime_us=-1`. This matters only if real-time work "
+                  "fills a CPU.");
         }
     }
 

@@ -54,7 +54,7 @@ Finding offloadFinding(const std::string& subject, const Holding& holding,
     case Kind::someLate:
         return finding(holding.kind == Kind::late ? Level::failure : Level::warning,
                        "Frames leave the NIC late",
-                       "Raise the delta. The margin finder's plan measures how far.");
+                       "Raise the delta. The margin finder measures a safe value.");
     case Kind::unknown:
         break;
     }
@@ -91,7 +91,7 @@ void judgeLaunchTime(const std::string& subject, const FrameAccount& account,
          fates.droppedLate >= fates.droppedExpired ? "Frames reach etf too late"
                                                    : "Frames expire in etf",
          evidence,
-         fmt::format("Raise the {}. The margin finder's plan measures how far.",
+         fmt::format("Raise the {}. The margin finder measures a safe value.",
                      fates.droppedLate >= fates.droppedExpired ? "margin" : "delta")});
 }
 
@@ -114,7 +114,8 @@ void judgeStream(const std::string& subject, const StreamPlan& plan, const Frame
         add("gates", fates.outsideGate == 0, "Frames leave while their gate is open",
             "Frames leave while their gate is closed",
             fmt::format("{} of {} left outside it", *fates.outsideGate, formatCount(left, "frame")),
-            "With offload, check that the NIC's clock is on CLOCK_TAI. Without, widen the window.");
+            "With offload, check that the NIC's clock is on CLOCK_TAI. Without offload, widen the "
+            "window.");
     }
     if (plan.timestamps != "none" && left > 0) {
         add("stamps", timestamped == left, "Send timestamps arrive", "Send timestamps are missing",

@@ -283,8 +283,8 @@ Plan parsePlan(std::string_view text, const std::string& source) {
     try {
         return PlanReader(parseToml(text, source), source).read();
     } catch (const toml::parse_error& error) {
-        throw InputError(fmt::format("{}, line {}: this is not valid TOML in UTF-8. {}.", source,
-                                     error.source().begin.line, error.description()));
+        throw LineError(source, static_cast<int>(error.source().begin.line),
+                        fmt::format("this is not valid TOML in UTF-8. {}.", error.description()));
     }
 }
 

@@ -126,7 +126,7 @@ std::optional<Schedule> readSchedule(const Section& section, const Plan& plan) {
     }
     if (plan.length() > shortestGap(schedule)) {
         section.fail(schedule.every ? "every" : "at",
-                     fmt::format("leaves {} from one start to the next, and the plan takes {}",
+                     fmt::format("gives a round only {}, but the plan takes {}",
                                  formatWait(shortestGap(schedule)), formatWait(plan.length())));
     }
     return schedule;

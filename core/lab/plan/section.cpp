@@ -24,10 +24,14 @@ std::string dotted(const std::string& title, std::string_view key) {
 
 } // namespace
 
+LineError::LineError(const std::string& source, int line, const std::string& problem)
+    : InputError(source.empty() ? problem : fmt::format("{}, line {}: {}", source, line, problem)),
+      line_(line), problemAt_(std::strlen(what()) - std::strlen(problem.c_str())) {}
+
 KeyError::KeyError(const std::string& source, int line, Place place, const std::string& fault)
-    : InputError(fmt::format(
-          "{}'{}' in {} {}.", source.empty() ? "" : fmt::format("{}, line {}: ", source, line),
-          place.key, place.table.empty() ? "the plan" : "[" + place.table + "]", fault)),
+    : LineError(source, line,
+                fmt::format("'{}' in {} {}.", place.key,
+                            place.table.empty() ? "the plan" : "[" + place.table + "]", fault)),
       place_(std::make_shared<Place>(std::move(place))),
       faultAt_(std::strlen(what()) - std::min(std::strlen(what()), fault.size() + 1)) {}
 

@@ -13,7 +13,20 @@
 namespace takt::lab {
 
 /// Its message starts with the file and the line, if there is a file.
-class KeyError : public InputError {
+class LineError : public InputError {
+public:
+    LineError(const std::string& source, int line, const std::string& problem);
+
+    int line() const { return line_; }
+    /// The message without the file and the line.
+    const char* problem() const { return what() + problemAt_; }
+
+private:
+    int line_;
+    std::size_t problemAt_;
+};
+
+class KeyError : public LineError {
 public:
     struct Place {
         /// With dots: "tuning.talker.etf". Empty for the plan's top.

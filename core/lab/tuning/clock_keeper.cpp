@@ -1,8 +1,8 @@
 #include "core/lab/tuning/clock_keeper.h"
 
+#include "core/model/constants.h"
 #include "core/model/units.h"
 
-#include "core/model/constants.h"
 #include <fmt/ranges.h>
 
 namespace takt::lab {

@@ -1,11 +1,11 @@
 #include "core/lab/tuning/clock_sync.h"
 
 #include "core/lab/tuning/clock_keeper.h"
+#include "core/model/constants.h"
 #include "core/model/units.h"
 
 #include <fmt/format.h>
 
-#include "core/model/constants.h"
 #include <algorithm>
 
 namespace takt::lab {

@@ -67,6 +67,12 @@ Notices clockNotices(const Measurement& measurement, const Samples& delays,
     if (std::abs(std::abs(usual) - taiMinusUtcNs) < longestLikelyNs) {
         differ(fmt::format("The two clocks differ: a delay of {} is the gap between TAI and UTC.",
                            formatDuration(usual)));
+    } else if (oneWay && statistics.max.value_or(0) < 0) {
+        notices.push_back(doubt(
+            "clocks_differ",
+            fmt::format("Every delay is negative, down to {}. Measure again with the earlier and "
+                        "the later point swapped. If their order is right, the two clocks differ.",
+                        formatDuration(*statistics.min))));
     } else if (oneWay && *statistics.min < 0) {
         differ(fmt::format("The two clocks differ, or the points are swapped: {}, down to {}.",
                            delays.count() > 0 ? formatCount(delays.count() - countAbove(delays, -1),

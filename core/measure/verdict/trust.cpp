@@ -161,7 +161,8 @@ Fact percentilesFact(const Statistics& statistics) {
                                : "99." + std::string(static_cast<std::size_t>(nines - 2), '9');
     }
     return fact("Percentiles",
-                fmt::format("{}, from {}", highest.empty() ? "none holds" : "up to p" + highest,
+                fmt::format("{}, from {}",
+                            highest.empty() ? "none is reliable" : "reliable up to p" + highest,
                             formatCount(*statistics.count, "sample")),
                 definition, *statistics.count < 100 * leastBeyond);
 }
@@ -205,7 +206,7 @@ std::vector<Fact> trustFacts(const Picked& picked) {
         facts.insert(facts.begin(), fact("Verdict", verdictWords(*verdict),
                                          "By the limits of its plan, and of its last check.",
                                          verdict->result != Verdict::Result::pass));
-        facts.front().toldElsewhere = true;
+        facts.front().toldElsewhere = facts.front().isVerdict = true;
     }
     return facts;
 }

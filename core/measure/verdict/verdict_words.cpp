@@ -48,7 +48,7 @@ std::string scopeWords(const Verdict& verdict) {
     if (verdict.judged.empty() &&
         std::ranges::any_of(verdict.checks,
                             [](const Verdict::Check& each) { return each.value.has_value(); })) {
-        return "Judged the gates, and no measurement.";
+        return "Only the gates were judged.";
     }
     return fmt::format("Judged {}.{}",
                        verdict.judged.empty() ? "nothing"
