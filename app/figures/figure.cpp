@@ -104,15 +104,19 @@ Figure arrangedFigure(std::vector<Series> series, const FigureRequest& request,
                       const Progress& progress);
 
 /// A curve for each, under the run's name.
-Figure figureOfThreads(const Series& all, const FigureRequest& request, const Progress& progress) {
+Figure figureOfThreads(const Series& all, FigureRequest request, const Progress& progress) {
+    std::vector<std::string>& labels = request.style.labels;
+    for (const Series& each : all.threads) {
+        const std::string& thread = each.measurement().name;
+        const std::optional<std::string> cpu = all.picked.run.settings.value(thread, "cpu");
+        labels.push_back(cpu ? fmt::format("CPU {}: {}", *cpu, thread) : thread);
+    }
     Figure figure = arrangedFigure(all.threads, request, progress);
     figure.title = runLabel(all.picked.run);
     std::vector<Curve>& curves = figure.panels[0].curves;
-    for (std::size_t index = 0; index < curves.size() && curves.size() == all.threads.size();
-         ++index) {
-        const std::string& thread = all.threads[index].measurement().name;
-        const std::optional<std::string> cpu = all.picked.run.settings.value(thread, "cpu");
-        curves[index].label = cpu ? fmt::format("CPU {}: {}", *cpu, thread) : thread;
+    // The title has what is said of the run.
+    for (std::size_t index = 0; index < curves.size() && curves.size() == labels.size(); ++index) {
+        curves[index].label = labels[index];
     }
     return figure;
 }

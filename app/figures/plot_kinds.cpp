@@ -104,7 +104,7 @@ std::span<const PlotKind> plotKinds() {
          .title = "Drops against margin and delta",
          .needs = Needs::summaries,
          .ofSummaries = makeDropsFigure,
-         .titleInComparison = "Drops against margin and delta"},
+         .titleInComparison = "Drops by margin"},
         {.kind = FigureKind::folded,
          .word = "folded",
          .title = "Folded",

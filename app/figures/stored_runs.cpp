@@ -55,7 +55,8 @@ Series seriesFor(const Workbench& workbench, const Picked& picked, const FigureR
                 .gates = workbench.gates(
                     picked.run, picked.run.gates.value_or(CheckedGates()).options, progress)};
     case timeErrors:
-        return workbench.loadTimeErrors(picked, progress);
+        return picked.measurement().recipe ? workbench.loadTimeErrors(picked, progress)
+                                           : Series{picked};
     case summaries:
         return {picked};
     case counters:

@@ -122,6 +122,12 @@ private:
                            QFont::DemiBold);
     }
 
+    /// Panels with heights of their own share any room that is left over.
+    int stretched(int height) const {
+        const int room = (panelSize_.height() - 35) * figure_.panelRows();
+        return std::max(height, height * room / figure_.wantedHeight().value());
+    }
+
     /// Without what a neighbour says for it.
     void fill(std::size_t place) {
         const auto across = static_cast<std::size_t>(figure_.across);
@@ -142,7 +148,7 @@ private:
         }
         drawPanel(*drawn_.areas[place], panel, curves_, theme_,
                   {panelSize_.width() - 70, panel.height
-                                                ? *panel.height - 15
+                                                ? stretched(*panel.height) - 15
                                                 : panelSize_.height() - (isMultiple_ ? 65 : 90)});
     }
 
@@ -181,6 +187,8 @@ private:
     /// Small multiples.
     void addGrid(QCPLayoutGrid& grid) {
         std::vector<QCPMarginGroup*> edges;
+        // Or a panel that names a deadline would be lower than those that share its axis.
+        auto* tops = new QCPMarginGroup(&plot_);
         for (std::size_t place = 0; place < figure_.panels.size(); ++place) {
             const int row = 2 * (static_cast<int>(place) / figure_.across);
             const int column = static_cast<int>(place) % figure_.across;
@@ -199,6 +207,7 @@ private:
             if (row == 0) {
                 edges.push_back(new QCPMarginGroup(&plot_));
             }
+            drawn_.areas[place]->setMarginGroup(QCP::msTop, tops);
             drawn_.areas[place]->setMarginGroup(QCP::msLeft,
                                                 edges.at(static_cast<std::size_t>(column)));
             fill(place);

@@ -77,7 +77,7 @@ void setUpAxis(QCPAxis& axis, const FigureAxis& description, const Theme& theme,
     const bool horizontal = axis.orientation() == Qt::Horizontal;
     axis.setLayer("axes");
     axis.grid()->setLayer("grid");
-    axis.setLabel(fitted(description.label, theme, horizontal ? length + 60 : length + 30));
+    axis.setLabel(fitted(description.label, theme, horizontal ? length + 60 : length));
     axis.setTickLabels(!description.bare);
     axis.setLabelFont(theme.font(12));
     axis.setTickLabelFont(theme.font(11));

@@ -1,5 +1,6 @@
 #include "app/figures/layouts/figure_parts.h"
 #include "app/figures/plot_kinds.h"
+#include "core/analysis/reduce/histogram.h"
 #include "core/measure/verdict/trust.h"
 #include "core/model/text.h"
 #include "core/tables/comparison.h"
@@ -13,6 +14,12 @@ namespace {
 
 constexpr int mostColumnsInAll = 8000;
 
+bool haveOneMetric(std::span<const Plotted> plotted) {
+    return std::ranges::all_of(plotted, [&](const Plotted& each) {
+        return each.measurement().metric == plotted[0].measurement().metric;
+    });
+}
+
 Layout layoutOf(std::span<const Plotted> plotted, const FigureRequest& request) {
     if (plotKind(request.kind).runs == PlotKind::Runs::apart) {
         return Layout::separate;
@@ -20,10 +27,19 @@ Layout layoutOf(std::span<const Plotted> plotted, const FigureRequest& request) 
     if (request.layout != Layout::usual || !request.isAgainstTime()) {
         return request.layout != Layout::usual ? request.layout : Layout::overlaid;
     }
-    const bool alike = std::ranges::all_of(plotted, [&](const Plotted& each) {
-        return each.measurement().metric == plotted[0].measurement().metric;
-    });
-    return alike ? Layout::linked : Layout::separate;
+    return haveOneMetric(plotted) ? Layout::linked : Layout::separate;
+}
+
+/// For panels that are made one by one, and must not differ in scale.
+void shareRange(std::span<const Plotted> plotted, FigureRequest& request) {
+    Span all = noSpan;
+    for (const Plotted& each : plotted) {
+        const Span own = extentOf(each.sets());
+        all = widened(widened(all, own.from), own.to);
+    }
+    const double room = std::max(0.05 * all.width(), 1.0);
+    request.yRange = request.yRange.value_or(TypedRange{{all.from - room, all.to + room}, true});
+    request.scale = request.scale == Scale::automatic ? Scale::linear : request.scale;
 }
 
 /// What only a run's own time plot has: its warm-up, its marks, and room for its samples.
@@ -48,6 +64,10 @@ void addOwnParts(Panel& panel, const Plotted& plotted, FigureRequest request,
     }
     if (marks && request.along == Along::time) {
         addMarks(panel, plotted, request, 1);
+        // The next colours are those of the other runs.
+        for (Curve& mark : std::span(panel.curves).subspan(1)) {
+            mark.muted = mark.shape != Curve::Shape::crosses;
+        }
     }
 }
 
@@ -96,6 +116,10 @@ std::vector<Panel> panelsOf(std::span<const Plotted> plotted, FigureRequest requ
     if (request.isAgainstTime()) {
         request.span = spanOf(plotted, request);
     }
+    if (request.kind == FigureKind::heat && request.layout != Layout::separate &&
+        haveOneMetric(plotted)) {
+        shareRange(plotted, request);
+    }
     for (const Plotted& each : plotted) {
         panels.push_back(panelOf({&each, 1}, request, progress));
     }
@@ -138,7 +162,9 @@ Figure figureOfRuns(std::span<const Series> series, std::span<const Picked> runs
                     const FigureRequest& request, const Progress& progress) {
     std::vector<std::string> names;
     for (const Picked& each : runs) {
-        names.push_back(labelAt(request, names.size(), each.run.name));
+        const bool named = runs.size() == 1 && isOneOfCapture(each);
+        names.push_back(labelAt(request, names.size(),
+                                each.run.name + (named ? ": " + each.measurement().name : "")));
     }
     const std::vector<std::string> labels = distinctLabels(runs, names);
     std::vector<Plotted> plotted;

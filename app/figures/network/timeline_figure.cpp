@@ -1,12 +1,12 @@
 #include "app/figures/network/lanes.h"
 #include "app/figures/panels/plotted.h"
+#include "core/model/constants.h"
 #include "core/model/text.h"
 #include "core/model/units.h"
 #include "core/network/event_words.h"
 
 #include <fmt/core.h>
 
-#include "core/model/constants.h"
 #include <cmath>
 #include <set>
 
@@ -136,7 +136,7 @@ Panel samplesPanel(const Timeline& timeline, std::span<const Series> all,
         }
     }
     extents.resize(std::max<std::size_t>(extents.size(), 1));
-    panel.y = samplesAxis(quantityOf(plotted), extents, 0.08,
+    panel.y = samplesAxis(quantityOf(plotted), extents, 0.15,
                           timeline.request.scale == Scale::logarithmic ? Scale::logarithmic
                                                                        : Scale::linear,
                           timeline.request.yRange);
@@ -269,6 +269,10 @@ Panel lanesPanel(const Timeline& timeline, Figure& figure) {
                 : "Each frame is a mark at its timestamp, as its time on the wire is not known.");
     } else {
         addStretches(panel, timeline, rows);
+    }
+    if (!timeline.request.style.grey &&
+        !panel.curves.at(static_cast<std::size_t>(Role::load)).points.empty()) {
+        figure.notes.emplace_back("Cyclic streams are blue, and loads are orange.");
     }
     if (!panel.curves.emplace_back(troubleMarks(timeline, rows)).points.empty()) {
         figure.notes.emplace_back(

@@ -1,3 +1,4 @@
+#include "app/figures/palette.h"
 #include "app/figures/panels/plotted.h"
 #include "core/analysis/patterns/fold.h"
 #include "core/model/error.h"
@@ -5,7 +6,6 @@
 
 #include <fmt/core.h>
 
-#include "app/figures/palette.h"
 #include <cmath>
 
 namespace takt {

@@ -1,14 +1,15 @@
 #include "app/figures/panels/plotted.h"
 
+#include "core/measure/verdict/limit_check.h"
 #include "core/model/units.h"
+#include "core/network/network.h"
 #include "core/tables/comparison.h"
 
 #include <fmt/format.h>
-#include <set>
-
-#include "core/measure/verdict/limit_check.h"
 #include <fmt/ranges.h>
+
 #include <map>
+#include <set>
 
 namespace takt {
 namespace {
@@ -55,6 +56,10 @@ RunId colourAmong(std::span<const Series> series, std::size_t index) {
     });
     return shared ? RunId{static_cast<long long>(index) + 1}
                   : series[index].picked.run.id.value_or(RunId{1});
+}
+
+bool isOneOfCapture(const Picked& picked) {
+    return isOfCapture(picked.run) && picked.run.measurements.size() > 1 && !picked.run.campaign;
 }
 
 Span widened(Span span, double value) {
@@ -118,6 +123,10 @@ Panel panelAlong(std::span<const Plotted> plotted, const FigureRequest& request)
     const Measurement& first = plotted.front().measurement();
     Panel panel{.title = plotted.size() == 1 ? plotted[0].label : "",
                 .x = axisAlong(request.along, spanOf(plotted, request), first)};
+    if (plotted.size() == 1 && request.along == Along::time &&
+        isOneOfCapture(plotted[0].members[0]->picked)) {
+        panel.x.label = fmt::format("Time since the stream's first frame ({})", panel.x.unitSymbol);
+    }
     if (plotted.size() == 1 && first.summary.warmUp) {
         const double end =
             request.along == Along::time

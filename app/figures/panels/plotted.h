@@ -24,6 +24,9 @@ struct Plotted {
 /// Its run's, unless some of the series are of one run.
 RunId colourAmong(std::span<const Series> series, std::size_t index);
 
+/// The run is a capture with other streams too, so its name and its start are not this one's.
+bool isOneOfCapture(const Picked& picked);
+
 Span widened(Span span, double value);
 
 /// "Round trip", or more than one if their metrics differ.
