@@ -1,3 +1,4 @@
+#include "app/figures/panels/plotted.h"
 #include "app/report/parts.h"
 #include "core/measure/campaigns.h"
 #include "core/measure/verdict/gate_limits.h"
@@ -17,11 +18,20 @@ namespace {
 
 // What can be told apart in one figure.
 constexpr std::size_t mostCurves = 7;
-constexpr std::size_t mostPanelsOnPage = 4;
+constexpr std::size_t mostTimelines = 4;
 constexpr std::size_t mostRunsLoaded = 100;
 
 bool isDrawable(const Picked& picked) {
     return picked.measurement().recipe && picked.measurement().summary.statistics.count > 0;
+}
+
+/// Each metric has axes of its own.
+std::map<Metric, std::vector<Series>> byMetric(std::span<const Series> series) {
+    std::map<Metric, std::vector<Series>> groups;
+    for (const Series& each : series) {
+        groups[each.measurement().metric].push_back(each);
+    }
+    return groups;
 }
 
 std::string captionOf(FigureKind kind, const std::string& quantity) {
@@ -39,6 +49,7 @@ public:
     void addFigures(const Progress& progress) {
         add(Report::Heading{"Figures"});
         addSavedFigures(progress.part(0, 0.3));
+        addTimelines(progress.part(0.3, 0.3));
         addGates(progress.part(0.3, 0.3));
 
         const bool asGrid = addGridFigures(progress.part(0.3, 0.6));
@@ -50,8 +61,9 @@ public:
         }
         std::vector<Series> series;
         for (const Picked& picked : drawn) {
-            series.push_back(workbench_.load(
-                picked, progress.part(asGrid ? 0.6 : 0.3, 1).step(series.size(), drawn.size())));
+            series.push_back(
+                seriesFor(workbench_, picked, {},
+                          progress.part(asGrid ? 0.6 : 0.3, 1).step(series.size(), drawn.size())));
         }
         const Progress rest = progress.part(1, 1);
         if (!asGrid) {
@@ -59,14 +71,7 @@ public:
         }
         addStability(series, rest);
         std::erase_if(series, [](const Series& each) { return each.measurement().summary.binned; });
-
-        for (std::size_t first = 0; first < series.size(); first += mostPanelsOnPage) {
-            report_.addFigure(
-                makeFigure(std::span(series).subspan(
-                               first, std::min(mostPanelsOnPage, series.size() - first)),
-                           {.kind = FigureKind::time, .columns = 800}, rest),
-                metricTitles(drawn) + " along the run");
-        }
+        addTimePlots(series, rest);
     }
 
 private:
@@ -81,6 +86,22 @@ private:
                 report_.addFigure(makeFigure(workbench_, workbench_.runsOf(saved),
                                              requestOf(saved.options), progress),
                                   saved.name);
+            }
+        }
+    }
+
+    /// One stream's figures would not show what happened around it, or after it stopped.
+    void addTimelines(const Progress& progress) {
+        constexpr std::size_t mostLanes = 20;
+        for (const Picked& picked : std::span(runs_).first(std::min(runs_.size(), mostTimelines))) {
+            if (isOneOfCapture(picked) && !picked.run.provenance.samplesDropped &&
+                workbench_.network(picked.run)) {
+                report_.addFigure(
+                    makeFigure(
+                        workbench_, {&picked, 1},
+                        {.kind = FigureKind::timeline, .laneCount = mostLanes, .columns = 800},
+                        progress),
+                    "The whole capture: its load, its streams and its marked events");
             }
         }
     }
@@ -150,17 +171,20 @@ private:
         return true;
     }
 
-    /// Each metric has axes of its own.
     void addDistributions(std::span<const Series> series, const Progress& progress) {
-        std::map<Metric, std::vector<Series>> byMetric;
-        for (const Series& each : series) {
-            byMetric[each.measurement().metric].push_back(each);
-        }
-        for (const auto& [metric, alike] : byMetric) {
+        for (const auto& [metric, alike] : byMetric(series)) {
             for (const FigureKind kind : {FigureKind::histogram, FigureKind::percentile}) {
                 report_.addFigure(makeFigure(alike, {.kind = kind}, progress),
                                   captionOf(kind, std::string(metricTitle(metric))));
             }
+        }
+    }
+
+    void addTimePlots(std::span<const Series> series, const Progress& progress) {
+        for (const auto& [metric, alike] : byMetric(series)) {
+            report_.addFigure(
+                makeFigure(alike, {.kind = FigureKind::time, .columns = 800}, progress),
+                std::string(metricTitle(metric)) + " along the run");
         }
     }
 

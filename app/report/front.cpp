@@ -40,6 +40,25 @@ std::string Report::title() const {
     return withoutBlankEnds(front.title).empty() ? subject : front.title;
 }
 
+void Report::reword(const std::function<std::string(const std::string&)>& words) {
+    const auto change = [&](std::string& each) { each = words(each); };
+    for (Block& block : blocks) {
+        if (auto* outcome = std::get_if<Outcome>(&block)) {
+            change(outcome->text);
+        } else if (auto* list = std::get_if<List>(&block)) {
+            std::ranges::for_each(list->items, change);
+        } else if (auto* table = std::get_if<Table>(&block)) {
+            std::ranges::for_each(table->notes, change);
+            for (std::vector<TableCell>& row : table->rows) {
+                std::ranges::for_each(row, change, &TableCell::text);
+            }
+        }
+    }
+    for (Figure& figure : figures) {
+        std::ranges::for_each(figure.notes, change);
+    }
+}
+
 void Report::addFigure(Figure figure, const std::string& caption) {
     constexpr double textWidthMm = 174;
     FigureStyle& style = figure.style;

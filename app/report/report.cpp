@@ -1,13 +1,17 @@
 #include "app/report/report.h"
 
+#include "app/figures/panels/plotted.h"
+#include "app/report/parts.h"
 #include "core/measure/campaigns.h"
 #include "core/measure/definitions.h"
+#include "core/measure/setup_comparison.h"
 #include "core/measure/verdict/trust.h"
 #include "core/tables/causes.h"
 #include "core/tables/comparison.h"
 #include "core/tables/frame_tables.h"
 #include "core/tables/grid_table.h"
 #include "core/tables/round_trip_tables.h"
+#include "core/tables/sample_tables.h"
 #include "core/tables/setup.h"
 #include "core/tables/spike_tables.h"
 #include "core/workbench/network_views.h"
@@ -15,9 +19,6 @@
 
 #include <fmt/format.h>
 
-#include "app/report/parts.h"
-#include "core/measure/setup_comparison.h"
-#include "core/tables/sample_tables.h"
 #include <fmt/ranges.h>
 #include <set>
 
@@ -89,6 +90,13 @@ private:
                 add(gridTable(grid));
             }
         }
+        for (const Picked& picked : runs_) {
+            if (isOneOfCapture(picked) && runs_.size() <= mostReportColumns) {
+                add(Report::Paragraph{
+                    fmt::format("The statistics of {} are those of its stream {}.", picked.run.name,
+                                picked.measurement().name)});
+            }
+        }
         Table table = comparisonTable(runs_, baseline_);
         table =
             table.header.size() <= mostReportColumns + 2 ? table : overviewTable(runs_, baseline_);
@@ -104,21 +112,32 @@ private:
     }
 
     void addCapture(const Picked& picked) {
-        constexpr std::size_t mostRows = 20;
         const std::optional<Network> network = networkOf(workbench_, picked.run);
         if (!network) {
             return;
         }
         add(Report::Heading{"Every stream of " + runLabel(picked.run), 3});
-        for (Table table : {cycleTable(picked.run, *network), streamTable(picked.run, {}),
-                            momentTable(momentsOf(*network), *network)}) {
-            if (table.rows.size() > mostRows) {
-                table.notes.push_back(
-                    fmt::format("The first {} of {} rows.", mostRows, table.rows.size()));
-                table.rows.resize(mostRows);
-            }
-            add(std::move(table));
+        addFirstRows(cycleTable(picked.run, *network));
+        // The cyclic ones first, or start-up traffic could fill the table.
+        Run ordered = picked.run;
+        std::ranges::stable_sort(ordered.measurements, {}, [](const Measurement& each) {
+            return each.role == Role::service;
+        });
+        addFirstRows(streamTable(ordered, {}));
+        if (const std::vector<Moment> moments = momentsOf(*network); !moments.empty()) {
+            add(Report::Heading{"Its events, the most serious first", 3});
+            addFirstRows(momentTable(moments, *network));
         }
+    }
+
+    void addFirstRows(Table table) {
+        constexpr std::size_t mostRows = 20;
+        if (table.rows.size() > mostRows) {
+            table.notes.push_back(
+                fmt::format("The first {} of {} rows.", mostRows, table.rows.size()));
+            table.rows.resize(mostRows);
+        }
+        add(std::move(table));
     }
 
     void addCaveats() {
@@ -152,8 +171,9 @@ private:
         }
         for (const Picked& picked : all_) {
             for (const std::string& warning : deviceWarnings(picked.run)) {
-                if (std::ranges::count(caveats.items, "The doctor warns of " + warning) == 0) {
-                    caveats.items.push_back("The doctor warns of " + warning);
+                if (std::ranges::count(caveats.items, "The doctor's warning about " + warning) ==
+                    0) {
+                    caveats.items.push_back("The doctor's warning about " + warning);
                 }
             }
         }
@@ -197,23 +217,35 @@ private:
         }
     }
 
-    void addRun(const Picked& picked, const std::string& label) {
+    /// Of a run that is not the `reference`, it leaves out the facts that it shares with that.
+    void addRun(const Picked& picked, const std::string& label, const Picked& reference) {
         const Run& run = picked.run;
         add(Report::Heading{label, 3});
         add(Report::Paragraph{run.notes});
         Table table{
             .header = {fmt::format("Run {}", number(run.id.value())),
                        measurementTitle(picked.measurement())},
-            .rows = {{{"Captured"}, {timeOfCapture(workbench_, picked).value_or("not known")}},
-                     {{"Source"},
-                      {run.origin == Origin::published
-                           ? run.source
-                           : run.source.substr(run.source.rfind('/') + 1)}}}};
-        for (const auto& [key, value] : run.tags) {
-            table.rows.push_back({{key}, {value}});
+            .rows = {{{"Captured"}, {timeOfCapture(workbench_, picked).value_or("not known")}}}};
+        const bool isOther = &picked != &reference;
+        if (!isOther || run.source != reference.run.source) {
+            table.rows.push_back(
+                {{"Source"},
+                 {run.origin == Origin::published ? run.source
+                                                  : run.source.substr(run.source.rfind('/') + 1)}});
         }
+        for (const auto& tag : run.tags) {
+            if (!isOther || std::ranges::count(reference.run.tags, tag) == 0) {
+                table.rows.push_back({{tag.first}, {tag.second}});
+            }
+        }
+        const std::vector<Fact> told = isOther ? trustFacts(reference) : std::vector<Fact>();
         for (const Fact& fact : trustFacts(picked)) {
-            table.rows.push_back({{fact.label}, {.text = fact.value, .alarming = fact.alarming}});
+            const auto same = std::ranges::find(told, fact.label, &Fact::label);
+            if (!fact.isVerdict &&
+                (same == told.end() || same->value != fact.value || fact.alarming)) {
+                table.rows.push_back(
+                    {{fact.label}, {.text = fact.value, .alarming = fact.alarming}});
+            }
         }
         add(std::move(table));
         add(derivedTable(run, derivedMeasurements(run)));
@@ -230,8 +262,13 @@ private:
         add(Report::Heading{"Set-up, and how far each run can be trusted"});
         const std::vector<std::string> labels = distinctLabels(runs_);
         const std::size_t reference = baseline_.value_or(0);
+        if (runs_.size() > 1) {
+            add(Report::Paragraph{fmt::format(
+                "{} is described in full. For the other runs, only what differs from it is given.",
+                labels[reference])});
+        }
         for (std::size_t index = 0; index < runs_.size(); ++index) {
-            addRun(runs_[index], labels[index]);
+            addRun(runs_[index], labels[index], runs_[reference]);
             Table table = index == reference
                               ? setupTable(runs_[index].run, SettingNames::words)
                               : setupDifferences(std::array{runs_[reference], runs_[index]},

@@ -79,6 +79,8 @@ struct Report {
     std::vector<Figure> figures;
 
     std::string title() const;
+    /// Changes each sentence that Taktlab wrote in its blocks.
+    void reword(const std::function<std::string(const std::string&)>& words);
     /// With the next number, at the size of a page.
     void addFigure(Figure figure, const std::string& caption);
 };

@@ -1,15 +1,16 @@
+#include "app/figures/panels/plotted.h"
 #include "app/report/parts.h"
 #include "core/measure/verdict/verdict_words.h"
 #include "core/network/network.h"
 #include "core/tables/comparison.h"
+#include "core/tables/facts.h"
 #include "core/tables/spike_words.h"
+#include "core/workbench/network_views.h"
 #include "core/workbench/run_search.h"
 #include "core/workbench/workbench.h"
 
 #include <fmt/format.h>
 
-#include "core/tables/facts.h"
-#include "core/workbench/network_views.h"
 #include <algorithm>
 
 namespace takt {
@@ -83,14 +84,15 @@ std::string summaryOf(const Workbench& workbench, const Picked& picked, const st
 } // namespace
 
 std::optional<Network> networkOf(const Workbench& workbench, const Run& run) {
-    return isOfCapture(run) && run.measurements.size() > 1 && !run.campaign ? workbench.network(run)
-                                                                            : std::nullopt;
+    return isOneOfCapture({run}) ? workbench.network(run) : std::nullopt;
 }
 
 std::optional<std::string> timeOfCapture(const Workbench& workbench, const Picked& picked) {
     std::optional<Nanos> start;
     if (picked.run.campaign) {
         start = picked.run.created;
+    } else if (const std::optional<Nanos> stated = picked.run.settings.number("", "started_ns")) {
+        start = stated;
     } else if (const std::optional<Network> network = workbench.network(picked.run)) {
         start = network->start;
     } else if (picked.measurement().backing() == Backing::times) {
@@ -150,9 +152,7 @@ void addLimits(Report& report, const ReportedRuns& runs) {
         for (const Verdict::Check& check : verdict->checks) {
             if (check.worst || check.result != Result::pass ||
                 verdict->checks.size() <= mostChecks) {
-                const bool named = verdict->judged.size() > 1;
-                addRow(check.limit, check.result,
-                       (named ? check.measurement + ": " : "") + check.words);
+                addRow(check.limit, check.result, check.words);
             }
         }
         for (const Notice& doubt : verdict->doubts) {
@@ -161,6 +161,11 @@ void addLimits(Report& report, const ReportedRuns& runs) {
         if (verdict->judged.size() > 1 || !verdict->leftOut.empty()) {
             table.notes.push_back(picked.run.name + ": " + scopeWords(*verdict));
         }
+    }
+    if (seen.size() == 1 && runs.all.size() == 1) {
+        table.header.erase(table.header.begin());
+        std::ranges::for_each(table.rows,
+                              [](std::vector<TableCell>& row) { row.erase(row.begin()); });
     }
     if (!table.rows.empty()) {
         report.blocks.emplace_back(Report::Heading{"Limits"});

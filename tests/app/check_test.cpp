@@ -93,7 +93,7 @@ TEST_CASE_METHOD(Takt, "an import says when the cycle broke down, and a span can
     CHECK(checked.status == 4);
     CHECK_THAT(checked.out, contains("Judged UDP 10.0.0.1:7788") && contains("Left out 1 stream"));
     json({"report", "1", "-o", path("r.html")});
-    CHECK_THAT(readFile(path("r.html")), contains("inconclusive: The cycle broke down"));
+    CHECK_THAT(readFile(path("r.html")), contains("Inconclusive: The cycle broke down"));
 
     CHECK(run({"adjust", "1", "--until", "1ns"}).status == 2);
     const Json cut = json({"adjust", "1", "--until", "1499.5ms"})["runs"][0];

@@ -273,6 +273,24 @@ TEST_CASE_METHOD(Pair, "options that could not take effect are refused") {
     CHECK(run({"export", "1", "--payloads", "-o", path("samples.csv")}).status == 2);
 }
 
+TEST_CASE_METHOD(Pair, "heat maps share their axis, unless they are asked not to") {
+    CHECK_THAT(plot({"1", "2", "--kind", "heat"}), !contains("own scale"));
+    CHECK_THAT(plot({"1", "2", "--kind", "heat", "--layout", "separate"}), contains("own scale"));
+}
+
+TEST_CASE_METHOD(Pair, "a capture's report has its timeline, and names the stream of each figure") {
+    Records records = narrowRecords(500);
+    std::ranges::copy(probeRecords(
+                          400, [](auto) { return 500'000; }, 2),
+                      std::back_inserter(records));
+    std::ranges::sort(records, {}, &Record::time);
+    json({"import", file("both", pcapFile(records))});
+    json({"report", "both", "-o", path("both.html")});
+    CHECK_THAT(readFile(path("both.html")),
+               contains("The whole capture") && contains("since the stream") &&
+                   contains("The statistics of both are those of its stream"));
+}
+
 TEST_CASE_METHOD(Pair, "a table takes a unit that suits its values, but in CSV") {
     CHECK_THAT(run({"compare", "1", "2"}).out, contains("Max (ns)") && contains("Period (µs)"));
     CHECK_THAT(run({"compare", "2"}).out, contains("Max (µs)"));
