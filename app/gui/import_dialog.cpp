@@ -3,9 +3,9 @@
 #include "app/gui/shared/banner.h"
 #include "app/gui/shared/labels.h"
 #include "app/gui/shared/table_view.h"
+#include "app/gui/shared/window_words.h"
 #include "core/workbench/preview_table.h"
 
-#include "app/gui/shared/window_words.h"
 #include <QCheckBox>
 #include <QComboBox>
 #include <QDialogButtonBox>

@@ -15,11 +15,11 @@
 #include "app/gui/runs/run_tree_view.h"
 #include "app/gui/shared/banner.h"
 #include "app/gui/shared/labels.h"
+#include "app/gui/shared/window_words.h"
 #include "app/gui/task_bar.h"
 #include "app/gui/welcome/welcome_page.h"
 #include "core/tables/margin_advice.h"
 
-#include "app/gui/shared/window_words.h"
 #include <QBoxLayout>
 #include <QCloseEvent>
 #include <QCoreApplication>

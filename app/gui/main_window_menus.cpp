@@ -12,9 +12,9 @@
 #include "app/gui/runs/run_actions.h"
 #include "app/gui/runs/run_list.h"
 #include "app/gui/runs/run_tree_view.h"
+#include "app/gui/shared/icons.h"
 #include "app/gui/shared/labels.h"
 
-#include "app/gui/shared/icons.h"
 #include <QApplication>
 #include <QKeyEvent>
 #include <QMenuBar>

@@ -1,4 +1,5 @@
 #include "app/gui/lab/plan/field_edits.h"
+#include "app/gui/shared/window_words.h"
 #include "core/lab/plan/plan_edit.h"
 #include "core/workbench/locations.h"
 #include "tests/support/catch.h"
@@ -236,4 +237,14 @@ TEST_CASE("one of a list of tables is changed, however the list is written") {
     const PlanText headers("[[t.l]]\na = 1\n[[t.l]]\na = [2]\n");
     CHECK(headers.withItem({"t", "l"}, 2, "{ a = 3 }").items({"t", "l"}) ==
           std::vector<std::string>{"{ a = 1 }", "{ a = [2] }", "{ a = 3 }"});
+}
+
+TEST_CASE("the window names the form's fields where a message has a plan's keys") {
+    const auto worded = [](const char* message, const std::vector<std::string>& keys = {}) {
+        return gui::inFormWords(message, keys).toStdString();
+    };
+    CHECK(worded("Or set offload = false.") == "Or set “Offload” = off.");
+    CHECK(worded(R"(Add phc2sys = { steer = "nic" }.)") == "Add “phc2sys” with “Steer” = nic.");
+    CHECK(worded("A higher priority (fifo).", {"fifo"}) == "A higher priority (“FIFO priority”).");
+    CHECK(worded("Its x = 3, and [none].") == "Its x = 3, and [none].");
 }

@@ -64,7 +64,7 @@ TEST_CASE_METHOD(StockedWindow, "a monitor's rounds are one group") {
     trigger("Look for new runs");
     waitUntil([&] { return listed().size() == 2; });
     CHECK(part<QTreeView>("Runs").model()->index(0, 0).data(Qt::UserRole) == "2 runs · monitor");
-    CHECK_THAT(names().at(0), Catch::Matchers::Matches("20..-..-.. ..:.. · watch"));
+    CHECK_THAT(names().at(0), Catch::Matchers::Matches("..-.. ..:.. · watch"));
 }
 
 TEST_CASE_METHOD(Nightly,

@@ -127,7 +127,7 @@ TEST_CASE_METHOD(Spike, "each view shows the spike, and one that the run cannot 
     CHECK_FALSE(stages.flags().testFlag(Qt::ItemIsEnabled));
     CHECK(stages.data(Qt::ToolTipRole).toString().contains("records of the probe"));
     CHECK(label("Timestamp resolution") == "5 ns");
-    CHECK(label("Percentiles") == "up to p99.9, from 49,999 samples");
+    CHECK(label("Percentiles") == "reliable up to p99.9, from 49,999 samples");
 }
 
 TEST_CASE_METHOD(StockedWindow,

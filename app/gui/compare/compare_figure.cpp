@@ -12,6 +12,7 @@
 #include <QComboBox>
 #include <QPushButton>
 #include <QScrollArea>
+#include <QStandardItemModel>
 
 namespace takt::gui {
 namespace {
@@ -164,8 +165,10 @@ FigureRequest CompareFigure::request() const {
 void CompareFigure::refresh() {
     kind_->setEnabled(!runs_.empty());
     scale_->setEnabled(!runs_.empty() && !showsDrops());
-    layout_->setEnabled(scale_->isEnabled() &&
-                        plotKind(request().kind).runs == PlotKind::Runs::together);
+    layout_->setEnabled(scale_->isEnabled());
+    static_cast<QStandardItemModel*>(layout_->model())
+        ->item(0)
+        ->setEnabled(plotKind(request().kind).runs == PlotKind::Runs::together);
     loading_.abandon();
     figure_->showMessage(runs_.empty() ? tr("Tick runs in the list to compare them.") : QString());
     stale_ = true;

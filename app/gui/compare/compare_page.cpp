@@ -15,12 +15,13 @@
 #include "core/tables/grid_table.h"
 #include "core/tables/margin_advice.h"
 #include "core/tables/setup.h"
-
 #include "core/tables/spike_tables.h"
+
 #include <QBoxLayout>
 #include <QHeaderView>
 #include <QMenu>
 #include <QPushButton>
+#include <QScrollBar>
 #include <QSplitter>
 #include <QTableView>
 
@@ -71,7 +72,6 @@ ComparePage::ComparePage()
     tableView_->setModel(table_);
     tableView_->setAlternatingRowColors(true);
     tableView_->setShowGrid(false);
-    tableView_->setHorizontalScrollMode(QAbstractItemView::ScrollPerPixel);
     tableView_->horizontalHeader()->setSectionResizeMode(QHeaderView::ResizeToContents);
     tableView_->horizontalHeader()->setHighlightSections(false);
     tableView_->verticalHeader()->setSectionResizeMode(QHeaderView::Fixed);
@@ -216,9 +216,16 @@ void ComparePage::shareWidth() {
     if (!isVisible()) {
         return;
     }
-    const int tableWidth = std::min(tableView_->horizontalHeader()->length() +
-                                        tableView_->verticalHeader()->sizeHint().width() + 20,
-                                    width() * 14 / 25);
+    int tableWidth =
+        tableView_->verticalHeader()->sizeHint().width() + 2 * tableView_->frameWidth() +
+        (tableView_->verticalScrollBar()->isVisible() ? tableView_->verticalScrollBar()->width()
+                                                      : 0);
+    // Whole columns only, as a number that is cut reads as another.
+    for (int column = 0; column < table_->columnCount() &&
+                         tableWidth + tableView_->columnWidth(column) <= width() * 3 / 5;
+         ++column) {
+        tableWidth += tableView_->columnWidth(column);
+    }
     const int other = figure_->showsDrops() ? trialsWidth : switchWidth;
     const int side = shows(TableKind::sideBySide) ? tableWidth : other;
     splitter_->setSizes({splitter_->width() - splitter_->handleWidth() - side, side, side, side});

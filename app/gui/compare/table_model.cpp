@@ -7,7 +7,7 @@
 namespace takt::gui {
 namespace {
 
-constexpr int widestHeader = 170;
+constexpr int widestHeader = 130;
 
 /// On two lines, "ETF" over "(emulated)", so that a long name never pushes its label out of sight.
 QString headerText(const QString& label) {

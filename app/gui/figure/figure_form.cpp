@@ -1,9 +1,9 @@
 #include "app/gui/figure/figure_form.h"
 
+#include "app/figures/plot_kinds.h"
 #include "app/figures/request.h"
 #include "app/gui/shared/labels.h"
 
-#include "app/figures/plot_kinds.h"
 #include <QCheckBox>
 #include <QComboBox>
 #include <QFontDatabase>
@@ -49,7 +49,8 @@ FigureForm::FigureForm(KeyValues options, bool ofSeveral)
     if (request.kind == FigureKind::histogram) {
         addLine("&Bin width", "bin-width", "To suit the range");
     }
-    if (ofSeveral && plotKind(request.kind).runs == PlotKind::Runs::together) {
+    if (ofSeveral && (plotKind(request.kind).runs == PlotKind::Runs::together ||
+                      request.kind == FigureKind::heat)) {
         addChoice("Layout", "layout",
                   {{"As suits the kind", "usual"},
                    {"Overlaid", "overlaid"},

@@ -1,9 +1,9 @@
 #include "app/gui/lab/findings_view.h"
 
 #include "app/gui/shared/labels.h"
+#include "app/gui/shared/window_words.h"
 #include "core/model/text.h"
 
-#include "app/gui/shared/window_words.h"
 #include <QEvent>
 #include <QTextTable>
 
@@ -82,9 +82,9 @@ void FindingsView::setFindings(std::vector<lab::Finding> findings) {
             styled(colourOf(each.level, palette()), trouble));
         QTextCursor words = table->cellAt(row++, 1).firstCursorPosition();
         words.insertText(text(each.title), styled(ink, trouble));
-        words.insertText(inWindowWords(text("  ·  " + each.subject + "\n" + each.evidence)), quiet);
+        words.insertText(inFormWords(text("  ·  " + each.subject + "\n" + each.evidence)), quiet);
         if (!each.fix.empty()) {
-            words.insertText(tr("\nFix: %1").arg(inWindowWords(text(each.fix))), styled(ink));
+            words.insertText(tr("\nFix: %1").arg(inFormWords(text(each.fix))), styled(ink));
         }
     }
     moveCursor(QTextCursor::Start);

@@ -26,9 +26,10 @@ void askHowToAttach(QWidget* parent, const QStringList& files, const RecordingCh
         quietLabel(QObject::tr("Its frames go to the runs that sent them. Tick only what "
                                "you can vouch for.")));
     const QCheckBox* tap = addTick(
-        *dialog, QObject::tr("The timestamps are a &tap's own, though the file does not show it"));
+        *dialog, QObject::tr("A &tap made the timestamps, although the file does not say so"));
     const QCheckBox* synchronised = addTick(
-        *dialog, QObject::tr("Their &clock kept the sender's time, so launch error can be told"));
+        *dialog,
+        QObject::tr("The tap's &clock was synchronised with the sender's (for launch error)"));
     dialog->ask(QObject::tr("Attach"), [=] {
         std::vector<std::string> paths;
         std::ranges::transform(files, std::back_inserter(paths), &QString::toStdString);

@@ -8,6 +8,7 @@
 #include "app/gui/lab/program_dialog.h"
 #include "app/gui/lab/prompt.h"
 #include "app/gui/shared/labels.h"
+#include "app/gui/shared/window_words.h"
 #include "core/model/text.h"
 #include "core/tables/spike_words.h"
 #include "core/workbench/locations.h"
@@ -174,7 +175,7 @@ void LabPage::connectJob() {
             [this](const QStringList& words) { say(words, {}, false); });
     connect(&job_, &LabJob::failed, this, [this](const QString& problem) {
         afterStop_ = {};
-        emit failed(problem);
+        emit failed(inFormWords(problem));
     });
     connect(&job_, &LabJob::ended, this, [this] {
         compareAtEnd_ = false;

@@ -5,10 +5,10 @@
 #include "app/gui/shared/labels.h"
 #include "app/gui/shared/table_view.h"
 #include "app/gui/shared/tabs.h"
+#include "app/gui/shared/window_words.h"
 #include "core/tables/margin_advice.h"
 #include "core/tables/spike_tables.h"
 
-#include "app/gui/shared/window_words.h"
 #include <QBoxLayout>
 #include <QPlainTextEdit>
 #include <QTabWidget>
@@ -91,7 +91,7 @@ LabResults::LabResults(const LabJob& job, QWidget* prompt)
 }
 
 void LabResults::log(const QString& words) {
-    log_->appendPlainText(QTime::currentTime().toString("HH:mm:ss  ") + inWindowWords(words));
+    log_->appendPlainText(QTime::currentTime().toString("HH:mm:ss  ") + inFormWords(words));
 }
 
 void LabResults::bringForward(QWidget* page) {
@@ -101,6 +101,9 @@ void LabResults::bringForward(QWidget* page) {
 
 void LabResults::forgetPlan() {
     findings_->setFindings({});
+    for (QWidget* page : std::initializer_list<QWidget*>{commands_, margin_, ranking_}) {
+        showTab(*tabs_, tabs_->indexOf(page), false);
+    }
     live_->showMessage(tr("Start the plan to see its frames here."));
 }
 

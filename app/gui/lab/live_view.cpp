@@ -4,8 +4,8 @@
 #include "app/gui/shared/figure_view.h"
 #include "app/gui/shared/labels.h"
 #include "app/gui/shared/table_view.h"
-
 #include "core/tables/spike_words.h"
+
 #include <QBoxLayout>
 
 namespace takt::gui {

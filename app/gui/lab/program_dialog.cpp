@@ -1,14 +1,14 @@
 #include "app/gui/lab/program_dialog.h"
 
+#include "app/gui/lab/plan/field_edits.h"
 #include "app/gui/shared/form_dialog.h"
 #include "app/gui/shared/labels.h"
 #include "app/gui/shared/latest_job.h"
 #include "core/lab/plan/section.h"
+#include "core/model/text.h"
 #include "core/model/units.h"
 #include "core/workbench/workbench.h"
 
-#include "app/gui/lab/plan/field_edits.h"
-#include "core/model/text.h"
 #include <QCheckBox>
 #include <QComboBox>
 #include <QHBoxLayout>
@@ -39,6 +39,7 @@ public:
         addRow(tr("&Interface"), interfaces_);
         addRow(tr("&Stream"), streams_);
         addRow({}, status_);
+        period_ = addLine(tr("P&eriod"), tr("Found from the frames; or such as 1ms"));
         trigger_ = addLine(tr("&Trigger: late by"), tr("Half a period; or such as 300us"));
         duration_ = addLine(tr("&For"), tr("Until you stop it; or such as 8h"));
         program_ = addLine(tr("&Program to start"), tr("None: it is running already"));
@@ -80,6 +81,7 @@ public:
         set({"test", "kind"}, "observe");
         set({"test", "device"}, "controller");
         set({"test", "filter"}, streams_->currentData().toString());
+        set({"test", "period"}, period_->text());
         set({"test", "trigger"}, trigger_->text());
         set({"test", "duration"}, duration_->text());
         toml =
@@ -157,8 +159,11 @@ private:
                     interfaces_->setCurrentIndex(0);
                 }
                 for (const lab::SeenStream& each : streams) {
-                    streams_->addItem(text(each.name + ", every " + formatDuration(each.periodNs)),
-                                      text(each.filter));
+                    streams_->addItem(
+                        text(each.name + (each.periodNs
+                                              ? ", every " + formatDuration(*each.periodNs)
+                                              : ", no steady cycle: give its period")),
+                        text(each.filter));
                 }
                 streams_->addItem(tr("Every stream on the interface"));
                 streams_->setEnabled(true);
@@ -175,6 +180,7 @@ private:
     QLabel* status_;
     QCheckBox* trace_;
     QCheckBox* emulated_ = new QCheckBox(tr("It is a &virtual machine: label the run as emulated"));
+    QLineEdit* period_ = nullptr;
     QLineEdit* trigger_ = nullptr;
     QLineEdit* duration_ = nullptr;
     QLineEdit* program_ = nullptr;

@@ -323,7 +323,12 @@ void NetworkPage::offerSchedule() {
     if (rate_->currentIndex() > 0) {
         options.emplace("rate", rate_->currentText().toStdString());
     }
-    askForSchedule(this, loaded_->run, options);
+    askForSchedule(this, loaded_->run, options, [this, id = loaded_->run.id] {
+        if (loaded_ && loaded_->run.id == id) {
+            view_->setCurrentIndex(view_->findData(static_cast<int>(FigureKind::gates)));
+            chooseView();
+        }
+    });
 }
 
 FigureRequest NetworkPage::request() const {

@@ -152,6 +152,7 @@ void NetworkTables::showWorst(const Picked& picked, const WorstFrames& worst) {
     // On the capture's clock, as the rest of the page is.
     WorstFrames moved = worst;
     moved.start = network.start;
+    moved.sinceCapture = true;
     worstPlaces_.clear();
     for (Sample& each : moved.samples) {
         each.time += worst.start - network.start;
@@ -178,7 +179,9 @@ void NetworkTables::showGates(const GateCheck* check) {
     findings_->clearSelection();
     findings_->setTable(gateFindingTable(listed, *check));
     setTabText(indexOf(findings_),
-               withCount(tr("Violations"), listed.size(), check->findings.size()));
+               withCount(check->counts.missedWindows > 0 ? tr("Violations and missed windows")
+                                                         : tr("Violations"),
+                         listed.size(), check->findings.size()));
     findingPlaces_.clear();
     for (const auto& [frame, track] : listed) {
         NetworkPlace& place = findingPlaces_.emplace_back(

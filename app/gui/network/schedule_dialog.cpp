@@ -30,12 +30,13 @@ constexpr std::array scheduleFields{
     ScheduleField{"offset", "&Offset",
                   "Added to the capture's times, such as 37s from UTC to TAI"}};
 
-void checkAndKeep(QWidget* parent, const Run& run, const KeyValues& options) {
+void checkAndKeep(QWidget* parent, const Run& run, const KeyValues& options,
+                  const std::function<void()>& checked) {
     WindowContext& context = WindowContext::of(*parent);
     context.perform(
         QObject::tr("Checking the gates"),
-        [&context, workbench = context.workbench(), page = QPointer(parent), run,
-         options](const Progress& progress) -> std::function<void()> {
+        [&context, workbench = context.workbench(), page = QPointer(parent), run, options,
+         checked](const Progress& progress) -> std::function<void()> {
             try {
                 KeyValues all = options;
                 if (const auto plan = all.extract("plan")) {
@@ -43,13 +44,15 @@ void checkAndKeep(QWidget* parent, const Run& run, const KeyValues& options) {
                 }
                 const std::shared_ptr<const GateCheck> check =
                     all.contains("schedule") ? workbench.gates(run, all, progress) : nullptr;
-                return [&context, kept = workbench.keepGates(run.id.value(), all, check.get())] {
+                return [&context, checked,
+                        kept = workbench.keepGates(run.id.value(), all, check.get())] {
                     context.takeRuns({kept});
+                    checked();
                 };
             } catch (const InputError& error) {
-                return [page, run, options, problem = QString::fromUtf8(error.what())] {
+                return [page, run, options, checked, problem = QString::fromUtf8(error.what())] {
                     if (page) {
-                        askForSchedule(page, run, options, problem);
+                        askForSchedule(page, run, options, checked, problem);
                     }
                 };
             }
@@ -69,7 +72,7 @@ QComboBox* clockBox(const QString& chosen) {
 } // namespace
 
 void askForSchedule(QWidget* parent, const Run& run, const KeyValues& options,
-                    const QString& problem) {
+                    const std::function<void()>& checked, const QString& problem) {
     const auto given = [&](const char* key) {
         return options.contains(key) ? text(options.at(key)) : QString();
     };
@@ -99,7 +102,7 @@ void askForSchedule(QWidget* parent, const Run& run, const KeyValues& options,
         }
         std::erase_if(typed, [](const auto& each) { return each.second.empty(); });
         gateOptionsOf(typed);
-        checkAndKeep(parent, run, typed);
+        checkAndKeep(parent, run, typed, checked);
     });
 }
 

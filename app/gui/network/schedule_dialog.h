@@ -2,6 +2,7 @@
 
 #include "core/model/run.h"
 #include <QString>
+#include <functional>
 
 class QWidget;
 
@@ -10,6 +11,6 @@ namespace takt::gui {
 /// Asks for a capture's gate schedule, checks the frames against it, and keeps it with the run.
 /// It starts from `options`, and returns at once.
 void askForSchedule(QWidget* parent, const Run& run, const KeyValues& options,
-                    const QString& problem = {});
+                    const std::function<void()>& checked, const QString& problem = {});
 
 } // namespace takt::gui

@@ -2,14 +2,15 @@
 
 #include "app/figures/drawing/export.h"
 #include "app/figures/palette.h"
+#include "app/gui/preferences.h"
 #include "app/gui/report/saved_figures.h"
 #include "app/gui/shared/baseline_box.h"
 #include "app/gui/shared/labels.h"
 #include "app/gui/shared/save_dialog.h"
 #include "app/gui/shared/window_context.h"
-
-#include "app/gui/preferences.h"
+#include "app/gui/shared/window_words.h"
 #include "core/workbench/output/extract.h"
+
 #include <QBoxLayout>
 #include <QCheckBox>
 #include <QFileDialog>
@@ -202,6 +203,8 @@ void ReportPage::make() {
         [workbench = WindowContext::of(*this).workbench(), runs = runs_, request](
             const Progress& progress) { return makeReport(workbench, runs, request, progress); },
         [this](Report report) {
+            report.reword(
+                [](const std::string& each) { return inMenuWords(text(each)).toStdString(); });
             drawn_ = DrawnReport{std::move(report)};
             drawing_.start(0);
         });

@@ -14,8 +14,9 @@ namespace takt::gui {
 
 SavedFigures::SavedFigures() : list_(new QListWidget) {
     list_->setAccessibleName(tr("Saved figures"));
-    QLabel* hint = quietLabel(
-        tr("Export figure saves them. One is in the report if all its runs are ticked."), 0.9);
+    QLabel* hint = quietLabel(tr("Save a figure in the Export figure dialog. The report has it if "
+                                 "all its runs are ticked."),
+                              0.9);
     hint->setWordWrap(true);
     auto* buttons = new QHBoxLayout;
     for (const auto& [label, slot] :

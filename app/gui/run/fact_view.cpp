@@ -1,8 +1,8 @@
 #include "app/gui/run/fact_view.h"
 
 #include "app/gui/shared/labels.h"
-
 #include "app/gui/shared/window_words.h"
+
 #include <QGridLayout>
 
 namespace takt::gui {

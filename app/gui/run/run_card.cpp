@@ -79,8 +79,12 @@ RunCard::RunCard(std::initializer_list<Banner*> banners)
 
 void RunCard::showRun(const Picked& picked) {
     const Run& run = picked.run;
-    trust_->setFacts(run.measurements.empty() ? std::vector<Fact>{{"Statistics", "none to judge"}}
-                                              : trustFacts(picked));
+    std::vector<Fact> facts = run.measurements.empty()
+                                  ? std::vector<Fact>{{"Statistics", "none to judge"}}
+                                  : trustFacts(picked);
+    // It is long, and the page starts with it.
+    std::ranges::stable_partition(facts, std::not_fn(&Fact::isVerdict));
+    trust_->setFacts(facts);
     const bool other = id_ != run.id;
     if (other) {
         save(true);

@@ -4,6 +4,7 @@
 #include "app/gui/shared/labels.h"
 #include "app/gui/shared/table_view.h"
 #include "app/gui/shared/tabs.h"
+#include "app/gui/shared/window_words.h"
 #include "core/measure/campaigns.h"
 #include "core/model/text.h"
 #include "core/tables/causes.h"
@@ -12,6 +13,7 @@
 #include "core/tables/sample_tables.h"
 #include "core/tables/setup.h"
 #include "core/tables/spike_tables.h"
+#include "core/tables/spike_words.h"
 
 #include <QGridLayout>
 #include <QGuiApplication>
@@ -149,11 +151,13 @@ void RunDetails::showSpikes(const std::vector<Spike>& spikes) {
 }
 
 void RunDetails::showCauses(const Run& run) {
-    const Table table = causeTable(run);
+    Table table = causeTable(run);
+    table.definitions.clear();
     worstFrames_.clear();
-    if (run.spikes) {
-        std::ranges::transform(run.spikes->groups, std::back_inserter(worstFrames_),
-                               &SpikeGroup::worstFrame);
+    for (const SpikeGroup& group : run.spikes ? run.spikes->groups : std::vector<SpikeGroup>()) {
+        std::string& advice = table.rows.at(worstFrames_.size()).back().text;
+        advice = inFormWords(text(advice), remedyFor(group).keys).toStdString();
+        worstFrames_.push_back(group.worstFrame);
     }
     causes_->setTable(table);
     showTab(*this, causesTab, !table.rows.empty());

@@ -1,16 +1,19 @@
 #include "app/gui/run/run_page.h"
 
+#include "app/figures/panels/plotted.h"
 #include "app/gui/run/adjust_dialog.h"
 #include "app/gui/run/fact_view.h"
 #include "app/gui/run/limits_dialog.h"
 #include "app/gui/run/run_card.h"
 #include "app/gui/run/run_details.h"
 #include "app/gui/run/run_plots.h"
+#include "app/gui/run/verdict_bar.h"
 #include "app/gui/shared/banner.h"
 #include "app/gui/shared/labels.h"
 #include "app/gui/shared/run_facts.h"
 #include "app/gui/shared/save_dialog.h"
 #include "app/gui/shared/window_context.h"
+#include "app/gui/shared/window_words.h"
 #include "core/measure/campaigns.h"
 #include "core/measure/verdict/trust.h"
 #include "core/model/stops.h"
@@ -20,7 +23,6 @@
 #include "core/workbench/output/sample_export.h"
 #include "core/workbench/output/stream_export.h"
 
-#include "app/gui/run/verdict_bar.h"
 #include <QBoxLayout>
 #include <QComboBox>
 #include <QMenu>
@@ -99,7 +101,7 @@ QLayout* RunPage::makeHeading() {
     adjust_->setToolTip(tr("Change the period, the deadline or the bins, or leave out a warm-up"));
     campaign_->setToolTip(tr("Compare all the runs of this run's campaign"));
     export_->setMenu(new QMenu(export_));
-    export_->menu()->addAction(tr("The &left plot…"), this,
+    export_->menu()->addAction(tr("The main p&lot…"), this,
                                [this] { plots_->exportFigure(false); });
     export_->menu()->addAction(tr("The &distribution…"), this,
                                [this] { plots_->exportFigure(true); });
@@ -243,7 +245,10 @@ void RunPage::showMeasurement() {
         std::ranges::copy(adjustmentNotes(picked_.measurement()), std::back_inserter(notes));
     }
     caveat_->setMessages(notes);
-    warnings_->setMessages(textsOf(noticesAbout(picked_)));
+    QStringList warnings = texts(textsOf(noticesAbout(picked_)));
+    std::ranges::transform(warnings, warnings.begin(),
+                           [](const QString& each) { return inFormWords(each); });
+    warnings_->setMessages(warnings);
     showPart(picked_.run.measurements.empty() ? nullptr : &picked_.measurement(), {});
     details_->showRun(picked_);
     details_->show();
@@ -274,7 +279,9 @@ void RunPage::showPart(const Measurement* part, const QString& span) {
     span_->setText((measurement.metric == Metric::timeIntervalError
                         ? tr("Time interval error of %1")
                         : tr("Statistics of %1"))
-                       .arg(span.isEmpty() ? tr("the whole run") : span));
+                       .arg(!span.isEmpty()           ? span
+                            : isOneOfCapture(picked_) ? tr("the whole stream")
+                                                      : tr("the whole run")));
     span_->setForegroundRole(span.isEmpty() ? quietRole : QPalette::Link);
 }
 

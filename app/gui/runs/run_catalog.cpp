@@ -1,10 +1,10 @@
 #include "app/gui/runs/run_catalog.h"
 
+#include "app/gui/preferences.h"
 #include "app/gui/shared/run_facts.h"
 #include "core/measure/campaigns.h"
-
-#include "app/gui/preferences.h"
 #include "core/tables/facts.h"
+
 #include <QSettings>
 #include <algorithm>
 

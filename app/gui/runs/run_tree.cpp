@@ -30,7 +30,8 @@ std::int64_t lostOf(const Picked& picked) {
 }
 
 QString detailOf(const Picked& picked) {
-    QStringList parts{text(runNotes(picked.run))};
+    const bool whole = picked.run.state == RunState::complete;
+    QStringList parts{whole ? text(runNotes(picked.run)) : QString()};
     if (lacksPeriodicStream(picked.run)) {
         parts << RunTree::tr("no periodic stream");
     } else if (!picked.run.measurements.empty()) {
@@ -41,7 +42,9 @@ QString detailOf(const Picked& picked) {
             parts.prepend(text("margin " + singleLine(place->coordinates.at("margin"))));
         }
         if (const std::int64_t lost = lostOf(picked); lost > 0) {
-            parts.prepend(RunTree::tr("%1 lost").arg(text(formatCount(lost))));
+            parts.prepend((summary.lost && lost > summary.lost ? RunTree::tr("%1 lost in all")
+                                                               : RunTree::tr("%1 lost"))
+                              .arg(text(formatCount(lost))));
         }
         if (summary.missedDeadlines > 0) {
             parts.prepend(
@@ -62,6 +65,8 @@ QString detailOf(const Picked& picked) {
         const QString word = text(std::string(resultKey(verdict->result)));
         parts.prepend(verdict->result == Verdict::Result::fail ? word.toUpper() : word);
     }
+    // A run that was cut short has fewer faults, and must not pass for the better one.
+    parts.prepend(whole ? QString() : text(runNotes(picked.run)));
     parts.removeAll(QString());
     return parts.join(" · ");
 }
@@ -72,7 +77,7 @@ std::string nameInCampaign(const Run& run) {
     const std::string name = run.name.starts_with(plan) ? run.name.substr(plan.size()) : run.name;
     return run.campaign && run.campaign->round
                ? QDateTime::fromSecsSinceEpoch(run.created / nanosPerSecond)
-                         .toString("yyyy-MM-dd HH:mm · ")
+                         .toString("MM-dd HH:mm · ")
                          .toStdString() +
                      name
                : name;
@@ -96,8 +101,10 @@ QString statisticOf(const Picked& picked, SortKey sort) {
     if (key == SortKey::lost || key == SortKey::missed || key == SortKey::frames) {
         return text(formatNumber(*value));
     }
-    const bool max = key == SortKey::worst && isLatency(picked.measurement().metric);
-    return text((max ? "max " : "") + formatDuration(*value));
+    const char* name = key != SortKey::worst                    ? ""
+                       : isLatency(picked.measurement().metric) ? "max "
+                                                                : "p-p ";
+    return text(name + formatDuration(*value));
 }
 
 } // namespace

@@ -1,12 +1,12 @@
 #include "app/gui/shared/banner.h"
 
 #include "app/gui/shared/labels.h"
+#include "app/gui/shared/window_words.h"
 
 #include <QHBoxLayout>
 #include <QPainter>
 #include <QToolButton>
 
-#include "app/gui/shared/window_words.h"
 #include <array>
 
 namespace takt::gui {
@@ -54,7 +54,7 @@ void Banner::setMessages(QStringList messages) {
         lines = messages_.first(mostLines - 1);
         lines << tr("And %1 more: point here to read them.").arg(messages.size() - lines.size());
     }
-    label_->setText(lines.join('\n'));
+    label_->setText(lines.size() > 1 ? "• " + lines.join("\n• ") : lines.value(0));
     setToolTip(messages.size() > mostLines ? plainToolTip(messages.join('\n')) : QString());
     setVisible(!messages.isEmpty());
 }

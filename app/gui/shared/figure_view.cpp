@@ -2,8 +2,8 @@
 
 #include "app/figures/drawing/draw.h"
 #include "app/gui/shared/labels.h"
-
 #include "app/gui/shared/window_words.h"
+
 #include <QStackedLayout>
 #include <qcustomplot.h>
 

@@ -6,6 +6,9 @@ namespace takt::gui {
 
 LatestJob::~LatestJob() {
     abandon();
+    for (const Worker& each : workers_) {
+        each.end.wait();
+    }
 }
 
 void LatestJob::abandon() {
@@ -18,11 +21,12 @@ void LatestJob::launch(std::function<Delivery(const Progress&)> work) {
     abandon();
     stop_ = {};
     busy_ = true;
-    std::erase_if(workers_, [](const std::future<void>& each) {
-        return each.wait_for(std::chrono::seconds(0)) == std::future_status::ready;
+    std::erase_if(workers_, [](const Worker& each) {
+        return each.end.wait_for(std::chrono::seconds(0)) == std::future_status::ready &&
+               each.thread->isFinished();
     });
-    auto task = [this, work = std::move(work), stop = stop_.get_token(),
-                 generation = generation_]() mutable {
+    std::packaged_task<void()> task([this, work = std::move(work), stop = stop_.get_token(),
+                                     generation = generation_]() mutable {
         int reported = -1;
         const Progress progress(stop, [&](double done) {
             if (const auto percent = static_cast<int>(done * 100); percent > reported) {
@@ -44,8 +48,10 @@ void LatestJob::launch(std::function<Delivery(const Progress&)> work) {
             outcome();
             emit ended();
         });
-    };
-    workers_.push_back(std::async(std::launch::async, std::move(task)));
+    });
+    Worker& worker = workers_.emplace_back(Worker{.end = task.get_future()});
+    worker.thread.reset(QThread::create(std::move(task)));
+    worker.thread->start();
 }
 
 void LatestJob::post(std::uint64_t generation, Delivery delivery) {

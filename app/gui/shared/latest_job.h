@@ -4,6 +4,7 @@
 #include "core/model/progress.h"
 
 #include <QObject>
+#include <QThread>
 
 #include <future>
 #include <memory>
@@ -44,6 +45,12 @@ signals:
 
 private:
     using Delivery = std::function<void()>;
+    struct Worker {
+        /// Qt's own kind, as laying out a report needs timers.
+        std::unique_ptr<QThread> thread;
+        /// ThreadSanitizer sees a wait for this, and not one for the thread.
+        std::future<void> end;
+    };
 
     void launch(std::function<Delivery(const Progress&)> work);
     void post(std::uint64_t generation, Delivery delivery);
@@ -52,8 +59,7 @@ private:
     std::stop_source stop_;
     std::uint64_t generation_ = 0;
     bool busy_ = false;
-    /// Last, as their end waits for the workers, which use the rest.
-    std::vector<std::future<void>> workers_;
+    std::vector<Worker> workers_;
 };
 
 } // namespace takt::gui

@@ -1,8 +1,8 @@
 #include "app/gui/shared/plot_pointer.h"
 
+#include "core/analysis/reduce/histogram.h"
 #include "core/network/wire.h"
 
-#include "core/analysis/reduce/histogram.h"
 #include <QVBoxLayout>
 #include <qcustomplot.h>
 

@@ -76,6 +76,8 @@ void TableView::setTable(const Table& table) {
     setRowCount(static_cast<int>(table.rows.size()));
     // The last column of words takes the spare room; without one, all share it.
     std::optional<int> wide;
+    // Those whose rows wrap share it.
+    QList<int> wordy;
     for (int column = 0; column < columnCount(); ++column) {
         const auto place = static_cast<std::size_t>(column);
         const bool words =
@@ -91,11 +93,17 @@ void TableView::setTable(const Table& table) {
             }
             return item;
         };
-        setHorizontalHeaderItem(column, make({table.header[place]}));
+        QTableWidgetItem* heading = make({table.header[place]});
+        // As `Indented` does for the cells.
+        heading->setText((words && column > 0 ? "\u2002" : "") + heading->text());
+        setHorizontalHeaderItem(column, heading);
         for (int row = 0; row < rowCount(); ++row) {
             setItem(row, column, make(table.rows[static_cast<std::size_t>(row)].at(place)));
         }
         wide = words ? column : wide;
+        if (words && column > 0) {
+            wordy << column;
+        }
     }
     // The last table's stretched column would keep its width.
     horizontalHeader()->setSectionResizeMode(QHeaderView::Interactive);
@@ -103,9 +111,10 @@ void TableView::setTable(const Table& table) {
     for (int column = 0; column < columnCount(); ++column) {
         const int letter = fontMetrics().averageCharWidth();
         setColumnWidth(column, std::min(columnWidth(column) + 2 * letter, mostLetters * letter));
-        horizontalHeader()->setSectionResizeMode(column, column == wide.value_or(column)
-                                                             ? QHeaderView::Stretch
-                                                             : QHeaderView::Interactive);
+        horizontalHeader()->setSectionResizeMode(
+            column, column == wide.value_or(column) || (wordWrap() && wordy.contains(column))
+                        ? QHeaderView::Stretch
+                        : QHeaderView::Interactive);
     }
     updateGeometry();
 }

@@ -1,6 +1,8 @@
 #include "app/gui/shared/window_words.h"
 
+#include "app/gui/shared/labels.h"
 #include "core/import/import_options.h"
+#include "core/lab/plan/plan_keys.h"
 
 #include <QRegularExpression>
 
@@ -20,7 +22,7 @@ QString inImportWords(QString message) {
     return message;
 }
 
-QString inWindowWords(QString message) {
+QString inMenuWords(QString message) {
     if (!message.contains("--") && !message.contains("takt ") && !message.contains("for a shell")) {
         return message;
     }
@@ -51,8 +53,54 @@ QString inWindowWords(QString message) {
     for (const auto& [pattern, words] : phrases) {
         message.replace(pattern, words);
     }
+    return message;
+}
+
+QString inWindowWords(QString message) {
+    message = inMenuWords(message);
+    if (!message.contains("--")) {
+        return message;
+    }
     const QString withFields = inImportWords(message);
     return withFields != message ? withFields + " That is in File > Open with options." : message;
+}
+
+QString inFormWords(QString message, const std::vector<std::string>& bareKeys) {
+    const auto labelOf = [](const QString& name) {
+        const auto found =
+            std::ranges::find(lab::planKeys(), name.toStdString(), &lab::PlanKey::name);
+        return found != lab::planKeys().end() && *found->label != '\0'
+                   ? "“" + QString(found->label) + "”"
+                   : QString();
+    };
+    static const QRegularExpression key(
+        R"re((?<![\w.`])(?:\[(?<table>[a-z]+)\]|(?<key>[a-z0-9_]+) = (?:\{ (?<inner>[a-z_]+) = )?)re"
+        R"re((?<value>"[^"]*"|true|false|\d+)(?(inner) \})))re");
+    const QString typed = std::exchange(message, {});
+    qsizetype done = 0;
+    for (const QRegularExpressionMatch& each : key.globalMatch(typed)) {
+        const QString label = labelOf(each.captured("table") + each.captured("key"));
+        const QString value = each.captured("value").remove('"');
+        const QString inner = each.captured("inner");
+        if (!label.isEmpty()) {
+            message += typed.mid(done, each.capturedStart() - done) + label +
+                       (inner.isEmpty() ? "" : " with " + labelOf(inner)) +
+                       (value.isEmpty() ? ""
+                                        : " = " + (value == "true"    ? "on"
+                                                   : value == "false" ? "off"
+                                                                      : value));
+            done = each.capturedEnd();
+        }
+    }
+    message += typed.mid(done);
+    for (const QString& name : texts(bareKeys)) {
+        if (const qsizetype at =
+                message.lastIndexOf(QRegularExpression("(?<![\\w“])" + name + "\\b"));
+            at >= 0 && !labelOf(name).isEmpty()) {
+            message.replace(at, name.size(), labelOf(name));
+        }
+    }
+    return inWindowWords(message);
 }
 
 } // namespace takt::gui

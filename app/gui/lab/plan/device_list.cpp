@@ -1,13 +1,13 @@
 #include "app/gui/lab/plan/device_list.h"
 
+#include "app/gui/lab/plan/device_box.h"
+#include "app/gui/lab/plan/field_edits.h"
 #include "app/gui/lab/plan/plan_document.h"
 #include "app/gui/shared/form_dialog.h"
 #include "app/gui/shared/labels.h"
 #include "app/gui/shared/table_view.h"
 #include "core/model/error.h"
 
-#include "app/gui/lab/plan/device_box.h"
-#include "app/gui/lab/plan/field_edits.h"
 #include <QBoxLayout>
 #include <QCheckBox>
 #include <QComboBox>

@@ -117,9 +117,9 @@ void PlanDocument::read() {
         if (const auto* ofKey = dynamic_cast<const lab::KeyError*>(&error)) {
             keyError_ = *ofKey;
         }
-        if (const QString start = source_ + ", line "; error_.startsWith(start)) {
-            errorLine_ = error_.mid(start.size()).section(':', 0, 0).toInt();
-            error_.replace(0, start.size(), tr("Line "));
+        if (const auto* ofLine = dynamic_cast<const lab::LineError*>(&error)) {
+            errorLine_ = ofLine->line();
+            error_ = tr("Line %1: %2").arg(errorLine_).arg(QString::fromUtf8(ofLine->problem()));
         }
     }
     try {

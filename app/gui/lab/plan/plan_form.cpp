@@ -89,6 +89,7 @@ PlanForm::PlanForm(PlanDocument& document, QWidget* devices)
         tuned_->clear();
         refresh();
         openPartsInUse();
+        scroll_->ensureVisible(0, 0);
     });
     refresh();
 }
