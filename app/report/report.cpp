@@ -217,6 +217,17 @@ private:
         }
     }
 
+    /// Its tags, and how far it can be trusted.
+    static std::vector<Fact> factsOf(const Picked& picked) {
+        std::vector<Fact> facts;
+        for (const auto& [key, value] : picked.run.tags) {
+            facts.push_back({key, value});
+        }
+        std::ranges::copy_if(trustFacts(picked), std::back_inserter(facts),
+                             std::not_fn(&Fact::isVerdict));
+        return facts;
+    }
+
     /// Of a run that is not the `reference`, it leaves out the facts that it shares with that.
     void addRun(const Picked& picked, const std::string& label, const Picked& reference) {
         const Run& run = picked.run;
@@ -233,18 +244,20 @@ private:
                  {run.origin == Origin::published ? run.source
                                                   : run.source.substr(run.source.rfind('/') + 1)}});
         }
-        for (const auto& tag : run.tags) {
-            if (!isOther || std::ranges::count(reference.run.tags, tag) == 0) {
-                table.rows.push_back({{tag.first}, {tag.second}});
-            }
-        }
-        const std::vector<Fact> told = isOther ? trustFacts(reference) : std::vector<Fact>();
-        for (const Fact& fact : trustFacts(picked)) {
-            const auto same = std::ranges::find(told, fact.label, &Fact::label);
-            if (!fact.isVerdict &&
-                (same == told.end() || same->value != fact.value || fact.alarming)) {
+        const std::vector<Fact> own = factsOf(picked);
+        const std::vector<Fact> told = isOther ? factsOf(reference) : std::vector<Fact>();
+        for (const Fact& fact : own) {
+            if (fact.alarming || std::ranges::none_of(told, [&](const Fact& each) {
+                    return each.label == fact.label && each.value == fact.value;
+                })) {
                 table.rows.push_back(
                     {{fact.label}, {.text = fact.value, .alarming = fact.alarming}});
+            }
+        }
+        // Left out, these would read as shared.
+        for (const Fact& fact : told) {
+            if (std::ranges::count(own, fact.label, &Fact::label) == 0) {
+                table.rows.push_back({{fact.label}, TableCell::unknown()});
             }
         }
         add(std::move(table));

@@ -291,6 +291,15 @@ TEST_CASE_METHOD(Pair, "a capture's report has its timeline, and names the strea
                    contains("The statistics of both are those of its stream"));
 }
 
+TEST_CASE_METHOD(Pair, "a report does not pass the first run's tag off as the other's") {
+    json({"tag", "1", "kernel=rt", "bench=seven"});
+    json({"tag", "2", "bench=seven"});
+    json({"report", "1", "2", "-o", path("tags.html")});
+    const std::string report = readFile(path("tags.html"));
+    const std::string other = report.substr(report.find(">Run 2<"));
+    CHECK_THAT(other, contains(">kernel<") && !contains(">rt<") && !contains(">seven<"));
+}
+
 TEST_CASE_METHOD(Pair, "a table takes a unit that suits its values, but in CSV") {
     CHECK_THAT(run({"compare", "1", "2"}).out, contains("Max (ns)") && contains("Period (µs)"));
     CHECK_THAT(run({"compare", "2"}).out, contains("Max (µs)"));
