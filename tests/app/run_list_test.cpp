@@ -117,6 +117,7 @@ TEST_CASE_METHOD(
     CHECK(workbench.find("1").tags.size() == 5);
     CHECK(workbench.find("<i>new").tags == KeyValues{{"board", "7"}});
 
+    click("Add tags or notes");
     QTest::keyClicks(&part<QPlainTextEdit>("Run's notes"), "fan was off");
     reopen();
     type("Search", "\"fan was\"");

@@ -84,6 +84,7 @@ CompareFigure::CompareFigure()
     layout_->addItems({tr("Overlaid"), tr("Linked axes"), tr("Own scales")});
     scale_->addItems({tr("Auto scale"), tr("Linear"), tr("Log scale")});
     squeeze(*kind_, tr("Kind of figure"), 15);
+    kind_->setMinimumWidth(kind_->sizeHint().width() * 3 / 4);
     squeeze(*layout_, tr("Layout"), 9);
     squeeze(*scale_, tr("Scale of the samples"), 8);
     figure_->setStatusTip(

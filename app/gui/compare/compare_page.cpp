@@ -74,6 +74,9 @@ ComparePage::ComparePage()
     tableView_->setShowGrid(false);
     tableView_->horizontalHeader()->setSectionResizeMode(QHeaderView::ResizeToContents);
     tableView_->horizontalHeader()->setHighlightSections(false);
+    QFont small = font();
+    small.setPointSizeF(small.pointSizeF() * 0.9);
+    tableView_->horizontalHeader()->setFont(small);
     tableView_->verticalHeader()->setSectionResizeMode(QHeaderView::Fixed);
     tableView_->verticalHeader()->setHighlightSections(false);
     tableView_->verticalHeader()->setDefaultSectionSize(fontMetrics().height() + 9);
@@ -220,15 +223,17 @@ void ComparePage::shareWidth() {
         tableView_->verticalHeader()->sizeHint().width() + 2 * tableView_->frameWidth() +
         (tableView_->verticalScrollBar()->isVisible() ? tableView_->verticalScrollBar()->width()
                                                       : 0);
+    const int both = splitter_->width() - splitter_->handleWidth();
+    const int room = std::min(both * 3 / 5, both - figure_->minimumSizeHint().width());
     // Whole columns only, as a number that is cut reads as another.
-    for (int column = 0; column < table_->columnCount() &&
-                         tableWidth + tableView_->columnWidth(column) <= width() * 3 / 5;
+    for (int column = 0;
+         column < table_->columnCount() && tableWidth + tableView_->columnWidth(column) <= room;
          ++column) {
         tableWidth += tableView_->columnWidth(column);
     }
     const int other = figure_->showsDrops() ? trialsWidth : switchWidth;
     const int side = shows(TableKind::sideBySide) ? tableWidth : other;
-    splitter_->setSizes({splitter_->width() - splitter_->handleWidth() - side, side, side, side});
+    splitter_->setSizes({both - side, side, side, side});
 }
 
 } // namespace takt::gui

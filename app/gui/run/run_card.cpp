@@ -20,8 +20,8 @@ constexpr int typingMs = 1000;
 
 RunCard::RunCard(std::initializer_list<Banner*> banners)
     : trust_(new FactView(FactView::Style::card)), tags_(new QPlainTextEdit),
-      notes_(new QPlainTextEdit), problem_(new Banner(Banner::Tone::warning)), labels_(new QWidget),
-      addLabels_(new QPushButton(tr("Add ta&gs or notes"))) {
+      notes_(new QPlainTextEdit), problem_(new Banner(Banner::Tone::warning)), tagBox_(new QWidget),
+      noteBox_(new QWidget), addLabels_(new QPushButton(tr("Add tags or &notes"))) {
     setAccessibleName(tr("Can I trust it?"));
     setWidget(new QWidget);
     setWidgetResizable(true);
@@ -50,18 +50,21 @@ RunCard::RunCard(std::initializer_list<Banner*> banners)
     }
     layout->addWidget(trust_);
     layout->addSpacing(8);
-    auto* fields = new QVBoxLayout(labels_);
-    fields->setContentsMargins({});
-    fields->addWidget(buddyLabel(tr("Ta&gs"), tags_));
-    fields->addWidget(tags_);
-    fields->addWidget(problem_);
-    fields->addWidget(buddyLabel(tr("N&otes"), notes_));
-    fields->addWidget(notes_);
-    layout->addWidget(labels_);
+    for (const auto& [box, label, field] :
+         {std::tuple(tagBox_, tr("Ta&gs"), tags_), {noteBox_, tr("N&otes"), notes_}}) {
+        auto* rows = new QVBoxLayout(box);
+        rows->setContentsMargins({});
+        rows->addWidget(buddyLabel(label, field));
+        rows->addWidget(field);
+        layout->addWidget(box);
+    }
+    tagBox_->layout()->addWidget(problem_);
     layout->addWidget(addLabels_, 0, Qt::AlignLeft);
     connect(addLabels_, &QPushButton::clicked, this, [this] {
-        labels_->show();
-        tags_->setFocus();
+        QPlainTextEdit* first = tagBox_->isHidden() ? tags_ : notes_;
+        tagBox_->show();
+        noteBox_->show();
+        first->setFocus();
         addLabels_->hide();
     });
     layout->addStretch();
@@ -91,10 +94,10 @@ void RunCard::showRun(const Picked& picked) {
         problem_->setMessages(QStringList());
     }
     id_ = run.id;
-    if (const bool labelled = !run.tags.empty() || !run.notes.empty(); other || labelled) {
-        labels_->setVisible(labelled);
-        addLabels_->setVisible(!labelled);
-    }
+    // A box that is open stays so, as it may be in use.
+    tagBox_->setVisible(!run.tags.empty() || (!other && !tagBox_->isHidden()));
+    noteBox_->setVisible(!run.notes.empty() || (!other && !noteBox_->isHidden()));
+    addLabels_->setVisible(tagBox_->isHidden() || noteBox_->isHidden());
     if (other || (!tags_->document()->isModified() && run.tags != shownTags_)) {
         tags_->setPlainText(tagText(shownTags_ = run.tags));
     }

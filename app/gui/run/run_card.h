@@ -39,7 +39,8 @@ private:
     QPlainTextEdit* tags_;
     QPlainTextEdit* notes_;
     Banner* problem_;
-    QWidget* labels_;
+    QWidget* tagBox_;
+    QWidget* noteBox_;
     QPushButton* addLabels_;
     QTimer typing_;
 };

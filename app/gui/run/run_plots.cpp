@@ -51,7 +51,8 @@ QWidget* pane(std::initializer_list<QWidget*> controls, FigureView* view) {
 
 RunPlots::RunPlots()
     : view_(new QComboBox), along_(new QComboBox), distribution_(new QComboBox),
-      left_(new FigureView(tr("Time plot"))), right_(new FigureView(tr("Histogram"))) {
+      hint_(quietLabel({}, 0.9)), left_(new FigureView(tr("Time plot"))),
+      right_(new FigureView(tr("Histogram"))) {
     setObjectName("plots");
     setChildrenCollapsible(false);
     view_->setAccessibleName(tr("View"));
@@ -65,15 +66,10 @@ RunPlots::RunPlots()
     along_->addItems({tr("by time"), tr("by frame")});
     distribution_->setAccessibleName(tr("Distribution"));
     distribution_->addItems({tr("Histogram"), tr("Percentiles")});
-    QLabel* hint = quietLabel(tr("Wheel zooms, drag selects"), 0.9);
-    hint->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
-    hint->setAlignment(Qt::AlignRight | Qt::AlignVCenter);
-    left_->setStatusTip(
-        tr("The wheel or + and − zoom. Dragging selects a span; with Shift or the right button it "
-           "pans, "
-           "as ← and → do. A double click or Home shows all. Enter selects what is in view."));
+    hint_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
+    hint_->setAlignment(Qt::AlignRight | Qt::AlignVCenter);
     left_->pointer().allowSelecting();
-    addWidget(pane({view_, along_, hint}, left_));
+    addWidget(pane({view_, along_, hint_}, left_));
     addWidget(pane({distribution_}, right_));
     setSizes({6200, 3800});
 
@@ -170,6 +166,12 @@ void RunPlots::showMessage(const QString& message) {
     widget(1)->setVisible(message.isEmpty());
     view_->setEnabled(message.isEmpty());
     along_->setEnabled(message.isEmpty());
+    hint_->setText(message.isEmpty() ? tr("Wheel zooms, drag selects") : QString());
+    left_->setStatusTip(!message.isEmpty()
+                            ? QString()
+                            : tr("The wheel or + and − zoom. Dragging selects a span; with Shift "
+                                 "or the right button it pans, as ← and → do. A double click or "
+                                 "Home shows all. Enter selects what is in view."));
 }
 
 void RunPlots::load() {

@@ -8,6 +8,7 @@
 
 class QComboBox;
 class QLabel;
+class QLabel;
 class QPushButton;
 
 namespace takt::gui {
@@ -69,6 +70,7 @@ private:
     QComboBox* view_;
     QComboBox* along_;
     QComboBox* distribution_;
+    QLabel* hint_;
     FigureView* left_;
     FigureView* right_;
     LatestJob loading_;
