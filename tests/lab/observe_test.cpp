@@ -29,9 +29,9 @@ struct Observer : LocalLab {
     }
 
     /// Sends each frame out of v0, or from its far end if its interface is 1, while v0 is observed.
-    Json replay(const Records& records) const {
+    Json replay(const Records& records, const std::string& more = "") const {
         makeVethPair();
-        Background takt = start({"run", observing("filter = 'not ip6'", "v0")});
+        Background takt = start({"run", observing("filter = 'not ip6'\n" + more, "v0")});
         awaitWords(takt, "Running");
         // The probe is told to start after the first save, and only the next has a count of frames.
         waitUntil([&] {
@@ -160,6 +160,23 @@ TEST_CASE_METHOD(Observer,
         CHECK(trip->at("stats_ns").at("count") == 299);
         CHECK((*trip)["lost"] == 1);
     }
+}
+
+TEST_CASE_METHOD(Observer, "with the period given, unsteady replies are watched too") {
+    SKIP_UNLESS(enterPrivateNetwork(), noPrivateNetwork);
+    Records records;
+    for (std::int64_t cycle = 0; cycle < 500; ++cycle) {
+        const std::int64_t time = today + 10 * cycle * millisecond;
+        records.push_back({time, udpFrame(4000, "ask")});
+        if (cycle < 400 || cycle > 470) {
+            records.push_back(
+                {time + cycle * cycle % 37 * millisecond, udpFrame(4001, "answer"), 1});
+        }
+    }
+    std::ranges::sort(records, {}, &Record::time);
+    const Json run = replay(records, "period = '10ms'");
+    CHECK_THAT(run["warnings"].dump(), contains("4001: It is not periodic"));
+    CHECK(run["spikes"].at(0)["late_ns"] > 600 * millisecond);
 }
 
 TEST_CASE_METHOD(Observer,

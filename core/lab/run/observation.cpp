@@ -1,5 +1,6 @@
 #include "core/lab/run/observation.h"
 
+#include "core/analysis/cycles/moves.h"
 #include "core/import/recording_import.h"
 #include "core/lab/run/observed_streams.h"
 #include "core/lab/run/tracing.h"
@@ -10,6 +11,7 @@
 #include <fmt/format.h>
 #include <wire/record.h>
 
+#include <cmath>
 #include <ranges>
 
 namespace takt::lab {
@@ -20,6 +22,13 @@ constexpr std::size_t mostWatchedStreams = 8;
 constexpr std::chrono::milliseconds firstSearches(200);
 constexpr std::chrono::seconds laterSearches(1);
 constexpr std::chrono::seconds patienceForCycle(5);
+
+/// With a period that was given, replies may be too unsteady to count as periodic.
+bool keepsPeriodOnAverage(const Summary& summary) {
+    const std::optional<double> mean = summary.statistics.mean;
+    return summary.frames >= Regularity::fewestFrames && mean &&
+           std::abs(*mean) < summary.periodNs.value() / 10;
+}
 
 Words observerArguments(const Cell& cell, const DevicePlan& device, std::size_t kept) {
     const ObservePlan& plan = cell.observe.value();
@@ -157,7 +166,8 @@ std::string Observation::ordersFor(const Measurement& measurement) {
         if (std::optional<Nanos>& traced = data_.run.provenance.traceThreshold) {
             traced = trigger;
         }
-    } else if (!cycles.periodic || measurement.role != Role::cyclic) {
+    } else if (!(cycles.periodic || keepsPeriodOnAverage(measurement.summary)) ||
+               measurement.role != Role::cyclic) {
         return orders;
     }
     records_.watched[flow] = {measurement.name, period, stream.outbound == true};
