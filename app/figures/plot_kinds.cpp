@@ -76,11 +76,7 @@ std::span<const PlotKind> plotKinds() {
          .titleInComparison = "Time interval error",
          .meaning = traitsOf(Metric::timeIntervalError).definition,
          .obstacle =
-             [](const Picked& picked) {
-                 return picked.measurement().hasCycles()
-                            ? nullptr
-                            : "Only a period deviation has a time interval error.";
-             }},
+             [](const Picked& picked) { return whyNoTimeIntervalError(picked.measurement()); }},
         {.kind = FigureKind::stages,
          .word = "stages",
          .title = "Stages of a frame",

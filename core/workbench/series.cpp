@@ -92,13 +92,21 @@ std::string spanText(Along along, Span span, Metric metric) {
                        formatNumber(span.to / unit.ns, decimals), unit.symbol);
 }
 
+const char* whyNoTimeIntervalError(const Measurement& measurement) {
+    if (!measurement.hasCycles()) {
+        return "Only a period deviation with its frames' times has a time interval error.";
+    }
+    return measurement.summary.of(&CycleSummary::fittedPeriodNs)
+               ? nullptr
+               : "No grid fits these cycles, so they have no time interval error.";
+}
+
 Measurement timeIntervalErrorOf(const Picked& picked) {
     Measurement measurement = picked.measurement();
-    if (measurement.metric != Metric::periodDeviation ||
-        (measurement.recipe && !measurement.hasCycles())) {
-        throw InputError(fmt::format("Only a period deviation with its frames' times has a time "
-                                     "interval error. Choose such a measurement of '{}'.",
-                                     picked.run.name));
+    if (const char* why = whyNoTimeIntervalError(measurement);
+        why != nullptr && (measurement.recipe || measurement.metric != Metric::periodDeviation)) {
+        throw InputError(
+            fmt::format("{} Choose another measurement of '{}'.", why, picked.run.name));
     }
     measurement.metric = Metric::timeIntervalError;
     return measurement;

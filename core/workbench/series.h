@@ -50,7 +50,9 @@ std::string whyNotAlong(const Measurement& measurement);
 /// "2.1 s to 3.4 s", or "frames 100 to 200".
 std::string spanText(Along along, Span span, Metric metric);
 
-/// For Workbench::loadDerived. Throws InputError unless it is a period deviation.
+/// Null if it has one.
+const char* whyNoTimeIntervalError(const Measurement& measurement);
+/// For Workbench::loadDerived. Throws InputError if it has none, unless it is only a summary.
 Measurement timeIntervalErrorOf(const Picked& picked);
 
 } // namespace takt

@@ -6,7 +6,7 @@ namespace takt {
 
 const char* whyNoStability(const Measurement& measurement) {
     if (measurement.hasCycles()) {
-        return nullptr;
+        return whyNoTimeIntervalError(measurement);
     }
     if (!traitsOf(measurement.metric).isTimeError || measurement.backing() != Backing::times) {
         return "MTIE and TDEV are of a time error, a clock's offset, or a stream's cycles.";

@@ -170,6 +170,21 @@ TEST_CASE_METHOD(Bench, "the pace at which a sender catches up is not its period
     CHECK_FALSE(summary.cycles.value().frequencyOffsetPpm);
 }
 
+TEST_CASE_METHOD(Bench, "an irregular stream without a counter has no frequency offset") {
+    Records records;
+    for (std::int64_t n = 0, last = 0; n < 2000; ++n) {
+        last = std::max(last + 50'000, n * millisecond + n * n % 101 % 13 * 250'000);
+        records.push_back({today + last, udpFrame(4000, "plain")});
+    }
+    writeFile(capture, pcapFile(records));
+    const Picked picked{workbench.import({&capture, 1}, {.periodNs = 1e6}, {}, {}).at(0)};
+    CHECK_THROWS_WITH(timeIntervalErrorOf(picked), contains("No grid fits"));
+    const Summary& summary = picked.measurement().summary;
+    CHECK(std::abs(summary.statistics.mean.value()) < 2000);
+    CHECK_FALSE(summary.cycles.value().fittedPeriodNs);
+    CHECK_FALSE(summary.cycles.value().frequencyOffsetPpm);
+}
+
 TEST_CASE_METHOD(
     Bench, "time interval error shows the wander that deviation hides, across loss and a pause") {
     // 7 ppm fast, and a cosine of 2 µs whose whole cycles leave the fit alone.

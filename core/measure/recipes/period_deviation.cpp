@@ -64,17 +64,19 @@ private:
         return walk;
     }
 
-    /// A sender that works off a backlog keeps its declared period on the whole. If most of its
-    /// frames come so, the fit finds only the pace at which it catches up.
+    /// A sender that works off each backlog keeps its period on the whole. If most of its frames
+    /// come so, the fit finds only the pace at which it falls behind or catches up.
     bool isFitOfCatchingUp(const CycleWalk& walk) const {
         const std::optional<double> fitted = walk.summary.cycles->fittedPeriodNs;
-        if (!declared_ || !fitted || !walk.summary.lost || *fitted > 0.99 * *declared_ ||
-            shape_.framesPerCycle != 1) {
+        const std::optional<double> stated = declared_ ? declared_ : given_;
+        if (!stated || !fitted || shape_.framesPerCycle != 1) {
             return false;
         }
-        const auto cycles = static_cast<double>(*walk.summary.frames + *walk.summary.lost - 1);
+        const auto cycles =
+            static_cast<double>(*walk.summary.frames + walk.summary.lost.value_or(0) - 1);
         const double mean = static_cast<double>(walk.last - walk.samples.start) / cycles;
-        return std::abs(mean - *declared_) < (*declared_ - *fitted) / 4;
+        const double off = std::abs(*fitted - *stated);
+        return off > *stated / 100 && std::abs(mean - *stated) < off / 4;
     }
 
     void setNominalPeriod(Summary& summary) const {
@@ -133,7 +135,13 @@ Measured measureBy(StreamFrames::Use use, const TrackReader& track, const Recipe
         summary.resolution = std::max(*summary.resolution, *stream.tick);
     }
     summary.statistics = statistics(walk.samples, progress);
-    summary.cycles->periodic = !stream.neverPeriodic && survey.isPeriodic(walk);
+    const bool regular = survey.isPeriodic(walk);
+    summary.cycles->periodic = !stream.neverPeriodic && regular;
+    // Without a counter, such intervals do not round to the right numbers of cycles.
+    if (!regular && !summary.lost && *summary.frames >= Regularity::fewestFrames) {
+        summary.cycles->fittedPeriodNs.reset();
+        summary.cycles->frequencyOffsetPpm.reset();
+    }
     if (walk.samples.count() > 0) {
         const double cycles =
             std::min(static_cast<double>(walk.longestCycle) / *summary.periodNs, 0x1p60);
