@@ -376,6 +376,16 @@ TEST_CASE("a grid makes a stream periodic however it jitters, and chance does no
     CHECK(summarise(broken, std::nullopt).periodNs > 0.99e6);
 }
 
+TEST_CASE("jitter of several periods is not taken for lost cycles") {
+    const Nanos jitter = GENERATE(3 * millisecond, 6 * millisecond);
+    std::mt19937 random(GENERATE(1U, 2U));
+    Frames frames = steady(0, 5000);
+    for (Seen& each : frames) {
+        each.time += Nanos(random()) % jitter;
+    }
+    CHECK(summarise(inTimeOrder(frames), std::nullopt).periodNs == 1e6);
+}
+
 TEST_CASE("a change to a shorter path shows, though the frames of both interleave") {
     const Nanos saved = GENERATE(5'000'100, 20'500'000, 150'000'100);
     const Summary summary = summarise(inTimeOrder(later(steady(0, 2000), 600, -saved)), rtp);

@@ -14,6 +14,7 @@
 
 #include <future>
 #include <numbers>
+#include <random>
 
 using namespace takt;
 using namespace takt::test;
@@ -172,15 +173,16 @@ TEST_CASE_METHOD(Bench, "the pace at which a sender catches up is not its period
 
 TEST_CASE_METHOD(Bench, "an irregular stream without a counter has no frequency offset") {
     Records records;
-    for (std::int64_t n = 0, last = 0; n < 2000; ++n) {
-        last = std::max(last + 50'000, n * millisecond + n * n % 101 % 13 * 250'000);
-        records.push_back({today + last, udpFrame(4000, "plain")});
+    std::mt19937 random(GENERATE(1U, 2U));
+    std::exponential_distribution<double> gap(1e-6);
+    for (Nanos time = today; records.size() < 2000; time += Nanos(gap(random))) {
+        records.push_back({time, udpFrame(4000, "plain")});
     }
     writeFile(capture, pcapFile(records));
     const Picked picked{workbench.import({&capture, 1}, {.periodNs = 1e6}, {}, {}).at(0)};
     CHECK_THROWS_WITH(timeIntervalErrorOf(picked), contains("No grid fits"));
     const Summary& summary = picked.measurement().summary;
-    CHECK(std::abs(summary.statistics.mean.value()) < 2000);
+    CHECK(summary.statistics.count == 1999);
     CHECK_FALSE(summary.cycles.value().fittedPeriodNs);
     CHECK_FALSE(summary.cycles.value().frequencyOffsetPpm);
 }

@@ -7,6 +7,7 @@
 #include <sys/socket.h>
 #include <unistd.h>
 
+#include <cmath>
 #include <csignal>
 #include <set>
 #include <thread>
@@ -165,12 +166,14 @@ TEST_CASE_METHOD(Observer,
 TEST_CASE_METHOD(Observer, "with the period given, unsteady replies are watched too") {
     SKIP_UNLESS(enterPrivateNetwork(), noPrivateNetwork);
     Records records;
-    for (std::int64_t cycle = 0; cycle < 500; ++cycle) {
-        const std::int64_t time = today + 10 * cycle * millisecond;
-        records.push_back({time, udpFrame(4000, "ask")});
-        if (cycle < 400 || cycle > 470) {
-            records.push_back(
-                {time + cycle * cycle % 37 * millisecond, udpFrame(4001, "answer"), 1});
+    // Their intervals are those of chance events, with a mean that stays near 10 ms.
+    constexpr std::int64_t modulus = 2'147'483'647;
+    for (std::int64_t cycle = 0, chance = 1743, reply = today; cycle < 500; ++cycle) {
+        records.push_back({today + 10 * cycle * millisecond, udpFrame(4000, "ask")});
+        chance = chance * 48'271 % modulus;
+        reply -= std::llround(1e7 * std::log(static_cast<double>(chance) / modulus));
+        if (cycle < 400 || cycle > 480) {
+            records.push_back({reply, udpFrame(4001, "answer"), 1});
         }
     }
     std::ranges::sort(records, {}, &Record::time);

@@ -113,6 +113,13 @@ void refine(CycleShape& shape, std::span<const Move> cycles, bool counted, Nanos
     }
 }
 
+/// In periods. Taken for lost cycles, the long intervals would make the period seem shorter.
+double widestJitterOf(const Moves& moves, double periodNs) {
+    std::vector<double> intervals = intervalsOf(moves);
+    const double excess = ranked(intervals, intervals.size() * 19 / 20) / periodNs - 1;
+    return std::clamp<double>(1 + 3 * excess, 3, pausePeriods);
+}
+
 std::optional<Bursts> burstsOf(const Moves& moves, double singleNs,
                                std::optional<double> periodNs) {
     std::vector<Bursts> readings = burstReadings(moves);
@@ -161,8 +168,9 @@ CycleShape findCycleShape(const StreamFrames& frames, const ShapeHints& hints) {
         moves = std::move(bursts->cycles);
     } else if (disturbed) {
         shape.disturbed = true;
-        shape.onGrid = disturbed->onGrid;
+
         shape.cycleNs = std::max(1.0, disturbed->periodNs);
+        shape.widestJitter = disturbed->onGrid ? widestJitterOf(moves, shape.cycleNs) : 0;
         moves = std::move(disturbed->sound);
     } else if (!typical.regular) {
         shape.cycleNs = std::max(1.0, expected.value_or(typical.ns));

@@ -26,7 +26,8 @@ struct CycleShape {
     bool regular = false;
     /// They are not, but it keeps to a grid, or keeps a beat for much of its time.
     bool disturbed = false;
-    bool onGrid = false;
+    /// On a grid, jitter alone makes intervals of up to so many periods. Otherwise it is 0.
+    double widestJitter = 0;
     /// A cycle that is further than this from where the last one puts it is no part of the jitter.
     double slipNs = 0;
     /// How far `cycleNs` may be out.
@@ -41,8 +42,9 @@ struct CycleShape {
     /// than half a period.
     double cyclesIn(double ns) const {
         const double cycles = ns / cycleNs;
-        return (cycles >= 0.5 && cycles < 1.5) || (onGrid && ns < 3 * cycleNs) ? 1
-                                                                               : std::round(cycles);
+        return (cycles >= 0.5 && cycles < 1.5) || (widestJitter > 0 && cycles < widestJitter)
+                   ? 1
+                   : std::round(cycles);
     }
 };
 
