@@ -217,14 +217,10 @@ private:
         }
     }
 
-    /// Its tags, and how far it can be trusted.
+    /// The report starts with the verdict.
     static std::vector<Fact> factsOf(const Picked& picked) {
-        std::vector<Fact> facts;
-        for (const auto& [key, value] : picked.run.tags) {
-            facts.push_back({key, value});
-        }
-        std::ranges::copy_if(trustFacts(picked), std::back_inserter(facts),
-                             std::not_fn(&Fact::isVerdict));
+        std::vector<Fact> facts = trustFacts(picked);
+        std::erase_if(facts, std::mem_fn(&Fact::isVerdict));
         return facts;
     }
 
@@ -243,6 +239,10 @@ private:
                 {{"Source"},
                  {run.origin == Origin::published ? run.source
                                                   : run.source.substr(run.source.rfind('/') + 1)}});
+        }
+        // The other runs' tags are among the differences in set-up.
+        for (const auto& [key, value] : isOther ? KeyValues() : run.tags) {
+            table.rows.push_back({{key}, {value}});
         }
         const std::vector<Fact> own = factsOf(picked);
         const std::vector<Fact> told = isOther ? factsOf(reference) : std::vector<Fact>();

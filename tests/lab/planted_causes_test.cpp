@@ -137,6 +137,6 @@ TEST_CASE("a report has the doctor's warnings, and its set-up in words") {
     const PlanRun lab = observed("none");
     lab.json({"report", "1", "-o", lab.path("report.html")});
     CHECK_THAT(readFile(lab.path("report.html")),
-               contains("The doctor warns of controller: It is a virtual machine") &&
+               contains("The doctor's warning about controller: It is a virtual machine") &&
                    contains("Real-time priority") && !contains("scheduler_priority"));
 }

@@ -56,6 +56,7 @@ LabResults::LabResults(const LabJob& job, QWidget* prompt)
     log_->setMaximumBlockCount(mostLogLines);
 
     ranking_->wrapRows();
+    ranking_->wrapHeadings();
     tabs_->setAccessibleName(tr("Results"));
     tabs_->addTab(findings_, tr("Findings"));
     tabs_->addTab(live_, tr("Live"));

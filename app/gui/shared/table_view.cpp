@@ -95,7 +95,13 @@ void TableView::setTable(const Table& table) {
         };
         QTableWidgetItem* heading = make({table.header[place]});
         // As `Indented` does for the cells.
-        heading->setText((words && column > 0 ? "\u2002" : "") + heading->text());
+        const QString indent = words && column > 0 ? "\u2002" : "";
+        QString title = heading->text();
+        if (const qsizetype space = title.lastIndexOf(' ', title.size() / 2 + 1);
+            wrapsHeadings_ && space > 0) {
+            title.replace(space, 1, '\n' + indent);
+        }
+        heading->setText(indent + title);
         setHorizontalHeaderItem(column, heading);
         for (int row = 0; row < rowCount(); ++row) {
             setItem(row, column, make(table.rows[static_cast<std::size_t>(row)].at(place)));

@@ -17,6 +17,8 @@ public:
     void selectWholeRows();
     /// For a few rows of sentences.
     void wrapRows();
+    /// On two lines, for a narrow place.
+    void wrapHeadings() { wrapsHeadings_ = true; }
 
     QSize sizeHint() const override;
     QSize minimumSizeHint() const override { return {120, 40}; }
@@ -26,6 +28,7 @@ protected:
 
 private:
     Table table_;
+    bool wrapsHeadings_ = false;
 };
 
 } // namespace takt::gui
