@@ -43,7 +43,7 @@ struct CheckedGates {
     /// As `takt gates` names them.
     KeyValues options;
     GateCounts counts;
-    /// With the note that missed windows are not known, which only a limit on those takes as one.
+    /// With the note that missed windows are not known, which matters only to a limit on those.
     Notices doubts;
 };
 

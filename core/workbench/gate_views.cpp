@@ -133,7 +133,7 @@ Table gateClassTable(const GateCheck& check) {
     add(true, check.proposed ? "Outside" : "Violations",
         [](C own) { return TableCell::trouble(own.counts.violations); });
     add(judged, "Missed windows",
-        [](C own) { return TableCell::trouble(own.counts.missedWindows); });
+        [&](C own) { return TableCell::trouble(check.missedWindowsIn(own.counts)); });
     add(judged, "Uncertain", [](C own) { return TableCell::trouble(own.counts.uncertain); });
     add(judged, "Least margin", [&](C own) { return marginCell(own.leastMargin); });
     add(shaped, "Credit margin", [&](C own) { return marginCell(own.leastCreditMargin); });

@@ -123,7 +123,9 @@ TEST_CASE_METHOD(GatedLink, "a limit on missed windows passes only if they could
     CHECK(statusOf(capture(false)) == 0);
     Records uncounted =
         eachMillisecond(500, [](auto) { return udpFrame(9, "plain", 3 << 13 | 5); });
-    CHECK(statusOf(file("plain.pcapng", tapFile(uncounted))) == 4);
+    const std::string plain = file("plain.pcapng", tapFile(uncounted));
+    CHECK(statusOf(plain) == 4);
+    CHECK(check(plain, 0)["missed_windows"].is_null());
     // Nor does it hide a violation.
     control = {{2000, 700'000}};
     CHECK(statusOf(capture(true)) == 4);

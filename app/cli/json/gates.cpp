@@ -5,14 +5,14 @@
 namespace takt::cli {
 namespace {
 
-Json gateClassJson(const GateClass& own, bool proposed) {
-    const auto judged = [&](const auto& value) { return proposed ? Json() : Json(value); };
+Json gateClassJson(const GateClass& own, const GateCheck& check) {
+    const auto judged = [&](const auto& value) { return check.proposed ? Json() : Json(value); };
     return {{"class", own.number},
             {"priorities", own.priorities},
             {"windows_ns", own.gate.windows()},
             {"frames", own.counts.frames},
             {"violations", judged(own.counts.violations)},
-            {"missed_windows", judged(own.counts.missedWindows)},
+            {"missed_windows", judged(orNull(check.missedWindowsIn(own.counts)))},
             {"uncertain", judged(own.counts.uncertain)},
             {"min_margin_ns", judged(orNull(own.leastMargin))},
             {"idleslope_kbit", orNull(own.idleSlopeKbit)},
@@ -34,7 +34,7 @@ void printGatesJson(const GateCheck& check) {
               {"frames", check.counts.frames},
               {"frames_left_out", check.framesLeftOut},
               {"violations", judged(check.counts.violations)},
-              {"missed_windows", judged(check.counts.missedWindows)},
+              {"missed_windows", judged(orNull(check.missedWindowsIn(check.counts)))},
               {"uncertain", judged(check.counts.uncertain)},
               {"notices", toJson(check.notices)},
               {"warnings", textsOf(check.notices)},
@@ -44,7 +44,7 @@ void printGatesJson(const GateCheck& check) {
               {"classes", Json::array()},
               {"worst", Json::array()}};
     for (const GateClass& own : check.classes) {
-        json["classes"].push_back(gateClassJson(own, check.proposed));
+        json["classes"].push_back(gateClassJson(own, check));
     }
     for (const auto& [frame, track] : check.worst) {
         json["worst"].push_back({{"packet", frame.packet != missing ? Json(frame.packet) : Json()},

@@ -143,7 +143,15 @@ Verdict::Check checkOfGates(const Limit& limit, const Bound& bound,
     check.value = gates->counts.*bound.statistic->ofGates;
     check.bound =
         bound.value * (bound.percent ? static_cast<double>(gates->counts.frames) / 100 : 1);
-    return weighed(std::move(check), limit, bound, {});
+    check = weighed(std::move(check), limit, bound, {});
+    // Those that were found can break a limit, but cannot show that it holds.
+    if (const auto blind =
+            std::ranges::find(gates->doubts, notice_codes::windowsUnknown, &Notice::code);
+        blind != gates->doubts.end() && check.result == Result::pass &&
+        bound.statistic->ofGates == &GateCounts::missedWindows) {
+        return {.limit = limit.text, .result = Result::inconclusive, .words = blind->text};
+    }
+    return check;
 }
 
 } // namespace takt

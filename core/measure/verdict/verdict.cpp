@@ -57,8 +57,8 @@ private:
             return;
         }
         for (const Notice& notice : gates->doubts) {
-            if (notice.isDoubt() || bound.statistic->ofGates == &GateCounts::missedWindows) {
-                add(doubt(notice.code, notice.text));
+            if (notice.isDoubt()) {
+                add(notice);
             }
         }
         const auto doubtUnlessCovered = [&](std::int64_t GateCounts::*count, const char* key,

@@ -427,6 +427,11 @@ private:
 
 } // namespace
 
+std::optional<std::int64_t> GateCheck::missedWindowsIn(const GateCounts& part) const {
+    const bool blind = std::ranges::count(notices, notice_codes::windowsUnknown, &Notice::code) > 0;
+    return blind && part.missedWindows == 0 ? std::nullopt : std::optional(part.missedWindows);
+}
+
 Verdict::Result GateCheck::result() const {
     if (!proposed && (counts.violations > 0 || counts.missedWindows > 0)) {
         return Verdict::Result::fail;

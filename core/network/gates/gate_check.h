@@ -67,6 +67,8 @@ struct GateCheck {
     Nanos mainShift = 0;
 
     Verdict::Result result() const;
+    /// Of the whole or of a class. Empty if none were found, but some could not have been.
+    std::optional<std::int64_t> missedWindowsIn(const GateCounts& part) const;
 };
 
 std::string_view outcomeKey(GateOutcome outcome);
