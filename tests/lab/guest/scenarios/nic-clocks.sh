@@ -1,5 +1,8 @@
 # shellcheck shell=sh
 # Time daemons, the plan's and the device's own, and how each kind of ending leaves the clocks.
+#
+# The kernel starts and ends a slew only at a tick. While idle without ticks, it misses by up to 0.5 ms.
+# Kernel options: nohz=off
 
 # shellcheck source=tests/lab/guest/nic-bench.sh
 . /nic-bench.sh
