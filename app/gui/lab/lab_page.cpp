@@ -29,7 +29,7 @@ QPushButton* buttonFor(QAction* action) {
     return button;
 }
 
-QString namesOf(const std::vector<Run>& runs) {
+QString runNamesOf(const std::vector<Run>& runs) {
     QStringList names;
     for (const Run& run : runs) {
         names << LabPage::tr("%1 (run %2)")
@@ -324,9 +324,9 @@ void LabPage::showOutcome(const lab::Outcome& outcome) {
 }
 
 void LabPage::showAttachment(const Attachment& attachment) {
-    QStringList lines{tr("Got frames: %1.").arg(namesOf(attachment.runs))};
+    QStringList lines{tr("Got frames: %1.").arg(runNamesOf(attachment.runs))};
     if (!attachment.withoutFrames.empty()) {
-        lines << tr("Left without frames: %1.").arg(namesOf(attachment.withoutFrames));
+        lines << tr("Left without frames: %1.").arg(runNamesOf(attachment.withoutFrames));
     }
     say(lines + texts(attachment.warnings), attachment.runs, false);
 }
