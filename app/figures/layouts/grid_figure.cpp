@@ -43,6 +43,17 @@ std::vector<Panel> columnPanels(std::span<const Column> columns, const FigureReq
     return panels;
 }
 
+/// As few rows as fit, evenly filled. Three are made narrower before they leave a gap.
+int panelsAcross(int panels, const FigureRequest& request) {
+    constexpr double leastMmPerPointForThree = 18;
+    const bool squeezed =
+        panels == 3 && request.across == 2 &&
+        request.style.widthMm >= leastMmPerPointForThree * request.style.textPoints;
+    const int most = squeezed ? 3 : std::max(1, request.across);
+    const int rows = std::max(1, (panels + most - 1) / most);
+    return (panels + rows - 1) / rows;
+}
+
 } // namespace
 
 Figure figureOfGrid(std::span<const Series> series, std::span<const Picked> runs,
@@ -83,14 +94,7 @@ Figure figureOfGrid(std::span<const Series> series, std::span<const Picked> runs
     figure.panels = columnPanels(columns, request, progress);
     noteOwnScales(figure.panels, figure.notes);
     noteLeftOut(figure, leftOut);
-    // As few rows as fit, evenly filled. Three are made narrower before they leave a gap.
-    constexpr double leastMmPerPointForThree = 18;
-    const bool squeezed =
-        figure.panels.size() == 3 && request.across == 2 &&
-        request.style.widthMm >= leastMmPerPointForThree * request.style.textPoints;
-    figure.across = squeezed ? 3 : std::max(1, request.across);
-    const int rows = figure.panelRows();
-    figure.across = (static_cast<int>(figure.panels.size()) + rows - 1) / rows;
+    figure.across = panelsAcross(static_cast<int>(figure.panels.size()), request);
     for (std::size_t row = 0; row < grid.rows.size(); ++row) {
         figure.legend.push_back({labelAt(request, row, grid.rows[row]), colourOf(row),
                                  figure.panels[0].curves[0].shape});

@@ -35,6 +35,16 @@ QString tipOf(const TableCell& cell, const std::string& columnDefinition, bool w
     return words ? plainToolTip(text(cell.text)) : QString();
 }
 
+/// It is indented as `Indented` does for the cells.
+QString headingText(QString title, bool indented, bool wrapped) {
+    const QString indent = indented ? "\u2002" : "";
+    if (const qsizetype space = title.lastIndexOf(' ', title.size() / 2 + 1);
+        wrapped && space > 0) {
+        title.replace(space, 1, '\n' + indent);
+    }
+    return indent + title;
+}
+
 } // namespace
 
 TableView::TableView(const QString& accessibleName) {
@@ -94,14 +104,7 @@ void TableView::setTable(const Table& table) {
             return item;
         };
         QTableWidgetItem* heading = make({table.header[place]});
-        // As `Indented` does for the cells.
-        const QString indent = words && column > 0 ? "\u2002" : "";
-        QString title = heading->text();
-        if (const qsizetype space = title.lastIndexOf(' ', title.size() / 2 + 1);
-            wrapsHeadings_ && space > 0) {
-            title.replace(space, 1, '\n' + indent);
-        }
-        heading->setText(indent + title);
+        heading->setText(headingText(heading->text(), words && column > 0, wrapsHeadings_));
         setHorizontalHeaderItem(column, heading);
         for (int row = 0; row < rowCount(); ++row) {
             setItem(row, column, make(table.rows[static_cast<std::size_t>(row)].at(place)));
