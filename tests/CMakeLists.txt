@@ -12,7 +12,7 @@ function(taktlab_tests target)
     taktlab_optimise_less(${target} -O0)
     set_target_properties(${target} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
     catch_discover_tests(${target} TEST_PREFIX "${arg_LABEL}: "
-        PROPERTIES LABELS ${arg_LABEL} SKIP_RETURN_CODE 77 ${arg_PROPERTIES})
+        PROPERTIES LABELS ${arg_LABEL} SKIP_RETURN_CODE 4 ${arg_PROPERTIES})
 endfunction()
 
 # A script that begins with support/isolated.sh. It gets the build folder, and any further words.

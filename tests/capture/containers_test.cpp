@@ -214,7 +214,8 @@ TEST_CASE("packet numbers are Wireshark's, which counts some records that are no
     CHECK(column(capture, 0, "packet") == expected);
 
     SKIP_UNLESS(hasTshark(), "no tshark");
-    CHECK(numbersOf(tsharkField(file, "frame.number", {"-Y", "udp"})) == expected);
+    // Not "udp": version 4.4 gives the frame after an ERF pad record the bytes of that record.
+    CHECK(numbersOf(tsharkField(file, "frame.number", {"-Y", "eth"})) == expected);
 }
 
 TEST_CASE("ERF's ports 4 to 7 are not 0 to 3") {

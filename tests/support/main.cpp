@@ -9,8 +9,8 @@ int main(int argc, char** argv) {
     if (const char* path = std::getenv("PATH")) {
         setenv("PATH", (std::string(path) + ":/usr/sbin:/sbin").c_str(), 1);
     }
-    // Catch2 2 gives the number of failures, which could be that of a skip.
-    constexpr int skipStatus = 77;
+    // Catch2 3 tells ctest that this means a skip. Catch2 2 would also give it for four failures.
+    constexpr int skipStatus = 4;
     return Catch::Session().run(argc, argv) != 0 ? EXIT_FAILURE
            : takt::test::skipped                 ? skipStatus
                                                  : EXIT_SUCCESS;
