@@ -256,7 +256,8 @@ TEST_CASE_METHOD(FaultLab, "a user who may only read sees another's run grow, an
     waitUntil([&] {
         // Without root's right to ignore permissions.
         const Finished listed = runProgram("unshare", Words{"--user"} + taktWith({"list"}));
-        REQUIRE(listed.err.empty());
+        // Between a run's end and its analysis, there is a warning about that.
+        REQUIRE_THAT(listed.err, Catch::Matchers::Equals("") || contains("not analysed yet"));
         return std::ranges::count(listed.out, '\n') > 2 &&
                listed.out.find("running") == std::string::npos;
     });
