@@ -41,9 +41,7 @@ std::shared_ptr<Database> openHeader(const std::string& path) {
     return database;
 }
 
-/// With a reader's lock, so that a writer who comes and goes leaves its changes in its log. Only a
-/// log that grows long is still moved into the file, and that is watched for.
-std::shared_ptr<Database> openAsItLies(const std::string& path, int patienceMs) {
+std::shared_ptr<Database> openLocked(const std::string& path, int patienceMs) {
     auto database = openImmutable(path);
     sqlite3_file* file = nullptr;
     sqlite3_file_control(database->getHandle(), "main", SQLITE_FCNTL_FILE_POINTER,
@@ -54,6 +52,16 @@ std::shared_ptr<Database> openAsItLies(const std::string& path, int patienceMs) 
             throw SQLite::Exception("the database is locked", SQLITE_BUSY);
         }
     }
+    return database;
+}
+
+/// With a reader's lock, so that a writer who comes and goes leaves its changes in its log. Only a
+/// log that grows long is still moved into the file, and that is watched for.
+std::shared_ptr<Database> openAsItLies(const std::string& path, int patienceMs) {
+    // SQLite takes an immutable file's size when it opens it, and the writer that the first
+    // connection waits for may make the file longer.
+    const auto first = openLocked(path, patienceMs);
+    auto database = openLocked(path, patienceMs);
     database->watchForChanges();
     return database;
 }
@@ -150,7 +158,6 @@ std::string tryToConvert(const Connection& connection, int attempt) {
 }
 
 Connection connectInTodaysFormat(const std::string& path, Purpose purpose, int patienceMs) {
-
     std::string obstacle = purpose == Purpose::read ? "it was opened only to be read" : "";
     for (int attempt = 0;; ++attempt) {
         Connection connection = connect(path, purpose, patienceMs);

@@ -27,6 +27,13 @@ std::map<std::string, std::string> filesIn(const std::string& folder) {
     return all;
 }
 
+bool hasOpen(pid_t process, const std::string& file) {
+    std::error_code gone;
+    return std::ranges::any_of(
+        fs::directory_iterator("/proc/" + std::to_string(process) + "/fd", gone),
+        [&](const fs::directory_entry& each) { return fs::equivalent(each, file, gone); });
+}
+
 } // namespace
 
 TEST_CASE_METHOD(FaultLab, "a disk that fills ends the campaign, and its run is partial") {
@@ -263,4 +270,19 @@ TEST_CASE_METHOD(FaultLab, "a user who may only read sees another's run grow, an
     });
     CHECK(takt.finish().status == 0);
     CHECK(json({"show", "2"})["state"] == "complete");
+}
+
+TEST_CASE_METHOD(Stocked, "a user who may only read waits for a writer who makes the file longer") {
+    SKIP_UNLESS(runProgram("unshare", {"--user", "true"}).status == 0, noPrivateNetwork);
+    const std::string before = runProgram("env", taktWith({"list"})).out;
+    std::optional<SQLite::Database> writer(std::in_place, workspace(), SQLite::OPEN_READWRITE);
+    writer->exec("PRAGMA locking_mode = EXCLUSIVE; BEGIN EXCLUSIVE");
+    fs::permissions(workspace(), fs::perms::owner_read);
+    Background reader(Words{"unshare", "--user"} + taktWith({"list"}));
+    waitUntil([&] { return hasOpen(reader.pid(), workspace()); });
+    writer->exec("CREATE TABLE more AS SELECT zeroblob(200000); DROP TABLE more; COMMIT");
+    writer.reset();
+    const Finished listed = reader.finish();
+    CHECK(listed.err.empty());
+    CHECK(listed.out == before);
 }
