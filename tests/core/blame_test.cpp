@@ -19,7 +19,7 @@ constexpr int hog = 20;
 constexpr int irqThread = 30;
 
 /// A loop that sends each millisecond, and whose reply comes 100 µs later through a threaded
-/// interrupt. In its last cycle, the hog takes the CPU for 600 µs at one place.
+/// interrupt. In its last cycle, 600 µs are lost at one place.
 class Generated {
 public:
     enum class Place {
@@ -32,14 +32,25 @@ public:
         onWire
     };
 
-    explicit Generated(Place place) {
+    enum class Loss { toHog, toOwnCode, withInterruptsOff };
+
+    explicit Generated(Place place, Loss loss = Loss::toHog) : loss_(loss) {
         for (Nanos cycle = 1; cycle <= 6; ++cycle) {
             place_ = cycle == 6 ? place : Place::nowhere;
             now_ = cycle * period;
             send();
-            now_ += (place_ == Place::onWire ? 700 : 100) * us;
+            now_ += 100 * us;
+            disturb(Place::onWire);
             receive();
         }
+    }
+
+    /// As our own probe would report the last cycle.
+    Spike probesSpike() const {
+        Spike made{.late = sent_.back() + 605 * us - 6 * period};
+        explain(made, trace_,
+                LateWork{.thread = loop, .due = 6 * period, .done = 6 * period + made.late});
+        return made;
     }
 
     Spike spike(bool outbound) const {
@@ -72,11 +83,29 @@ private:
     }
 
     void disturb(Place here) {
-        if (const int before = running_; here == place_) {
+        if (here != place_) {
+            return;
+        }
+        if (const int before = running_; loss_ == Loss::toHog) {
             switchTo(hog, true);
             now_ += 600 * us;
             switchTo(before, false);
+        } else if (loss_ == Loss::withInterruptsOff) {
+            expireTimer(600 * us);
+        } else {
+            now_ += 600 * us;
         }
+    }
+
+    void expireTimer(Nanos overdue) {
+        constexpr std::uint64_t timer = 7;
+        add(Kind::timerStart, timer);
+        trace_.events.back().value = now_ + us;
+        now_ += overdue;
+        add(Kind::timerEntry, timer);
+        trace_.events.back().value = now_;
+        trace_.events.back().inHardIrq = true;
+        add(Kind::timerExit, timer);
     }
 
     void send() {
@@ -112,6 +141,7 @@ private:
     std::vector<Nanos> sent_;
     std::vector<Nanos> received_;
     Place place_ = Place::nowhere;
+    Loss loss_;
     Nanos now_ = 0;
     int running_ = 0;
 };
@@ -134,10 +164,24 @@ TEST_CASE("a task that takes the CPU is blamed, wherever the frame was at the ti
     CHECK(spike.blame.culprit.value_or(Culprit()).time == 601 * us);
 }
 
-TEST_CASE("a reply whose interrupt came late is blamed on the wire, and on no task") {
-    const Spike spike = Generated(Generated::Place::onWire).spike(false);
-    CHECK(spike.blame.cause == Cause::wire);
+TEST_CASE("time that no other task took is blamed on its stage, or on a stalled CPU") {
+    using enum Generated::Place;
+    using enum Generated::Loss;
+    const auto [place, loss, outbound, cause] =
+        GENERATE(table<Generated::Place, Generated::Loss, bool, Cause>(
+            {{beforeQdisc, toOwnCode, true, Cause::ranLong},
+             {inQdisc, toOwnCode, true, Cause::queue},
+             {inDriver, toOwnCode, false, Cause::driver},
+             {onWire, toOwnCode, false, Cause::wire},
+             {beforeQdisc, withInterruptsOff, true, Cause::stalled},
+             {inQdisc, withInterruptsOff, true, Cause::stalled},
+             {inDriver, withInterruptsOff, false, Cause::stalled},
+             {onWire, withInterruptsOff, false, Cause::stalled}}));
+    const Spike spike = Generated(place, loss).spike(outbound);
+    CAPTURE(place, loss, spikeWords(spike));
+    CHECK(spike.blame.cause == cause);
     CHECK(spike.blame.parts.at(0).excess() == 600 * us);
+    CHECK(spike.blame.parts.size() == 1);
     CHECK_FALSE(spike.blame.culprit);
 }
 
@@ -159,4 +203,13 @@ TEST_CASE("a ranking names a setting that only the worst run asked for") {
     const std::vector<TableCell> best = rankingTable(runs).rows.at(0);
     CHECK(best.at(3).value == 900'000);
     CHECK(best.back().text == "Real-time priority 80 (too close to tell)");
+}
+
+TEST_CASE("a stall inside the driver is counted once") {
+    const Spike spike =
+        Generated(Generated::Place::inDriver, Generated::Loss::withInterruptsOff).probesSpike();
+    CAPTURE(spikeWords(spike));
+    CHECK(spike.blame.cause == Cause::stalled);
+    CHECK(std::ranges::none_of(
+        spike.blame.parts, [](const Blame::Part& each) { return each.cause == Cause::driver; }));
 }

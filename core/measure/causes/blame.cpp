@@ -105,15 +105,16 @@ private:
     std::string interface_;
 };
 
-/// Time in which `pid` carried a frame through the kernel. What it lost to others meanwhile is not
-/// the fault of that stage.
+/// Time in which `pid` carried a frame through the kernel. What it lost to others or to a stall is
+/// not the fault of that stage.
 void addStage(TimeAccount& account, const MachineHistory& machine, Cause stage, int pid,
               MachineHistory::Span span) {
     TimeAccount own;
     if (const ThreadHistory thread(machine, pid); pid != 0 && !thread.sleepsIn(span)) {
         thread.addTo(own, span);
     }
-    Nanos rest = span.second - span.first;
+    account.add(Cause::stalled, own.times[Cause::stalled]);
+    Nanos rest = span.second - span.first - own.times[Cause::stalled];
     for (const TimeAccount::Wait& wait : own.waits) {
         account.addWait(wait.cause, wait.cpu, wait.span);
         rest -= wait.span.second - wait.span.first;

@@ -65,38 +65,48 @@ ThreadHistory::ThreadHistory(const MachineHistory& machine, int pid) : machine_(
     spells_.push_back(now);
 }
 
-void ThreadHistory::addRunning(TimeAccount& account, const Spell& spell, Span span) const {
-    Nanos others = 0;
-    const auto take = [&](Cause cause, Nanos time) {
-        account.add(cause, time);
-        others += time;
-    };
-    if (const auto cpu = machine_.cpus().find(spell.cpu); cpu != machine_.cpus().end()) {
-        for (auto each = std::ranges::upper_bound(cpu->second, span.first, {},
+Nanos ThreadHistory::addLost(TimeAccount& account, int cpu, Span span) const {
+    Nanos inHandlers = 0;
+    Nanos stalled = machine_.stalled(cpu, span);
+    if (const auto found = machine_.cpus().find(cpu); found != machine_.cpus().end()) {
+        for (auto each = std::ranges::upper_bound(found->second, span.first, {},
                                                   &MachineHistory::Stretch::to);
-             each != cpu->second.end() && each->from < span.second; ++each) {
+             each != found->second.end() && each->from < span.second; ++each) {
             if (each->handler) {
                 const Span part{std::max(each->from, span.first), std::min(each->to, span.second)};
-                account.addWait(Cause::preempted, spell.cpu, part);
-                others += part.second - part.first;
+                account.addWait(Cause::preempted, cpu, part);
+                inHandlers += part.second - part.first;
+                // A timer that waited for a handler is no second loss.
+                stalled -= machine_.stalled(cpu, part);
             }
         }
     }
-    take(Cause::stalled, machine_.stalled(spell.cpu, span));
+    account.add(Cause::stalled, stalled);
+    return inHandlers + stalled;
+}
+
+void ThreadHistory::addRunning(TimeAccount& account, const Spell& spell, Span span) const {
+    Nanos others = addLost(account, spell.cpu, span);
+    const auto take = [&](Cause cause, Span part) {
+        TimeAccount countedAbove;
+        const Nanos time = part.second - part.first - addLost(countedAbove, spell.cpu, part);
+        account.add(cause, time);
+        others += time;
+    };
     const KernelEvent* last = nullptr;
     for (auto each = std::ranges::lower_bound(work_, span.first, {}, &KernelEvent::time);
          each != work_.end() && (*each)->time < span.second; last = *each++) {
         using enum KernelEvent::Kind;
         const KernelEvent& event = **each;
         account.pageFaults += event.kind == pageFault ? 1 : 0;
-        const Nanos since = last != nullptr ? event.time - last->time : 0;
         if (last != nullptr && last->kind == transmit && event.kind == transmitted) {
-            take(Cause::driver, since);
-        } else if (last != nullptr && last->kind == pageFault && since <= longestFault) {
-            take(Cause::faulted, since);
+            take(Cause::driver, {last->time, event.time});
+        } else if (last != nullptr && last->kind == pageFault &&
+                   event.time - last->time <= longestFault) {
+            take(Cause::faulted, {last->time, event.time});
         }
     }
-    account.add(Cause::ranLong, std::max<Nanos>(span.second - span.first - others, 0));
+    account.add(Cause::ranLong, span.second - span.first - others);
     account.cpu = spell.cpu;
 }
 

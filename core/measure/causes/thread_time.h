@@ -59,6 +59,8 @@ private:
         const KernelEvent* end = nullptr;
     };
 
+    /// What handlers and stalls took of a span in which it had that CPU. Returns their sum.
+    Nanos addLost(TimeAccount& account, int cpu, Span span) const;
     void addRunning(TimeAccount& account, const Spell& spell, Span span) const;
     void addSleep(TimeAccount& account, const Spell& spell, Span span, bool sleepsUntilStart) const;
 
