@@ -163,6 +163,25 @@ TEST_CASE_METHOD(Observer,
     }
 }
 
+TEST_CASE_METHOD(Observer, "a gap in the replies is put down to the request that got none") {
+    SKIP_UNLESS(enterPrivateNetwork(), noPrivateNetwork);
+    Records records;
+    for (std::int64_t cycle = 0; cycle < 200; ++cycle) {
+        const std::int64_t time = today + 20 * cycle * millisecond;
+        records.push_back({time, ethercatFrame(cycle, 0)});
+        if (cycle < 100 || cycle % 20 != 0) {
+            records.push_back({time + 100'000, ethercatFrame(cycle, 3), 1});
+        }
+    }
+    const Json groups = replay(records)["causes"]["groups"];
+    CAPTURE(groups);
+    const auto unanswered = std::ranges::find_if(
+        groups, [](const Json& each) { return each["cause"] == "unanswered"; });
+    REQUIRE(unanswered != groups.end());
+    // On a busy machine, a request may be late as well, and is then examined in its reply's place.
+    CHECK((*unanswered)["count"] <= 5);
+}
+
 TEST_CASE_METHOD(Observer, "with the period given, unsteady replies are watched too") {
     SKIP_UNLESS(enterPrivateNetwork(), noPrivateNetwork);
     Records records;

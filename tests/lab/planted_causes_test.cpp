@@ -49,13 +49,16 @@ TEST_CASE("a thread that slept is shown with its own priority, and where it bloc
     CHECK_THAT(blame["stack"].dump(), contains("nanosleep"));
 }
 
-TEST_CASE("a frame that waited behind an upload is blamed on the queue, and nothing else is") {
-    const Json groups = observed("queue").first()["causes"]["groups"];
-    CHECK(groups.at(0)["cause"] == "queue");
+TEST_CASE("a frame that an upload held up or pushed out is blamed on the queue alone") {
+    const auto [name, cause] = GENERATE(std::pair("queue", "queue"), std::pair("drop", "dropped"));
+    const Json groups = observed(name).first()["causes"]["groups"];
+    CAPTURE(groups);
+    CHECK(groups.at(0)["cause"] == cause);
     CHECK(groups[0]["count"] >= 10);
     CHECK(groups[0]["plan_keys"] == Json{"mqprio"});
     for (const Json& group : groups) {
-        CHECK((group["cause"] == "queue" || group["cause"] == "unknown"));
+        CHECK(
+            (group["cause"] == cause || group["cause"] == "queue" || group["cause"] == "unknown"));
     }
 }
 

@@ -50,6 +50,11 @@ observe loop-queue none <<PLAN
 [tuning.controller]
 tbf = { rate = "10Mbit", burst = 1600, latency = "50ms" }
 PLAN
+# The queue has room for one of the uploader's frames, and no more.
+observe loop-drop none <<PLAN
+[tuning.controller]
+tbf = { rate = "10Mbit", burst = 1500, latency = "1us" }
+PLAN
 kill "$uploader"
 
 kill "$responder"
