@@ -1,4 +1,5 @@
 #include "core/lab/plan/plan.h"
+#include "core/lab/run/review.h"
 #include "core/lab/tuning/clock_sync.h"
 #include "core/lab/tuning/qdisc_tree.h"
 #include "core/lab/tuning/ssh_safety.h"
@@ -117,6 +118,23 @@ TEST_CASE("tuning that would stop ssh is told from tuning that would not") {
     CHECK_THAT(threat(changed(withMqprio, "mqprio = {",
                               "taprio = { schedule = { open = [0, 1], for = '1ms' },")),
                contains("never opens"));
+}
+
+TEST_CASE("a run notes which of its frames are due at a closed gate") {
+    const auto noted = [](const std::string& timing) -> std::string {
+        const std::string text = changed(
+            changed(withMqprio, "period = \"1ms\"", "priority = 3\n" + timing), "mqprio = {",
+            "taprio = { schedule = [{ open = [0], for = '200us' },"
+            " { open = [1, 2], for = '800us' }],");
+        Run run;
+        reviewSetUp(parsePlan(text, {}).cells.at(0), run);
+        return run.notices.empty() ? "" : run.notices[0].text;
+    };
+    CHECK(noted("period = '2ms'\noffset = '100us'").empty());
+    CHECK_THAT(noted("period = '2ms'\noffset = '300us'"), contains("closed at its offset of 300"));
+    CHECK_THAT(noted("period = '750us'\noffset = '100us'"),
+               contains("not a multiple") && contains("75 %"));
+    CHECK_THAT(noted("period = '500us'\noffset = '100us'"), contains("50 %"));
 }
 
 TEST_CASE("classes get their queues from the first that the driver has launch time on") {

@@ -154,3 +154,9 @@ TEST_CASE("the doctor refuses a window that is too short, and a schedule that st
     CHECK(doctor.printed()["fit"] == false);
     CHECK_THAT(doctor.text(".json"), contains(words));
 }
+
+TEST_CASE("the doctor warns of a period that is not a multiple of taprio's cycle") {
+    CHECK_THAT(NicRun("narrow").findings("tuning"),
+               contains("not a multiple of taprio's cycle of 605 µs"));
+    CHECK_THAT(NicRun("starving").findings("tuning"), !contains("not a multiple"));
+}

@@ -199,6 +199,12 @@ void addNicTimestamps(Bench& bench, Cell& trial) {
     }
 }
 
+Finding caution(const std::string& subject, const Notice& notice) {
+    Finding finding = failure(subject, "tuning", "The tuning has a catch", notice.text);
+    finding.level = Level::warning;
+    return finding;
+}
+
 /// Adds what stands in its way, unless an earlier trial has. False if anything does.
 bool isClear(Bench& bench, const Cell& cell, std::vector<Finding>& findings) {
     const auto add = [&](const Finding& finding) {
@@ -208,6 +214,13 @@ bool isClear(Bench& bench, const Cell& cell, std::vector<Finding>& findings) {
             findings.push_back(finding);
         }
     };
+    Run planned;
+    reviewSetUp(cell, planned);
+    for (const Notice& each : planned.notices) {
+        if (each.code == periodOffCycle) {
+            add(caution(cell.name, each));
+        }
+    }
     bool clear = true;
     for (const auto& name : bench.plan().devicesOf(cell)) {
         if (!bench.devices().contains(name) || !hasItsInterface(bench.device(name))) {
@@ -215,10 +228,8 @@ bool isClear(Bench& bench, const Cell& cell, std::vector<Finding>& findings) {
         }
         Device& device = bench.device(name);
         const Surroundings found = Surroundings::read(device, cell);
-        for (const Notice& caution : cautionsFor(bench, cell, device, found)) {
-            Finding finding = failure(name, "tuning", "The tuning has a catch", caution.text);
-            finding.level = Level::warning;
-            add(finding);
+        for (const Notice& each : cautionsFor(bench, cell, device, found)) {
+            add(caution(name, each));
         }
         // Its first commands may clear the way, so only a trial can tell.
         if (std::ranges::none_of(cell.tuningOf(name).commands, &OwnCommand::first)) {

@@ -80,10 +80,18 @@ void reviewStream(const ProbeStream& stream, const FrameAccount& account, Run& r
     }
 }
 
-bool isClosedAt(const Gate& gate, Nanos offset) {
-    const Nanos margin =
-        GateWindows(gate.cycle, gate.windows).fit(phaseIn(gate.cycle, offset), 1).margin;
-    return margin != missing && margin < 0;
+/// Of the stream's frames, those that are due while their gate is closed. Unless the period is a
+/// multiple of the gate's cycle, each is due at another place in it.
+double shareAtClosedGate(const Gate& gate, const StreamPlan& plan) {
+    constexpr int frames = 10'000;
+    const GateWindows windows(gate.cycle, gate.windows);
+    int closed = 0;
+    for (int frame = 0; frame < frames; ++frame) {
+        const Nanos due = plan.offset + std::llround(frame * plan.periodNs);
+        const Nanos margin = windows.fit(phaseIn(gate.cycle, due), 1).margin;
+        closed += margin != missing && margin < 0 ? 1 : 0;
+    }
+    return static_cast<double>(closed) / frames;
 }
 
 void reviewSetUpOf(const Cell& cell, const StreamPlan& plan, Run& run) {
@@ -98,13 +106,21 @@ void reviewSetUpOf(const Cell& cell, const StreamPlan& plan, Run& run) {
                 plan.ethernet ? "Give the stream a pcp."
                               : "Add the priority to the VLAN's egress map."))));
     }
-    if (const std::optional<Gate> gate = gateOf(cell, plan);
-        gate && isClosedAt(*gate, plan.offset)) {
+    const std::optional<Gate> gate = gateOf(cell, plan);
+    if (const double share = gate ? shareAtClosedGate(*gate, plan) : 0; share == 1) {
         run.notices.push_back(
             note("gate_closed",
                  of(fmt::format(
                      "Its gate is closed at its offset of {}, so its frames wait for it to open.",
                      formatDuration(static_cast<double>(plan.offset))))));
+    } else if (share > 0) {
+        run.notices.push_back(note(
+            periodOffCycle,
+            of(fmt::format("Its period of {} is not a multiple of taprio's cycle of {}, so about "
+                           "{:.3g} % of its frames wait for their gate to open. Change the period "
+                           "or the schedule.",
+                           formatDuration(plan.periodNs),
+                           formatDuration(static_cast<double>(gate->cycle)), 100 * share))));
     }
 }
 

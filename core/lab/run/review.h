@@ -7,6 +7,8 @@ namespace takt::lab {
 
 /// The code of the notice that fails a run whose offload holds nothing.
 inline constexpr std::string_view launchTimeIgnored = "launch_time_ignored";
+/// The code of the notice that a period does not suit taprio's cycle.
+inline constexpr std::string_view periodOffCycle = "period_off_cycle";
 
 /// Notes what in a run's set-up will not do what its plan seems to mean.
 void reviewSetUp(const Cell& cell, Run& run);
