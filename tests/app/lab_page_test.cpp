@@ -380,6 +380,9 @@ TEST_CASE_METHOD(Lab, "a running program is watched by choosing its interface an
     click("Show the run");
     CHECK(workbench.runs().at(0).measurements.at(0).summary.periodNs == 50e6);
     CHECK_THAT(label("Reason for the verdict"), contains("late"));
+
+    trigger("Watch my program…");
+    CHECK(part<QLineEdit>("For").text() == "2 s");
 }
 
 TEST_CASE_METHOD(Lab, "a plan with a schedule is monitored from the window") {

@@ -14,6 +14,7 @@
 #include <QHBoxLayout>
 #include <QLineEdit>
 #include <QPushButton>
+#include <QSettings>
 
 namespace takt::gui {
 namespace {
@@ -59,6 +60,15 @@ public:
             adjustSize();
         });
         forget();
+        for (const auto& [key, box] : remembered()) {
+            box->setText(QSettings().value(key).toString());
+        }
+    }
+
+    void remember() const {
+        for (const auto& [key, line] : remembered()) {
+            QSettings().setValue(key, line->text());
+        }
     }
 
     lab::PlanText plan() const {
@@ -96,6 +106,12 @@ public:
     }
 
 private:
+    /// Not the period, which would be wrong for another stream. Nor the program: its arguments may
+    /// be secret, and it must not start unasked.
+    std::vector<std::pair<const char*, QLineEdit*>> remembered() const {
+        return {{"watch/host", host_}, {"watch/trigger", trigger_}, {"watch/duration", duration_}};
+    }
+
     QLineEdit* addLine(const QString& label, const QString& usual) {
         auto* line = new QLineEdit;
         line->setPlaceholderText(usual);
@@ -191,8 +207,11 @@ private:
 
 void askWhichProgram(QWidget* parent, std::function<void(const lab::PlanText&)> chosen) {
     auto* dialog = new ProgramDialog(parent);
-    dialog->ask(QObject::tr("Watch"),
-                [dialog, chosen = std::move(chosen)] { chosen(dialog->plan()); });
+    dialog->ask(QObject::tr("Watch"), [dialog, chosen = std::move(chosen)] {
+        const lab::PlanText plan = dialog->plan();
+        dialog->remember();
+        chosen(plan);
+    });
 }
 
 } // namespace takt::gui
