@@ -192,6 +192,12 @@ TEST_CASE_METHOD(Takt, "a frame that leaves before its credit is back is a viola
     CHECK(fieldsOf(Json::parse(finished.out)["worst"], {"packet", "kind"}) ==
           Json::parse(early > 0 ? R"([[301, "credit"]])" : "[]"));
     CHECK(finished.status == (early > 0 ? 1 : 0));
+
+    json({"import", path("a.pcap")});
+    run({"gates", "1", "--schedule",
+         "taprio num_tc 1 map 0 queues 1@0 base-time 0 sched-entry S 01 400000\n" + shaper});
+    REQUIRE(run({"plot", "1", "--kind", "gates", "-o", path("a.svg")}).status == 0);
+    CHECK((readFile(path("a.svg")).find("without credit") != std::string::npos) == (early > 0));
 }
 
 TEST_CASE_METHOD(GatedLink, "of two PTP domains the lowest is taken, which the result says") {

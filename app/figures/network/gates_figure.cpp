@@ -58,22 +58,26 @@ Curve foldedFrames(const GateCheck& check, const FigureAxis& axis) {
 void addFindings(Panel& panel, const GateCheck& check) {
     Curve violations{"violation", RunId{2}, Curve::Shape::crosses};
     Curve missed{"missed its window", RunId{4}, Curve::Shape::flags};
-    std::set<std::tuple<bool, int, Nanos>> taken;
+    // A cross inside an open window would look like a mistake.
+    Curve overdrawn{"left without credit", RunId{3}, Curve::Shape::markers};
+    std::set<std::tuple<const Curve*, int, Nanos>> taken;
     for (const GateFinding each : check.findings) {
         const GatedFrame& frame = each.frame;
         const bool isMissed = frame.outcome == GateOutcome::missedWindow;
-        if (taken.emplace(isMissed, frame.trafficClass, frame.phase / (check.cycle / 400 + 1))
+        Curve& curve = isMissed                               ? missed
+                       : frame.outcome == GateOutcome::credit ? overdrawn
+                                                              : violations;
+        if (taken.emplace(&curve, frame.trafficClass, frame.phase / (check.cycle / 400 + 1))
                 .second) {
             // An overrun is marked where it ends.
             const Nanos at = frame.outcome == GateOutcome::overran
                                  ? (frame.phase + frame.duration) % check.cycle
                                  : frame.phase;
-            (isMissed ? missed : violations)
-                .points.push_back({panel.x.place(static_cast<double>(at)),
-                                   rowOfClass(check, frame.trafficClass) + (isMissed ? 0.32 : 0)});
+            curve.points.push_back({panel.x.place(static_cast<double>(at)),
+                                    rowOfClass(check, frame.trafficClass) + (isMissed ? 0.32 : 0)});
         }
     }
-    for (Curve* curve : {&violations, &missed}) {
+    for (Curve* curve : {&violations, &overdrawn, &missed}) {
         std::ranges::sort(curve->points, {}, &Point::x);
         if (!curve->points.empty()) {
             panel.curves.push_back(std::move(*curve));
