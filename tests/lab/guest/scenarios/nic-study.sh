@@ -1,5 +1,5 @@
 # shellcheck shell=sh
-# The shipped plans on each kind of NIC, changed only in their interface and length.
+# The shipped plans on each kind of NIC, changed in their interface and length.
 
 # shellcheck source=tests/lab/guest/nic-bench.sh
 . /nic-bench.sh
@@ -10,7 +10,8 @@ study_a() {
     study=$1
     shift
     plug "$@"
-    shipped "$study" study-a 2000
+    # The emulated CPU is slow: now and then it needs more than the plan's 150 µs for etf's timer.
+    shipped "$study" study-a 2000 's/"400us"/"700us"/; s/"150us"/"450us"/'
     try run "$study"
     cp "$TAP/tap.pcapng" "$study.pcapng"
     cp "$TAP/live.pcap" "$study.pcap"
