@@ -194,8 +194,11 @@ TEST_CASE_METHOD(Takt, "a frame that leaves before its credit is back is a viola
     CHECK(finished.status == (early > 0 ? 1 : 0));
 
     json({"import", path("a.pcap")});
-    run({"gates", "1", "--schedule",
-         "taprio num_tc 1 map 0 queues 1@0 base-time 0 sched-entry S 01 400000\n" + shaper});
+    const std::string taprio =
+        "taprio num_tc 1 map 0 queues 1@0 base-time 0 sched-entry S 01 400000\n";
+    const Finished gated = run({"gates", "1", "--json", "--schedule", taprio + shaper});
+    // No priority is moved to a class whose gate never opens.
+    CHECK(Json::parse(gated.out)["classes"].size() == 1);
     REQUIRE(run({"plot", "1", "--kind", "gates", "-o", path("a.svg")}).status == 0);
     CHECK((readFile(path("a.svg")).find("without credit") != std::string::npos) == (early > 0));
 }

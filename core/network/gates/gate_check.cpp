@@ -193,11 +193,12 @@ private:
             schedule.classOfPriority.at(priority) = 0;
         }
         shaper.trafficClass = schedule.classOfPriority.at(priority);
-        check_.notices.push_back(
-            note("shaper_class_assumed",
-                 fmt::format("Nothing tells the shaper's class, so it is taken to be that of the "
-                             "main stream, of priority {}. Give its mqprio or taprio too.",
-                             priority)));
+        check_.notices.push_back(note(
+            "shaper_class_assumed",
+            fmt::format("Nothing tells the shaper's class, so it is taken to be that of the "
+                        "main stream, of priority {}. Give cbs with its parent, and the mqprio "
+                        "or taprio too.",
+                        priority)));
     }
 
     /// Our probe's frames tell whether the capture is on UTC.

@@ -309,7 +309,7 @@ private:
         all.insert(all.end(), statement.words.begin(), statement.words.end());
         const auto parent = std::ranges::find(all, "parent");
         if (all.end() - parent < 2 || parent[1] == "root") {
-            return hasRoot_ ? std::nullopt : std::optional(0);
+            return made_.classes > 1 ? std::nullopt : std::optional(0);
         }
         if (!hasRoot_) {
             return std::nullopt;
@@ -351,8 +351,8 @@ private:
         if (made_.shapers.size() > 1 &&
             std::ranges::count(made_.shapers, std::optional<int>(),
                                &GateSchedule::Shaper::trafficClass) > 0) {
-            words.fail(
-                "with several, nothing tells each one's class. Give their mqprio or taprio too");
+            words.fail("with several, nothing tells each one's class. Give each its parent, and "
+                       "give their mqprio or taprio too");
         }
     }
 
