@@ -120,7 +120,7 @@ TEST_CASE("the doctor's report has the bench and each command, and no secret") {
     const std::string report = NicRun("doctor").text(".report");
     for (const char* part :
          {"Launch time is honoured", "talker$ ethtool -i sim0\n    driver: igb", "sim0-TxRx-3",
-          "etf clockid CLOCK_TAI delta 150000 offload", "sys offset", "PREEMPT_RT", "console=ttyS0",
+          "etf clockid CLOCK_TAI delta 450000 offload", "sys offset", "PREEMPT_RT", "console=ttyS0",
           "OpenSSH_", "timer_priority = 70", "a command of the plan's own, digest "}) {
         CHECK_THAT(report, contains(part));
     }
@@ -131,11 +131,11 @@ TEST_CASE("the doctor's report has the bench and each command, and no secret") {
 TEST_CASE("with offload, the margin finder passes over a delta that drops nothing and is late") {
     const Json advice = NicRun("margins").json({"margin", "1..4"});
     const Json& tooSmall = advice["trials"][0];
-    CHECK(tooSmall["delta_ns"] == 100'000);
+    CHECK(tooSmall["delta_ns"] == 300'000);
     CHECK(tooSmall["dropped_late"] == 0);
     CHECK(tooSmall["dropped_expired"] == 0);
     CHECK(tooSmall["left_late"] == true);
-    CHECK(advice["safe"]["delta_ns"] == 200'000);
+    CHECK(advice["safe"]["delta_ns"] == 650'000);
 }
 
 TEST_CASE("two launch-time streams get the two queues that the NIC has it on") {

@@ -59,8 +59,12 @@ on() {
 }
 
 # shipped NAME PLAN COUNT [SED_EXPRESSION]: a shipped plan with our interface and that length.
+# The one emulated CPU also serves both ends of ssh, and now and then delays etf's timer by over
+# 150 µs. So margin and delta get 300 µs more.
 shipped() {
-    sed -E -e 's/"enp2s0"/"sim0"/' -e "s/^count = [0-9]+/count = $3/" -e "${4-}" "/plans/$2.toml" >"$1.toml"
+    sed -E -e 's/"enp2s0"/"sim0"/' -e "s/^count = [0-9]+/count = $3/" \
+        -e 's/margin = "400us"/margin = "700us"/; s/delta = "150us"/delta = "450us"/' \
+        -e "${4-}" "/plans/$2.toml" >"$1.toml"
 }
 
 # write_plan NAME [TOP_LINE]: a short stream from the talker, and then standard input, in [test].

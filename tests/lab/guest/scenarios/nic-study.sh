@@ -1,5 +1,5 @@
 # shellcheck shell=sh
-# The shipped plans on each kind of NIC, changed in their interface and length.
+# The shipped plans on each kind of NIC, changed in their interface, length and margins.
 
 # shellcheck source=tests/lab/guest/nic-bench.sh
 . /nic-bench.sh
@@ -10,8 +10,7 @@ study_a() {
     study=$1
     shift
     plug "$@"
-    # The emulated CPU is slow: now and then it needs more than the plan's 150 µs for etf's timer.
-    shipped "$study" study-a 2000 's/"400us"/"700us"/; s/"150us"/"450us"/'
+    shipped "$study" study-a 2000
     try run "$study"
     cp "$TAP/tap.pcapng" "$study.pcapng"
     cp "$TAP/live.pcap" "$study.pcap"
@@ -48,10 +47,10 @@ manager=$!
 try doctor doctor --report doctor.report
 kill "$manager"
 
-# The NIC takes 110 µs to fetch a frame, which a delta of 100 µs does not allow for.
-plug like=stmmac fetch_ns=110000
-shipped margins margin-finder 200 's/count = 60000/count = 200/; s/^sweep.margin = .*/sweep.margin = ["400us"]/
-    s/^sweep.delta = .*/sweep.delta = ["100us", "200us", "250us"]/'
+# The NIC takes 310 µs to fetch a frame, which a delta of 300 µs does not allow for.
+plug like=stmmac fetch_ns=310000
+shipped margins margin-finder 200 's/count = 60000/count = 200/; s/^sweep.margin = .*/sweep.margin = ["800us"]/
+    s/^sweep.delta = .*/sweep.delta = ["300us", "650us", "700us"]/'
 try run margins
 
 plug like=stmmac
