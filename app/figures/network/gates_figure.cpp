@@ -58,8 +58,8 @@ Curve foldedFrames(const GateCheck& check, const FigureAxis& axis) {
 void addFindings(Panel& panel, const GateCheck& check) {
     Curve violations{"violation", RunId{2}, Curve::Shape::crosses};
     Curve missed{"missed its window", RunId{4}, Curve::Shape::flags};
-    // A cross inside an open window would look like a mistake.
-    Curve overdrawn{"left without credit", RunId{3}, Curve::Shape::markers};
+    // Without a legend of its own, a cross inside an open window would look like a mistake.
+    Curve overdrawn{"left without credit", RunId{5}, Curve::Shape::crosses};
     std::set<std::tuple<const Curve*, int, Nanos>> taken;
     for (const GateFinding each : check.findings) {
         const GatedFrame& frame = each.frame;
